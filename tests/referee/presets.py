@@ -1,0 +1,190 @@
+"""The options and their presets (section 10)."""
+
+from copy import deepcopy
+
+CLASSIC = {
+    # The table and the deal
+    "players": 4,
+    "sides": 2,
+    "packs": 2,
+    "hand_size": 11,
+    "draw": 1,
+    "threes": "classic",
+    "upcard": "black-three-stays",
+    "talons": [],
+    "talons_from": "deal",
+    "turn_card": 9,
+    # Melds
+    "max_wilds": 3,
+    "wilds_may_outnumber": True,
+    "closed_canastas": False,
+    "wild_melds": False,
+    "wild_meld_first": False,
+    "pure_sevens_and_aces": False,
+    "naturals_before_wild": 2,
+    "canasta_closes_rank": False,
+    "black_threes": "going-out",
+    # Opening
+    "opening_minimums": [15, 50, 90, 120],
+    "opening_steps": [0, 1500, 3000],
+    "opening_needs": "nothing",
+    "splash": False,
+    "opening_with_pile": "top-counts",
+    # Taking the pile, and discarding
+    "frozen": "classic",
+    "take_with_wild": True,
+    "take_onto_canasta": True,
+    "take_with_one_card": "unless-single",
+    "forced_take": True,
+    "discard_wilds": True,
+    "empty_pile_bans": [],
+    # Going out
+    "canastas_to_go_out": 1,
+    "natural_canastas_to_go_out": 0,
+    "final_discard": False,
+    "out_after_black_three": True,
+    "unfinished_bars_out": [],
+    "concealed_needs_own_canasta": True,
+    # Special hands
+    "straight": 0,
+    "pairs": 0,
+    "wild_pairs": 0,
+    "wild_pairs_with_jokers": False,
+    "garbage": 0,
+    "garbage_shape": "4-4-3-3",
+    # Scoring a deal
+    "natural_canasta": 500,
+    "mixed_canasta": 300,
+    "pure_canasta": 2500,
+    "wild_canasta": 2000,
+    "four_jokers_extra": 0,
+    "all_twos_extra": 0,
+    "going_out": 100,
+    "concealed": 200,
+    "three_scores": [100, 200, 300, 800, 1000, 1200],
+    "threes_need": "meld",
+    "held_threes": "as-tabled",
+    "melds_need_canasta": False,
+    "black_three_penalty": 5,
+    "unfinished_pure": 2500,
+    "held_pure": 1500,
+    "unfinished_wild": 0,
+    # The game
+    "target": 5000,
+    "tie": "play-on",
+    "max_deals": 100,
+}
+
+PRESETS = {"classic": CLASSIC}
+
+
+def options(preset="classic", changes=None):
+    """A fresh dict of every option: the preset's values, with `changes` on top."""
+    changes = changes or {}
+    unknown = sorted(set(changes) - set(CLASSIC))
+    if unknown:
+        raise ValueError(f"unknown options: {', '.join(unknown)}")
+    return deepcopy(PRESETS[preset] | changes)
+
+
+def options_of(case):
+    """The options that a case or a record names."""
+    return options(case.get("rules", "classic"), case.get("set"))
+
+
+def _define(name, base, **changes):
+    PRESETS[name] = options(base, changes)
+
+
+_define("classic-2", "classic", players=2, hand_size=15, draw=2, canastas_to_go_out=2)
+_define("classic-3", "classic", players=3, sides=3, hand_size=13)
+_define(
+    "classic-6",
+    "classic",
+    players=6,
+    packs=3,
+    hand_size=13,
+    canastas_to_go_out=2,
+    target=10000,
+    opening_minimums=[15, 50, 90, 120, 150],
+    opening_steps=[0, 1500, 3000, 7500],
+    three_scores=[100, 200, 300, 400, 1000, 1200],
+)
+_define(
+    "icelandic",
+    "classic",
+    upcard="any",
+    wilds_may_outnumber=False,
+    opening_minimums=[0],
+    opening_steps=[],
+    frozen="never",
+    take_with_one_card="always",
+    forced_take=False,
+    concealed=0,
+    threes_need="nothing",
+)
+_define("icelandic-2", "icelandic", players=2, hand_size=15)
+_define("icelandic-3", "icelandic", players=3, sides=3, hand_size=13)
+_define("icelandic-6", "icelandic", players=6, sides=3, packs=3, hand_size=13)
+_define("icelandic-6-teams", "icelandic-6", sides=2)
+_define(
+    "bga",
+    "classic",
+    upcard="natural",
+    wilds_may_outnumber=False,
+    take_with_wild=False,
+    take_with_one_card="never",
+    black_threes="last-act",
+    concealed_needs_own_canasta=False,
+)
+_define("czech", "bga", threes_need="canasta", melds_need_canasta=True, out_after_black_three=False)
+_define(
+    "american",
+    "classic",
+    hand_size=13,
+    threes="american",
+    upcard="none",
+    talons=[4, 3],
+    max_wilds=2,
+    closed_canastas=True,
+    wild_melds=True,
+    wild_meld_first=True,
+    pure_sevens_and_aces=True,
+    black_threes="never",
+    opening_minimums=[125, 155, 180],
+    opening_steps=[3000, 5000],
+    opening_needs="three-naturals",
+    splash=True,
+    opening_with_pile="neither-counts",
+    frozen="always",
+    forced_take=False,
+    discard_wilds=False,
+    empty_pile_bans=["7", "A"],
+    canastas_to_go_out=2,
+    final_discard=True,
+    concealed=0,
+    straight=3000,
+    pairs=2500,
+    wild_pairs=2000,
+    garbage=2000,
+    four_jokers_extra=500,
+    all_twos_extra=1000,
+    three_scores=[100, 300, 500, 1000],
+    threes_need="two-canastas",
+    melds_need_canasta=True,
+    unfinished_wild=2000,
+    target=8500,
+    tie="draw",
+)
+_define(
+    "american-current",
+    "american",
+    talons_from="stock",
+    naturals_before_wild=5,
+    canasta_closes_rank=True,
+    opening_needs="wild-free-meld",
+    opening_with_pile="pair-counts",
+    empty_pile_bans=["7", "A", "dead"],
+    unfinished_bars_out=["7", "A", "wild"],
+    held_threes="five-points",
+)
