@@ -1,0 +1,90 @@
+"""All that a strategy may use. Built-in strategies import nothing else from `simcore`."""
+
+from simcore.cards.kinds import (
+    ACE,
+    BLACK_THREE,
+    CANASTA_SIZE,
+    EIGHT,
+    FIVE,
+    FOUR,
+    JACK,
+    JOKER,
+    KING,
+    NINE,
+    NO_CARD,
+    QUEEN,
+    RED_THREE,
+    SEVEN,
+    SIX,
+    TEN,
+    TWO,
+    WILD_MELD,
+    card_points,
+)
+from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
+from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
+from simcore.engine.discarding import can_stay, discards
+from simcore.engine.melding import fined_melds, layable, wild_room
+from simcore.engine.pile import must_take
+from simcore.engine.special import special_value
+from simcore.engine.view import View
+from simcore.jit import cold, inline
+from simcore.plugins.going_out import can_go_out, going_out
+from simcore.plugins.moves import can_lay, can_take, cheapest_take, table_points
+from simcore.plugins.openings import cheapest_opening
+from simcore.plugins.parameters import NEVER, Array, Param, Scratch, Switch
+
+__all__ = [
+    "ACE",
+    "Array",
+    "BLACK_THREE",
+    "CANASTA_SIZE",
+    "Cards",
+    "EIGHT",
+    "FIVE",
+    "FOUR",
+    "JACK",
+    "JOKER",
+    "KING",
+    "Melds",
+    "NATURALS",
+    "NEVER",
+    "NINE",
+    "NOTHING",
+    "NO_CARD",
+    "NO_CARDS",
+    "NO_RANKS",
+    "Param",
+    "QUEEN",
+    "RED_THREE",
+    "Ranks",
+    "SEVEN",
+    "SIX",
+    "Scratch",
+    "Switch",
+    "TEN",
+    "THREES",
+    "TWO",
+    "View",
+    "WILDS",
+    "WILD_MELD",
+    "can_go_out",
+    "can_lay",
+    "can_stay",
+    "can_take",
+    "card_points",
+    "cheapest_opening",
+    "cheapest_take",
+    "cold",
+    "discards",
+    "fined_melds",
+    "going_out",
+    "inline",
+    "lay",
+    "lay_wilds",
+    "layable",
+    "must_take",
+    "special_value",
+    "table_points",
+    "wild_room",
+]

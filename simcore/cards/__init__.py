@@ -1,0 +1,1 @@
+"""Cards, sets of ranks and melds; and reading and writing them."""

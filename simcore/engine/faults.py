@@ -1,0 +1,77 @@
+"""Why a play is illegal. `explaining` puts these into words."""
+
+import enum
+from dataclasses import dataclass
+
+from simcore.cards.packed import NO_RANKS, Ranks
+from simcore.jit import Value, inline
+
+
+class Reason(enum.IntEnum):
+    NOT_HELD = 1
+    NOT_A_MELD = enum.auto()
+    TOO_FEW_NATURALS = enum.auto()
+    TOO_FEW_CARDS = enum.auto()
+    TOO_MANY_WILDS = enum.auto()
+    WILDS_OUTNUMBER = enum.auto()
+    PAST_SEVEN = enum.auto()
+    NO_WILD_MELDS = enum.auto()
+    WILD_MELD_FIRST = enum.auto()
+    MUST_STAY_PURE = enum.auto()
+    WILD_TOO_SOON = enum.auto()
+    RANK_CLOSED = enum.auto()
+    BLACK_THREES_NEVER = enum.auto()
+    BLACK_THREES_WITH_WILDS = enum.auto()
+    BLACK_THREES_TOO_SOON = enum.auto()
+    BLACK_THREES_THEN_DISCARD = enum.auto()
+    BELOW_MINIMUM = enum.auto()
+    NO_OPENING_MELD = enum.auto()
+    OPENING_NEEDS = enum.auto()
+    PILE_EMPTY = enum.auto()
+    TOP_NOT_NATURAL = enum.auto()
+    TOP_NOT_LAID = enum.auto()
+    ONE_CARD_TAKE = enum.auto()
+    FROZEN = enum.auto()
+    OPENING_NEEDS_PAIR = enum.auto()
+    NEW_MELD_NEEDS_PAIR = enum.auto()
+    CANASTA_NEEDS_PAIR = enum.auto()
+    MUST_TAKE = enum.auto()
+    MUST_DISCARD = enum.auto()
+    DISCARD_NOT_HELD = enum.auto()
+    DISCARD_THREE = enum.auto()
+    DISCARD_WILD = enum.auto()
+    DISCARD_BANNED = enum.auto()
+    DISCARD_DEAD = enum.auto()
+    NOTHING_TO_DISCARD = enum.auto()
+    TOO_FEW_CANASTAS = enum.auto()
+    TOO_FEW_NATURAL_CANASTAS = enum.auto()
+    FINAL_DISCARD = enum.auto()
+    OUT_AFTER_BLACK_THREE = enum.auto()
+    UNFINISHED_MELD = enum.auto()
+    PARTNER_SAID_NO = enum.auto()
+    SPECIAL_AFTER_OPENING = enum.auto()
+    NOT_SPECIAL = enum.auto()
+    MIXED_MOVE = enum.auto()
+    CANNOT_KEEP_THREE = enum.auto()
+    DRAW_WAS_EMPTY = enum.auto()
+    DRAW_WAS_NOT_EMPTY = enum.auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Fault(Value):
+    """A `Reason`, with the ranks and the number that it is about. False if there is none."""
+
+    reason: int
+    ranks: Ranks
+    number: int
+
+    def __bool__(self) -> bool:
+        return self.reason != 0
+
+
+LEGAL = Fault(0, NO_RANKS, 0)
+
+
+@inline
+def fault(reason: Reason, ranks: Ranks = NO_RANKS, number: int = 0) -> Fault:
+    return Fault(reason.value, ranks, number)

@@ -1,0 +1,120 @@
+"""The state of a game. `Table` is what every player can see; the rest of `Game` is hidden."""
+
+from dataclasses import dataclass
+
+from simcore.cards.melds import Melds
+from simcore.cards.packed import Cards, Ranks
+from simcore.engine.faults import Fault
+from simcore.engine.table_rules import MAX_DECK, TableRules
+from simcore.jit import Block, Row, Value, row
+from simcore.rules.options import MAX_PLAYERS
+
+# How a deal ended, or that it has not.
+IN_PLAY, WENT_OUT, CONCEALED, SPECIAL_HAND, STOCK_OUT, FAULT = range(6)
+
+
+class Seat(Block):
+    side: int
+    hand_size: int
+    talon_size: int
+    has_melded: bool
+    turns: int
+    known: Cards
+    """Picked up from the pile, and not laid or discarded since."""
+    discarded: Cards
+    last_discard: int
+    random_key: int
+    random_count: int
+
+
+class Side(Block):
+    melds: Melds
+    threes: Cards
+    total: int
+    """When the deal began."""
+    minimum: int
+
+
+class Table(Block):
+    seat: int
+    side: int
+    stock: int
+    pile: Cards
+    top: int
+    openings: int
+    closed: Ranks
+    """The ranks that other sides' canastas close to the side in turn."""
+    refused: bool
+    """The player in turn asked to go out, and was told no."""
+    seats: Row[Seat] = row(MAX_PLAYERS)
+    sides: Row[Side] = row(MAX_PLAYERS)
+
+
+@dataclass(frozen=True, slots=True)
+class Move(Value):
+    """A whole turn. `take` includes the top card of the pile, and is empty for a draw."""
+
+    take: Melds
+    meld: Melds
+    discard: int
+    special: bool = False
+    passes: bool = False
+    keep_three: bool = False
+
+
+class SideResult(Block):
+    """One side's game: its final total, then its points by source, then what it did."""
+
+    total: int
+    canasta_points: int
+    going_out_points: int
+    three_points: int
+    meld_points: int
+    special_points: int
+    penalty_points: int
+    hand_points: int
+    pile_takes: int
+    cards_taken: int
+    canastas: int
+    natural_canastas: int
+    openings: int
+    opening_turns: int
+    """The sum, over its openings, of which of his own turns the opener was playing."""
+    outs: int
+    concealed_outs: int
+
+
+class GameResult(Block):
+    deals: int
+    turns: int
+    capped: int
+    first_seat: int
+    sides: Row[SideResult] = row(MAX_PLAYERS)
+
+
+class Player(Block):
+    """A strategy in a seat: the addresses of its code, its parameters and its scratch memory."""
+
+    code: int
+    params: int
+    scratch: int
+    scratch_bytes: int
+
+
+class Game(Block):
+    table: Table
+    ending: int
+    special_value: int
+    move: Move
+    """The last turn played, or as much of a faulty one as was chosen."""
+    fault: Fault
+    hands: Row[Cards] = row(MAX_PLAYERS)
+    waiting_talons: Row[Cards] = row(MAX_PLAYERS)
+    dealt_talons: Row[Cards] = row(MAX_PLAYERS)
+    players: Row[Player] = row(MAX_PLAYERS)
+    result: GameResult
+    shuffle_key: int
+    shuffled: int
+    """How many cards from the top of the deck are in their final places."""
+    deck: Row[int] = row(MAX_DECK)
+    rules: TableRules

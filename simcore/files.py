@@ -1,0 +1,93 @@
+"""Reads the files that users write, and writes ours without ever leaving half of one."""
+
+import json
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from simcore.errors import BadInput
+from simcore.words import normal, quote, suggestion
+
+MAX_FILE_BYTES = 1_000_000
+_SETTING = re.compile(r"\s*([A-Za-z][\w\- ]*?)\s*=\s*([^#]*?)\s*(#.*)?")
+
+
+def missing_file(path: Path) -> BadInput:
+    try:
+        others = [other.name for other in path.parent.iterdir() if other.suffix == path.suffix]
+    except OSError:
+        others = []
+    return BadInput(f"There is no file {quote(path, 200)}. {suggestion(path.name, others)}".strip())
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise missing_file(path) from None
+    except (OSError, ValueError) as error:
+        raise BadInput(f"{quote(path, 200)} cannot be read: {getattr(error, 'strerror', error)}.") from None
+    if len(data) > limit:
+        raise BadInput(f"{quote(path, 200)} is over the limit of {limit:,} bytes.")
+    return data
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A TOML file, with its keys in normal form. Fractions stay text, so that `5.000` is not read as 5."""
+    data = read_bytes(path)
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = text.translate(str.maketrans("“”‘’\u00a0", "\"\"'' "))
+    try:
+        table = tomllib.loads("\n".join(map(_with_quotes, text.splitlines())), parse_float=str)
+    except (ValueError, RecursionError) as error:
+        problem = str(error).replace("Cannot overwrite a value", "A setting is given twice")
+        raise BadInput(f"{path}: {problem}. Each line should be a setting, like: target = 5000") from None
+    return normal_keys(table, str(path))
+
+
+def normal_keys(table: dict[str, Any], source: str) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in table.items():
+        if normal(key) in found:
+            raise BadInput(f"{source}: {quote(key)} is given twice. Keep one.")
+        found[normal(key)] = value
+    return found
+
+
+def _with_quotes(line: str) -> str:
+    """Makes TOML of `splash = yes` and `hand size = 13`."""
+    found = _SETTING.fullmatch(line) if len(line) < 500 else None
+    if not found:
+        return line
+    key, value = found[1].replace(" ", "_"), found[2]
+    if value.count("[") != value.count("]") or value.startswith(("'", '"', "{")):
+        return key + line[found.end(1) :]
+    try:
+        tomllib.loads(f"key = {value}")
+    except ValueError:
+        value = json.dumps(value)
+    return f"{key} = {value}"
+
+
+def write_new(path: Path, text: str) -> None:
+    """Create a file, never over another."""
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise BadInput(f"{quote(path, 200)} exists already. Choose another name, or remove it.") from None
+    except OSError as error:
+        raise BadInput(f"{quote(path, 200)} cannot be written: {error.strerror}.") from None
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise BadInput(f"{quote(path, 200)} cannot be written: {error.strerror}.") from None

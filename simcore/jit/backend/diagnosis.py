@@ -1,0 +1,51 @@
+"""Boils numba's long errors down to a place and a cause."""
+
+import difflib
+import re
+from collections.abc import Callable
+from typing import Any
+
+from simcore.jit.machine import CompileError
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_NO_MATCH = re.compile(r"No implementation of function Function\(<[\w -]*?(\w+)'?(?: at \w+)?>\).*?>>> (.*?)\n", re.S)
+_WORDS = {"int64": "int", "float64": "float", "unicode_type": "str", "none": "None"}
+
+
+def unknown_name(name: str, known: Any) -> str:
+    """The end of a message about a misspelt name."""
+    near = difflib.get_close_matches(name, [word for word in known if not word.startswith("_")], n=1)
+    return f"; did you mean '{near[0]}'?" if near else ""
+
+
+def readable(text: str) -> str:
+    text = re.sub(r"Literal\[(\w+)\]\([^)]*\)", r"\1", text)
+    text = re.sub(r"OptionalType\((.*?)\)", r"\1 or None", text)
+    return re.sub(r"\b(int64|float64|unicode_type|none)\b", lambda match: _WORDS[match[0]], text)
+
+
+def explain(error: Exception, function: Callable[..., Any]) -> CompileError:
+    text = _COLOUR.sub("", str(error))
+    file, line = function.__code__.co_filename, function.__code__.co_firstlineno
+    if shown := re.search(r'File ".*?", line (\d+)', text):
+        line = int(shown[1])
+    place = getattr(error, "loc", None)
+    if place is not None and place.filename == file:
+        line = place.line
+    return CompileError(readable(_cause(text, function) or type(error).__name__), [(file, line)])
+
+
+def _cause(text: str, function: Callable[..., Any]) -> str:
+    if found := re.search(r"NameError: name '(\w+)' is not defined", text):
+        known = [*function.__globals__, *function.__code__.co_varnames]
+        return f"the name '{found[1]}' is not defined" + unknown_name(found[1], known)
+    if found := re.search(r"Untyped global name '(\w+)'", text):
+        return f"compiled code cannot use '{found[1]}'; it can use numbers, tuples, numpy arrays and functions"
+    if found := _NO_MATCH.search(text):
+        return f"compiled code cannot do {found[2]}"
+    if found := re.search(r"Can't unify return type from the following types: (.*)", text):
+        return f"{function.__name__} returns different types in different places: {found[1]}"
+    if found := re.search(r"Cannot unify (.*?) and (.*?) for '([A-Za-z_]\w*)?", text):
+        return f"'{found[3] or 'this'}' is {found[1]} in one place and {found[2]} in another"
+    lines = (line.strip() for line in text.splitlines())
+    return next((line for line in lines if line and not line.startswith("Failed in ")), "")

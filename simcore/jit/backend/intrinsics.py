@@ -1,0 +1,66 @@
+"""The machine code of `simcore.jit.intrinsics`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import lower_builtin, type_callable
+
+from simcore.jit import intrinsics as twins
+from simcore.jit.backend.kinds import WORD, BlockType, numba_type
+
+_DOUBLE_WORD = ir.IntType(128)
+
+
+def _on_words(twin: Callable[..., Any], emit: Callable[..., Any], returns: Any = types.int64) -> None:
+    arity = twin.__code__.co_argcount
+    typers = {1: lambda a: returns(types.int64), 2: lambda a, b: returns(types.int64, types.int64)}
+    type_callable(twin)(lambda context: typers[arity])
+
+    @lower_builtin(twin, *[types.int64] * arity)
+    def lowered(context: Any, builder: Any, signature: Any, words: Any) -> Any:
+        return emit(builder, *words) or context.get_dummy_value()
+
+
+def _mul_high(builder: Any, a: Any, b: Any) -> Any:
+    product = builder.mul(builder.zext(a, _DOUBLE_WORD), builder.zext(b, _DOUBLE_WORD))
+    return builder.trunc(builder.lshr(product, _DOUBLE_WORD(64)), WORD)
+
+
+def _clear_bytes(builder: Any, address: Any, count: Any) -> None:
+    cgutils.memset(builder, builder.inttoptr(address, cgutils.voidptr_t), count, 0)
+
+
+_on_words(twins.wrapping_add, ir.IRBuilder.add)
+_on_words(twins.wrapping_sub, ir.IRBuilder.sub)
+_on_words(twins.wrapping_mul, ir.IRBuilder.mul)
+_on_words(twins.mul_high, _mul_high)
+_on_words(twins.shift_right, ir.IRBuilder.lshr)
+_on_words(twins.popcount, ir.IRBuilder.ctpop)
+_on_words(twins.trailing_zeros, lambda builder, word: builder.cttz(word, cgutils.false_bit))
+_on_words(twins.leading_zeros, lambda builder, word: builder.ctlz(word, cgutils.false_bit))
+_on_words(twins.clear_bytes, _clear_bytes, types.none)
+
+type_callable(twins.clear)(lambda context: lambda block: types.none)
+type_callable(twins.call_at)(lambda context: lambda returns, code, data, first, second: numba_type(returns.target))
+
+
+@lower_builtin(twins.clear, BlockType)
+def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    cgutils.memset(builder, values[0], WORD(8 * signature.args[0].cls.word_count), 0)
+    return context.get_dummy_value()
+
+
+@lower_builtin(twins.call_at, types.Any, types.int64, types.int64, types.Any, types.Any)
+def _call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Calls by numba's own convention, which passes exceptions on; a C call would swallow them."""
+    _, code, data, *arguments = values
+    kinds = [*map(types.unliteral, signature.args[3:]), types.CPointer(types.int64)]
+    prototype = context.call_conv.get_function_type(signature.return_type, kinds)
+    function = builder.inttoptr(code, prototype.as_pointer())
+    arguments.append(builder.inttoptr(data, WORD.as_pointer()))
+    status, result = context.call_conv.call_function(builder, function, signature.return_type, kinds, arguments)
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return result

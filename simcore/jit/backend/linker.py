@@ -1,0 +1,88 @@
+"""Joins a function and all that it calls into one optimised object file."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core import errors
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from simcore.jit.backend.diagnosis import readable
+from simcore.jit.backend.kinds import numba_type
+from simcore.jit.backend.routines import Fragment, accepting_plain_functions, lower, plain
+from simcore.jit.machine import CompileError, Promise
+
+
+def start_runtime() -> None:
+    """Load numba's support code, which arrays and some of `math` need."""
+    cpu_target.typing_context.refresh()
+    cpu_target.target_context.refresh()
+    rtsys.initialize(cpu_target.target_context)
+
+
+def build(
+    function: Callable[..., Any],
+    arguments: tuple[type, ...],
+    promises: Sequence[Promise],
+    symbol: str,
+    target: Any,
+) -> tuple[bytes, bool]:
+    """The object code, which exports only `symbol`, and whether it needs `start_runtime`."""
+    with global_compiler_lock, accepting_plain_functions(), warnings.catch_warnings():
+        warnings.simplefilter("ignore", errors.NumbaWarning)
+        start_runtime()
+        for promise in promises:
+            _hold_to(promise)
+        module = _link(lower(function, tuple(map(numba_type, arguments))).library, symbol)
+        if any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables):
+            cause = "a global array is too large to compile in; declare it in Params with Array(...)"
+            raise CompileError(cause, [])
+        for _ in range(2):  # Reference counts can be pruned only once they have been inlined together.
+            builder = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=3))
+            passes = builder.getModulePassManager()
+            passes.add_refprune_pass()
+            passes.run(module, builder)
+            if not any(part.name == "NRT_decref" for part in module.functions):
+                break
+        parts = [*module.functions, *module.global_variables]
+        needs_runtime = any(part.is_declaration and not part.name.startswith("llvm.") for part in parts)
+        return target.emit_object(module), needs_runtime
+
+
+def _hold_to(promise: Promise) -> None:
+    result = lower(promise.function, tuple(map(numba_type, promise.arguments)))
+    returns = plain(result.signature.return_type)
+    if returns != numba_type(promise.returns):
+        code = promise.function.__code__
+        cause = f"{code.co_name} must always return {promise.returns.__name__}, but it returns {returns}"
+        raise CompileError(readable(cause), [(code.co_filename, code.co_firstlineno)])
+
+
+def _link(entry: Fragment, symbol: str) -> Any:
+    libraries = {entry: None}
+    waiting = [entry]
+    while waiting:
+        for library in waiting.pop()._linking_libraries:
+            if library not in libraries:
+                libraries[library] = None
+                if isinstance(library, Fragment):
+                    waiting.append(library)
+    fragments = [library for library in libraries if isinstance(library, Fragment)]
+    module = entry._final_module.clone()
+    for fragment in fragments[1:]:
+        module.link_in(fragment._final_module, preserve=True)
+    # numba's own routines are linked only if they are called, so they come last.
+    for library in libraries:
+        if not isinstance(library, Fragment):
+            module.link_in(library._get_module_for_linking(), preserve=True)
+    for fragment in fragments:
+        if fragment.inlining == "never":
+            module.get_function(fragment.symbol).add_function_attribute("noinline")
+    module.get_function(entry.symbol).name = symbol
+    for part in [*module.functions, *module.global_variables]:
+        if not part.is_declaration and part.name != symbol:
+            part.linkage = "internal"
+    return module

@@ -1,0 +1,120 @@
+"""A digest of everything that compiling a function depends on.
+
+It covers the bytecode that is loaded, not the files on disk, and follows every global, module attribute and
+class that the code names. So no edit that could change the machine code leaves the digest as it was.
+"""
+
+import dataclasses
+import enum
+import hashlib
+import inspect
+import sys
+from collections.abc import Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from simcore.jit.blocks import Block, Field
+from simcore.jit.values import Value, value_fields
+
+_LIBRARIES = ("numba", "numpy", "scipy", "llvmlite")
+
+
+def is_library(module_name: str | None) -> bool:
+    """Whether a module's functions are numba's business to translate, not ours."""
+    top = (module_name or "builtins").partition(".")[0]
+    return top in _LIBRARIES or top in sys.stdlib_module_names
+
+
+def fingerprint(*roots: Any) -> str:
+    walk = _Walk()
+    walk.visit(roots)
+    return walk.digest.hexdigest()
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.digest = hashlib.sha256()
+        self.seen: dict[Any, int] = {}
+
+    def note(self, *facts: Any) -> None:
+        self.digest.update(repr(facts).encode())
+
+    def is_new(self, key: Any) -> bool:
+        new = key not in self.seen
+        self.note(self.seen.setdefault(key, len(self.seen)))
+        return new
+
+    def visit(self, thing: Any, names: tuple[str, ...] = ()) -> None:
+        """`names` are the attributes that the code in hand could read from a module."""
+        if isinstance(thing, ModuleType):
+            self.module(thing, names)
+        elif isinstance(thing, FunctionType):
+            self.function(thing)
+        elif isinstance(thing, type):
+            self.class_(thing)
+        elif isinstance(thing, CodeType):
+            self.note(thing.co_code, thing.co_exceptiontable, thing.co_names, thing.co_varnames)
+            self.visit(thing.co_consts)
+        elif isinstance(thing, tuple | list):
+            self.note(len(thing), getattr(thing, "_fields", None))
+            for item in thing:
+                self.visit(item, names)
+        elif isinstance(thing, frozenset):
+            self.note(sorted(map(repr, thing)))
+        elif isinstance(thing, np.ndarray | np.generic):
+            self.note(thing.dtype, thing.shape, thing.tobytes())
+        elif dataclasses.is_dataclass(thing):
+            self.visit([type(thing), *(getattr(thing, field.name) for field in dataclasses.fields(thing))])
+        elif isinstance(thing, property):
+            self.visit(thing.fget)
+        elif isinstance(thing, staticmethod) or hasattr(thing, "py_func"):
+            self.visit(inspect.unwrap(thing))
+        else:
+            text = repr(thing)
+            self.note(type(thing).__name__ if " at 0x" in text else text)
+
+    def module(self, module: ModuleType, names: tuple[str, ...]) -> None:
+        if is_library(module.__name__):
+            self.note(module.__name__)
+        elif self.is_new((module, names)):
+            self.visit([(name, vars(module)[name]) for name in names if name in vars(module)], names)
+
+    def function(self, function: FunctionType) -> None:
+        self.note(function.__qualname__)
+        if is_library(function.__module__):
+            self.note(function.__module__)
+        elif self.is_new(function):
+            names = tuple(sorted({name for code in _nested(function.__code__) for name in code.co_names}))
+            scope = function.__globals__
+            self.visit([function.__code__, function.__defaults__, function.__dict__.get("inlining")])
+            self.visit(sorted((function.__kwdefaults__ or {}).items()))
+            self.visit([(name, scope[name]) for name in names if name in scope], names)
+            self.visit([cell.cell_contents for cell in function.__closure__ or ()], names)
+
+    def class_(self, cls: type) -> None:
+        self.note(cls.__qualname__, getattr(cls, "_fields", None))
+        if is_library(cls.__module__) or not self.is_new(cls):
+            return
+        if issubclass(cls, enum.Enum):
+            self.visit([(member.name, member.value) for member in cls])
+        elif issubclass(cls, Block | Value) and cls not in (Block, Value):
+            self.visit(cls.read_only if issubclass(cls, Block) else list(value_fields(cls).items()))
+            for name, member in vars(cls).items():
+                is_written_here = isinstance(member, FunctionType) and name not in _PYTHON_ONLY
+                if is_written_here or isinstance(member, property | staticmethod | Field):
+                    self.visit((name, member))
+
+
+_PYTHON_ONLY = {
+    *("__init__", "__repr__", "__str__", "__iter__", "__eq__", "__hash__", "__annotate_func__"),
+    *("__setattr__", "__delattr__", "__getstate__", "__setstate__", "__replace__"),
+}

@@ -1,0 +1,195 @@
+"""Gets a function's machine code, from the cache or the compiler, and calls it."""
+
+import contextlib
+import contextvars
+import ctypes
+import functools
+import importlib.machinery
+import importlib.metadata
+
+import os
+import pickle
+import sys
+import threading
+import typing
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from simcore.jit import cache
+from simcore.jit.blocks import Block
+from simcore.jit.fingerprint import fingerprint
+
+F = TypeVar("F", bound=Callable[..., int | None])
+_NEEDS_RUNTIME, _STANDS_ALONE = b"R", b"-"
+
+
+class CompileError(Exception):
+    """Code that cannot be compiled. `places` are (file, line), from the fault out to its callers."""
+
+    def __init__(self, cause: str, places: Sequence[tuple[str, int]]) -> None:
+        super().__init__(cause)
+        self.cause, self.places = cause, list(places)
+
+
+class NativeError(Exception):
+    """Compiled code raised an exception, of which only the text is known."""
+
+
+class Promise(NamedTuple):
+    """A function that the code calls, which must compile for these arguments to this result."""
+
+    function: Callable[..., Any]
+    arguments: tuple[type, ...]
+    returns: type
+
+
+_interpreting = contextvars.ContextVar("interpreting", default=False)
+_lock = threading.RLock()
+_addresses: dict[str, int] = {}
+on_compile: contextvars.ContextVar[Callable[[str], None] | None] = contextvars.ContextVar(
+    "on_compile", default=None
+)
+
+
+@contextlib.contextmanager
+def uncompiled() -> Iterator[None]:
+    """Within this block everything runs in the interpreter, where `print` and debuggers work."""
+    token = _interpreting.set(True)
+    try:
+        yield
+    finally:
+        _interpreting.reset(token)
+
+
+def is_compiling() -> bool:
+    return not _interpreting.get() and os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")
+
+
+def compiled(function: F) -> F:
+    """The compiled form of a function from blocks and ints to an int or nothing. It runs without the GIL."""
+    return typing.cast(F, _entry(function)) if is_compiling() else function
+
+
+@functools.cache
+def _entry(function: Callable[..., int]) -> Callable[..., int]:
+    hints = typing.get_type_hints(function)
+    arguments = tuple(kind for name, kind in hints.items() if name != "return")
+    word = ctypes.c_int64
+    prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *[word] * len(arguments))
+    native = prototype(address_of(function, arguments, "the engine"))
+
+    def call(*values: Block | int) -> int:
+        result, raised = word(), ctypes.POINTER(_Raised)()
+        words = (value.address if isinstance(value, Block) else value for value in values)
+        if native(ctypes.byref(result), ctypes.byref(raised), *words):
+            raise NativeError(raised.contents.text() if raised else "an exception")
+        return result.value
+
+    return call
+
+
+class _Raised(ctypes.Structure):
+    """The start of numba's record of an exception: its pickled class and constant arguments."""
+
+    _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
+
+    def text(self) -> str:
+        try:
+            kind, arguments, _ = pickle.loads(ctypes.string_at(self.pickled, self.size))
+            return f"{kind.__name__}: {arguments[0]}" if arguments else str(kind.__name__)
+        except Exception:  # Arguments made at run time are laid out otherwise.
+            return "an exception"
+
+
+def address_of(
+    function: Callable[..., Any], arguments: tuple[type, ...], label: str, promises: Sequence[Promise] = ()
+) -> int:
+    """Where the machine code of `function` lies. It follows numba's calling convention."""
+    key = fingerprint(function, arguments, _toolchain())[:40]
+    symbol = f"canasta_{key}"
+    with _lock:
+        if key not in _addresses:
+            stored = cache.read(key)
+            if stored is None:
+                if announce := on_compile.get():
+                    announce(label)
+                code, needs_runtime = _build(function, arguments, promises, symbol)
+                stored = (_NEEDS_RUNTIME if needs_runtime else _STANDS_ALONE) + code
+                cache.write(key, stored)
+            _addresses[key] = _load(stored, symbol)
+        return _addresses[key]
+
+
+def _build(
+    function: Callable[..., Any], arguments: tuple[type, ...], promises: Sequence[Promise], symbol: str
+) -> tuple[bytes, bool]:
+    """Compiles in another thread, because LLVM would hold up Ctrl-C in this one."""
+    outcome: Future[tuple[bytes, bool]] = Future()
+
+    def work() -> None:
+        try:
+            from simcore.jit.backend import build
+
+            outcome.set_result(build(function, arguments, promises, symbol, _target()))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return outcome.result()
+
+
+def _load(stored: bytes, symbol: str) -> int:
+    import llvmlite.binding as llvm
+
+    if stored.startswith(_NEEDS_RUNTIME):
+        from simcore.jit.backend import start_runtime
+
+        start_runtime()
+    engine = _execution_engine()
+    engine.add_object_file(llvm.ObjectFileRef.from_data(stored[1:]))
+    engine.finalize_object()
+    return int(engine.get_function_address(symbol))
+
+
+@functools.cache
+def _processor() -> tuple[str, str, str]:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    name = os.environ.get("NUMBA_CPU_NAME")
+    features = os.environ.get("NUMBA_CPU_FEATURES", "")
+    if name is None:
+        name = llvm.get_host_cpu_name()
+        with contextlib.suppress(RuntimeError):  # LLVM cannot list the features of every processor.
+            features = features or llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), name, features
+
+
+def _target() -> Any:
+    import llvmlite.binding as llvm
+
+    triple, name, features = _processor()
+    reloc = "static" if triple.startswith("x86") else "default"
+    target = llvm.Target.from_triple(triple)
+    return target.create_target_machine(name, features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True)
+
+
+@functools.cache
+def _execution_engine() -> Any:
+    import llvmlite.binding as llvm
+
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
+
+
+@functools.cache
+def _toolchain() -> str:
+    """A digest of all that stands between bytecode and machine code, this package included."""
+    versions = [importlib.metadata.version(name) for name in ("numba", "llvmlite", "numpy")]
+    own_code = []
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        loader: Any = importlib.machinery.SourceFileLoader(path.stem, str(path))
+        own_code.append(loader.get_code(path.stem))
+    return fingerprint(sys.version, versions, _processor(), own_code)

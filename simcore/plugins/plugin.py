@@ -1,0 +1,127 @@
+"""A strategy's code: its decisions, those that it leaves to its base, and what it declares."""
+
+import difflib
+import functools
+import inspect
+import types
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from types import FunctionType, ModuleType
+from typing import Any
+
+from simcore.cards.melds import NOTHING, Melds
+from simcore.engine.questions import ASK, DISCARD, KEEP_THREE, MELD, PERMIT, TAKE, Answer
+from simcore.engine.view import View
+from simcore.errors import BadInput
+from simcore.jit import Block, CompileError
+from simcore.jit.machine import Promise, address_of
+from simcore.plugins.importing import at_line, is_ours
+from simcore.plugins.parameters import Declared, Param
+from simcore.rules.loading import presets
+from simcore.words import choose, listed, normal, printable
+
+# The decisions and what each returns, in the order of the engine's questions.
+HOOKS: dict[str, type] = {
+    "take": Melds,
+    "meld": Melds,
+    "discard": int,
+    "ask": bool,
+    "permit": bool,
+    "keep_three": bool,
+    "show_special": bool,
+}
+Hook = Callable[[View, Any], Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Plugin:
+    name: str
+    about: str
+    hooks: Mapping[str, Hook]
+    declared: Mapping[str, Declared[Any]]
+    tuned: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Defaults that differ by preset."""
+    claims: tuple[str, ...] = ()
+    """The presets that it says it can play."""
+
+    @property
+    def parameters(self) -> dict[str, Param[Any]]:
+        return {name: item for name, item in self.declared.items() if isinstance(item, Param)}
+
+    @functools.cached_property
+    def params_class(self) -> type[Block]:
+        fields = {name: item.kind for name, item in self.declared.items()}
+        return types.new_class("Params", (Block,), {"read_only": True, "fields": fields})
+
+    @functools.cached_property
+    def code(self) -> int:
+        """The address of the machine code that answers the engine's questions."""
+        arguments = (View, self.params_class)
+        promises = [Promise(self.hooks[name], arguments, returns) for name, returns in HOOKS.items()]
+        try:
+            return address_of(_decider(**self.hooks), (int, *arguments), self.name, promises)
+        except CompileError as error:
+            place = next((at_line(*place) for place in error.places if not is_ours(place[0])), "")
+            cause = printable(error.cause[:1].upper() + error.cause[1:])
+            raise BadInput(f"The strategy {printable(self.name)} does not compile.\n{place}{cause}") from None
+
+
+def _decider(
+    take: Hook, meld: Hook, discard: Hook, ask: Hook, permit: Hook, keep_three: Hook, show_special: Hook
+) -> Callable[[int, View, Any], Answer]:
+    def decide(question: int, view: View, params: Any) -> Answer:
+        if question == MELD:
+            return Answer(meld(view, params), 0)
+        if question == DISCARD:
+            return Answer(NOTHING, discard(view, params))
+        if question == TAKE:
+            return Answer(take(view, params), 0)
+        if question == ASK:
+            return Answer(NOTHING, ask(view, params))
+        if question == PERMIT:
+            return Answer(NOTHING, permit(view, params))
+        if question == KEEP_THREE:
+            return Answer(NOTHING, keep_three(view, params))
+        return Answer(NOTHING, show_special(view, params))
+
+    return decide
+
+
+def own_hooks(module: ModuleType) -> dict[str, Hook]:
+    """The decisions that a module makes itself."""
+    hooks = {name: inspect.unwrap(vars(module)[name]) for name in HOOKS if name in vars(module)}
+    for name, hook in hooks.items():
+        if not isinstance(hook, FunctionType) or hook.__code__.co_argcount != 2:
+            raise BadInput(f"{name} must be a function of two arguments: def {name}(view, params).")
+    functions = [item for item in vars(module).values() if isinstance(item, FunctionType)]
+    called = {name for function in functions for name in function.__code__.co_names}
+    for function in functions:
+        name = function.__name__
+        near = difflib.get_close_matches(name.lower(), HOOKS.keys() - hooks.keys(), n=1, cutoff=0.75)
+        if near and name not in called and name not in hooks and function.__module__ == module.__name__:
+            raise BadInput(f"{name} is never called, and is not a decision. Did you mean '{near[0]}'?")
+    if not hooks and "BASE" not in vars(module):
+        raise BadInput(f"It makes no decision. Define at least one of the functions {listed(HOOKS)}.")
+    return hooks
+
+
+def own_declarations(module: ModuleType) -> dict[str, Declared[Any]]:
+    declared: dict[str, Declared[Any]] = {}
+    for name, item in vars(module).items():
+        if isinstance(item, Declared):
+            raise BadInput(f"Declare {name} inside `class Params:`, and read it as params.{name}.")
+    for cls in reversed(getattr(vars(module).get("Params", object), "__mro__", ())):
+        for name, item in vars(cls).items():
+            if name.startswith("_"):
+                continue
+            if not isinstance(item, Declared):
+                raise BadInput(f'Params.{name} must be declared, like: {name} = Param(3, 0, 10, "What it does.")')
+            if name != normal(name) or hasattr(Block, name) or name in ("words", "arrays", *Block.__annotations__):
+                raise BadInput(f"A parameter cannot be called {name}. Choose another name, in lower case.")
+            declared[name] = item
+    return declared
+
+
+def own_claims(module: ModuleType) -> tuple[str, ...]:
+    claims = vars(module).get("PRESETS", ())
+    return tuple(choose(name, presets(), "a preset") for name in ([claims] if isinstance(claims, str) else claims))

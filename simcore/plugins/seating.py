@@ -1,0 +1,64 @@
+"""A strategy made ready for one seat: its own parameters and memory, and the code that the engine calls."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from simcore.cards.melds import NOTHING, Melds
+from simcore.engine.questions import Answer
+from simcore.engine.state import Player
+from simcore.engine.view import View
+from simcore.jit import is_compiling
+from simcore.jit.intrinsics import Closure
+from simcore.plugins.parameters import Array, Scratch
+from simcore.plugins.plugin import HOOKS, Plugin
+from simcore.plugins.strategy import Strategy
+from simcore.rules.loading import Rules
+
+_ACCEPTED: dict[type, Any] = {Melds: Melds, int: int | np.integer, bool: bool | np.bool_}
+
+
+class DecisionError(Exception):
+    """An uncompiled strategy raised the exception that is this one's cause."""
+
+    def __init__(self, hook: str, view: View) -> None:
+        self.hook, self.view = hook, view
+
+
+class Seated:
+    """Owns the memory that `player` points to."""
+
+    def __init__(self, strategy: Strategy, rules: Rules) -> None:
+        plugin, values = strategy.plugin, strategy.values(rules)
+        scratch = {name: item.blank for name, item in plugin.declared.items() if isinstance(item, Scratch)}
+        # One stretch of memory, so that the engine can clear it at a stroke; each part starts on a word.
+        starts = np.cumsum([0, *(-(-blank.nbytes // 8) * 8 for blank in scratch.values())])
+        self._memory = np.zeros(starts[-1] // 8, np.int64).view(np.uint8)
+        for start, (name, blank) in zip(starts, scratch.items(), strict=False):
+            values[name] = self._memory[start : start + blank.nbytes].view(blank.dtype).reshape(blank.shape)
+        values.update({name: item.values for name, item in plugin.declared.items() if isinstance(item, Array)})
+        self.params = plugin.params_class(**values)
+        self._uncompiled = Closure(_interpreter(plugin), self.params)
+        self.player = Player(
+            code=plugin.code if is_compiling() else 0,
+            params=self.params.address,
+            scratch=self._memory.ctypes.data,
+            scratch_bytes=self._memory.nbytes,
+        )
+
+
+def _interpreter(plugin: Plugin) -> Callable[[int, View, Any], Answer]:
+    questions = list(HOOKS.items())
+
+    def decide(question: int, view: View, params: Any) -> Answer:
+        name, returns = questions[question]
+        try:
+            answer = plugin.hooks[name](view, params)
+            if not isinstance(answer, _ACCEPTED[returns]):
+                raise TypeError(f"{name} must return {returns.__name__}, but it returned {answer!r}")
+        except (Exception, SystemExit) as error:
+            raise DecisionError(name, view) from error
+        return Answer(answer, 0) if returns is Melds else Answer(NOTHING, int(answer))
+
+    return decide

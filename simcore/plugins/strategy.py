@@ -1,0 +1,194 @@
+"""Turns what a user types, such as `club:freeze_at=12` or `mine.py+greedy`, into strategies."""
+
+import functools
+import importlib.metadata
+import inspect
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from simcore.errors import BadInput
+from simcore.files import normal_keys, read_toml
+from simcore.plugins.importing import import_entry_point, import_file
+from simcore.plugins.plugin import HOOKS, Plugin, own_claims, own_declarations, own_hooks
+from simcore.rules.loading import Rules, nearest_preset, presets
+from simcore.words import assignments, choose, printable, quote
+
+ENTRY_POINT_GROUP = "canasta_sim.strategies"
+DEFAULT_BASE = "greedy"
+TUNED_FORMAT = 1
+_MAX_BASES = 20
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A plug-in with some of its parameters set. `name` is as the user gave it."""
+
+    name: str
+    plugin: Plugin
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The values written after the name."""
+    preset_values: Mapping[str, Any] = field(default_factory=dict)
+    """The values that the name itself brings, from a tuned file or a base."""
+
+    @property
+    def label(self) -> str:
+        """The text that loads this strategy again."""
+        parameters = self.plugin.parameters
+        settings = [f"{name}={str(parameters[name].shown(value)).lower()}" for name, value in self.given.items()]
+        return f"{self.name}:{','.join(settings)}" if settings else self.name
+
+    def with_values(self, values: Mapping[str, Any]) -> "Strategy":
+        return replace(self, given={**self.given, **self.read(values)})
+
+    def parameter(self, name: str) -> str:
+        """The parameter that `name` spells."""
+        if not self.plugin.parameters:
+            raise BadInput(f"{printable(self.name)} has no parameters, so {quote(name)} cannot be set.")
+        return choose(name, self.plugin.parameters, f"a parameter of {printable(self.name)}")
+
+    def read(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        found = {}
+        for word, value in values.items():
+            name = self.parameter(word)
+            try:
+                found[name] = self.plugin.parameters[name].read(value)
+            except BadInput as error:
+                raise BadInput(f"{printable(self.name)}: {name} {error}") from None
+        return found
+
+    def values(self, rules: Rules) -> dict[str, Any]:
+        """Every parameter's value under these rules."""
+        tuned = self.plugin.tuned
+        defaults = {name: parameter.default for name, parameter in self.plugin.parameters.items()}
+        by_preset = tuned[nearest_preset(rules.options, tuned)] if tuned else {}
+        return {**defaults, **by_preset, **self.preset_values, **self.given}
+
+    def shown_values(self, rules: Rules) -> dict[str, Any]:
+        return {name: self.plugin.parameters[name].shown(value) for name, value in self.values(rules).items()}
+
+
+@dataclass(frozen=True)
+class Team:
+    """The strategies of one side's seats, in order of play. One strategy fills them all."""
+
+    members: tuple[Strategy, ...]
+
+    @property
+    def label(self) -> str:
+        return "+".join(member.label for member in self.members)
+
+    def seats(self, rules: Rules) -> tuple[Strategy, ...]:
+        size = rules.options.players // rules.options.sides
+        if len(self.members) > size:
+            raise BadInput(
+                f"{printable(self.label)} names {len(self.members)} partners, but a side of "
+                f"{printable(rules.label)} has {size} {'seat' if size == 1 else 'seats'}. Name fewer."
+            )
+        return tuple(self.members[seat % len(self.members)] for seat in range(size))
+
+
+@functools.cache
+def installed() -> dict[str, importlib.metadata.EntryPoint]:
+    """The strategies that have names. Another package cannot take the name of one of ours."""
+    entries = importlib.metadata.entry_points(group=ENTRY_POINT_GROUP)
+    found: dict[str, importlib.metadata.EntryPoint] = {}
+    for entry in sorted(entries, key=lambda entry: not entry.module.startswith("strategies.")):
+        found.setdefault(entry.name, entry)
+    return found
+
+
+def load_team(text: "str | os.PathLike[str]") -> Team:
+    members, rest = [], str(text).strip()
+    while True:
+        name, settings, rest = _split(rest)
+        members.append(_load(name, Path(), 0).with_values(settings))
+        if not rest:
+            return Team(tuple(members))
+        rest = rest[1:].strip()
+
+
+def load_strategy(text: "str | os.PathLike[str]", folder: Path = Path(), depth: int = 0) -> Strategy:
+    """One strategy. A file is looked for from `folder`."""
+    name, settings, rest = _split(str(text).strip(), folder)
+    if rest:
+        raise BadInput(f"{quote(text)} names partners; give one strategy here.")
+    return _load(name, folder, depth).with_values(settings)
+
+
+def _split(text: str, folder: Path = Path()) -> tuple[str, dict[str, str], str]:
+    """The first strategy's name and settings, and the rest of the text from its `+`."""
+    file = re.match(r".*?\.(py|toml)(?=$|[:+])", text, re.I)
+    plain = re.match(r"([A-Za-z]:(?=[\\/]))?[^:+]*", text)
+    name = (file if file and os.path.isfile(folder / file[0]) else plain)[0]  # type: ignore[index]
+    settings, rest = re.match(r":?((?:[^+]|(?<==)\+|(?<=\de)\+)*)(.*)", text[len(name) :], re.S).groups()  # type: ignore[union-attr]
+    pairs = [pair for pair in settings.split(",") if pair.strip()]
+    return name.strip(), assignments(pairs, "freeze_at=10"), rest
+
+
+def _load(name: str, folder: Path, depth: int) -> Strategy:
+    if depth > _MAX_BASES:
+        raise BadInput(f"{quote(name)} is its own base. Name another strategy as the base.")
+    path = (folder / name).expanduser()
+    if path.suffix.lower() == ".toml":
+        return _from_tuned_file(name, path, depth)
+    if path.suffix.lower() == ".py":
+        return _from_module(name, import_file(path), path.parent, depth)
+    return _named(choose(name, installed(), "a strategy", "A strategy of your own is a path that ends in .py."))
+
+
+@functools.cache
+def _named(name: str) -> Strategy:
+    module = import_entry_point(installed()[name])
+    return _from_module(name, module, Path(module.__file__ or "").parent, 0)
+
+
+def _from_module(name: str, module: ModuleType, folder: Path, depth: int) -> Strategy:
+    try:
+        hooks, declared, claims = own_hooks(module), own_declarations(module), own_claims(module)
+        base_name = vars(module).get("BASE", None if hooks.keys() == HOOKS.keys() else DEFAULT_BASE)
+        if not isinstance(base_name, str | None):
+            raise BadInput('BASE must be the name of a strategy in quotes, like: BASE = "greedy"')
+        base = load_strategy(base_name, folder, depth + 1) if base_name else Strategy("", Plugin("", "", {}, {}))
+        if missing := HOOKS.keys() - hooks.keys() - base.plugin.hooks.keys():
+            raise BadInput(f'Nothing decides {min(missing)}. Define it, or name a base: BASE = "greedy"')
+
+        def inherited(values: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: value for key, value in values.items() if key not in declared}
+
+        plugin = Plugin(
+            name=name,
+            about=inspect.getdoc(module) or "",
+            hooks={**base.plugin.hooks, **hooks},
+            declared={**base.plugin.declared, **declared},
+            claims=claims or base.plugin.claims or tuple(presets()),
+        )
+        tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
+        for word, values in vars(module).get("TUNED", {}).items():
+            preset = choose(word, presets(), "a preset")
+            tuned[preset] = {**tuned.get(preset, {}), **Strategy(name, plugin).read(values)}
+    except BadInput as error:
+        raise BadInput(str(error) if depth else f"{printable(name)}: {error}") from None
+    return Strategy(name, replace(plugin, tuned=tuned), {}, inherited({**base.preset_values, **base.given}))
+
+
+def _from_tuned_file(name: str, path: Path, depth: int) -> Strategy:
+    table = read_toml(path)
+    try:
+        if "strategy" not in table:
+            raise BadInput('It names no strategy. A tuned file starts with a line like: strategy = "club"')
+        for key in table:
+            choose(key, ("format", "strategy", "params", "tuned"), "a key of a tuned file", "Put values under [params].")
+        if str(table.get("format", TUNED_FORMAT)) != str(TUNED_FORMAT):
+            raise BadInput(f"It has format {quote(table['format'])}, which needs a later canasta-sim.")
+        if not isinstance(table.get("params", {}), dict):
+            raise BadInput("The values go under a line [params].")
+        base = load_strategy(str(table["strategy"]), path.parent, depth + 1)
+        values = base.read(normal_keys(table.get("params", {}), "params"))
+    except BadInput as error:
+        raise BadInput(str(error) if depth else f"{printable(name)}: {error}") from None
+    return Strategy(name, base.plugin, {}, {**base.preset_values, **base.given, **values})

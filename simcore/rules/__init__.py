@@ -1,0 +1,1 @@
+"""The options of the game, their checks, and the presets."""

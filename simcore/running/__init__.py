@@ -1,0 +1,1 @@
+"""Matchups, played in chunks on threads and reduced to sums."""

@@ -1,0 +1,99 @@
+"""Who plays whom, under what rules, from what scores and on which decks."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from simcore.engine.batch import Batch
+from simcore.engine.table_rules import table_rules
+from simcore.errors import BadInput
+from simcore.plugins.seating import Seated
+from simcore.plugins.strategy import Strategy, Team
+from simcore.rules.loading import Rules
+from simcore.rules.options import MAX_TOTAL
+from simcore.words import number_within, quote
+
+MAX_GAMES = 10**12
+MAX_SEED = 2**63 - 1
+MAX_JOBS = 1024
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """`first` holds one side and `second` all the others."""
+
+    rules: Rules
+    first: Team
+    second: Team
+    seed: int
+    start_scores: tuple[int, ...]
+    """One a side, the first team's first."""
+
+    def __post_init__(self) -> None:
+        self.lineup()
+
+    @property
+    def sides(self) -> int:
+        return self.rules.options.sides
+
+    def lineup(self, game: int = 0) -> list[Strategy]:
+        """The strategy in each seat of this game."""
+        first, second = self.first.seats(self.rules), self.second.seats(self.rules)
+        return [
+            (first if seat % self.sides == game % self.sides else second)[seat // self.sides]
+            for seat in range(self.rules.options.players)
+        ]
+
+    def command(self, name: str, *more: str) -> str:
+        """The command line that runs `name` on this matchup."""
+        words = ["canasta-sim", name, self.first.label, self.second.label, *rules_options(self.rules)]
+        if any(self.start_scores):
+            words.append(f"--start-scores={':'.join(map(str, self.start_scores))}")
+        return shlex.join([*words, "--seed", str(self.seed), *more])
+
+
+def rules_options(rules: Rules) -> list[str]:
+    return ["--rules", rules.name, *(word for setting in rules.settings for word in ("--set", setting))]
+
+
+class Venue:
+    """A matchup laid out for the engine. Each thread needs its own."""
+
+    def __init__(self, matchup: Matchup) -> None:
+        self.matchup = matchup
+        self.seated = [Seated(strategy, matchup.rules) for strategy in matchup.lineup()]
+        self.batch = Batch(
+            seed=matchup.seed, lineup=[seat.player for seat in self.seated], start_scores=matchup.start_scores
+        )
+        self.game = self.batch.game
+        self.game.rules = table_rules(matchup.rules.options)
+
+
+def read_seed(seed: Any) -> int:
+    return number_within(seed, 0, MAX_SEED, "--seed")
+
+
+def read_rotations(games: Any, rules: Rules) -> int:
+    """The whole rotations that hold this many games."""
+    return -(-number_within(games, 1, MAX_GAMES, "--games") // rules.options.sides)
+
+
+def read_jobs(jobs: Any) -> int:
+    if jobs is not None:
+        return number_within(jobs, 1, MAX_JOBS, "--jobs")
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def read_start_scores(scores: str | Sequence[int] | None, rules: Rules) -> tuple[int, ...]:
+    """One total a side; of two totals, the second serves for all the other sides."""
+    sides = rules.options.sides
+    if scores is None:
+        return (0,) * sides
+    words = scores.split(":") if isinstance(scores, str) else scores
+    totals = [number_within(word, -MAX_TOTAL, MAX_TOTAL, "--start-scores") for word in words]
+    if len(totals) not in (2, sides):
+        example = ":".join(["0"] * (sides - 1) + ["3000"])
+        raise BadInput(f"--start-scores needs a total for each of {sides} sides, like {example}, not {quote(scores)}.")
+    return tuple(totals + totals[-1:] * (sides - len(totals)))

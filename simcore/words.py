@@ -1,0 +1,108 @@
+"""Reads names, numbers and yes or no as people type them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from simcore.errors import BadInput
+
+T = TypeVar("T")
+
+_YES_NO = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(("false", "no", "off", "n", "0"), False)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_' ])\d{3}(\1\d{3})*")
+_NUMBER = re.compile(r"([+-]?\d[\d_]{0,30}(?:\.\d{1,30})?(?:e\+?\d{1,2})?)([km]?)")
+_MULTIPLIERS = {"": 1, "k": 1000, "m": 1_000_000}
+
+
+def normal(word: str) -> str:
+    """The form in which names are compared: letter case is ignored, and `-` equals `_`."""
+    return re.sub(r"[-\s_]", "_", unicodedata.normalize("NFKC", word).strip().lower())
+
+
+def quote(value: Any, limit: int = 60) -> str:
+    """A user's text, shortened and with nothing in it that a terminal would obey."""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return f"'{printable(text if len(text) <= limit else text[:limit] + '...')}'"
+
+
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def listed(words: Iterable[Any], joiner: str = "and") -> str:
+    """`a, b and c`."""
+    *most, last = list(map(str, words)) or [""]
+    return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def suggestion(word: str, valid: Iterable[str]) -> str:
+    """A sentence that names the nearest valid word, and all of them if they are few."""
+    names = {normal(name): name for name in valid}
+    near = difflib.get_close_matches(normal(word[:100]), names, n=1, cutoff=0.5)
+    near = near or [name for name in names if normal(word) and normal(word) in name][:1]
+    guess = f"Did you mean '{names[near[0]]}'? " if near else ""
+    choices = f"The choices are {listed(names.values())}." if 0 < len(names) <= 15 else ""
+    return (guess + choices).strip()
+
+
+def choose(word: Any, valid: Iterable[str], what: str, otherwise: str = "") -> str:
+    """The valid name that `word` spells. `what` says what kind of name it is."""
+    valid = list(valid)
+    for name in valid:
+        if normal(name) == normal(str(word)):
+            return name
+    raise BadInput(f"{quote(word)} is not {what}. {suggestion(str(word), valid)} {otherwise}".strip())
+
+
+def whole_number(value: Any) -> int:
+    """Reads `200000`, `200_000`, `200,000`, `2e5` and `200k`."""
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    text = unicodedata.normalize("NFKC", str(value)).strip().lower().replace("−", "-")
+    if _GROUPED.fullmatch(text):
+        text = re.sub(r"[,_' ]", "", text)
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
+        raise BadInput(f"{quote(value)} could be {text.replace('.', '')} or {float(text):g}; write one of those.")
+    if found := _NUMBER.fullmatch(text):
+        number = Decimal(found[1].replace("_", "")) * _MULTIPLIERS[found[2]]
+        if number == number.to_integral_value():
+            return int(number)
+    raise BadInput(f"{quote(value)} is not a whole number.")
+
+
+def number_within(value: Any, low: int, high: int, name: str) -> int:
+    try:
+        number = whole_number(value)
+    except BadInput as error:
+        raise BadInput(f"{name}: {error}") from None
+    if not low <= number <= high:
+        raise BadInput(f"{name} must be from {low:,} to {high:,}, not {quote(value)}.")
+    return number
+
+
+def yes_or_no(value: Any) -> bool:
+    if (answer := _YES_NO.get(normal(str(value)))) is None:
+        raise BadInput(f"{quote(value)} is neither true nor false. Write true, false, yes or no.")
+    return answer
+
+
+def items(value: Any) -> list[Any]:
+    """A list, from a list or from `a,b,c`."""
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [word.strip("\"'") for word in re.split(r"[,;\s]+", str(value).strip().strip("[]")) if word]
+
+
+def assignments(pairs: Iterable[str], example: str) -> dict[str, str]:
+    """Reads `key=value` strings."""
+    found: dict[str, str] = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals or not key.strip():
+            raise BadInput(f"{quote(pair)} should be a name, = and a value, like {example}.")
+        if found.setdefault(normal(key), value.strip()) != value.strip():
+            raise BadInput(f"{quote(key)} is given twice, with different values. Keep one.")
+    return found
