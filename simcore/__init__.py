@@ -1,1 +1,47 @@
+"""canasta-sim as a library. These names, and those of `simcore.api` for strategies, are the public API."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from simcore.errors import BadInput, StrategyFailure
+    from simcore.experiments.compare import Comparison, compare
+    from simcore.experiments.replay import replay
+    from simcore.jit import uncompiled
+    from simcore.referee.scores import score
+    from simcore.referee.turns import check
+    from simcore.referee.verifying import verify
+    from simcore.stats.intervals import Estimate
+
 __version__ = "0.1.0"
+__all__ = [
+    "BadInput",
+    "Comparison",
+    "Estimate",
+    "StrategyFailure",
+    "check",
+    "compare",
+    "replay",
+    "score",
+    "uncompiled",
+    "verify",
+]
+
+# Each is imported on first use, so that the command starts quickly.
+_HOMES = {
+    "errors": ("BadInput", "StrategyFailure"),
+    "experiments.compare": ("Comparison", "compare"),
+    "experiments.replay": ("replay",),
+    "jit": ("uncompiled",),
+    "referee.scores": ("score",),
+    "referee.turns": ("check",),
+    "referee.verifying": ("verify",),
+    "stats.intervals": ("Estimate",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"simcore.{home}"), name)
+    raise AttributeError(f"module 'simcore' has no attribute {name!r}")

@@ -28,7 +28,7 @@ from simcore.engine.melding import fined_melds, layable, wild_room
 from simcore.engine.pile import must_take
 from simcore.engine.special import special_value
 from simcore.engine.view import View
-from simcore.jit import cold, inline
+from simcore.jit import outline, inline
 from simcore.plugins.going_out import can_go_out, going_out
 from simcore.plugins.moves import can_lay, can_take, cheapest_take, table_points
 from simcore.plugins.openings import cheapest_opening
@@ -75,7 +75,7 @@ __all__ = [
     "card_points",
     "cheapest_opening",
     "cheapest_take",
-    "cold",
+    "outline",
     "discards",
     "fined_melds",
     "going_out",

@@ -1,9 +1,12 @@
 """Reads the files that users write, and writes ours without ever leaving half of one."""
 
+import contextlib
+import io
 import json
 import os
 import re
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +25,28 @@ def missing_file(path: Path) -> BadInput:
     return BadInput(f"There is no file {quote(path, 200)}. {suggestion(path.name, others)}".strip())
 
 
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedReader]:
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
+        file = path.open("rb")
     except FileNotFoundError:
         raise missing_file(path) from None
     except (OSError, ValueError) as error:
         raise BadInput(f"{quote(path, 200)} cannot be read: {getattr(error, 'strerror', error)}.") from None
+    with file:
+        yield file
+
+
+@contextlib.contextmanager
+def opened_text(path: Path) -> Iterator[io.TextIOWrapper]:
+    """A text file in UTF-8 or UTF-16, with or without a byte-order mark."""
+    with _opened(path) as file:
+        yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    with _opened(path) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise BadInput(f"{quote(path, 200)} is over the limit of {limit:,} bytes.")
     return data

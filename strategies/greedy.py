@@ -7,6 +7,9 @@ under other rules it makes the nearest legal play.
 from simcore.api import (
     BLACK_THREE,
     CANASTA_SIZE,
+    JOKER,
+    TWO,
+    card_points,
     NATURALS,
     NOTHING,
     Cards,
@@ -16,7 +19,7 @@ from simcore.api import (
     can_lay,
     can_stay,
     can_take,
-    cold,
+    outline,
     discards,
     fined_melds,
     going_out,
@@ -33,16 +36,15 @@ def take(view: View, params: object) -> Melds:
     top, held = view.top, view.hand.count(view.top)
     if not view.opened:
         laid = _opening_take(view) if held >= 2 else NOTHING
-    elif top in view.melds.naturals and not view.frozen and _may_lay_off(view):
-        laid = lay(top, 1)
-    elif held >= 2:
-        laid = lay(top, 3)
     else:
-        laid = lay(top, 2) + lay_wilds(top, 1, view.hand)
-    if starts_fined_meld(view, laid) or not can_take(view, laid):
+        lays_off = (top in view.melds.cards) & (not view.frozen) & _may_lay_off(view)
+        laid = lay(top, 1 if lays_off else min(held, 2) + 1)
+        if (not lays_off) & (held < 2):
+            laid += lay_wilds(top, 1, view.hand)
+    if not laid or starts_fined_meld(view, laid) or not can_take(view, laid):
         return NOTHING
     after = view.after_take(laid)
-    return laid if can_stay(after) or after.melds.canastas else NOTHING
+    return laid if after.hand.size >= 2 or after.melds.canastas else NOTHING
 
 
 def meld(view: View, params: object) -> Melds:
@@ -52,19 +54,15 @@ def meld(view: View, params: object) -> Melds:
         if not opening:
             return NOTHING
     laid = _build(view, opening)
-    if view.opened and can_stay(view.after(laid)) and BLACK_THREE not in laid.naturals:
+    if not opening and can_stay(view.after(laid)) and BLACK_THREE not in laid.cards:
         return laid
     return _first_legal(view, laid, opening)
 
 
 def discard(view: View, params: object) -> int:
     allowed = discards(view)
-    if BLACK_THREE in allowed:
-        return BLACK_THREE
-    if allowed & crowded_ranks(view):
-        return (allowed & crowded_ranks(view)).lowest
-    singles = allowed & view.hand.exactly(1)
-    return (singles if singles else allowed).lowest
+    first = (allowed & Ranks.of(BLACK_THREE)).otherwise(allowed & crowded_ranks(view))
+    return first.otherwise(allowed & view.hand.exactly(1)).otherwise(allowed).lowest
 
 
 def ask(view: View, params: object) -> bool:
@@ -109,17 +107,18 @@ def _opening(view: View, hand: Cards, uncounted: Melds) -> Melds:
     short = view.minimum - laid.points
     if short > 0 and view.rules.splash and laid.natural_canastas:
         short = 0
-    spare = hand - laid.naturals
-    while short > 0 and spare.wilds:
+    spare = hand - laid.cards
+    if short > 0 and spare.wilds:
         pairs = spare.at_least(2) - laid.ranks
-        room = wild_room(view, laid + Melds.of(Cards.each(pairs, 2))).kinds
+        room = wild_room(view, laid + Melds.of(Cards.each(pairs, 2)))
         if view.rules.opening_needs_wild_free_meld:
-            room -= Ranks.of((laid.ranks - laid.wilds.kinds).lowest)
-        if not room:
-            break
-        rank = (room & pairs if room & pairs else room).highest
-        more = lay(rank, spare.count(rank) if rank in pairs else 0) + lay_wilds(rank, 1, spare)
-        laid, spare, short = laid + more, spare - more.cards, short - more.points
+            room = room.only(NATURALS - Ranks.of(laid.ranks.lowest))
+        while short > 0 and spare.wilds and room:
+            rank = (room.kinds & pairs).otherwise(room.kinds).highest
+            naturals, wild = spare.count(rank) * (rank in pairs), JOKER if JOKER in spare else TWO
+            more = lay(rank, naturals) + lay_wilds(rank, 1, spare)
+            laid, spare, room, pairs = laid + more, spare - more.cards, room - Cards.of(rank), pairs - Ranks.of(rank)
+            short -= naturals * card_points(rank) + card_points(wild)
     return laid + uncounted if short <= 0 and laid else NOTHING
 
 
@@ -127,12 +126,11 @@ def _opening(view: View, hand: Cards, uncounted: Melds) -> Melds:
 def _build(view: View, opening: Melds) -> Melds:
     """Every natural; wilds that finish canastas, highest first; and the rest if that goes out."""
     laid = opening + safe_to_lay(view.after(opening))
-    if view.hand.wilds:
-        melds = view.melds + laid
-        for rank in (melds.naturals.at_least(4) - melds.canastas).downward:
-            laid += finish_canasta(view, laid, rank)
-    left = view.hand - laid.naturals
-    if left.only(NATURALS).size <= 1 and (view.melds + laid).canastas:
+    melds = view.melds + laid
+    within_reach = melds.sizes.at_least(CANASTA_SIZE - min(view.hand.wilds, 3)) & melds.cards.at_least(4)
+    for rank in (within_reach - melds.canastas).downward:
+        laid += finish_canasta(view, laid, rank)
+    if ((view.hand - laid.cards).only(NATURALS).size <= 1) & bool((view.melds + laid).canastas):
         return _with_the_rest(view, laid)
     return laid
 
@@ -146,18 +144,17 @@ def _with_the_rest(view: View, laid: Melds) -> Melds:
         left = view.hand - out.cards
     if left.size - left.wilds > 1:
         return laid
-    must_empty = view.rules.black_threes_last_act and BLACK_THREE in out.naturals
+    must_empty = view.rules.black_threes_last_act and BLACK_THREE in out.cards
     while left.size > (0 if must_empty else 1) and left.wilds:
         room = wild_room(view, out).kinds
         if not room:
             return laid
-        spare = room - (view.melds + out).natural_canastas
-        out += lay_wilds((spare if spare else room).highest, 1, left)
+        out += lay_wilds((room - (view.melds + out).natural_canastas).otherwise(room).highest, 1, left)
         left = view.hand - out.cards
     return out if out == laid or can_lay(view, out) else laid
 
 
-@cold
+@outline
 def _first_legal(view: View, laid: Melds, opening: Melds) -> Melds:
     """Near the end of a hand, or in opening, the rules may forbid the plan."""
     if can_lay(view, laid):

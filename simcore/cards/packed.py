@@ -56,6 +56,10 @@ class Ranks(Value):
         """For a loop from the highest down."""
         return Downward(self)
 
+    def otherwise(self, other: "Ranks") -> "Ranks":
+        """These, or if there are none, the others: `singles.otherwise(allowed).lowest`."""
+        return Ranks(self._bits | other._bits * (self._bits == 0))
+
     def subset(self, number: int) -> "Ranks":
         """One of the `2 ** len(self)` subsets; the binary digits of `number` choose the members."""
         chosen, rest = 0, self._bits
@@ -135,6 +139,10 @@ class Cards(Value):
     def count(self, card: int) -> int:
         return self._bits >> _place(card) & 15
 
+    def wide_count(self, card: int) -> int:
+        """For a count that may pass 15, and has been given the next kind's room too."""
+        return self._bits >> _place(card) & 255
+
     @property
     def size(self) -> int:
         return _total(self._bits)
@@ -159,6 +167,8 @@ class Cards(Value):
     def at_least(self, copies: int) -> Ranks:
         """The natural ranks of which there are this many or more."""
         wanted = min(max(int(copies), 0), 16)
+        if wanted == 1:
+            return self.kinds & NATURALS
         low, high = self._bits & 7 * _NATURAL, self._bits >> 3
         if wanted <= 8:
             return Ranks(((low + (8 - wanted) * _NATURAL) >> 3 | high) & _NATURAL)

@@ -3,3 +3,6 @@
 The rule book is `melding`, `opening`, `pile`, `discarding`, `ending` and `special`; `legality` puts them
 together. Its functions are pure, and answer with a `Fault`, which is false when the play is legal.
 """
+
+# Goes up whenever the same seed and strategies would play different games.
+BEHAVIOUR_VERSION = 1

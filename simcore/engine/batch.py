@@ -30,7 +30,7 @@ class Batch(Block):
 
 def seat_players(batch: Batch, number: int) -> int:
     """Start game `number`, and return the key of its decks."""
-    game, rules = batch.game, batch.game.rules
+    game, rules = batch.game, batch.game.table.rules
     rotation, shift = number // rules.sides, number % rules.sides
     for seat in range(rules.players):
         role = (seat + rules.sides - shift) % rules.sides
@@ -42,7 +42,7 @@ def seat_players(batch: Batch, number: int) -> int:
 
 def play_batch(batch: Batch, first: int, count: int) -> int:
     """Play games from number `first`, until `count` are played, a move is illegal or `stop` is set."""
-    game, sides = batch.game, batch.game.rules.sides
+    game, sides = batch.game, batch.game.table.rules.sides
     batch.played = 0
     while batch.played < count and not batch.stop:
         number = first + batch.played

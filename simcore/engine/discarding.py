@@ -4,7 +4,7 @@ from simcore.cards.kinds import NO_CARD
 from simcore.cards.packed import NATURALS, WILDS, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.view import View
-from simcore.jit import cold, inline
+from simcore.jit import outline, inline
 
 
 @inline
@@ -12,12 +12,12 @@ def discards(view: View) -> Ranks:
     """The cards that may be discarded now. Whether the player may go out is not judged."""
     rules = view.rules
     allowed = view.hand.kinds - rules.never_discarded
-    if not allowed or ((bool(rules.empty_pile_bans) | rules.empty_pile_bans_dead) and not view.pile):
+    if not allowed or (rules.has_empty_pile_bans and not view.pile):
         return _restricted_discards(view)
     return allowed
 
 
-@cold
+@outline
 def _restricted_discards(view: View) -> Ranks:
     rules, held = view.rules, view.hand.kinds
     allowed = held - (rules.bonus_threes if view.hand.size == 1 else rules.never_discarded)
@@ -45,9 +45,11 @@ def judge_discard(view: View, card: int) -> Fault:
     return _why_not(view, card)
 
 
-@cold
+@outline
 def _why_not(view: View, card: int) -> Fault:
     rules = view.rules
+    if view.hand.size > 1 and not discards(view):
+        return fault(Reason.NOTHING_TO_DISCARD)
     if card == NO_CARD:
         return fault(Reason.MUST_DISCARD) if view.hand else LEGAL
     if card < 0 or card > NO_CARD:

@@ -1,10 +1,10 @@
 """Going out."""
 
 from simcore.cards.kinds import BLACK_THREE
-from simcore.cards.melds import Melds
+from simcore.cards.melds import THE_WILD_MELD, Melds
 from simcore.cards.packed import NO_RANKS, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
-from simcore.engine.melding import THE_WILD_MELD, pure_melds
+from simcore.engine.melding import pure_melds
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.jit import inline

@@ -10,6 +10,7 @@ from simcore.jit import Value, inline
 class Reason(enum.IntEnum):
     NOT_HELD = 1
     NOT_A_MELD = enum.auto()
+    RED_THREE_LAID = enum.auto()
     TOO_FEW_NATURALS = enum.auto()
     TOO_FEW_CARDS = enum.auto()
     TOO_MANY_WILDS = enum.auto()
@@ -25,6 +26,8 @@ class Reason(enum.IntEnum):
     BLACK_THREES_TOO_SOON = enum.auto()
     BLACK_THREES_THEN_DISCARD = enum.auto()
     BELOW_MINIMUM = enum.auto()
+    TAKE_BELOW_MINIMUM = enum.auto()
+    UNCOUNTED_MELD = enum.auto()
     NO_OPENING_MELD = enum.auto()
     OPENING_NEEDS = enum.auto()
     PILE_EMPTY = enum.auto()

@@ -5,6 +5,7 @@ from simcore.engine.dealing import deal, new_shuffle
 from simcore.engine.scoring import NO_HANDS, Score, score_side
 from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, SPECIAL_HAND, STOCK_OUT, Game
 from simcore.engine.turn import play_turn
+from simcore.jit import outline
 from simcore.jit.intrinsics import clear, clear_bytes
 
 
@@ -12,8 +13,7 @@ def play_game(game: Game, decks: int) -> bool:
     """Play a game that has been started, on the decks that this key names. False if a move was illegal."""
     while True:
         deal_next(game, decks)
-        while game.ending == IN_PLAY:
-            play_turn(game)
+        play_deal(game)
         if game.ending == FAULT:
             return False
         score_deal(game)
@@ -21,14 +21,21 @@ def play_game(game: Game, decks: int) -> bool:
             return True
 
 
+@outline
+def play_deal(game: Game) -> None:
+    """Play on from the position to the end of the deal."""
+    while game.ending == IN_PLAY:
+        play_turn(game)
+
+
 def start_game(game: Game, first_seat: int, luck: int) -> None:
     """Forget the last game, all but the players and the totals. `luck` keys the seats' random streams."""
     clear(game.result)
     game.result.first_seat = first_seat
     game.table.refused = False
-    for index in range(game.rules.players):
+    for index in range(game.table.rules.players):
         seat, player = game.table.seats[index], game.players[index]
-        seat.side = index % game.rules.sides
+        seat.side = index % game.table.rules.sides
         seat.random_key, seat.random_count = random_word(luck, index), 0
         if player.scratch_bytes:
             clear_bytes(player.scratch, player.scratch_bytes)
@@ -37,12 +44,12 @@ def start_game(game: Game, first_seat: int, luck: int) -> None:
 def deal_next(game: Game, decks: int) -> None:
     """The shuffle depends only on the key and the number of the deal."""
     new_shuffle(game, random_word(decks, game.result.deals))
-    deal(game, (game.result.first_seat + game.result.deals) % game.rules.players)
+    deal(game, (game.result.first_seat + game.result.deals) % game.table.rules.players)
 
 
 def score_of(game: Game, index: int) -> Score:
     """What a side scores for the deal that has ended."""
-    rules, side = game.rules, game.table.sides[index]
+    rules, side = game.table.rules, game.table.sides[index]
     ending = game.ending if index == game.table.side else STOCK_OUT
     if ending == SPECIAL_HAND:
         return Score(special_hand=game.special_value)
@@ -53,9 +60,10 @@ def score_of(game: Game, index: int) -> Score:
     return score_side(rules, side.melds, side.threes, held, ending)
 
 
+@outline
 def score_deal(game: Game) -> None:
     game.result.deals += 1
-    for index in range(game.rules.sides):
+    for index in range(game.table.rules.sides):
         side, result, score = game.table.sides[index], game.result.sides[index], score_of(game, index)
         side.total += score.points
         result.total = side.total
@@ -75,7 +83,7 @@ def score_deal(game: Game) -> None:
 
 def ends_game(game: Game) -> bool:
     """Whether the deal just scored was the last. Marks a game that only the cap on deals ends."""
-    rules, sides = game.rules, game.table.sides
+    rules, sides = game.table.rules, game.table.sides
     best, leaders = sides[0].total, 0
     for index in range(rules.sides):
         best = max(best, sides[index].total)

@@ -12,31 +12,43 @@ from simcore.engine.pile import judge_take, must_take
 from simcore.engine.special import judge_special
 from simcore.engine.state import Move
 from simcore.engine.view import View
-from simcore.jit import cold
+from simcore.jit import inline, outline
 
 
+@inline
+def judge_play(view: View, laid: Melds, discard: int) -> Fault:
+    """All that follows the draw or the take."""
+    wrong = _judge_meld(view, laid)
+    return wrong if wrong else judge_discard(view.after(laid), discard)
+
+
+@outline
 def judge_meld(view: View, laid: Melds) -> Fault:
     """The cards laid after the draw or the take, and that the turn can then be ended."""
-    after = view
-    if laid:
-        wrong = judge_held(view.hand, laid)
-        if not wrong:
-            wrong = judge_step(view, laid)
+    wrong = _judge_meld(view, laid)
+    if wrong or view.after(laid).hand.size <= 1 or discards(view.after(laid)):
+        return wrong
+    return fault(Reason.NOTHING_TO_DISCARD)
+
+
+@inline
+def _judge_meld(view: View, laid: Melds) -> Fault:
+    wrong = judge_held(view.hand, laid)
+    if not wrong:
+        wrong = judge_step(view, laid)
+    if wrong:
+        return wrong
+    after = view.after(laid)
+    if (not view.opened) & after.opened and not (after.hand.size <= 1 and is_concealed(after)):
+        wrong = judge_opening(view, laid, NO_CARDS)
         if wrong:
             return wrong
-        after = view.after(laid)
-        if not view.opened and not (after.hand.size <= 1 and is_concealed(after)):
-            wrong = judge_opening(view, laid, NO_CARDS)
-            if wrong:
-                return wrong
     if after.hand.size <= 1:
-        return _judge_going_out(after, BLACK_THREE in laid.naturals)
-    if BLACK_THREE in laid.naturals:
-        return fault(Reason.BLACK_THREES_TOO_SOON)
-    return LEGAL if discards(after) else fault(Reason.NOTHING_TO_DISCARD)
+        return _judge_going_out(after, BLACK_THREE in laid.cards)
+    return fault(Reason.BLACK_THREES_TOO_SOON) if BLACK_THREE in laid.cards else LEGAL
 
 
-@cold
+@outline
 def _judge_going_out(view: View, laid_black_threes: bool) -> Fault:
     """The player holds one card, which he must discard, or none."""
     wrong = judge_right_to_go_out(view)
@@ -49,7 +61,7 @@ def _judge_going_out(view: View, laid_black_threes: bool) -> Fault:
     return judge_discard(view, view.hand.kinds.lowest)
 
 
-@cold
+@outline
 def judge_move(view: View, move: Move) -> Fault:
     """A whole turn. The view is from before a take, and otherwise from after the draw."""
     if move.passes or move.special:
@@ -63,10 +75,4 @@ def judge_move(view: View, move: Move) -> Fault:
         if wrong:
             return wrong
         view = view.after_take(move.take)
-    wrong = judge_meld(view, move.meld)
-    return wrong if wrong else judge_discard(view.after(move.meld), move.discard)
-
-
-def after_move(view: View, move: Move) -> View:
-    """The view just before the discard of a legal move."""
-    return (view.after_take(move.take) if move.take else view).after(move.meld)
+    return judge_play(view, move.meld, move.discard)

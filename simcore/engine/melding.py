@@ -1,33 +1,20 @@
 """What makes a meld, and what may be laid in one step."""
 
-from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, JOKER, SEVEN, TWO, WILD_MELD
-from simcore.cards.melds import Melds
-from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, Cards, Ranks
+from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, RED_THREE, SEVEN
+from simcore.cards.melds import THE_WILD_MELD, Melds
+from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, Cards, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.jit import inline
 
 BLACK_THREES = Ranks.of(BLACK_THREE)
-THE_WILD_MELD = Ranks.of(WILD_MELD)
-_PLAIN_CARDS = NATURALS | BLACK_THREES
-_WILD_PLACES = _PLAIN_CARDS | THE_WILD_MELD
 
 
 @inline
 def judge_held(hand: Cards, laid: Melds) -> Fault:
-    """The cards laid must come from the hand, and lie where such cards can."""
-    if not hand.holds(laid.naturals):
-        return fault(Reason.NOT_HELD, laid.naturals.without(hand).kinds)
-    if laid.naturals.only(_PLAIN_CARDS) != laid.naturals:
-        return fault(Reason.NOT_A_MELD, laid.naturals.kinds - _PLAIN_CARDS)
-    if bool(laid.twos) | bool(laid.jokers):
-        if laid.twos.size > hand.count(TWO):
-            return fault(Reason.NOT_HELD, Ranks.of(TWO))
-        if laid.jokers.size > hand.count(JOKER):
-            return fault(Reason.NOT_HELD, Ranks.of(JOKER))
-        if laid.twos.only(_WILD_PLACES) != laid.twos or laid.jokers.only(_WILD_PLACES) != laid.jokers:
-            return fault(Reason.NOT_A_MELD)
+    if not hand.holds(laid.cards):
+        return fault(Reason.NOT_HELD, laid.cards.without(hand).kinds)
     return LEGAL
 
 
@@ -35,20 +22,20 @@ def judge_held(hand: Cards, laid: Melds) -> Fault:
 def judge_step(view: View, laid: Melds) -> Fault:
     """Cards laid together. Every meld must be legal afterwards; the opening and going out are not judged."""
     rules, after = view.rules, view.melds + laid
-    if bool(laid.twos) | bool(laid.jokers):
+    if laid != Melds.of(laid.naturals):
         wrong = _judge_wilds(view, laid)
         if wrong:
             return wrong
     touched = laid.ranks
-    if touched - after.naturals.at_least(2):
-        return fault(Reason.TOO_FEW_NATURALS, touched - after.naturals.at_least(2))
     if touched - after.sizes.at_least(3):
         return fault(Reason.TOO_FEW_CARDS, touched - after.sizes.at_least(3))
     if rules.closed_canastas and after.sizes.at_least(CANASTA_SIZE + 1):
         return fault(Reason.PAST_SEVEN, after.sizes.at_least(CANASTA_SIZE + 1))
     if touched & view.closed_ranks:
         return fault(Reason.RANK_CLOSED, touched & view.closed_ranks)
-    if BLACK_THREE in laid.naturals:
+    if laid.cards.only(THREES):
+        if RED_THREE in laid.cards:
+            return fault(Reason.RED_THREE_LAID)
         if not rules.black_threes_meld:
             return fault(Reason.BLACK_THREES_NEVER)
         if laid.naturals.count(BLACK_THREE) < 3:
@@ -58,14 +45,19 @@ def judge_step(view: View, laid: Melds) -> Fault:
 
 def _judge_wilds(view: View, laid: Melds) -> Fault:
     rules, after = view.rules, view.melds + laid
-    if BLACK_THREE in laid.twos or BLACK_THREE in laid.jokers:
+    if not laid.is_sound:
+        return fault(Reason.NOT_A_MELD)
+    if laid.wilds_on_black_threes:
         return fault(Reason.BLACK_THREES_WITH_WILDS)
-    # The twos are counted by themselves first, since all the wilds of three packs would overflow a count.
-    crowded = after.twos.at_least(4)
+    # The new wilds are counted by themselves first, since a dozen of them could overflow the sum.
+    crowded = laid.wilds.at_least(4)
     if not crowded:
         crowded = after.wilds.at_least(rules.max_wilds + 1)
     if crowded:
         return fault(Reason.TOO_MANY_WILDS, crowded)
+    given = laid.wilds.kinds
+    if given - after.naturals.at_least(2):
+        return fault(Reason.TOO_FEW_NATURALS, given - after.naturals.at_least(2))
     if not rules.wilds_may_outnumber and after.wilds.without(after.naturals):
         return fault(Reason.WILDS_OUTNUMBER, after.wilds.without(after.naturals).kinds)
     if laid.wild_meld:
@@ -75,7 +67,6 @@ def _judge_wilds(view: View, laid: Melds) -> Fault:
             return fault(Reason.TOO_FEW_CARDS, THE_WILD_MELD)
         if rules.closed_canastas and after.wild_meld > CANASTA_SIZE:
             return fault(Reason.PAST_SEVEN, THE_WILD_MELD)
-    given = laid.wilds.kinds
     if given and _wild_meld_comes_first(view, after):
         return fault(Reason.WILD_MELD_FIRST, given)
     if given & _pure_ranks(view):
@@ -104,6 +95,7 @@ def _ready_for_wilds(view: View, after: Melds) -> Ranks:
     return after.naturals.at_least(view.rules.naturals_before_wild if view.opened else 2)
 
 
+@inline
 def wild_room(view: View, laid: Melds) -> Cards:
     """How many more wilds each meld of naturals could take in the step that lays `laid`.
 

@@ -2,17 +2,14 @@
 
 from simcore.cards.kinds import CANASTA_SIZE
 from simcore.cards.melds import Melds
-from simcore.cards.packed import NATURALS, Cards
+from simcore.cards.packed import THREES, Cards
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
-from simcore.engine.melding import THE_WILD_MELD
 from simcore.engine.view import View
-
-_COUNTED = NATURALS | THE_WILD_MELD
 
 
 def judge_opening(view: View, step: Melds, from_pile: Cards) -> Fault:
     """The opening step, whose melds are known to be legal. `from_pile` is the top card if that is in it."""
-    rules, counted = view.rules, step.only(_COUNTED)
+    rules, counted = view.rules, step - Melds.of(step.cards.only(THREES))
     if not counted:
         return fault(Reason.NO_OPENING_MELD)
     with_wilds = counted.wilds.kinds

@@ -8,18 +8,18 @@ from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.melding import judge_held, judge_step
 from simcore.engine.opening import judge_opening
 from simcore.engine.view import View
-from simcore.jit import cold, inline
+from simcore.jit import outline, inline
 
 
 @inline
 def could_take(view: View) -> bool:
     """A quick test that is true whenever a take is legal, and seldom otherwise."""
-    usable = view.hand.at_least(2)
-    if not view.frozen:
-        usable |= (view.melds.naturals + view.hand).at_least(1) if view.hand.wilds else view.melds.ranks
-    return view.top in usable
+    held, melded = view.hand.count(view.top), view.top in view.melds.cards
+    without_pair = (not view.frozen) & (melded | ((held == 1) & (view.hand.wilds > 0)))
+    return (view.top <= ACE) & ((held >= 2) | without_pair)
 
 
+@inline
 def judge_take(view: View, laid: Melds) -> Fault:
     """The cards laid to take the pile, the top one among them. The rest of the turn is not judged."""
     top = view.top
@@ -28,49 +28,52 @@ def judge_take(view: View, laid: Melds) -> Fault:
     wrong = judge_held(view.hand + Cards.of(top), laid)
     if wrong:
         return wrong
-    if top not in laid.naturals:
+    if top not in laid.cards:
         return fault(Reason.TOP_NOT_LAID, Ranks.of(top))
-    if view.hand.size == 1 and view.pile.size < view.rules.one_card_takes_from:
+    if (view.hand.size == 1) & (view.pile.size < view.rules.one_card_takes_from):
         return fault(Reason.ONE_CARD_TAKE)
-    if laid.naturals.count(top) < 3:
-        wrong = _judge_without_pair(view, top)
-        if wrong:
-            return wrong
-    if BLACK_THREE in laid.naturals:
+    wrong = _judge_way(view, top, laid.cards.count(top) < 3)
+    if wrong:
+        return wrong
+    if BLACK_THREE in laid.cards:
         return fault(Reason.BLACK_THREES_TOO_SOON)
     wrong = judge_step(view, laid)
     return wrong if wrong or view.opened else _judge_opening_take(view, laid)
 
 
 @inline
-def _judge_without_pair(view: View, top: int) -> Fault:
+def _judge_way(view: View, top: int, no_pair: bool) -> Fault:
+    """A natural pair will always do; a lay-off, or a natural and a wild, may not."""
     rules, size = view.rules, view.melds.sizes.count(top)
-    if view.frozen:
+    if no_pair & view.frozen:
         return fault(Reason.FROZEN, Ranks.of(top))
-    if not rules.top_counts and not view.opened:
+    if not rules.top_counts and no_pair and not view.opened:
         return fault(Reason.OPENING_NEEDS_PAIR, Ranks.of(top))
-    if not rules.take_with_wild and size == 0:
+    if not rules.take_with_wild and no_pair and size == 0:
         return fault(Reason.NEW_MELD_NEEDS_PAIR, Ranks.of(top))
-    if not rules.take_onto_canasta and size >= CANASTA_SIZE:
+    if not rules.take_onto_canasta and no_pair and size >= CANASTA_SIZE:
         return fault(Reason.CANASTA_NEEDS_PAIR, Ranks.of(top))
     return LEGAL
 
 
-@cold
+@outline
 def _judge_opening_take(view: View, laid: Melds) -> Fault:
     """Where the top card does not count, what does count must be a legal step by itself."""
     if view.rules.top_counts:
-        return judge_opening(view, laid, Cards.of(view.top))
-    wrong = _judge_first_step(view, laid - lay(view.top, 3))
-    if wrong and view.rules.pair_counts and not judge_step(view, laid - lay(view.top, 1)):
-        return _judge_first_step(view, laid - lay(view.top, 1))
+        wrong = judge_opening(view, laid, Cards.of(view.top))
+    else:
+        wrong = _judge_first_step(view, laid - lay(view.top, 3))
+        if wrong and view.rules.pair_counts and not judge_step(view, laid - lay(view.top, 1)):
+            wrong = _judge_first_step(view, laid - lay(view.top, 1))
+    if wrong.reason == Reason.BELOW_MINIMUM.value:
+        return fault(Reason.TAKE_BELOW_MINIMUM, wrong.ranks, wrong.number)
     return wrong
 
 
-@cold
+@outline
 def _judge_first_step(view: View, step: Melds) -> Fault:
     wrong = judge_step(view, step)
-    return wrong if wrong else judge_opening(view, step, NO_CARDS)
+    return fault(Reason.UNCOUNTED_MELD, wrong.ranks) if wrong else judge_opening(view, step, NO_CARDS)
 
 
 @inline
@@ -79,7 +82,7 @@ def must_take(view: View) -> bool:
     return view.stock == 0 and _is_forced(view)
 
 
-@cold
+@outline
 def _is_forced(view: View) -> bool:
     if not view.rules.forced_take or view.top not in view.melds.ranks:
         return False

@@ -8,12 +8,12 @@ from simcore.engine.view import View
 from simcore.jit import Value, inline
 from simcore.jit.intrinsics import call_at
 
-TAKE, MELD, DISCARD, ASK, PERMIT, KEEP_THREE, SHOW_SPECIAL = range(7)
+TAKE, PLAY, ASK, PERMIT, KEEP_THREE, SHOW_SPECIAL = range(6)
 
 
 @dataclass(frozen=True, slots=True)
 class Answer(Value):
-    """`laid` answers TAKE and MELD; `choice` is a card, or 1 for yes."""
+    """`laid` answers TAKE. PLAY is answered by `laid` and the discard as `choice`; the rest by 1 for yes."""
 
     laid: Melds
     choice: int

@@ -1,6 +1,6 @@
 """What a side scores for a deal."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from simcore.cards.kinds import BLACK_THREE, RED_THREE, WILD_MELD
 from simcore.cards.melds import Melds
@@ -39,6 +39,11 @@ class Score(Value):
     def points(self) -> int:
         cards = self.melded_cards + self.cards_in_hand + self.special_hand
         return self.canastas + self.going_out + self.threes + self.penalties + cards
+
+
+def itemised(score: Score) -> dict[str, int]:
+    """The sources that gave or cost anything."""
+    return {source: points for source, points in asdict(score).items() if points}
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,6 +48,7 @@ class Table(Block):
     """The player in turn asked to go out, and was told no."""
     seats: Row[Seat] = row(MAX_PLAYERS)
     sides: Row[Side] = row(MAX_PLAYERS)
+    rules: TableRules
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,8 +107,12 @@ class Game(Block):
     ending: int
     special_value: int
     move: Move
-    """The last turn played, or as much of a faulty one as was chosen."""
+    """As much of a faulty turn as was chosen; or the turn that `recording` plays or has just seen."""
     fault: Fault
+    taken_pile: Cards
+    taken_top: int
+    answer: int
+    """The last that a partner said to going out: 1 for yes, -1 for no."""
     hands: Row[Cards] = row(MAX_PLAYERS)
     waiting_talons: Row[Cards] = row(MAX_PLAYERS)
     dealt_talons: Row[Cards] = row(MAX_PLAYERS)
@@ -116,5 +121,4 @@ class Game(Block):
     shuffle_key: int
     shuffled: int
     """How many cards from the top of the deck are in their final places."""
-    deck: Row[int] = row(MAX_DECK)
-    rules: TableRules
+    deck: Row[Cards] = row(MAX_DECK)

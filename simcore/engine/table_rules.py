@@ -64,6 +64,8 @@ class TableRules(Block, read_only=True):
     has_upcard: bool
     upcard_skips: Ranks
     talons_from_stock: bool
+    turn_has_preliminaries: bool
+    """Whether a turn can begin with a talon to pick up, threes to table or ranks newly closed."""
     black_threes_meld: bool
     black_threes_last_act: bool
     opening_needs_three_naturals: bool
@@ -74,6 +76,7 @@ class TableRules(Block, read_only=True):
     frozen_never: bool
     one_card_takes_from: int
     """The smallest pile that a player with one card may take."""
+    has_empty_pile_bans: bool
     empty_pile_bans: Ranks
     empty_pile_bans_dead: bool
     never_discarded: Ranks
@@ -93,7 +96,7 @@ class TableRules(Block, read_only=True):
     """By the number of threes, from none."""
     opening_steps: Row[int] = row(MAX_LIST)
     opening_minimums: Row[int] = row(MAX_LIST)
-    sorted_deck: Row[int] = row(MAX_DECK)
+    sorted_deck: Row[Cards] = row(MAX_DECK)
 
 
 @inline
@@ -124,6 +127,8 @@ def table_rules(o: Options) -> TableRules:
         has_upcard=o.upcard != "none",
         upcard_skips=skips.get(o.upcard, NO_RANKS),
         talons_from_stock=o.talons_from == "stock",
+        turn_has_preliminaries=bool(o.talons) or o.threes == "american" or o.canasta_closes_rank,
+        has_empty_pile_bans=bool(o.empty_pile_bans),
         black_threes_meld=o.threes == "classic" and o.black_threes != "never",
         black_threes_last_act=o.black_threes == "last-act",
         opening_needs_three_naturals=o.opening_needs == "three-naturals",
@@ -147,6 +152,6 @@ def table_rules(o: Options) -> TableRules:
         deck_size=len(deck),
         steps=len(o.opening_steps),
         three_scores=[0, *o.three_scores, *o.three_scores[-1:] * 15][:16],
-        sorted_deck=deck,
+        sorted_deck=map(Cards.of, deck),
     )
     return TableRules(**values)

@@ -4,23 +4,25 @@ from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, Cards
 from simcore.engine.dealing import draw_card, draw_cards, table_threes
-from simcore.engine.discarding import can_stay, judge_discard
+from simcore.engine.discarding import can_stay
 from simcore.engine.ending import is_concealed
 from simcore.engine.faults import Fault, Reason, fault
-from simcore.engine.legality import after_move, judge_meld, judge_move
+from simcore.engine.legality import judge_move, judge_play
 from simcore.engine.pile import could_take, judge_take, must_take
-from simcore.engine.questions import ASK, DISCARD, KEEP_THREE, MELD, PERMIT, SHOW_SPECIAL, TAKE, consult
+from simcore.engine.questions import ASK, KEEP_THREE, PERMIT, PLAY, SHOW_SPECIAL, TAKE, consult
 from simcore.engine.special import judge_special, may_keep_three, special_value
 from simcore.engine.state import CONCEALED, FAULT, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Game, Move
 from simcore.engine.view import View, view_of
-from simcore.jit import cold, inline
+from simcore.jit import outline, inline
 
 
-def play_turn(game: Game) -> None:
+@inline
+def play_turn(game: Game) -> Move:
     """Let the strategy in turn play. `game.ending` then says whether the deal goes on."""
-    view = view_of(game)
-    keep = may_keep_three(view) and consult(game, KEEP_THREE, view).choice != 0
-    _prepare(game, keep)
+    keep = False
+    if game.table.rules.turn_has_preliminaries:
+        keep = may_keep_three(view_of(game)) and consult(game, KEEP_THREE, view_of(game)).choice != 0
+        _prepare(game, keep)
 
     view = view_of(game)
     taken = consult(game, TAKE, view).laid if could_take(view) else NOTHING
@@ -28,35 +30,28 @@ def play_turn(game: Game) -> None:
         wrong = judge_take(view, taken)
         if wrong:
             return _stop(game, wrong, Move(taken, NOTHING, NO_CARD))
-        view = view.after_take(taken)
+        view = _take(game, view, taken)
     else:
         if must_take(view):
             return _stop(game, fault(Reason.MUST_TAKE), Move(NOTHING, NOTHING, NO_CARD, passes=True))
         if not _draw(game, keep):
             return _end_by_stock(game, keep)
         view = view_of(game)
-        if game.rules.special_hands and not judge_special(view) and consult(game, SHOW_SPECIAL, view).choice:
+        if view.rules.special_hands and not judge_special(view) and consult(game, SHOW_SPECIAL, view).choice:
             return _end_by_special(game, keep)
 
     while True:
-        laid = consult(game, MELD, view).laid
-        wrong = judge_meld(view, laid)
+        answer = consult(game, PLAY, view)
+        move = Move(taken, answer.laid, answer.choice, keep_three=keep)
+        wrong = judge_play(view, move.meld, move.discard)
         if wrong:
-            return _stop(game, wrong, Move(taken, laid, NO_CARD))
-        after = view.after(laid)
+            return _stop(game, wrong, move)
+        after = view.after(move.meld)
         if after.hand.size > 1 or not _asks_and_is_refused(game, view):
-            break
-
-    card = after.hand.kinds.lowest
-    if after.hand.size > 1:
-        card = consult(game, DISCARD, after).choice
-        wrong = judge_discard(after, card)
-        if wrong:
-            return _stop(game, wrong, Move(taken, laid, card))
-    return _complete(game, after, Move(taken, laid, card, keep_three=keep))
+            return _complete(game, after, move)
 
 
-def play_move(game: Game, move: Move) -> None:
+def play_move(game: Game, move: Move) -> Move:
     """Play a given move for the seat in turn."""
     if move.keep_three and not may_keep_three(view_of(game)):
         return _stop(game, fault(Reason.CANNOT_KEEP_THREE), move)
@@ -73,7 +68,8 @@ def play_move(game: Game, move: Move) -> None:
         return _stop(game, wrong, move)
     if move.special:
         return _end_by_special(game, move.keep_three)
-    return _complete(game, after_move(view_of(game), move), move)
+    view = _take(game, view_of(game), move.take) if move.take else view_of(game)
+    return _complete(game, view.after(move.meld), move)
 
 
 @inline
@@ -84,17 +80,32 @@ def _prepare(game: Game, keep_three: bool) -> None:
         game.hands[table.seat] += game.waiting_talons[table.seat]
         game.waiting_talons[table.seat], table.seats[table.seat].talon_size = NO_CARDS, 0
     table_threes(game, table.seat, keep_three)
-    if game.rules.canasta_closes_rank:
+    if game.table.rules.canasta_closes_rank:
         close_ranks(game)
 
 
-@cold
+@outline
 def close_ranks(game: Game) -> None:
     table = game.table
     table.closed = NO_RANKS
-    for side in range(game.rules.sides):
+    for side in range(game.table.rules.sides):
         if side != table.side:
             table.closed |= table.sides[side].melds.canastas & NATURALS
+
+
+@inline
+def _take(game: Game, view: View, taken: Melds) -> View:
+    """Pick up the pile. The cards laid stay in the view until the turn is complete."""
+    table, after = game.table, view.after_take(taken)
+    seat, result = table.seats[table.seat], game.result.sides[table.side]
+    top, threes = Cards.of(table.top), table.pile.only(table.rules.bonus_threes)
+    result.pile_takes += 1
+    result.cards_taken += table.pile.size
+    table.sides[table.side].threes += threes
+    seat.known = seat.known.without(taken.cards - top) + table.pile - top - threes
+    game.taken_pile, game.taken_top = table.pile, table.top
+    table.pile, table.top = NO_CARDS, NO_CARD
+    return after
 
 
 @inline
@@ -104,74 +115,56 @@ def _draw(game: Game, keep_three: bool) -> bool:
     before = game.hands[seat]
     if game.table.stock == 0:
         return False
-    game.hands[seat] = before + Cards.of(draw_card(game))
-    if game.rules.draw == 2 and game.table.stock:
-        game.hands[seat] += Cards.of(draw_card(game))
+    game.hands[seat] = before + draw_card(game)
+    if game.table.rules.draw == 2 and game.table.stock:
+        game.hands[seat] += draw_card(game)
     table_threes(game, seat, keep_three)
     return game.table.stock > 0 or game.hands[seat].size > before.size
 
 
-@cold
+@outline
 def _asks_and_is_refused(game: Game, view: View) -> bool:
     """The player is about to go out. If he has no other way to end the turn, no answer could bind him."""
     table, seat, partner = game.table, view.seat, view.partner
     if partner == seat or not can_stay(view) or not consult(game, ASK, view).choice:
         return False
     table.seats[seat].hand_size = view.hand.size
-    known = table.seats[seat].known
-    table.seats[seat].known = _known_after_take(game, view.melds - view.earlier_melds)
     table.seat = partner
-    permitted = consult(game, PERMIT, View(table, game.rules, game.hands[partner], view.melds, view.took))
-    table.seat, table.seats[seat].known = seat, known
-    table.refused = not permitted.choice
+    permitted = consult(game, PERMIT, View(table, game.hands[partner], view.melds, view.took))
+    table.seat = seat
+    table.refused, game.answer = not permitted.choice, 1 if permitted.choice else -1
     return table.refused
 
 
 @inline
-def _known_after_take(game: Game, taken: Melds) -> Cards:
-    """What the others know of the hand in turn, once it has laid `taken` and picked up the pile."""
-    table = game.table
-    known = table.seats[table.seat].known
-    if not taken:
-        return known
-    top = Cards.of(table.top)
-    return known.without(taken.cards - top) + table.pile - top - table.pile.only(game.rules.bonus_threes)
-
-
-@inline
-def _complete(game: Game, view: View, move: Move) -> None:
+def _complete(game: Game, view: View, move: Move) -> Move:
     """Put a legal move on the table. `view` is from just before its discard."""
     table = game.table
-    seat, side, result = table.seats[table.seat], table.sides[table.side], game.result.sides[table.side]
-    thrown = Cards.of(move.discard)
-    hand = view.hand - thrown
-    opens = (not side.melds) & view.opened
-    game.move = move
-    game.result.turns += 1
-    seat.turns += 1
+    index, next_seat, next_side = table.seat, view.next_seat, view.next_side
+    seat, side, thrown = table.seats[index], table.sides[table.side], Cards.of(move.discard)
+    hand, earlier = view.hand - thrown, side.melds
     if not hand:
         game.ending = CONCEALED if is_concealed(view) else WENT_OUT
-    seat.known = _known_after_take(game, move.take).without(move.meld.cards + thrown)
-    if view.took:
-        result.pile_takes += 1
-        result.cards_taken += table.pile.size
-        side.threes += table.pile.only(game.rules.bonus_threes)
-    table.pile, table.top = view.pile + thrown, move.discard
-    game.hands[table.seat], side.melds = hand, view.melds
-    seat.hand_size, seat.last_discard = hand.size, move.discard
+    game.result.turns += 1
+    table.pile += thrown
+    table.top, table.refused = move.discard, False
+    game.hands[index], side.melds = hand, view.melds
+    seat.turns += 1
+    seat.known = seat.known.without(move.meld.cards + thrown)
+    seat.hand_size, seat.last_discard = max(view.hand.size - 1, 0), move.discard
     seat.discarded += thrown
-    seat.has_melded |= view.took | bool(move.meld)
-    if opens:
+    seat.has_melded |= view.melds.cards != earlier.cards
+    if (not earlier) & view.opened:
         _count_opening(game, view.took)
-    table.refused = False
     if hand:
-        table.seat, table.side = view.next_seat, view.next_side
+        table.seat, table.side = next_seat, next_side
+    return move
 
 
-@cold
+@outline
 def _count_opening(game: Game, took: bool) -> None:
     """The nth opening of a deal earns the nth talon."""
-    rules, table = game.rules, game.table
+    rules, table = game.table.rules, game.table
     seat, result, nth = table.seats[table.seat], game.result.sides[table.side], table.openings
     result.openings += 1
     result.opening_turns += seat.turns
@@ -184,16 +177,18 @@ def _count_opening(game: Game, took: bool) -> None:
         seat.talon_size = game.waiting_talons[table.seat].size
 
 
-def _end_by_stock(game: Game, keep_three: bool) -> None:
-    game.ending, game.move = STOCK_OUT, Move(NOTHING, NOTHING, NO_CARD, passes=True, keep_three=keep_three)
+def _end_by_stock(game: Game, keep_three: bool) -> Move:
+    game.ending = STOCK_OUT
+    return Move(NOTHING, NOTHING, NO_CARD, passes=True, keep_three=keep_three)
 
 
-def _end_by_special(game: Game, keep_three: bool) -> None:
-    game.ending, game.move = SPECIAL_HAND, Move(NOTHING, NOTHING, NO_CARD, special=True, keep_three=keep_three)
-    game.special_value = special_value(game.rules, game.hands[game.table.seat])
+def _end_by_special(game: Game, keep_three: bool) -> Move:
+    game.ending, game.special_value = SPECIAL_HAND, special_value(game.table.rules, game.hands[game.table.seat])
     game.result.turns += 1
+    return Move(NOTHING, NOTHING, NO_CARD, special=True, keep_three=keep_three)
 
 
 @inline
-def _stop(game: Game, wrong: Fault, move: Move) -> None:
+def _stop(game: Game, wrong: Fault, move: Move) -> Move:
     game.ending, game.fault, game.move = FAULT, wrong, move
+    return move

@@ -22,23 +22,26 @@ class View(Value):
     """
 
     _table: Table
-    rules: TableRules
     hand: Cards
     melds: Melds
     took: bool
+
+    @property
+    def rules(self) -> TableRules:
+        return self._table.rules
 
     # What if?
 
     @inline
     def after(self, laid: Melds) -> "View":
         """The view once these cards from the hand are laid."""
-        return View(self._table, self.rules, self.hand - laid.cards, self.melds + laid, self.took)
+        return View(self._table, self.hand - laid.cards, self.melds + laid, self.took)
 
     @inline
     def after_take(self, laid: Melds) -> "View":
         """The view once these cards, the top one among them, are laid and the pile is picked up."""
         picked_up = self._table.pile - self._table.pile.only(self.rules.bonus_threes)
-        return View(self._table, self.rules, self.hand + picked_up - laid.cards, self.melds + laid, True)
+        return View(self._table, self.hand + picked_up - laid.cards, self.melds + laid, True)
 
     # The player and his side.
 
@@ -234,4 +237,4 @@ class View(Value):
 def view_of(game: Game) -> View:
     """The view of the seat in turn, before it has laid anything."""
     table = game.table
-    return View(table, game.rules, game.hands[table.seat], table.sides[table.side].melds, False)
+    return View(table, game.hands[table.seat], table.sides[table.side].melds, False)

@@ -7,7 +7,7 @@ the cache has no answer.
 
 from simcore.jit.blocks import Block, Row, row
 from simcore.jit.machine import CompileError, NativeError, compiled, is_compiling, uncompiled
-from simcore.jit.values import Value, cold, inline
+from simcore.jit.values import Value, outline, inline
 
 __all__ = [
     "Block",
@@ -15,7 +15,7 @@ __all__ = [
     "NativeError",
     "Row",
     "Value",
-    "cold",
+    "outline",
     "compiled",
     "inline",
     "is_compiling",

@@ -178,14 +178,6 @@ class Block:
         return self.over(self.words.copy())
 
 
-def as_records(items: Row[Any]) -> NDArray[np.void]:
-    """A row of blocks of ints as a structured array over the same memory."""
-    return items._words.view(_dtype(items._kind.item))
-
-
-def _dtype(kind: Any) -> np.dtype[Any]:
-    if isinstance(kind, RowOf):
-        return np.dtype((_dtype(kind.item), kind.length))
-    if issubclass(kind, Block):
-        return np.dtype([(name, _dtype(field.kind)) for name, field in kind.layout.items()])
-    return np.dtype(np.int64)
+def as_words(items: Row[Any]) -> Words:
+    """The memory of a row."""
+    return items._words

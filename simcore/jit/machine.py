@@ -20,6 +20,7 @@ from typing import Any, NamedTuple, TypeVar
 from simcore.jit import cache
 from simcore.jit.blocks import Block
 from simcore.jit.fingerprint import fingerprint
+from simcore.progress import current_watcher
 
 F = TypeVar("F", bound=Callable[..., int | None])
 _NEEDS_RUNTIME, _STANDS_ALONE = b"R", b"-"
@@ -48,9 +49,6 @@ class Promise(NamedTuple):
 _interpreting = contextvars.ContextVar("interpreting", default=False)
 _lock = threading.RLock()
 _addresses: dict[str, int] = {}
-on_compile: contextvars.ContextVar[Callable[[str], None] | None] = contextvars.ContextVar(
-    "on_compile", default=None
-)
 
 
 @contextlib.contextmanager
@@ -113,8 +111,7 @@ def address_of(
         if key not in _addresses:
             stored = cache.read(key)
             if stored is None:
-                if announce := on_compile.get():
-                    announce(label)
+                current_watcher().compiling(label)
                 code, needs_runtime = _build(function, arguments, promises, symbol)
                 stored = (_NEEDS_RUNTIME if needs_runtime else _STANDS_ALONE) + code
                 cache.write(key, stored)

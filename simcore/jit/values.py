@@ -36,7 +36,7 @@ def inline(function: F) -> F:
     return function
 
 
-def cold(function: F) -> F:
-    """Keep this large or seldom needed function out of its callers."""
+def outline(function: F) -> F:
+    """Keep this function out of its callers, because it is large or seldom needed."""
     function.__dict__["inlining"] = "never"
     return function

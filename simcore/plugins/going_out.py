@@ -9,7 +9,7 @@ from simcore.engine.melding import wild_room
 from simcore.engine.scoring import NO_HANDS, score_side
 from simcore.engine.state import WENT_OUT
 from simcore.engine.view import View
-from simcore.jit import cold, inline
+from simcore.jit import outline, inline
 
 
 def can_go_out(view: View) -> bool:
@@ -34,7 +34,7 @@ def going_out(view: View) -> Melds:
     return _best_way_out(view, stranded)
 
 
-@cold
+@outline
 def _best_way_out(view: View, stranded: Ranks) -> Melds:
     rules = view.rules
     # An opening may need one meld to stay free of wilds.

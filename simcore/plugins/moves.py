@@ -35,12 +35,12 @@ def cheapest_take(view: View, wild_cost: float = 1.0) -> Melds:
         return NOTHING
     if not view.opened:
         return cheapest_opening_take(view, wild_cost)
-    if top in view.melds.naturals and can_take(view, lay(top, 1)):
+    if top in view.melds.cards and can_take(view, lay(top, 1)):
         return lay(top, 1)
     if view.hand.count(top) >= 2:
         return lay(top, 3) if can_take(view, lay(top, 3)) else NOTHING
     with_wild = lay(top, 2) + lay_wilds(top, 1, view.hand)
-    return with_wild if top not in view.melds.naturals and can_take(view, with_wild) else NOTHING
+    return with_wild if top not in view.melds.cards and can_take(view, with_wild) else NOTHING
 
 
 def table_points(view: View, side: int) -> int:

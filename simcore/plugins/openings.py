@@ -10,7 +10,7 @@ from simcore.engine.legality import judge_meld
 from simcore.engine.melding import wild_room
 from simcore.engine.pile import judge_take
 from simcore.engine.view import View
-from simcore.jit import Value, cold
+from simcore.jit import Value, outline
 
 _TOO_DEAR = 1e9
 
@@ -43,7 +43,7 @@ def cheapest_opening(view: View, wild_cost: float = 1.0, start: Melds = NOTHING)
     return _search(view, _Task(view.hand - start.cards, start, NOTHING, False, wild_cost))
 
 
-@cold
+@outline
 def cheapest_opening_take(view: View, wild_cost: float) -> Melds:
     """Likewise, by taking the pile. The top card is a natural."""
     top, rules = view.top, view.rules
@@ -60,7 +60,7 @@ def cheapest_opening_take(view: View, wild_cost: float) -> Melds:
     return best
 
 
-@cold
+@outline
 def _search(view: View, task: _Task) -> Melds:
     """Tries every choice of new melds with every number of wilds."""
     rules, pool, begun = view.rules, task.pool, task.start.ranks
@@ -116,7 +116,7 @@ def _build(view: View, task: _Task, ranks: Ranks, wilds: int, anchor: Ranks) -> 
             room = _room(view, task, laid) & open_to_wilds
         pairs = room & laid.sizes.exactly(2)
         needy = (pairs - spare.kinds) | ((room & aces) - laid.wilds.kinds)
-        laid += lay_wilds((needy if needy else pairs if pairs else room).lowest, 1, spare)
+        laid += lay_wilds(needy.otherwise(pairs).otherwise(room).lowest, 1, spare)
 
     laid += Melds.of(Cards.each(laid.sizes.exactly(2) & _spare(view, task, laid).kinds))
     while laid.points < view.minimum:

@@ -10,7 +10,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from simcore.cards.melds import NOTHING, Melds
-from simcore.engine.questions import ASK, DISCARD, KEEP_THREE, MELD, PERMIT, TAKE, Answer
+from simcore.engine.questions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Answer
 from simcore.engine.view import View
 from simcore.errors import BadInput
 from simcore.jit import Block, CompileError
@@ -20,7 +20,7 @@ from simcore.plugins.parameters import Declared, Param
 from simcore.rules.loading import presets
 from simcore.words import choose, listed, normal, printable
 
-# The decisions and what each returns, in the order of the engine's questions.
+# The decisions and what each returns.
 HOOKS: dict[str, type] = {
     "take": Melds,
     "meld": Melds,
@@ -53,27 +53,31 @@ class Plugin:
         fields = {name: item.kind for name, item in self.declared.items()}
         return types.new_class("Params", (Block,), {"read_only": True, "fields": fields})
 
-    @functools.cached_property
-    def code(self) -> int:
+    def compile(self) -> int:
         """The address of the machine code that answers the engine's questions."""
+        return self._address
+
+    @functools.cached_property
+    def _address(self) -> int:
         arguments = (View, self.params_class)
         promises = [Promise(self.hooks[name], arguments, returns) for name, returns in HOOKS.items()]
         try:
-            return address_of(_decider(**self.hooks), (int, *arguments), self.name, promises)
+            return address_of(decider(**self.hooks), (int, *arguments), self.name, promises)
         except CompileError as error:
             place = next((at_line(*place) for place in error.places if not is_ours(place[0])), "")
             cause = printable(error.cause[:1].upper() + error.cause[1:])
             raise BadInput(f"The strategy {printable(self.name)} does not compile.\n{place}{cause}") from None
 
 
-def _decider(
+def decider(
     take: Hook, meld: Hook, discard: Hook, ask: Hook, permit: Hook, keep_three: Hook, show_special: Hook
 ) -> Callable[[int, View, Any], Answer]:
     def decide(question: int, view: View, params: Any) -> Answer:
-        if question == MELD:
-            return Answer(meld(view, params), 0)
-        if question == DISCARD:
-            return Answer(NOTHING, discard(view, params))
+        if question == PLAY:
+            laid = meld(view, params)
+            after = view.after(laid)
+            has_choice = view.hand.holds(laid.cards) and after.hand.size > 1
+            return Answer(laid, discard(after, params) if has_choice else after.hand.kinds.lowest)
         if question == TAKE:
             return Answer(take(view, params), 0)
         if question == ASK:

@@ -1,18 +1,16 @@
 """A strategy made ready for one seat: its own parameters and memory, and the code that the engine calls."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from simcore.cards.melds import NOTHING, Melds
-from simcore.engine.questions import Answer
+from simcore.cards.melds import Melds
 from simcore.engine.state import Player
 from simcore.engine.view import View
 from simcore.jit import is_compiling
 from simcore.jit.intrinsics import Closure
 from simcore.plugins.parameters import Array, Scratch
-from simcore.plugins.plugin import HOOKS, Plugin
+from simcore.plugins.plugin import HOOKS, Hook, decider
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
 
@@ -39,26 +37,25 @@ class Seated:
             values[name] = self._memory[start : start + blank.nbytes].view(blank.dtype).reshape(blank.shape)
         values.update({name: item.values for name, item in plugin.declared.items() if isinstance(item, Array)})
         self.params = plugin.params_class(**values)
-        self._uncompiled = Closure(_interpreter(plugin), self.params)
+        self._uncompiled = Closure(decider(**{name: _watched(name, plugin.hooks[name]) for name in HOOKS}), self.params)
         self.player = Player(
-            code=plugin.code if is_compiling() else 0,
+            code=plugin.compile() if is_compiling() else 0,
             params=self.params.address,
             scratch=self._memory.ctypes.data,
             scratch_bytes=self._memory.nbytes,
         )
 
 
-def _interpreter(plugin: Plugin) -> Callable[[int, View, Any], Answer]:
-    questions = list(HOOKS.items())
+def _watched(name: str, hook: Hook) -> Hook:
+    """The hook, with the check on its answer that compiling would have made."""
 
-    def decide(question: int, view: View, params: Any) -> Answer:
-        name, returns = questions[question]
+    def watched(view: View, params: Any) -> Any:
         try:
-            answer = plugin.hooks[name](view, params)
-            if not isinstance(answer, _ACCEPTED[returns]):
-                raise TypeError(f"{name} must return {returns.__name__}, but it returned {answer!r}")
+            answer = hook(view, params)
+            if not isinstance(answer, _ACCEPTED[HOOKS[name]]):
+                raise TypeError(f"{name} must return {HOOKS[name].__name__}, but it returned {answer!r}")
         except (Exception, SystemExit) as error:
             raise DecisionError(name, view) from error
-        return Answer(answer, 0) if returns is Melds else Answer(NOTHING, int(answer))
+        return answer
 
-    return decide
+    return watched

@@ -2,16 +2,17 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from simcore.engine.batch import Batch
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
+from simcore.jit import is_compiling
 from simcore.plugins.seating import Seated
-from simcore.plugins.strategy import Strategy, Team
-from simcore.rules.loading import Rules
+from simcore.plugins.strategy import Strategy, Team, load_team
+from simcore.rules.loading import Rules, load_rules
 from simcore.rules.options import MAX_TOTAL
 from simcore.words import number_within, quote
 
@@ -46,6 +47,12 @@ class Matchup:
             for seat in range(self.rules.options.players)
         ]
 
+    def compile(self) -> None:
+        """Compile the strategies now, so that one that cannot be is refused before any play."""
+        if is_compiling():
+            for strategy in self.lineup():
+                strategy.plugin.compile()
+
     def command(self, name: str, *more: str) -> str:
         """The command line that runs `name` on this matchup."""
         words = ["canasta-sim", name, self.first.label, self.second.label, *rules_options(self.rules)]
@@ -68,7 +75,21 @@ class Venue:
             seed=matchup.seed, lineup=[seat.player for seat in self.seated], start_scores=matchup.start_scores
         )
         self.game = self.batch.game
-        self.game.rules = table_rules(matchup.rules.options)
+        self.game.table.rules = table_rules(matchup.rules.options)
+
+
+def read_matchup(
+    first: "str | os.PathLike[str]",
+    second: "str | os.PathLike[str]",
+    rules: "str | os.PathLike[str] | Rules",
+    changes: Mapping[str, Any] | None,
+    seed: Any,
+    start_scores: str | Sequence[int] | None,
+) -> Matchup:
+    """A matchup from what the user gave."""
+    loaded = load_rules(rules, changes)
+    scores = read_start_scores(start_scores, loaded)
+    return Matchup(loaded, load_team(first), load_team(second), read_seed(seed), scores)
 
 
 def read_seed(seed: Any) -> int:

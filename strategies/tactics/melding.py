@@ -57,3 +57,23 @@ def without_going_out(view: View, laid: Melds) -> Melds:
             others = laid.ranks - finishing
             laid = laid.only(laid.ranks - (others if others else laid.ranks).subset(1))
     return laid if laid or can_stay(view) else going_out(view)
+
+
+def keep_pairs(view: View, laid: Melds, pairs: int) -> Melds:
+    """`laid`, less a natural pair of up to so many ranks, lowest first.
+
+    A pair of a triple keeps the third card back too. Nothing is kept that would go out, finish a canasta or
+    be needed to open.
+    """
+    after = view.after(laid)
+    if after.hand.size <= 1:
+        return laid
+    finishing = after.melds.canastas - view.melds.canastas
+    for rank in laid.naturals.at_least(2) - laid.wilds.kinds - finishing:
+        if pairs == 0:
+            break
+        kept = 2 if after.melds.sizes.count(rank) >= 5 else laid.naturals.count(rank)
+        less = laid - lay(rank, kept)
+        if (view.opened or less) and can_lay(view, less):
+            laid, pairs = less, pairs - 1
+    return laid

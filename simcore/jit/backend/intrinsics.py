@@ -9,6 +9,7 @@ from numba.extending import lower_builtin, type_callable
 
 from simcore.jit import intrinsics as twins
 from simcore.jit.backend.kinds import WORD, BlockType, numba_type
+from simcore.jit.backend.routines import emit_native_call
 
 _DOUBLE_WORD = ir.IntType(128)
 
@@ -60,7 +61,4 @@ def _call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     prototype = context.call_conv.get_function_type(signature.return_type, kinds)
     function = builder.inttoptr(code, prototype.as_pointer())
     arguments.append(builder.inttoptr(data, WORD.as_pointer()))
-    status, result = context.call_conv.call_function(builder, function, signature.return_type, kinds, arguments)
-    with cgutils.if_unlikely(builder, status.is_error):
-        context.call_conv.return_status_propagate(builder, status)
-    return result
+    return emit_native_call(context, builder, function, signature.return_type, kinds, arguments)

@@ -41,7 +41,10 @@ def build(
             cause = "a global array is too large to compile in; declare it in Params with Array(...)"
             raise CompileError(cause, [])
         for _ in range(2):  # Reference counts can be pruned only once they have been inlined together.
-            builder = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=3))
+            tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+            # Our loops run over a few seats or ranks, where these only add code.
+            tuning.loop_vectorization = tuning.loop_interleaving = tuning.slp_vectorization = False
+            builder = llvm.create_pass_builder(target, tuning)
             passes = builder.getModulePassManager()
             passes.add_refprune_pass()
             passes.run(module, builder)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
 
-from numba.core import compiler, errors, types
+from numba.core import cgutils, compiler, errors, types
 from numba.core.codegen import CPUCodeLibrary
 from numba.core.imputils import impl_ret_new_ref, lower_builtin, lower_constant
 from numba.core.registry import CPUDispatcher, cpu_target
@@ -137,9 +137,24 @@ def emit_call(context: Any, builder: Any, function: Callable[..., Any], kinds: A
     result = lower(function, tuple(kinds))
     context.add_linking_libs([result.library])
     returns = result.signature.return_type
-    value = context.call_internal(builder, result.fndesc, result.signature, values)
+    if isinstance(returns, types.Optional) or getattr(builder, "_in_try_block", False):
+        value = context.call_internal(builder, result.fndesc, result.signature, values)
+    else:
+        callee = context.declare_function(builder.module, result.fndesc)
+        value = emit_native_call(context, builder, callee, returns, kinds, values)
     value = context.cast(builder, value, returns, types.unliteral(returns))
     return impl_ret_new_ref(context, builder, types.unliteral(returns), value)
+
+
+def emit_native_call(context: Any, builder: Any, callee: Any, returns: Any, kinds: Any, values: Any) -> Any:
+    """A call by numba's convention, less its clearing of slots: an exception lands in the caller's own."""
+    with builder.goto_entry_block():
+        slot = builder.alloca(context.call_conv.get_return_type(returns).pointee)
+    arguments = context.get_arg_packer(kinds).as_arguments(builder, values)
+    status = builder.call(callee, [slot, builder.function.args[1], *arguments])
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status)):
+        builder.ret(status)
+    return context.get_returned_value(builder, returns, builder.load(slot))
 
 
 class Routine(CallableType):

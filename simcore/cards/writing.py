@@ -1,0 +1,26 @@
+"""Cards and moves as text. The plain notation of cards and melds is their `str`."""
+
+from simcore.cards.kinds import NAMES, SYMBOLS, WILD_MELD, plural
+from simcore.cards.packed import Cards, Ranks
+from simcore.words import listed
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}" if number == 1 else f"{number:,} {thing}s"
+
+
+def with_count(cards: Cards) -> str:
+    return f"{cards} ({counted(cards.size, 'card')})" if cards else "no cards"
+
+
+def a_card(card: int) -> str:
+    return f"{'an' if NAMES[card][0] in 'ae' else 'a'} {NAMES[card]}"
+
+
+def meld_names(ranks: Ranks) -> str:
+    """`kings and wilds`."""
+    return listed("wilds" if rank == WILD_MELD else plural(rank) for rank in ranks)
+
+
+def one_by_one(cards: Cards) -> list[str]:
+    return [SYMBOLS[card] for card in cards.kinds for _ in range(cards.count(card))]

@@ -1,0 +1,137 @@
+"""From a matchup's sums to estimates."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from simcore.running.sums import MARGIN_BINS, WHOLE_WIN, Sums
+from simcore.stats.intervals import Estimate, Floats, jackknife, ratio, share, share_variance
+
+POINT_SOURCES = {
+    "canastas": "canasta_points",
+    "melded_cards": "meld_points",
+    "threes": "three_points",
+    "going_out": "going_out_points",
+    "special_hands": "special_points",
+    "penalties": "penalty_points",
+    "cards_in_hand": "hand_points",
+}
+# What each side did: the count, and what it is divided by.
+HABITS = {
+    "piles_per_deal": ("pile_takes", "deals"),
+    "cards_taken_per_deal": ("cards_taken", "deals"),
+    "canastas_per_deal": ("canastas", "deals"),
+    "natural_canastas_per_deal": ("natural_canastas", "deals"),
+    "opened_rate": ("openings", "deals"),
+    "opening_turn": ("opening_turns", "openings"),
+    "go_out_rate": ("outs", "deals"),
+    "concealed_rate": ("concealed_outs", "deals"),
+}
+
+
+def as_frame(estimates: Mapping[str, Estimate], index: str) -> pd.DataFrame:
+    return pd.DataFrame(list(estimates.values()), index=pd.Index(list(estimates), name=index))
+
+
+def _sides(sums: Sums) -> int:
+    return sums.total("games") // sums.total("rotations")
+
+
+def _share(rotations: int, wins: int, squares: int, sides: int) -> tuple[int, float, float]:
+    whole = WHOLE_WIN * sides
+    return rotations, wins / whole, squares / whole**2
+
+
+def _wins(sums: Sums) -> tuple[int, float, float]:
+    return _share(sums.total("rotations"), sums.total("win"), sums.total("rotation_win_squared"), _sides(sums))
+
+
+def win_rate(sums: Sums) -> Estimate:
+    return share(*_wins(sums))
+
+
+def edge(sums: Sums, par: Sums | None = None) -> Estimate:
+    """The win rate less par, which is an even share or else what was won on the same decks in `par`."""
+    if par is None:
+        return Estimate(*(part - 1 / _sides(sums) for part in win_rate(sums)))
+    return ratio((sums["win"] - par["win"]) / WHOLE_WIN, sums["games"], sums["rotations"], floor=0.5)
+
+
+def margin(sums: Sums) -> Estimate:
+    others = _sides(sums) - 1
+    usual = max(sums.total("margin_size") / others / sums.total("games"), 5)
+    return ratio(sums["margin"] / others, sums["games"], sums["rotations"], floor=usual)
+
+
+def pairing_gain(sums: Sums) -> float:
+    """How many games on unshared decks would tell as much as one game here."""
+    games = sums.total("games")
+    alone = share_variance(*_share(games, sums.total("win"), sums.total("win_squared"), 1))
+    return alone / _sides(sums) / share_variance(*_wins(sums))
+
+
+def play(sums: Sums) -> dict[str, Estimate]:
+    """What the games were like, all sides together."""
+    points = np.sum([sums.both(name) for name in POINT_SOURCES.values()], axis=0) / _sides(sums)
+    per_deal = {
+        "turns_per_deal": sums["turns"],
+        "pile_takes_per_deal": sums.both("pile_takes"),
+        "go_out_rate": sums.both("outs"),
+        "concealed_rate": sums.both("concealed_outs"),
+        "canastas_per_deal": sums.both("canastas"),
+        "natural_canastas_per_deal": sums.both("natural_canastas"),
+        "points_per_side_per_deal": points,
+    }
+    deals, rotations = sums["deals"], sums["rotations"]
+    one_deal = float(rotations.sum() / deals.sum())
+    estimates = {"deals_per_game": ratio(deals, sums["games"], rotations, floor=1 / _sides(sums))}
+    for name, column in per_deal.items():
+        found = ratio(column, deals, rotations, floor=one_deal)
+        if name != "points_per_side_per_deal":
+            found = found._replace(low=max(found.low, 0.0))
+        estimates[name] = found._replace(high=min(found.high, 1.0)) if name.endswith("_rate") else found
+    return estimates
+
+
+def _side_by_side(sums: Sums, name: str, per: str) -> dict[str, float]:
+    """One side of each strategy, and the difference with its interval."""
+    own = per in ("games", "deals")
+    bottoms = (sums[per], sums[per] * (_sides(sums) - 1)) if own else (sums[f"first_{per}"], sums[f"second_{per}"])
+    columns = (sums[f"first_{name}"], bottoms[0], sums[f"second_{name}"], bottoms[1])
+
+    def difference(a: Floats, a_per: Floats, b: Floats, b_per: Floats) -> Floats:
+        return a / a_per - b / b_per
+
+    one = float(sums["rotations"].sum() / max(bottoms[0].sum(), 1))
+    found = jackknife(difference, sums["rotations"], *columns, floor=one)
+    first, second = (top.sum() / bottom.sum() if bottom.any() else np.nan for top, bottom in (columns[:2], columns[2:]))
+    return {"first": first, "second": second, "difference": found.value, "low": found.low, "high": found.high}
+
+
+def points(sums: Sums) -> pd.DataFrame:
+    """Points a game by source. The differences add up to the margin, less any head start."""
+    rows = {source: _side_by_side(sums, name, "games") for source, name in POINT_SOURCES.items()}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("source")
+
+
+def habits(sums: Sums) -> pd.DataFrame:
+    rows = {habit: _side_by_side(sums, name, per) for habit, (name, per) in HABITS.items()}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("measure")
+
+
+def margins(sums: Sums, step: int) -> pd.DataFrame:
+    """Games by final margin, from `low` to just under `high`. The outermost possible bins are open-ended."""
+    used = np.flatnonzero(sums.margins)
+    bins = np.arange(used[0], used[-1] + 1)
+    low = (bins - MARGIN_BINS) * step
+    open_ended = (bins == 0) | (bins == 2 * MARGIN_BINS - 1)
+    return pd.DataFrame({"low": low, "high": low + step, "games": sums.margins[bins], "and_beyond": open_ended})
+
+
+def convergence(sums: Sums) -> pd.DataFrame:
+    """The win rate and its interval as they stood after so many games."""
+    sides = _sides(sums)
+    so_far = np.cumsum(sums.stages[sums.stages[:, 0] > 0], axis=0).tolist()
+    rows = [(stage[0] * sides, *share(*_share(stage[0], stage[1], stage[2], sides))) for stage in so_far]
+    return pd.DataFrame(rows, columns=["games", *Estimate._fields])

@@ -1,0 +1,37 @@
+"""What every result records of how it came about."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from simcore import __version__
+from simcore.engine import BEHAVIOUR_VERSION
+from simcore.plugins.strategy import Team
+from simcore.rules.loading import Rules
+
+
+def describe_team(team: Team, rules: Rules) -> dict[str, Any]:
+    members = [{"name": member.name, "params": member.shown_values(rules)} for member in team.members]
+    return {"strategy": team.label, "members": members}
+
+
+def describe_rules(rules: Rules) -> dict[str, Any]:
+    """`rules` and `set` as in a game record, and the name that the user gave."""
+    return {"rules": rules.preset, "set": rules.changes, "rules_name": rules.label}
+
+
+def versions() -> dict[str, Any]:
+    return {"version": __version__, "behaviour_version": BEHAVIOUR_VERSION}
+
+
+def timing(games: int, seconds: float) -> dict[str, float]:
+    return {"play_seconds": seconds, "games_per_second": games / seconds}
+
+
+def plain_rows(frame: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """A frame of numbers by its index, with null where there is no number."""
+    return {
+        str(name): {column: value if math.isfinite(value) else None for column, value in row.items()}
+        for name, row in frame.to_dict(orient="index").items()
+    }

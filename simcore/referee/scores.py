@@ -1,0 +1,73 @@
+"""What does this deal score?"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from simcore.cards.kinds import RED_THREE
+from simcore.cards.melds import groups
+from simcore.cards.reading import BARE_THREE, read_cards
+from simcore.engine.inquiry import score_position
+from simcore.engine.scoring import itemised
+from simcore.engine.state import CONCEALED, SPECIAL_HAND, STOCK_OUT, WENT_OUT
+from simcore.errors import BadInput
+from simcore.jit import compiled
+from simcore.referee import cases
+from simcore.rules.options import Options
+from simcore.words import choose
+
+SIDE_KEYS = ("melds", "hands", "threes", "went_out")
+SCORE_KEYS = ("rules", "set", *SIDE_KEYS, "special_hand")
+_ENDINGS = {"no": STOCK_OUT, "out": WENT_OUT, "concealed": CONCEALED}
+_OTHER_WORDS = {"none": "no", "null": "no", "false": "no", "": "no", "true": "out", "yes": "out"}
+
+
+def score(case: Mapping[str, Any]) -> dict[str, Any]:
+    """Score one side from a score case: `points`, and the `items` that add up to them."""
+    keys = cases.Keys(case, SCORE_KEYS, "a score")
+    options = keys.rules().options
+    inquiry = cases.new_inquiry(options)
+    side = inquiry.game.table.sides[0]
+    melds = keys.groups("melds", options)
+    threes = keys.cards("threes", RED_THREE if options.threes == "classic" else None)
+    hands, ending = _hands(keys, options), _ending(keys)
+    if "special_hand" in keys:
+        if melds or any(hands) or ending != STOCK_OUT:
+            raise BadInput("A special hand scores alone. Leave out melds, hands and went_out.")
+        hands, ending = [cases.any_colour(keys.cards("special_hand", BARE_THREE), options)], SPECIAL_HAND
+    cases.refuse_extra_copies([*threes, *cases.cards_in(melds), *(card for hand in hands for card in hand)], options)
+    side.melds, side.threes = cases.melds_on_table(melds, options), cases.packed(threes)
+    if side.threes.kinds - inquiry.game.table.rules.bonus_threes:
+        which = "red threes (3r)" if options.threes == "classic" else "threes (3r, 3b)"
+        raise BadInput(f"threes: only {which} are tabled under these rules, not {side.threes}.")
+
+    for hand in filter(None, hands):
+        inquiry.hands[inquiry.players] = cases.packed(hand)
+        inquiry.players += 1
+    compiled(score_position)(inquiry, ending)
+    return {
+        "points": inquiry.score.points,
+        "items": itemised(inquiry.score),
+        "melds": groups(side.melds),
+        "threes": str(side.threes),
+        "hands": [str(cases.packed(hand)) for hand in hands],
+        "hand_sizes": list(map(len, hands)),
+    }
+
+
+def _hands(keys: cases.Keys, options: Options) -> list[list[int]]:
+    """A list has a string a player. In one string, `/` parts the players; so do commas, if there are just enough."""
+    with keys.reading("hands") as value:
+        if isinstance(value, list | tuple):
+            texts = list(map(cases.text_of, value))
+        else:
+            texts = re.split(r"[/|;]", cases.text_of(value)) if value is not None else []
+            if len(texts) == 1 and texts[0].count(",") + 1 == options.players // options.sides:
+                texts = texts[0].split(",")
+        return [read_cards(text) for text in texts]
+
+
+def _ending(keys: cases.Keys) -> int:
+    with keys.reading("went_out") as value:
+        word = cases.word_of(value)
+        return _ENDINGS[choose(_OTHER_WORDS.get(word, word), _ENDINGS, "a way of going out")]

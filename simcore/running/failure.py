@@ -1,0 +1,75 @@
+"""Says what went wrong when a strategy raises or makes an illegal move, and how to see it again."""
+
+from simcore.cards.kinds import NO_CARD, SYMBOLS
+from simcore.cards.melds import Melds
+from simcore.cards.packed import Cards
+from simcore.cards.writing import with_count
+from simcore.engine.batch import play_batch
+from simcore.engine.explaining import explain
+from simcore.engine.notation import move_keys, move_words
+from simcore.errors import StrategyFailure
+from simcore.jit import NativeError, uncompiled
+from simcore.plugins.importing import describe_exception
+from simcore.plugins.seating import DecisionError
+from simcore.running.matchup import Venue
+from simcore.words import printable
+
+
+def illegal_move(venue: Venue, number: int) -> StrategyFailure:
+    """Game `number` has just stopped on a fault."""
+    game, table = venue.game, venue.game.table
+    side = table.sides[table.side]
+    picked_up = bool(game.move.take) and not table.pile
+    pile, top = (game.taken_pile, game.taken_top) if picked_up else (table.pile, table.top)
+    details = [
+        f"Rule:   {explain(game.fault, venue.matchup.rules.options, side.minimum)}",
+        f"Move:   {move_words(move_keys(game.move, top))}",
+        *_position(venue, game.hands[table.seat], side.melds, pile, top),
+    ]
+    return _failure(venue, number, "made an illegal move", details)
+
+
+def exception(venue: Venue, number: int, error: NativeError | DecisionError) -> StrategyFailure:
+    """Compiled code knows no line numbers, so the game is played again in the interpreter to find one."""
+    if isinstance(error, NativeError):
+        with uncompiled():
+            again = Venue(venue.matchup)
+            try:
+                play_batch(again.batch, number, 1)
+            except DecisionError as found:
+                return exception(again, number, found)
+        table = venue.game.table
+        position = _position(venue, venue.game.hands[table.seat], table.sides[table.side].melds, table.pile, table.top)
+        return _failure(venue, number, "raised an exception, though only when compiled", [str(error), *position])
+    view = error.view
+    details = describe_exception(error.__cause__ or error).splitlines()
+    details += _position(venue, view.hand, view.melds, view.pile, view.top)
+    return _failure(venue, number, f"raised an exception in {error.hook}", details)
+
+
+def _position(venue: Venue, hand: Cards, melds: Melds, pile: Cards, top: int) -> list[str]:
+    table = venue.game.table
+    side = table.sides[table.side]
+    theirs = [str(table.sides[other].melds) or "none" for other in range(venue.matchup.sides) if other != table.side]
+    return [
+        f"Hand:   {with_count(hand)}",
+        f"Melds:  {melds or 'none'}; score {side.total}, minimum {side.minimum}",
+        f"Theirs: {' / '.join(theirs)}",
+        f"Pile:   {with_count(pile)}" + (f", {SYMBOLS[top]} on top" if top != NO_CARD else ""),
+        f"Stock:  {table.stock}",
+    ]
+
+
+def _failure(venue: Venue, number: int, what: str, details: list[str]) -> StrategyFailure:
+    seat = venue.game.table.seat
+    name = printable(venue.matchup.lineup(number)[seat].label)
+    return StrategyFailure(
+        "\n".join(
+            [
+                f"The strategy {name} {what}: game {number}, deal {venue.game.result.deals + 1}, seat {seat}.",
+                *(f"  {line}" for line in details),
+                "To see it again (add --no-compile for print and a debugger):",
+                f"  {printable(venue.matchup.command('replay', '--game', str(number)))}",
+            ]
+        )
+    )

@@ -1,0 +1,144 @@
+"""Plays one game of a matchup a turn at a time, and writes down all that happens."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from simcore.cards.kinds import SYMBOLS
+from simcore.cards.melds import Melds
+from simcore.cards.packed import NO_CARDS, Cards
+from simcore.engine import stepping
+from simcore.engine.batch import seat_players
+from simcore.engine.game import deal_next
+from simcore.engine.notation import move_keys
+from simcore.engine.scoring import Score
+from simcore.engine.state import FAULT, IN_PLAY, Game, Move
+from simcore.errors import BadInput, StrategyFailure
+from simcore.jit import NativeError, compiled
+from simcore.plugins.seating import DecisionError
+from simcore.running import failure
+from simcore.running.matchup import MAX_GAMES, Matchup, Venue
+from simcore.words import number_within, quote
+
+
+@dataclass(frozen=True)
+class TurnLog:
+    move: Move
+    before: Game
+    after: Game
+
+    @property
+    def seat(self) -> int:
+        return self.before.table.seat
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        return {"seat": self.seat, **move_keys(self.move, self.before.table.top)}
+
+    @property
+    def tabled(self) -> Cards:
+        side = self.before.table.side
+        return self.after.table.sides[side].threes - self.before.table.sides[side].threes
+
+    @property
+    def drawn(self) -> Cards:
+        """What came into the hand from the stock, replacements for threes included."""
+        move, before = self.move, self.before
+        gone = move.take.cards + move.meld.cards + Cards.of(move.discard) + self.tabled
+        had = before.hands[self.seat] + before.waiting_talons[self.seat]
+        return self.after.hands[self.seat] + gone - had - (before.table.pile if move.take else NO_CARDS)
+
+    @property
+    def melds(self) -> Melds:
+        return self.after.table.sides[self.before.table.side].melds
+
+
+@dataclass
+class DealLog:
+    start: Game
+    turns: list[TurnLog] = field(default_factory=list)
+    scores: list[Score] = field(default_factory=list)
+    """Empty if a strategy failed in this deal."""
+
+
+@dataclass
+class GameLog:
+    matchup: Matchup
+    number: int
+    deals: list[DealLog] = field(default_factory=list)
+    failure: StrategyFailure | None = None
+
+    @property
+    def start_scores(self) -> list[int]:
+        return [side.total for side in self.deals[0].start.table.sides][: self.matchup.sides]
+
+    @property
+    def scores(self) -> list[int]:
+        by_deal = ([score.points for score in deal.scores] for deal in self.deals if deal.scores)
+        return [sum(column) for column in zip(self.start_scores, *by_deal, strict=True)]
+
+    def record(self) -> dict[str, Any]:
+        """The game in the form that `verify` reads."""
+        rules, size = self.matchup.rules, self.deals[0].start.table.rules.deck_size
+        deals = [
+            {
+                "first": deal.start.table.seat,
+                "deck": " ".join(SYMBOLS[card.kinds.lowest] for card in list(deal.start.deck)[:size]),
+                "turns": [turn.keys for turn in deal.turns],
+                "points": [score.points for score in deal.scores],
+            }
+            for deal in self.deals
+        ]
+        return {
+            "game": self.number,
+            "seed": self.matchup.seed,
+            "strategies": [strategy.label for strategy in self.matchup.lineup(self.number)],
+            "rules": rules.preset,
+            "set": rules.changes,
+            "start_scores": self.start_scores,
+            "deals": deals,
+            "scores": self.scores,
+            "winner": stepping.winner(self.scores),
+        }
+
+
+def read_game_numbers(games: Any) -> range:
+    """`K` or `K-L`, counted from 0."""
+    ends = re.split(r"(?<=\w)\s*(?:-|\.\.)\s*", str(games), maxsplit=1)
+    first, last = (number_within(end, 0, MAX_GAMES + 5, "--game") for end in (ends[0], ends[-1]))
+    if last < first:
+        raise BadInput(f"--game {quote(games)} runs backward. Write {last}-{first}.")
+    return range(first, last + 1)
+
+
+def record_games(matchup: Matchup, numbers: range) -> Iterator[GameLog]:
+    """The very games that `compare` counts under these numbers. A failure ends the last one."""
+    venue = Venue(matchup)
+    for number in numbers:
+        log = GameLog(matchup, number)
+        try:
+            _play(venue, log)
+        except (NativeError, DecisionError) as error:
+            log.failure = failure.exception(venue, number, error)
+        yield log
+        if log.failure:
+            return
+
+
+def _play(venue: Venue, log: GameLog) -> None:
+    game, scores, is_over = venue.game, stepping.DealScores(), False
+    decks = compiled(seat_players)(venue.batch, log.number)
+    while not is_over:
+        compiled(deal_next)(game, decks)
+        compiled(stepping.finish_shuffle)(game)
+        before = game.copy()
+        log.deals.append(deal := DealLog(before))
+        while game.ending == IN_PLAY:
+            compiled(stepping.play_chosen)(game)
+            if game.ending == FAULT:
+                log.failure = failure.illegal_move(venue, log.number)
+                return
+            deal.turns.append(TurnLog(game.move, before, before := game.copy()))
+        is_over = bool(compiled(stepping.settle)(game, scores))
+        deal.scores = list(scores.sides)[: log.matchup.sides]

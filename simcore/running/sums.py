@@ -1,0 +1,98 @@
+"""Reduces games to integer sums. Sums add up exactly, so no order or division of the work can change them."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.engine.state import GameResult, SideResult
+
+Ints = NDArray[np.int64]
+
+# A prime, so that no bucket keeps getting the same first seat.
+BUCKETS = 251
+# One win, in units that divide among any number of tied sides.
+WHOLE_WIN = 60
+MARGIN_BINS = 100
+
+SIDE_FIELDS = tuple(SideResult.layout)
+_GAME_FIELDS = tuple(name for name in GameResult.layout if name != "sides")
+COLUMNS = (
+    *("games", "win", "win_squared", "margin", "margin_size", "drawn"),
+    *_GAME_FIELDS,
+    *(f"{role}_{name}" for role in ("first", "second") for name in SIDE_FIELDS),
+    *("rotations", "rotation_win_squared"),
+)
+"""`first` is the first team's side and `second` all the others; `margin` is times the number of those."""
+
+# The counts of rotations at which the estimate's progress is kept: ten to each power of ten.
+CHECKPOINTS = np.unique(np.round(10 ** (np.arange(121) / 10)).astype(np.int64))
+_SIGNED = ("games", "win", "deals", "turns", "first_total", "second_total", "first_cards_taken")
+
+
+@dataclass
+class Sums:
+    buckets: Ints = field(default_factory=lambda: np.zeros((BUCKETS, len(COLUMNS)), np.int64))
+    """By rotation number modulo BUCKETS, and column."""
+    margins: Ints = field(default_factory=lambda: np.zeros(2 * MARGIN_BINS, np.int64))
+    """Games by final margin, in bins of `margin_step` around zero; the end bins are open."""
+    stages: Ints = field(default_factory=lambda: np.zeros((len(CHECKPOINTS), 3), np.int64))
+    """Rotations, wins and their squares, from each checkpoint to the next."""
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(self.buckets + other.buckets, self.margins + other.margins, self.stages + other.stages)
+
+    def __getitem__(self, column: str) -> NDArray[np.float64]:
+        """A column by bucket."""
+        return self.buckets[:, COLUMNS.index(column)].astype(np.float64)
+
+    def total(self, column: str) -> int:
+        return sum(self.buckets[:, COLUMNS.index(column)].tolist())
+
+    def both(self, name: str) -> NDArray[np.float64]:
+        """A side's field, for all sides together."""
+        return self[f"first_{name}"] + self[f"second_{name}"]
+
+    @property
+    def signature(self) -> str:
+        """Changes if any game is played differently."""
+        chosen = self.buckets[:, [COLUMNS.index(column) for column in _SIGNED]]
+        return hashlib.sha256(chosen.astype("<i8").tobytes(order="C")).hexdigest()[:16]
+
+
+def margin_step(target: int) -> int:
+    return max(250, -(-target // 5000) * 250)
+
+
+def game_rows(results: Ints, sides: int) -> Ints:
+    """From the engine's results to a row a game, with all COLUMNS but the rotations'."""
+    by_role = results[:, len(_GAME_FIELDS) :].reshape(len(results), -1, len(SIDE_FIELDS))[:, :sides]
+    totals = by_role[:, :, 0]
+    leads = totals == totals.max(axis=1, keepdims=True)
+    leaders = leads.sum(axis=1)
+    win = leads[:, 0] * WHOLE_WIN // leaders
+    margin = totals[:, 0] * sides - totals.sum(axis=1)
+    derived = (np.ones_like(win), win, win * win, margin, np.abs(margin), leaders > 1)
+    return np.column_stack([*derived, results[:, : len(_GAME_FIELDS)], by_role[:, 0], by_role[:, 1:].sum(axis=1)])
+
+
+def add_up(games: Ints, first_rotation: int, sides: int, target: int) -> Sums:
+    """The sums of the rows of whole rotations."""
+    count, offset = len(games) // sides, first_rotation % BUCKETS
+    padded = np.zeros((-(-(offset + count) // BUCKETS) * BUCKETS, len(COLUMNS)), np.int64)
+    rotations = padded[offset : offset + count]
+    for shift in range(sides):
+        rotations[:, :-2] += games[shift::sides]
+    win = rotations[:, COLUMNS.index("win")]
+    rotations[:, -2], rotations[:, -1] = 1, win * win
+
+    bins = games[:, COLUMNS.index("margin")] // (margin_step(target) * (sides - 1)) + MARGIN_BINS
+    sums = Sums(
+        buckets=padded.reshape(-1, BUCKETS, len(COLUMNS)).sum(axis=0),
+        margins=np.bincount(bins.clip(0, 2 * MARGIN_BINS - 1), minlength=2 * MARGIN_BINS),
+    )
+    stage = np.searchsorted(CHECKPOINTS, np.arange(first_rotation, first_rotation + count), side="right")
+    for column, values in enumerate((None, win, win * win)):
+        sums.stages[:, column] = np.bincount(stage, values, minlength=len(CHECKPOINTS))
+    return sums

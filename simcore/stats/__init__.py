@@ -1,0 +1,1 @@
+"""Intervals and verdicts from sums. Nothing here knows about cards."""

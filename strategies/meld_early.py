@@ -1,0 +1,18 @@
+"""Opens and lays its cards as soon as it can: points on the table are safe, and its partner can build on them.
+
+It discards with some care. It differs from `hold-pairs` only in keeping nothing back.
+"""
+
+from simcore.api import NEVER, Param, View
+from strategies.tactics.discarding import careful_discard
+
+# greedy lays everything at once, and takes any pile.
+BASE = "greedy"
+
+
+class Params:
+    freeze_at = Param(20, 1, 60, "Throw a wild to freeze a pile of this many cards or more.", never=NEVER)
+
+
+def discard(view: View, params: Params) -> int:
+    return careful_discard(view, params.freeze_at)
