@@ -1,1 +1,379 @@
-def main(): pass
+"""The `canasta-sim` command: options in, one library call, one report out. Heavy imports wait until used."""
+
+import contextlib
+import functools
+import os
+import sys
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import simcore
+from simcore.errors import BadInput, StrategyFailure
+from simcore.words import assignments, choose, printable
+
+if TYPE_CHECKING:
+    from reports.document import Document
+
+Command = Callable[..., Any]
+FOUND_ILLEGAL, BAD_INPUT, STRATEGY_FAILED, INTERRUPTED = 1, 2, 3, 130
+
+
+def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: functools.reduce(lambda done, add: add(done), reversed(decorators), command)
+
+
+def _settings(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    return assignments(pairs, "target=3000")
+
+
+def _no_compile(context: click.Context, option: click.Parameter, given: bool) -> None:
+    if given:
+        context.find_root().with_resource(simcore.uncompiled())
+
+
+def _path(context: click.Context, option: click.Parameter, text: str | None) -> Path | None:
+    if text == "":
+        raise BadInput(f"{option.opts[0]} is empty. Give a path.")
+    return None if text is None else Path(text).expanduser()
+
+
+def cards(name: str, help: str, **more: Any) -> Callable[[Command], Command]:
+    """An option that may be repeated; a semicolon always parts one group or hand from the next."""
+    return click.option(
+        name,
+        multiple=True,
+        metavar="CARDS",
+        help=help,
+        callback=lambda _, __, given: ";".join(given) if given else None,
+        **more,
+    )
+
+
+compile_option = click.option(
+    "--no-compile",
+    is_flag=True,
+    expose_value=False,
+    callback=_no_compile,
+    help="Run in the interpreter, far more slowly, so that print and a debugger work.",
+)
+common = together(click.option("--json", "as_json", is_flag=True, help="Print JSON only."), compile_option)
+set_option = click.option(
+    "--set", multiple=True, metavar="KEY=VALUE", callback=_settings, help="Change a rule; may be repeated."
+)
+rules_options = together(
+    click.option("--rules", default="classic", metavar="RULES", help="A preset or a TOML file. [classic]"),
+    set_option,
+)
+seed_option = click.option("--seed", default="0", metavar="S", help="Chooses the decks. [0]")
+start_option = click.option(
+    "--start-scores", metavar="A:B", help="Totals at which games start, the first strategy's first."
+)
+jobs_option = click.option("--jobs", metavar="N", help="Threads. [the cores available]")
+out_option = click.option(
+    "--out", metavar="DIR", callback=_path, help="Save tables, plots and report.html here."
+)
+
+
+def games_option(default: str) -> Callable[[Command], Command]:
+    return click.option("--games", metavar="N", help=f"Like 200000, 2e5 or 200k. [{default}]")
+
+
+class Group(click.Group):
+    """Lists its commands in the order written, and names the nearest to a misspelt one."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return (
+            None if cmd_name.startswith("-") else self.commands[choose(cmd_name, self.commands, "a command")]
+        )
+
+
+@contextlib.contextmanager
+def working(as_json: bool) -> Iterator[None]:
+    """Shows progress, and keeps whatever a plug-in prints out of the JSON."""
+    from reports.progress_bar import ProgressBar
+    from simcore.progress import watched_by
+
+    printed = contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout)
+    with contextlib.closing(ProgressBar()) as bar, watched_by(bar), printed:
+        yield
+
+
+def answer(data: Any, document: "Document", as_json: bool) -> None:
+    from reports import terminal
+
+    if as_json:
+        click.echo(terminal.json_text(data))
+    else:
+        terminal.show(document)
+
+
+def run_plan(
+    prepare: Callable[[], Any], describe: Callable[[Any], "Document"], out: Path | None, as_json: bool
+) -> None:
+    """Check an experiment and its folder, run it, then show and save its result."""
+    from reports import folder
+
+    with working(as_json):
+        plan = prepare()
+        if out:
+            folder.claim(out, plan.setup)
+        result = plan.run()
+    data, document = result.to_json(), describe(result)
+    answer(data, document, as_json)
+    if out:
+        page = folder.save(out, data, result.tables(), document)
+        click.echo(f"\nThe report is in {printable(str(page))}", err=as_json)
+
+
+@click.group(
+    cls=Group,
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "token_normalize_func": lambda word: word.lower().replace("_", "-"),
+    },
+)
+@click.version_option(simcore.__version__, prog_name="canasta-sim")
+@compile_option
+def canasta_sim() -> None:
+    """Find out what wins at Canasta, by playing millions of games.
+
+    \b
+    Start with:  canasta-sim compare meld-early hold-pairs
+    """
+
+
+@canasta_sim.command()
+@click.argument("first")
+@click.argument("second")
+@together(rules_options, games_option("100k"), seed_option, start_option, jobs_option, out_option, common)
+def compare(games: str | None, jobs: str | None, out: Path | None, as_json: bool, **matchup: Any) -> None:
+    """Which strategy is better, by how much, and why?
+
+    A strategy is a name or a file, then optionally :param=value,param=value. A+B seats two as partners.
+    """
+    from reports.comparison import comparison_document
+    from simcore.experiments.compare import plan_comparison
+    from simcore.running.matchup import read_matchup
+
+    run_plan(lambda: plan_comparison(read_matchup(**matchup), games, jobs), comparison_document, out, as_json)
+
+
+@canasta_sim.command()
+@click.argument("first")
+@click.argument("second")
+@click.option("--game", default="0", metavar="K", help="The game's number, from 0, or a range K-L. [0]")
+@together(rules_options, seed_option, start_option, common)
+@together(*(click.option(name, hidden=True, expose_value=False) for name in ("--games", "--jobs")))
+def replay(game: str, as_json: bool, **matchup: Any) -> None:
+    """What happened in that game of a comparison?
+
+    Give the comparison's strategies, rules, seed and starting scores. With --json, each game is one line that
+    `verify` can read.
+    """
+    from reports.terminal import json_text
+    from reports.transcript import transcript
+    from simcore.running.matchup import read_matchup
+    from simcore.running.recording import read_game_numbers, record_games
+
+    out = sys.stdout
+    with working(as_json):
+        for log in record_games(read_matchup(**matchup), read_game_numbers(game)):
+            if not as_json:
+                click.echo("\n".join(transcript(log)) + "\n")
+            if log.failure:
+                raise log.failure
+            if as_json:
+                click.echo(json_text(log.record(), one_line=True), out)
+
+
+@canasta_sim.command()
+@cards("--hand", "As after the draw; or, with --take, as before taking the pile.")
+@cards("--melds", "The side's melds on the table, like 'KKK2 999'.")
+@cards("--their-melds", "The other sides' melds.")
+@cards("--pile", "From the bottom to the top.")
+@click.option("--score", metavar="N", help="The side's total when the deal began. [0]")
+@click.option(
+    "--has-melded",
+    is_flag=False,
+    flag_value="yes",
+    metavar="YES|NO",
+    help="Whether this player laid cards in an earlier turn. [yes if the side has melds]",
+)
+@cards(
+    "--take",
+    "Take the pile, laying these from the hand with its top card; '' for none.",
+    is_flag=False,
+    flag_value="",
+)
+@cards("--meld", "Lay these. Wilds alone name their meld, like K:2.")
+@cards("--discard", "Throw this card.")
+@click.option("--special", is_flag=True, help="Show the hand as a special hand.")
+@click.option("--pass", is_flag=True, help="Leave the pile when the stock is empty.")
+@together(rules_options, common)
+def check(as_json: bool, **case: Any) -> None:
+    """Is this turn legal?
+
+    \b
+    canasta-sim check --hand "QQ KK 2 6 5" --pile "2 9 Q" --take "QQ KK2" --discard 5
+    """
+    from reports.rulings import turn_document
+
+    with working(as_json):
+        result = simcore.check(case)
+    answer(result, turn_document(result), as_json)
+    sys.exit(0 if result["legal"] else FOUND_ILLEGAL)
+
+
+@canasta_sim.command()
+@cards("--melds", "The side's melds, like 'KKKKK22 999'.")
+@cards("--hands", "What a player still holds; repeat it for each, or part them with /.")
+@cards("--threes", "The bonus threes that the side has tabled.")
+@click.option(
+    "--went-out", is_flag=False, flag_value="out", metavar="out|concealed", help="If this side went out."
+)
+@cards("--special-hand", "Score these 14 cards as a special hand instead.")
+@together(rules_options, common)
+def score(as_json: bool, **case: Any) -> None:
+    """What does this deal score for one side?
+
+    \b
+    canasta-sim score --melds "KKKKK22 999" --hands "4 5 / A" --threes 3r --went-out
+    """
+    from reports.rulings import score_document
+
+    with working(as_json):
+        result = simcore.score(case)
+    answer(result, score_document(result), as_json)
+
+
+@canasta_sim.command()
+@click.argument("file", callback=_path)
+@common
+def verify(file: Path, as_json: bool) -> None:
+    """Judge a file of turns, scores and game records.
+
+    Each line is one JSON object, of at most 16,000,000 characters.
+    """
+    from reports.rulings import verified_line, verified_total
+    from reports.terminal import json_text
+
+    counts: Counter[int] = Counter()
+    with working(False):
+        for line in simcore.verify(file):
+            counts[0 if line["ok"] else BAD_INPUT if "error" in line else FOUND_ILLEGAL] += 1
+            if as_json:
+                click.echo(json_text(line, one_line=True))
+            if not line["ok"]:
+                click.echo(verified_line(line), err=as_json or "error" in line)
+    click.echo(verified_total(counts[0], counts[FOUND_ILLEGAL], counts[BAD_INPUT]), err=as_json)
+    sys.exit(max(counts))
+
+
+@canasta_sim.group(cls=Group, invoke_without_command=True)
+@common
+@click.pass_context
+def rules(context: click.Context, as_json: bool) -> None:
+    """List, print, compare and start rule sets."""
+    from reports.rule_listings import preset_list
+
+    context.default_map = {name: {"as_json": as_json} for name in rules.commands}
+    if not context.invoked_subcommand:
+        answer(*preset_list(), as_json)
+
+
+@rules.command("show")
+@click.argument("name", metavar="[RULES]", default="classic")
+@click.option(
+    "--options", is_flag=True, help="List every option with its value and meaning, in place of the sheet."
+)
+@together(set_option, common)
+def rules_show(name: str, options: bool, set: dict[str, str], as_json: bool) -> None:
+    """Print a rule set in plain words."""
+    from reports.rule_listings import option_list, shown
+    from simcore.rules.loading import load_rules
+
+    loaded = load_rules(name, set)
+    answer(*(option_list(loaded.options) if options else shown(loaded)), as_json)
+
+
+@rules.command("diff")
+@click.argument("first")
+@click.argument("second")
+@together(set_option, common)
+def rules_diff(first: str, second: str, set: dict[str, str], as_json: bool) -> None:
+    """Show what differs between two rule sets. --set changes both."""
+    from reports.rule_listings import difference
+    from simcore.rules.loading import load_rules
+
+    answer(*difference(load_rules(first, set), load_rules(second, set)), as_json)
+
+
+@rules.command("new")
+@click.argument("file", callback=_path)
+@click.option("--from", "base", default="classic", metavar="RULES", help="The rules to start from. [classic]")
+@together(set_option, common)
+def rules_new(file: Path, base: str, set: dict[str, str], as_json: bool) -> None:
+    """Start a commented TOML file of house rules."""
+    from reports.document import Document
+    from simcore.rules.loading import load_rules
+    from simcore.rules.template import write_rule_file
+
+    write_rule_file(file, load_rules(base, set))
+    answer(
+        {"file": str(file)},
+        Document(f"Wrote {file}. Edit it, then give it to --rules or `rules show`."),
+        as_json,
+    )
+
+
+@canasta_sim.command()
+@click.argument("strategy", default="greedy")
+@together(rules_options, games_option("100k"), seed_option, jobs_option, common)
+def bench(as_json: bool, **options: Any) -> None:
+    """How fast is this machine?"""
+    from reports.rulings import bench_document
+    from simcore.experiments.bench import bench as run_bench
+
+    with working(as_json):
+        result = run_bench(**options)
+    answer(result, bench_document(result), as_json)
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run a command line, and return its exit code."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+            return int(canasta_sim.main(arguments, "canasta-sim", standalone_mode=False) or 0)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (BadInput, StrategyFailure) as error:
+        click.echo("Error: " + "\n".join(map(printable, str(error).split("\n"))), err=True)
+        return BAD_INPUT if isinstance(error, BadInput) else STRATEGY_FAILED
+    except (KeyboardInterrupt, click.Abort):
+        click.echo("Interrupted.", err=True)
+        return INTERRUPTED
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on our cores.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    code = run()
+    if code in (INTERRUPTED, STRATEGY_FAILED):
+        # A thread may be stuck in a plug-in's endless loop, and an ordinary exit would wait for it.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(code)
+    sys.exit(code)

@@ -28,7 +28,7 @@ from simcore.engine.melding import fined_melds, layable, wild_room
 from simcore.engine.pile import must_take
 from simcore.engine.special import special_value
 from simcore.engine.view import View
-from simcore.jit import outline, inline
+from simcore.jit import inline, outline
 from simcore.plugins.going_out import can_go_out, going_out
 from simcore.plugins.moves import can_lay, can_take, cheapest_take, table_points
 from simcore.plugins.openings import cheapest_opening
@@ -36,17 +36,14 @@ from simcore.plugins.parameters import NEVER, Array, Param, Scratch, Switch
 
 __all__ = [
     "ACE",
-    "Array",
     "BLACK_THREE",
     "CANASTA_SIZE",
-    "Cards",
     "EIGHT",
     "FIVE",
     "FOUR",
     "JACK",
     "JOKER",
     "KING",
-    "Melds",
     "NATURALS",
     "NEVER",
     "NINE",
@@ -54,20 +51,23 @@ __all__ = [
     "NO_CARD",
     "NO_CARDS",
     "NO_RANKS",
-    "Param",
     "QUEEN",
     "RED_THREE",
-    "Ranks",
     "SEVEN",
     "SIX",
-    "Scratch",
-    "Switch",
     "TEN",
     "THREES",
     "TWO",
-    "View",
     "WILDS",
     "WILD_MELD",
+    "Array",
+    "Cards",
+    "Melds",
+    "Param",
+    "Ranks",
+    "Scratch",
+    "Switch",
+    "View",
     "can_go_out",
     "can_lay",
     "can_stay",
@@ -75,7 +75,6 @@ __all__ = [
     "card_points",
     "cheapest_opening",
     "cheapest_take",
-    "outline",
     "discards",
     "fined_melds",
     "going_out",
@@ -84,6 +83,7 @@ __all__ = [
     "lay_wilds",
     "layable",
     "must_take",
+    "outline",
     "special_value",
     "table_points",
     "wild_room",

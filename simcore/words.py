@@ -11,7 +11,9 @@ from simcore.errors import BadInput
 
 T = TypeVar("T")
 
-_YES_NO = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(("false", "no", "off", "n", "0"), False)
+_YES_NO = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "n", "0"), False
+)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_' ])\d{3}(\1\d{3})*")
 _NUMBER = re.compile(r"([+-]?\d[\d_]{0,30}(?:\.\d{1,30})?(?:e\+?\d{1,2})?)([km]?)")
 _MULTIPLIERS = {"": 1, "k": 1000, "m": 1_000_000}
@@ -65,7 +67,9 @@ def whole_number(value: Any) -> int:
     if _GROUPED.fullmatch(text):
         text = re.sub(r"[,_' ]", "", text)
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
-        raise BadInput(f"{quote(value)} could be {text.replace('.', '')} or {float(text):g}; write one of those.")
+        raise BadInput(
+            f"{quote(value)} could be {text.replace('.', '')} or {float(text):g}; write one of those."
+        )
     if found := _NUMBER.fullmatch(text):
         number = Decimal(found[1].replace("_", "")) * _MULTIPLIERS[found[2]]
         if number == number.to_integral_value():

@@ -8,10 +8,9 @@ from simcore.api import (
     BLACK_THREE,
     CANASTA_SIZE,
     JOKER,
-    TWO,
-    card_points,
     NATURALS,
     NOTHING,
+    TWO,
     Cards,
     Melds,
     Ranks,
@@ -19,13 +18,14 @@ from simcore.api import (
     can_lay,
     can_stay,
     can_take,
-    outline,
+    card_points,
     discards,
     fined_melds,
     going_out,
     inline,
     lay,
     lay_wilds,
+    outline,
     wild_room,
 )
 from strategies.tactics.melding import finish_canasta, safe_to_lay
@@ -117,7 +117,12 @@ def _opening(view: View, hand: Cards, uncounted: Melds) -> Melds:
             rank = (room.kinds & pairs).otherwise(room.kinds).highest
             naturals, wild = spare.count(rank) * (rank in pairs), JOKER if JOKER in spare else TWO
             more = lay(rank, naturals) + lay_wilds(rank, 1, spare)
-            laid, spare, room, pairs = laid + more, spare - more.cards, room - Cards.of(rank), pairs - Ranks.of(rank)
+            laid, spare, room, pairs = (
+                laid + more,
+                spare - more.cards,
+                room - Cards.of(rank),
+                pairs - Ranks.of(rank),
+            )
             short -= naturals * card_points(rank) + card_points(wild)
     return laid + uncounted if short <= 0 and laid else NOTHING
 
@@ -160,7 +165,11 @@ def _first_legal(view: View, laid: Melds, opening: Melds) -> Melds:
     if can_lay(view, laid):
         return laid
     after = view.after(laid)
-    if len(after.melds.canastas) >= view.rules.canastas_to_go_out and after.hand.size <= 1 and going_out(view):
+    if (
+        len(after.melds.canastas) >= view.rules.canastas_to_go_out
+        and after.hand.size <= 1
+        and going_out(view)
+    ):
         return going_out(view)
     if opening and can_lay(view, opening):
         return opening

@@ -17,4 +17,6 @@ class Params:
 
 def meld(view: View, params: Params) -> Melds:
     everything = greedy.meld(view, params)
-    return keep_pairs(view, everything, params.pairs_kept) if view.pile.size >= params.min_pile else everything
+    return (
+        keep_pairs(view, everything, params.pairs_kept) if view.pile.size >= params.min_pile else everything
+    )

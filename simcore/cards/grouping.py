@@ -26,7 +26,9 @@ class Group:
         return {card for card in self.cards if card not in _WILDS} | named
 
     def __str__(self) -> str:
-        return ("" if self.name is None else f"{SYMBOLS[self.name]}:") + "".join(SYMBOLS[c] for c in self.cards)
+        return ("" if self.name is None else f"{SYMBOLS[self.name]}:") + "".join(
+            SYMBOLS[c] for c in self.cards
+        )
 
 
 def read_groups(written: str | Sequence[str], wild_melds: bool) -> list[Group]:
@@ -50,10 +52,14 @@ def _split(text: str, wild_melds: bool) -> list[Group]:
         group, is_loose = Group(list(chunk.cards), chunk.name), _is_loose(chunk)
         last = groups[-1] if groups and chunk.name is None else None
         continues = last is not None and spelt_out and is_loose and not set(chunk.after) & set(";/|")
-        adds_wilds = continues and last is not None and not group.ranks and (len(last.cards) > 1 or chunk.in_words)
+        adds_wilds = (
+            continues and last is not None and not group.ranks and (len(last.cards) > 1 or chunk.in_words)
+        )
         if last and adds_wilds and last.ranks and wild_melds and chunk.after in (" ", ","):
             joined = Group(last.cards + group.cards)
-            raise BadInput(f"{quote(text)} could mean one meld (write {joined}), or wilds apart (write {last} {group}).")
+            raise BadInput(
+                f"{quote(text)} could mean one meld (write {joined}), or wilds apart (write {last} {group})."
+            )
         if last and (chunk.after == "-" or adds_wilds or (continues and group.ranks == last.ranks)):
             last.cards += group.cards
         else:

@@ -65,14 +65,18 @@ class Melds(Value):
         return (
             placed.size + self.wild_meld == self.cards.wilds
             and placed.holds(self.jokers - self.jokers.only(THE_WILD_MELD))
-            and self.jokers.count(WILD_MELD) <= self.wild_meld <= self.jokers.count(WILD_MELD) + self.cards.count(TWO)
+            and self.jokers.count(WILD_MELD)
+            <= self.wild_meld
+            <= self.jokers.count(WILD_MELD) + self.cards.count(TWO)
         )
 
     @property
     @inline
     def canastas(self) -> Ranks:
         """The ranks of the canastas, with WILD_MELD for a wild one."""
-        return self.sizes.at_least(CANASTA_SIZE) | (THE_WILD_MELD if self.wild_meld >= CANASTA_SIZE else NO_RANKS)
+        return self.sizes.at_least(CANASTA_SIZE) | (
+            THE_WILD_MELD if self.wild_meld >= CANASTA_SIZE else NO_RANKS
+        )
 
     @property
     def natural_canastas(self) -> Ranks:

@@ -17,11 +17,27 @@ BARE_THREE = -1
 
 _SYMBOLS = {symbol.lower(): card for card, symbol in enumerate(SYMBOLS)}
 _SYMBOLS |= {"10": _SYMBOLS["t"], "3": BARE_THREE, "joker": JOKER, "jk": JOKER, "*": JOKER}
-_SINGULAR = {name.replace(" ", ""): card for card, name in enumerate(NAMES)} | {"three": BARE_THREE, "deuce": TWO}
+_SINGULAR = {name.replace(" ", ""): card for card, name in enumerate(NAMES)} | {
+    "three": BARE_THREE,
+    "deuce": TWO,
+}
 _PLURAL = {f"{word}{end}": card for word, card in _SINGULAR.items() for end in ("s", "'s")}
 _PLURAL |= {f"{symbol}'s": card for symbol, card in _SYMBOLS.items()}
 _PLURAL |= {"sixes": _SYMBOLS["6"], "jos": JOKER, "jks": JOKER, "3bs": BLACK_THREE, "3rs": RED_THREE}
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_NUMBER_WORDS = (
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
 _SUIT_SIGNS, _RED = "♣♠♦♥♧♤♢♡", "dh♦♥♢♡"
 _SUIT = f"[cdhs{_SUIT_SIGNS}]"
 _SUITLESS, _RANK = r"joker|jo|jk|\*|3[br]", r"10|[2-9tjqka]"
@@ -72,7 +88,9 @@ def read_chunks(text: str, bare_three: int | None) -> list[Chunk]:
         if card != BARE_THREE:
             return card
         if bare_three is None:
-            raise BadInput(f"A 3 in {quote(text)} could be a black three (3b) or a red three (3r). Write which.")
+            raise BadInput(
+                f"A 3 in {quote(text)} could be a black three (3b) or a red three (3r). Write which."
+            )
         return bare_three
 
     return [
@@ -82,7 +100,9 @@ def read_chunks(text: str, bare_three: int | None) -> list[Chunk]:
 
 
 def _tokens(text: str) -> list[_Token]:
-    text = "".join(c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf"))
+    text = "".join(
+        c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf")
+    )
     text = text.translate(str.maketrans("’×–—、", "'x--,"))
     rewrites = [
         (r"\b(black|red)[ -]?(?:three|3)(?='?s?\b)", r"\1three"),
@@ -93,20 +113,27 @@ def _tokens(text: str) -> list[_Token]:
         (r"(?<=\d) +x +", "x"),
         (r" *: *", ":"),
         # A suit that stands alone belongs to its neighbour, on the side where the first card has it.
-        (rf"([{_SUIT_SIGNS}]) +" if text.lstrip()[:1] in _SUIT_SIGNS else rf" +([{_SUIT_SIGNS}])(?!\w)", r"\1"),
+        (
+            rf"([{_SUIT_SIGNS}]) +" if text.lstrip()[:1] in _SUIT_SIGNS else rf" +([{_SUIT_SIGNS}])(?!\w)",
+            r"\1",
+        ),
     ]
     for pattern, replacement in rewrites:
         text = re.sub(pattern, replacement, text, flags=re.I)
     text = re.sub(r"\band\b", "&", text, flags=re.I)
     found = re.findall(r"([\s,;/|+&.\-]*)([^\s,;/|+&.\-]+)", text)
-    return [_Token(word, gap.strip() or gap[:1] and " ") for gap, word in found]
+    return [_Token(word, gap.strip() or (gap[:1] and " ")) for gap, word in found]
 
 
 def _chunks(tokens: list[_Token]) -> Iterator[Chunk]:
     at = 0
     while at < len(tokens):
         token = tokens[at]
-        if at + 1 < len(tokens) and tokens[at + 1].after == " " and (cards := _counted(tokens, at)) is not None:
+        if (
+            at + 1 < len(tokens)
+            and tokens[at + 1].after == " "
+            and (cards := _counted(tokens, at)) is not None
+        ):
             yield Chunk(cards, token.after, in_words=True)
             at += 2
             continue
@@ -139,7 +166,9 @@ def _counted(tokens: list[_Token], at: int) -> tuple[int, ...] | None:
         return (card,) * count
     if may_be_plural or (spelt_out and following.word not in _SINGULAR):
         many = f"{count}x{following.text[:-1] if may_be_plural else following.text}"
-        raise _two_readings(f"{token.text} {following.text}", (f"{count} {_plural(card)}", many), itself, card)
+        raise _two_readings(
+            f"{token.text} {following.text}", (f"{count} {_plural(card)}", many), itself, card
+        )
     return None
 
 
@@ -201,7 +230,9 @@ def _plain(text: str) -> tuple[int, ...]:
         return (_SINGULAR[word],)
     if word in _PLURAL:
         raise BadInput(f"{quote(text)}: how many? Put a number first, like `two {text}`.")
-    if times := re.fullmatch(r"(?P<n>\d{1,3})x(?P<card>.+)", word) or re.fullmatch(r"(?P<card>.+)x(?P<n>\d\d?)", word):
+    if times := re.fullmatch(r"(?P<n>\d{1,3})x(?P<card>.+)", word) or re.fullmatch(
+        r"(?P<card>.+)x(?P<n>\d\d?)", word
+    ):
         card = _PLURAL.get(times["card"], _one_card(times["card"]))
         if card is None or not 0 < int(times["n"]) <= MAX_COUNT:
             raise BadInput(f"{quote(text)} should be a number, x and one card, like 3xK.")

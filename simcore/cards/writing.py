@@ -1,6 +1,6 @@
 """Cards and moves as text. The plain notation of cards and melds is their `str`."""
 
-from simcore.cards.kinds import NAMES, SYMBOLS, WILD_MELD, plural
+from simcore.cards.kinds import NAMES, WILD_MELD, plural
 from simcore.cards.packed import Cards, Ranks
 from simcore.words import listed
 
@@ -20,7 +20,3 @@ def a_card(card: int) -> str:
 def meld_names(ranks: Ranks) -> str:
     """`kings and wilds`."""
     return listed("wilds" if rank == WILD_MELD else plural(rank) for rank in ranks)
-
-
-def one_by_one(cards: Cards) -> list[str]:
-    return [SYMBOLS[card] for card in cards.kinds for _ in range(cards.count(card))]

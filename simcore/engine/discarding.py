@@ -4,7 +4,7 @@ from simcore.cards.kinds import NO_CARD
 from simcore.cards.packed import NATURALS, WILDS, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.view import View
-from simcore.jit import outline, inline
+from simcore.jit import inline, outline
 
 
 @inline
@@ -60,4 +60,6 @@ def _why_not(view: View, card: int) -> Fault:
         return fault(Reason.DISCARD_THREE, Ranks.of(card))
     if card in WILDS:
         return fault(Reason.DISCARD_WILD, Ranks.of(card))
-    return fault(Reason.DISCARD_BANNED if card in rules.empty_pile_bans else Reason.DISCARD_DEAD, Ranks.of(card))
+    return fault(
+        Reason.DISCARD_BANNED if card in rules.empty_pile_bans else Reason.DISCARD_DEAD, Ranks.of(card)
+    )

@@ -12,8 +12,14 @@ def explain(fault: Fault, options: Options, minimum: int) -> str:
     o, number, reason = options, fault.number, Reason(fault.reason)
     melds, cards = meld_names(fault.ranks), listed(map(plural, fault.ranks))
     card = "that card" if fault.ranks.lowest == NO_CARD else a_card(fault.ranks.lowest)
-    one_card = "may not take the pile" if o.take_with_one_card == "never" else "may not take a pile of one card"
-    frozen = "is always frozen" if o.frozen == "always" else "is frozen, by a wild or red three in it or until you open"
+    one_card = (
+        "may not take the pile" if o.take_with_one_card == "never" else "may not take a pile of one card"
+    )
+    frozen = (
+        "is always frozen"
+        if o.frozen == "always"
+        else "is frozen, by a wild or red three in it or until you open"
+    )
     counts = {
         "top-counts": "In taking the pile, only its top card and the cards laid with it count.",
         "pair-counts": "In taking the pile, none of its cards count, not even the top one.",

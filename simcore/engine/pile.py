@@ -8,7 +8,7 @@ from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.melding import judge_held, judge_step
 from simcore.engine.opening import judge_opening
 from simcore.engine.view import View
-from simcore.jit import outline, inline
+from simcore.jit import inline, outline
 
 
 @inline

@@ -13,7 +13,7 @@ from simcore.engine.questions import ASK, KEEP_THREE, PERMIT, PLAY, SHOW_SPECIAL
 from simcore.engine.special import judge_special, may_keep_three, special_value
 from simcore.engine.state import CONCEALED, FAULT, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Game, Move
 from simcore.engine.view import View, view_of
-from simcore.jit import outline, inline
+from simcore.jit import inline, outline
 
 
 @inline
@@ -60,7 +60,9 @@ def play_move(game: Game, move: Move) -> Move:
         if must_take(view_of(game)):
             return _stop(game, fault(Reason.MUST_TAKE), move)
         if _draw(game, move.keep_three) == move.passes:
-            return _stop(game, fault(Reason.DRAW_WAS_NOT_EMPTY if move.passes else Reason.DRAW_WAS_EMPTY), move)
+            return _stop(
+                game, fault(Reason.DRAW_WAS_NOT_EMPTY if move.passes else Reason.DRAW_WAS_EMPTY), move
+            )
         if move == Move(NOTHING, NOTHING, NO_CARD, passes=True, keep_three=move.keep_three):
             return _end_by_stock(game, move.keep_three)
     wrong = judge_move(view_of(game), move)
@@ -183,7 +185,10 @@ def _end_by_stock(game: Game, keep_three: bool) -> Move:
 
 
 def _end_by_special(game: Game, keep_three: bool) -> Move:
-    game.ending, game.special_value = SPECIAL_HAND, special_value(game.table.rules, game.hands[game.table.seat])
+    game.ending, game.special_value = (
+        SPECIAL_HAND,
+        special_value(game.table.rules, game.hands[game.table.seat]),
+    )
     game.result.turns += 1
     return Move(NOTHING, NOTHING, NO_CARD, special=True, keep_three=keep_three)
 

@@ -28,7 +28,9 @@ def bench(
     for threads in sorted({1, read_jobs(jobs)}):
         played = play([matchup], range(rotations), threads)
         sums = played.sums[0]
-        speeds = {f"{unit}_per_second": sums.total(unit) / played.seconds for unit in ("games", "deals", "turns")}
+        speeds = {
+            f"{unit}_per_second": sums.total(unit) / played.seconds for unit in ("games", "deals", "turns")
+        }
         rows.append({"jobs": threads, **speeds, "signature": sums.signature})
     described = {"strategy": matchup.first.label, **setup.describe_rules(matchup.rules), "seed": matchup.seed}
     return {**described, "games": sums.total("games"), **rows[-1], "rows": rows, **setup.versions()}

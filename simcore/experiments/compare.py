@@ -54,7 +54,9 @@ class Comparison:
 
     @property
     def summary(self) -> pd.DataFrame:
-        return measures.as_frame({"win_rate": self.win_rate, "edge": self.edge, "margin": self.margin}, "measure")
+        return measures.as_frame(
+            {"win_rate": self.win_rate, "edge": self.edge, "margin": self.margin}, "measure"
+        )
 
     def tables(self) -> dict[str, pd.DataFrame]:
         names = ("summary", "points", "habits", "play", "margins", "convergence")
@@ -160,7 +162,9 @@ def _run(matchup: Matchup, rotations: int, jobs: int, per_game: bool) -> Compari
 
 def _per_game(rows: Ints, sides: int) -> pd.DataFrame:
     frame = pd.DataFrame(rows, columns=COLUMNS[: rows.shape[1]]).rename_axis("game")
-    frame = frame.drop(columns=["games", "win_squared", "margin_size"]).astype({"drawn": bool, "capped": bool})
+    frame = frame.drop(columns=["games", "win_squared", "margin_size"]).astype(
+        {"drawn": bool, "capped": bool}
+    )
     frame["win"] /= WHOLE_WIN
     frame["margin"] /= sides - 1
     frame.insert(0, "rotation", frame.index // sides)

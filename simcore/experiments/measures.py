@@ -44,7 +44,9 @@ def _share(rotations: int, wins: int, squares: int, sides: int) -> tuple[int, fl
 
 
 def _wins(sums: Sums) -> tuple[int, float, float]:
-    return _share(sums.total("rotations"), sums.total("win"), sums.total("rotation_win_squared"), _sides(sums))
+    return _share(
+        sums.total("rotations"), sums.total("win"), sums.total("rotation_win_squared"), _sides(sums)
+    )
 
 
 def win_rate(sums: Sums) -> Estimate:
@@ -97,7 +99,9 @@ def play(sums: Sums) -> dict[str, Estimate]:
 def _side_by_side(sums: Sums, name: str, per: str) -> dict[str, float]:
     """One side of each strategy, and the difference with its interval."""
     own = per in ("games", "deals")
-    bottoms = (sums[per], sums[per] * (_sides(sums) - 1)) if own else (sums[f"first_{per}"], sums[f"second_{per}"])
+    bottoms = (
+        (sums[per], sums[per] * (_sides(sums) - 1)) if own else (sums[f"first_{per}"], sums[f"second_{per}"])
+    )
     columns = (sums[f"first_{name}"], bottoms[0], sums[f"second_{name}"], bottoms[1])
 
     def difference(a: Floats, a_per: Floats, b: Floats, b_per: Floats) -> Floats:
@@ -105,7 +109,9 @@ def _side_by_side(sums: Sums, name: str, per: str) -> dict[str, float]:
 
     one = float(sums["rotations"].sum() / max(bottoms[0].sum(), 1))
     found = jackknife(difference, sums["rotations"], *columns, floor=one)
-    first, second = (top.sum() / bottom.sum() if bottom.any() else np.nan for top, bottom in (columns[:2], columns[2:]))
+    first, second = (
+        top.sum() / bottom.sum() if bottom.any() else np.nan for top, bottom in (columns[:2], columns[2:])
+    )
     return {"first": first, "second": second, "difference": found.value, "low": found.low, "high": found.high}
 
 
@@ -126,7 +132,9 @@ def margins(sums: Sums, step: int) -> pd.DataFrame:
     bins = np.arange(used[0], used[-1] + 1)
     low = (bins - MARGIN_BINS) * step
     open_ended = (bins == 0) | (bins == 2 * MARGIN_BINS - 1)
-    return pd.DataFrame({"low": low, "high": low + step, "games": sums.margins[bins], "and_beyond": open_ended})
+    return pd.DataFrame(
+        {"low": low, "high": low + step, "games": sums.margins[bins], "and_beyond": open_ended}
+    )
 
 
 def convergence(sums: Sums) -> pd.DataFrame:

@@ -7,7 +7,7 @@ the cache has no answer.
 
 from simcore.jit.blocks import Block, Row, row
 from simcore.jit.machine import CompileError, NativeError, compiled, is_compiling, uncompiled
-from simcore.jit.values import Value, outline, inline
+from simcore.jit.values import Value, inline, outline
 
 __all__ = [
     "Block",
@@ -15,10 +15,10 @@ __all__ = [
     "NativeError",
     "Row",
     "Value",
-    "outline",
     "compiled",
     "inline",
     "is_compiling",
+    "outline",
     "row",
     "uncompiled",
 ]

@@ -6,7 +6,6 @@ import ctypes
 import functools
 import importlib.machinery
 import importlib.metadata
-
 import os
 import pickle
 import sys

@@ -9,7 +9,7 @@ from simcore.engine.melding import wild_room
 from simcore.engine.scoring import NO_HANDS, score_side
 from simcore.engine.state import WENT_OUT
 from simcore.engine.view import View
-from simcore.jit import outline, inline
+from simcore.jit import inline, outline
 
 
 def can_go_out(view: View) -> bool:

@@ -43,7 +43,9 @@ class _Beside(importlib.abc.MetaPathFinder):
         top = name.partition(".")[0]
         if path is None:
             elsewhere = [entry for entry in sys.path if Path(entry).resolve() != self.folder]
-            if top in (*_OURS, *sys.stdlib_module_names) or importlib.machinery.PathFinder.find_spec(name, elsewhere):
+            if top in (*_OURS, *sys.stdlib_module_names) or importlib.machinery.PathFinder.find_spec(
+                name, elsewhere
+            ):
                 return None
         elif top not in self.found:
             return None
@@ -99,7 +101,9 @@ def _our_strategies() -> Iterator[None]:
         return
 
     def take_out() -> dict[str, ModuleType]:
-        return {name: sys.modules.pop(name) for name in list(sys.modules) if name.split(".")[0] == "strategies"}
+        return {
+            name: sys.modules.pop(name) for name in list(sys.modules) if name.split(".")[0] == "strategies"
+        }
 
     theirs = take_out()
     sys.modules.update(_built_ins)
@@ -140,4 +144,6 @@ def _explaining_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        raise BadInput(f"The strategy {printable(str(path))} cannot be loaded.\n{describe_exception(error)}") from None
+        raise BadInput(
+            f"The strategy {printable(str(path))} cannot be loaded.\n{describe_exception(error)}"
+        ) from None

@@ -34,7 +34,9 @@ class Param(Declared[T]):
     @overload
     def __init__(self: "Param[int]", default: int, low: int, high: int, help: str, **words: int) -> None: ...
     @overload
-    def __init__(self: "Param[float]", default: float, low: float, high: float, help: str, **words: float) -> None: ...
+    def __init__(
+        self: "Param[float]", default: float, low: float, high: float, help: str, **words: float
+    ) -> None: ...
     def __init__(self, default: float, low: float, high: float, help: str, **words: float) -> None:
         if not all(isinstance(number, int | float) for number in (default, low, high, *words.values())):
             raise TypeError("Param takes a default, a lowest and a highest number, then a line of help")
@@ -72,7 +74,14 @@ class Switch(Param[bool]):
     """A habit that is on or off."""
 
     def __init__(self, default: bool, help: str) -> None:
-        self.kind, self.default, self.low, self.high, self.help, self.words = bool, bool(default), 0, 1, help, {}
+        self.kind, self.default, self.low, self.high, self.help, self.words = (
+            bool,
+            bool(default),
+            0,
+            1,
+            help,
+            {},
+        )
 
     @property
     def allowed(self) -> str:

@@ -119,8 +119,14 @@ def own_declarations(module: ModuleType) -> dict[str, Declared[Any]]:
             if name.startswith("_"):
                 continue
             if not isinstance(item, Declared):
-                raise BadInput(f'Params.{name} must be declared, like: {name} = Param(3, 0, 10, "What it does.")')
-            if name != normal(name) or hasattr(Block, name) or name in ("words", "arrays", *Block.__annotations__):
+                raise BadInput(
+                    f'Params.{name} must be declared, like: {name} = Param(3, 0, 10, "What it does.")'
+                )
+            if (
+                name != normal(name)
+                or hasattr(Block, name)
+                or name in ("words", "arrays", *Block.__annotations__)
+            ):
                 raise BadInput(f"A parameter cannot be called {name}. Choose another name, in lower case.")
             declared[name] = item
     return declared
@@ -128,4 +134,6 @@ def own_declarations(module: ModuleType) -> dict[str, Declared[Any]]:
 
 def own_claims(module: ModuleType) -> tuple[str, ...]:
     claims = vars(module).get("PRESETS", ())
-    return tuple(choose(name, presets(), "a preset") for name in ([claims] if isinstance(claims, str) else claims))
+    return tuple(
+        choose(name, presets(), "a preset") for name in ([claims] if isinstance(claims, str) else claims)
+    )

@@ -35,9 +35,13 @@ class Seated:
         self._memory = np.zeros(starts[-1] // 8, np.int64).view(np.uint8)
         for start, (name, blank) in zip(starts, scratch.items(), strict=False):
             values[name] = self._memory[start : start + blank.nbytes].view(blank.dtype).reshape(blank.shape)
-        values.update({name: item.values for name, item in plugin.declared.items() if isinstance(item, Array)})
+        values.update(
+            {name: item.values for name, item in plugin.declared.items() if isinstance(item, Array)}
+        )
         self.params = plugin.params_class(**values)
-        self._uncompiled = Closure(decider(**{name: _watched(name, plugin.hooks[name]) for name in HOOKS}), self.params)
+        self._uncompiled = Closure(
+            decider(**{name: _watched(name, plugin.hooks[name]) for name in HOOKS}), self.params
+        )
         self.player = Player(
             code=plugin.compile() if is_compiling() else 0,
             params=self.params.address,

@@ -39,7 +39,9 @@ class Strategy:
     def label(self) -> str:
         """The text that loads this strategy again."""
         parameters = self.plugin.parameters
-        settings = [f"{name}={str(parameters[name].shown(value)).lower()}" for name, value in self.given.items()]
+        settings = [
+            f"{name}={str(parameters[name].shown(value)).lower()}" for name, value in self.given.items()
+        ]
         return f"{self.name}:{','.join(settings)}" if settings else self.name
 
     def with_values(self, values: Mapping[str, Any]) -> "Strategy":
@@ -138,7 +140,9 @@ def _load(name: str, folder: Path, depth: int) -> Strategy:
         return _from_tuned_file(name, path, depth)
     if path.suffix.lower() == ".py":
         return _from_module(name, import_file(path), path.parent, depth)
-    return _named(choose(name, installed(), "a strategy", "A strategy of your own is a path that ends in .py."))
+    return _named(
+        choose(name, installed(), "a strategy", "A strategy of your own is a path that ends in .py.")
+    )
 
 
 @functools.cache
@@ -153,7 +157,9 @@ def _from_module(name: str, module: ModuleType, folder: Path, depth: int) -> Str
         base_name = vars(module).get("BASE", None if hooks.keys() == HOOKS.keys() else DEFAULT_BASE)
         if not isinstance(base_name, str | None):
             raise BadInput('BASE must be the name of a strategy in quotes, like: BASE = "greedy"')
-        base = load_strategy(base_name, folder, depth + 1) if base_name else Strategy("", Plugin("", "", {}, {}))
+        base = (
+            load_strategy(base_name, folder, depth + 1) if base_name else Strategy("", Plugin("", "", {}, {}))
+        )
         if missing := HOOKS.keys() - hooks.keys() - base.plugin.hooks.keys():
             raise BadInput(f'Nothing decides {min(missing)}. Define it, or name a base: BASE = "greedy"')
 
@@ -182,7 +188,12 @@ def _from_tuned_file(name: str, path: Path, depth: int) -> Strategy:
         if "strategy" not in table:
             raise BadInput('It names no strategy. A tuned file starts with a line like: strategy = "club"')
         for key in table:
-            choose(key, ("format", "strategy", "params", "tuned"), "a key of a tuned file", "Put values under [params].")
+            choose(
+                key,
+                ("format", "strategy", "params", "tuned"),
+                "a key of a tuned file",
+                "Put values under [params].",
+            )
         if str(table.get("format", TUNED_FORMAT)) != str(TUNED_FORMAT):
             raise BadInput(f"It has format {quote(table['format'])}, which needs a later canasta-sim.")
         if not isinstance(table.get("params", {}), dict):

@@ -44,7 +44,9 @@ class Keys:
 
     def __init__(self, given: Any, valid: Iterable[str], what: str) -> None:
         if not isinstance(given, Mapping):
-            raise BadInput(f"Expected {what} as an object in braces, not {quote(json.dumps(given, default=str))}.")
+            raise BadInput(
+                f"Expected {what} as an object in braces, not {quote(json.dumps(given, default=str))}."
+            )
         valid = [*valid, "note"]
         self.given: dict[str, Any] = {}
         for key, value in given.items():
@@ -100,7 +102,9 @@ class Keys:
 
 def text_of(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
-        raise BadInput(f'Cards are written as text, like "KKK2", not {quote(json.dumps(value, default=str))}.')
+        raise BadInput(
+            f'Cards are written as text, like "KKK2", not {quote(json.dumps(value, default=str))}.'
+        )
     return str(value)
 
 
@@ -150,14 +154,18 @@ def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:
     """One side's melds; refused if any could never lie there."""
     for group in groups:
         if len(group.ranks) > 1:
-            raise BadInput(f"The meld {group} could never lie on the table: it mixes ranks. Put spaces between melds.")
+            raise BadInput(
+                f"The meld {group} could never lie on the table: it mixes ranks. Put spaces between melds."
+            )
     inquiry = new_inquiry(options)
     for rank in {min(group.ranks, default=-1) for group in groups}:
         same = [group for group in groups if min(group.ranks, default=-1) == rank]
         inquiry.meld = as_melds(same)
         if not compiled(judge_meld_on_table)(inquiry):
             written = " ".join(map(str, same))
-            raise BadInput(f"The meld {written} could never lie on the table. {explain(inquiry.game.fault, options, 0)}")
+            raise BadInput(
+                f"The meld {written} could never lie on the table. {explain(inquiry.game.fault, options, 0)}"
+            )
     return as_melds(groups)
 
 

@@ -55,7 +55,9 @@ def _follow(keys: cases.Keys) -> None:
         try:
             is_over = _follow_deal(game, cases.Keys(deal, _DEAL_KEYS, "a deal"), options)
         except (_Illegal, BadInput) as error:
-            raise type(error)(f"Deal {number}{', ' if str(error).startswith('turn ') else ': '}{error}") from None
+            raise type(error)(
+                f"Deal {number}{', ' if str(error).startswith('turn ') else ': '}{error}"
+            ) from None
     totals = [side.total for side in game.table.sides][: options.sides]
     if not is_over:
         raise _Illegal(f"The record stops with the totals at {totals}, but the game has not ended.")
@@ -63,7 +65,9 @@ def _follow(keys: cases.Keys) -> None:
         raise _Illegal(f"The final scores are {totals}, not {_totals(keys, 'scores')}.")
     winner = stepping.winner(totals)
     if (keys.number("winner", -_ANY, _ANY) if "winner" in keys else None) != winner:
-        raise _Illegal("The game is drawn, so winner is null." if winner is None else f"The winner is side {winner}.")
+        raise _Illegal(
+            "The game is drawn, so winner is null." if winner is None else f"The winner is side {winner}."
+        )
 
 
 def _follow_deal(game: Game, keys: cases.Keys, options: Options) -> bool:
@@ -73,7 +77,9 @@ def _follow_deal(game: Game, keys: cases.Keys, options: Options) -> bool:
         raise _Illegal(f"there is no seat {first}; seats count from 0.")
     due = (game.result.first_seat + game.result.deals) % options.players
     if game.result.deals and first != due:
-        raise _Illegal(f"the first player moves on one seat with each deal, so it is seat {due}, not {first}.")
+        raise _Illegal(
+            f"the first player moves on one seat with each deal, so it is seat {due}, not {first}."
+        )
     counts = Counter(deck)
     for card, copies in enumerate(COPIES_IN_A_PACK):
         if counts[card] != copies * options.packs:

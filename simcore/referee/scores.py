@@ -25,7 +25,8 @@ _OTHER_WORDS = {"none": "no", "null": "no", "false": "no", "": "no", "true": "ou
 def score(case: Mapping[str, Any]) -> dict[str, Any]:
     """Score one side from a score case: `points`, and the `items` that add up to them."""
     keys = cases.Keys(case, SCORE_KEYS, "a score")
-    options = keys.rules().options
+    rules = keys.rules()
+    options = rules.options
     inquiry = cases.new_inquiry(options)
     side = inquiry.game.table.sides[0]
     melds = keys.groups("melds", options)
@@ -35,7 +36,9 @@ def score(case: Mapping[str, Any]) -> dict[str, Any]:
         if melds or any(hands) or ending != STOCK_OUT:
             raise BadInput("A special hand scores alone. Leave out melds, hands and went_out.")
         hands, ending = [cases.any_colour(keys.cards("special_hand", BARE_THREE), options)], SPECIAL_HAND
-    cases.refuse_extra_copies([*threes, *cases.cards_in(melds), *(card for hand in hands for card in hand)], options)
+    cases.refuse_extra_copies(
+        [*threes, *cases.cards_in(melds), *(card for hand in hands for card in hand)], options
+    )
     side.melds, side.threes = cases.melds_on_table(melds, options), cases.packed(threes)
     if side.threes.kinds - inquiry.game.table.rules.bonus_threes:
         which = "red threes (3r)" if options.threes == "classic" else "threes (3r, 3b)"
@@ -48,6 +51,7 @@ def score(case: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "points": inquiry.score.points,
         "items": itemised(inquiry.score),
+        "rules_name": rules.label,
         "melds": groups(side.melds),
         "threes": str(side.threes),
         "hands": [str(cases.packed(hand)) for hand in hands],

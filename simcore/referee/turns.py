@@ -39,7 +39,8 @@ def answer_turn(case: Mapping[str, Any]) -> dict[str, Any]:
     keys = cases.Keys(case, TURN_KEYS, "a turn")
     if "hand" not in keys:
         raise BadInput('A turn needs the hand, like --hand "KKK 2 9 5".')
-    options = keys.rules().options
+    rules = keys.rules()
+    options = rules.options
     bare_three = BARE_THREE if options.threes == "american" else None
     hand, pile = cases.any_colour(keys.cards("hand", bare_three), options), keys.cards("pile")
     ours, theirs = keys.groups("melds", options), keys.groups("their_melds", options)
@@ -47,8 +48,15 @@ def answer_turn(case: Mapping[str, Any]) -> dict[str, Any]:
 
     inquiry = cases.new_inquiry(options)
     game, table, side = inquiry.game, inquiry.game.table, inquiry.game.table.sides[0]
-    game.hands[0], table.pile, table.top = cases.packed(hand), cases.packed(pile), pile[-1] if pile else NO_CARD
-    side.melds, side.total = cases.melds_on_table(ours, options), keys.number("score", -MAX_TOTAL, MAX_TOTAL, 0)
+    game.hands[0], table.pile, table.top = (
+        cases.packed(hand),
+        cases.packed(pile),
+        pile[-1] if pile else NO_CARD,
+    )
+    side.melds, side.total = (
+        cases.melds_on_table(ours, options),
+        keys.number("score", -MAX_TOTAL, MAX_TOTAL, 0),
+    )
     table.seats[0].has_melded = keys.flag("has_melded", bool(ours))
     # Of the other sides' melds, only the ranks of their canastas bear on a turn.
     finished = NO_RANKS
@@ -58,6 +66,7 @@ def answer_turn(case: Mapping[str, Any]) -> dict[str, Any]:
     table.closed = finished if options.canasta_closes_rank else NO_RANKS
 
     understood: dict[str, Any] = {
+        "rules_name": rules.label,
         "hand": str(game.hands[0]),
         "hand_size": len(hand),
         "melds": groups(side.melds),

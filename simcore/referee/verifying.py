@@ -41,7 +41,9 @@ def verify(path: "str | os.PathLike[str]") -> Iterator[dict[str, Any]]:
             judged = True
             yield {"line": number, **answer}
     if not judged:
-        raise BadInput(f"{quote(path, 200)} has nothing to judge. Each line should be a turn, a score or a record.")
+        raise BadInput(
+            f"{quote(path, 200)} has nothing to judge. Each line should be a turn, a score or a record."
+        )
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -59,9 +61,15 @@ def _answer_line(line: str) -> dict[str, Any]:
     except BadInput as error:
         return {"ok": False, "error": str(error)}
     except json.JSONDecodeError as error:
-        return {"ok": False, "error": f"Not JSON: {error.msg} at column {error.colno}. Give one whole object a line."}
+        return {
+            "ok": False,
+            "error": f"Not JSON: {error.msg} at column {error.colno}. Give one whole object a line.",
+        }
     except (RecursionError, ValueError):
-        return {"ok": False, "error": "Not JSON that can be read: it is nested too deeply, or a number is too long."}
+        return {
+            "ok": False,
+            "error": "Not JSON that can be read: it is nested too deeply, or a number is too long.",
+        }
 
 
 def _answer(line: Any) -> dict[str, Any]:
@@ -79,11 +87,18 @@ def _answer(line: Any) -> dict[str, Any]:
         kind, answer = "turn", answer_turn(case)
     if line.get(names.get("expect")) is None:
         return {"kind": kind, "ok": answer.get("legal", True), **answer}
-    expected = cases.Keys(line[names["expect"]], _EXPECTED.get(kind, ("legal", "reason")), f"a {kind}'s expect").given
+    expected = cases.Keys(
+        line[names["expect"]], _EXPECTED.get(kind, ("legal", "reason")), f"a {kind}'s expect"
+    ).given
     # Reasons are free text, so another program's is not held against ours.
     differences = [
         f"expected {key} {json.dumps(value)}, got {json.dumps(answer.get(key))}"
         for key, value in expected.items()
         if key not in ("reason", "note") and answer.get(key, False) != value
     ]
-    return {"kind": kind, "ok": not differences, **answer, **({"mismatch": "; ".join(differences)} if differences else {})}
+    return {
+        "kind": kind,
+        "ok": not differences,
+        **answer,
+        **({"mismatch": "; ".join(differences)} if differences else {}),
+    }

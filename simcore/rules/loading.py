@@ -76,7 +76,9 @@ def nearest_preset(options: Options, among: Iterable[str]) -> str:
     return min(among, key=distance)
 
 
-def load_rules(rules: "str | os.PathLike[str] | Rules" = "classic", set: Mapping[str, Any] | None = None) -> Rules:
+def load_rules(
+    rules: "str | os.PathLike[str] | Rules" = "classic", set: Mapping[str, Any] | None = None
+) -> Rules:
     """The rules of a preset or of a TOML file, with the options in `set` changed."""
     changes = normal_keys(dict(set or {}), "set")
     if isinstance(rules, Rules):
@@ -114,7 +116,9 @@ def _in_file(path: str, base: Any) -> Rules:
 @functools.cache
 def preset(name: str) -> Rules:
     if game := _OTHER_GAMES.get(normal(name)):
-        raise BadInput(f"canasta-sim does not cover {game}. `canasta-sim rules` lists the rule sets that it does.")
+        raise BadInput(
+            f"canasta-sim does not cover {game}. `canasta-sim rules` lists the rule sets that it does."
+        )
     name = choose(name, presets(), "a preset")
     values = {key: value for key, value in presets()[name].items() if key != "about"}
     start = preset(values.pop("base")).options if "base" in values else Options()
@@ -128,11 +132,15 @@ def _changed(start: Options, layers: dict[str, dict[str, Any]]) -> Options:
     for source, changes in layers.items():
         for name, value in changes.items():
             if isinstance(value, dict):
-                raise BadInput(f"{source}: options go at the top of the file. Remove the line [{quote(name)[1:-1]}].")
+                raise BadInput(
+                    f"{source}: options go at the top of the file. Remove the line [{quote(name)[1:-1]}]."
+                )
             try:
                 choose(name, Options.model_fields, "an option")
             except BadInput as error:
-                raise BadInput(f"{source}: {error} `canasta-sim rules show --options` lists them all.") from None
+                raise BadInput(
+                    f"{source}: {error} `canasta-sim rules show --options` lists them all."
+                ) from None
             values[name], sources[name] = value, source
     try:
         return Options(**values)

@@ -47,7 +47,9 @@ def numbers(low: int, high: int) -> Values:
 
 
 def one_of(*words: str) -> Values:
-    return Values(partial(choose, valid=words, what="a value of it"), allowed=listed(words, "or"), words=words)
+    return Values(
+        partial(choose, valid=words, what="a value of it"), allowed=listed(words, "or"), words=words
+    )
 
 
 def any_of(*words: str) -> Values:
@@ -83,7 +85,8 @@ class Options(BaseModel):
 
     players: Annotated[int, number(2, MAX_PLAYERS)] = table(4, "Seats, in order of play.")
     sides: Annotated[int, number(2, MAX_PLAYERS)] = table(
-        2, "Must divide the players. Seat s plays for side s mod sides; a side shares melds, threes and score."
+        2,
+        "Must divide the players. Seat s plays for side s mod sides; a side shares melds, threes and score.",
     )
     packs: Annotated[int, number(2, 3)] = table(2, "Each pack is 52 cards and 2 jokers.")
     hand_size: Annotated[int, number(7, 20)] = table(
@@ -91,7 +94,8 @@ class Options(BaseModel):
     )
     draw: Annotated[int, number(1, 2)] = table(1, "Cards drawn from the stock in a turn.")
     threes: Annotated[str, one_of("classic", "american")] = table(
-        "classic", "classic: red threes are bonus threes and black ones stop cards. american: all are bonus threes."
+        "classic",
+        "classic: red threes are bonus threes and black ones stop cards. american: all are bonus threes.",
     )
     upcard: Annotated[str, one_of("black-three-stays", "natural", "any", "none")] = table(
         "black-three-stays",
@@ -102,7 +106,8 @@ class Options(BaseModel):
         (), "Bonus cards for the first, second... side to open; at most one size a side."
     )
     talons_from: Annotated[str, one_of("deal", "stock")] = table(
-        "deal", "Talons are set aside in the deal, or drawn after the discard by a player who opened from his hand."
+        "deal",
+        "Talons are set aside in the deal, or drawn after the discard by a player who opened from his hand.",
     )
     turn_card: Annotated[int, number(1, MAX_POINTS)] = table(
         9, "With talons from the stock, there is none once the stock holds fewer cards than this."
@@ -118,7 +123,8 @@ class Options(BaseModel):
         False, "If true, a step that finds and leaves the side's wild meld unfinished puts no wild elsewhere."
     )
     pure_sevens_and_aces: Flag = melds(
-        False, "If true, sevens never take a wild; aces only in the opening step, or if they already hold one."
+        False,
+        "If true, sevens never take a wild; aces only in the opening step, or if they already hold one.",
     )
     naturals_before_wild: Annotated[int, number(2, 6)] = melds(
         2, "After the opening step, a wild goes only into a meld that then has this many naturals."
@@ -127,7 +133,8 @@ class Options(BaseModel):
         False, "If true, nothing may be laid in a natural rank in which another side has a canasta."
     )
     black_threes: Annotated[str, one_of("going-out", "last-act", "never")] = melds(
-        "going-out", "When three or more black threes may be laid: in going out; likewise but with no discard; never."
+        "going-out",
+        "When three or more black threes may be laid: in going out; likewise but with no discard; never.",
     )
 
     opening_minimums: Annotated[tuple[int, ...], numbers(0, MAX_POINTS)] = opening(
@@ -137,13 +144,16 @@ class Options(BaseModel):
         (0, 1500, 3000), "Rising totals from which the next minimum applies."
     )
     opening_needs: Annotated[str, one_of("nothing", "three-naturals", "wild-free-meld")] = opening(
-        "nothing", "A meld that the opening must include: with three naturals, or with no wild. A wild meld is both."
+        "nothing",
+        "A meld that the opening must include: with three naturals, or with no wild. A wild meld is both.",
     )
     splash: Flag = opening(
-        False, "If true, an opening with seven naturals of a rank from the hand, and no wild on them, needs no minimum."
+        False,
+        "If true, an opening with seven naturals of a rank from the hand, and no wild on them, needs no minimum.",
     )
     opening_with_pile: Annotated[str, one_of("top-counts", "pair-counts", "neither-counts")] = opening(
-        "top-counts", "What counts toward an opening by taking the pile: the top card and the pair, the pair, neither."
+        "top-counts",
+        "What counts toward an opening by taking the pile: the top card and the pair, the pair, neither.",
     )
 
     frozen: Annotated[str, one_of("classic", "always", "never")] = pile(
@@ -156,10 +166,12 @@ class Options(BaseModel):
         True, "If false, a top card that matches the side's finished canasta needs a natural pair."
     )
     take_with_one_card: Annotated[str, one_of("unless-single", "never", "always")] = pile(
-        "unless-single", "Whether a player who holds one card may take the pile. unless-single: not a pile of one."
+        "unless-single",
+        "Whether a player who holds one card may take the pile. unless-single: not a pile of one.",
     )
     forced_take: Flag = pile(
-        True, "If true, with an empty stock a player must take a pile whose top card he can lay off and then discard."
+        True,
+        "If true, with an empty stock a player must take a pile whose top card he can lay off and then discard.",
     )
     discard_wilds: Flag = pile(True, "If false, a wild may be discarded only to go out.")
     empty_pile_bans: Annotated[tuple[str, ...], any_of("7", "A", "dead")] = pile(
@@ -181,9 +193,13 @@ class Options(BaseModel):
         True, "If true, going out concealed needs a canasta of one's own and adds nothing to earlier melds."
     )
 
-    straight: Points = special(0, "Value of one each of the natural ranks, a two, a three and a joker; 0 is off.")
+    straight: Points = special(
+        0, "Value of one each of the natural ranks, a two, a three and a joker; 0 is off."
+    )
     pairs: Points = special(0, "Value of two each of seven natural ranks; 0 is off.")
-    wild_pairs: Points = special(0, "Value of pairs of twos, sevens, aces and four other natural ranks; 0 is off.")
+    wild_pairs: Points = special(
+        0, "Value of pairs of twos, sevens, aces and four other natural ranks; 0 is off."
+    )
     wild_pairs_with_jokers: Flag = special(False, "If true, two jokers may stand for the twos of wild_pairs.")
     garbage: Points = special(0, "Value of naturals of four ranks in the garbage_shape; 0 is off.")
     garbage_shape: Annotated[str, one_of("4-4-3-3", "3-3-3-3-2")] = special(
@@ -192,7 +208,9 @@ class Options(BaseModel):
 
     natural_canasta: Points = scoring(500, "Bonus for a canasta with no wild.")
     mixed_canasta: Points = scoring(300, "Bonus for a canasta with a wild.")
-    pure_canasta: Points = scoring(2500, "With pure_sevens_and_aces, the bonus for a natural canasta of either.")
+    pure_canasta: Points = scoring(
+        2500, "With pure_sevens_and_aces, the bonus for a natural canasta of either."
+    )
     wild_canasta: Points = scoring(2000, "Bonus for a canasta of wilds.")
     four_jokers_extra: Points = scoring(0, "Added for a wild canasta with four or more jokers.")
     all_twos_extra: Points = scoring(0, "Added for a wild canasta with no joker.")
@@ -207,7 +225,9 @@ class Options(BaseModel):
     held_threes: Annotated[str, one_of("as-tabled", "five-points")] = scoring(
         "as-tabled", "What a bonus three still in a hand counts: with the tabled ones, or minus 5."
     )
-    melds_need_canasta: Flag = scoring(False, "If true, the melded cards of a side with no canasta count minus.")
+    melds_need_canasta: Flag = scoring(
+        False, "If true, the melded cards of a side with no canasta count minus."
+    )
     black_three_penalty: Points = scoring(5, "With classic threes, the cost of a black three in hand.")
     unfinished_pure: Points = scoring(
         2500, "With pure_sevens_and_aces, the cost of an unfinished meld of sevens, or of aces with no wild."
@@ -233,7 +253,9 @@ class Options(BaseModel):
         steps, deck = self.opening_steps, self.packs * PACK_SIZE
         if self.players % self.sides:
             fits = [sides for sides in range(2, self.players + 1) if self.players % sides == 0]
-            raise BadInput(f"{self.players} players cannot form {self.sides} sides. Set sides to {listed(fits, 'or')}.")
+            raise BadInput(
+                f"{self.players} players cannot form {self.sides} sides. Set sides to {listed(fits, 'or')}."
+            )
         if deck - dealt < 10:
             raise BadInput(
                 f"Hands and talons take {dealt} of the {deck} cards, and must leave 10. "
@@ -242,7 +264,9 @@ class Options(BaseModel):
         if self.threes == "american" and self.upcard != "none":
             raise BadInput("threes = american needs upcard = none.")
         if len(self.talons) > self.sides:
-            raise BadInput(f"talons has {len(self.talons)} sizes for {self.sides} sides. Give at most one a side.")
+            raise BadInput(
+                f"talons has {len(self.talons)} sizes for {self.sides} sides. Give at most one a side."
+            )
         if len(self.opening_minimums) != len(steps) + 1:
             raise BadInput(
                 f"opening_minimums has {len(self.opening_minimums)} values and opening_steps {len(steps)}. "
@@ -265,7 +289,7 @@ def values_of(name: str) -> Values:
 
 def written(value: Any) -> str:
     """A value as `--set` takes it."""
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return ",".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
 

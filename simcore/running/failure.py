@@ -39,8 +39,12 @@ def exception(venue: Venue, number: int, error: NativeError | DecisionError) -> 
             except DecisionError as found:
                 return exception(again, number, found)
         table = venue.game.table
-        position = _position(venue, venue.game.hands[table.seat], table.sides[table.side].melds, table.pile, table.top)
-        return _failure(venue, number, "raised an exception, though only when compiled", [str(error), *position])
+        position = _position(
+            venue, venue.game.hands[table.seat], table.sides[table.side].melds, table.pile, table.top
+        )
+        return _failure(
+            venue, number, "raised an exception, though only when compiled", [str(error), *position]
+        )
     view = error.view
     details = describe_exception(error.__cause__ or error).splitlines()
     details += _position(venue, view.hand, view.melds, view.pile, view.top)
@@ -50,7 +54,9 @@ def exception(venue: Venue, number: int, error: NativeError | DecisionError) -> 
 def _position(venue: Venue, hand: Cards, melds: Melds, pile: Cards, top: int) -> list[str]:
     table = venue.game.table
     side = table.sides[table.side]
-    theirs = [str(table.sides[other].melds) or "none" for other in range(venue.matchup.sides) if other != table.side]
+    theirs = [
+        str(table.sides[other].melds) or "none" for other in range(venue.matchup.sides) if other != table.side
+    ]
     return [
         f"Hand:   {with_count(hand)}",
         f"Melds:  {melds or 'none'}; score {side.total}, minimum {side.minimum}",

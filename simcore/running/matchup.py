@@ -82,12 +82,12 @@ def read_matchup(
     first: "str | os.PathLike[str]",
     second: "str | os.PathLike[str]",
     rules: "str | os.PathLike[str] | Rules",
-    changes: Mapping[str, Any] | None,
+    set: Mapping[str, Any] | None,
     seed: Any,
     start_scores: str | Sequence[int] | None,
 ) -> Matchup:
     """A matchup from what the user gave."""
-    loaded = load_rules(rules, changes)
+    loaded = load_rules(rules, set)
     scores = read_start_scores(start_scores, loaded)
     return Matchup(loaded, load_team(first), load_team(second), read_seed(seed), scores)
 
@@ -116,5 +116,7 @@ def read_start_scores(scores: str | Sequence[int] | None, rules: Rules) -> tuple
     totals = [number_within(word, -MAX_TOTAL, MAX_TOTAL, "--start-scores") for word in words]
     if len(totals) not in (2, sides):
         example = ":".join(["0"] * (sides - 1) + ["3000"])
-        raise BadInput(f"--start-scores needs a total for each of {sides} sides, like {example}, not {quote(scores)}.")
+        raise BadInput(
+            f"--start-scores needs a total for each of {sides} sides, like {example}, not {quote(scores)}."
+        )
     return tuple(totals + totals[-1:] * (sides - len(totals)))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simcore.cards.kinds import SYMBOLS
-from simcore.cards.melds import Melds
 from simcore.cards.packed import NO_CARDS, Cards
 from simcore.engine import stepping
 from simcore.engine.batch import seat_players
@@ -49,10 +48,6 @@ class TurnLog:
         had = before.hands[self.seat] + before.waiting_talons[self.seat]
         return self.after.hands[self.seat] + gone - had - (before.table.pile if move.take else NO_CARDS)
 
-    @property
-    def melds(self) -> Melds:
-        return self.after.table.sides[self.before.table.side].melds
-
 
 @dataclass
 class DealLog:
@@ -60,6 +55,7 @@ class DealLog:
     turns: list[TurnLog] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     """Empty if a strategy failed in this deal."""
+    capped: bool = False
 
 
 @dataclass
@@ -142,3 +138,4 @@ def _play(venue: Venue, log: GameLog) -> None:
             deal.turns.append(TurnLog(game.move, before, before := game.copy()))
         is_over = bool(compiled(stepping.settle)(game, scores))
         deal.scores = list(scores.sides)[: log.matchup.sides]
+        deal.capped = bool(game.result.capped)

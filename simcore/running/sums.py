@@ -74,7 +74,9 @@ def game_rows(results: Ints, sides: int) -> Ints:
     win = leads[:, 0] * WHOLE_WIN // leaders
     margin = totals[:, 0] * sides - totals.sum(axis=1)
     derived = (np.ones_like(win), win, win * win, margin, np.abs(margin), leaders > 1)
-    return np.column_stack([*derived, results[:, : len(_GAME_FIELDS)], by_role[:, 0], by_role[:, 1:].sum(axis=1)])
+    return np.column_stack(
+        [*derived, results[:, : len(_GAME_FIELDS)], by_role[:, 0], by_role[:, 1:].sum(axis=1)]
+    )
 
 
 def add_up(games: Ints, first_rotation: int, sides: int, target: int) -> Sums:

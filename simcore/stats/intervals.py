@@ -41,7 +41,9 @@ def share(count: int, total: float, squares: float) -> Estimate:
     return Estimate(value, max(0.0, min(centre.low, value)), min(1.0, max(centre.high, value)))
 
 
-def jackknife(statistic: Callable[..., Floats], units: Floats, *columns: Floats, floor: float = 0.0) -> Estimate:
+def jackknife(
+    statistic: Callable[..., Floats], units: Floats, *columns: Floats, floor: float = 0.0
+) -> Estimate:
     """An interval for a smooth function of column totals, by leaving out one bucket at a time.
 
     `units` counts each bucket's rotations. `floor` is how far one unusual rotation could lie from the mean: as

@@ -24,6 +24,10 @@ def careful_discard(view: View, freeze_at: int) -> int:
         return first.lowest
     if allowed & WILDS and view.pile.size >= freeze_at and feeding_ranks(view):
         return (allowed & WILDS).lowest
-    safe = ((allowed & NATURALS) - view.their_melds.ranks).otherwise((allowed & NATURALS) - feeding_ranks(view))
+    safe = ((allowed & NATURALS) - view.their_melds.ranks).otherwise(
+        (allowed & NATURALS) - feeding_ranks(view)
+    )
     choices = safe.otherwise(allowed)
-    return (choices & view.hand.exactly(1)).otherwise(choices & view.hand.exactly(2)).otherwise(choices).lowest
+    return (
+        (choices & view.hand.exactly(1)).otherwise(choices & view.hand.exactly(2)).otherwise(choices).lowest
+    )

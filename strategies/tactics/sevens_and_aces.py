@@ -16,4 +16,6 @@ def crowded_ranks(view: View) -> Ranks:
 @inline
 def starts_fined_meld(view: View, laid: Melds) -> bool:
     """Whether laying this begins a meld of sevens or pure aces and leaves it unfinished."""
-    return view.rules.pure_sevens_and_aces and bool(fined_melds(view.rules, view.melds + laid) - view.melds.ranks)
+    return view.rules.pure_sevens_and_aces and bool(
+        fined_melds(view.rules, view.melds + laid) - view.melds.ranks
+    )

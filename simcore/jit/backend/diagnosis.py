@@ -8,7 +8,9 @@ from typing import Any
 from simcore.jit.machine import CompileError
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_NO_MATCH = re.compile(r"No implementation of function Function\(<[\w -]*?(\w+)'?(?: at \w+)?>\).*?>>> (.*?)\n", re.S)
+_NO_MATCH = re.compile(
+    r"No implementation of function Function\(<[\w -]*?(\w+)'?(?: at \w+)?>\).*?>>> (.*?)\n", re.S
+)
 _WORDS = {"int64": "int", "float64": "float", "unicode_type": "str", "none": "None"}
 
 
@@ -40,7 +42,9 @@ def _cause(text: str, function: Callable[..., Any]) -> str:
         known = [*function.__globals__, *function.__code__.co_varnames]
         return f"the name '{found[1]}' is not defined" + unknown_name(found[1], known)
     if found := re.search(r"Untyped global name '(\w+)'", text):
-        return f"compiled code cannot use '{found[1]}'; it can use numbers, tuples, numpy arrays and functions"
+        return (
+            f"compiled code cannot use '{found[1]}'; it can use numbers, tuples, numpy arrays and functions"
+        )
     if found := _NO_MATCH.search(text):
         return f"compiled code cannot do {found[2]}"
     if found := re.search(r"Can't unify return type from the following types: (.*)", text):

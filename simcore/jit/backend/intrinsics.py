@@ -44,7 +44,9 @@ _on_words(twins.leading_zeros, lambda builder, word: builder.ctlz(word, cgutils.
 _on_words(twins.clear_bytes, _clear_bytes, types.none)
 
 type_callable(twins.clear)(lambda context: lambda block: types.none)
-type_callable(twins.call_at)(lambda context: lambda returns, code, data, first, second: numba_type(returns.target))
+type_callable(twins.call_at)(
+    lambda context: lambda returns, code, data, first, second: numba_type(returns.target)
+)
 
 
 @lower_builtin(twins.clear, BlockType)

@@ -190,7 +190,9 @@ def _constant_function(context: Any, builder: Any, kind: Any, value: Any) -> Any
 @typeof_impl.register(FunctionType)
 def _typeof_function(function: FunctionType, context: Any) -> Any:
     is_known = cpu_target.typing_context._lookup_global(function) is not None
-    return Routine(function) if _active.get() and not is_known and not is_library(function.__module__) else None
+    return (
+        Routine(function) if _active.get() and not is_known and not is_library(function.__module__) else None
+    )
 
 
 @typeof_impl.register(CPUDispatcher)

@@ -7,7 +7,13 @@ from typing import Any
 
 from numba.core import cgutils, errors, types
 from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_constant, lower_getattr_generic
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, Signature, infer_getattr, infer_global
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    Signature,
+    infer_getattr,
+    infer_global,
+)
 from numba.core.typing.typeof import typeof_impl
 from numba.extending import register_model
 
@@ -53,7 +59,9 @@ def _construct(context: Any, builder: Any, signature: Any, parts: Any) -> Any:
 @lower_constant(ValueType)
 def _constant(context: Any, builder: Any, kind: ValueType, value: Value) -> Any:
     fields = value_fields(kind.cls).items()
-    parts = [context.get_constant_generic(builder, numba_type(of), getattr(value, name)) for name, of in fields]
+    parts = [
+        context.get_constant_generic(builder, numba_type(of), getattr(value, name)) for name, of in fields
+    ]
     return assemble(context, builder, kind, parts)
 
 

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint docs benchmark install-check clean
+
+demo: $(VENV)/.ready
+	$(BIN)/canasta-sim compare meld-early hold-pairs --games 1000000 --out demo
+
+test: $(VENV)/.ready-dev
+	$(BIN)/pytest -q
+
+lint: $(VENV)/.ready-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+docs: $(VENV)/.ready
+	$(BIN)/python -c "from reports.rule_listings import reference; print(reference())" > docs/rules-reference.md
+
+benchmark: $(VENV)/.ready
+	$(BIN)/python benchmarks/speed.py
+
+install-check: $(VENV)/.ready
+	bash .ci/install-check $(BIN)/python
+
+$(VENV)/.ready: pyproject.toml
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed. Try: make PYTHON=python3.12')"
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	touch $@
+
+$(VENV)/.ready-dev: $(VENV)/.ready
+	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[dev]"
+	touch $@
+
+clean:
+	rm -rf $(VENV) build demo *.egg-info

@@ -1,0 +1,50 @@
+import json
+import os
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import cli
+
+# Apart from the user's own cache, and kept, so that a second run of the tests is quick.
+os.environ["CANASTA_SIM_CACHE"] = str(Path(__file__).parents[1] / "build" / "test-cache")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs a command line in this process."""
+
+    def run(*words):
+        code = cli.run([str(word) for word in words])
+        return Outcome(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file in a fresh folder, and returns its path as text."""
+
+    def write_file(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
+        return str(path)
+
+    return write_file

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+import simcore
+
+
+def test_intervals_of_real_games_cover_as_often_as_they_claim():
+    truth = simcore.compare("meld-early:freeze_at=4", "greedy", games=200_000, seed=1000)
+    runs = [
+        simcore.compare("meld-early:freeze_at=4", "greedy", games=400, seed=seed, jobs=1)
+        for seed in range(300)
+    ]
+    for name in ("win_rate", "margin"):
+        covered = np.mean(
+            [getattr(run, name).low <= getattr(truth, name).value <= getattr(run, name).high for run in runs]
+        )
+        assert 0.92 <= covered <= 0.985, name
+
+
+def test_the_tables_agree_with_the_games():
+    c = simcore.compare("meld-early", "greedy", rules="classic-3", games=1000, per_game=True)
+    assert c.games == len(c.per_game) == c.margins["games"].sum() == c.convergence["games"].iloc[-1] == 1002
+    assert c.win_rate.value == pytest.approx(c.per_game["win"].mean())
+    assert c.margin.value == pytest.approx(c.per_game["margin"].mean()) == c.points["difference"].sum()
+    assert c.points["first"].sum() == pytest.approx(c.per_game["first_total"].mean())
+    assert tuple(c.convergence.iloc[-1, 1:]) == c.win_rate
+    assert c.par == pytest.approx(1 / 3)
+
+
+def test_equal_players_are_equal_but_not_exactly():
+    c = simcore.compare("greedy", "greedy", games=2000)
+    assert (c.verdict, c.win_rate.value, c.margin.value) == ("equal", 0.5, 0)
+    assert c.win_rate.low < 0.5 < c.win_rate.high and c.margin.low < 0 < c.margin.high
+    assert simcore.compare("greedy", "greedy", games=20).verdict == "undecided"
+
+
+def test_a_head_start_moves_par_and_not_the_verdict():
+    c = simcore.compare("greedy", "greedy", games=2000, start_scores="4000:0")
+    assert c.par == c.win_rate.value > 0.9
+    assert c.verdict == "equal"
+    behind = simcore.compare("greedy", "random", games=2000, start_scores=(0, 4900))
+    assert behind.win_rate.high < 0.5 and behind.verdict == "first"
+
+
+def test_capped_and_drawn_games_are_counted():
+    c = simcore.compare("greedy", "greedy", games=4000, set={"max_deals": 1}, per_game=True)
+    assert c.capped_games == c.games == 4000
+    assert c.drawn_games == (c.per_game["win"] == 0.5).sum() == (c.per_game["margin"] == 0).sum() > 0

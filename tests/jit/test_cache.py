@@ -1,0 +1,95 @@
+"""Each run is a new process, as a user's would be. The function is small, so compiling is quick."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from simcore.engine import melding
+from simcore.engine.batch import play_batch
+from simcore.jit import cache
+from simcore.jit.fingerprint import fingerprint
+from simcore.plugins.plugin import decider
+from simcore.plugins.strategy import load_strategy
+from tests.support import ROOT
+
+PROGRAM = """
+    import sys
+    from pathlib import Path
+    from simcore.jit import compiled
+    from simcore.plugins.importing import import_file
+    answer = compiled(import_file(Path(sys.argv[1])).answer)(1)
+    print(answer, "compiled" if "numba" in sys.modules else "cached")
+"""
+
+
+@pytest.fixture
+def start(write, tmp_path):
+    program = write("program.py", PROGRAM)
+    write("helper.py", "STEP = 1\ndef more(x):\n    return x + STEP")
+    plugin = write(
+        "mine.py",
+        "from simcore.api import Cards\nimport helper\ndef answer(x: int) -> int:\n    return helper.more(Cards.of(x).points)",
+    )
+
+    def start_run(**env):
+        env = {**os.environ, "CANASTA_SIM_CACHE": str(tmp_path / "cache"), **env}
+        process = subprocess.Popen(
+            [sys.executable, program, plugin], env=env, stdout=subprocess.PIPE, text=True
+        )
+        return lambda: process.communicate()[0].strip()
+
+    return start_run
+
+
+def edit_unnoticed(path, old, new):
+    """Keeps the size and the time, which fools a .pyc file."""
+    stat = path.stat()
+    path.write_text(path.read_text().replace(old, new))
+    os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+
+
+def test_filling_at_once_then_damage_then_edits(start, tmp_path):
+    both = [start(), start()]
+    assert {finish().split()[0] for finish in both} == {"6"}
+    assert start()() == "6 cached"
+    (stored,) = (tmp_path / "cache").iterdir()
+    stored.write_bytes(stored.read_bytes()[:-40] + bytes(40))
+    assert start()() == "6 compiled"
+    edit_unnoticed(tmp_path / "helper.py", "STEP = 1", "STEP = 2")
+    assert start()() == "7 compiled"
+    edit_unnoticed(tmp_path / "mine.py", "of(x)", "of(9)")
+    assert start()() == "12 compiled"
+
+
+def test_an_edit_to_the_engine_is_compiled(start, tmp_path):
+    shutil.copytree(ROOT / "simcore", tmp_path / "simcore", ignore=shutil.ignore_patterns("__pycache__"))
+    assert start()() == "6 compiled"
+    packed = tmp_path / "simcore" / "cards" / "packed.py"
+    packed.write_text(packed.read_text().replace("low = 5 *", "low = 105 *"))
+    assert start()() == "106 compiled"
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(start, write):
+    assert start(CANASTA_SIM_CACHE=write("file", "") + "/cache")() == "6 compiled"
+
+
+def test_the_engine_and_the_strategies_are_keyed_by_the_rule_book(monkeypatch):
+    def keys():
+        return fingerprint(play_batch), fingerprint(decider(**load_strategy("greedy").plugin.hooks))
+
+    before = keys()
+    assert keys() == before
+    monkeypatch.setattr(melding, "CANASTA_SIZE", 8)
+    assert all(old != new for old, new in zip(before, keys(), strict=True))
+
+
+def test_the_cache_is_bounded(monkeypatch, tmp_path):
+    monkeypatch.setenv("CANASTA_SIM_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "MAX_FILES", 3)
+    for number in range(6):
+        cache.write(f"key{number}", b"code")
+        os.utime(tmp_path / f"key{number}.code", (number, number))
+    assert [cache.read(f"key{number}") for number in range(6)] == [None] * 3 + [b"code"] * 3

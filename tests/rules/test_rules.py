@@ -1,0 +1,131 @@
+import pytest
+
+from reports.rule_listings import reference
+from reports.rule_sheet import rule_sheet
+from simcore import BadInput
+from simcore.rules.loading import RulesWarning, load_rules, nearest_preset
+from simcore.rules.options import Options, values_of, without_effect
+from tests import referee
+from tests.support import PRESETS, ROOT, rules_of
+
+CLEAN = 'base = "bga"\ntarget = 3000\nhand_size = 13\nsplash = true\nempty_pile_bans = ["7", "A"]\n'
+
+
+def test_presets_are_the_referees():
+    assert {name: load_rules(name).options.model_dump(mode="json") for name in PRESETS} == referee.PRESETS
+    assert (len(PRESETS), len(Options.model_fields)) == (13, 62)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("target", "Target").replace("hand_size", "hand-size").replace("bga", "BGA").encode(),
+        CLEAN.replace("3000", '"3000"').replace("true", '"yes"').encode(),
+        CLEAN.replace("3000", "3,000  # ours").replace("true", "yes").replace('"', "").encode(),
+        CLEAN.replace('"bga"', "“bga”").replace('["7", "A"]', '[\n  "a",\n  7,\n]').encode(),
+        ("# Règles\n" + CLEAN).encode("latin-1"),
+    ],
+)
+def test_files_as_people_save_them(write, data):
+    expected = load_rules("bga", {"target": 3000, "hand_size": 13, "splash": True, "empty_pile_bans": "7,A"})
+    assert load_rules(write("house.toml", data)).options == expected.options
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("targt = 3000", "Did you mean 'target'"),
+        ('frozen = "alwys"', "Did you mean 'always'"),
+        ('base = "clasic"', "Did you mean 'classic'"),
+        ('base = "Hand and Foot"', "does not cover Hand and Foot"),
+        ("target = 3000\nTarget = 4000", "twice"),
+        ("target = 5.000", "could be 5000 or 5"),
+        ("target = true", "not a whole number"),
+        ("splash = 2", "neither true nor false"),
+        ("hand_size = 21", "from 7 to 20"),
+        ("going_out = -1", "from 0"),
+        ("[options]\ntarget = 1", "Remove the line"),
+        ("target 3000", "line 1"),
+        ("players = 5", "Set sides to 5"),
+        ("players = 6\nhand_size = 17", "must leave 10"),
+        ('threes = "american"', "needs upcard = none"),
+        ("talons = [1, 2, 3]", "at most one a side"),
+        ("opening_minimums = [50]", "one more minimum"),
+        ("opening_steps = [0, 0, 1]", "must rise"),
+        ("natural_canastas_to_go_out = 2", "cannot be more"),
+        ("three_scores = []", "at least one value"),
+        ("#" * 1_000_001, "over the limit"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_refusals_name_the_file_and_the_fix(write, text, words):
+    with pytest.raises(BadInput) as refusal:
+        load_rules(write("house.toml", text))
+    assert "house.toml" in str(refusal.value) and words in str(refusal.value)
+
+
+def test_set_may_complete_a_file(write):
+    assert load_rules(write("five.toml", "players = 5"), {"sides": 5}).options.sides == 5
+
+
+def test_an_option_without_effect_is_accepted_with_a_warning():
+    with pytest.warns(RulesWarning, match="wild_canasta has no effect"):
+        assert load_rules("classic", {"wild_canasta": 1}).options.wild_canasta == 1
+
+
+def test_nearest_preset():
+    assert (
+        nearest_preset(rules_of("american", {"target": 100, "max_wilds": 3}).options, PRESETS) == "american"
+    )
+    assert nearest_preset(rules_of("classic", {"players": 2}).options, PRESETS) == "classic-2"
+
+
+def test_a_new_file_is_its_base_until_a_line_is_uncommented(command, tmp_path):
+    path = tmp_path / "club.toml"
+    assert command("rules", "new", path, "--from", "american", "--set", "target=100").code == 0
+    assert load_rules(path).changes == {"target": 100}
+    assert command("rules", "new", path).code == 2
+    path.write_text(path.read_text().replace("\n# draw = 1", "\ndraw = 2"))
+    assert load_rules(path).changes == {"draw": 2, "target": 100}
+
+
+def test_listing_and_diff(command):
+    assert [row["name"] for row in command("rules", "--json").json["presets"]] == PRESETS
+    assert list(command("rules", "diff", "bga", "czech", "--json").json["differences"]) == [
+        "out_after_black_three",
+        "threes_need",
+        "melds_need_canasta",
+    ]
+    assert "125 with a score below 3,000" in " ".join(command("rules", "show", "american").out.split())
+
+
+@pytest.mark.parametrize("name", Options.model_fields)
+def test_the_sheet_shows_every_option_that_has_effect(name):
+    def others(value):
+        if isinstance(value, bool):
+            return [not value]
+        if isinstance(value, int):
+            return [value + 1, value - 1, value + 2]
+        return values_of(name).words or [[item + 1 for item in value] or [2]]
+
+    tried = 0
+    for preset in ("classic", "american-current"):
+        base = load_rules(preset).options
+        for value in others(getattr(base, name)):
+            try:
+                changed = rules_of(
+                    preset, {name: value} | ({"upcard": "none"} if name == "threes" else {})
+                ).options
+            except BadInput:
+                continue
+            if changed != base and name not in without_effect(changed):
+                tried += 1
+                assert rule_sheet(changed) != rule_sheet(base), (preset, value)
+    assert tried
+
+
+def test_the_reference_page_is_current():
+    assert (ROOT / "docs" / "rules-reference.md").read_text("utf-8").strip() == reference(), "run `make docs`"

@@ -1,0 +1,69 @@
+"""What every built-in strategy must do."""
+
+import random
+
+import pytest
+
+import simcore
+from simcore.api import NO_CARDS, Cards
+from simcore.engine.stepping import play_chosen
+from simcore.jit import compiled
+from simcore.plugins.seating import Seated
+from simcore.plugins.strategy import installed, load_strategy
+from simcore.running.recording import record_games
+from simcore.running.threads import play
+from tests.support import PRESETS, matchup, random_rules, rules_of
+
+pytestmark = pytest.mark.parametrize("name", list(installed()))
+
+
+def test_plays_legally_under_every_preset_and_random_rules(name):
+    rule_sets = [rules_of(preset, {"max_deals": 10}) for preset in PRESETS]
+    rule_sets += [random_rules(random.Random(seed)) for seed in range(200)]
+    played = play([matchup(name, "random", rules) for rules in rule_sets], range(25), 2)
+    assert all(sums.total("rotations") == 25 for sums in played.sums)
+
+
+@pytest.mark.parametrize("preset", ["classic", "american-current"])
+def test_compiled_and_uncompiled_play_the_same_games(name, preset):
+    def records():
+        return list(simcore.replay(name, "random", "0-1", rules=preset, set={"max_deals": 2}))
+
+    fast = records()
+    with simcore.uncompiled():
+        assert records() == fast
+
+
+@pytest.mark.parametrize("preset", ["classic", "american"])
+def test_a_decision_is_unchanged_when_the_hidden_cards_are_redealt(name, preset):
+    rng, games = random.Random(0), matchup(name, name, preset, {"max_deals": 3})
+    seated = Seated(load_strategy(name), games.rules)
+    turns = [turn for log in record_games(games, range(0, 4, 2)) for deal in log.deals for turn in deal.turns]
+    moved = 0
+    for turn in turns:
+        if turn.after.answer:  # The partner's answer rightly depends on his hand.
+            continue
+        game = turn.before.copy()
+        game.players[turn.seat] = seated.player
+        redeal(game, turn.drawn.size, rng)
+        moved += list(game.hands) != list(turn.before.hands)
+        compiled(play_chosen)(game)
+        assert game.move == turn.move
+    assert moved > 50
+
+
+def redeal(game, drawn, rng):
+    """Shuffle all that the seat in turn cannot see, but for the cards that it is about to draw."""
+    table, size = game.table, game.table.rules.deck_size
+    others = [seat for seat in range(table.rules.players) if seat != table.seat]
+    places = range(size - table.stock + drawn, size)
+    unknown = {seat: game.hands[seat] - table.seats[seat].known for seat in others}
+    pool = [
+        Cards.of(kind) for cards in unknown.values() for kind in cards.kinds for _ in range(cards.count(kind))
+    ]
+    pool += [game.deck[place] for place in places]
+    rng.shuffle(pool)
+    for seat, cards in unknown.items():
+        game.hands[seat] = table.seats[seat].known + sum((pool.pop() for _ in range(cards.size)), NO_CARDS)
+    for place in places:
+        game.deck[place] = pool.pop()

@@ -1,0 +1,213 @@
+"""Positions, rule sets and cases for tests."""
+
+import sys
+import warnings
+from pathlib import Path
+
+from simcore.cards.grouping import as_melds, read_groups
+from simcore.cards.kinds import COPIES_IN_A_PACK, NO_CARD, SYMBOLS
+from simcore.cards.reading import read_cards
+from simcore.engine.game import start_game
+from simcore.engine.state import Game
+from simcore.engine.table_rules import opening_minimum, table_rules
+from simcore.engine.turn import close_ranks
+from simcore.engine.view import view_of
+from simcore.errors import BadInput
+from simcore.referee.cases import packed
+from simcore.rules.loading import RulesWarning, load_rules, presets
+from simcore.rules.options import Options, values_of
+from simcore.running.matchup import read_matchup
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(__file__).parent / "data"
+COMMAND = str(Path(sys.executable).with_name("canasta-sim"))
+PRESETS = list(presets())
+RANKS = "456789TJQKA"
+
+
+def cards(text):
+    return packed(read_cards(text))
+
+
+def card(text):
+    return read_cards(text)[0]
+
+
+def melds(text):
+    return as_melds(read_groups(text.split() if isinstance(text, str) else text, False))
+
+
+def rules_of(preset="classic", changes=None):
+    with warnings.catch_warnings(action="ignore", category=RulesWarning):
+        return load_rules(preset, changes)
+
+
+def matchup(first, second, rules="classic", changes=None, seed=0, start_scores=None):
+    return read_matchup(first, second, rules_of(rules, changes), None, seed, start_scores)
+
+
+def position(hand, ours="", theirs="", pile="", rules="classic", set=None, scores=(0, 0), stock=40, **more):
+    """A game with seat 0 to play. `more` sets fields of seats, like seat1={"known": ...}."""
+    game = Game()
+    table = game.table
+    table.rules = table_rules(rules_of(rules, set).options)
+    start_game(game, 0, 0)
+    table.pile, table.top, table.stock = cards(pile), read_cards(pile)[-1] if pile else NO_CARD, stock
+    game.hands[0], table.sides[0].melds, table.sides[1].melds = cards(hand), melds(ours), melds(theirs)
+    for side, total in zip(table.sides, scores, strict=False):
+        side.total, side.minimum = total, opening_minimum(table.rules, total)
+    for index, seat in enumerate(table.seats):
+        seat.hand_size, seat.last_discard, seat.has_melded = 8, NO_CARD, index == 0 and bool(ours)
+        for name, value in more.get(f"seat{index}", {}).items():
+            setattr(seat, name, value)
+    if table.rules.canasta_closes_rank:
+        close_ranks(game)
+    return game
+
+
+def view(*args, **kwargs):
+    return view_of(position(*args, **kwargs))
+
+
+def random_rules(rng):
+    """A preset with anything from a few to nearly all of its options changed."""
+    while True:
+        share = rng.choice([0.1, 0.3, 0.8])
+        changes = {name: _value(rng, name) for name in Options.model_fields if rng.random() < share}
+        if "players" in changes or "sides" in changes:
+            players = changes["players"] = rng.randint(2, 6)
+            changes["sides"] = rng.choice([sides for sides in range(2, 7) if players % sides == 0])
+        if "opening_minimums" in changes or "opening_steps" in changes:
+            steps = changes["opening_steps"] = sorted(rng.sample(range(-1000, 4000, 250), rng.randint(0, 3)))
+            changes["opening_minimums"] = [rng.choice([0, 15, 50, 90, 150]) for _ in range(len(steps) + 1)]
+        if changes.get("threes") == "american":
+            changes["upcard"] = "none"
+        changes["max_deals"] = rng.randint(1, 6)
+        try:
+            return rules_of(rng.choice(PRESETS), changes)
+        except BadInput:
+            continue
+
+
+_SPANS = {
+    "packs": (2, 3),
+    "hand_size": (7, 20),
+    "draw": (1, 2),
+    "turn_card": (1, 60),
+    "max_wilds": (0, 3),
+    "naturals_before_wild": (2, 6),
+    "canastas_to_go_out": (1, 3),
+    "natural_canastas_to_go_out": (0, 2),
+    "target": (1, 4000),
+}
+
+
+def _value(rng, name):
+    default, words = Options.model_fields[name].default, values_of(name).words
+    if isinstance(default, bool):
+        return rng.random() < 0.5
+    if words:
+        return rng.choice(words) if isinstance(default, str) else rng.sample(words, rng.randint(0, 3))
+    if name == "talons":
+        return [rng.randint(1, 7) for _ in range(rng.randint(0, 3))]
+    if name == "three_scores":
+        return [rng.randrange(0, 900, 50) for _ in range(rng.randint(1, 6))]
+    return rng.randint(*_SPANS[name]) if name in _SPANS else rng.choice([0, 35, 700, 1900])
+
+
+class Pack:
+    """Hands out cards, but never more copies than there are."""
+
+    def __init__(self, packs):
+        self.left = {symbol: copies * packs for symbol, copies in zip(SYMBOLS, COPIES_IN_A_PACK, strict=True)}
+
+    def take(self, symbol, number=1):
+        number = min(number, self.left[symbol])
+        self.left[symbol] -= number
+        return [symbol] * number
+
+    def wilds(self, rng, number):
+        return [card for _ in range(number) for card in self.take(rng.choice(["2", "2", "Jo"]))]
+
+
+def random_table_melds(rng, pack, options, ranks):
+    found = []
+    for rank in ranks:
+        wilds = 0 if rank == "7" else min(rng.choice([0, 0, 1, 2, 3]), options.max_wilds)
+        size = rng.choice([3, 4, 5, 6, 7, 7] + [8] * (not options.closed_canastas))
+        naturals = max(size - wilds, wilds, 2)
+        if pack.left[rank] >= max(naturals, 3):
+            group = pack.take(rank, naturals) + pack.wilds(rng, wilds)
+            found.append("".join(group + pack.take(rank, max(3 - len(group), 0))))
+    if ranks and options.wild_melds and rng.random() < 0.4 and pack.left["2"] >= 4:
+        found.append("".join(pack.take("2", 3) + pack.wilds(rng, rng.randint(0, 4))))
+    return found
+
+
+def random_position(rng, most_cards=20):
+    """The keys of a turn case, without a move. Few ranks are in play, so that melds are common."""
+    rules = random_rules(rng)
+    options, pack = rules.options, Pack(rules.options.packs)
+    ranks = list(dict.fromkeys(rng.sample(["7", "A"], rng.randint(0, 2)) + rng.sample(RANKS, 4)))
+    ours = random_table_melds(rng, pack, options, rng.sample(ranks, rng.choice([0, 0, 1, 2, 3, 4])))
+    theirs = random_table_melds(rng, pack, options, rng.sample(RANKS, rng.randint(0, 2)))
+    pile = [rng.choice([*RANKS, "2", "3b", "3r"]) for _ in range(rng.choice([0, 0, 1, 3]))]
+    pile = [
+        c for symbol in pile + [rng.choice([*ranks, "3b"])] * (rng.random() < 0.9) for c in pack.take(symbol)
+    ]
+    hand = pack.wilds(rng, rng.choice([0, 0, 1, 1, 2, 3, 5])) + pack.take(
+        "3b", rng.choice([0, 0, 0, 0, 1, 3, 4])
+    )
+    for rank in rng.sample(ranks, rng.randint(1, 4)):
+        hand += pack.take(rank, rng.choice([1, 1, 2, 2, 3, 3, 4, 6, 7]))
+    return {
+        "rules": rules.preset,
+        "set": rules.changes,
+        "hand": " ".join(hand[-most_cards:]),
+        "melds": ours,
+        "their_melds": theirs,
+        "pile": " ".join(pile),
+        "score": rng.choice([-100, 0, 1500, 3000]),
+        "has_melded": bool(ours) and rng.random() < 0.7,
+    }
+
+
+def random_move(rng, case):
+    """A move that is often legal, and often nearly so."""
+    hand, pile = case["hand"].split(), case["pile"].split()
+    if rng.random() < 0.04:
+        return {rng.choice(["pass", "pass", "special"]): True}
+    on_table = {meld[0] for meld in case["melds"]}
+
+    def lay(eagerness, must=None):
+        laid = {}
+        for rank in sorted(set(hand) - {"2", "Jo", "3r"}):
+            held = hand.count(rank)
+            if rank == must or (rng.random() < eagerness and (held > 1 or rank in on_table)):
+                laid[rank] = [rank] * (held if rng.random() < 0.8 else rng.randint(0, held))
+        for wild in (card for card in hand if card in ("2", "Jo")):
+            short = [
+                rank
+                for rank, cards in laid.items()
+                if len(cards) + (rank == must) == 2 and rank not in on_table
+            ]
+            if short or rng.random() < eagerness:
+                laid.setdefault(rng.choice(short or [*laid, *sorted(on_table), "2"]), []).append(wild)
+        for group in laid.values():
+            for one in group:
+                hand.remove(one)
+        on_table.update(laid)
+        return [
+            ("" if rank == "2" or rank in cards else f"{rank}:") + "".join(cards)
+            for rank, cards in laid.items()
+            if cards
+        ]
+
+    move = {}
+    if pile and rng.random() < 0.5:
+        move["take"] = lay(0.1 if on_table else 0.8, pile[-1])
+        hand += [one for one in pile[:-1] if one != "3r"]
+    move["meld"] = lay(rng.choice([0, 0.5, 0.95, 0.95]))
+    if rng.random() < (0.97 if hand else 0.03):
+        move["discard"] = rng.choice(hand if hand and rng.random() < 0.97 else ["9", "2"])
+    return move

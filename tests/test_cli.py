@@ -1,0 +1,126 @@
+import ast
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from simcore.words import whole_number
+from tests.support import COMMAND, ROOT
+
+PLAY_KEYS = {
+    *("deals_per_game", "turns_per_deal", "pile_takes_per_deal", "go_out_rate", "concealed_rate"),
+    *("canastas_per_deal", "natural_canastas_per_deal", "points_per_side_per_deal", "capped_games"),
+}
+
+
+def test_the_json_of_compare(command):
+    result = command("compare", "greedy", "random", "--games", 101, "--json").json
+    assert (result["games"], result["verdict"]) == (102, "first")
+    assert set(result["win_rate"]) == set(result["margin"]) == {"value", "low", "high"}
+    assert set(result["play"]) == PLAY_KEYS and set(result["timing"]) == {"play_seconds", "games_per_second"}
+
+
+@pytest.mark.parametrize("text", ["200000", "200_000", "200,000", "2e5", "200k", "0.2M"])
+def test_counts(text):
+    assert whole_number(text) == 200_000
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("gredy greedy", "Did you mean 'greedy'"),
+        ("greedy hold-pairs:pair_kept=1", "Did you mean 'pairs_kept'"),
+        ("greedy hold-pairs:pairs_kept=12", "from 0 to 11"),
+        ("greedy hold-pairs:freeze_at=nevr", "Did you mean 'never'"),
+        ("greedy hold-pairs:pairs_kept", "like freeze_at=10"),
+        ("greedy:x=1 greedy", "has no parameters"),
+        ("greedy+greedy+greedy greedy", "has 2 seats"),
+        ("greedy+ greedy", "not a strategy"),
+        ("missing.py greedy", "no file 'missing.py'"),
+        ("greedy greedy --rules amercan", "Did you mean 'american'"),
+        ("greedy greedy --rules samba", "does not cover Samba"),
+        ("greedy greedy --rules missing.toml", "no file 'missing.toml'"),
+        ("greedy greedy --set traget=1", "Did you mean 'target'"),
+        ("greedy greedy --set target", "like target=3000"),
+        ("greedy greedy --games 0", "--games must be from 1"),
+        ("greedy greedy --games 1e13", "--games must be from 1"),
+        ("greedy greedy --games 1.5", "not a whole number"),
+        ("greedy greedy --jobs 0", "--jobs must be"),
+        ("greedy greedy --seed x", "--seed"),
+        ("greedy greedy --start-scores 100", "like 0:3000"),
+        ("greedy greedy --gmes 5", "--games"),
+        (f"greedy greedy --games 1e12 --out {ROOT}/README.md/run", "cannot be written"),
+        (f"greedy greedy --games 1e12 --out {ROOT}/README.md", "is a file"),
+    ],
+)
+def test_bad_input_is_refused_before_any_play(command, words, message):
+    outcome = command("compare", *words.split(), "--json")
+    assert (outcome.code, outcome.out) == (2, "")
+    assert message in outcome.err
+
+
+def test_a_misspelt_command(command):
+    outcome = command("compar")
+    assert outcome.code == 2 and "Did you mean 'compare'" in outcome.err
+
+
+def test_help_imports_nothing_heavy():
+    program = "import sys, cli; cli.run(['--help']); sys.exit(any(m in sys.modules for m in ('numpy', 'pydantic', 'rich')))"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
+
+
+def test_ctrl_c_stops_even_a_strategy_that_never_returns(write):
+    stuck = write(
+        "stuck.py",
+        "def discard(view, params):\n    while view.random_below(9) < 10:\n        pass\n    return 0",
+    )
+    announce = "import sys, cli, reports.progress_bar as p; p.ProgressBar.played = lambda *_: print('on', file=sys.stderr); cli.main()"
+    process = subprocess.Popen(
+        [sys.executable, "-c", announce, "compare", stuck, "greedy"], stderr=subprocess.PIPE, text=True
+    )
+    try:
+        assert "on\n" in iter(process.stderr.readline, "")
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.5)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+        assert "Traceback" not in process.stderr.read()
+    finally:
+        process.kill()
+
+
+def test_print_works_uncompiled_and_stays_out_of_the_json(write):
+    talker = write("talker.py", "def ask(view, params):\n    print('holding', view.hand)\n    return False")
+    words = [COMMAND, "compare", talker, "greedy", "--games", "2", "--json"]
+    for flags, env in ((["--no-compile"], {}), ([], {"NUMBA_DISABLE_JIT": "1"})):
+        done = subprocess.run(words + flags, env=os.environ | env, capture_output=True, text=True, check=True)
+        assert done.stdout.startswith("{") and "holding" in done.stderr
+
+
+LAYERS = ["errors", "words", "files", "progress", "jit", "cards", "rules", "engine", "plugins", "api"]
+LAYERS += ["running", "referee", "stats", "experiments"]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield node.module
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_imports_point_one_way():
+    for path in (ROOT / "strategies").rglob("*.py"):
+        assert {name for name in imports(path) if name.startswith(("simcore", "reports"))} <= {
+            "simcore.api"
+        }, path
+    for path in set((ROOT / "simcore").rglob("*.py")) - {ROOT / "simcore" / "__init__.py"}:
+        layer = path.relative_to(ROOT / "simcore").parts[0].removesuffix(".py")
+        for top, *inner in (name.split(".") for name in imports(path)):
+            assert top not in ("strategies", "reports", "cli"), path
+            assert top != "numba" or "backend" in path.parts, path
+            if top == "simcore" and inner:
+                assert LAYERS.index(inner[0]) <= LAYERS.index(layer), path
+                assert layer != "stats" or inner[0] == "stats", path
