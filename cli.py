@@ -115,6 +115,12 @@ def answer(data: Any, document: "Document", as_json: bool) -> None:
         terminal.show(document)
 
 
+def is_bare(context: click.Context, as_json: bool) -> bool:
+    """Whether a group was given no command. If it was, --json in front of the command is passed on to it."""
+    context.default_map = {name: {"as_json": as_json} for name in getattr(context.command, "commands", ())}
+    return not context.invoked_subcommand
+
+
 def run_plan(
     prepare: Callable[[], Any], describe: Callable[[Any], "Document"], out: Path | None, as_json: bool
 ) -> None:
@@ -164,6 +170,32 @@ def compare(games: str | None, jobs: str | None, out: Path | None, as_json: bool
     from simcore.running.matchup import read_matchup
 
     run_plan(lambda: plan_comparison(read_matchup(**matchup), games, jobs), comparison_document, out, as_json)
+
+
+@canasta_sim.command()
+@click.argument("strategy")
+@click.option(
+    "--against", multiple=True, metavar="B", help="An opponent; may be repeated. The start always is one."
+)
+@click.option("--params", multiple=True, metavar="A,B", help="Search only these parameters. [all]")
+@click.option("--save", metavar="FILE.toml", callback=_path, help="Write the result, to use as a strategy.")
+@together(
+    rules_options,
+    games_option("2m, the whole budget"),
+    seed_option,
+    start_option,
+    jobs_option,
+    out_option,
+    common,
+)
+def tune(out: Path | None, as_json: bool, **options: Any) -> None:
+    """What are the best parameters for these rules?"""
+    from reports.tuning import tuning_document
+    from simcore.experiments.tune import plan_tuning
+
+    run_plan(lambda: plan_tuning(**options), tuning_document, out, as_json)
+    if options["save"]:
+        click.echo(f"\nThe tuned strategy is in {printable(str(options['save']))}", err=as_json)
 
 
 @canasta_sim.command()
@@ -284,8 +316,7 @@ def rules(context: click.Context, as_json: bool) -> None:
     """List, print, compare and start rule sets."""
     from reports.rule_listings import preset_list
 
-    context.default_map = {name: {"as_json": as_json} for name in rules.commands}
-    if not context.invoked_subcommand:
+    if is_bare(context, as_json):
         answer(*preset_list(), as_json)
 
 
@@ -332,6 +363,60 @@ def rules_new(file: Path, base: str, set: dict[str, str], as_json: bool) -> None
         Document(f"Wrote {file}. Edit it, then give it to --rules or `rules show`."),
         as_json,
     )
+
+
+@canasta_sim.group(cls=Group, invoke_without_command=True)
+@common
+@click.pass_context
+def strategies(context: click.Context, as_json: bool) -> None:
+    """List, explain, start and check strategies."""
+    from reports.strategy_listings import strategy_list
+
+    if is_bare(context, as_json):
+        answer(*strategy_list(), as_json)
+
+
+@strategies.command("show")
+@click.argument("strategy")
+@together(rules_options, common)
+def strategies_show(strategy: str, rules: str, set: dict[str, str], as_json: bool) -> None:
+    """Explain a strategy and its parameters."""
+    from reports.strategy_listings import shown
+    from simcore.plugins.strategy import load_strategy
+    from simcore.rules.loading import load_rules
+
+    answer(*shown(load_strategy(strategy), load_rules(rules, set)), as_json)
+
+
+@strategies.command("new")
+@click.argument("file", callback=_path)
+@common
+def strategies_new(file: Path, as_json: bool) -> None:
+    """Start a short, commented plug-in that runs as it is."""
+    from reports.document import Document
+    from simcore.plugins.starter import write_starter
+
+    write_starter(file)
+    answer(
+        {"file": str(file)},
+        Document(f"Wrote {file}. Try it with: canasta-sim compare {file} greedy"),
+        as_json,
+    )
+
+
+@strategies.command("check")
+@click.argument("strategy")
+@click.option("--rules", metavar="RULES", help="Only these rules. [every preset that it claims]")
+@together(set_option, games_option("1000 a trial"), seed_option, jobs_option, common)
+def strategies_check(as_json: bool, **options: Any) -> None:
+    """Look for illegal moves, unrepeatable play and idle parameters."""
+    from reports.strategy_listings import check_document
+    from simcore.experiments.inspection import check_strategy
+
+    with working(as_json):
+        result = check_strategy(**options)
+    answer(result, check_document(result), as_json)
+    sys.exit(0 if result["ok"] else FOUND_ILLEGAL if result["legal"] else STRATEGY_FAILED)
 
 
 @canasta_sim.command()

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,6 +41,10 @@ class Document:
     title: str
     verdict: str = ""
     sections: Sequence[Section] = field(default_factory=list)
+
+
+Answer = tuple[Any, Document]
+"""For `--json`, and for people."""
 
 
 def words(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from typing import Any
 
 from reports.document import Plot
 from simcore.words import printable
@@ -9,7 +10,7 @@ from simcore.words import printable
 # From the Okabe-Ito set, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#6b6b6b"
 
-_STYLE = {
+_STYLE: Any = {
     "font.size": 11,
     "text.parse_math": False,
     "axes.spines.top": False,

@@ -1,17 +1,13 @@
 """The answers of `rules`: the presets, one rule set, the differences between two, and the options."""
 
 import itertools
-from typing import Any
 
-from reports.document import Document, Section, Table
+from reports.document import Answer, Document, Section, Table
 from reports.provenance import settings
 from reports.rule_sheet import rule_sheet
 from simcore.cards.writing import counted
 from simcore.rules.loading import Rules, differences, preset, presets
 from simcore.rules.options import Options, values_of, written
-
-Answer = tuple[Any, Document]
-"""For `--json`, and for people."""
 
 
 def preset_list() -> Answer:

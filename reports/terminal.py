@@ -42,8 +42,8 @@ def show(document: Document) -> None:
             paragraph(text)
         if section.table:
             out.print(_table(section.table))
-        if section.code:
-            out.print(Text(f"  {printable(section.code)}"), soft_wrap=True)
+        for line in section.code.split("\n") if section.code else ():
+            out.print(Text(f"  {printable(line)}"), soft_wrap=True)
 
 
 def _table(table: Table) -> RichTable:

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from simcore.errors import BadInput, StrategyFailure
     from simcore.experiments.compare import Comparison, compare
     from simcore.experiments.replay import replay
+    from simcore.experiments.tune import Tuning, tune
     from simcore.jit import uncompiled
     from simcore.referee.scores import score
     from simcore.referee.turns import check
@@ -19,10 +20,12 @@ __all__ = [
     "Comparison",
     "Estimate",
     "StrategyFailure",
+    "Tuning",
     "check",
     "compare",
     "replay",
     "score",
+    "tune",
     "uncompiled",
     "verify",
 ]
@@ -32,6 +35,7 @@ _HOMES = {
     "errors": ("BadInput", "StrategyFailure"),
     "experiments.compare": ("Comparison", "compare"),
     "experiments.replay": ("replay",),
+    "experiments.tune": ("Tuning", "tune"),
     "jit": ("uncompiled",),
     "referee.scores": ("score",),
     "referee.turns": ("check",),

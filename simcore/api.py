@@ -26,9 +26,10 @@ from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, WILDS, Ca
 from simcore.engine.discarding import can_stay, discards
 from simcore.engine.melding import fined_melds, layable, wild_room
 from simcore.engine.pile import must_take
+from simcore.engine.scoring import three_points
 from simcore.engine.special import special_value
 from simcore.engine.view import View
-from simcore.jit import inline, outline
+from simcore.jit import Value, inline, outline
 from simcore.plugins.going_out import can_go_out, going_out
 from simcore.plugins.moves import can_lay, can_take, cheapest_take, table_points
 from simcore.plugins.openings import cheapest_opening
@@ -67,6 +68,7 @@ __all__ = [
     "Ranks",
     "Scratch",
     "Switch",
+    "Value",
     "View",
     "can_go_out",
     "can_lay",
@@ -86,5 +88,6 @@ __all__ = [
     "outline",
     "special_value",
     "table_points",
+    "three_points",
     "wild_room",
 ]

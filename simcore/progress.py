@@ -32,3 +32,29 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+class _Part(Watcher):
+    """Adds up several runs of games, and reports them as one."""
+
+    def __init__(self, whole: Watcher, total: int) -> None:
+        self.whole, self.total, self.before = whole, total, 0
+
+    def compiling(self, what: str) -> None:
+        self.whole.compiling(what)
+
+    def played(self, games: int, of: int) -> None:
+        if games:
+            self.whole.played(self.before + games, self.total)
+        if games == of:
+            self.before += games
+
+
+@contextlib.contextmanager
+def one_stage(what: str, games: int) -> Iterator[None]:
+    """All the games played within count toward one total."""
+    whole = current_watcher()
+    whole.stage(what)
+    whole.played(0, games)
+    with watched_by(_Part(whole, games)):
+        yield

@@ -67,7 +67,7 @@ def test_a_misspelt_command(command):
 
 
 def test_help_imports_nothing_heavy():
-    program = "import sys, cli; cli.run(['--help']); sys.exit(any(m in sys.modules for m in ('numpy', 'pydantic', 'rich')))"
+    program = "import sys, cli; cli.run(['--help']); sys.exit(len({'numpy', 'pydantic', 'rich'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
 
 
@@ -76,7 +76,12 @@ def test_ctrl_c_stops_even_a_strategy_that_never_returns(write):
         "stuck.py",
         "def discard(view, params):\n    while view.random_below(9) < 10:\n        pass\n    return 0",
     )
-    announce = "import sys, cli, reports.progress_bar as p; p.ProgressBar.played = lambda *_: print('on', file=sys.stderr); cli.main()"
+    announce = """if True:
+        import signal, sys, cli, reports.progress_bar
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts by ignoring it.
+        reports.progress_bar.ProgressBar.played = lambda *_: print("on", file=sys.stderr)
+        cli.main()
+    """
     process = subprocess.Popen(
         [sys.executable, "-c", announce, "compare", stuck, "greedy"], stderr=subprocess.PIPE, text=True
     )

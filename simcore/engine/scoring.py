@@ -75,7 +75,7 @@ def score_side(rules: TableRules, melds: Melds, threes: Cards, held: Held, endin
         pure_canastas=len(natural & pure_ranks) * rules.pure_canasta,
         wild_canasta=_wild_canasta(rules, melds) if WILD_MELD in canastas else 0,
         going_out=_going_out(rules, ending),
-        threes=_three_points(rules, threes) * _sign_of_threes(rules, melds),
+        threes=three_points(rules, threes) * _sign_of_threes(rules, melds),
         melded_cards=-melds.points if rules.melds_need_canasta and not canastas else melds.points,
         unfinished_melds=-unfinished,
         held_sevens_and_aces=-held.pure_sets * rules.held_pure if rules.pure_sevens_and_aces else 0,
@@ -106,7 +106,8 @@ def _going_out(rules: TableRules, ending: int) -> int:
     return rules.going_out * ((ending == WENT_OUT) | (ending == CONCEALED))
 
 
-def _three_points(rules: TableRules, threes: Cards) -> int:
+def three_points(rules: TableRules, threes: Cards) -> int:
+    """What these bonus threes are worth, plus or minus."""
     return rules.three_scores[threes.count(RED_THREE)] + rules.three_scores[threes.count(BLACK_THREE)]
 
 

@@ -1,5 +1,6 @@
 """The options in the form that compiled code reads. Being data, they change without compiling anything."""
 
+import functools
 from collections.abc import Iterable
 
 from simcore.cards.kinds import ACE, COPIES_IN_A_PACK, RED_THREE, SEVEN, WILD_MELD
@@ -116,6 +117,7 @@ def _ranks(words: Iterable[str]) -> Ranks:
     return ranks
 
 
+@functools.lru_cache(maxsize=256)
 def table_rules(o: Options) -> TableRules:
     deck = [card for card, copies in enumerate(COPIES_IN_A_PACK) for _ in range(copies * o.packs)]
     bonus_threes = THREES if o.threes == "american" else Ranks.of(RED_THREE)

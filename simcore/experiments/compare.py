@@ -1,7 +1,7 @@
 """Which of two strategies is better, by how much, and why."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -98,22 +98,16 @@ def compare(
     return plan_comparison(matchup, games, jobs, per_game).run()
 
 
-@dataclass(frozen=True)
-class Plan:
-    """A run whose input has been checked. `setup` tells it from every other run, its length aside."""
-
-    setup: dict[str, Any]
-    run: Callable[[], Comparison]
-
-
-def plan_comparison(matchup: Matchup, games: Any, jobs: Any, per_game: bool = False) -> Plan:
+def plan_comparison(
+    matchup: Matchup, games: Any, jobs: Any, per_game: bool = False
+) -> setup.Plan[Comparison]:
     if games is None:
         games = DEFAULT_GAMES if is_compiling() else DEFAULT_GAMES_UNCOMPILED
     rotations, threads = read_rotations(games, matchup.rules), read_jobs(jobs)
     if per_game and rotations * matchup.sides > MAX_KEPT_GAMES + matchup.sides:
         raise BadInput(f"per_game keeps at most {MAX_KEPT_GAMES:,} games in memory. Ask for fewer games.")
     matchup.compile()
-    return Plan(_setup(matchup), lambda: _run(matchup, rotations, threads, per_game))
+    return setup.Plan(_setup(matchup), lambda: _run(matchup, rotations, threads, per_game))
 
 
 def _setup(matchup: Matchup) -> dict[str, Any]:

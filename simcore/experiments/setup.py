@@ -1,7 +1,9 @@
 """What every result records of how it came about."""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
@@ -9,6 +11,16 @@ from simcore import __version__
 from simcore.engine import BEHAVIOUR_VERSION
 from simcore.plugins.strategy import Team
 from simcore.rules.loading import Rules
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Plan(Generic[Result]):
+    """An experiment whose input has been checked. `setup` tells it from every other, its length aside."""
+
+    setup: dict[str, Any]
+    run: Callable[[], Result]
 
 
 def describe_team(team: Team, rules: Rules) -> dict[str, Any]:

@@ -148,7 +148,7 @@ class Block:
         if fields is None:
             fields = {}
             for name, kind in cls.__annotations__.items():
-                if typing.get_origin(kind) is Row:
+                if getattr(kind, "__origin__", None) is Row:
                     kind = dataclasses.replace(vars(cls)[name], item=typing.get_args(kind)[0])
                 fields[name] = kind
         cls.layout, cls.word_count, cls.read_only = {}, 0, read_only

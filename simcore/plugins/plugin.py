@@ -6,6 +6,7 @@ import inspect
 import types
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -39,6 +40,8 @@ class Plugin:
     about: str
     hooks: Mapping[str, Hook]
     declared: Mapping[str, Declared[Any]]
+    file: Path | None = None
+    """Where it is, if it has no name of its own."""
     tuned: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Defaults that differ by preset."""
     claims: tuple[str, ...] = ()
@@ -65,8 +68,10 @@ class Plugin:
             return address_of(decider(**self.hooks), (int, *arguments), self.name, promises)
         except CompileError as error:
             place = next((at_line(*place) for place in error.places if not is_ours(place[0])), "")
-            cause = printable(error.cause[:1].upper() + error.cause[1:])
-            raise BadInput(f"The strategy {printable(self.name)} does not compile.\n{place}{cause}") from None
+            cause = printable(error.cause)
+            raise BadInput(
+                f"The strategy {printable(self.name)} does not compile.\n{place}Cause: {cause}"
+            ) from None
 
 
 def decider(

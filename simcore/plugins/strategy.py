@@ -12,15 +12,14 @@ from types import ModuleType
 from typing import Any
 
 from simcore.errors import BadInput
-from simcore.files import normal_keys, read_toml
 from simcore.plugins.importing import import_entry_point, import_file
 from simcore.plugins.plugin import HOOKS, Plugin, own_claims, own_declarations, own_hooks
+from simcore.plugins.tuned_file import read_tuned_file
 from simcore.rules.loading import Rules, nearest_preset, presets
 from simcore.words import assignments, choose, printable, quote
 
 ENTRY_POINT_GROUP = "canasta_sim.strategies"
 DEFAULT_BASE = "greedy"
-TUNED_FORMAT = 1
 _MAX_BASES = 20
 
 
@@ -67,7 +66,7 @@ class Strategy:
         """Every parameter's value under these rules."""
         tuned = self.plugin.tuned
         defaults = {name: parameter.default for name, parameter in self.plugin.parameters.items()}
-        by_preset = tuned[nearest_preset(rules.options, tuned)] if tuned else {}
+        by_preset = tuned[nearest_preset(rules.options, tuple(tuned))] if tuned else {}
         return {**defaults, **by_preset, **self.preset_values, **self.given}
 
     def shown_values(self, rules: Rules) -> dict[str, Any]:
@@ -171,6 +170,7 @@ def _from_module(name: str, module: ModuleType, folder: Path, depth: int) -> Str
             about=inspect.getdoc(module) or "",
             hooks={**base.plugin.hooks, **hooks},
             declared={**base.plugin.declared, **declared},
+            file=Path(module.__file__ or "") if name.lower().endswith(".py") else None,
             claims=claims or base.plugin.claims or tuple(presets()),
         )
         tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
@@ -183,23 +183,9 @@ def _from_module(name: str, module: ModuleType, folder: Path, depth: int) -> Str
 
 
 def _from_tuned_file(name: str, path: Path, depth: int) -> Strategy:
-    table = read_toml(path)
+    base_name, given = read_tuned_file(path)
     try:
-        if "strategy" not in table:
-            raise BadInput('It names no strategy. A tuned file starts with a line like: strategy = "club"')
-        for key in table:
-            choose(
-                key,
-                ("format", "strategy", "params", "tuned"),
-                "a key of a tuned file",
-                "Put values under [params].",
-            )
-        if str(table.get("format", TUNED_FORMAT)) != str(TUNED_FORMAT):
-            raise BadInput(f"It has format {quote(table['format'])}, which needs a later canasta-sim.")
-        if not isinstance(table.get("params", {}), dict):
-            raise BadInput("The values go under a line [params].")
-        base = load_strategy(str(table["strategy"]), path.parent, depth + 1)
-        values = base.read(normal_keys(table.get("params", {}), "params"))
+        base = load_strategy(base_name, path.parent, depth + 1)
+        return Strategy(name, base.plugin, {}, {**base.preset_values, **base.given, **base.read(given)})
     except BadInput as error:
         raise BadInput(str(error) if depth else f"{printable(name)}: {error}") from None
-    return Strategy(name, base.plugin, {}, {**base.preset_values, **base.given, **values})

@@ -1,7 +1,6 @@
 """Reads the keys of a written case: its rules, cards, melds and move."""
 
 import contextlib
-import functools
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,7 +15,7 @@ from simcore.engine.explaining import explain
 from simcore.engine.faults import Fault, Reason, fault
 from simcore.engine.inquiry import Inquiry, judge_meld_on_table
 from simcore.engine.state import Move
-from simcore.engine.table_rules import TableRules, table_rules
+from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.jit import compiled
 from simcore.rules.loading import Rules, load_rules
@@ -32,11 +31,6 @@ class Unplayable(Exception):
 
     def __init__(self, wrong: Fault) -> None:
         self.fault = wrong
-
-
-@functools.lru_cache(maxsize=64)
-def engine_rules(options: Options) -> TableRules:
-    return table_rules(options)
 
 
 class Keys:
@@ -146,7 +140,7 @@ def cards_in(groups: Iterable[Group]) -> list[int]:
 
 def new_inquiry(options: Options) -> Inquiry:
     inquiry = Inquiry()
-    inquiry.game.table.rules = engine_rules(options)
+    inquiry.game.table.rules = table_rules(options)
     return inquiry
 
 

@@ -9,6 +9,7 @@ from simcore.cards.packed import Cards
 from simcore.engine import stepping
 from simcore.engine.explaining import explain
 from simcore.engine.state import FAULT, IN_PLAY, Game
+from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.jit import compiled
 from simcore.referee import cases
@@ -41,7 +42,7 @@ def _totals(keys: cases.Keys, key: str, limit: int = _ANY) -> list[int]:
 def _follow(keys: cases.Keys) -> None:
     options = keys.rules().options
     game = Game()
-    game.table.rules = cases.engine_rules(options)
+    game.table.rules = table_rules(options)
     start = _totals(keys, "start_scores", MAX_TOTAL) if "start_scores" in keys else [0] * options.sides
     if len(start) != options.sides:
         raise BadInput(f"start_scores needs a total for each of the {options.sides} sides.")

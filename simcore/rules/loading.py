@@ -4,7 +4,7 @@ import functools
 import os
 import tomllib
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,7 +66,8 @@ def differences(first: Options, second: Options) -> list[str]:
     return [name for name in Options.model_fields if getattr(first, name) != getattr(second, name)]
 
 
-def nearest_preset(options: Options, among: Iterable[str]) -> str:
+@functools.lru_cache(maxsize=256)
+def nearest_preset(options: Options, among: tuple[str, ...]) -> str:
     """The preset that is most like these options. The shape of the table counts for most."""
 
     def distance(name: str) -> int:

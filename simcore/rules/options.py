@@ -304,6 +304,8 @@ def without_effect(options: Options) -> dict[str, str]:
         "naturals_before_wild": (o.max_wilds, "max_wilds above 0"),
         "take_with_wild": (o.frozen != "always", "a pile that is not always frozen"),
         "take_onto_canasta": (o.frozen != "always", "a pile that is not always frozen"),
+        "forced_take": (o.frozen != "always", "a pile that is not always frozen"),
+        "held_threes": (o.threes == "american", "threes = american"),
         "concealed_needs_own_canasta": (o.concealed, "concealed above 0"),
         "wild_pairs_with_jokers": (o.wild_pairs, "wild_pairs above 0"),
         "garbage_shape": (o.garbage, "garbage above 0"),

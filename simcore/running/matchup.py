@@ -1,5 +1,6 @@
 """Who plays whom, under what rules, from what scores and on which decks."""
 
+import hashlib
 import os
 import shlex
 from collections.abc import Mapping, Sequence
@@ -55,14 +56,19 @@ class Matchup:
 
     def command(self, name: str, *more: str) -> str:
         """The command line that runs `name` on this matchup."""
-        words = ["canasta-sim", name, self.first.label, self.second.label, *rules_options(self.rules)]
-        if any(self.start_scores):
-            words.append(f"--start-scores={':'.join(map(str, self.start_scores))}")
-        return shlex.join([*words, "--seed", str(self.seed), *more])
+        return command_line(
+            [name, self.first.label, self.second.label], self.rules, self.start_scores, self.seed, *more
+        )
 
 
-def rules_options(rules: Rules) -> list[str]:
-    return ["--rules", rules.name, *(word for setting in rules.settings for word in ("--set", setting))]
+def command_line(
+    start: Sequence[str], rules: Rules, start_scores: Sequence[int], seed: int, *more: str
+) -> str:
+    words = ["canasta-sim", *start, "--rules", rules.name]
+    words += (word for setting in rules.settings for word in ("--set", setting))
+    if any(start_scores):
+        words.append(f"--start-scores={':'.join(map(str, start_scores))}")
+    return shlex.join([*words, "--seed", str(seed), *more])
 
 
 class Venue:
@@ -94,6 +100,11 @@ def read_matchup(
 
 def read_seed(seed: Any) -> int:
     return number_within(seed, 0, MAX_SEED, "--seed")
+
+
+def derived_seed(seed: int, purpose: str) -> int:
+    """A seed whose decks are unrelated to those of `seed`, and to those for any other purpose."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:6])
 
 
 def read_rotations(games: Any, rules: Rules) -> int:

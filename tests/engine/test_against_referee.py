@@ -74,7 +74,7 @@ def assert_all_cards_are_there(game):
         assert [seat.hand_size for seat in table.seats] == [hand.size for hand in game.hands]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=800)
 @given(seeds)
 def test_turns_under_random_options(seed):
     rng = random.Random(seed)

@@ -31,7 +31,8 @@ def start(write, tmp_path):
     write("helper.py", "STEP = 1\ndef more(x):\n    return x + STEP")
     plugin = write(
         "mine.py",
-        "from simcore.api import Cards\nimport helper\ndef answer(x: int) -> int:\n    return helper.more(Cards.of(x).points)",
+        "from simcore.api import Cards\nimport helper\n"
+        "def answer(x: int) -> int:\n    return helper.more(Cards.of(x).points)",
     )
 
     def start_run(**env):

@@ -124,7 +124,7 @@ FAILING = """
         (1, ["exception in meld", "line 10", "ValueError: too deep"]),
         (2, ["line 11", "IndexError"]),
         (3, ["does not hold that card", "discard 77"]),
-        (4, ["take the pile", "natural pair"]),
+        (4, ["Move:   take the pile", "at least three cards", "K on top"]),
     ],
 )
 def test_a_failing_strategy_stops_the_run_and_says_how_to_see_it_again(command, write, how, words):

@@ -78,9 +78,10 @@ def test_an_option_without_effect_is_accepted_with_a_warning():
 
 def test_nearest_preset():
     assert (
-        nearest_preset(rules_of("american", {"target": 100, "max_wilds": 3}).options, PRESETS) == "american"
+        nearest_preset(rules_of("american", {"target": 100, "max_wilds": 3}).options, tuple(PRESETS))
+        == "american"
     )
-    assert nearest_preset(rules_of("classic", {"players": 2}).options, PRESETS) == "classic-2"
+    assert nearest_preset(rules_of("classic", {"players": 2}).options, tuple(PRESETS)) == "classic-2"
 
 
 def test_a_new_file_is_its_base_until_a_line_is_uncommented(command, tmp_path):

@@ -50,5 +50,8 @@ def test_a_replay_is_the_game_that_was_counted(rules, start):
 def test_the_signature_of_the_benchmark(command):
     """A change that alters any game must raise BEHAVIOUR_VERSION, and this with it."""
     result = command("bench", "--games", 2000, "--jobs", 2, "--json").json
-    assert (result["behaviour_version"], {row["signature"] for row in result["rows"]}) == (1, {"4ecf89925a487875"})
+    assert (result["behaviour_version"], {row["signature"] for row in result["rows"]}) == (
+        1,
+        {"4ecf89925a487875"},
+    )
     assert result["turns_per_second"] > result["deals_per_second"] > result["games_per_second"] > 0

@@ -95,7 +95,7 @@ def _get_field(context: Any, builder: Any, kind: Any, block: Any, name: str) -> 
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
     (kind, given), (block, value) = signature.args, values
     if kind.cls.read_only:
-        raise errors.TypingError(f"{name} cannot be changed")
+        raise errors.TypingError(f"'{name}' cannot be changed")
     field = kind.cls.layout[name]
     if not _is_in_place(field.kind):
         value = context.cast(builder, value, given, numba_type(field.kind))

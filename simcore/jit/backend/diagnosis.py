@@ -31,8 +31,10 @@ def explain(error: Exception, function: Callable[..., Any]) -> CompileError:
     file, line = function.__code__.co_filename, function.__code__.co_firstlineno
     if shown := re.search(r'File ".*?", line (\d+)', text):
         line = int(shown[1])
+    if lowering := re.search(r"During: lowering .* \((\d+)\)$", text, re.M):
+        line = int(lowering[1])
     place = getattr(error, "loc", None)
-    if place is not None and place.filename == file:
+    if place is not None and place.filename == file and not lowering:
         line = place.line
     return CompileError(readable(_cause(text, function) or type(error).__name__), [(file, line)])
 

@@ -44,7 +44,7 @@ class Constructor(CallableType):
 
 register_model(Constructor)(callable_model)
 typeof_impl.register(ValueClass)(lambda cls, context: Constructor(cls))
-typeof_impl.register(Value)(lambda value, context: numba_type(type(value)))
+typeof_impl.register(Value)(lambda value, context: numba_type(value.__class__))
 
 
 def assemble(context: Any, builder: Any, kind: Any, parts: Any) -> Any:

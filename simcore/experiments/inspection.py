@@ -1,0 +1,83 @@
+"""Puts a strategy through every preset that it claims: is it legal, repeatable, and does each parameter matter?"""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from simcore.errors import StrategyFailure
+from simcore.experiments.search_space import alone, idle_parameters
+from simcore.jit import is_compiling
+from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
+from simcore.progress import current_watcher
+from simcore.rules.loading import Rules, load_rules
+from simcore.running.matchup import Matchup, read_jobs, read_rotations, read_seed
+from simcore.running.threads import play
+
+DEFAULT_GAMES = 1000
+SPARRING_PARTNER = "random"
+
+
+def check_strategy(
+    strategy: "str | os.PathLike[str]",
+    *,
+    rules: "str | os.PathLike[str] | None" = None,
+    set: Mapping[str, Any] | None = None,
+    games: int | str | None = None,
+    seed: int | str = 0,
+    jobs: int | str | None = None,
+) -> dict[str, Any]:
+    """What `strategies check --json` prints. `games` is for each rule set and each of its trials."""
+    loaded, seed, jobs = load_strategy(strategy), read_seed(seed), read_jobs(jobs)
+    rule_sets = [load_rules(name, set) for name in ([rules] if rules else loaded.plugin.claims)]
+    if games is None:
+        games = DEFAULT_GAMES if is_compiling() else 1
+    rows, idle = [], list(loaded.plugin.parameters)
+    for rule_set in rule_sets:
+        current_watcher().stage(f"Checking under {rule_set.label}")
+        rotations = read_rotations(games, rule_set)
+        row: dict[str, Any] = {"rules": rule_set.label, "failure": None}
+        try:
+            row |= _trial(loaded, rule_set, rotations, seed, jobs)
+            if row["repeatable"] and is_compiling():
+                idle = _still_idle(loaded, rule_set, idle, seed, max(rotations // 10, 1), jobs)
+        except StrategyFailure as failure:
+            row["failure"] = str(failure)
+        rows.append(row)
+    legal = not any(row["failure"] for row in rows)
+    repeatable = all(row.get("repeatable", True) for row in rows)
+    return {
+        "strategy": loaded.label,
+        "ok": legal and repeatable,
+        "legal": legal,
+        "repeatable": repeatable,
+        "idle_parameters": idle if legal and repeatable and is_compiling() else None,
+        "rows": rows,
+    }
+
+
+def _trial(strategy: Strategy, rules: Rules, rotations: int, seed: int, jobs: int) -> dict[str, Any]:
+    """Against itself; against chance, which leads to odd positions; and with chance for a partner."""
+    team, partner, level = alone(strategy), load_team(SPARRING_PARTNER), (0,) * rules.options.sides
+    itself = Matchup(rules, team, team, seed, level)
+    once = play([itself], range(rotations), 1)
+    sparring = [Matchup(rules, team, partner, seed, level)]
+    if rules.options.players > rules.options.sides:
+        sparring.append(Matchup(rules, Team(team.members + partner.members), team, seed, level))
+    # In another order, so that anything carried from one game to the next shows.
+    halves = (range(rotations // 2, rotations), range(rotations // 2))
+    later, earlier = (play([itself], half, jobs).sums[0] for half in halves)
+    play(sparring, range(rotations), jobs)
+    sums = once.sums[0]
+    return {
+        "games": sums.total("games"),
+        "repeatable": bool(((later + earlier).buckets == sums.buckets).all()),
+        "capped_games": sums.total("capped"),
+        "games_per_second": sums.total("games") / once.seconds,
+        "turns_per_second": sums.total("turns") / once.seconds,
+    }
+
+
+def _still_idle(
+    strategy: Strategy, rules: Rules, idle: list[str], seed: int, rotations: int, jobs: int
+) -> list[str]:
+    return idle_parameters(strategy, alone(strategy), rules, idle, seed, rotations, jobs)[0]
