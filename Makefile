@@ -20,6 +20,7 @@ docs: $(VENV)/.ready
 
 benchmark: $(VENV)/.ready
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/strength.py
 
 install-check: $(VENV)/.ready
 	bash .ci/install-check $(BIN)/python

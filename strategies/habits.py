@@ -24,7 +24,7 @@ class Habits:
     )
     freeze_at = Param(10, 1, 40, "Freeze a pile of so many cards or more.", always=1, never=NEVER)
     freeze_melds = Param(
-        3, 0, 8, "...if the next side has so many melds, or the best discard would feed one."
+        2, 0, 8, "...if the next side has so many melds, or the best discard would feed one."
     )
 
     # Melding
@@ -45,7 +45,7 @@ class Habits:
         NEVER, 0, 6, "Lay any wilds beyond so many, even if they finish nothing.", always=NEVER
     )
     unload_stock = Param(8, 0, 30, "Lay everything once the stock has fewer cards than this.")
-    unload_hand = Param(0, 0, 10, "...or once an opponent who may go out holds so few.")
+    unload_hand = Param(2, 0, 10, "...or once an opponent who may go out holds so few.")
 
     # Going out
     mind_score = Switch(True, "Go out if that seems to win the game, and not if it seems to lose it.")
@@ -67,8 +67,8 @@ class Habits:
         0, 0, 15, "Save a black three until the pile has so many cards.", always=0, never=NEVER
     )
     discard_low = Param(1.5, -3.0, 5.0, "How much it prefers to throw low cards; 1 is the worth of a pair.")
-    fear_melds = Param(1.0, 0.0, 5.0, "How much it avoids ranks that the next side has melded.")
-    fear_pairs = Param(1.0, 0.0, 5.0, "How much it avoids ranks that the next player may hold.")
+    fear_melds = Param(2.0, 0.0, 8.0, "How much it avoids ranks that the next side has melded.")
+    fear_pairs = Param(3.5, 0.0, 8.0, "How much it avoids ranks that the next player may hold.")
     count_cards = Switch(True, "Remember what was thrown, and what each player picked up.")
     trust_discards = Param(0.5, 0.0, 1.0, "How much safer it thinks a rank that the next player has thrown.")
     dump_below = Param(

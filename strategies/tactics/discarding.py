@@ -16,7 +16,7 @@ from simcore.api import (
     discards,
     inline,
 )
-from strategies.tactics.sevens_and_aces import crowded_ranks
+from strategies.tactics.sevens_and_aces import crowded_ranks, hard_to_meld
 
 
 @inline
@@ -64,6 +64,8 @@ def use_in_hand(view: View, card: int, baiting: bool) -> float:
     is_full = view.rules.closed_canastas and view.melds.sizes.count(card) >= CANASTA_SIZE
     if is_full or card in view.closed_ranks:
         return -1.0
+    if card in hard_to_meld(view):
+        return -0.25 * held
     if held == 3 and baiting:
         return -0.5
     return min(held, 3) - 1 + (card in view.melds.cards and not view.frozen)

@@ -30,6 +30,14 @@ def crowded_ranks(view: View) -> Ranks:
 
 
 @inline
+def hard_to_meld(view: View) -> Ranks:
+    """One or two sevens, or aces once it is too late to give them a wild: they only clog the hand."""
+    if not view.rules.pure_sevens_and_aces:
+        return NO_RANKS
+    return (SEVENS_AND_ACES if view.opened else Ranks.of(SEVEN)) - view.melds.ranks - view.hand.at_least(3)
+
+
+@inline
 def starts_fined_meld(view: View, laid: Melds) -> bool:
     """Whether laying this begins a meld of sevens or pure aces and leaves it unfinished."""
     return view.rules.pure_sevens_and_aces and bool(

@@ -67,3 +67,9 @@ def redeal(game, drawn, rng):
         game.hands[seat] = table.seats[seat].known + sum((pool.pop() for _ in range(cards.size)), NO_CARDS)
     for place in places:
         game.deck[place] = pool.pop()
+
+
+def test_passes_its_check(name, command):
+    outcome = command("strategies", "check", name, "--games", 300 if name != "random" else 20, "--json")
+    assert (outcome.code, outcome.json["ok"], outcome.json["idle_parameters"]) == (0, True, [])
+    assert [row["rules"] for row in outcome.json["rows"]] == PRESETS
