@@ -115,12 +115,13 @@ def _wants_out(view: View, out: Melds, params: Params) -> bool:
         return timing.wins_game(view, out)
     if timing.deal_is_closing(view, params.unload_stock, params.unload_hand):
         return True
-    if (
-        timing.can_catch_unopened(view, params.rush_from)
-        or timing.threes_at_stake(view) >= params.rush_threes
-    ):
+    if sevens_and_aces.can_clear_fine(view.after(out)):
+        return False
+    if timing.can_catch_unopened(view, params.rush_from):
         return True
-    if timing.controls_pile(view, params.milk_from) or sevens_and_aces.can_clear_fine(view.after(out)):
+    if timing.threes_at_stake(view) >= params.rush_threes:
+        return True
+    if timing.controls_pile(view, params.milk_from):
         return False
     spare_canastas = len(view.after(out).melds.canastas) - view.rules.canastas_to_go_out
     return spare_canastas >= params.extra_canastas and timing.deal_lead(view, out) >= params.out_lead
