@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from simcore.errors import BadInput
-from simcore.words import normal, quote, suggestion
+from simcore.words import grouped_in_list, normal, quote, suggestion
 
 MAX_FILE_BYTES = 1_000_000
 _SETTING = re.compile(r"\s*([A-Za-z][\w\- ]*?)\s*=\s*([^#]*?)\s*(#.*)?")
@@ -85,8 +85,8 @@ def _with_quotes(line: str) -> str:
     try:
         tomllib.loads(f"key = {value}")
     except ValueError:
-        value = json.dumps(value)
-    return f"{key} = {value}"
+        return f"{key} = {json.dumps(value)}"
+    return f"{key} = {json.dumps(value) if grouped_in_list(value) else value}"
 
 
 def write_new(path: Path, text: str) -> None:

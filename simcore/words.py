@@ -93,10 +93,21 @@ def yes_or_no(value: Any) -> bool:
     return answer
 
 
+def grouped_in_list(text: str) -> str:
+    """A number that seems to have a comma for its thousands, in a list that commas part too."""
+    found = re.search(r"\b[1-9]\d{0,2},0\d\d\b", text)
+    if not found and ", " in text:
+        found = re.search(r"\b[1-9]\d?,\d{3}\b", text)
+    return found[0] if found else ""
+
+
 def items(value: Any) -> list[Any]:
     """A list, from a list or from `a,b,c`."""
     if isinstance(value, list | tuple):
         return list(value)
+    if thousands := grouped_in_list(str(value)):
+        readings = f"{thousands.replace(',', '')} or {thousands.replace(',', ', ')}"
+        raise BadInput(f"{quote(thousands)} in a list could be {readings}; write one of those.")
     return [word.strip("\"'") for word in re.split(r"[,;\s]+", str(value).strip().strip("[]")) if word]
 
 

@@ -121,7 +121,7 @@ class Downward(Value):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Cards(Value):
-    """Any number of cards, in no order. It has `+`, `-` and `in`; subtract only what is there."""
+    """Any number of cards, in no order. It has `+`, `-`, `in`, `len` and `for`; subtract only what is there."""
 
     _bits: int
 
@@ -210,6 +210,18 @@ class Cards(Value):
 
     def __bool__(self) -> bool:
         return self._bits != 0
+
+    def __len__(self) -> int:
+        return self.size
+
+    def _head(self) -> int:
+        return self.kinds.lowest
+
+    def _tail(self) -> "Cards":
+        return Cards((self._bits & 15 * _EVERY) - Cards.of(self._head())._bits)
+
+    def __iter__(self) -> Iterator[int]:
+        return (card for card in self.kinds for _ in range(self.count(card)))
 
     def __repr__(self) -> str:
         order = (*range(ACE + 1), BLACK_THREE, RED_THREE, TWO, JOKER)

@@ -38,6 +38,8 @@ _NUMBER_WORDS = (
     "eleven",
     "twelve",
 )
+# `A King` might be a list of two cards, but nobody writes a list with these.
+_PROSE_ONLY = ("deuce", "redthree", "blackthree")
 _SUIT_SIGNS, _RED = "♣♠♦♥♧♤♢♡", "dh♦♥♢♡"
 _SUIT = f"[cdhs{_SUIT_SIGNS}]"
 _SUITLESS, _RANK = r"joker|jo|jk|\*|3[br]", r"10|[2-9tjqka]"
@@ -165,7 +167,7 @@ def _counted(tokens: list[_Token], at: int) -> tuple[int, ...] | None:
     if itself is None or (spelt_out and may_be_plural):
         return (card,) * count
     if may_be_plural or (spelt_out and following.word not in _SINGULAR):
-        many = f"{count}x{following.text[:-1] if may_be_plural else following.text}"
+        many = f"{count}x{_symbol(card)}"
         raise _two_readings(
             f"{token.text} {following.text}", (f"{count} {_plural(card)}", many), itself, card
         )
@@ -185,7 +187,9 @@ def _after_article(tokens: list[_Token], at: int) -> tuple[int, ...] | None:
         stands_out = token.text == "a" and any(other.text != other.word for other in others)
         if in_a_list and token.word == "a" and not following.is_word and not stands_out:
             return None
-        if token.word == "an" or "&" in token.after or following.is_word or in_prose or not others:
+        may_be_ace = token.text == "A" and not following.text.isupper() and following.word not in _PROSE_ONLY
+        reads_as_prose = (following.is_word or not others) and not may_be_ace
+        if token.word == "an" or "&" in token.after or in_prose or reads_as_prose:
             return (card,)
         if stands_out and not in_a_list:
             return (card,)

@@ -4,6 +4,7 @@ import difflib
 import functools
 import inspect
 import types
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -109,9 +110,22 @@ def own_hooks(module: ModuleType) -> dict[str, Hook]:
         near = difflib.get_close_matches(name.lower(), HOOKS.keys() - hooks.keys(), n=1, cutoff=0.75)
         if near and name not in called and name not in hooks and function.__module__ == module.__name__:
             raise BadInput(f"{name} is never called, and is not a decision. Did you mean '{near[0]}'?")
+    if any(_is_unseeded(vars(module).get(name), called) for name in called):
+        advice = "so its games cannot be repeated. Use view.chance or view.random_below."
+        warnings.warn(
+            f"{printable(Path(module.__file__ or '').name)} draws on `random`, {advice}", stacklevel=1
+        )
     if not hooks and "BASE" not in vars(module):
         raise BadInput(f"It makes no decision. Define at least one of the functions {listed(HOOKS)}.")
     return hooks
+
+
+def _is_unseeded(thing: Any, called: set[str]) -> bool:
+    """Whether a global that the plug-in's functions use is a source of chance that the seed does not reach."""
+    source = (
+        thing.__name__ if isinstance(thing, ModuleType) else type(getattr(thing, "__self__", None)).__module__
+    )
+    return source in ("random", "numpy.random") or (source == "numpy" and "random" in called)
 
 
 def own_declarations(module: ModuleType) -> dict[str, Declared[Any]]:

@@ -139,9 +139,9 @@ def _load(name: str, folder: Path, depth: int) -> Strategy:
         return _from_tuned_file(name, path, depth)
     if path.suffix.lower() == ".py":
         return _from_module(name, import_file(path), path.parent, depth)
-    return _named(
-        choose(name, installed(), "a strategy", "A strategy of your own is a path that ends in .py.")
-    )
+    hint = "A strategy of your own is a path that ends in .py"
+    hint += f", like {quote(name + '.py')}." if os.path.isfile(f"{path}.py") else "."
+    return _named(choose(name, installed(), "a strategy", hint))
 
 
 @functools.cache

@@ -5,9 +5,10 @@ from typing import Any
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import Melds, groups
-from simcore.cards.packed import NATURALS, NO_RANKS, Cards
+from simcore.cards.packed import NATURALS, NO_RANKS, THREES, Cards
 from simcore.cards.reading import BARE_THREE
 from simcore.engine.explaining import explain
+from simcore.engine.faults import Reason
 from simcore.engine.inquiry import judge_turn
 from simcore.engine.notation import move_keys
 from simcore.engine.state import CONCEALED, FAULT, IN_PLAY
@@ -73,12 +74,18 @@ def answer_turn(case: Mapping[str, Any]) -> dict[str, Any]:
         "their_melds": list(map(str, theirs)),
         "pile": " ".join(SYMBOLS[card] for card in pile),
     }
+    threes = (game.hands[0] + table.pile).kinds & THREES
     try:
-        game.move = cases.read_move(keys, options, table.top, bare_three)
+        game.move = cases.read_move(
+            keys, options, table.top, threes.lowest if len(threes) == 1 else bare_three
+        )
     except cases.Unplayable as error:
         return {"legal": False, "reason": explain(error.fault, options, 0), **understood}
     ending = compiled(judge_turn)(inquiry)
     understood["move"] = move_keys(game.move, table.top if table.top in NATURALS else 0)
     if ending == FAULT:
-        return {"legal": False, "reason": explain(game.fault, options, side.minimum), **understood}
+        reason = explain(game.fault, options, side.minimum)
+        if game.fault.reason == Reason.NOT_HELD and game.move.take and table.top in game.fault.ranks:
+            reason += " A take lists only the cards from the hand: leave the top card out."
+        return {"legal": False, "reason": reason, **understood}
     return {"legal": True, "goes_out": ending != IN_PLAY, "concealed": ending == CONCEALED, **understood}

@@ -3,6 +3,7 @@
 import json
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,11 @@ from simcore.words import quote
 MAX_LINE = 16_000_000
 _ONLY_IN_TURNS = {*POSITION_KEYS, *cases.MOVE_KEYS} - {"melds"}
 _ONLY_IN_SCORES = {"hands", "threes", "went_out", "special_hand"}
-_EXPECTED = {"turn": ("legal", "goes_out", "concealed", "reason", "hand"), "score": ("points", "items")}
+_EXPECTED = {
+    "turn": ("legal", "goes_out", "concealed", "reason", "hand"),
+    "score": ("points", "items"),
+    "record": ("legal", "reason"),
+}
 
 
 def verify(path: "str | os.PathLike[str]") -> Iterator[dict[str, Any]]:
@@ -47,10 +52,10 @@ def verify(path: "str | os.PathLike[str]") -> Iterator[dict[str, Any]]:
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        raise BadInput("A key is given twice. Keep one.")
-    return found
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise BadInput(f"{quote(key)} is given twice. Keep one.")
+    return dict(pairs)
 
 
 def _answer_line(line: str) -> dict[str, Any]:
@@ -87,18 +92,25 @@ def _answer(line: Any) -> dict[str, Any]:
         kind, answer = "turn", answer_turn(case)
     if line.get(names.get("expect")) is None:
         return {"kind": kind, "ok": answer.get("legal", True), **answer}
-    expected = cases.Keys(
-        line[names["expect"]], _EXPECTED.get(kind, ("legal", "reason")), f"a {kind}'s expect"
-    ).given
-    # Reasons are free text, so another program's is not held against ours.
-    differences = [
-        f"expected {key} {json.dumps(value)}, got {json.dumps(answer.get(key))}"
-        for key, value in expected.items()
-        if key not in ("reason", "note") and answer.get(key, False) != value
-    ]
-    return {
-        "kind": kind,
-        "ok": not differences,
-        **answer,
-        **({"mismatch": "; ".join(differences)} if differences else {}),
+    mismatch = _mismatch(cases.Keys(line[names["expect"]], _EXPECTED[kind], f"a {kind}'s expect"), answer)
+    return {"kind": kind, "ok": not mismatch, **answer, **({"mismatch": mismatch} if mismatch else {})}
+
+
+def _mismatch(expect: cases.Keys, answer: Mapping[str, Any]) -> str:
+    """Reasons are free text, so another program's is not held against ours."""
+    expected: dict[str, Any] = {
+        key: expect.flag(key) for key in ("legal", "goes_out", "concealed") if key in expect
     }
+    if "points" in expect:
+        expected["points"] = expect.number("points", -(2**62), 2**62)
+    if "hand" in expect:
+        expected["hand"] = str(cases.packed(expect.cards("hand")))
+    if "items" in expect:
+        expected["items"] = expect.given["items"]
+    if not expected:
+        raise BadInput('expect names nothing to compare. Give it a key, like {"legal": true}.')
+    return "; ".join(
+        f"expected {key} {json.dumps(value)}, got {json.dumps(answer.get(key, False))}"
+        for key, value in expected.items()
+        if answer.get(key, False) != value
+    )

@@ -86,6 +86,8 @@ def load_rules(
         start, own = rules, {}
     elif _is_file(str(rules)):
         own = read_toml(Path(rules))
+        if not own:
+            raise BadInput(f'{rules} sets nothing. A rule file starts with a line like: base = "classic"')
         start = _in_file(str(rules), own.pop("base", "classic"))
     else:
         start, own = preset(str(rules)), {}

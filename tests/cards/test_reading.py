@@ -61,6 +61,8 @@ def test_forms_in_any_letter_case(text, plain, case):
         ("JJKK", ["JJoK", "JJ KK"]),
         ("two K", ["2 kings", "a two and a king"]),
         ("A joker 5", ["a joker", "an ace and a joker"]),
+        ("A King", ["a king", "an ace and a king"]),
+        ("2 3s", ["2x3b", "2,3b"]),
         ("kings", ["how many"]),
         ("K X 4", ["'X' cannot be read"]),
         ("two kigns", ["Did you mean 'kings'"]),

@@ -162,3 +162,18 @@ def test_arrays_and_scratch_memory_that_carries_nothing_between_games(write):
     with simcore.uncompiled():
         (alone,) = simcore.replay(path, "greedy", 38)
     assert alone["scores"] == list(counted.loc[38, ["first_total", "second_total"]])
+
+
+def test_everyday_python_compiles_and_plays_as_it_does_uncompiled(write):
+    source = """
+        from simcore.api import *
+        def discard(view, params):
+            allowed = sorted(discards(view))
+            held = [card for card in view.hand if card in list(discards(view))]
+            assert len(view.hand) >= len(held) >= len(allowed)
+            return allowed[0] if len(view.pile) % 2 else held[len(held) // 2]
+    """
+    games = (write("plain.py", source), "greedy")
+    fast = list(simcore.replay(*games, set={"max_deals": 2}))
+    with simcore.uncompiled():
+        assert list(simcore.replay(*games, set={"max_deals": 2})) == fast

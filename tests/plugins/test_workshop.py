@@ -58,6 +58,7 @@ def test_check_finds_unrepeatable_play(command, write):
     source += "    return discards(view).lowest if random.random() < 0.5 else discards(view).highest"
     outcome = command("strategies", "check", write("dice.py", source), "--rules", "classic", "--games", 40)
     assert outcome.code == 1 and "view.chance" in outcome.out
+    assert "Warning: dice.py draws on `random`" in outcome.err
 
 
 @pytest.fixture

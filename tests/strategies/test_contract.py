@@ -58,9 +58,7 @@ def redeal(game, drawn, rng):
     others = [seat for seat in range(table.rules.players) if seat != table.seat]
     places = range(size - table.stock + drawn, size)
     unknown = {seat: game.hands[seat] - table.seats[seat].known for seat in others}
-    pool = [
-        Cards.of(kind) for cards in unknown.values() for kind in cards.kinds for _ in range(cards.count(kind))
-    ]
+    pool = [Cards.of(card) for cards in unknown.values() for card in cards]
     pool += [game.deck[place] for place in places]
     rng.shuffle(pool)
     for seat, cards in unknown.items():

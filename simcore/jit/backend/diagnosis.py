@@ -22,6 +22,7 @@ def unknown_name(name: str, known: Any) -> str:
 
 def readable(text: str) -> str:
     text = re.sub(r"Literal\[(\w+)\]\([^)]*\)", r"\1", text)
+    text = re.sub(r"<iv=[^>]*>", "", text)
     text = re.sub(r"OptionalType\((.*?)\)", r"\1 or None", text)
     return re.sub(r"\b(int64|float64|unicode_type|none)\b", lambda match: _WORDS[match[0]], text)
 
@@ -48,7 +49,10 @@ def _cause(text: str, function: Callable[..., Any]) -> str:
             f"compiled code cannot use '{found[1]}'; it can use numbers, tuples, numpy arrays and functions"
         )
     if found := _NO_MATCH.search(text):
-        return f"compiled code cannot do {found[2]}"
+        fix = "; write a loop in place of key=" if "key=" in found[2] else ""
+        return f"compiled code cannot do {found[2]}{fix}"
+    if found := re.search(r"Invalid use of getiter with parameters \((.*)\)", text):
+        return f"a loop cannot go over {found[1]}; it can over Cards, Ranks, a range, a tuple or an array"
     if found := re.search(r"Can't unify return type from the following types: (.*)", text):
         return f"{function.__name__} returns different types in different places: {found[1]}"
     if found := re.search(r"Cannot unify (.*?) and (.*?) for '([A-Za-z_]\w*)?", text):

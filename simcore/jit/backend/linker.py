@@ -11,8 +11,9 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from simcore.jit.backend.diagnosis import readable
+from simcore.jit.backend.fragments import Fragment
 from simcore.jit.backend.kinds import numba_type
-from simcore.jit.backend.routines import Fragment, accepting_plain_functions, lower, plain
+from simcore.jit.backend.routines import accepting_plain_functions, lower, plain
 from simcore.jit.machine import CompileError, Promise
 
 
@@ -61,29 +62,13 @@ def _hold_to(promise: Promise) -> None:
     if returns != numba_type(promise.returns):
         code = promise.function.__code__
         cause = f"{code.co_name} must always return {promise.returns.__name__}, but it returns {returns}"
+        if "none" in str(returns).lower() or "Optional" in str(returns):
+            cause += "; end every path with a return"
         raise CompileError(readable(cause), [(code.co_filename, code.co_firstlineno)])
 
 
 def _link(entry: Fragment, symbol: str) -> Any:
-    libraries = {entry: None}
-    waiting = [entry]
-    while waiting:
-        for library in waiting.pop()._linking_libraries:
-            if library not in libraries:
-                libraries[library] = None
-                if isinstance(library, Fragment):
-                    waiting.append(library)
-    fragments = [library for library in libraries if isinstance(library, Fragment)]
-    module = entry._final_module.clone()
-    for fragment in fragments[1:]:
-        module.link_in(fragment._final_module, preserve=True)
-    # numba's own routines are linked only if they are called, so they come last.
-    for library in libraries:
-        if not isinstance(library, Fragment):
-            module.link_in(library._get_module_for_linking(), preserve=True)
-    for fragment in fragments:
-        if fragment.inlining == "never":
-            module.get_function(fragment.symbol).add_function_attribute("noinline")
+    module = entry.linked()
     module.get_function(entry.symbol).name = symbol
     for part in [*module.functions, *module.global_variables]:
         if not part.is_declaration and part.name != symbol:

@@ -13,7 +13,6 @@ from types import FunctionType
 from typing import Any
 
 from numba.core import cgutils, compiler, errors, types
-from numba.core.codegen import CPUCodeLibrary
 from numba.core.imputils import impl_ret_new_ref, lower_builtin, lower_constant
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing.templates import Signature
@@ -21,6 +20,7 @@ from numba.core.typing.typeof import typeof, typeof_impl
 from numba.extending import register_model
 
 from simcore.jit.backend.diagnosis import explain
+from simcore.jit.backend.fragments import Fragment
 from simcore.jit.backend.kinds import CallableType, callable_model
 from simcore.jit.fingerprint import is_library
 from simcore.jit.machine import CompileError
@@ -29,18 +29,6 @@ _DEBUGGING = ("print", "breakpoint")
 _active = contextvars.ContextVar("active", default=False)
 _lowered: dict[Any, Any] = {}
 _in_progress: list[Callable[..., Any]] = []
-
-
-class Fragment(CPUCodeLibrary):
-    """The unoptimised code of one function."""
-
-    inlining: str | None = None
-
-    def add_llvm_module(self, module: Any) -> None:
-        self._final_module.link_in(module)
-
-    def finalize(self) -> None:
-        self._finalized = True
 
 
 @contextlib.contextmanager
