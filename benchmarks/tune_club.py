@@ -18,6 +18,8 @@ from strategies.habits import Habits
 FILE = Path(__file__).parents[1] / "strategies" / "club_tuned.toml"
 HEAD = "# Where club's defaults differ from those of Habits. Made by benchmarks/tune_club.py.\n\n"
 SEED, GAMES, LEAST_WORTH = 1000, 1_000_000, 0.002
+# Feeding small piles can pay, but with less fear than this club would feed a pile of twenty.
+LEAST_FEAR = 0.3
 EVERYWHERE = (
     "fear_pairs,discard_low,trust_discards,unload_hand,unload_stock,hold_frozen_from,take_pair_from,"
     "keep_pure_from,out_lead,wilds_hoarded,open_cheaply,opening_wilds_from"
@@ -36,6 +38,8 @@ def main() -> None:
             f"club:{defaults}", against="greedy", params=params, rules=preset, games=GAMES, seed=SEED
         )
         kept = result.worth[result.worth["value"] >= LEAST_WORTH]["tuned"].to_dict()
+        if kept.get("fear_melds", LEAST_FEAR) < LEAST_FEAR:
+            kept["fear_melds"] = LEAST_FEAR
         print(
             f"{preset}: {result.start_win_rate.value:.1%} to {result.win_rate.value:.1%}, {kept}", flush=True
         )

@@ -133,15 +133,12 @@ def _open(view: View, closing: bool, params: Params) -> Melds:
     if not closing and (is_waiting or _is_chasing(view, params)):
         return NOTHING
     start = sevens_and_aces.bold_melds(view, params.pure_meld_from, params.wild_meld_from)
-    opening = cheapest_opening(view, params.wild_price, start)
+    price = params.wild_price if closing or view.minimum >= params.opening_wilds_from else float(NEVER)
+    opening = cheapest_opening(view, price, start)
     if start and not opening:
-        opening = cheapest_opening(view, params.wild_price)
-    if not opening:
+        opening = cheapest_opening(view, price)
+    if not opening or (not closing and view.after(opening).hand.size <= params.open_keeping):
         return NOTHING
-    if not closing:
-        spends_wilds = opening.cards.wilds > 0 and view.minimum < params.opening_wilds_from
-        if spends_wilds or view.after(opening).hand.size <= params.open_keeping:
-            return NOTHING
     laid = _build(view, opening, closing, params)
     if params.open_cheaply and not closing:
         laid = opening + (laid - opening).only(laid.canastas)

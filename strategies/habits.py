@@ -11,7 +11,7 @@ class Habits:
     open_cheaply = Switch(False, "Open with as few cards as will do, and lay the rest later.")
     open_keeping = Param(0, 0, 8, "Open from the hand only if so many cards remain after the discard.")
     opening_wilds_from = Param(
-        0, 0, 200, "Spend wilds on an opening from this minimum up.", always=0, never=NEVER
+        0, 0, 200, "Spend wilds to open from the hand from this minimum up.", always=0, never=NEVER
     )
     wild_price = Param(2.0, 0.0, 5.0, "In opening, how many more cards it would lay to save a wild.")
 

@@ -28,6 +28,8 @@ def going_out(view: View) -> Melds:
     black_threes = hand.count(BLACK_THREE)
     if len(stranded) + (black_threes if black_threes < 3 else 0) > 1:
         return NOTHING
+    if len(hand.exactly(2) - view.melds.ranks) > hand.wilds:
+        return NOTHING
     within_reach = (view.melds.sizes + hand).at_least(CANASTA_SIZE - min(hand.wilds, rules.max_wilds))
     if len(within_reach) + rules.wild_melds < rules.canastas_to_go_out or view.refused:
         return NOTHING
@@ -41,7 +43,7 @@ def _best_way_out(view: View, stranded: Ranks) -> Melds:
     needs_anchor = not view.opened and (rules.opening_needs_wild_free_meld or rules.splash)
     anchors = view.hand.at_least(3) if needs_anchor else NO_RANKS
     best, best_points = NOTHING, 0
-    for last in range(NO_CARD + 1):
+    for last in range(NO_CARD, -1, -1):
         if (stranded and last not in stranded) or (last != NO_CARD and last not in view.hand):
             continue
         cards = view.hand - Cards.of(last)
@@ -52,6 +54,13 @@ def _best_way_out(view: View, stranded: Ranks) -> Melds:
                     points = score_side(rules, view.melds + laid, NO_CARDS, NO_HANDS, WENT_OUT).points
                     if points > best_points or not best:
                         best, best_points = laid, points
+        # Keeping a discard can do better only by sparing a natural canasta a wild.
+        if (
+            last == NO_CARD
+            and best
+            and not best.wilds.only((view.melds.cards + view.hand).at_least(CANASTA_SIZE))
+        ):
+            break
     return best
 
 

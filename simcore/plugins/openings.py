@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 from simcore.cards.kinds import ACE, CANASTA_SIZE, JOKER, SEVEN
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
-from simcore.cards.packed import NATURALS, NO_RANKS, Cards, Ranks
+from simcore.cards.packed import NATURALS, NO_RANKS, WILDS, Cards, Ranks
 from simcore.engine.discarding import can_stay
 from simcore.engine.legality import judge_meld
 from simcore.engine.melding import wild_room
 from simcore.engine.pile import judge_take
 from simcore.engine.view import View
 from simcore.jit import Value, outline
+from simcore.jit.intrinsics import popcount
+from simcore.plugins.parameters import NEVER
 
 _TOO_DEAR = 1e9
 
@@ -35,12 +37,19 @@ class _Task(Value):
 def cheapest_opening(view: View, wild_cost: float = 1.0, start: Melds = NOTHING) -> Melds:
     """The legal opening with the fewest cards, where a wild counts as `1 + wild_cost`; or NOTHING.
 
+    At a `wild_cost` of NEVER it spends no wild.
     It leaves a card to discard and one to keep, and includes `start`. Beyond `start`, it begins no meld that
     is fined when unfinished: of wilds, or under American rules of sevens or of aces with no wild.
     """
     if view.opened:
         return NOTHING
-    return _search(view, _Task(view.hand - start.cards, start, NOTHING, False, wild_cost))
+    return _search(
+        view, _Task(_spendable(view.hand - start.cards, wild_cost), start, NOTHING, False, wild_cost)
+    )
+
+
+def _spendable(cards: Cards, wild_cost: float) -> Cards:
+    return cards - cards.only(WILDS) if wild_cost >= NEVER else cards
 
 
 @outline
@@ -50,7 +59,7 @@ def cheapest_opening_take(view: View, wild_cost: float) -> Melds:
     held = min(view.hand.count(top), 2)
     if held == 0 or (held == 1 and (view.frozen or not rules.top_counts)):
         return NOTHING
-    pool = view.hand - Cards.of(top, held)
+    pool = _spendable(view.hand - Cards.of(top, held), wild_cost)
     if rules.top_counts:
         return _search(view, _Task(pool, lay(top, held + 1), NOTHING, True, wild_cost))
     task = _Task(pool, NOTHING, lay(top, 3), True, wild_cost)
@@ -62,30 +71,43 @@ def cheapest_opening_take(view: View, wild_cost: float) -> Melds:
 
 @outline
 def _search(view: View, task: _Task) -> Melds:
-    """Tries every choice of new melds with every number of wilds."""
+    """Tries one new meld, then two and so on, until so many could not be cheaper."""
     rules, pool, begun = view.rules, task.pool, task.start.ranks
     usable = pool.at_least(2 if pool.wilds else 3) - begun - view.closed_ranks
     if rules.pure_sevens_and_aces:
         usable -= Ranks.of(SEVEN)
     best = _splash(view, task) if rules.splash else NOTHING
-    short = view.minimum - task.start.points
-    if pool.only(usable | begun).points + _wild_points(pool, pool.wilds) < short:
+    if (task.start.cards + pool.only(usable | begun | WILDS)).points < view.minimum:
         return best
-    needs_anchor = rules.opening_needs_three_naturals or rules.opening_needs_wild_free_meld
     fixed_cost, best_cost = (task.start + task.then).cards.size, task.cost(best)
-    for choice in range(1 << len(usable)):
-        ranks = usable.subset(choice)
-        natural_points = pool.only(ranks | begun).points
-        anchors = (pool + task.start.naturals).at_least(3) & (ranks | begun) if needs_anchor else NO_RANKS
-        for wilds in range(len(ranks - pool.at_least(3)), pool.wilds + 1):
-            if fixed_cost + 2 * len(ranks) + max(len(ranks), wilds) + task.wild_cost * wilds >= best_cost:
-                break
-            if natural_points + _wild_points(pool, wilds) < short:
+    pairs = usable - pool.at_least(3)
+    for melds in range(min(len(usable), len(usable - pairs) + pool.wilds) + 1):
+        if fixed_cost + 3 * melds >= best_cost:
+            break
+        for choice in range((1 << len(usable)) - 1, -1, -1):
+            if popcount(choice) != melds:
                 continue
-            for pick in range(len(anchors) + 1):
-                laid = _build(view, task, ranks, wilds, anchors.subset(1 << pick >> 1)) + task.then
-                if task.cost(laid) < best_cost and _is_legal(view, task, laid):
-                    best, best_cost = laid, task.cost(laid)
+            ranks = usable.subset(choice)
+            for wilds in range(len(ranks & pairs), pool.wilds + 1):
+                if fixed_cost + 2 * melds + max(melds, wilds) + task.wild_cost * wilds >= best_cost:
+                    break
+                most = (task.start.cards + pool.only(ranks | begun)).points + _wild_points(pool, wilds)
+                if most >= view.minimum:
+                    best = _improve(view, task, ranks, wilds, best)
+                    best_cost = task.cost(best)
+    return best
+
+
+@outline
+def _improve(view: View, task: _Task, ranks: Ranks, wilds: int, best: Melds) -> Melds:
+    """The cheaper of `best` and an opening in these ranks with so many wilds."""
+    anchors = NO_RANKS
+    if view.rules.opening_needs_three_naturals or view.rules.opening_needs_wild_free_meld:
+        anchors = (task.pool + task.start.naturals).at_least(3) & (ranks | task.start.ranks)
+    for pick in range(len(anchors) + 1):
+        laid = _build(view, task, ranks, wilds, anchors.subset(1 << pick >> 1)) + task.then
+        if task.cost(laid) < task.cost(best) and _is_legal(view, task, laid):
+            best = laid
     return best
 
 
