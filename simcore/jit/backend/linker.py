@@ -16,6 +16,10 @@ from simcore.jit.backend.kinds import numba_type
 from simcore.jit.backend.routines import accepting_plain_functions, lower, plain
 from simcore.jit.machine import CompileError, Promise
 
+if llvm.get_process_triple().startswith("x86"):
+    # LLVM would turn selections back into branches, which shuffled cards make unpredictable.
+    llvm.set_option("", "-x86-cmov-converter=false")
+
 
 def start_runtime() -> None:
     """Load numba's support code, which arrays and some of `math` need."""
