@@ -177,8 +177,8 @@ def _cheapest_natural(view: View, choices: Ranks, params: Params) -> int:
     unwise = sevens_and_aces.filling_the_pile(view, params.sevens_in_pile)
     for card in (choices - unwise).otherwise(choices):
         cost = discarding.use_in_hand(view, card, pile >= params.bait_from)
-        cost += params.discard_low * card_points(card) / 20
-        cost += stake * params.fear_melds * discarding.meld_risk(view, card)
+        cost += params.discard_low / 20 * card_points(card)
+        cost += stake * params.fear_melds * discarding.meld_risk(view, outlook, card)
         cost += stake * params.fear_pairs * discarding.hand_risk(view, outlook, card, params.trust_discards)
         if cost < best_cost:
             best, best_cost = card, cost

@@ -192,12 +192,14 @@ class View(Value):
     @property
     def unseen(self) -> Cards:
         """The cards whose place the player cannot know: in the stock, a talon, or a hand and not `known`."""
-        seen = self.hand + self.pile - self._table.seats[self.seat].known
-        for side in range(self.rules.sides):
-            seen += self.melds_of(side).cards + self.threes_of(side)
-        for seat in range(self.rules.players):
-            seen += self._table.seats[seat].known
-        return self.rules.deck - seen
+        table, rules = self._table, self.rules
+        seen = self.hand + (self.melds.cards - self.earlier_melds.cards) - table.seats[self.seat].known
+        seen += table.pile.only(rules.bonus_threes) if self.took else table.pile
+        for side in range(rules.sides):
+            seen += table.sides[side].melds.cards + table.sides[side].threes
+        for seat in range(rules.players):
+            seen += table.seats[seat].known
+        return rules.deck - seen
 
     # The seat's own random stream.
 

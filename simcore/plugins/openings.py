@@ -41,11 +41,10 @@ def cheapest_opening(view: View, wild_cost: float = 1.0, start: Melds = NOTHING)
     It leaves a card to discard and one to keep, and includes `start`. Beyond `start`, it begins no meld that
     is fined when unfinished: of wilds, or under American rules of sevens or of aces with no wild.
     """
-    if view.opened:
+    pool = _spendable(view.hand - start.cards, wild_cost)
+    if view.opened or not (start or pool.at_least(2 if pool.wilds else 3)):
         return NOTHING
-    return _search(
-        view, _Task(_spendable(view.hand - start.cards, wild_cost), start, NOTHING, False, wild_cost)
-    )
+    return _search(view, _Task(pool, start, NOTHING, False, wild_cost))
 
 
 def _spendable(cards: Cards, wild_cost: float) -> Cards:

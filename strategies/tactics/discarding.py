@@ -66,23 +66,16 @@ def use_in_hand(view: View, card: int, baiting: bool) -> float:
         return -1.0
     if card in hard_to_meld(view):
         return -0.25 * held
-    if held == 3 and baiting:
+    if baiting and held == 3:
         return -0.5
     return min(held, 3) - 1 + (card in view.melds.cards and not view.frozen)
-
-
-@inline
-def meld_risk(view: View, card: int) -> float:
-    """1 if the next player could lay this card off to take the pile; half that on a canasta."""
-    if card not in feeding_ranks(view):
-        return 0.0
-    return 0.5 if view.their_melds.sizes.count(card) >= CANASTA_SIZE else 1.0
 
 
 @dataclass(frozen=True, slots=True)
 class Outlook(Value):
     """What is believed of the next player's hand."""
 
+    lays_off: Ranks
     known: Cards
     thrown: Cards
     unseen: Cards
@@ -102,8 +95,21 @@ def outlook(view: View, counts_cards: bool) -> Outlook:
             unseen -= view.melds_of(side).cards + view.threes_of(side)
     share = (view.hand_size(seat) - known.size) / max(unseen.size, 1)
     return Outlook(
-        known, thrown, unseen, share, view.rules.take_with_wild and not view.frozen_for(view.next_side)
+        feeding_ranks(view),
+        known,
+        thrown,
+        unseen,
+        share,
+        view.rules.take_with_wild and not view.frozen_for(view.next_side),
     )
+
+
+@inline
+def meld_risk(view: View, belief: Outlook, card: int) -> float:
+    """1 if the next player could lay this card off to take the pile; half that on a canasta."""
+    if card not in belief.lays_off:
+        return 0.0
+    return 0.5 if view.their_melds.sizes.count(card) >= CANASTA_SIZE else 1.0
 
 
 @inline

@@ -83,6 +83,7 @@ def _take_risks_fine(view: View, laid: Melds, meld_from: int, late_stock: int) -
     return view.stock < late_stock and bool(stuck)
 
 
+@inline
 def bold_melds(view: View, pure_from: int, wilds_from: int) -> Melds:
     """The melds that are fined when unfinished, but that the hand has enough cards to begin or go on with."""
     rules, laid = view.rules, NOTHING

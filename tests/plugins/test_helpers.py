@@ -148,3 +148,7 @@ def test_unseen_leaves_out_what_is_known():
     v = view("KK", "KKK", "", "K 5", seat1={"known": cards("K")})
     assert v.unseen.count(cards("K").kinds.lowest) == 1
     assert v.unseen.size == 108 - 8
+    frozen = view("KK 4", "QQQ", "", "3r 5 K", seat0={"known": cards("K")})
+    assert (
+        frozen.after_take(melds("KKK")).unseen == frozen.unseen == frozen.rules.deck - cards("KKK 4 QQQ 3r 5")
+    )

@@ -38,7 +38,7 @@ HABITS = [
         "take",
         view("AA KKK QQQ 2 5 6", pile="9 K", set={"opening_minimums": "70,70,70,70"}),
         "QQQ KKKK",
-        "QQ2 KKK",
+        "KKK AA2",
     ),
     ("take_pair_from=always", "take", view("99 4 5", "KKK", pile="9"), "", "999"),
     ("take_wild_from=2", "take", view("9 2 4 5", "KKK", pile="6 9"), "", "992"),

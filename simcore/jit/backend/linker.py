@@ -49,6 +49,7 @@ def build(
             tuning = llvm.create_pipeline_tuning_options(speed_level=3)
             # Our loops run over a few seats or ranks, where these only add code.
             tuning.loop_vectorization = tuning.loop_interleaving = tuning.slp_vectorization = False
+            tuning.loop_unrolling = False
             builder = llvm.create_pass_builder(target, tuning)
             passes = builder.getModulePassManager()
             passes.add_refprune_pass()
