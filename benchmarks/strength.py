@@ -32,7 +32,7 @@ def main() -> None:
         )
 
     began = time.perf_counter()
-    tuned = simcore.tune(BAD_START, against="greedy", seed=SEED)
+    tuned = simcore.tune(BAD_START, against=("greedy", "club"), games=5_000_000, seed=SEED)
     print(f"tune from a bad start: {time.perf_counter() - began:.0f} s")
     recovered = "club:" + ",".join(f"{name}={value}" for name, value in tuned.params.items())
     for label, first in (("bad start", BAD_START), ("tuned", recovered), ("shipped", "club")):
