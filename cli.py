@@ -83,6 +83,24 @@ def games_option(default: str) -> Callable[[Command], Command]:
     return click.option("--games", metavar="N", help=f"Like 200000, 2e5 or 200k. [{default}]")
 
 
+def experiment_options(default_games: str) -> Callable[[Command], Command]:
+    return together(
+        rules_options,
+        games_option(default_games),
+        click.option(
+            "--precision", metavar="P", help="Stop once win rates are known to within P percentage points."
+        ),
+        click.option(
+            "--until-decided", is_flag=True, help="Stop at a verdict. With either, --games is the ceiling."
+        ),
+        seed_option,
+        start_option,
+        jobs_option,
+        out_option,
+        common,
+    )
+
+
 class Group(click.Group):
     """Lists its commands in the order written, and names the nearest to a misspelt one."""
 
@@ -159,8 +177,16 @@ def canasta_sim() -> None:
 @canasta_sim.command()
 @click.argument("first")
 @click.argument("second")
-@together(rules_options, games_option("100k"), seed_option, start_option, jobs_option, out_option, common)
-def compare(games: str | None, jobs: str | None, out: Path | None, as_json: bool, **matchup: Any) -> None:
+@experiment_options("100k")
+def compare(
+    games: str | None,
+    precision: str | None,
+    until_decided: bool,
+    jobs: str | None,
+    out: Path | None,
+    as_json: bool,
+    **matchup: Any,
+) -> None:
     """Which strategy is better, by how much, and why?
 
     A strategy is a name or a file, then optionally :param=value,param=value. A+B seats two as partners.
@@ -169,7 +195,45 @@ def compare(games: str | None, jobs: str | None, out: Path | None, as_json: bool
     from simcore.experiments.compare import plan_comparison
     from simcore.running.matchup import read_matchup
 
-    run_plan(lambda: plan_comparison(read_matchup(**matchup), games, jobs), comparison_document, out, as_json)
+    def prepare() -> Any:
+        return plan_comparison(read_matchup(**matchup), games, precision, until_decided, jobs)
+
+    run_plan(prepare, comparison_document, out, as_json)
+
+
+@canasta_sim.command()
+@click.argument("strategy")
+@click.argument("values", nargs=-1, required=True, metavar="PARAM=V,V,...")
+@click.option(
+    "--against", multiple=True, metavar="B", help="An opponent; may be repeated. [the strategy itself]"
+)
+@experiment_options("a matchup; about a million in all")
+def sweep(values: tuple[str, ...], out: Path | None, as_json: bool, **options: Any) -> None:
+    """Which setting of one or two parameters is best?
+
+    \b
+    canasta-sim sweep club freeze_at=2..20:2,never --against club
+    """
+    from reports.sweeping import sweep_document
+    from simcore.experiments.sweep import plan_sweep
+
+    run_plan(
+        lambda: plan_sweep(values=assignments(values, "freeze_at=4,8"), **options),
+        sweep_document,
+        out,
+        as_json,
+    )
+
+
+@canasta_sim.command()
+@click.argument("strategies", nargs=-1, required=True)
+@experiment_options("a pairing; about a million in all")
+def tournament(out: Path | None, as_json: bool, **options: Any) -> None:
+    """How do these strategies rank, and who beats whom?"""
+    from reports.ranking import tournament_document
+    from simcore.experiments.tournament import plan_tournament
+
+    run_plan(lambda: plan_tournament(**options), tournament_document, out, as_json)
 
 
 @canasta_sim.command()

@@ -17,7 +17,7 @@ from reports.document import (
     places_for,
     words,
 )
-from reports.provenance import options_of, provenance
+from reports.provenance import ANYTIME_NOTE, options_of, provenance
 from simcore import Comparison
 from simcore.cards.writing import counted
 from simcore.stats.verdicts import games_to_decide
@@ -98,7 +98,7 @@ def verdict_sentence(c: Comparison) -> str:
 
 def _basis(c: Comparison) -> list[str]:
     options, scores = options_of(c.setup), c.setup["start_scores"]
-    texts = []
+    texts = [ANYTIME_NOTE] if c.anytime_valid else []
     if options.sides > 2:
         texts.append(f"{c.first} holds one of {options.sides} sides, and {c.second} the others.")
     if min(scores) != max(scores):

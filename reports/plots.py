@@ -9,6 +9,8 @@ from simcore.words import printable
 
 # From the Okabe-Ito set, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#6b6b6b"
+SERIES = ((BLUE, "o"), (ORANGE, "s"), ("#009E73", "^"), ("#CC79A7", "D"), ("#D55E00", "v"), ("#56B4E9", "P"))
+"""A colour and a marker for each line of a plot."""
 
 _STYLE: Any = {
     "font.size": 11,

@@ -8,6 +8,10 @@ from reports.rule_sheet import rule_sheet
 from simcore.rules.loading import preset
 from simcore.rules.options import Options, written
 
+ANYTIME_NOTE = (
+    "The run was free to stop early, so its intervals are the wider kind that stays honest when it does."
+)
+
 
 def options_of(setup: Mapping[str, Any]) -> Options:
     return Options(**{**preset(setup["rules"]).options.model_dump(), **setup["set"]})
@@ -15,6 +19,12 @@ def options_of(setup: Mapping[str, Any]) -> Options:
 
 def settings(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {written(value)}" for name, value in values.items())
+
+
+def capped_note(games: int) -> list[str]:
+    return [
+        f"Note: {games:,} of the games reached the cap on deals. They count, and the higher total won."
+    ] * bool(games)
 
 
 def provenance(setup: Mapping[str, Any], teams: Iterable[Mapping[str, Any]], command: str) -> list[Section]:

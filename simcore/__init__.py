@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from simcore.errors import BadInput, StrategyFailure
     from simcore.experiments.compare import Comparison, compare
     from simcore.experiments.replay import replay
+    from simcore.experiments.sweep import Sweep, sweep
+    from simcore.experiments.tournament import Tournament, tournament
     from simcore.experiments.tune import Tuning, tune
     from simcore.jit import uncompiled
     from simcore.referee.scores import score
@@ -20,11 +22,15 @@ __all__ = [
     "Comparison",
     "Estimate",
     "StrategyFailure",
+    "Sweep",
+    "Tournament",
     "Tuning",
     "check",
     "compare",
     "replay",
     "score",
+    "sweep",
+    "tournament",
     "tune",
     "uncompiled",
     "verify",
@@ -35,6 +41,8 @@ _HOMES = {
     "errors": ("BadInput", "StrategyFailure"),
     "experiments.compare": ("Comparison", "compare"),
     "experiments.replay": ("replay",),
+    "experiments.sweep": ("Sweep", "sweep"),
+    "experiments.tournament": ("Tournament", "tournament"),
     "experiments.tune": ("Tuning", "tune"),
     "jit": ("uncompiled",),
     "referee.scores": ("score",),

@@ -58,3 +58,4 @@ def one_stage(what: str, games: int) -> Iterator[None]:
     whole.played(0, games)
     with watched_by(_Part(whole, games)):
         yield
+    whole.played(games, games)

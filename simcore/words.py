@@ -87,6 +87,17 @@ def number_within(value: Any, low: int, high: int, name: str) -> int:
     return number
 
 
+def fraction_of(value: Any, name: str) -> float:
+    """A positive number of percentage points, such as `0.5` or `0.5%`, as a fraction."""
+    try:
+        points = float(str(value).strip().removesuffix("%"))
+    except ValueError:
+        points = 0.0
+    if not 0.001 <= points <= 50:
+        raise BadInput(f"{name} is in percentage points, from 0.001 to 50, like 0.5; not {quote(value)}.")
+    return points / 100
+
+
 def yes_or_no(value: Any) -> bool:
     if (answer := _YES_NO.get(normal(str(value)))) is None:
         raise BadInput(f"{quote(value)} is neither true nor false. Write true, false, yes or no.")

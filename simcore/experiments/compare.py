@@ -10,16 +10,14 @@ import pandas as pd
 
 from simcore.errors import BadInput
 from simcore.experiments import measures, setup
-from simcore.jit import is_compiling
+from simcore.experiments.stopping import Length, Standing, read_length
 from simcore.rules.loading import Rules
-from simcore.running.matchup import Matchup, read_jobs, read_matchup, read_rotations
+from simcore.running.matchup import Matchup, read_jobs, read_matchup
 from simcore.running.sums import COLUMNS, WHOLE_WIN, Ints, Sums, margin_step
-from simcore.running.threads import play
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
 
 DEFAULT_GAMES = 100_000
-DEFAULT_GAMES_UNCOMPILED = 20
 MAX_KEPT_GAMES = 10_000_000
 
 
@@ -46,6 +44,8 @@ class Comparison:
     margins: pd.DataFrame
     convergence: pd.DataFrame
     per_game: pd.DataFrame | None
+    anytime_valid: bool
+    """Whether the run could stop early, so that its intervals are the wider kind that allows it."""
     setup: dict[str, Any]
     """The rules, parameters, seed and versions."""
     command: str
@@ -67,7 +67,7 @@ class Comparison:
         return {
             **{name: getattr(self, name) for name in ("first", "second", "games", "verdict")},
             **{name: getattr(self, name)._asdict() for name in ("win_rate", "margin", "edge")},
-            **{name: getattr(self, name) for name in ("par", "pairing_gain", "drawn_games")},
+            **{name: getattr(self, name) for name in ("par", "pairing_gain", "drawn_games", "anytime_valid")},
             "play": {**self.play["value"].to_dict(), "capped_games": self.capped_games},
             "points": setup.plain_rows(self.points),
             "habits": setup.plain_rows(self.habits),
@@ -85,6 +85,8 @@ def compare(
     rules: "str | os.PathLike[str] | Rules" = "classic",
     set: Mapping[str, Any] | None = None,
     games: int | str | None = None,
+    precision: float | str | None = None,
+    until_decided: bool = False,
     seed: int | str = 0,
     start_scores: str | Sequence[int] | None = None,
     jobs: int | str | None = None,
@@ -95,60 +97,57 @@ def compare(
     The arguments are the command's options. With `per_game`, the result also has a row for every game.
     """
     matchup = read_matchup(first, second, rules, set, seed, start_scores)
-    return plan_comparison(matchup, games, jobs, per_game).run()
+    return plan_comparison(matchup, games, precision, until_decided, jobs, per_game).run()
 
 
 def plan_comparison(
-    matchup: Matchup, games: Any, jobs: Any, per_game: bool = False
+    matchup: Matchup, games: Any, precision: Any, until_decided: bool, jobs: Any, per_game: bool = False
 ) -> setup.Plan[Comparison]:
-    if games is None:
-        games = DEFAULT_GAMES if is_compiling() else DEFAULT_GAMES_UNCOMPILED
-    rotations, threads = read_rotations(games, matchup.rules), read_jobs(jobs)
-    if per_game and rotations * matchup.sides > MAX_KEPT_GAMES + matchup.sides:
+    length = read_length(games, precision, until_decided, matchup.rules, DEFAULT_GAMES)
+    threads = read_jobs(jobs)
+    if per_game and length.rotations * matchup.sides > MAX_KEPT_GAMES + matchup.sides:
         raise BadInput(f"per_game keeps at most {MAX_KEPT_GAMES:,} games in memory. Ask for fewer games.")
     matchup.compile()
-    return setup.Plan(_setup(matchup), lambda: _run(matchup, rotations, threads, per_game))
+    return setup.Plan(_setup(matchup), lambda: _run(matchup, length, threads, per_game))
 
 
 def _setup(matchup: Matchup) -> dict[str, Any]:
-    return {
-        "experiment": "compare",
-        "first": setup.describe_team(matchup.first, matchup.rules),
-        "second": setup.describe_team(matchup.second, matchup.rules),
-        **setup.describe_rules(matchup.rules),
-        "seed": matchup.seed,
-        "start_scores": list(matchup.start_scores),
-        **setup.versions(),
-    }
+    first, second = (setup.describe_team(team, matchup.rules) for team in (matchup.first, matchup.second))
+    return setup.describe("compare", matchup, first=first, second=second)
 
 
-def _run(matchup: Matchup, rotations: int, jobs: int, per_game: bool) -> Comparison:
+def _run(matchup: Matchup, length: Length, jobs: int, per_game: bool) -> Comparison:
     uneven = min(matchup.start_scores) != max(matchup.start_scores)
     matchups = [matchup, replace(matchup, first=matchup.second)] if uneven else [matchup]
-    played = play(matchups, range(rotations), jobs, per_game)
-    sums: Sums = played.sums[0]
-    par = played.sums[1] if uneven else None
-    games, edge = sums.total("games"), measures.edge(sums, par)
+
+    def progress(sums: list[Sums]) -> Standing:
+        edge = measures.edge(sums[0], sums[1] if uneven else None, length.confidence)
+        return Standing([measures.win_rate(sums[0], length.confidence)], [edge])
+
+    played, confidence = length.play(matchups, jobs, progress, per_game), length.confidence
+    sums, par = played.sums[0], played.sums[1] if uneven else None
+    games, edge = sums.total("games"), measures.edge(sums, par, confidence)
     return Comparison(
         first=matchup.first.label,
         second=matchup.second.label,
         games=games,
         verdict=verdict(edge),
-        win_rate=measures.win_rate(sums),
+        win_rate=measures.win_rate(sums, confidence),
         par=measures.win_rate(par).value if par else 1 / matchup.sides,
         edge=edge,
-        margin=measures.margin(sums),
+        margin=measures.margin(sums, confidence),
         pairing_gain=measures.pairing_gain(sums),
         capped_games=sums.total("capped"),
         drawn_games=sums.total("drawn"),
-        points=measures.points(sums),
-        habits=measures.habits(sums),
-        play=measures.as_frame(measures.play(sums), "measure"),
+        points=measures.points(sums, confidence),
+        habits=measures.habits(sums, confidence),
+        play=measures.as_frame(measures.play(sums, confidence), "measure"),
         margins=measures.margins(sums, margin_step(matchup.rules.options.target)),
-        convergence=measures.convergence(sums),
+        convergence=measures.convergence(sums, confidence),
         per_game=_per_game(np.concatenate(played.games[0]), matchup.sides) if per_game else None,
+        anytime_valid=length.stops_early,
         setup=_setup(matchup),
-        command=matchup.command("compare", "--games", str(games)),
+        command=matchup.command("compare", *length.options(matchup.sides)),
         signature=sums.signature,
         timing=setup.timing(games * len(matchups), played.seconds),
     )

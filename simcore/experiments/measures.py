@@ -1,12 +1,21 @@
 """From a matchup's sums to estimates."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from simcore.running.sums import MARGIN_BINS, WHOLE_WIN, Sums
-from simcore.stats.intervals import Estimate, Floats, jackknife, ratio, share, share_variance
+from simcore.stats.intervals import (
+    FIXED,
+    Confidence,
+    Estimate,
+    Floats,
+    jackknife,
+    ratio,
+    share,
+    share_variance,
+)
 
 POINT_SOURCES = {
     "canastas": "canasta_points",
@@ -49,21 +58,43 @@ def _wins(sums: Sums) -> tuple[int, float, float]:
     )
 
 
-def win_rate(sums: Sums) -> Estimate:
-    return share(*_wins(sums))
+def win_rate(sums: Sums, confidence: Confidence = FIXED) -> Estimate:
+    return share(*_wins(sums), confidence)
 
 
-def edge(sums: Sums, par: Sums | None = None) -> Estimate:
+def edge(sums: Sums, par: Sums | None = None, confidence: Confidence = FIXED) -> Estimate:
     """The win rate less par, which is an even share or else what was won on the same decks in `par`."""
     if par is None:
-        return Estimate(*(part - 1 / _sides(sums) for part in win_rate(sums)))
-    return ratio((sums["win"] - par["win"]) / WHOLE_WIN, sums["games"], sums["rotations"], floor=0.5)
+        return Estimate(*(part - 1 / _sides(sums) for part in win_rate(sums, confidence)))
+    return gain([sums], [par], confidence)
 
 
-def margin(sums: Sums) -> Estimate:
+def _mean_wins(results: Sequence[Sums]) -> Floats:
+    return np.sum([sums["win"] for sums in results], axis=0) / WHOLE_WIN / len(results)  # type: ignore[no-any-return]
+
+
+def mean_win_rate(results: Sequence[Sums], confidence: Confidence = FIXED) -> Estimate:
+    """Over several matchups on the same decks."""
+    if len(results) == 1:
+        return win_rate(results[0], confidence)
+    value, low, high = ratio(
+        _mean_wins(results), results[0]["games"], results[0]["rotations"], 0.5, confidence
+    )
+    return Estimate(value, max(low, 0.0), min(high, 1.0))
+
+
+def gain(results: Sequence[Sums], others: Sequence[Sums], confidence: Confidence = FIXED) -> Estimate:
+    """The mean win rate of some matchups less that of others, all on the same decks."""
+    wins = _mean_wins(results) - _mean_wins(others)
+    return ratio(wins, results[0]["games"], results[0]["rotations"], 0.5, confidence)
+
+
+def margin(sums: Sums, confidence: Confidence = FIXED) -> Estimate:
     others = _sides(sums) - 1
     usual = max(sums.total("margin_size") / others / sums.total("games"), 5)
-    return ratio(sums["margin"] / others, sums["games"], sums["rotations"], floor=usual)
+    return ratio(
+        sums["margin"] / others, sums["games"], sums["rotations"], floor=usual, confidence=confidence
+    )
 
 
 def pairing_gain(sums: Sums) -> float:
@@ -73,7 +104,7 @@ def pairing_gain(sums: Sums) -> float:
     return alone / _sides(sums) / share_variance(*_wins(sums))
 
 
-def play(sums: Sums) -> dict[str, Estimate]:
+def play(sums: Sums, confidence: Confidence = FIXED) -> dict[str, Estimate]:
     """What the games were like, all sides together."""
     points = np.sum([sums.both(name) for name in POINT_SOURCES.values()], axis=0) / _sides(sums)
     per_deal = {
@@ -87,16 +118,20 @@ def play(sums: Sums) -> dict[str, Estimate]:
     }
     deals, rotations = sums["deals"], sums["rotations"]
     one_deal = float(rotations.sum() / deals.sum())
-    estimates = {"deals_per_game": ratio(deals, sums["games"], rotations, floor=1 / _sides(sums))}
+    estimates = {
+        "deals_per_game": ratio(
+            deals, sums["games"], rotations, floor=1 / _sides(sums), confidence=confidence
+        )
+    }
     for name, column in per_deal.items():
-        found = ratio(column, deals, rotations, floor=one_deal)
+        found = ratio(column, deals, rotations, floor=one_deal, confidence=confidence)
         if name != "points_per_side_per_deal":
             found = found._replace(low=max(found.low, 0.0))
         estimates[name] = found._replace(high=min(found.high, 1.0)) if name.endswith("_rate") else found
     return estimates
 
 
-def _side_by_side(sums: Sums, name: str, per: str) -> dict[str, float]:
+def _side_by_side(sums: Sums, name: str, per: str, confidence: Confidence) -> dict[str, float]:
     """One side of each strategy, and the difference with its interval."""
     own = per in ("games", "deals")
     bottoms = (
@@ -108,21 +143,21 @@ def _side_by_side(sums: Sums, name: str, per: str) -> dict[str, float]:
         return a / a_per - b / b_per
 
     one = float(sums["rotations"].sum() / max(bottoms[0].sum(), 1))
-    found = jackknife(difference, sums["rotations"], *columns, floor=one)
+    found = jackknife(difference, sums["rotations"], *columns, floor=one, confidence=confidence)
     first, second = (
         top.sum() / bottom.sum() if bottom.any() else np.nan for top, bottom in (columns[:2], columns[2:])
     )
     return {"first": first, "second": second, "difference": found.value, "low": found.low, "high": found.high}
 
 
-def points(sums: Sums) -> pd.DataFrame:
+def points(sums: Sums, confidence: Confidence = FIXED) -> pd.DataFrame:
     """Points a game by source. The differences add up to the margin, less any head start."""
-    rows = {source: _side_by_side(sums, name, "games") for source, name in POINT_SOURCES.items()}
+    rows = {source: _side_by_side(sums, name, "games", confidence) for source, name in POINT_SOURCES.items()}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("source")
 
 
-def habits(sums: Sums) -> pd.DataFrame:
-    rows = {habit: _side_by_side(sums, name, per) for habit, (name, per) in HABITS.items()}
+def habits(sums: Sums, confidence: Confidence = FIXED) -> pd.DataFrame:
+    rows = {habit: _side_by_side(sums, name, per, confidence) for habit, (name, per) in HABITS.items()}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("measure")
 
 
@@ -137,9 +172,12 @@ def margins(sums: Sums, step: int) -> pd.DataFrame:
     )
 
 
-def convergence(sums: Sums) -> pd.DataFrame:
+def convergence(sums: Sums, confidence: Confidence = FIXED) -> pd.DataFrame:
     """The win rate and its interval as they stood after so many games."""
     sides = _sides(sums)
     so_far = np.cumsum(sums.stages[sums.stages[:, 0] > 0], axis=0).tolist()
-    rows = [(stage[0] * sides, *share(*_share(stage[0], stage[1], stage[2], sides))) for stage in so_far]
+    rows = [
+        (stage[0] * sides, *share(*_share(stage[0], stage[1], stage[2], sides), confidence))
+        for stage in so_far
+    ]
     return pd.DataFrame(rows, columns=["games", *Estimate._fields])

@@ -11,6 +11,7 @@ from simcore import __version__
 from simcore.engine import BEHAVIOUR_VERSION
 from simcore.plugins.strategy import Team
 from simcore.rules.loading import Rules
+from simcore.running.matchup import Matchup
 
 Result = TypeVar("Result")
 
@@ -46,4 +47,24 @@ def plain_rows(frame: pd.DataFrame) -> dict[str, dict[str, Any]]:
     return {
         str(name): {column: value if math.isfinite(value) else None for column, value in row.items()}
         for name, row in frame.to_dict(orient="index").items()
+    }
+
+
+def nested_rows(frame: pd.DataFrame, name: str) -> list[dict[str, Any]]:
+    """The rows of a frame, with its `value`, `low` and `high` gathered as one estimate."""
+    rows = frame.to_dict(orient="records")
+    for row in rows:
+        row[name] = {part: row.pop(part) for part in ("value", "low", "high")}
+    return list(rows)
+
+
+def describe(experiment: str, matchup: Matchup, **players: Any) -> dict[str, Any]:
+    """An experiment's setup: who plays, and the rules, seed and starting scores of any of its matchups."""
+    return {
+        "experiment": experiment,
+        **players,
+        **describe_rules(matchup.rules),
+        "seed": matchup.seed,
+        "start_scores": list(matchup.start_scores),
+        **versions(),
     }

@@ -26,9 +26,9 @@ from simcore.running.matchup import (
     read_seed,
     read_start_scores,
 )
-from simcore.running.sums import WHOLE_WIN, Sums
+from simcore.running.sums import Sums
 from simcore.running.threads import play
-from simcore.stats.intervals import Estimate, ratio
+from simcore.stats.intervals import Estimate
 from simcore.words import items, number_within, printable
 
 DEFAULT_GAMES = 2_000_000
@@ -203,14 +203,14 @@ class _Tuner:
             changed = {name: value for name, value in found.items() if value != before[name]}
             worth = self.worth(changed, before)
             tuned, start = self.trial([changed, {}], "trial", self.budget - self.games)
-        gain, named = _gain(tuned, start), len(self.against) or 1
+        gain, named = measures.gain(tuned, start), len(self.against) or 1
         result = Tuning(
             strategy=self.start.label,
             against=[team.label for team in self.field[:named]],
             games=self.games,
             params=self.start.with_values(changed).shown_values(self.rules),
-            win_rate=_pooled(tuned[:named]),
-            start_win_rate=_pooled(start[:named]),
+            win_rate=measures.mean_win_rate(tuned[:named]),
+            start_win_rate=measures.mean_win_rate(start[:named]),
             gain=gain,
             improved=gain.low > 0,
             idle=idle,
@@ -281,7 +281,7 @@ class _Tuner:
             tuned, *others = self.trial([changed, *undone], "worth", _WORTH * self.budget)
             for (name, value), other in zip(changed.items(), others, strict=True):
                 shown = self.start.plugin.parameters[name].shown
-                rows.append((name, shown(before[name]), shown(value), *_gain(tuned, other)))
+                rows.append((name, shown(before[name]), shown(value), *measures.gain(tuned, other)))
         rows.sort(key=lambda row: -row[3])
         frame = pd.DataFrame(rows, columns=["parameter", "start", "tuned", *Estimate._fields], dtype=object)
         return frame.astype(dict.fromkeys(Estimate._fields, float)).set_index("parameter")
@@ -306,18 +306,3 @@ class _Tuner:
 def _population(parameters: int) -> int:
     """Larger than CMA-ES usually takes, because each candidate's measure is noisy."""
     return min(8 + parameters, 32)
-
-
-def _wins(results: Sequence[Sums]) -> Any:
-    return np.sum([sums["win"] for sums in results], axis=0) / WHOLE_WIN / len(results)
-
-
-def _pooled(results: Sequence[Sums]) -> Estimate:
-    if len(results) == 1:
-        return measures.win_rate(results[0])
-    value, low, high = ratio(_wins(results), results[0]["games"], results[0]["rotations"], floor=0.5)
-    return Estimate(value, max(low, 0.0), min(high, 1.0))
-
-
-def _gain(results: Sequence[Sums], others: Sequence[Sums]) -> Estimate:
-    return ratio(_wins(results) - _wins(others), results[0]["games"], results[0]["rotations"], floor=0.5)

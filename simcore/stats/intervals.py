@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ Floats = NDArray[np.float64]
 ALPHA = 0.05
 # Pretended rotations, half of them won and half lost, that keep a one-sided sample from looking exact.
 _PRETENDED = 4
+# Where the normal-mixture confidence sequence is tightest, in rotations times rho squared.
+_BEST_U = 8.2
 
 
 class Estimate(NamedTuple):
@@ -20,10 +23,32 @@ class Estimate(NamedTuple):
     high: float
 
 
-def around(value: float, variance: float, units: int) -> Estimate:
-    """The t interval for an estimate with this variance, from so many independent units."""
-    half = float(stdtrit(max(units - 1, 1), 1 - ALPHA / 2)) * math.sqrt(variance)
-    return Estimate(value, value - half, value + half)
+@dataclass(frozen=True)
+class Confidence:
+    """How wide intervals must be. `tightest_at` makes them anytime-valid: safe to look at as a run goes."""
+
+    alpha: float = ALPHA
+    tightest_at: float | None = None
+    """The number of rotations for which the sequence is best, fixed before the run."""
+
+    def shared_by(self, comparisons: int) -> "Confidence":
+        """Bonferroni's correction: the chance that any of so many intervals misses stays within alpha."""
+        return replace(self, alpha=self.alpha / max(comparisons, 1))
+
+    def errors(self, units: int, rotations: float) -> float:
+        """The half-width in standard errors, for a variance that was estimated from so many units."""
+        if self.tightest_at is None:
+            return float(stdtrit(max(units - 1, 1), 1 - self.alpha / 2))
+        u = _BEST_U * rotations / self.tightest_at
+        mixture = math.sqrt((1 + 1 / u) * math.log((1 + u) / self.alpha**2))
+        return max(mixture, replace(self, tightest_at=None).errors(units, rotations))
+
+    def around(self, value: float, variance: float, units: int, rotations: float) -> Estimate:
+        half = self.errors(units, rotations) * math.sqrt(variance)
+        return Estimate(value, value - half, value + half)
+
+
+FIXED = Confidence()
 
 
 def share_variance(count: int, total: float, squares: float) -> float:
@@ -33,31 +58,40 @@ def share_variance(count: int, total: float, squares: float) -> float:
     return (squares + _PRETENDED / 2) / count - mean * mean
 
 
-def share(count: int, total: float, squares: float) -> Estimate:
+def share(count: int, total: float, squares: float, confidence: Confidence = FIXED) -> Estimate:
     """The mean of observations from 0 to 1. On wins and losses alone this is the Agresti-Coull interval."""
     padded = count + _PRETENDED
-    centre = around((total + _PRETENDED / 2) / padded, share_variance(count, total, squares) / padded, padded)
-    value = total / count
+    variance = share_variance(count, total, squares) / padded
+    centre, value = (
+        confidence.around((total + _PRETENDED / 2) / padded, variance, padded, count),
+        total / count,
+    )
     return Estimate(value, max(0.0, min(centre.low, value)), min(1.0, max(centre.high, value)))
 
 
 def jackknife(
-    statistic: Callable[..., Floats], units: Floats, *columns: Floats, floor: float = 0.0
+    statistic: Callable[..., Floats],
+    units: Floats,
+    *columns: Floats,
+    floor: float = 0.0,
+    confidence: Confidence = FIXED,
 ) -> Estimate:
     """An interval for a smooth function of column totals, by leaving out one bucket at a time.
 
-    `units` counts each bucket's rotations. `floor` is how far one unusual rotation could lie from the mean: as
-    many of those as the share pretends are added to the variance.
+    `units` counts each bucket's rotations. `floor` is how far one unusual rotation could lie from the mean:
+    as many of those as the share pretends are added to the variance.
     """
     used = units > 0
-    buckets, totals = int(used.sum()), [column.sum() for column in columns]
+    buckets, rotations, totals = int(used.sum()), float(units.sum()), [column.sum() for column in columns]
     with np.errstate(divide="ignore", invalid="ignore"):
         value = float(statistic(*totals))
         without = statistic(*(total - column[used] for total, column in zip(totals, columns, strict=True)))
     without = without[np.isfinite(without)]
     variance = (buckets - 1) * float(np.var(without)) if len(without) > 1 else 0.0
-    return around(value, variance + _PRETENDED * (floor / float(units.sum())) ** 2, buckets)
+    return confidence.around(value, variance + _PRETENDED * (floor / rotations) ** 2, buckets, rotations)
 
 
-def ratio(top: Floats, bottom: Floats, units: Floats, floor: float = 0.0) -> Estimate:
-    return jackknife(np.divide, units, top, bottom, floor=floor)
+def ratio(
+    top: Floats, bottom: Floats, units: Floats, floor: float = 0.0, confidence: Confidence = FIXED
+) -> Estimate:
+    return jackknife(np.divide, units, top, bottom, floor=floor, confidence=confidence)
