@@ -83,9 +83,11 @@ def games_option(default: str) -> Callable[[Command], Command]:
     return click.option("--games", metavar="N", help=f"Like 200000, 2e5 or 200k. [{default}]")
 
 
-def experiment_options(default_games: str) -> Callable[[Command], Command]:
+def experiment_options(
+    default_games: str, rules: Callable[[Command], Command] = rules_options
+) -> Callable[[Command], Command]:
     return together(
-        rules_options,
+        rules,
         games_option(default_games),
         click.option(
             "--precision", metavar="P", help="Stop once win rates are known to within P percentage points."
@@ -234,6 +236,42 @@ def tournament(out: Path | None, as_json: bool, **options: Any) -> None:
     from simcore.experiments.tournament import plan_tournament
 
     run_plan(lambda: plan_tournament(**options), tournament_document, out, as_json)
+
+
+@canasta_sim.command()
+@click.argument("rule_sets", nargs=-1, required=True, metavar="RULES RULES...")
+@click.option("--strategy", default="club", metavar="A", help="Plays every seat. [club]")
+@click.option(
+    "--weaker", default="greedy", metavar="B", help="Its opponent in the measure of skill. [greedy]"
+)
+@click.option("--each-change", is_flag=True, help="Also take the differences one option at a time.")
+@click.option("--retune", is_flag=True, help="First tune the strategy for each rule set.")
+@experiment_options("a matchup; about a million in all", set_option)
+def variants(out: Path | None, as_json: bool, **options: Any) -> None:
+    """What does this house rule do to the game?
+
+    Each rule set is compared with the first. --set changes them all.
+    """
+    from reports.rule_effects import variants_document
+    from simcore.experiments.variants import plan_variants
+
+    run_plan(lambda: plan_variants(**options), variants_document, out, as_json)
+
+
+@canasta_sim.command()
+@click.argument("names", nargs=-1, metavar="[NAME | FILE.toml]...")
+@click.option("--all", is_flag=True, help="Every tip that applies, not only the main ones.")
+@click.option("--strategy", default="club", metavar="A", help="Who follows the tips. [club]")
+@click.option(
+    "--against", multiple=True, metavar="B", help="An opponent; may be repeated. [itself, and greedy]"
+)
+@experiment_options("a matchup; about a million in all")
+def tips(out: Path | None, as_json: bool, **options: Any) -> None:
+    """Is the usual advice true?"""
+    from reports.tip_verdicts import tips_document
+    from simcore.experiments.tips import plan_tips
+
+    run_plan(lambda: plan_tips(**options), tips_document, out, as_json)
 
 
 @canasta_sim.command()

@@ -80,11 +80,16 @@ def comparison_document(c: Comparison) -> Document:
 
 def verdict_sentence(c: Comparison) -> str:
     _, low, high = c.win_rate
-    wins, par = percent_estimate(*c.win_rate), "" if c.par == 0.5 else f", where par is {percent(c.par)}"
+    # An interval that only just leaves out par must not be rounded onto it.
+    places = 2 if min(abs(low - c.par), abs(high - c.par)) < 0.0005 else 1
+    wins, par = (
+        percent_estimate(*c.win_rate, places),
+        "" if c.par == 0.5 else f", where par is {percent(c.par)}",
+    )
     if c.verdict == "first":
         return f"{c.first} is better than {c.second}: it wins {wins} of the games{par}."
     if c.verdict == "second" and not par:
-        theirs = percent_estimate(1 - c.win_rate.value, 1 - high, 1 - low)
+        theirs = percent_estimate(1 - c.win_rate.value, 1 - high, 1 - low, places)
         return f"{c.second} is better than {c.first}: it wins {theirs} of the games."
     if c.verdict == "second":
         return f"{c.second} is better than {c.first}, which wins only {wins} of the games{par}."

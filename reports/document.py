@@ -73,6 +73,6 @@ def percent(rate: float, places: int = 1) -> str:
     return f"{number(100 * rate, places)} %"
 
 
-def percent_estimate(value: float, low: float, high: float) -> str:
+def percent_estimate(value: float, low: float, high: float, least: int = 1) -> str:
     """`53.1 % (52.8 to 53.4)`."""
-    return f"{percent(value, places_for(100 * low, 100 * high, 1))} ({interval(100 * low, 100 * high, 1)})"
+    return f"{percent(value, places_for(100 * low, 100 * high, least))} ({interval(100 * low, 100 * high, least)})"

@@ -8,8 +8,10 @@ if TYPE_CHECKING:
     from simcore.experiments.compare import Comparison, compare
     from simcore.experiments.replay import replay
     from simcore.experiments.sweep import Sweep, sweep
+    from simcore.experiments.tips import Tips, tips
     from simcore.experiments.tournament import Tournament, tournament
     from simcore.experiments.tune import Tuning, tune
+    from simcore.experiments.variants import Variants, variants
     from simcore.jit import uncompiled
     from simcore.referee.scores import score
     from simcore.referee.turns import check
@@ -23,16 +25,20 @@ __all__ = [
     "Estimate",
     "StrategyFailure",
     "Sweep",
+    "Tips",
     "Tournament",
     "Tuning",
+    "Variants",
     "check",
     "compare",
     "replay",
     "score",
     "sweep",
+    "tips",
     "tournament",
     "tune",
     "uncompiled",
+    "variants",
     "verify",
 ]
 
@@ -43,6 +49,8 @@ _HOMES = {
     "experiments.replay": ("replay",),
     "experiments.sweep": ("Sweep", "sweep"),
     "experiments.tournament": ("Tournament", "tournament"),
+    "experiments.tips": ("Tips", "tips"),
+    "experiments.variants": ("Variants", "variants"),
     "experiments.tune": ("Tuning", "tune"),
     "jit": ("uncompiled",),
     "referee.scores": ("score",),

@@ -8,6 +8,10 @@ from simcore.engine.turn import play_turn
 from simcore.jit import outline
 from simcore.jit.intrinsics import clear, clear_bytes
 
+_FAR = 2**62
+# Far beyond any real deal; it keeps the sums of squares within 64 bits.
+_LARGEST_SQUARED = 50_000
+
 
 def play_game(game: Game, decks: int) -> bool:
     """Play a game that has been started, on the decks that this key names. False if a move was illegal."""
@@ -63,10 +67,15 @@ def score_of(game: Game, index: int) -> Score:
 @outline
 def score_deal(game: Game) -> None:
     game.result.deals += 1
+    most, winner, winners, lead = -_FAR, 0, 0, -_FAR
     for index in range(game.table.rules.sides):
         side, result, score = game.table.sides[index], game.result.sides[index], score_of(game, index)
         side.total += score.points
         result.total = side.total
+        result.squared_points += min(abs(score.points), _LARGEST_SQUARED) ** 2
+        winners = 1 if score.points > most else winners + (score.points == most)
+        most, winner = max(most, score.points), index if score.points > most else winner
+        lead = max(lead, side.total)
         result.canasta_points += score.canastas
         result.going_out_points += score.going_out
         result.three_points += score.threes
@@ -76,6 +85,10 @@ def score_deal(game: Game) -> None:
         result.hand_points += score.cards_in_hand
         result.canastas += len(side.melds.canastas)
         result.natural_canastas += len(side.melds.natural_canastas)
+    game.result.sides[winner].deals_won += winners == 1
+    for index in range(game.table.rules.sides):
+        result = game.result.sides[index]
+        result.worst_deficit = max(result.worst_deficit, lead - result.total)
     last = game.result.sides[game.table.side]
     last.outs += game.ending != STOCK_OUT
     last.concealed_outs += game.ending == CONCEALED

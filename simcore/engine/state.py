@@ -83,6 +83,12 @@ class SideResult(Block):
     """The sum, over its openings, of which of his own turns the opener was playing."""
     outs: int
     concealed_outs: int
+    deals_won: int
+    """Deals in which it alone scored most."""
+    squared_points: int
+    """The sum of the squares of its deals' points."""
+    worst_deficit: int
+    """The furthest that it was behind the leader after any deal."""
 
 
 class GameResult(Block):

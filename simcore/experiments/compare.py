@@ -19,6 +19,10 @@ from simcore.stats.verdicts import verdict
 
 DEFAULT_GAMES = 100_000
 MAX_KEPT_GAMES = 10_000_000
+_ONLY_FOR_SUMS = ["games", "win_squared", "margin_size", "lead", "blowout", "comeback", "starter_win"]
+_ONLY_FOR_SUMS += [
+    f"{role}_{name}" for role in ("first", "second") for name in ("squared_points", "worst_deficit")
+]
 
 
 @dataclass(frozen=True, repr=False)
@@ -155,9 +159,7 @@ def _run(matchup: Matchup, length: Length, jobs: int, per_game: bool) -> Compari
 
 def _per_game(rows: Ints, sides: int) -> pd.DataFrame:
     frame = pd.DataFrame(rows, columns=COLUMNS[: rows.shape[1]]).rename_axis("game")
-    frame = frame.drop(columns=["games", "win_squared", "margin_size"]).astype(
-        {"drawn": bool, "capped": bool}
-    )
+    frame = frame.drop(columns=_ONLY_FOR_SUMS).astype({"drawn": bool, "capped": bool})
     frame["win"] /= WHOLE_WIN
     frame["margin"] /= sides - 1
     frame.insert(0, "rotation", frame.index // sides)

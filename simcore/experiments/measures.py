@@ -104,27 +104,26 @@ def pairing_gain(sums: Sums) -> float:
     return alone / _sides(sums) / share_variance(*_wins(sums))
 
 
-def play(sums: Sums, confidence: Confidence = FIXED) -> dict[str, Estimate]:
-    """What the games were like, all sides together."""
+def play_ratios(sums: Sums) -> dict[str, tuple[Floats, Floats]]:
+    """What the games were like, all sides together: each measure's count, and what it is divided by."""
+    deals = sums["deals"]
     points = np.sum([sums.both(name) for name in POINT_SOURCES.values()], axis=0) / _sides(sums)
-    per_deal = {
-        "turns_per_deal": sums["turns"],
-        "pile_takes_per_deal": sums.both("pile_takes"),
-        "go_out_rate": sums.both("outs"),
-        "concealed_rate": sums.both("concealed_outs"),
-        "canastas_per_deal": sums.both("canastas"),
-        "natural_canastas_per_deal": sums.both("natural_canastas"),
-        "points_per_side_per_deal": points,
+    return {
+        "deals_per_game": (deals, sums["games"]),
+        "turns_per_deal": (sums["turns"], deals),
+        "pile_takes_per_deal": (sums.both("pile_takes"), deals),
+        "go_out_rate": (sums.both("outs"), deals),
+        "concealed_rate": (sums.both("concealed_outs"), deals),
+        "canastas_per_deal": (sums.both("canastas"), deals),
+        "natural_canastas_per_deal": (sums.both("natural_canastas"), deals),
+        "points_per_side_per_deal": (points, deals),
     }
-    deals, rotations = sums["deals"], sums["rotations"]
-    one_deal = float(rotations.sum() / deals.sum())
-    estimates = {
-        "deals_per_game": ratio(
-            deals, sums["games"], rotations, floor=1 / _sides(sums), confidence=confidence
-        )
-    }
-    for name, column in per_deal.items():
-        found = ratio(column, deals, rotations, floor=one_deal, confidence=confidence)
+
+
+def play(sums: Sums, confidence: Confidence = FIXED) -> dict[str, Estimate]:
+    estimates, rotations = {}, sums["rotations"]
+    for name, (count, per) in play_ratios(sums).items():
+        found = ratio(count, per, rotations, float(rotations.sum() / per.sum()), confidence)
         if name != "points_per_side_per_deal":
             found = found._replace(low=max(found.low, 0.0))
         estimates[name] = found._replace(high=min(found.high, 1.0)) if name.endswith("_rate") else found

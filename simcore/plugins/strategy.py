@@ -46,6 +46,13 @@ class Strategy:
     def with_values(self, values: Mapping[str, Any]) -> "Strategy":
         return replace(self, given={**self.given, **self.read(values)})
 
+    def with_defaults(self, values: Mapping[str, Any]) -> "Strategy":
+        """The same label, with these values under any rules."""
+        read = self.read(values)
+        return replace(
+            self, preset_values=read, given={name: read.get(name, old) for name, old in self.given.items()}
+        )
+
     def parameter(self, name: str) -> str:
         """The parameter that `name` spells."""
         if not self.plugin.parameters:

@@ -20,6 +20,7 @@ SIDE_FIELDS = tuple(SideResult.layout)
 _GAME_FIELDS = tuple(name for name in GameResult.layout if name != "sides")
 COLUMNS = (
     *("games", "win", "win_squared", "margin", "margin_size", "drawn"),
+    *("lead", "blowout", "comeback", "starter_win"),
     *_GAME_FIELDS,
     *(f"{role}_{name}" for role in ("first", "second") for name in SIDE_FIELDS),
     *("rotations", "rotation_win_squared"),
@@ -65,15 +66,27 @@ def margin_step(target: int) -> int:
     return max(250, -(-target // 5000) * 250)
 
 
-def game_rows(results: Ints, sides: int) -> Ints:
-    """From the engine's results to a row a game, with all COLUMNS but the rotations'."""
+def game_rows(results: Ints, sides: int, target: int) -> Ints:
+    """From the engine's results for whole rotations to a row a game, with all COLUMNS but the rotations'."""
     by_role = results[:, len(_GAME_FIELDS) :].reshape(len(results), -1, len(SIDE_FIELDS))[:, :sides]
     totals = by_role[:, :, 0]
     leads = totals == totals.max(axis=1, keepdims=True)
     leaders = leads.sum(axis=1)
     win = leads[:, 0] * WHOLE_WIN // leaders
     margin = totals[:, 0] * sides - totals.sum(axis=1)
-    derived = (np.ones_like(win), win, win * win, margin, np.abs(margin), leaders > 1)
+    ranked, games = np.sort(totals, axis=1), np.arange(len(results))
+    lead = ranked[:, -1] - ranked[:, -2]
+    deficit = by_role[games, totals.argmax(axis=1), SIDE_FIELDS.index("worst_deficit")]
+    starter = (results[:, _GAME_FIELDS.index("first_seat")] - games) % sides
+    derived = (
+        *(np.ones_like(win), win, win * win, margin, np.abs(margin), leaders > 1),
+        *(
+            lead,
+            2 * lead >= target,
+            (5 * deficit >= target) & (lead > 0),
+            leads[games, starter] * WHOLE_WIN // leaders,
+        ),
+    )
     return np.column_stack(
         [*derived, results[:, : len(_GAME_FIELDS)], by_role[:, 0], by_role[:, 1:].sum(axis=1)]
     )

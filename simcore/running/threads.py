@@ -108,7 +108,7 @@ class _Runner:
         pace = len(chunk.rotations) / max(time.perf_counter() - began, 1e-6)
         self.size = max(1, min(int(pace * _CHUNK_SECONDS), 16 * len(chunk.rotations)))
         results = as_words(venue.batch.results).reshape(-1, GameResult.word_count)[:count]
-        games = game_rows(results, matchup.sides)
+        games = game_rows(results, matchup.sides, matchup.rules.options.target)
         return chunk, add_up(games, chunk.rotations.start, matchup.sides, matchup.rules.options.target), games
 
     def stop(self) -> None:

@@ -88,10 +88,19 @@ def _lower(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     library = Fragment(target.codegen(), function.__qualname__)
     library.inlining = inlining
     result = compiler.compile_extra(
-        cpu_target.typing_context, target, function, arguments, None, flags, {}, library=library
+        cpu_target.typing_context, target, _homeless(function), arguments, None, flags, {}, library=library
     )
     library.symbol = result.fndesc.mangled_name
     return result
+
+
+def _homeless(function: Any) -> Any:
+    """A copy with no module. numba would import the module by name, and might get a stranger of that name."""
+    copy: Any = FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    copy.__module__, copy.__kwdefaults__ = None, function.__kwdefaults__
+    return copy
 
 
 def _refuse_debugging(function: Callable[..., Any]) -> None:

@@ -1,0 +1,229 @@
+"""What does this house rule do to the game?"""
+
+import itertools
+import os
+import shlex
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from simcore.errors import BadInput
+from simcore.experiments import setup
+from simcore.experiments.game_measures import MEASURES, difference, estimate, size_in_words
+from simcore.experiments.search_space import alone
+from simcore.experiments.stopping import Standing, table_length
+from simcore.experiments.tune import tune
+from simcore.plugins.strategy import Strategy, load_strategy, load_team
+from simcore.rules.loading import Rules, RulesWarning, differences, load_rules
+from simcore.running.matchup import Matchup, read_jobs, read_seed, read_start_scores
+from simcore.running.sums import Sums
+from simcore.stats.intervals import Confidence, Estimate
+
+RETUNE_GAMES = 500_000
+
+
+@dataclass(frozen=True, repr=False)
+class Variants:
+    """The outcome of `variants`."""
+
+    strategy: str
+    weaker: str
+    rules: list[str]
+    games: list[int]
+    measures: pd.DataFrame
+    """A row for each rule set and measure, in order: `value`, `low`, `high`."""
+    differences: pd.DataFrame
+    """Likewise, less the first rule set's; `size` is in words, corrected for the number of rows."""
+    params: list[dict[str, Any]]
+    """The strategy's parameters under each rule set."""
+    retuned: bool
+    anytime_valid: bool
+    setup: dict[str, Any]
+    command: str
+    timing: dict[str, float] = field(compare=False)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"measures": self.measures, "differences": self.differences}
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        rows = []
+        for index, name in enumerate(self.rules):
+            part = slice(index * len(MEASURES), (index + 1) * len(MEASURES))
+            own, less = (frame.iloc[part].set_index("measure") for frame in (self.measures, self.differences))
+            rows.append(
+                {
+                    "rules": name,
+                    "games": self.games[index],
+                    "params": self.params[index],
+                    "measures": setup.plain_rows(own[list(Estimate._fields)]),
+                    "differences": setup.plain_rows(less[list(Estimate._fields)]),
+                    "sizes": less["size"].to_dict(),
+                }
+            )
+        names = ("strategy", "weaker", "retuned", "anytime_valid", "setup", "command", "timing")
+        return {"rows": rows, **{name: getattr(self, name) for name in names}}
+
+    def __repr__(self) -> str:
+        return str(self.differences.iloc[len(MEASURES) :])
+
+
+def variants(
+    *rule_sets: "str | os.PathLike[str]",
+    strategy: "str | os.PathLike[str]" = "club",
+    weaker: "str | os.PathLike[str]" = "greedy",
+    each_change: bool = False,
+    retune: bool = False,
+    set: Mapping[str, Any] | None = None,
+    games: int | str | None = None,
+    precision: float | str | None = None,
+    until_decided: bool = False,
+    seed: int | str = 0,
+    start_scores: str | Sequence[int] | None = None,
+    jobs: int | str | None = None,
+) -> Variants:
+    """Compare rule sets with the first. The arguments are the command's."""
+    arguments = (set, games, precision, until_decided, seed, start_scores, jobs)
+    return plan_variants(rule_sets, strategy, weaker, each_change, retune, *arguments).run()
+
+
+def plan_variants(
+    rule_sets: Sequence[Any],
+    strategy: Any,
+    weaker: Any,
+    each_change: bool,
+    retune: bool,
+    set: Any,
+    games: Any,
+    precision: Any,
+    until_decided: bool,
+    seed: Any,
+    start_scores: Any,
+    jobs: Any,
+) -> setup.Plan[Variants]:
+    if len(rule_sets) < 2:
+        raise BadInput("Name two or more rule sets to compare, like: variants classic bga")
+    named = [load_rules(name, set) for name in rule_sets]
+    singles = (
+        [rules for other in named[1:] for rules in single_changes(named[0], other)] if each_change else []
+    )
+    every = [named[0], *{rules.options: rules for rules in singles}.values(), *named[1:]]
+    fewest_sides = min(every, key=lambda rules: rules.options.sides)
+    length = table_length(games, precision, until_decided, fewest_sides, 2 * len(every))
+    player, opponent, seed, threads = (
+        load_strategy(strategy),
+        load_team(weaker),
+        read_seed(seed),
+        read_jobs(jobs),
+    )
+    if retune and not player.plugin.parameters:
+        raise BadInput(f"--retune needs a strategy with parameters, and {player.label} has none.")
+
+    def pair(rules: Rules, playing: Strategy) -> list[Matchup]:
+        scores = read_start_scores(start_scores, rules)
+        return [Matchup(rules, alone(playing), other, seed, scores) for other in (alone(playing), opponent)]
+
+    def adapted(rules: Rules) -> Strategy:
+        """A single change keeps the first rules' parameters, so that only the rule differs."""
+        if retune:
+            budget = min(RETUNE_GAMES, max(10 * length.rotations * rules.options.sides, 5000))
+            tuned = tune(strategy, against=weaker, rules=rules, games=budget, seed=seed, jobs=threads)
+            if tuned.improved:
+                return player.with_defaults(tuned.params)
+        return player.with_defaults(player.values(named[0] if rules in singles else rules))
+
+    checked = [matchup for rules in every for matchup in pair(rules, player)]
+    checked[1].compile()
+    described = setup.describe(
+        "variants",
+        checked[0],
+        strategy=setup.describe_team(alone(player), named[0]),
+        weaker=setup.describe_team(opponent, named[0]),
+        rule_sets=[setup.describe_rules(rules) for rules in every],
+        retune=bool(retune),
+    )
+    words = [
+        "canasta-sim",
+        "variants",
+        *map(str, rule_sets),
+        "--strategy",
+        player.label,
+        "--weaker",
+        opponent.label,
+    ]
+    words += ["--each-change"] * each_change + ["--retune"] * retune
+    words += [word for setting in named[0].settings for word in ("--set", setting)]
+    words += [f"--start-scores={':'.join(map(str, checked[0].start_scores))}"] * any(checked[0].start_scores)
+    command = shlex.join([*words, "--seed", str(seed), *length.options(fewest_sides.options.sides)])
+
+    def run() -> Variants:
+        players, confidence = [adapted(rules) for rules in every], length.confidence
+        matchups = [
+            matchup for rules, playing in zip(every, players, strict=True) for matchup in pair(rules, playing)
+        ]
+        played = length.play(matchups, threads, lambda sums: _standing(sums, confidence))
+        counts = [sums.total("games") for sums in played.sums[::2]]
+        return Variants(
+            player.label,
+            opponent.label,
+            [rules.label for rules in every],
+            counts,
+            *_frames(every, played.sums, confidence),
+            params=[playing.shown_values(rules) for rules, playing in zip(every, players, strict=True)],
+            retuned=bool(retune),
+            anytime_valid=length.stops_early,
+            setup=described,
+            command=command,
+            timing=setup.timing(2 * sum(counts), played.seconds),
+        )
+
+    return setup.Plan(described, run)
+
+
+def single_changes(first: Rules, other: Rules) -> list[Rules]:
+    """`first` with each difference from `other`, and with the fewest more that it needs to be valid."""
+    names, found = differences(first.options, other.options), []
+    for name in names:
+        rest = [other_name for other_name in names if other_name != name]
+        for more in (more for size in range(len(names)) for more in itertools.combinations(rest, size)):
+            changes = {key: getattr(other.options, key) for key in names if key in (name, *more)}
+            try:
+                with warnings.catch_warnings(action="ignore", category=RulesWarning):
+                    found.append(load_rules(first, changes))
+                break
+            except BadInput:
+                continue
+    return [rules for rules in found if rules.options != other.options]
+
+
+def _pairs(sums: Sequence[Sums]) -> list[tuple[Sums, Sums]]:
+    return list(zip(sums[::2], sums[1::2], strict=True))
+
+
+def _standing(sums: Sequence[Sums], confidence: Confidence) -> Standing:
+    """Early stopping goes by skill, the one measure that is a win rate."""
+    first, *others = pairs = _pairs(sums)
+    corrected = confidence.shared_by(len(others) * len(MEASURES))
+    rates = [estimate("skill_per_game", pair, confidence) for pair in pairs]
+    return Standing(rates, [difference("skill_per_game", pair, first, corrected) for pair in others])
+
+
+def _frames(
+    every: list[Rules], sums: Sequence[Sums], confidence: Confidence
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    pairs, own, less = _pairs(sums), [], []
+    corrected = confidence.shared_by((len(pairs) - 1) * len(MEASURES))
+    base = {name: estimate(name, pairs[0], confidence).value for name in MEASURES}
+    for index, (rules, pair) in enumerate(zip(every, pairs, strict=True)):
+        for name in MEASURES:
+            own.append((rules.label, name, *estimate(name, pair, confidence)))
+            size = (
+                size_in_words(name, difference(name, pair, pairs[0], corrected), base[name]) if index else ""
+            )
+            found = difference(name, pair, pairs[0], confidence) if index else (0.0, 0.0, 0.0)
+            less.append((rules.label, name, *found, size))
+    columns = ["rules", "measure", *Estimate._fields]
+    return pd.DataFrame(own, columns=columns), pd.DataFrame(less, columns=[*columns, "size"])
