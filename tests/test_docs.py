@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -9,6 +10,7 @@ import simcore.api
 from simcore.plugins.strategy import load_strategy
 from tests.support import ROOT
 
+EXPERIMENTS = ("compare", "sweep", "tournament", "variants", "tips", "tune")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -19,6 +21,7 @@ def blocks(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_examples(page, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for language, text in blocks(page):
         if language == "python" and text.startswith('"""'):
             (tmp_path / "mine.py").write_text(text)
@@ -27,13 +30,15 @@ def test_examples(page, command, tmp_path, monkeypatch):
         elif language == "json":
             (tmp_path / "cases.jsonl").write_text(text)
             assert command("verify", "cases.jsonl").code == 0
+        elif text.startswith("[[tip]]"):
+            (tmp_path / "own.toml").write_text(text)
         elif language == "toml" and not text.startswith("[project"):
             (tmp_path / "x.toml").write_text(text)
             assert command("rules" if text.startswith("base") else "strategies", "show", "x.toml").code == 0
         for line in re.findall(r"^canasta-sim (.*)", text, re.M):
             line, _, saved_as = line.partition(" > ")
             words = shlex.split(line, comments=True)
-            is_long = words[0] in ("compare", "tune") or words[:2] == ["strategies", "check"]
+            is_long = words[0] in EXPERIMENTS or words[:2] == ["strategies", "check"]
             outcome = command(*words, *(["--games", 1000 if words[0] == "tune" else 20] if is_long else []))
             assert outcome.code == 0, (line, outcome.err)
             if saved_as:
@@ -42,7 +47,7 @@ def test_examples(page, command, tmp_path, monkeypatch):
 
 def test_links_and_names():
     for page in PAGES:
-        for target in re.findall(r"\]\(([^)]+)\)", page.read_text("utf-8")):
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page, target)
     api, habits = ((ROOT / "docs" / name).read_text("utf-8") for name in ("strategy-api.md", "strategies.md"))
     between_four_and_ace = {"FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN", "JACK", "QUEEN"}

@@ -38,7 +38,7 @@ def careful_discard(view: View, freeze_at: int) -> int:
     first = (allowed & Ranks.of(BLACK_THREE)).otherwise(allowed & crowded_ranks(view))
     if first:
         return first.lowest
-    if allowed & WILDS and view.pile.size >= freeze_at and feeding_ranks(view):
+    if allowed & WILDS and should_freeze(view, freeze_at, 1):
         return (allowed & WILDS).lowest
     safe = ((allowed & NATURALS) - view.their_melds.ranks).otherwise(
         (allowed & NATURALS) - feeding_ranks(view)

@@ -1,4 +1,7 @@
+import os
 import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -177,3 +180,20 @@ def test_everyday_python_compiles_and_plays_as_it_does_uncompiled(write):
     fast = list(simcore.replay(*games, set={"max_deals": 2}))
     with simcore.uncompiled():
         assert list(simcore.replay(*games, set={"max_deals": 2})) == fast
+
+
+def test_a_program_may_have_its_own_package_called_strategies(write, tmp_path):
+    write("strategies/__init__.py", "raise SystemExit('the wrong package was imported')")
+    program = """if True:
+        from simcore.jit import compiled
+        from simcore.plugins.importing import import_file
+        from pathlib import Path
+        print(compiled(import_file(Path("mine.py")).answer)(0))
+    """
+    source = "from strategies.tactics.special_hands import _larger\ndef answer(x: int) -> int:\n"
+    write("mine.py", HEAD + source + "    return _larger(Cards.of(KING, 2), Cards.of(ACE)).size")
+    env = os.environ | {"CANASTA_SIM_CACHE": str(tmp_path / "cache")}
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, env=env, capture_output=True, text=True
+    )
+    assert done.stdout == "2\n", done.stderr
