@@ -95,10 +95,11 @@ def _heat_map(s: Sweep, opponent: int, axes: "Axes") -> None:
     (across, columns), (up, rows) = s.setup["values"].items()
     value, low, high = 100 * s.rows.iloc[opponent :: len(s.against), 3:6].to_numpy().T
     grid = value.reshape(len(columns), len(rows)).T
-    image = axes.imshow(grid, origin="lower", aspect="auto", cmap="cividis")
+    # The colours span the intervals too, so that luck does not look like a difference.
+    image = axes.imshow(grid, origin="lower", aspect="auto", cmap="cividis", vmin=low.min(), vmax=high.max())
     if len(columns) <= 11 and len(rows) <= 16:
         for (row, column), rate in np.ndenumerate(grid):
-            colour = "black" if rate > (grid.min() + grid.max()) / 2 else "white"
+            colour = "black" if rate > (low.min() + high.max()) / 2 else "white"
             axes.text(column, row, f"{rate:.1f}", ha="center", va="center", color=colour, fontsize=9)
     _ticks(axes.xaxis, columns)
     _ticks(axes.yaxis, rows)

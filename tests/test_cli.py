@@ -124,7 +124,7 @@ def test_imports_point_one_way():
     for path in set((ROOT / "simcore").rglob("*.py")) - {ROOT / "simcore" / "__init__.py"}:
         layer = path.relative_to(ROOT / "simcore").parts[0].removesuffix(".py")
         for top, *inner in (name.split(".") for name in imports(path)):
-            assert top not in ("strategies", "reports", "cli"), path
+            assert top not in ("strategies", "reports", "cli", "cli_parts"), path
             assert top != "numba" or "backend" in path.parts, path
             if top == "simcore" and inner:
                 assert LAYERS.index(inner[0]) <= LAYERS.index(layer), path

@@ -19,7 +19,7 @@ from simcore.files import read_bytes
 from simcore.words import printable
 
 _HOME = Path(__file__).resolve().parents[2]
-_OURS = ("simcore", "strategies", "reports", "cli", "__main__")
+_OURS = ("simcore", "strategies", "reports", "cli", "cli_parts", "__main__")
 _lock = threading.RLock()
 _built_ins: dict[str, ModuleType] = {}
 

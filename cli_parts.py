@@ -1,0 +1,155 @@
+"""What the commands share: their options, and the ways in which they show progress and answers."""
+
+import contextlib
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import simcore
+from simcore.errors import BadInput
+from simcore.words import assignments, choose, printable
+
+if TYPE_CHECKING:
+    from reports.document import Document
+
+Command = Callable[..., Any]
+
+
+def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: functools.reduce(lambda done, add: add(done), reversed(decorators), command)
+
+
+def _settings(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    return assignments(pairs, "target=3000")
+
+
+def _no_compile(context: click.Context, option: click.Parameter, given: bool) -> None:
+    if given:
+        context.find_root().with_resource(simcore.uncompiled())
+
+
+def as_path(context: click.Context, option: click.Parameter, text: str | None) -> Path | None:
+    if text == "":
+        raise BadInput(f"{option.opts[0]} is empty. Give a path.")
+    return None if text is None else Path(text).expanduser()
+
+
+def cards(name: str, help: str, **more: Any) -> Callable[[Command], Command]:
+    """An option that may be repeated; a semicolon always parts one group or hand from the next."""
+    return click.option(
+        name,
+        multiple=True,
+        metavar="CARDS",
+        help=help,
+        callback=lambda _, __, given: ";".join(given) if given else None,
+        **more,
+    )
+
+
+compile_option = click.option(
+    "--no-compile",
+    is_flag=True,
+    expose_value=False,
+    callback=_no_compile,
+    help="Run in the interpreter, far more slowly, so that print and a debugger work.",
+)
+common = together(click.option("--json", "as_json", is_flag=True, help="Print JSON only."), compile_option)
+set_option = click.option(
+    "--set", multiple=True, metavar="KEY=VALUE", callback=_settings, help="Change a rule; may be repeated."
+)
+rules_options = together(
+    click.option("--rules", default="classic", metavar="RULES", help="A preset or a TOML file. [classic]"),
+    set_option,
+)
+seed_option = click.option("--seed", default="0", metavar="S", help="Chooses the decks. [0]")
+start_option = click.option(
+    "--start-scores", metavar="A:B", help="Totals at which games start, the first strategy's first."
+)
+jobs_option = click.option("--jobs", metavar="N", help="Threads. [the cores available]")
+out_option = click.option(
+    "--out", metavar="DIR", callback=as_path, help="Save tables, plots and report.html here."
+)
+
+
+def games_option(default: str) -> Callable[[Command], Command]:
+    return click.option("--games", metavar="N", help=f"Like 200000, 2e5 or 200k. [{default}]")
+
+
+def experiment_options(
+    default_games: str, rules: Callable[[Command], Command] = rules_options
+) -> Callable[[Command], Command]:
+    return together(
+        rules,
+        games_option(default_games),
+        click.option(
+            "--precision", metavar="P", help="Stop once win rates are known to within P percentage points."
+        ),
+        click.option(
+            "--until-decided", is_flag=True, help="Stop at a verdict. With either, --games is the ceiling."
+        ),
+        seed_option,
+        start_option,
+        jobs_option,
+        out_option,
+        common,
+    )
+
+
+class Group(click.Group):
+    """Lists its commands in the order written, and names the nearest to a misspelt one."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return (
+            None if cmd_name.startswith("-") else self.commands[choose(cmd_name, self.commands, "a command")]
+        )
+
+
+@contextlib.contextmanager
+def working(as_json: bool) -> Iterator[None]:
+    """Shows progress, and keeps whatever a plug-in prints out of the JSON."""
+    from reports.progress_bar import ProgressBar
+    from simcore.progress import watched_by
+
+    printed = contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout)
+    with contextlib.closing(ProgressBar()) as bar, watched_by(bar), printed:
+        yield
+
+
+def answer(data: Any, document: "Document", as_json: bool) -> None:
+    from reports import terminal
+
+    if as_json:
+        click.echo(terminal.json_text(data))
+    else:
+        terminal.show(document)
+
+
+def is_bare(context: click.Context, as_json: bool) -> bool:
+    """Whether a group was given no command. If it was, --json in front of the command is passed on to it."""
+    context.default_map = {name: {"as_json": as_json} for name in getattr(context.command, "commands", ())}
+    return not context.invoked_subcommand
+
+
+def run_plan(
+    prepare: Callable[[], Any], describe: Callable[[Any], "Document"], out: Path | None, as_json: bool
+) -> None:
+    """Check an experiment and its folder, run it, then show and save its result."""
+    from reports import folder
+
+    with working(as_json):
+        plan = prepare()
+        if out:
+            folder.claim(out, plan.setup)
+        result = plan.run()
+    data, document = result.to_json(), describe(result)
+    answer(data, document, as_json)
+    if out:
+        page = folder.save(out, data, result.tables(), document)
+        click.echo(f"\nThe report is in {printable(str(page))}", err=as_json)
