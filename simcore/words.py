@@ -1,6 +1,7 @@
 """Reads names, numbers and yes or no as people type them."""
 
 import difflib
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -120,6 +121,11 @@ def items(value: Any) -> list[Any]:
         readings = f"{thousands.replace(',', '')} or {thousands.replace(',', ', ')}"
         raise BadInput(f"{quote(thousands)} in a list could be {readings}; write one of those.")
     return [word.strip("\"'") for word in re.split(r"[,;\s]+", str(value).strip().strip("[]")) if word]
+
+
+def one_or_many(value: Any) -> list[Any]:
+    """The values of an option that may be repeated, where Python callers may also give a single one."""
+    return [value] if isinstance(value, str | os.PathLike) else list(value)
 
 
 def assignments(pairs: Iterable[str], example: str) -> dict[str, str]:

@@ -28,7 +28,7 @@ from simcore.running.matchup import (
 )
 from simcore.running.sums import Sums
 from simcore.stats.intervals import Confidence, Estimate
-from simcore.words import quote
+from simcore.words import one_or_many, quote
 
 _NUMBER = r"-?\d{1,12}(?:\.\d{1,12})?"
 _RANGE = re.compile(rf"({_NUMBER})\.\.({_NUMBER})(?::({_NUMBER}))?")
@@ -118,7 +118,7 @@ def plan_sweep(
     start, loaded = load_strategy(strategy), load_rules(rules, set)
     if not 1 <= len(values) <= 2:
         raise BadInput(f"A sweep takes one or two parameters, not {len(values)}. For more, use tune.")
-    opponents = [against] if isinstance(against, str | os.PathLike) else list(against)
+    opponents = one_or_many(against)
     teams = list({team.label: team for team in map(load_team, opponents)}.values()) or [alone(start)]
     runs = {start.parameter(name): _runs(given) for name, given in values.items()}
     size = len(teams) * math.prod(sum(run.count for run in parts) for parts in runs.values())

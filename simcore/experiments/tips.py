@@ -20,7 +20,7 @@ from simcore.running.shadowing import changed_deals
 from simcore.running.sums import Sums
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.verdicts import games_to_decide, verdict
-from simcore.words import choose, listed, normal, printable
+from simcore.words import choose, listed, normal, one_or_many, printable
 
 SIMPLE_OPPONENT = "greedy"
 SHADOWED_GAMES = 2000
@@ -98,7 +98,7 @@ def plan_tips(
         read_jobs(jobs),
     )
     chosen, skipped = _choose(list(map(str, names)), all, player, loaded)
-    opponents = [against] if isinstance(against, str | os.PathLike) else list(against)
+    opponents = one_or_many(against)
     teams = [load_team(name) for name in opponents] or [alone(player), load_team(SIMPLE_OPPONENT)]
     length = table_length(games, precision, until_decided, loaded, 2 * len(chosen) * len(teams))
     trials = []

@@ -29,7 +29,7 @@ from simcore.running.matchup import (
 from simcore.running.sums import Sums
 from simcore.running.threads import play
 from simcore.stats.intervals import Estimate
-from simcore.words import items, number_within, printable
+from simcore.words import items, number_within, one_or_many, printable
 
 DEFAULT_GAMES = 2_000_000
 MIN_GAMES = 1000
@@ -111,18 +111,14 @@ def plan_tuning(
     save: Any,
 ) -> setup.Plan[Tuning]:
     start, loaded = load_strategy(strategy), load_rules(rules, set)
-    opponents = [against] if isinstance(against, str | os.PathLike) else list(against)
+    opponents = one_or_many(against)
     if len(opponents) > MAX_OPPONENTS:
         raise BadInput(f"--against may be given at most {MAX_OPPONENTS} times.")
     if not start.plugin.parameters:
         raise BadInput(
             f"{printable(start.name)} has no parameters to tune. `canasta-sim strategies` lists those that do."
         )
-    names = [
-        start.parameter(word)
-        for text in ([params] if isinstance(params, str) else params)
-        for word in items(text)
-    ]
+    names = [start.parameter(word) for text in one_or_many(params) for word in items(text)]
     tuner = _Tuner(
         start=start,
         named=list(dict.fromkeys(names)),
@@ -171,16 +167,14 @@ class _Tuner:
             matchup.compile()
 
     def describe(self) -> dict[str, Any]:
-        return {
-            "experiment": "tune",
-            "strategy": setup.describe_team(alone(self.start), self.rules),
-            "against": [setup.describe_team(team, self.rules) for team in self.against],
-            "params": self.names,
-            **setup.describe_rules(self.rules),
-            "seed": self.seed,
-            "start_scores": list(self.start_scores),
-            **setup.versions(),
-        }
+        team = alone(self.start)
+        return setup.describe(
+            "tune",
+            Matchup(self.rules, team, team, self.seed, self.start_scores),
+            strategy=setup.describe_team(team, self.rules),
+            against=[setup.describe_team(opponent, self.rules) for opponent in self.against],
+            params=self.names,
+        )
 
     def matchups(self, values: Mapping[str, Any], purpose: str) -> list[Matchup]:
         team, seed = alone(self.start.with_values(values)), derived_seed(self.seed, purpose)
