@@ -18,8 +18,9 @@ lint: $(VENV)/.ready-dev
 docs: $(VENV)/.ready
 	$(BIN)/python -c "from reports.rule_listings import reference; print(reference())" > docs/rules-reference.md
 
-benchmark: $(VENV)/.ready
+benchmark: $(VENV)/.ready-dev
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/saving.py
 	$(BIN)/python benchmarks/strength.py
 
 install-check: $(VENV)/.ready

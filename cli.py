@@ -17,11 +17,14 @@ from cli_parts import (
     cards,
     common,
     compile_option,
+    conclude,
     experiment_options,
     games_option,
     is_bare,
     jobs_option,
-    out_option,
+    means_of,
+    means_options,
+    name_page,
     rules_options,
     run_plan,
     seed_option,
@@ -57,27 +60,14 @@ def canasta_sim() -> None:
 @click.argument("first")
 @click.argument("second")
 @experiment_options("100k")
-def compare(
-    games: str | None,
-    precision: str | None,
-    until_decided: bool,
-    jobs: str | None,
-    out: Path | None,
-    as_json: bool,
-    **matchup: Any,
-) -> None:
+def compare(**options: Any) -> None:
     """Which strategy is better, by how much, and why?
 
     A strategy is a name or a file, then optionally :param=value,param=value. A+B seats two as partners.
     """
-    from reports.comparison import comparison_document
     from simcore.experiments.compare import plan_comparison
-    from simcore.running.matchup import read_matchup
 
-    def prepare() -> Any:
-        return plan_comparison(read_matchup(**matchup), games, precision, until_decided, jobs)
-
-    run_plan(prepare, comparison_document, out, as_json)
+    run_plan(plan_comparison, **options)
 
 
 @canasta_sim.command()
@@ -87,32 +77,25 @@ def compare(
     "--against", multiple=True, metavar="B", help="An opponent; may be repeated. [the strategy itself]"
 )
 @experiment_options("a matchup; about a million in all")
-def sweep(values: tuple[str, ...], out: Path | None, as_json: bool, **options: Any) -> None:
+def sweep(values: tuple[str, ...], **options: Any) -> None:
     """Which setting of one or two parameters is best?
 
     \b
     canasta-sim sweep club freeze_at=2..20:2,never --against club
     """
-    from reports.sweeping import sweep_document
     from simcore.experiments.sweep import plan_sweep
 
-    run_plan(
-        lambda: plan_sweep(values=assignments(values, "freeze_at=4,8"), **options),
-        sweep_document,
-        out,
-        as_json,
-    )
+    run_plan(plan_sweep, values=assignments(values, "freeze_at=4,8"), **options)
 
 
 @canasta_sim.command()
 @click.argument("strategies", nargs=-1, required=True)
 @experiment_options("a pairing; about a million in all")
-def tournament(out: Path | None, as_json: bool, **options: Any) -> None:
+def tournament(**options: Any) -> None:
     """How do these strategies rank, and who beats whom?"""
-    from reports.ranking import tournament_document
     from simcore.experiments.tournament import plan_tournament
 
-    run_plan(lambda: plan_tournament(**options), tournament_document, out, as_json)
+    run_plan(plan_tournament, **options)
 
 
 @canasta_sim.command()
@@ -124,15 +107,14 @@ def tournament(out: Path | None, as_json: bool, **options: Any) -> None:
 @click.option("--each-change", is_flag=True, help="Also take the differences one option at a time.")
 @click.option("--retune", is_flag=True, help="First tune the strategy for each rule set.")
 @experiment_options("a matchup; about a million in all", set_option)
-def variants(out: Path | None, as_json: bool, **options: Any) -> None:
+def variants(**options: Any) -> None:
     """What does this house rule do to the game?
 
     Each rule set is compared with the first. --set changes them all.
     """
-    from reports.rule_effects import variants_document
     from simcore.experiments.variants import plan_variants
 
-    run_plan(lambda: plan_variants(**options), variants_document, out, as_json)
+    run_plan(plan_variants, **options)
 
 
 @canasta_sim.command()
@@ -143,12 +125,11 @@ def variants(out: Path | None, as_json: bool, **options: Any) -> None:
     "--against", multiple=True, metavar="B", help="An opponent; may be repeated. [itself, and greedy]"
 )
 @experiment_options("a matchup; about a million in all")
-def tips(out: Path | None, as_json: bool, **options: Any) -> None:
+def tips(**options: Any) -> None:
     """Is the usual advice true?"""
-    from reports.tip_verdicts import tips_document
     from simcore.experiments.tips import plan_tips
 
-    run_plan(lambda: plan_tips(**options), tips_document, out, as_json)
+    run_plan(plan_tips, **options)
 
 
 @canasta_sim.command()
@@ -163,18 +144,52 @@ def tips(out: Path | None, as_json: bool, **options: Any) -> None:
     games_option("2m, the whole budget"),
     seed_option,
     start_option,
-    jobs_option,
-    out_option,
-    common,
+    means_options,
 )
-def tune(out: Path | None, as_json: bool, **options: Any) -> None:
+def tune(**options: Any) -> None:
     """What are the best parameters for these rules?"""
-    from reports.tuning import tuning_document
     from simcore.experiments.tune import plan_tuning
 
-    run_plan(lambda: plan_tuning(**options), tuning_document, out, as_json)
+    run_plan(plan_tuning, **options)
     if options["save"]:
-        click.echo(f"\nThe tuned strategy is in {printable(str(options['save']))}", err=as_json)
+        click.echo(f"\nThe tuned strategy is in {printable(str(options['save']))}", err=options["as_json"])
+
+
+@canasta_sim.command("run")
+@click.argument("file", metavar="STUDY.toml", callback=as_path)
+@click.option("--dry-run", is_flag=True, help="Check it, list its matchups and estimate the time.")
+@together(games_option("each experiment's own"), means_options)
+def run_study(file: Path, dry_run: bool, games: str | None, as_json: bool, **options: Any) -> None:
+    """Run a file of experiments as one batch."""
+    from reports.results import estimate_document
+    from simcore.studies.estimate import estimate
+    from simcore.studies.study import CheckedStudy
+
+    study = CheckedStudy(file, games, means_of(options))
+    if dry_run:
+        with working(as_json):
+            found = estimate(study)
+        answer(found, estimate_document(found), as_json)
+        return
+    conclude(study.run, study.means.out, as_json)
+    if study.worst_failure:
+        sys.exit(STRATEGY_FAILED if isinstance(study.worst_failure, StrategyFailure) else BAD_INPUT)
+
+
+@canasta_sim.command()
+@click.argument("folder", metavar="DIR", callback=as_path)
+@common
+def report(folder: Path, as_json: bool) -> None:
+    """Draw a saved run again, without playing."""
+    from reports import results
+
+    saved = simcore.load_run(folder)
+    if saved.finished:
+        answer(saved.result.to_json(), results.document_of(saved.result), as_json)
+    else:
+        answer(*results.unfinished(saved), as_json)
+    if saved.finished or saved.experiment == "study":
+        name_page(results.draw(folder, saved.result), as_json)
 
 
 @canasta_sim.command()

@@ -15,6 +15,7 @@ from simcore.words import assignments, choose, printable
 
 if TYPE_CHECKING:
     from reports.document import Document
+    from simcore.experiments.conduct import Means
 
 Command = Callable[..., Any]
 
@@ -71,7 +72,14 @@ start_option = click.option(
 )
 jobs_option = click.option("--jobs", metavar="N", help="Threads. [the cores available]")
 out_option = click.option(
-    "--out", metavar="DIR", callback=as_path, help="Save tables, plots and report.html here."
+    "--out", metavar="DIR", callback=as_path, help="Save the run and its report here. Repeat to resume it."
+)
+means_options = together(
+    jobs_option,
+    click.option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers instead."),
+    out_option,
+    click.option("--keep-games", is_flag=True, help="With --out, also save a row for every game."),
+    common,
 )
 
 
@@ -93,9 +101,7 @@ def experiment_options(
         ),
         seed_option,
         start_option,
-        jobs_option,
-        out_option,
-        common,
+        means_options,
     )
 
 
@@ -137,19 +143,47 @@ def is_bare(context: click.Context, as_json: bool) -> bool:
     return not context.invoked_subcommand
 
 
-def run_plan(
-    prepare: Callable[[], Any], describe: Callable[[Any], "Document"], out: Path | None, as_json: bool
-) -> None:
-    """Check an experiment and its folder, run it, then show and save its result."""
-    from reports import folder
+def run_plan(plan: Callable[..., Any], as_json: bool, **options: Any) -> None:
+    """Check an experiment, run it, then show and save its result. `options` are all of its command's."""
+    from simcore.experiments.terms import Terms
 
-    with working(as_json):
-        plan = prepare()
+    means = means_of(options)
+    terms = Terms(**{name: options.pop(name) for name in Terms.__dataclass_fields__ if name in options})
+    conclude(lambda: means.conduct(plan(**options, terms=terms)), means.out, as_json)
+
+
+def means_of(options: dict[str, Any]) -> "Means":
+    """Takes the options that change no result out of `options`."""
+    from simcore.experiments.conduct import Means
+
+    names = ("jobs", "cluster", "out", "keep_games")
+    return Means(**{name: options.pop(name) for name in names if name in options}, wants_partial=True)
+
+
+def conclude(work: Callable[[], Any], out: Path | None, as_json: bool) -> None:
+    """Show the result of this work, or after Ctrl-C as much of it as there is."""
+    from reports import results
+
+    try:
+        with working(as_json):
+            result = work()
+    except KeyboardInterrupt as stop:
+        if so_far := getattr(stop, "result", None):
+            answer(*results.partial(so_far), as_json)
         if out:
-            folder.claim(out, plan.setup)
-        result = plan.run()
-    data, document = result.to_json(), describe(result)
-    answer(data, document, as_json)
+            click.echo(
+                f"\nThe games so far are in {printable(str(out))}. To go on, give the same command again.",
+                err=True,
+            )
+        elif so_far:
+            click.echo(
+                "\nNo games were saved. With --out DIR, the same command goes on where it stopped.", err=True
+            )
+        raise
+    answer(result.to_json(), results.document_of(result), as_json)
     if out:
-        page = folder.save(out, data, result.tables(), document)
-        click.echo(f"\nThe report is in {printable(str(page))}", err=as_json)
+        name_page(results.draw(out, result), as_json)
+
+
+def name_page(page: Path, as_json: bool) -> None:
+    click.echo(f"\nThe report is in {printable(str(page))}", err=as_json)

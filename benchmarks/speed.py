@@ -12,7 +12,7 @@ from pathlib import Path
 from simcore.plugins.strategy import installed
 from simcore.rules.loading import presets
 from simcore.running.matchup import read_matchup
-from simcore.running.threads import play
+from simcore.running.runner import on_threads
 
 BURSTS = 9
 COMMAND = Path(sys.executable).with_name("canasta-sim")
@@ -27,9 +27,10 @@ def yardstick_speed(program: Path, processes: int = 1) -> float:
 def our_speed(strategy: str, rules: str, jobs: int = 1) -> float:
     """Turns a second in about half a second of self-play."""
     matchup = read_matchup(strategy, strategy, rules, None, 0, None)
-    trial = play([matchup], range(100), 1).seconds
-    played = play([matchup], range(int(jobs * 50 / trial) + 1), jobs)
-    return played.sums[0].total("turns") / played.seconds
+    trial, timed = on_threads(1), on_threads(jobs)
+    trial.play([matchup], range(100))
+    (sums,) = timed.play([matchup], range(int(jobs * 50 / trial.seconds) + 1))
+    return sums.total("turns") / timed.seconds
 
 
 def show(label: str, ratios: list[float]) -> None:

@@ -34,6 +34,8 @@ class Section:
     plot: Plot | None = None
     code: str = ""
     in_terminal: bool = True
+    link: str = ""
+    """A page with more, by its path from this one."""
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,10 @@ class ProgressBar(Watcher):
     def stage(self, what: str) -> None:
         self._label = printable(what)
 
+    def note(self, text: str) -> None:
+        self.close()
+        self._console.print("\n".join(map(printable, text.split("\n"))), soft_wrap=True)
+
     def played(self, games: int, of: int) -> None:
         now = time.monotonic()
         if games == 0:

@@ -17,13 +17,17 @@ if TYPE_CHECKING:
     from simcore.referee.turns import check
     from simcore.referee.verifying import verify
     from simcore.stats.intervals import Estimate
+    from simcore.studies.saved_run import SavedRun, load_run
+    from simcore.studies.study import Study, run_study
 
 __version__ = "0.1.0"
 __all__ = [
     "BadInput",
     "Comparison",
     "Estimate",
+    "SavedRun",
     "StrategyFailure",
+    "Study",
     "Sweep",
     "Tips",
     "Tournament",
@@ -31,7 +35,9 @@ __all__ = [
     "Variants",
     "check",
     "compare",
+    "load_run",
     "replay",
+    "run_study",
     "score",
     "sweep",
     "tips",
@@ -57,6 +63,8 @@ _HOMES = {
     "referee.turns": ("check",),
     "referee.verifying": ("verify",),
     "stats.intervals": ("Estimate",),
+    "studies.saved_run": ("SavedRun", "load_run"),
+    "studies.study": ("Study", "run_study"),
 }
 
 

@@ -1,4 +1,4 @@
-"""The two ways in which a run fails. Each message is complete, and written for the user."""
+"""The ways in which a run fails. Each message is complete, and written for the user."""
 
 
 class BadInput(ValueError):
@@ -7,3 +7,7 @@ class BadInput(ValueError):
 
 class StrategyFailure(RuntimeError):
     """A strategy raised an exception or made an illegal move."""
+
+
+class Halt(BadInput):
+    """The disk or the cluster has failed, so no experiment can go on."""

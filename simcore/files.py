@@ -1,6 +1,7 @@
 """Reads the files that users write, and writes ours without ever leaving half of one."""
 
 import contextlib
+import errno
 import io
 import json
 import os
@@ -10,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from simcore.errors import BadInput
+from simcore.errors import BadInput, Halt
 from simcore.words import grouped_in_list, normal, quote, suggestion
 
 MAX_FILE_BYTES = 1_000_000
@@ -100,11 +101,34 @@ def write_new(path: Path, text: str) -> None:
         raise BadInput(f"{quote(path, 200)} cannot be written: {error.strerror}.") from None
 
 
+def make_folder(path: Path) -> Path:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise _unwritable(path, error) from None
+    return path
+
+
 def replace_file(path: Path, data: bytes) -> None:
+    """Even if the power fails, the file is afterwards the old one or the new."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        draft.write_bytes(data)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise BadInput(f"{quote(path, 200)} cannot be written: {error.strerror}.") from None
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: Exception) -> Halt:
+    is_full = getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    fix = (
+        "Make room, and give the same command again: what was saved is kept."
+        if is_full
+        else "Name another place."
+    )
+    return Halt(f"{quote(path, 200)} cannot be written: {getattr(error, 'strerror', error)}. {fix}")

@@ -17,6 +17,9 @@ class Watcher:
     def played(self, games: int, of: int) -> None:
         pass
 
+    def note(self, text: str) -> None:
+        pass
+
 
 _watcher: contextvars.ContextVar[Watcher] = contextvars.ContextVar("watcher")
 

@@ -35,6 +35,13 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
+def as_cell(cell: Any) -> Any:
+    """Keeps a spreadsheet from taking text for a formula."""
+    if not isinstance(cell, str):
+        return cell
+    return ("'" if cell.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(cell)
+
+
 def listed(words: Iterable[Any], joiner: str = "and") -> str:
     """`a, b and c`."""
     *most, last = list(map(str, words)) or [""]

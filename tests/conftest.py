@@ -48,3 +48,26 @@ def write(tmp_path):
         return str(path)
 
     return write_file
+
+
+class Tally(list):
+    def take(self):
+        total = sum(self)
+        self.clear()
+        return total
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """`played.take()` counts the games that this process has played since it was last asked."""
+    from simcore.running.chunks import Dealer
+
+    tally, play = Tally(), Dealer.play
+
+    def counted(dealer, chunk):
+        outcome = play(dealer, chunk)
+        tally.append(outcome.sums.total("games"))
+        return outcome
+
+    monkeypatch.setattr(Dealer, "play", counted)
+    return tally

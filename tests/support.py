@@ -211,3 +211,10 @@ def random_move(rng, case):
     if rng.random() < (0.97 if hand else 0.03):
         move["discard"] = rng.choice(hand if hand and rng.random() < 0.97 else ["9", "2"])
     return move
+
+
+def timeless(data):
+    """JSON without its timings."""
+    if isinstance(data, dict):
+        return {key: timeless(value) for key, value in data.items() if key != "timing"}
+    return list(map(timeless, data)) if isinstance(data, list) else data

@@ -104,8 +104,20 @@ def test_print_works_uncompiled_and_stays_out_of_the_json(write):
         assert done.stdout.startswith("{") and "holding" in done.stderr
 
 
-LAYERS = ["errors", "words", "files", "progress", "jit", "cards", "rules", "engine", "plugins", "api"]
-LAYERS += ["running", "referee", "stats", "experiments"]
+LAYERS = [
+    "errors",
+    "words",
+    "files",
+    "sealed",
+    "progress",
+    "jit",
+    "cards",
+    "rules",
+    "engine",
+    "plugins",
+    "api",
+]
+LAYERS += ["running", "referee", "stats", "experiments", "studies"]
 
 
 def imports(path):

@@ -10,7 +10,7 @@ import simcore.api
 from simcore.plugins.strategy import load_strategy
 from tests.support import ROOT
 
-EXPERIMENTS = ("compare", "sweep", "tournament", "variants", "tips", "tune")
+EXPERIMENTS = ("compare", "sweep", "tournament", "variants", "tips", "tune", "run")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -30,6 +30,10 @@ def test_examples(page, command, tmp_path, monkeypatch):
         elif language == "json":
             (tmp_path / "cases.jsonl").write_text(text)
             assert command("verify", "cases.jsonl").code == 0
+        elif "[[experiment]]" in text:
+            (tmp_path / "study.toml").write_text(text)
+        elif language == "text":  # It needs other machines.
+            continue
         elif text.startswith("[[tip]]"):
             (tmp_path / "own.toml").write_text(text)
         elif language == "toml" and not text.startswith("[project"):
@@ -39,7 +43,10 @@ def test_examples(page, command, tmp_path, monkeypatch):
             line, _, saved_as = line.partition(" > ")
             words = shlex.split(line, comments=True)
             is_long = words[0] in EXPERIMENTS or words[:2] == ["strategies", "check"]
-            outcome = command(*words, *(["--games", 1000 if words[0] == "tune" else 20] if is_long else []))
+            outcome = command(
+                *words,
+                *(["--games", 1000 if words[0] == "tune" or "freezing" in line else 20] if is_long else []),
+            )
             assert outcome.code == 0, (line, outcome.err)
             if saved_as:
                 (tmp_path / saved_as).write_text(outcome.out)

@@ -7,7 +7,7 @@ from typing import Any
 from simcore.experiments import setup
 from simcore.jit import is_compiling
 from simcore.running.matchup import read_jobs, read_matchup, read_rotations
-from simcore.running.threads import play
+from simcore.running.runner import on_threads
 
 DEFAULT_GAMES = 100_000
 
@@ -26,8 +26,8 @@ def bench(
     rotations = read_rotations(games or (DEFAULT_GAMES if is_compiling() else 4), matchup.rules)
     rows = []
     for threads in sorted({1, read_jobs(jobs)}):
-        played = play([matchup], range(rotations), threads)
-        sums = played.sums[0]
+        played = on_threads(threads)
+        (sums,) = played.play([matchup], range(rotations))
         speeds = {
             f"{unit}_per_second": sums.total(unit) / played.seconds for unit in ("games", "deals", "turns")
         }

@@ -10,19 +10,19 @@ import pandas as pd
 
 from simcore.errors import BadInput
 from simcore.experiments import measures, setup
+from simcore.experiments.conduct import Means
 from simcore.experiments.stopping import Length, Standing, read_length
+from simcore.experiments.terms import Terms
+from simcore.plugins.strategy import load_team
 from simcore.rules.loading import Rules
-from simcore.running.matchup import Matchup, read_jobs, read_matchup
-from simcore.running.sums import COLUMNS, WHOLE_WIN, Ints, Sums, margin_step
+from simcore.running.game_files import game_frame
+from simcore.running.runner import Runner
+from simcore.running.sums import Sums, margin_step
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
 
 DEFAULT_GAMES = 100_000
 MAX_KEPT_GAMES = 10_000_000
-_ONLY_FOR_SUMS = ["games", "win_squared", "margin_size", "lead", "blowout", "comeback", "starter_win"]
-_ONLY_FOR_SUMS += [
-    f"{role}_{name}" for role in ("first", "second") for name in ("squared_points", "worst_deficit")
-]
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,50 +94,64 @@ def compare(
     seed: int | str = 0,
     start_scores: str | Sequence[int] | None = None,
     jobs: int | str | None = None,
+    cluster: Any = None,
+    out: "str | os.PathLike[str] | None" = None,
+    keep_games: bool = False,
     per_game: bool = False,
 ) -> Comparison:
     """Play `first` against `second`, each on every side of the same decks.
 
     The arguments are the command's options. With `per_game`, the result also has a row for every game.
     """
-    matchup = read_matchup(first, second, rules, set, seed, start_scores)
-    return plan_comparison(matchup, games, precision, until_decided, jobs, per_game).run()
+    terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
+    return Means(jobs, cluster, out, keep_games).conduct(plan_comparison(first, second, terms, per_game))
 
 
-def plan_comparison(
-    matchup: Matchup, games: Any, precision: Any, until_decided: bool, jobs: Any, per_game: bool = False
-) -> setup.Plan[Comparison]:
-    length = read_length(games, precision, until_decided, matchup.rules, DEFAULT_GAMES)
-    threads = read_jobs(jobs)
+def plan_comparison(first: Any, second: Any, terms: Terms, per_game: bool = False) -> setup.Plan[Comparison]:
+    matchup = terms.matchup(terms.read_rules(), load_team(first), load_team(second))
+    length = read_length(terms, matchup.rules, DEFAULT_GAMES)
     if per_game and length.rotations * matchup.sides > MAX_KEPT_GAMES + matchup.sides:
         raise BadInput(f"per_game keeps at most {MAX_KEPT_GAMES:,} games in memory. Ask for fewer games.")
-    matchup.compile()
-    return setup.Plan(_setup(matchup), lambda: _run(matchup, length, threads, per_game))
-
-
-def _setup(matchup: Matchup) -> dict[str, Any]:
-    first, second = (setup.describe_team(team, matchup.rules) for team in (matchup.first, matchup.second))
-    return setup.describe("compare", matchup, first=first, second=second)
-
-
-def _run(matchup: Matchup, length: Length, jobs: int, per_game: bool) -> Comparison:
     uneven = min(matchup.start_scores) != max(matchup.start_scores)
     matchups = [matchup, replace(matchup, first=matchup.second)] if uneven else [matchup]
+    teams = {name: setup.describe_team(getattr(matchup, name), matchup.rules) for name in ("first", "second")}
+    described = setup.describe("compare", matchup, **teams)
+    command = matchup.command("compare", *length.options(matchup.sides))
 
-    def progress(sums: list[Sums]) -> Standing:
+    def standing(sums: list[Sums]) -> Standing:
         edge = measures.edge(sums[0], sums[1] if uneven else None, length.confidence)
         return Standing([measures.win_rate(sums[0], length.confidence)], [edge])
 
-    played, confidence = length.play(matchups, jobs, progress, per_game), length.confidence
-    sums, par = played.sums[0], played.sums[1] if uneven else None
+    def run(runner: Runner) -> Comparison:
+        runner.rows = {matchup.key: []} if per_game else {}
+        played = length.play(matchups, runner, standing, detailed=True)
+        result = comparison(played, length, matchup.rules.options.target, described, command, runner.timing)
+        if per_game:
+            rows = np.concatenate(runner.rows[matchup.key])
+            return replace(result, per_game=game_frame(rows, pd.RangeIndex(len(rows)), matchup.sides))
+        return result
+
+    return setup.Plan(described, command, matchups, length, run, detailed=True)
+
+
+def comparison(
+    played: Sequence[Sums],
+    length: Length,
+    target: int,
+    described: dict[str, Any],
+    command: str,
+    timing: dict[str, float],
+) -> Comparison:
+    """From the matchup's sums and, after an uneven start, those that give par."""
+    sums, par, confidence = played[0], played[1] if len(played) > 1 else None, length.confidence
     games, edge = sums.total("games"), measures.edge(sums, par, confidence)
     return Comparison(
-        first=matchup.first.label,
-        second=matchup.second.label,
+        first=described["first"]["strategy"],
+        second=described["second"]["strategy"],
         games=games,
         verdict=verdict(edge),
         win_rate=measures.win_rate(sums, confidence),
-        par=measures.win_rate(par).value if par else 1 / matchup.sides,
+        par=measures.win_rate(par).value if par else 1 / len(described["start_scores"]),
         edge=edge,
         margin=measures.margin(sums, confidence),
         pairing_gain=measures.pairing_gain(sums),
@@ -146,22 +160,12 @@ def _run(matchup: Matchup, length: Length, jobs: int, per_game: bool) -> Compari
         points=measures.points(sums, confidence),
         habits=measures.habits(sums, confidence),
         play=measures.as_frame(measures.play(sums, confidence), "measure"),
-        margins=measures.margins(sums, margin_step(matchup.rules.options.target)),
+        margins=measures.margins(sums, margin_step(target)),
         convergence=measures.convergence(sums, confidence),
-        per_game=_per_game(np.concatenate(played.games[0]), matchup.sides) if per_game else None,
+        per_game=None,
         anytime_valid=length.stops_early,
-        setup=_setup(matchup),
-        command=matchup.command("compare", *length.options(matchup.sides)),
+        setup=described,
+        command=command,
         signature=sums.signature,
-        timing=setup.timing(games * len(matchups), played.seconds),
+        timing=timing,
     )
-
-
-def _per_game(rows: Ints, sides: int) -> pd.DataFrame:
-    frame = pd.DataFrame(rows, columns=COLUMNS[: rows.shape[1]]).rename_axis("game")
-    frame = frame.drop(columns=_ONLY_FOR_SUMS).astype({"drawn": bool, "capped": bool})
-    frame["win"] /= WHOLE_WIN
-    frame["margin"] /= sides - 1
-    frame.insert(0, "rotation", frame.index // sides)
-    frame.insert(1, "first_side", frame.index % sides)
-    return frame.rename(columns={"first_seat": "starting_seat"})

@@ -11,7 +11,7 @@ from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
 from simcore.progress import current_watcher
 from simcore.rules.loading import Rules, load_rules
 from simcore.running.matchup import Matchup, read_jobs, read_rotations, read_seed
-from simcore.running.threads import play
+from simcore.running.runner import on_threads
 
 DEFAULT_GAMES = 1000
 SPARRING_PARTNER = "random"
@@ -59,15 +59,15 @@ def _trial(strategy: Strategy, rules: Rules, rotations: int, seed: int, jobs: in
     """Against itself; against chance, which leads to odd positions; and with chance for a partner."""
     team, partner, level = alone(strategy), load_team(SPARRING_PARTNER), (0,) * rules.options.sides
     itself = Matchup(rules, team, team, seed, level)
-    once = play([itself], range(rotations), 1)
+    once, many = on_threads(1), on_threads(jobs)
+    (sums,) = once.play([itself], range(rotations))
     sparring = [Matchup(rules, team, partner, seed, level)]
     if rules.options.players > rules.options.sides:
         sparring.append(Matchup(rules, Team(team.members + partner.members), team, seed, level))
     # In another order, so that anything carried from one game to the next shows.
     halves = (range(rotations // 2, rotations), range(rotations // 2))
-    later, earlier = (play([itself], half, jobs).sums[0] for half in halves)
-    play(sparring, range(rotations), jobs)
-    sums = once.sums[0]
+    later, earlier = (many.play([itself], half)[0] for half in halves)
+    many.play(sparring, range(rotations))
     return {
         "games": sums.total("games"),
         "repeatable": bool(((later + earlier).buckets == sums.buckets).all()),
@@ -80,4 +80,4 @@ def _trial(strategy: Strategy, rules: Rules, rotations: int, seed: int, jobs: in
 def _still_idle(
     strategy: Strategy, rules: Rules, idle: list[str], seed: int, rotations: int, jobs: int
 ) -> list[str]:
-    return idle_parameters(strategy, alone(strategy), rules, idle, seed, rotations, jobs)[0]
+    return idle_parameters(strategy, alone(strategy), rules, idle, seed, rotations, on_threads(jobs))[0]

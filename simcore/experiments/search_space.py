@@ -9,7 +9,7 @@ from simcore.plugins.parameters import Param
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.loading import Rules
 from simcore.running.matchup import Matchup
-from simcore.running.threads import play
+from simcore.running.runner import Runner
 
 # The share of an axis that a word beyond the range, such as `never`, takes at its end.
 _WORD_SHARE = 0.12
@@ -81,7 +81,7 @@ def idle_parameters(
     names: Iterable[str],
     seed: int,
     rotations: int,
-    jobs: int,
+    runner: Runner,
 ) -> tuple[list[str], int]:
     """The named parameters whose extremes gave the same games in every probe, and the games that this took."""
     names, sides = list(names), rules.options.sides
@@ -95,7 +95,7 @@ def idle_parameters(
         if not idle:
             break
         matchups = [matchup(values) for name in idle for values in trials[name][attempt]]
-        sums = play(matchups, range(attempt * rotations, (attempt + 1) * rotations), jobs).sums
+        sums = runner.play(matchups, range(attempt * rotations, (attempt + 1) * rotations), detailed=False)
         games += len(matchups) * rotations * sides
         pairs = zip(idle, sums[::2], sums[1::2], strict=True)
         idle = [name for name, low, high in pairs if (low.buckets == high.buckets).all()]

@@ -1,27 +1,38 @@
-"""What every result records of how it came about."""
+"""What all experiments share: their plan, and what each result records of how it came about."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
 from simcore import __version__
 from simcore.engine import BEHAVIOUR_VERSION
+from simcore.experiments.stopping import Length
 from simcore.plugins.strategy import Team
 from simcore.rules.loading import Rules
 from simcore.running.matchup import Matchup
+from simcore.running.runner import Runner
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Plan(Generic[Result]):
-    """An experiment whose input has been checked. `setup` tells it from every other, its length aside."""
+    """An experiment whose input has been checked."""
 
     setup: dict[str, Any]
-    run: Callable[[], Result]
+    """Tells it from every other, its length aside."""
+    command: str
+    matchups: Sequence[Matchup]
+    """Those known before play; with no `length`, only examples of what it will play."""
+    length: Length | None
+    run: Callable[[Runner], Result]
+    detailed: bool = False
+    """Whether it needs more of its matchups than their win rates."""
+    further_games: Mapping[int, int] = field(default_factory=dict)
+    """About how many other games it plays, by the place of a matchup that they are like."""
 
 
 def describe_team(team: Team, rules: Rules) -> dict[str, Any]:
@@ -36,10 +47,6 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
 
 def versions() -> dict[str, Any]:
     return {"version": __version__, "behaviour_version": BEHAVIOUR_VERSION}
-
-
-def timing(games: int, seconds: float) -> dict[str, float]:
-    return {"play_seconds": seconds, "games_per_second": games / seconds}
 
 
 def plain_rows(frame: pd.DataFrame) -> dict[str, dict[str, Any]]:

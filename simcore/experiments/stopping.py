@@ -1,16 +1,19 @@
 """How long an experiment plays: a fixed number of games, or until it knows enough."""
 
+import collections
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from simcore.errors import BadInput
+from simcore.experiments.terms import Terms
 from simcore.jit import is_compiling
 from simcore.progress import one_stage
 from simcore.rules.loading import Rules
 from simcore.running.matchup import Matchup, read_rotations
+from simcore.running.runner import STAGES, Runner
 from simcore.running.sums import Sums
-from simcore.running.threads import Played, play
 from simcore.stats.intervals import FIXED, Confidence, Estimate
 from simcore.stats.verdicts import verdict
 from simcore.words import fraction_of
@@ -18,6 +21,8 @@ from simcore.words import fraction_of
 MAX_MATCHUPS = 10_000
 CEILING = 10_000_000
 GAMES_UNCOMPILED = 20
+WINDING_DOWN = 100
+"""The most rotations in a matchup that is played after Ctrl-C, to round off the partial result."""
 # A table's default: about this many games in all, within these bounds for each matchup.
 _TABLE_GAMES, _FEWEST, _MOST = 1_000_000, 1000, 100_000
 # The first look needs enough rotations for their variance to be trusted.
@@ -65,21 +70,28 @@ class Length:
     def play(
         self,
         matchups: Sequence[Matchup],
-        jobs: int,
+        runner: Runner,
         standing: Callable[[list[Sums]], Standing],
-        keep_games: bool = False,
-    ) -> Played:
-        whole, done = Played([Sums() for _ in matchups], games=[[] for _ in matchups]), 0
+        detailed: bool = False,
+    ) -> list[Sums]:
+        """Several matchups advance in stages, so that after Ctrl-C there is a stage that all have reached."""
+        sums: dict[str, Sums] = collections.defaultdict(Sums)
+        whole: list[Sums] = []
+        looks, is_alone = set(self.looks()), len({matchup.key for matchup in matchups}) == 1
+        ends = sorted(looks | {stage for stage in STAGES if stage < self.rotations and not is_alone})
         label = "Playing, at the most" if self.stops_early else "Playing"
-        with one_stage(label, self.rotations * sum(matchup.sides for matchup in matchups)):
-            for look in self.looks():
-                part, done = play(matchups, range(done, look), jobs, keep_games), look
-                whole.seconds += part.seconds
-                for index in range(len(matchups)):
-                    whole.sums[index] += part.sums[index]
-                    whole.games[index] += part.games[index]
-                if look < self.rotations and self.is_met(standing(whole.sums)):
-                    break
+        try:
+            with one_stage(label, self.rotations * sum(matchup.sides for matchup in matchups)):
+                for start, end in itertools.pairwise([0, *ends]):
+                    runner.add_to(sums, matchups, range(start, end), detailed)
+                    whole = [sums[matchup.key] for matchup in matchups]
+                    if end in looks and end < self.rotations and self.is_met(standing(whole)):
+                        break
+        except KeyboardInterrupt:
+            whole = [sums[matchups[0].key]] * len(matchups) if is_alone else whole
+            if not whole or not whole[0].total("games"):
+                raise
+            runner.wind_down()
         return whole
 
     def options(self, sides: int) -> list[str]:
@@ -88,21 +100,20 @@ class Length:
         return words + (["--precision", f"{100 * self.precision:g}"] if self.precision else [])
 
 
-def read_length(
-    games: Any, precision: Any, until_decided: bool, rules: Rules, usual: int, matchups: int = 1
-) -> Length:
-    wanted = None if precision is None else fraction_of(precision, "--precision")
+def read_length(terms: Terms, rules: Rules, usual: int, matchups: int = 1) -> Length:
+    wanted = None if terms.precision is None else fraction_of(terms.precision, "--precision")
+    games = terms.games
     if games is None:
-        games = max(CEILING // matchups, usual) if wanted or until_decided else usual
+        games = max(CEILING // matchups, usual) if wanted or terms.until_decided else usual
         games = games if is_compiling() else GAMES_UNCOMPILED
-    return Length(read_rotations(games, rules), wanted, bool(until_decided))
+    return Length(read_rotations(games, rules), wanted, bool(terms.until_decided))
 
 
-def table_length(games: Any, precision: Any, until_decided: bool, rules: Rules, matchups: int) -> Length:
+def table_length(terms: Terms, rules: Rules, matchups: int) -> Length:
     """For an experiment of many matchups, which is refused at once if they are too many."""
     if matchups > MAX_MATCHUPS:
         raise BadInput(
             f"That is {matchups:,} matchups, and the limit is {MAX_MATCHUPS:,}. Try fewer at a time."
         )
     usual = min(max(_TABLE_GAMES // matchups // 1000 * 1000, _FEWEST), _MOST)
-    return read_length(games, precision, until_decided, rules, usual, matchups)
+    return read_length(terms, rules, usual, matchups)

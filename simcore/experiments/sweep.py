@@ -1,5 +1,6 @@
 """Which setting of one or two parameters is best?"""
 
+import functools
 import itertools
 import math
 import os
@@ -13,19 +14,19 @@ import pandas as pd
 
 from simcore.errors import BadInput
 from simcore.experiments import measures, setup
+from simcore.experiments.conduct import Means
 from simcore.experiments.search_space import alone
-from simcore.experiments.stopping import Length, Standing, table_length
+from simcore.experiments.stopping import WINDING_DOWN, Length, Standing, table_length
+from simcore.experiments.terms import Terms
 from simcore.plugins.strategy import Strategy, load_strategy, load_team
-from simcore.rules.loading import Rules, load_rules
+from simcore.rules.loading import Rules
 from simcore.rules.options import written
 from simcore.running.matchup import (
     Matchup,
     command_line,
     derived_seed,
-    read_jobs,
-    read_seed,
-    read_start_scores,
 )
+from simcore.running.runner import Runner
 from simcore.running.sums import Sums
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.words import one_or_many, quote
@@ -96,41 +97,27 @@ def sweep(
     seed: int | str = 0,
     start_scores: str | Sequence[int] | None = None,
     jobs: int | str | None = None,
+    cluster: Any = None,
+    out: "str | os.PathLike[str] | None" = None,
+    keep_games: bool = False,
 ) -> Sweep:
     """`values` has a list, or text such as `"4..20:2,never"`, for each of one or two parameters."""
-    arguments = (against, rules, set, games, precision, until_decided, seed, start_scores, jobs)
-    return plan_sweep(strategy, values, *arguments).run()
+    terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
+    return Means(jobs, cluster, out, keep_games).conduct(plan_sweep(strategy, values, against, terms))
 
 
-def plan_sweep(
-    strategy: Any,
-    values: Mapping[str, Any],
-    against: Any,
-    rules: Any,
-    set: Any,
-    games: Any,
-    precision: Any,
-    until_decided: bool,
-    seed: Any,
-    start_scores: Any,
-    jobs: Any,
-) -> setup.Plan[Sweep]:
-    start, loaded = load_strategy(strategy), load_rules(rules, set)
+def plan_sweep(strategy: Any, values: Mapping[str, Any], against: Any, terms: Terms) -> setup.Plan[Sweep]:
+    start, loaded = load_strategy(strategy), terms.read_rules()
     if not 1 <= len(values) <= 2:
         raise BadInput(f"A sweep takes one or two parameters, not {len(values)}. For more, use tune.")
     opponents = one_or_many(against)
     teams = list({team.label: team for team in map(load_team, opponents)}.values()) or [alone(start)]
     runs = {start.parameter(name): _runs(given) for name, given in values.items()}
     size = len(teams) * math.prod(sum(run.count for run in parts) for parts in runs.values())
-    length = table_length(games, precision, until_decided, loaded, size)
+    length = table_length(terms, loaded, size)
     axes = {name: _axis(start, name, parts) for name, parts in runs.items()}
     settings = [dict(zip(axes, chosen, strict=True)) for chosen in itertools.product(*axes.values())]
-    scores, seed, threads = read_start_scores(start_scores, loaded), read_seed(seed), read_jobs(jobs)
-    grid = [
-        [Matchup(loaded, alone(start.with_values(s)), team, seed, scores) for team in teams] for s in settings
-    ]
-    for matchup in grid[0]:
-        matchup.compile()
+    grid = [[terms.matchup(loaded, alone(start.with_values(s)), team) for team in teams] for s in settings]
     described = setup.describe(
         "sweep",
         grid[0][0],
@@ -140,8 +127,11 @@ def plan_sweep(
     )
     words = ["sweep", start.label, *(f"{name}={written(axis)}".lower() for name, axis in axes.items())]
     words += [word for team in teams for word in ("--against", team.label)]
-    command = command_line(words, loaded, scores, seed, *length.options(loaded.options.sides))
-    return setup.Plan(described, lambda: _run(settings, grid, length, threads, described, command))
+    first, matchups = grid[0][0], [matchup for row in grid for matchup in row]
+    command = command_line(words, loaded, first.start_scores, first.seed, *length.options(first.sides))
+    run = functools.partial(_run, settings, grid, length, described, command)
+    fresh = dict.fromkeys(range(len(teams)), length.rotations * first.sides)
+    return setup.Plan(described, command, matchups, length, run, further_games=fresh)
 
 
 @dataclass(frozen=True)
@@ -195,9 +185,9 @@ def _run(
     settings: list[dict[str, Any]],
     grid: list[list[Matchup]],
     length: Length,
-    jobs: int,
     described: dict[str, Any],
     command: str,
+    runner: Runner,
 ) -> Sweep:
     confidence, against = length.confidence, [matchup.second.label for matchup in grid[0]]
 
@@ -208,13 +198,16 @@ def _run(
         rates = [measures.win_rate(one, confidence) for one in sums]
         return Standing(rates, list(_shortfalls(by_setting(sums), confidence)[1].values()))
 
-    played = length.play([matchup for row in grid for matchup in row], jobs, standing)
-    results, games = by_setting(played.sums), played.sums[0].total("games")
+    played = length.play([matchup for row in grid for matchup in row], runner, standing)
+    results, games = by_setting(played), played[0].total("games")
     best, *tied = _contenders(results, confidence)
     each = confidence.shared_by(len(against))
     contenders = [_contenders([[row[column]] for row in results], each) for column in range(len(against))]
     fresh = [replace(matchup, seed=derived_seed(matchup.seed, "sweep")) for matchup in grid[best]]
-    again = Length(played.sums[0].total("rotations")).play(fresh, jobs, standing)
+    rotations = played[0].total("rotations")
+    again = Length(min(rotations, WINDING_DOWN) if runner.interrupted else rotations).play(
+        fresh, runner, standing
+    )
 
     rates = [
         (opponent, *measures.win_rate(sums, confidence), sums.total("capped"))
@@ -230,7 +223,7 @@ def _run(
             [params, pd.DataFrame(rates, columns=["against", *Estimate._fields, "capped_games"])], axis=1
         ),
         best=settings[best],
-        best_win_rate=measures.mean_win_rate(again.sums),
+        best_win_rate=measures.mean_win_rate(again),
         tied=[settings[index] for index in tied],
         best_against={
             opponent: settings[found[0]] for opponent, found in zip(against, contenders, strict=True)
@@ -240,5 +233,5 @@ def _run(
         anytime_valid=length.stops_early,
         setup=described,
         command=command,
-        timing=setup.timing(games * (len(played.sums) + len(fresh)), played.seconds + again.seconds),
+        timing=runner.timing,
     )

@@ -1,5 +1,6 @@
 """Is the usual advice true?"""
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,12 +11,15 @@ import pandas as pd
 
 from simcore.errors import BadInput
 from simcore.experiments import measures, setup
+from simcore.experiments.conduct import Means
 from simcore.experiments.search_space import alone
-from simcore.experiments.stopping import Length, Standing, table_length
+from simcore.experiments.stopping import WINDING_DOWN, Length, Standing, table_length
+from simcore.experiments.terms import Terms
 from simcore.experiments.tip_files import Tip, built_in_tips, read_tips
 from simcore.plugins.strategy import Strategy, load_strategy, load_team
-from simcore.rules.loading import Rules, load_rules
-from simcore.running.matchup import Matchup, command_line, read_jobs, read_seed, read_start_scores
+from simcore.rules.loading import Rules
+from simcore.running.matchup import Matchup, command_line, read_seed, read_start_scores
+from simcore.running.runner import Runner
 from simcore.running.shadowing import changed_deals
 from simcore.running.sums import Sums
 from simcore.stats.intervals import Confidence, Estimate
@@ -71,36 +75,22 @@ def tips(
     seed: int | str = 0,
     start_scores: str | Sequence[int] | None = None,
     jobs: int | str | None = None,
+    cluster: Any = None,
+    out: "str | os.PathLike[str] | None" = None,
+    keep_games: bool = False,
 ) -> Tips:
     """Test tips by name, those of a TOML file, or by default the main ones. The arguments are the command's."""
-    arguments = (rules, set, games, precision, until_decided, seed, start_scores, jobs)
-    return plan_tips(names, all, strategy, against, *arguments).run()
+    terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
+    return Means(jobs, cluster, out, keep_games).conduct(plan_tips(names, all, strategy, against, terms))
 
 
-def plan_tips(
-    names: Sequence[Any],
-    all: bool,
-    strategy: Any,
-    against: Any,
-    rules: Any,
-    set: Any,
-    games: Any,
-    precision: Any,
-    until_decided: bool,
-    seed: Any,
-    start_scores: Any,
-    jobs: Any,
-) -> setup.Plan[Tips]:
-    player, loaded, seed, threads = (
-        load_strategy(strategy),
-        load_rules(rules, set),
-        read_seed(seed),
-        read_jobs(jobs),
-    )
+def plan_tips(names: Sequence[Any], all: bool, strategy: Any, against: Any, terms: Terms) -> setup.Plan[Tips]:
+    player, loaded, seed = load_strategy(strategy), terms.read_rules(), read_seed(terms.seed)
+    start_scores = terms.start_scores
     chosen, skipped = _choose(list(map(str, names)), all, player, loaded)
     opponents = one_or_many(against)
     teams = [load_team(name) for name in opponents] or [alone(player), load_team(SIMPLE_OPPONENT)]
-    length = table_length(games, precision, until_decided, loaded, 2 * len(chosen) * len(teams))
+    length = table_length(terms, loaded, 2 * len(chosen) * len(teams))
     trials = []
     for tip in chosen:
         try:
@@ -112,7 +102,6 @@ def plan_tips(
             raise BadInput(f"The tip {printable(tip.name)}: {error}") from None
         for team in teams:
             matchup = Matchup(loaded, follow, team, seed, scores)
-            matchup.compile()
             trials.append((tip, matchup, replace(matchup, first=instead)))
     level = replace(trials[0][1], start_scores=read_start_scores(start_scores, loaded))
     described = setup.describe(
@@ -129,12 +118,13 @@ def plan_tips(
     words += [word for name in opponents for word in ("--against", str(name))]
     command = command_line(words, loaded, level.start_scores, seed, *length.options(level.sides))
 
-    def run() -> Tips:
-        rows, played_games, seconds = _run(trials, player, length, threads)
-        timing = setup.timing(played_games * 2 * len(trials), seconds)
-        return Tips(player.label, played_games, rows, skipped, length.stops_early, described, command, timing)
+    def run(runner: Runner) -> Tips:
+        rows, played_games = _run(trials, player, length, runner)
+        return Tips(
+            player.label, played_games, rows, skipped, length.stops_early, described, command, runner.timing
+        )
 
-    return setup.Plan(described, run)
+    return setup.Plan(described, command, [matchup for _, *pair in trials for matchup in pair], length, run)
 
 
 def _choose(names: list[str], every: bool, player: Strategy, rules: Rules) -> tuple[list[Tip], list[str]]:
@@ -165,18 +155,22 @@ def _effects(sums: Sequence[Sums], confidence: Confidence) -> list[Estimate]:
 
 
 def _run(
-    trials: list[tuple[Tip, Matchup, Matchup]], player: Strategy, length: Length, jobs: int
-) -> tuple[pd.DataFrame, int, float]:
+    trials: list[tuple[Tip, Matchup, Matchup]], player: Strategy, length: Length, runner: Runner
+) -> tuple[pd.DataFrame, int]:
     confidence, corrected = length.confidence, length.confidence.shared_by(len(trials))
     matchups = [matchup for _, *pair in trials for matchup in pair]
     played = length.play(
-        matchups, jobs, lambda sums: Standing(_effects(sums, confidence), _effects(sums, corrected))
+        matchups, runner, lambda sums: Standing(_effects(sums, confidence), _effects(sums, corrected))
     )
-    games, rows = played.sums[0].total("games"), []
-    effects = zip(_effects(played.sums, confidence), _effects(played.sums, corrected), strict=True)
+    games, rows = played[0].total("games"), []
+    effects = zip(_effects(played, confidence), _effects(played, corrected), strict=True)
     for index, ((tip, followed, ignored), (effect, strict)) in enumerate(zip(trials, effects, strict=True)):
-        with_tip, without = played.sums[2 * index : 2 * index + 2]
-        fired, example = changed_deals(followed, ignored, min(games, SHADOWED_GAMES))
+        with_tip, without = played[2 * index : 2 * index + 2]
+        shadowed = min(games, WINDING_DOWN if runner.interrupted else SHADOWED_GAMES)
+        fired, example = runner.remembered(
+            f"changed deals {followed.key} {ignored.key} {shadowed}",
+            functools.partial(changed_deals, followed, ignored, shadowed),
+        )
         word = (
             _VERDICTS[verdict(strict)]
             if fired or (with_tip.buckets != without.buckets).any()
@@ -200,4 +194,4 @@ def _run(
                 "capped_games": with_tip.total("capped") + without.total("capped"),
             }
         )
-    return pd.DataFrame(rows), games, played.seconds
+    return pd.DataFrame(rows), games

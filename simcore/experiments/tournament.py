@@ -12,10 +12,13 @@ import pandas as pd
 
 from simcore.errors import BadInput
 from simcore.experiments import measures, setup
+from simcore.experiments.conduct import Means
 from simcore.experiments.stopping import Length, Standing, table_length
+from simcore.experiments.terms import Terms
 from simcore.plugins.strategy import load_team
-from simcore.rules.loading import Rules, load_rules
-from simcore.running.matchup import Matchup, command_line, read_jobs, read_seed, read_start_scores
+from simcore.rules.loading import Rules
+from simcore.running.matchup import Matchup, command_line, read_seed, read_start_scores
+from simcore.running.runner import Runner
 from simcore.running.sums import BUCKETS, WHOLE_WIN, Sums
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.ratings import ELO, cycles, elo_ratings
@@ -67,34 +70,24 @@ def tournament(
     seed: int | str = 0,
     start_scores: str | Sequence[int] | None = None,
     jobs: int | str | None = None,
+    cluster: Any = None,
+    out: "str | os.PathLike[str] | None" = None,
+    keep_games: bool = False,
 ) -> Tournament:
     """Play every pairing on the same decks. The arguments are the command's."""
-    return plan_tournament(
-        strategies, rules, set, games, precision, until_decided, seed, start_scores, jobs
-    ).run()
+    terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
+    return Means(jobs, cluster, out, keep_games).conduct(plan_tournament(strategies, terms))
 
 
-def plan_tournament(
-    strategies: Sequence[Any],
-    rules: Any,
-    set: Any,
-    games: Any,
-    precision: Any,
-    until_decided: bool,
-    seed: Any,
-    start_scores: Any,
-    jobs: Any,
-) -> setup.Plan[Tournament]:
-    loaded, count = load_rules(rules, set), len(strategies)
+def plan_tournament(strategies: Sequence[Any], terms: Terms) -> setup.Plan[Tournament]:
+    loaded, count = terms.read_rules(), len(strategies)
     if count < 2:
         raise BadInput("A tournament needs two or more strategies, like: tournament club greedy random")
     # With more than two sides, one against many is not the mirror of many against one.
     two_sides = loaded.options.sides == 2
-    length = table_length(
-        games, precision, until_decided, loaded, count * (count - 1) // (2 if two_sides else 1)
-    )
+    length = table_length(terms, loaded, count * (count - 1) // (2 if two_sides else 1))
     pairs = list((itertools.combinations if two_sides else itertools.permutations)(range(count), 2))
-    scores, seed, threads = read_start_scores(start_scores, loaded), read_seed(seed), read_jobs(jobs)
+    scores, seed = read_start_scores(terms.start_scores, loaded), read_seed(terms.seed)
     if min(scores) != max(scores):
         raise BadInput("Ratings need a level start: give equal --start-scores, or use compare.")
     teams = [load_team(strategy) for strategy in strategies]
@@ -104,8 +97,6 @@ def plan_tournament(
         for n, label in enumerate(labels)
     ]
     matchups = [Matchup(loaded, teams[first], teams[second], seed, scores) for first, second in pairs]
-    for matchup in matchups:
-        matchup.compile()
     described = setup.describe(
         "tournament", matchups[0], strategies=[setup.describe_team(team, loaded) for team in teams]
     )
@@ -113,9 +104,9 @@ def plan_tournament(
         ["tournament", *labels], loaded, scores, seed, *length.options(loaded.options.sides)
     )
 
-    def run() -> Tournament:
-        played = length.play(matchups, threads, lambda sums: _standing(sums, length.confidence))
-        results, each = dict(zip(pairs, played.sums, strict=True)), played.sums[0].total("games")
+    def run(runner: Runner) -> Tournament:
+        played = length.play(matchups, runner, lambda sums: _standing(sums, length.confidence))
+        results, each = dict(zip(pairs, played, strict=True)), played[0].total("games")
         matches, par = _matches(results, names, length), 1 / loaded.options.sides
         return Tournament(
             games=each,
@@ -126,10 +117,10 @@ def plan_tournament(
             anytime_valid=length.stops_early,
             setup=described,
             command=command,
-            timing=setup.timing(each * len(pairs), played.seconds),
+            timing=runner.timing,
         )
 
-    return setup.Plan(described, run)
+    return setup.Plan(described, command, matchups, length, run)
 
 
 def _standing(results: Sequence[Sums], confidence: Confidence) -> Standing:

@@ -12,22 +12,24 @@ import pandas as pd
 
 from simcore.errors import BadInput
 from simcore.experiments import measures, setup
+from simcore.experiments.conduct import Means
 from simcore.experiments.search_space import PROBES, Axis, alone, idle_parameters
+from simcore.experiments.stopping import WINDING_DOWN
+from simcore.experiments.terms import Terms
 from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
 from simcore.plugins.tuned_file import check_destination, write_tuned_file
 from simcore.progress import one_stage
-from simcore.rules.loading import Rules, load_rules
+from simcore.rules.loading import Rules
 from simcore.running.matchup import (
     MAX_GAMES,
     Matchup,
     command_line,
     derived_seed,
-    read_jobs,
     read_seed,
     read_start_scores,
 )
+from simcore.running.runner import Runner
 from simcore.running.sums import Sums
-from simcore.running.threads import play
 from simcore.stats.intervals import Estimate
 from simcore.words import items, number_within, one_or_many, printable
 
@@ -39,6 +41,8 @@ _SCREENING, _TRIAL, _WORTH = 0.02, 0.08, 0.12
 # Below this many rotations a probe, a parameter that seldom matters would pass for idle.
 _FEWEST_PROBED = 20
 _FIRST_STEP = 0.25
+SEARCH_COLUMNS = ["generation", "games", "mean", "tenth", "ninetieth"]
+WORTH_COLUMNS = ["parameter", "start", "tuned", *Estimate._fields]
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,25 +96,18 @@ def tune(
     seed: int | str = 0,
     start_scores: str | Sequence[int] | None = None,
     jobs: int | str | None = None,
+    cluster: Any = None,
+    out: "str | os.PathLike[str] | None" = None,
+    keep_games: bool = False,
     save: "str | os.PathLike[str] | None" = None,
 ) -> Tuning:
     """Search the parameters in `params` (or all) within a budget of `games`. The arguments are the command's."""
-    return plan_tuning(strategy, against, params, rules, set, games, seed, start_scores, jobs, save).run()
+    terms = Terms(rules, set, games, seed=seed, start_scores=start_scores)
+    return Means(jobs, cluster, out, keep_games).conduct(plan_tuning(strategy, against, params, save, terms))
 
 
-def plan_tuning(
-    strategy: Any,
-    against: Any,
-    params: Any,
-    rules: Any,
-    set: Any,
-    games: Any,
-    seed: Any,
-    start_scores: Any,
-    jobs: Any,
-    save: Any,
-) -> setup.Plan[Tuning]:
-    start, loaded = load_strategy(strategy), load_rules(rules, set)
+def plan_tuning(strategy: Any, against: Any, params: Any, save: Any, terms: Terms) -> setup.Plan[Tuning]:
+    start, loaded, games = load_strategy(strategy), terms.read_rules(), terms.games
     opponents = one_or_many(against)
     if len(opponents) > MAX_OPPONENTS:
         raise BadInput(f"--against may be given at most {MAX_OPPONENTS} times.")
@@ -124,14 +121,15 @@ def plan_tuning(
         named=list(dict.fromkeys(names)),
         against=list({team.label: team for team in map(load_team, opponents)}.values()),
         rules=loaded,
-        start_scores=read_start_scores(start_scores, loaded),
+        start_scores=read_start_scores(terms.start_scores, loaded),
         budget=number_within(DEFAULT_GAMES if games is None else games, MIN_GAMES, MAX_GAMES, "--games"),
-        seed=read_seed(seed),
-        jobs=read_jobs(jobs),
-        save=None if save is None else check_destination(Path(save)),
+        seed=read_seed(terms.seed),
+        save=None if save is None else check_destination(Path(save)).absolute(),
     )
     tuner.check()
-    return setup.Plan(tuner.describe(), tuner.run)
+    examples = tuner.matchups({}, "examples")
+    further = dict.fromkeys(range(len(examples)), tuner.budget // len(examples))
+    return setup.Plan(tuner.describe(), tuner.command(), examples, None, tuner.run, further_games=further)
 
 
 @dataclass
@@ -143,13 +141,12 @@ class _Tuner:
     start_scores: tuple[int, ...]
     budget: int
     seed: int
-    jobs: int
     save: Path | None
     games: int = 0
-    seconds: float = 0.0
+    runner: Runner = field(init=False)
 
     @property
-    def field(self) -> list[Team]:
+    def rivals(self) -> list[Team]:
         """The opponents, and the start: wins against one opponent alone mislead."""
         return list({team.label: team for team in (*self.against, alone(self.start))}.values())
 
@@ -159,12 +156,10 @@ class _Tuner:
 
     def check(self) -> None:
         least = (
-            2 * (_population(len(self.names)) + len(self.names)) * len(self.field) * self.rules.options.sides
+            2 * (_population(len(self.names)) + len(self.names)) * len(self.rivals) * self.rules.options.sides
         )
         if self.budget < least:
             raise BadInput(f"--games must be at least {least:,} for so many parameters and opponents.")
-        for matchup in self.matchups({}, "check"):
-            matchup.compile()
 
     def describe(self) -> dict[str, Any]:
         team = alone(self.start)
@@ -178,29 +173,38 @@ class _Tuner:
 
     def matchups(self, values: Mapping[str, Any], purpose: str) -> list[Matchup]:
         team, seed = alone(self.start.with_values(values)), derived_seed(self.seed, purpose)
-        return [Matchup(self.rules, team, opponent, seed, self.start_scores) for opponent in self.field]
+        return [Matchup(self.rules, team, opponent, seed, self.start_scores) for opponent in self.rivals]
 
     def trial(self, settings: Sequence[Mapping[str, Any]], purpose: str, games: float) -> list[list[Sums]]:
-        """Each setting against each of the field, all on the same decks, in about so many games."""
+        """Each setting against each rival, all on the same decks, in about so many games."""
         matchups = [matchup for values in settings for matchup in self.matchups(values, purpose)]
-        size, opponents = len(matchups) * self.rules.options.sides, len(self.field)
+        size, opponents = len(matchups) * self.rules.options.sides, len(self.rivals)
         rotations = max(int(games / size), 1)
-        played = play(matchups, range(rotations), self.jobs)
-        self.games, self.seconds = self.games + rotations * size, self.seconds + played.seconds
-        return [played.sums[first : first + opponents] for first in range(0, len(matchups), opponents)]
+        rotations = min(rotations, WINDING_DOWN) if self.runner.interrupted else rotations
+        played = self.runner.play(matchups, range(rotations), detailed=False)
+        self.games += rotations * size
+        return [played[first : first + opponents] for first in range(0, len(matchups), opponents)]
 
-    def run(self) -> Tuning:
+    def run(self, runner: Runner) -> Tuning:
+        self.runner, self.games = runner, 0
         with one_stage("Tuning", self.budget):
             idle = self.screen()
             found, history = self.search([name for name in self.names if name not in idle])
             before = self.start.values(self.rules)
             changed = {name: value for name, value in found.items() if value != before[name]}
-            worth = self.worth(changed, before)
-            tuned, start = self.trial([changed, {}], "trial", self.budget - self.games)
+            try:
+                worth = self.worth({} if runner.interrupted else changed, before)
+                tuned, start = self.trial([changed, {}], "trial", self.budget - self.games)
+            except KeyboardInterrupt:
+                runner.wind_down()
+                worth, (tuned, start) = (
+                    self.worth({}, before),
+                    self.trial([changed, {}], "trial", self.budget),
+                )
         gain, named = measures.gain(tuned, start), len(self.against) or 1
         result = Tuning(
             strategy=self.start.label,
-            against=[team.label for team in self.field[:named]],
+            against=[team.label for team in self.rivals[:named]],
             games=self.games,
             params=self.start.with_values(changed).shown_values(self.rules),
             win_rate=measures.mean_win_rate(tuned[:named]),
@@ -213,9 +217,9 @@ class _Tuner:
             search=history,
             setup=self.describe(),
             command=self.command(),
-            timing=setup.timing(self.games, self.seconds),
+            timing=runner.timing,
         )
-        if self.save:
+        if self.save and not runner.interrupted:
             write_tuned_file(self.save, self.start.plugin, result.params, result.command, result.improved)
         return result
 
@@ -227,7 +231,7 @@ class _Tuner:
             return []
         seed = derived_seed(self.seed, "screening")
         idle, games = idle_parameters(
-            self.start, self.field[0], self.rules, self.names, seed, rotations, self.jobs
+            self.start, self.rivals[0], self.rules, self.names, seed, rotations, self.runner
         )
         self.games += games
         return idle
@@ -249,23 +253,25 @@ class _Tuner:
         bounds, seed = np.tile([0.0, 1.0], (len(mean), 1)), derived_seed(self.seed, "search") % 2**32
         optimiser = CMA(mean, _FIRST_STEP, bounds, n_max_resampling=1, seed=seed, population_size=population)
         games = (1 - _TRIAL - _WORTH) * self.budget - self.games
-        smallest = population * len(self.field) * self.rules.options.sides
+        smallest = population * len(self.rivals) * self.rules.options.sides
         generations = max(min(int(games / smallest / 100), 20 + 2 * len(names)), 1) if names else 0
         means, history = [mean], []
         for generation in range(generations):
             points = [optimiser.ask() for _ in range(population)]
             # Later generations lie closer together, and need more games to tell apart.
             share = (generations + 2 * generation) / (2 * generations**2 - generations)
-            results = self.trial(
-                [setting(point) for point in points], f"generation {generation}", games * share
-            )
+            try:
+                results = self.trial(list(map(setting, points)), f"generation {generation}", games * share)
+            except KeyboardInterrupt:
+                self.runner.wind_down()
+                break
             rates = [float(np.mean([measures.win_rate(sums).value for sums in result])) for result in results]
             optimiser.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
             means.append(optimiser.mean.copy())
             history.append((generation + 1, self.games, np.mean(rates), *np.quantile(rates, [0.1, 0.9])))
         # The mean of the last generations is steadier than the last, let alone the luckiest candidate.
-        found = setting(np.mean(means[-(generations // 4 + 1) :], axis=0).clip(0, 1))
-        return found, pd.DataFrame(history, columns=["generation", "games", "mean", "tenth", "ninetieth"])
+        found = setting(np.mean(means[-(len(history) // 4 + 1) :], axis=0).clip(0, 1))
+        return found, pd.DataFrame(history, columns=SEARCH_COLUMNS)
 
     def worth(self, changed: dict[str, Any], before: Mapping[str, Any]) -> pd.DataFrame:
         """What the tuned strategy loses when one parameter goes back to its start."""
@@ -277,13 +283,13 @@ class _Tuner:
                 shown = self.start.plugin.parameters[name].shown
                 rows.append((name, shown(before[name]), shown(value), *measures.gain(tuned, other)))
         rows.sort(key=lambda row: -row[3])
-        frame = pd.DataFrame(rows, columns=["parameter", "start", "tuned", *Estimate._fields], dtype=object)
+        frame = pd.DataFrame(rows, columns=WORTH_COLUMNS, dtype=object)
         return frame.astype(dict.fromkeys(Estimate._fields, float)).set_index("parameter")
 
     def by_opponent(self, tuned: list[Sums], start: list[Sums]) -> pd.DataFrame:
         rows = [
             (team.label, measures.win_rate(old).value, *measures.win_rate(new))
-            for team, new, old in zip(self.field, tuned, start, strict=True)
+            for team, new, old in zip(self.rivals, tuned, start, strict=True)
         ]
         return pd.DataFrame(rows, columns=["opponent", "start", *Estimate._fields]).set_index("opponent")
 

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import shlex
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,13 +11,16 @@ import pandas as pd
 
 from simcore.errors import BadInput
 from simcore.experiments import setup
+from simcore.experiments.conduct import Means
 from simcore.experiments.game_measures import MEASURES, difference, estimate, size_in_words
 from simcore.experiments.search_space import alone
 from simcore.experiments.stopping import Standing, table_length
-from simcore.experiments.tune import tune
+from simcore.experiments.terms import Terms
+from simcore.experiments.tune import plan_tuning
 from simcore.plugins.strategy import Strategy, load_strategy, load_team
 from simcore.rules.loading import Rules, RulesWarning, differences, load_rules
-from simcore.running.matchup import Matchup, read_jobs, read_seed, read_start_scores
+from simcore.running.matchup import Matchup, command_line
+from simcore.running.runner import Runner
 from simcore.running.sums import Sums
 from simcore.stats.intervals import Confidence, Estimate
 
@@ -84,59 +86,47 @@ def variants(
     seed: int | str = 0,
     start_scores: str | Sequence[int] | None = None,
     jobs: int | str | None = None,
+    cluster: Any = None,
+    out: "str | os.PathLike[str] | None" = None,
+    keep_games: bool = False,
 ) -> Variants:
     """Compare rule sets with the first. The arguments are the command's."""
-    arguments = (set, games, precision, until_decided, seed, start_scores, jobs)
-    return plan_variants(rule_sets, strategy, weaker, each_change, retune, *arguments).run()
+    terms = Terms(None, set, games, precision, until_decided, seed, start_scores)
+    return Means(jobs, cluster, out, keep_games).conduct(
+        plan_variants(rule_sets, strategy, weaker, each_change, retune, terms)
+    )
 
 
 def plan_variants(
-    rule_sets: Sequence[Any],
-    strategy: Any,
-    weaker: Any,
-    each_change: bool,
-    retune: bool,
-    set: Any,
-    games: Any,
-    precision: Any,
-    until_decided: bool,
-    seed: Any,
-    start_scores: Any,
-    jobs: Any,
+    rule_sets: Sequence[Any], strategy: Any, weaker: Any, each_change: bool, retune: bool, terms: Terms
 ) -> setup.Plan[Variants]:
     if len(rule_sets) < 2:
         raise BadInput("Name two or more rule sets to compare, like: variants classic bga")
-    named = [load_rules(name, set) for name in rule_sets]
+    named = [load_rules(name, terms.set) for name in rule_sets]
     singles = (
         [rules for other in named[1:] for rules in single_changes(named[0], other)] if each_change else []
     )
     every = [named[0], *{rules.options: rules for rules in singles}.values(), *named[1:]]
     fewest_sides = min(every, key=lambda rules: rules.options.sides)
-    length = table_length(games, precision, until_decided, fewest_sides, 2 * len(every))
-    player, opponent, seed, threads = (
-        load_strategy(strategy),
-        load_team(weaker),
-        read_seed(seed),
-        read_jobs(jobs),
-    )
+    length = table_length(terms, fewest_sides, 2 * len(every))
+    player, opponent = load_strategy(strategy), load_team(weaker)
     if retune and not player.plugin.parameters:
         raise BadInput(f"--retune needs a strategy with parameters, and {player.label} has none.")
 
     def pair(rules: Rules, playing: Strategy) -> list[Matchup]:
-        scores = read_start_scores(start_scores, rules)
-        return [Matchup(rules, alone(playing), other, seed, scores) for other in (alone(playing), opponent)]
+        return [terms.matchup(rules, alone(playing), other) for other in (alone(playing), opponent)]
 
-    def adapted(rules: Rules) -> Strategy:
-        """A single change keeps the first rules' parameters, so that only the rule differs."""
-        if retune:
-            budget = min(RETUNE_GAMES, max(10 * length.rotations * rules.options.sides, 5000))
-            tuned = tune(strategy, against=weaker, rules=rules, games=budget, seed=seed, jobs=threads)
-            if tuned.improved:
-                return player.with_defaults(tuned.params)
-        return player.with_defaults(player.values(named[0] if rules in singles else rules))
-
-    checked = [matchup for rules in every for matchup in pair(rules, player)]
-    checked[1].compile()
+    # A single change keeps the first rules' parameters, so that only the rule differs.
+    unadapted = [player.as_under(named[0] if rules in singles else rules) for rules in every]
+    checked = [
+        matchup for rules, playing in zip(every, unadapted, strict=True) for matchup in pair(rules, playing)
+    ]
+    budgets = [min(RETUNE_GAMES, max(10 * length.rotations * rules.options.sides, 5000)) for rules in every]
+    tunings = [
+        plan_tuning(strategy, weaker, (), None, Terms(rules, games=budget, seed=terms.seed))
+        for rules, budget in zip(every, budgets, strict=True)
+        if retune
+    ]
     described = setup.describe(
         "variants",
         checked[0],
@@ -145,42 +135,39 @@ def plan_variants(
         rule_sets=[setup.describe_rules(rules) for rules in every],
         retune=bool(retune),
     )
-    words = [
-        "canasta-sim",
-        "variants",
-        *map(str, rule_sets),
-        "--strategy",
-        player.label,
-        "--weaker",
-        opponent.label,
-    ]
+    words = ["variants", *map(str, rule_sets), "--strategy", player.label, "--weaker", opponent.label]
     words += ["--each-change"] * each_change + ["--retune"] * retune
-    words += [word for setting in named[0].settings for word in ("--set", setting)]
-    words += [f"--start-scores={':'.join(map(str, checked[0].start_scores))}"] * any(checked[0].start_scores)
-    command = shlex.join([*words, "--seed", str(seed), *length.options(fewest_sides.options.sides)])
+    asked = length.options(fewest_sides.options.sides)
+    command = command_line(words, named[0], checked[0].start_scores, checked[0].seed, *asked)
 
-    def run() -> Variants:
-        players, confidence = [adapted(rules) for rules in every], length.confidence
+    def run(runner: Runner) -> Variants:
+        players, confidence = list(unadapted), length.confidence
+        for index, tuning in enumerate(tunings):
+            tuned = tuning.run(runner)
+            if runner.interrupted:
+                raise KeyboardInterrupt
+            players[index] = player.with_defaults(tuned.params) if tuned.improved else players[index]
         matchups = [
             matchup for rules, playing in zip(every, players, strict=True) for matchup in pair(rules, playing)
         ]
-        played = length.play(matchups, threads, lambda sums: _standing(sums, confidence))
-        counts = [sums.total("games") for sums in played.sums[::2]]
+        played = length.play(matchups, runner, lambda sums: _standing(sums, confidence), detailed=True)
+        counts = [sums.total("games") for sums in played[::2]]
         return Variants(
             player.label,
             opponent.label,
             [rules.label for rules in every],
             counts,
-            *_frames(every, played.sums, confidence),
+            *_frames(every, played, confidence),
             params=[playing.shown_values(rules) for rules, playing in zip(every, players, strict=True)],
             retuned=bool(retune),
             anytime_valid=length.stops_early,
             setup=described,
             command=command,
-            timing=setup.timing(2 * sum(counts), played.seconds),
+            timing=runner.timing,
         )
 
-    return setup.Plan(described, run)
+    further = {2 * index: budget for index, budget in enumerate(budgets) if retune}
+    return setup.Plan(described, command, checked, length, run, detailed=True, further_games=further)
 
 
 def single_changes(first: Rules, other: Rules) -> list[Rules]:

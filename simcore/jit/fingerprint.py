@@ -27,8 +27,9 @@ def is_library(module_name: str | None) -> bool:
     return top in _LIBRARIES or top in sys.stdlib_module_names
 
 
-def fingerprint(*roots: Any) -> str:
-    walk = _Walk()
+def fingerprint(*roots: Any, trusted: tuple[str, ...] = ()) -> str:
+    """What lies in the `trusted` packages counts by its name alone."""
+    walk = _Walk(trusted)
     walk.visit(roots)
     return walk.digest.hexdigest()
 
@@ -41,12 +42,16 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, trusted: tuple[str, ...]) -> None:
+        self.trusted = trusted
         self.digest = hashlib.sha256()
         self.seen: dict[Any, int] = {}
 
     def note(self, *facts: Any) -> None:
         self.digest.update(repr(facts).encode())
+
+    def stops_at(self, module_name: str | None) -> bool:
+        return is_library(module_name) or str(module_name).partition(".")[0] in self.trusted
 
     def is_new(self, key: Any) -> bool:
         new = key not in self.seen
@@ -83,14 +88,14 @@ class _Walk:
             self.note(type(thing).__name__ if " at 0x" in text else text)
 
     def module(self, module: ModuleType, names: tuple[str, ...]) -> None:
-        if is_library(module.__name__):
+        if self.stops_at(module.__name__):
             self.note(module.__name__)
         elif self.is_new((module, names)):
             self.visit([(name, vars(module)[name]) for name in names if name in vars(module)], names)
 
     def function(self, function: FunctionType) -> None:
         self.note(function.__qualname__)
-        if is_library(function.__module__):
+        if self.stops_at(function.__module__):
             self.note(function.__module__)
         elif self.is_new(function):
             names = tuple(sorted({name for code in _nested(function.__code__) for name in code.co_names}))
@@ -102,7 +107,7 @@ class _Walk:
 
     def class_(self, cls: type) -> None:
         self.note(cls.__qualname__, getattr(cls, "_fields", None))
-        if is_library(cls.__module__) or not self.is_new(cls):
+        if self.stops_at(cls.__module__) or not self.is_new(cls):
             return
         if issubclass(cls, enum.Enum):
             self.visit([(member.name, member.value) for member in cls])

@@ -10,6 +10,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterator, Sequence
+from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -18,9 +19,10 @@ from simcore.errors import BadInput
 from simcore.files import read_bytes
 from simcore.words import printable
 
-_HOME = Path(__file__).resolve().parents[2]
-_OURS = ("simcore", "strategies", "reports", "cli", "cli_parts", "__main__")
+HOME = Path(__file__).resolve().parents[2]
+OUR_PACKAGES = ("simcore", "strategies", "reports", "cli", "cli_parts", "__main__")
 _lock = threading.RLock()
+_sources_read: dict[Path, bytes] = {}
 _built_ins: dict[str, ModuleType] = {}
 
 
@@ -29,7 +31,8 @@ class _FromSource(importlib.machinery.SourceFileLoader):
 
     def get_code(self, fullname: str | None) -> CodeType:
         linecache.cache.pop(self.path, None)
-        return compile(read_bytes(Path(self.path)), self.path, "exec", dont_inherit=True)
+        source = _sources_read[Path(self.path)] = read_bytes(Path(self.path))
+        return compile(source, self.path, "exec", dont_inherit=True)
 
 
 class _Beside(importlib.abc.MetaPathFinder):
@@ -43,7 +46,7 @@ class _Beside(importlib.abc.MetaPathFinder):
         top = name.partition(".")[0]
         if path is None:
             elsewhere = [entry for entry in sys.path if Path(entry).resolve() != self.folder]
-            if top in (*_OURS, *sys.stdlib_module_names) or importlib.machinery.PathFinder.find_spec(
+            if top in (*OUR_PACKAGES, *sys.stdlib_module_names) or importlib.machinery.PathFinder.find_spec(
                 name, elsewhere
             ):
                 return None
@@ -57,16 +60,18 @@ class _Beside(importlib.abc.MetaPathFinder):
         return None
 
 
-def import_file(path: Path) -> ModuleType:
+def import_file(path: Path) -> tuple[ModuleType, dict[str, str]]:
+    """The module, and the source of it and of each helper, by their paths from its folder."""
     folder = path.resolve().parent
     name = f"canasta_plugin_{path.stem}"
     spec = importlib.util.spec_from_loader(name, _FromSource(name, str(path.resolve())))
     assert spec and spec.loader
     module, finder = importlib.util.module_from_spec(spec), _Beside(folder)
     read_bytes(path)
-    with _lock, _our_strategies(), _explaining_errors(path):
+    with _lock, our_strategies(), _explaining_errors(path):
         stale = {known: sys.modules.pop(known) for known in list(sys.modules) if _lies_in(known, folder)}
         sys.meta_path.insert(0, finder)
+        _sources_read.clear()
         sys.modules[name] = module
         try:
             with contextlib.redirect_stdout(sys.stderr):
@@ -76,27 +81,29 @@ def import_file(path: Path) -> ModuleType:
             for imported in (name, *finder.found):
                 sys.modules.pop(imported, None)
             sys.modules.update(stale)
-    return module
+        return module, {
+            file.relative_to(folder).as_posix(): decode_source(data) for file, data in _sources_read.items()
+        }
 
 
 def import_entry_point(entry: importlib.metadata.EntryPoint) -> ModuleType:
-    with _lock, _our_strategies(), _explaining_errors(Path(entry.module)):
+    with _lock, our_strategies(), _explaining_errors(Path(entry.module)):
         return importlib.import_module(entry.module)
 
 
 def _lies_in(name: str, folder: Path) -> bool:
     top, file = name.partition(".")[0], getattr(sys.modules[name], "__dict__", {}).get("__file__")
-    if not isinstance(file, str) or top in _OURS:
+    if not isinstance(file, str) or top in OUR_PACKAGES:
         return False
     return file.startswith((f"{folder / top}.py", str(folder / top / "_")[:-1]))
 
 
 @contextlib.contextmanager
-def _our_strategies() -> Iterator[None]:
+def our_strategies() -> Iterator[None]:
     """Makes `strategies` mean ours for a while, in a program that has a package of that name itself."""
     loaded = sys.modules.get("strategies")
     spec = loaded.__spec__ if loaded else importlib.util.find_spec("strategies")
-    if spec and spec.origin and Path(spec.origin).resolve().parent == _HOME / "strategies":
+    if spec and spec.origin and Path(spec.origin).resolve().parent == HOME / "strategies":
         yield
         return
 
@@ -107,11 +114,11 @@ def _our_strategies() -> Iterator[None]:
 
     theirs = take_out()
     sys.modules.update(_built_ins)
-    sys.path.insert(0, str(_HOME))
+    sys.path.insert(0, str(HOME))
     try:
         yield
     finally:
-        sys.path.remove(str(_HOME))
+        sys.path.remove(str(HOME))
         _built_ins.update(take_out())
         sys.modules.update(theirs)
 
@@ -122,7 +129,7 @@ def at_line(file: str, line: int) -> str:
 
 
 def is_ours(file: str) -> bool:
-    return file.startswith(str(_HOME / "simcore"))
+    return file.startswith(str(HOME / "simcore"))
 
 
 def describe_exception(error: BaseException) -> str:

@@ -16,9 +16,10 @@ from simcore.engine.questions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Answer
 from simcore.engine.view import View
 from simcore.errors import BadInput
 from simcore.jit import Block, CompileError
+from simcore.jit.fingerprint import fingerprint
 from simcore.jit.machine import Promise, address_of
 from simcore.plugins.importing import at_line, is_ours
-from simcore.plugins.parameters import Declared, Param
+from simcore.plugins.parameters import Array, Declared, Param
 from simcore.rules.loading import presets
 from simcore.words import choose, listed, normal, printable
 
@@ -47,6 +48,22 @@ class Plugin:
     """Defaults that differ by preset."""
     claims: tuple[str, ...] = ()
     """The presets that it says it can play."""
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """The text of its files and of its bases', but for those that come with this package."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what was made for this process, such as the address of its code."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @functools.cached_property
+    def identity(self) -> str:
+        """Changes with its own code and data. The behaviour version answers for this package's."""
+        tables = [item.values if isinstance(item, Array) else name for name, item in self.declared.items()]
+        own = [hook for hook in self.hooks.values() if hook.__module__.partition(".")[0] != "strategies"]
+        where = sorted(f"{name} {hook.__module__}.{hook.__name__}" for name, hook in self.hooks.items())
+        return fingerprint(
+            where, own, tables, sorted(self.sources.items()), trusted=("simcore", "strategies")
+        )
 
     @property
     def parameters(self) -> dict[str, Param[Any]]:

@@ -3,6 +3,7 @@
 import functools
 import importlib.metadata
 import inspect
+import linecache
 import os
 import re
 from collections.abc import Mapping
@@ -53,6 +54,10 @@ class Strategy:
             self, preset_values=read, given={name: read.get(name, old) for name, old in self.given.items()}
         )
 
+    def as_under(self, rules: Rules) -> "Strategy":
+        """The same label, set up under any rules as it is under these."""
+        return self.with_defaults(self.values(rules))
+
     def parameter(self, name: str) -> str:
         """The parameter that `name` spells."""
         if not self.plugin.parameters:
@@ -75,6 +80,10 @@ class Strategy:
         defaults = {name: parameter.default for name, parameter in self.plugin.parameters.items()}
         by_preset = tuned[nearest_preset(rules.options, tuple(tuned))] if tuned else {}
         return {**defaults, **by_preset, **self.preset_values, **self.given}
+
+    def identity(self, rules: Rules) -> list[Any]:
+        """Plain data that is the same for two strategies only if they play alike under these rules."""
+        return [self.plugin.identity, self.values(rules)]
 
     def shown_values(self, rules: Rules) -> dict[str, Any]:
         return {name: self.plugin.parameters[name].shown(value) for name, value in self.values(rules).items()}
@@ -145,7 +154,7 @@ def _load(name: str, folder: Path, depth: int) -> Strategy:
     if path.suffix.lower() == ".toml":
         return _from_tuned_file(name, path, depth)
     if path.suffix.lower() == ".py":
-        return _from_module(name, import_file(path), path.parent, depth)
+        return _from_module(name, *import_file(path), path.parent, depth)
     hint = "A strategy of your own is a path that ends in .py"
     hint += f", like {quote(name + '.py')}." if os.path.isfile(f"{path}.py") else "."
     return _named(choose(name, installed(), "a strategy", hint))
@@ -154,10 +163,16 @@ def _load(name: str, folder: Path, depth: int) -> Strategy:
 @functools.cache
 def _named(name: str) -> Strategy:
     module = import_entry_point(installed()[name])
-    return _from_module(name, module, Path(module.__file__ or "").parent, 0)
+    is_built_in = module.__name__.startswith("strategies.")
+    sources = (
+        {} if is_built_in else {f"{module.__name__}.py": "".join(linecache.getlines(module.__file__ or ""))}
+    )
+    return _from_module(name, module, sources, Path(module.__file__ or "").parent, 0)
 
 
-def _from_module(name: str, module: ModuleType, folder: Path, depth: int) -> Strategy:
+def _from_module(
+    name: str, module: ModuleType, sources: dict[str, str], folder: Path, depth: int
+) -> Strategy:
     try:
         hooks, declared, claims = own_hooks(module), own_declarations(module), own_claims(module)
         base_name = vars(module).get("BASE", None if hooks.keys() == HOOKS.keys() else DEFAULT_BASE)
@@ -179,6 +194,7 @@ def _from_module(name: str, module: ModuleType, folder: Path, depth: int) -> Str
             declared={**base.plugin.declared, **declared},
             file=Path(module.__file__ or "") if name.lower().endswith(".py") else None,
             claims=claims or base.plugin.claims or tuple(presets()),
+            sources={**sources, **{f"base/{file}": text for file, text in base.plugin.sources.items()}},
         )
         tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
         for word, values in vars(module).get("TUNED", {}).items():

@@ -1,1 +1,1 @@
-"""Matchups, played in chunks on threads and reduced to sums."""
+"""Matchups, played in chunks on threads or a cluster, reduced to sums and saved."""

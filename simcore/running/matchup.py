@@ -1,20 +1,23 @@
 """Who plays whom, under what rules, from what scores and on which decks."""
 
+import functools
 import hashlib
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from simcore.engine.batch import Batch
+from simcore.engine import BEHAVIOUR_VERSION
+from simcore.engine.batch import Batch, play_batch
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
-from simcore.jit import is_compiling
+from simcore.jit import compiled, is_compiling
 from simcore.plugins.seating import Seated
 from simcore.plugins.strategy import Strategy, Team, load_team
 from simcore.rules.loading import Rules, load_rules
 from simcore.rules.options import MAX_TOTAL
+from simcore.sealed import digest
 from simcore.words import number_within, quote
 
 MAX_GAMES = 10**12
@@ -48,11 +51,22 @@ class Matchup:
             for seat in range(self.rules.options.players)
         ]
 
-    def compile(self) -> None:
-        """Compile the strategies now, so that one that cannot be is refused before any play."""
-        if is_compiling():
-            for strategy in self.lineup():
-                strategy.plugin.compile()
+    @functools.cached_property
+    def key(self) -> str:
+        """The same for two matchups only if they play the same games, whatever their strategies are called."""
+        seats = [strategy.identity(self.rules) for strategy in self.lineup()]
+        options = self.rules.options.model_dump(mode="json")
+        return digest([BEHAVIOUR_VERSION, options, seats, self.seed, self.start_scores])[:20]
+
+    @property
+    def kind(self) -> Hashable:
+        """Matchups of one kind play at about the same speed."""
+        return self.rules.label, *(member.plugin for member in (*self.first.members, *self.second.members))
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        names = {"first": self.first.label, "second": self.second.label, "rules": self.rules.label}
+        return {**names, "start_scores": ":".join(map(str, self.start_scores)), "seed": self.seed}
 
     def command(self, name: str, *more: str) -> str:
         """The command line that runs `name` on this matchup."""
@@ -61,10 +75,19 @@ class Matchup:
         )
 
 
+def compile_all(matchups: Iterable[Matchup]) -> None:
+    """Compile now, so that a strategy that cannot be is refused before any play."""
+    if is_compiling():
+        for matchup in matchups:
+            for strategy in (*matchup.first.members, *matchup.second.members):
+                strategy.plugin.compile()
+        compiled(play_batch)
+
+
 def command_line(
     start: Sequence[str], rules: Rules, start_scores: Sequence[int], seed: int, *more: str
 ) -> str:
-    words = ["canasta-sim", *start, "--rules", rules.name]
+    words = ["canasta-sim", *start, *["--rules", rules.name] * (start[0] != "variants")]
     words += (word for setting in rules.settings for word in ("--set", setting))
     if any(start_scores):
         words.append(f"--start-scores={':'.join(map(str, start_scores))}")

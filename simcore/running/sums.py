@@ -1,6 +1,7 @@
 """Reduces games to integer sums. Sums add up exactly, so no order or division of the work can change them."""
 
 import hashlib
+import zlib
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,6 +30,7 @@ COLUMNS = (
 
 # The counts of rotations at which the estimate's progress is kept: ten to each power of ten.
 CHECKPOINTS = np.unique(np.round(10 ** (np.arange(121) / 10)).astype(np.int64))
+_BY_BUCKET = [COLUMNS.index(column) for column in ("games", "win", "rotations")]
 _SIGNED = ("games", "win", "deals", "turns", "first_total", "second_total", "first_cards_taken")
 
 
@@ -54,6 +56,31 @@ class Sums:
     def both(self, name: str) -> NDArray[np.float64]:
         """A side's field, for all sides together."""
         return self[f"first_{name}"] + self[f"second_{name}"]
+
+    def brief(self) -> "Sums":
+        """All that a win rate needs by bucket, and of the other columns only the totals, in the first bucket."""
+        brief = Sums()
+        brief.buckets[0] = self.buckets.sum(axis=0)
+        brief.buckets[:, _BY_BUCKET] = self.buckets[:, _BY_BUCKET]
+        return brief
+
+    def pack(self, detailed: bool) -> bytes:
+        """Little-endian 64-bit numbers, column by column and compressed."""
+        full = (self.buckets.T, self.margins, self.stages)
+        parts = full if detailed else (self.buckets[0], self.buckets[:, _BY_BUCKET].T)
+        return zlib.compress(b"".join(part.astype("<i8").tobytes() for part in parts), 1 if detailed else 6)
+
+    @staticmethod
+    def unpack(data: bytes) -> "Sums":
+        sums, width = Sums(), len(COLUMNS)
+        numbers = np.frombuffer(zlib.decompressobj().decompress(data, 1 << 20), "<i8")
+        if len(numbers) < sums.buckets.size:
+            sums.buckets[0] = numbers[:width]
+            sums.buckets[:, _BY_BUCKET] = numbers[width:].reshape(-1, BUCKETS).T
+        else:
+            buckets, margins, stages = np.split(numbers, np.cumsum([sums.buckets.size, sums.margins.size]))
+            sums += Sums(buckets.reshape(width, BUCKETS).T, margins, stages.reshape(-1, 3))
+        return sums
 
     @property
     def signature(self) -> str:

@@ -1,11 +1,12 @@
 import json
 import re
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
-from reports import folder
-from reports.document import Document, percent_estimate
+from reports.document import percent_estimate
+from simcore.experiments.result_files import write_result
 
 
 def test_out_writes_tables_plots_and_one_page(command, tmp_path):
@@ -46,7 +47,8 @@ def test_users_text_stays_text(command, write, tmp_path):
     outcome = command("compare", strategy, "random", "--games", 20, "--out", tmp_path / "run")
     assert outcome.code == 0 and "[red]" in outcome.out and "\x1b" not in outcome.out
     assert "<script>" not in (tmp_path / "run" / "report.html").read_text()
-    folder.save(tmp_path, {}, {"names": pd.DataFrame({"name": ["=1+1"], "n": [-1]})}, Document(""))
+    tables = {"names": pd.DataFrame({"name": ["=1+1"], "n": [-1]})}
+    write_result(tmp_path, SimpleNamespace(to_json=dict, tables=lambda: tables))
     assert (tmp_path / "names.csv").read_text().splitlines()[1] == "'=1+1,-1"
 
 

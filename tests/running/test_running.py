@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.running.threads import play
+from simcore.running.runner import on_threads
 from tests.support import matchup
 
 
@@ -23,8 +23,8 @@ def test_results_are_the_same_on_any_number_of_threads():
 def test_a_run_in_two_parts_adds_up_to_the_whole():
     games = [matchup("meld-early", "greedy", "classic-3")]
     whole, parts = (
-        play(games, range(700), 2).sums[0],
-        play(games, range(333), 1).sums[0] + play(games, range(333, 700), 2).sums[0],
+        on_threads(2).play(games, range(700))[0],
+        on_threads(1).play(games, range(333))[0] + on_threads(2).play(games, range(333, 700))[0],
     )
     assert all(
         np.array_equal(getattr(whole, name), getattr(parts, name))

@@ -11,7 +11,7 @@ from simcore.jit import compiled
 from simcore.plugins.seating import Seated
 from simcore.plugins.strategy import installed, load_strategy
 from simcore.running.recording import record_games
-from simcore.running.threads import play
+from simcore.running.runner import on_threads
 from tests.support import PRESETS, matchup, random_rules, rules_of
 
 pytestmark = pytest.mark.parametrize("name", list(installed()))
@@ -20,8 +20,8 @@ pytestmark = pytest.mark.parametrize("name", list(installed()))
 def test_plays_legally_under_every_preset_and_random_rules(name):
     rule_sets = [rules_of(preset, {"max_deals": 10}) for preset in PRESETS]
     rule_sets += [random_rules(random.Random(seed)) for seed in range(200)]
-    played = play([matchup(name, "random", rules) for rules in rule_sets], range(25), 2)
-    assert all(sums.total("rotations") == 25 for sums in played.sums)
+    played = on_threads(2).play([matchup(name, "random", rules) for rules in rule_sets], range(25))
+    assert all(sums.total("rotations") == 25 for sums in played)
 
 
 @pytest.mark.parametrize("preset", ["classic", "american-current"])

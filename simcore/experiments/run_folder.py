@@ -1,0 +1,163 @@
+"""The folder of `--out`: whose it is, that only one process writes it, and how far its run has got."""
+
+import contextlib
+import dataclasses
+import json
+import shutil
+import warnings
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from simcore.errors import BadInput
+from simcore.experiments import setup
+from simcore.experiments.result_files import RESULT, Storable, write_result
+from simcore.files import make_folder
+from simcore.running import game_files
+from simcore.running.ledger import PAGES
+from simcore.sealed import Damaged, read_sealed, write_sealed
+from simcore.words import listed, quote
+
+MANIFEST = "run.json"
+PLAYING, FAILED, FINISHED = "playing", "failed", "finished"
+_OUR_ENDINGS = (".csv", ".png", ".json", ".html")
+_MOST_NAMED = 6
+
+
+def manifest_of(plan: setup.Plan[Any]) -> dict[str, Any]:
+    strategies = {one.name: one for m in plan.matchups for one in (*m.first.members, *m.second.members)}
+    manifest = {
+        "setup": plan.setup,
+        "command": plan.command,
+        "length": dataclasses.asdict(plan.length) if plan.length else None,
+        "rules": {m.rules.label: m.rules.options.model_dump(mode="json") for m in plan.matchups},
+        "plugins": {
+            name: {"identity": one.plugin.identity, "sources": dict(one.plugin.sources)}
+            for name, one in strategies.items()
+        },
+        "matchups": [{"matchup": m.key, **m.labels} for m in plan.matchups] if plan.length else [],
+    }
+    return dict(json.loads(json.dumps(manifest)))
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    """From the manifest, its spare copy, or failing those the result: a folder may have only that."""
+    for path in (folder / MANIFEST, folder / PAGES / MANIFEST):
+        try:
+            return read_sealed(path)
+        except Damaged:
+            if path.exists():
+                warnings.warn(f"{quote(path, 200)} is damaged, and is not used.", stacklevel=1)
+    try:
+        result = json.loads((folder / RESULT).read_bytes())
+        return {"setup": dict(result["setup"]), "command": result["command"], "state": FINISHED}
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+class RunFolder:
+    def __init__(self, path: Path, manifest: Mapping[str, Any]) -> None:
+        self.path, self.manifest = path, {**manifest, **setup.versions()}
+
+    def check(self) -> bool:
+        """Refuse a folder in which saving would destroy anything. True if what it holds is of no more use."""
+        try:
+            names = sorted(path.name for path in self.path.iterdir()) if self.path.exists() else []
+        except NotADirectoryError:
+            raise BadInput(f"--out {quote(self.path, 200)} is a file. Name a folder.") from None
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise BadInput(
+                f"--out {quote(self.path, 200)} cannot be read: {cause}. Name another folder."
+            ) from None
+        saved = read_manifest(self.path)
+        if saved is None:
+            is_ours = (self.path / PAGES / "lock").exists()
+            ours = (MANIFEST, PAGES, game_files.FOLDER)
+            foreign = [name for name in names if not is_ours and name in ours]
+            if foreign := foreign or [
+                name for name in names if name.endswith(_OUR_ENDINGS) and name not in ours
+            ]:
+                raise BadInput(
+                    f"--out {quote(self.path, 200)} holds files that a run could overwrite, such as "
+                    f"{quote(foreign[0])}. Name a new or empty folder."
+                )
+            return False
+        if saved.get("in_study") and not self.manifest.get("in_study"):
+            raise BadInput(f"--out {quote(self.path, 200)} belongs to a study. Name another folder.")
+        differing = _differences(saved, self.manifest)
+        is_void = saved["state"] == FAILED or (saved["state"] == PLAYING and not self._has_games())
+        if differing and (not is_void or RESULT in names):
+            more = [f"{len(differing) - _MOST_NAMED} more"] * (len(differing) > _MOST_NAMED)
+            raise BadInput(
+                f"--out {quote(self.path, 200)} holds a different run: it differs in "
+                f"{listed(differing[:_MOST_NAMED] + more)}. Name another folder, or remove this one."
+            )
+        return bool(differing)
+
+    def _has_games(self) -> bool:
+        return bool(self.manifest.get("in_study")) or any((self.path / PAGES).glob("[0-9]*.json"))
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system frees the lock when its holder dies, so a kill leaves nothing to clean up."""
+        if not (self.path / PAGES / "lock").exists():
+            self.check()
+        lock = filelock.FileLock(make_folder(self.path / PAGES) / "lock")
+        try:
+            lock.acquire(timeout=0)
+        except filelock.Timeout:
+            raise BadInput(
+                f"Another process is writing to {quote(self.path, 200)}. Let it finish, or name another folder."
+            ) from None
+        except OSError as error:
+            raise BadInput(f"--out {quote(self.path, 200)} cannot be written: {error.strerror}.") from None
+        try:
+            if self.check():
+                shutil.rmtree(self.path / game_files.FOLDER, ignore_errors=True)
+                for page in (self.path / PAGES).glob("*.json"):
+                    page.unlink()
+            yield
+        finally:
+            lock.release()
+
+    def mark(self, state: str, **more: Any) -> None:
+        for folder in (make_folder(self.path / PAGES), self.path):
+            write_sealed(folder / MANIFEST, {"state": state, **more, **self.manifest}, indent=1)
+
+    def finish(self, result: Storable) -> None:
+        self.mark(FINISHED, files=write_result(self.path, result))
+
+
+def _differences(saved: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
+    old, new = saved["setup"], wanted["setup"]
+    if old.get("experiment") != new["experiment"]:
+        return [f"its kind ({quote(old.get('experiment'))} there, {quote(new['experiment'])} here)"]
+    found = [words for key in new if key != "version" for words in _changed(key, old.get(key), new[key])]
+    for name, plugin in wanted.get("plugins", {}).items():
+        before = saved.get("plugins", {}).get(name, plugin)
+        files = sorted({file for file, _ in before["sources"].items() ^ plugin["sources"].items()})
+        found += [f"the source of {quote(file)}" for file in files]
+        if not files and before["identity"] != plugin["identity"]:
+            found.append(f"the code or data that {quote(name)} loads (or in the version of Python)")
+    return found
+
+
+def _changed(name: str, old: Any, new: Any) -> Iterator[str]:
+    if old == new:
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in {**old, **new}:
+            yield from _changed(name if key in ("strategy", "members") else key, old.get(key), new.get(key))
+    elif (
+        isinstance(old, list) and isinstance(new, list) and len(old) == len(new) and isinstance(new[0], dict)
+    ):
+        for pair in zip(old, new, strict=True):
+            yield from _changed(name, *pair)
+    elif isinstance(old, dict | list) or isinstance(new, dict | list):
+        yield name
+    else:
+        there, here = ("not set" if value is None else quote(value) for value in (old, new))
+        yield f"{name} ({there} there, {here} here)"

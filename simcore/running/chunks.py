@@ -1,0 +1,117 @@
+"""Cuts stretches of games into chunks by the clock, and plays one. The engine runs without the GIL."""
+
+import time
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from simcore.engine.batch import MAX_BATCH, play_batch
+from simcore.engine.state import FAULT, GameResult
+from simcore.jit import NativeError, compiled
+from simcore.jit.blocks import as_words
+from simcore.plugins.seating import DecisionError
+from simcore.running import failure
+from simcore.running.matchup import Matchup, Venue
+from simcore.running.sums import Ints, Sums, add_up, game_rows
+
+# A chunk is at most this many times the largest that was timed, since a short timing is a poor guide.
+_GROWTH = 16
+
+
+@dataclass(frozen=True)
+class Chunk:
+    matchup: Matchup
+    rotations: range
+    since: int
+    """The first rotation of the stretch that this is part of."""
+    detailed: bool
+    keeps_rows: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    sums: Sums
+    rows: Ints | None
+    seconds: float
+
+
+class Executor(Protocol):
+    """Threads, or a cluster."""
+
+    @property
+    def threads(self) -> int: ...
+
+    def results(self, stretches: Sequence[Chunk]) -> Iterator[tuple[Chunk, Outcome]]:
+        """Chunk by chunk and in order, so that of several failures the earliest is the one reported."""
+
+
+class Pacer:
+    """Makes tasks that take about so many seconds: enough to hide their cost, few enough to share out evenly."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._sizes: dict[Hashable, int] = {}
+
+    def note(self, chunk: Chunk, outcome: Outcome) -> None:
+        rotations, kind = len(chunk.rotations), chunk.matchup.kind
+        fitting = int(rotations * self.seconds / max(outcome.seconds, 1e-6))
+        self._sizes[kind] = max(1, min(fitting, max(_GROWTH * rotations, self._sizes.get(kind, 1))))
+
+    def tasks(self, stretches: Sequence[Chunk], threads: int) -> Iterator[list[Chunk]]:
+        """Short stretches share a task, and the last tasks shrink so that all threads end together."""
+        left = sum(len(stretch.rotations) for stretch in stretches)
+        task: list[Chunk] = []
+        room = 1.0
+        for stretch in stretches:
+            rest = stretch.rotations
+            while rest:
+                size = self._sizes.get(stretch.matchup.kind, 1)
+                size = min(size, max(left // (2 * threads), size // 16, 1))
+                part = rest[: max(int(room * size), 1)]
+                task.append(replace(stretch, rotations=part))
+                rest, left, room = rest[len(part) :], left - len(part), room - len(part) / size
+                if rest or room <= 0:
+                    yield task
+                    task, room = [], 1.0
+        if task:
+            yield task
+
+
+class Dealer:
+    """Plays chunks on one thread. Any other may `stop` it."""
+
+    def __init__(self) -> None:
+        self._venue: Venue | None = None
+        self._stopped = False
+
+    def play(self, chunk: Chunk) -> Outcome:
+        matchup, target = chunk.matchup, chunk.matchup.rules.options.target
+        if self._venue is None or self._venue.matchup is not matchup:
+            self._venue = Venue(matchup)
+        sums, kept, step = Sums(), [], MAX_BATCH // matchup.sides
+        compiled(play_batch)
+        began = time.perf_counter()
+        for first in chunk.rotations[::step]:
+            count = min(step, chunk.rotations.stop - first)
+            results = self._results(self._venue, first * matchup.sides, count * matchup.sides)
+            rows = game_rows(results, matchup.sides, target)
+            sums += add_up(rows, first, matchup.sides, target)
+            kept += [rows] * chunk.keeps_rows
+        sums = sums if chunk.detailed else sums.brief()
+        return Outcome(sums, np.concatenate(kept) if kept else None, time.perf_counter() - began)
+
+    def _results(self, venue: Venue, first: int, count: int) -> Ints:
+        try:
+            if self._stopped or compiled(play_batch)(venue.batch, first, count) < count:
+                faulty = venue.game.ending == FAULT
+                raise failure.illegal_move(venue, first + venue.batch.played) if faulty else InterruptedError
+        except (NativeError, DecisionError) as error:
+            raise failure.exception(venue, first + venue.batch.played, error) from None
+        return as_words(venue.batch.results).reshape(-1, GameResult.word_count)[:count]
+
+    def stop(self) -> None:
+        self._stopped = True
+        if self._venue:
+            self._venue.batch.stop = True

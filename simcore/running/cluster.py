@@ -1,0 +1,177 @@
+"""Plays chunks on a dask.distributed cluster."""
+
+import collections
+import contextlib
+import importlib.util
+import logging
+import time
+import uuid
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from typing import Any
+
+from simcore.errors import BadInput, Halt, StrategyFailure
+from simcore.jit import is_compiling
+from simcore.running.chunks import Chunk, Dealer, Outcome, Pacer
+from simcore.words import listed, quote
+
+TASK_SECONDS = 1.0
+_TASKS_A_THREAD = 3
+_CONNECT_SECONDS = 5
+_LOOK_SECONDS = 1.0
+# A task that loses its worker this often is more likely the cause than a victim.
+_ATTEMPTS = 5
+
+
+def _remote() -> Callable[..., Any]:
+    """What a worker runs. Being local, it travels by value, and so can answer where the package is missing."""
+
+    def on_worker(wanted: Mapping[str, str], task: bytes = b"", parcels: Any = None) -> tuple[str, Any, Any]:
+        import importlib
+
+        address = importlib.import_module("distributed").get_worker().address if task else ""
+        try:
+            module = importlib.import_module("simcore.running.parcels")
+        except ImportError:
+            return address, {}, None
+        found = module.engine()
+        return address, found, module.play_packed(task, parcels) if task and found == wanted else None
+
+    return on_worker
+
+
+@contextlib.contextmanager
+def connected(cluster: Any) -> Iterator["Cluster"]:
+    """`cluster` is a scheduler's address, or a `Client`, which is left open."""
+    if not importlib.util.find_spec("distributed"):
+        raise BadInput("--cluster needs Dask. Install it with: pip install 'canasta-sim[cluster]'")
+    if not is_compiling():
+        raise BadInput("--no-compile plays in this process. Leave out --cluster, or --no-compile.")
+    import distributed
+
+    if isinstance(cluster, distributed.Client):
+        yield Cluster(cluster)
+        return
+    # Dask logs tracebacks for troubles that we report ourselves.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        if not isinstance(cluster, str) or not cluster.strip():
+            raise ValueError
+        with warnings.catch_warnings(action="ignore"):
+            client = distributed.Client(cluster.strip(), timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception:  # Dask raises many kinds for an address that leads nowhere.
+        raise BadInput(
+            f"No Dask scheduler answers at {quote(cluster, 200)}. Start one with `dask scheduler`, and give "
+            "the address that it prints, like tcp://HOST:8786."
+        ) from None
+    with client:
+        yield Cluster(client)
+
+
+class Cluster:
+    def __init__(self, client: Any) -> None:
+        from simcore.running.parcels import Packer, engine
+
+        self._client, self._engine, self._packer = client, engine(), Packer()
+        self._pacer, self._on_worker = Pacer(TASK_SECONDS), _remote()
+        self._sent: dict[str, Any] = {}
+        self._looked_at, self._is_waiting, self.threads = 0.0, False, 1
+        with self._contact():
+            for address, answer in client.run(self._on_worker, self._engine, on_error="return").items():
+                if not isinstance(
+                    answer, BaseException
+                ):  # Else it has just died, or its first task will tell.
+                    self._admit(address, answer[1])
+            self._look()
+
+    def _admit(self, address: str, found: Mapping[str, str]) -> None:
+        if found != self._engine:
+            differing = [
+                f"{name} {found.get(name)} for our {ours}"
+                for name, ours in self._engine.items()
+                if found.get(name) != ours
+            ]
+            raise Halt(
+                f"The worker {quote(address)} is refused, because its engine differs: it has "
+                f"{listed(differing) if found else 'no canasta-sim that can play on a cluster'}. "
+                "Install the same canasta-sim and Python there, or stop that worker."
+            )
+
+    def _look(self) -> None:
+        """Workers come and go."""
+        if time.monotonic() - self._looked_at > _LOOK_SECONDS:
+            if self._client.status != "running":
+                raise ConnectionError
+            threads = sum(self._client.nthreads(callback_timeout=3 * _CONNECT_SECONDS).values())
+            if not threads and not self._is_waiting:
+                warnings.warn("The cluster has no worker. Waiting for one to join.", stacklevel=1)
+            self._looked_at, self._is_waiting, self.threads = time.monotonic(), not threads, max(threads, 1)
+
+    @contextlib.contextmanager
+    def _contact(self) -> Iterator[None]:
+        from distributed.client import ClosedClientError
+
+        try:
+            yield
+        except (OSError, CancelledError, ClosedClientError):
+            raise Halt(
+                "The Dask scheduler no longer answers. Start it again, or leave out --cluster."
+            ) from None
+
+    def _submit(self, task: list[Chunk]) -> Any:
+        packed, needed = self._packer.pack(task)
+        for name in needed - self._sent.keys():  # As tasks, which outlive the workers that hold them.
+            self._sent[name] = self._client.submit(bytes, self._packer.parcels[name], key=f"parcel-{name}")
+        parcels = {name: self._sent[name] for name in needed}
+        return self._client.submit(
+            self._on_worker, self._engine, packed, parcels, key=f"games-{uuid.uuid4().hex}"
+        )
+
+    def _collect(self, task: list[Chunk], future: Any) -> list[tuple[Chunk, Outcome]]:
+        from distributed import KilledWorker
+
+        attempts = 1
+        while True:
+            self._look()
+            try:
+                address, found, outcomes = future.result(_LOOK_SECONDS)
+                break
+            except TimeoutError:
+                continue
+            except KilledWorker:
+                if attempts == _ATTEMPTS:
+                    raise Halt(
+                        "Workers keep dying on the same games. See their logs for the cause."
+                    ) from None
+                self._sent.clear()
+                attempts, future = attempts + 1, self._submit(task)
+            except (OSError, CancelledError):
+                raise
+            except Exception as error:
+                raise Halt(
+                    f"A worker could not play: {quote(repr(error), 300)}. It needs the same canasta-sim and "
+                    "Python as this machine, and any library that a strategy imports."
+                ) from None
+        self._admit(address, found)
+        if outcomes is None:
+            for chunk in task:
+                Dealer().play(chunk)
+            raise StrategyFailure(
+                f"A strategy failed on the worker {quote(address)}, but not on this machine."
+            )
+        for chunk, outcome in zip(task, outcomes, strict=True):
+            self._pacer.note(chunk, outcome)
+        return list(zip(task, outcomes, strict=True))
+
+    def results(self, stretches: Sequence[Chunk]) -> Iterator[tuple[Chunk, Outcome]]:
+        waiting: collections.deque[tuple[list[Chunk], Any]] = collections.deque()
+        tasks = self._pacer.tasks(stretches, self.threads)
+        while True:
+            with self._contact():
+                while len(waiting) < _TASKS_A_THREAD * self.threads and (task := next(tasks, None)):
+                    waiting.append((task, self._submit(task)))
+                if not waiting:
+                    return
+                done = self._collect(*waiting.popleft())
+            yield from done

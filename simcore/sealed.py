@@ -1,0 +1,43 @@
+"""JSON files that carry their own checksum, so that damage is never read as data."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from simcore.errors import BadInput
+from simcore.files import replace_file
+from simcore.words import quote
+
+FORMAT = 1
+
+
+class Damaged(Exception):
+    """The file is missing, or is not as it was written."""
+
+
+def digest(data: Any) -> str:
+    """Of bytes, or of plain data."""
+    text = data if isinstance(data, bytes) else json.dumps(data, sort_keys=True).encode()
+    return hashlib.sha256(text).hexdigest()[:32]
+
+
+def write_sealed(path: Path, content: Mapping[str, Any], indent: int | None = None) -> None:
+    whole = {"format": FORMAT, **content}
+    replace_file(path, json.dumps({**whole, "checksum": digest(whole)}, indent=indent).encode())
+
+
+def read_sealed(path: Path) -> dict[str, Any]:
+    try:
+        content = dict(json.loads(path.read_bytes()))
+        checksum = content.pop("checksum")
+    except (OSError, ValueError, TypeError, KeyError, RecursionError):
+        raise Damaged from None
+    if isinstance(content.get("format"), int) and content["format"] > FORMAT:
+        raise BadInput(
+            f"{quote(path, 200)} has format {content['format']}, and this canasta-sim reads {FORMAT}. Upgrade it."
+        )
+    if checksum != digest(content):
+        raise Damaged
+    return content

@@ -1,0 +1,1 @@
+"""Many experiments from one file, and saved runs read back."""

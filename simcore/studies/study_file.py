@@ -1,0 +1,210 @@
+"""Reads a study: a TOML file of experiments, with defaults that they share."""
+
+import contextlib
+import dataclasses
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from simcore.errors import BadInput
+from simcore.experiments.compare import plan_comparison
+from simcore.experiments.setup import Plan
+from simcore.experiments.sweep import plan_sweep
+from simcore.experiments.terms import Terms
+from simcore.experiments.tips import plan_tips
+from simcore.experiments.tournament import plan_tournament
+from simcore.experiments.tune import plan_tuning
+from simcore.experiments.variants import plan_variants
+from simcore.files import normal_keys, read_toml
+from simcore.running import game_files
+from simcore.running.ledger import PAGES
+from simcore.words import choose, printable, quote, yes_or_no
+
+FORMAT = 1
+MAX_EXPERIMENTS = 500
+_NEEDED = object()
+_TERMS = tuple(term.name for term in dataclasses.fields(Terms))
+_STOPPING = ("precision", "until_decided")
+
+
+@dataclass(frozen=True)
+class _Command:
+    plan: Callable[..., Plan[Any]]
+    keys: Mapping[str, Any]
+    """Its own, with their defaults."""
+    lacks: tuple[str, ...] = ()
+    """The shared keys that it does not take."""
+
+
+_COMMANDS = {
+    "compare": _Command(plan_comparison, {"first": _NEEDED, "second": _NEEDED}),
+    "sweep": _Command(plan_sweep, {"strategy": _NEEDED, "values": _NEEDED, "against": ()}),
+    "tournament": _Command(plan_tournament, {"strategies": _NEEDED}),
+    "variants": _Command(
+        plan_variants,
+        {"rule_sets": _NEEDED, "strategy": "club", "weaker": "greedy", "each_change": False, "retune": False},
+        ("rules",),
+    ),
+    "tips": _Command(plan_tips, {"names": (), "all": False, "strategy": "club", "against": ()}),
+    "tune": _Command(
+        plan_tuning, {"strategy": _NEEDED, "against": (), "params": (), "save": None}, _STOPPING
+    ),
+}
+_LISTS = ("against", "strategies", "rule_sets", "names", "params")
+_SWITCHES = ("until_decided", "each_change", "retune", "all")
+_TABLES = {"set": "set = { target = 3000 }", "values": 'values = { freeze_at = [4, 8, "never"] }'}
+_PLAYERS = ("first", "second", "strategy", "weaker", "against", "strategies")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    slug: str
+    """The name of its folder."""
+    command: str
+    keys: Mapping[str, Any]
+    folder: Path
+    needs: Mapping[str, "Entry"] = field(default_factory=dict)
+    """The files that it plays with and that earlier experiments save, with the one that saves each."""
+
+    def plan(self, standing_in: bool = False) -> Plan[Any]:
+        """`standing_in` puts the strategy that a file will be made from in the place of each that it `needs`."""
+        command, keys = _COMMANDS[self.command], self._stood_in() if standing_in else self.keys
+        terms = Terms(**{key: keys[key] for key in _TERMS if key in keys})
+        try:
+            with contextlib.chdir(self.folder):
+                return command.plan(
+                    **{key: keys.get(key, usual) for key, usual in command.keys.items()}, terms=terms
+                )
+        except BadInput as error:
+            raise BadInput(f"The experiment {quote(self.name)}: {error}") from None
+
+    def _stood_in(self) -> dict[str, Any]:
+        def changed(text: str) -> str:
+            return "+".join(
+                _file_of(self.needs[file]._stood_in().get("strategy", "expert")) + colon + settings
+                if file in self.needs
+                else member
+                for member in text.split("+")
+                for file, colon, settings in [(_file_of(member), *member.partition(":")[1:])]
+            )
+
+        players = {
+            key: changed(value) if isinstance(value, str) else list(map(changed, value))
+            for key, value in self.keys.items()
+            if key in _PLAYERS
+        }
+        return {**self.keys, **players}
+
+
+def _file_of(strategy: str) -> str:
+    return os.path.normpath(strategy.partition(":")[0].strip())
+
+
+def read_study(path: Path, games: Any = None) -> tuple[str, list[Entry]]:
+    """Its title and experiments. `games`, if given, replaces every experiment's."""
+    table = read_toml(path)
+    try:
+        return _study(table, path, games)
+    except BadInput as error:
+        raise BadInput(f"{printable(str(path))}: {error}") from None
+
+
+def _study(table: dict[str, Any], path: Path, games: Any) -> tuple[str, list[Entry]]:
+    if str(table.pop("format", FORMAT)) != str(FORMAT):
+        raise BadInput(f"This canasta-sim reads studies of format {FORMAT}. Upgrade it, or remove `format`.")
+    for key in table:
+        fix = "Start each experiment with a line [[experiment]], and name its command under it."
+        choose(key, ("title", "defaults", "experiment", *_TERMS), "a key of a study", fix)
+    title, given = _value("title", table.pop("title", path.stem)), table.pop("experiment", None)
+    defaults = table.pop("defaults", {})
+    if not isinstance(defaults, dict):
+        raise BadInput("Shared settings go under one line [defaults].")
+    if twice := table.keys() & normal_keys(defaults, "defaults").keys():
+        raise BadInput(f"{min(twice)} is given both at the top and under [defaults]. Keep one.")
+    defaults = _checked({**table, **defaults}, _TERMS, "a setting that experiments can share")
+    given = [given] if isinstance(given, dict) else given
+    if not given or not isinstance(given, list) or not all(isinstance(one, dict) for one in given):
+        raise BadInput("It holds no experiments. Start each with a line [[experiment]].")
+    if len(given) > MAX_EXPERIMENTS:
+        raise BadInput(f"It has {len(given):,} experiments, and the limit is {MAX_EXPERIMENTS}. Split it.")
+    entries: list[Entry] = []
+    for number, keys in enumerate(given, 1):
+        try:
+            entries.append(
+                _entry(normal_keys(keys, "its keys"), defaults, games, path.resolve().parent, entries)
+            )
+        except BadInput as error:
+            raise BadInput(f"experiment {number}: {error}") from None
+    return str(title), entries
+
+
+def _entry(
+    given: dict[str, Any], defaults: dict[str, Any], games: Any, folder: Path, earlier: list[Entry]
+) -> Entry:
+    if "command" not in given:
+        raise BadInput('It names no command. Add a line like: command = "compare"')
+    word = choose(given.pop("command"), _COMMANDS, "a command that a study can run")
+    command = _COMMANDS[word]
+    terms = [term for term in _TERMS if term not in command.lacks]
+    own = _checked(given, ("name", *command.keys, *terms), f"a key of {word}")
+    if missing := [key for key, usual in command.keys.items() if usual is _NEEDED and key not in own]:
+        raise BadInput(f"{word} needs {missing[0]}. Add a line that starts: {missing[0]} =")
+    keys = {key: value for key, value in defaults.items() if key in terms} | own
+    keys |= {"set": {**defaults.get("set", {}), **own.get("set", {})}} | (
+        {} if games is None else {"games": games}
+    )
+    saved = {_file_of(entry.keys["save"]): entry for entry in earlier if "save" in entry.keys}
+    if "save" in keys and _file_of(keys["save"]) in saved:
+        raise BadInput(f"An earlier experiment saves to {quote(keys['save'])} too. Give each its own file.")
+    players = [
+        text
+        for key in _PLAYERS
+        for text in ([keys[key]] if isinstance(keys.get(key), str) else keys.get(key, ()))
+    ]
+    needs = {
+        file: saved[file] for text in players for file in map(_file_of, text.split("+")) if file in saved
+    }
+    taken = {PAGES, game_files.FOLDER, *(entry.slug for entry in earlier)}
+    name = str(keys.pop("name", "")).strip()
+    slug = stem = _slug(name) or _slug(" ".join([word, *players, *keys.get("rule_sets", ())]))
+    if slug in taken and _slug(name):
+        raise BadInput(f"The name {quote(name)} would share the folder {quote(slug)}. Choose another.")
+    for repeat in range(2, len(taken) + 2):
+        slug = f"{stem}-{repeat}" if slug in taken else slug
+    return Entry(name or slug, slug, word, keys, folder, needs)
+
+
+def _slug(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))[:60].strip("-")
+
+
+def _checked(given: dict[str, Any], valid: tuple[str, ...], what: str) -> dict[str, Any]:
+    return {choose(key, valid, what): _value(key, value) for key, value in normal_keys(given, what).items()}
+
+
+def _value(key: str, value: Any) -> Any:
+    """Checks a value's shape. The experiment reads what it says."""
+    if key in _TABLES:
+        if not isinstance(value, dict) or any(isinstance(part, dict) for part in value.values()):
+            raise BadInput(f"{key} should be settings in braces, like: {_TABLES[key]}")
+        return {
+            name: [part] if key == "values" and isinstance(part, int) else part
+            for name, part in normal_keys(value, key).items()
+        }
+    if key in _SWITCHES:
+        try:
+            return yes_or_no(value)
+        except BadInput as error:
+            raise BadInput(f"{key}: {error}") from None
+    parts = value if isinstance(value, list) and key in (*_LISTS, "start_scores") else [value]
+    if any(not isinstance(part, str | int) or isinstance(part, bool) for part in parts):
+        raise BadInput(
+            f"{key} cannot be {quote(value)}. Write {'a list of names' if key in _LISTS else 'one value'}."
+        )
+    if key in _LISTS and str(parts[:1]).startswith("['["):
+        raise BadInput(f'Each name in the list {key} needs quotes, like: {key} = ["club", "greedy"]')
+    return list(map(str, parts)) if key in _LISTS or isinstance(value, list) else str(value)
