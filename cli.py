@@ -20,11 +20,13 @@ from cli_parts import (
     conclude,
     experiment_options,
     games_option,
+    has_melded_option,
     is_bare,
     jobs_option,
     means_of,
     means_options,
     name_page,
+    out_option,
     rules_options,
     run_plan,
     seed_option,
@@ -105,7 +107,7 @@ def tournament(**options: Any) -> None:
     "--weaker", default="greedy", metavar="B", help="Its opponent in the measure of skill. [greedy]"
 )
 @click.option("--each-change", is_flag=True, help="Also take the differences one option at a time.")
-@click.option("--retune", is_flag=True, help="First tune the strategy for each rule set.")
+@click.option("--retune", is_flag=True, help="First tune the strategy, or train expert, for each rule set.")
 @experiment_options("a matchup; about a million in all", set_option)
 def variants(**options: Any) -> None:
     """What does this house rule do to the game?
@@ -120,7 +122,9 @@ def variants(**options: Any) -> None:
 @canasta_sim.command()
 @click.argument("names", nargs=-1, metavar="[NAME | FILE.toml]...")
 @click.option("--all", is_flag=True, help="Every tip that applies, not only the main ones.")
-@click.option("--strategy", default="club", metavar="A", help="Who follows the tips. [club]")
+@click.option(
+    "--strategy", multiple=True, metavar="A", help="Who follows the tips; may be repeated. [club, expert]"
+)
 @click.option(
     "--against", multiple=True, metavar="B", help="An opponent; may be repeated. [itself, and greedy]"
 )
@@ -153,6 +157,26 @@ def tune(**options: Any) -> None:
     run_plan(plan_tuning, **options)
     if options["save"]:
         click.echo(f"\nThe tuned strategy is in {printable(str(options['save']))}", err=options["as_json"])
+
+
+@canasta_sim.command()
+@click.option(
+    "--save", required=True, metavar="FILE.npz", callback=as_path, help="Write the net, to use as a strategy."
+)
+@click.option(
+    "--from", "start", default="nearest", metavar="NET", help="nearest, nothing or a FILE.npz. [nearest]"
+)
+@click.option("--minutes", metavar="M", help="A budget of time, in place of --games or beside it.")
+@together(rules_options, games_option("200k, of self-play"), seed_option, jobs_option, out_option, common)
+def train(**options: Any) -> None:
+    """Teach expert a rule set by self-play.
+
+    If it is stopped, the same command goes on.
+    """
+    from simcore.experiments.train import plan_training
+
+    run_plan(plan_training, **options)
+    click.echo(f"\nThe trained strategy is in {printable(str(options['save']))}", err=options["as_json"])
 
 
 @canasta_sim.command("run")
@@ -221,18 +245,51 @@ def replay(game: str, as_json: bool, **matchup: Any) -> None:
 
 
 @canasta_sim.command()
+@click.argument("source", required=False, metavar="[POSITION.toml | GAMES.jsonl]", callback=as_path)
+@cards("--hand", "Your cards. Nothing else is required.")
+@click.option(
+    "--drawn", is_flag=True, default=None, help="You have drawn. Otherwise: should you take the pile?"
+)
+@cards("--melds", "Your side's melds, like 'KKK2 999'.")
+@cards("--their-melds", "The other side's; part several sides with /.")
+@cards("--pile", "From the bottom to the top, with ? for a card forgotten.")
+@click.option("--score", metavar="N", help="Your side's total when the deal began. [0]")
+@click.option("--their-score", metavar="N", help="Theirs; for several sides, like 900:1500. [0]")
+@has_melded_option
+@click.option("--stock", metavar="N", help="The cards left in the stock.")
+@click.option("--hand-sizes", metavar="N,N,N", help="The others', in order of play; ? for one unknown.")
+@cards("--threes", "The bonus threes that your side has tabled.")
+@cards("--their-threes", "Theirs.")
+@cards("--known", "Cards known to be in the others' hands, in order of play, like 'KK / / 9'.")
+@click.option("--game", metavar="K", help="In a file of records, the game. [the first]")
+@click.option("--deal", metavar="N", help="In a record, the deal, from 1. [1]")
+@click.option("--turn", metavar="N", help="In that deal, the turn, as replay numbers it.")
+@click.option(
+    "--try", "tries", multiple=True, metavar="PLAY", help="Also try this, like 'lay KKK, discard 4'."
+)
+@click.option("--strategy", default="expert", metavar="A", help="Plays on in every seat. [expert]")
+@click.option("--rollouts", "--games", metavar="N", help="For each leading play. [a few seconds' worth]")
+@click.option("--rules", metavar="RULES", help="A preset or a TOML file. [classic]")
+@together(set_option, seed_option, jobs_option, out_option, common)
+def advise(as_json: bool, set: dict[str, str], **options: Any) -> None:
+    """What should I play here?
+
+    \b
+    canasta-sim advise --hand "A Q 777 5555 444" --pile "9 K 6" --their-melds JJJ2 --drawn
+    """
+    from simcore.advice.advise import plan_advice
+
+    means = means_of(options)
+    conclude(lambda: means.conduct(plan_advice(set=set or None, **options)), means.out, as_json)
+
+
+@canasta_sim.command()
 @cards("--hand", "As after the draw; or, with --take, as before taking the pile.")
 @cards("--melds", "The side's melds on the table, like 'KKK2 999'.")
 @cards("--their-melds", "The other sides' melds.")
 @cards("--pile", "From the bottom to the top.")
 @click.option("--score", metavar="N", help="The side's total when the deal began. [0]")
-@click.option(
-    "--has-melded",
-    is_flag=False,
-    flag_value="yes",
-    metavar="YES|NO",
-    help="Whether this player laid cards in an earlier turn. [yes if the side has melds]",
-)
+@has_melded_option
 @cards(
     "--take",
     "Take the pile, laying these from the hand with its top card; '' for none.",

@@ -66,6 +66,13 @@ rules_options = together(
     click.option("--rules", default="classic", metavar="RULES", help="A preset or a TOML file. [classic]"),
     set_option,
 )
+has_melded_option = click.option(
+    "--has-melded",
+    is_flag=False,
+    flag_value="yes",
+    metavar="YES|NO",
+    help="Whether this player laid cards in an earlier turn. [yes if the side has melds]",
+)
 seed_option = click.option("--seed", default="0", metavar="S", help="Chooses the decks. [0]")
 start_option = click.option(
     "--start-scores", metavar="A:B", help="Totals at which games start, the first strategy's first."
@@ -149,7 +156,7 @@ def run_plan(plan: Callable[..., Any], as_json: bool, **options: Any) -> None:
 
     means = means_of(options)
     terms = Terms(**{name: options.pop(name) for name in Terms.__dataclass_fields__ if name in options})
-    conclude(lambda: means.conduct(plan(**options, terms=terms)), means.out, as_json)
+    conclude(lambda: means.conduct(plan(**options, terms=terms)), means.out, as_json, "minutes" in options)
 
 
 def means_of(options: dict[str, Any]) -> "Means":
@@ -160,7 +167,7 @@ def means_of(options: dict[str, Any]) -> "Means":
     return Means(**{name: options.pop(name) for name in names if name in options}, wants_partial=True)
 
 
-def conclude(work: Callable[[], Any], out: Path | None, as_json: bool) -> None:
+def conclude(work: Callable[[], Any], out: Path | None, as_json: bool, saves_itself: bool = False) -> None:
     """Show the result of this work, or after Ctrl-C as much of it as there is."""
     from reports import results
 
@@ -175,6 +182,8 @@ def conclude(work: Callable[[], Any], out: Path | None, as_json: bool) -> None:
                 f"\nThe games so far are in {printable(str(out))}. To go on, give the same command again.",
                 err=True,
             )
+        elif saves_itself:
+            click.echo("\nTo go on, give the same command again.", err=True)
         elif so_far:
             click.echo(
                 "\nNo games were saved. With --out DIR, the same command goes on where it stopped.", err=True

@@ -1,6 +1,6 @@
 """What saving and a cluster cost: throughput, memory, disk, and the scheduler's time a task."""
 
-import os
+import re
 import statistics
 import subprocess
 import sys
@@ -31,7 +31,12 @@ def peak_megabytes(games: int, out: Path) -> float:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
-    return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    peak = 0
+    while process.poll() is None:  # The figure that `wait` gives would include this process's own memory.
+        found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+        peak = int(found[1]) if found else peak
+        time.sleep(0.05)
+    return peak / 1024
 
 
 def megabytes(folder: Path) -> float:

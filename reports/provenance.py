@@ -34,6 +34,7 @@ def provenance(setup: Mapping[str, Any], teams: Iterable[Mapping[str, Any]], com
         rows += [
             (member["name"], settings(member["params"]) or "no parameters") for member in team["members"]
         ]
+    rows += [(name.capitalize(), net) for name, net in setup.get("nets", {}).items()]
     if any(setup.get("start_scores", ())):
         rows.append(("Starting scores", " : ".join(map(str, setup["start_scores"]))))
     rows.append(("Seed", str(setup["seed"])))

@@ -23,6 +23,8 @@ _REPORTS = {
     "Variants": ("rule_effects", "variants_document"),
     "Tips": ("tip_verdicts", "tips_document"),
     "Tuning": ("tuning", "tuning_document"),
+    "Training": ("training", "training_document"),
+    "Advice": ("advice", "advice_document"),
     "Study": ("results", "study_document"),
 }
 _STATES = {"waiting": "Not finished.", "failed": "Failed."}
@@ -31,7 +33,8 @@ _STATES = {"waiting": "Not finished.", "failed": "Failed."}
 def document_of(result: Any) -> Document:
     module, function = _REPORTS[type(result).__name__]
     document: Document = getattr(importlib.import_module(f"reports.{module}"), function)(result)
-    return document
+    notes = getattr(result, "setup", {}).get("notes")
+    return replace(document, sections=[Section(text=notes), *document.sections]) if notes else document
 
 
 def draw(out: Path, result: Any) -> Path:
@@ -79,7 +82,13 @@ def study_document(study: "Study") -> Document:
             is_done = row["state"] == "finished"
             own = document_of(study.results[name]) if is_done else partial(study.results[name])[1]
             link = f"{row['folder']}/{folder.PAGE}" if is_done else ""
-            sections.append(Section(str(name), [f"{own.title}.", own.verdict], link=link))
+            sections.append(
+                Section(
+                    str(name),
+                    [f"{own.title}.", own.verdict, *study.results[name].setup.get("notes", ())],
+                    link=link,
+                )
+            )
         else:
             sections.append(Section(str(name), [_STATES[row["state"]]], code=row["error"]))
     states = study.experiments["state"]

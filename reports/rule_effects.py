@@ -50,7 +50,7 @@ def variants_document(v: Variants) -> Document:
         table = Table(("", "First", "These", "Difference", "95 % interval", "Size"), rows)
         sections.append(Section(name, [f"Against {v.rules[0]}. {headlines[-1]}"], table, plot))
     if v.retuned:
-        adapted = "It was tuned anew for each rule set, wherever tuning found anything better."
+        adapted = "It was tuned or trained anew for each rule set, wherever that found anything better."
     elif all(params == v.params[0] for params in v.params):
         adapted = "It was not tuned anew (--retune), so players who adapt to a rule may fare otherwise."
     else:

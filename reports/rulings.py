@@ -74,4 +74,4 @@ def bench_document(result: Mapping[str, Any]) -> Document:
         f"{result['strategy']} against itself: {counted(result['games'], 'game')} of {result['rules_name']}"
     )
     note = "The signature stands for the games played: it is the same on every machine."
-    return Document(title, sections=[Section(table=table), Section(text=[note])])
+    return Document(title, sections=[Section(table=table), Section(text=[*result.get("notes", ()), note])])

@@ -1,7 +1,8 @@
 """The report of `tips`."""
 
+import math
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from reports.document import Document, Plot, Section, Table, interval, number, percent
 from reports.plots import SERIES, short
@@ -14,68 +15,71 @@ if TYPE_CHECKING:
 
 
 def tips_document(t: Tips) -> Document:
-    rows = [
-        (
-            row.tip,
-            row.against,
-            f"undecided; about {row.more_games:,} more games"
-            if row.more_games
-            else row.verdict.replace("-", " "),
-            number(100 * row.value, 1, True),
-            interval(100 * row.low, 100 * row.high, 1, True),
-            percent(row.fired_rate),
-        )
-        for row in t.rows.itertuples()
-    ]
+    players = list(t.rows["strategy"].drop_duplicates())
     notes = [
         "The effect is the win rate with the tip less that without it, in points, on the same decks. Applied is "
-        "the share of deals in which it changed a move. Verdicts allow for the number of rows.",
-        *[f"{t.strategy} has no parameters for {listed(t.skipped)}."] * bool(t.skipped),
+        "the share of deals in which it changed a move. Unbidden is how often the strategy, left to itself, plays "
+        "just as the tip would where that matters. Verdicts allow for the number of rows.",
+        *[f"{players[-1]} has no parameters for {listed(t.skipped)}."] * bool(t.skipped),
         *[ANYTIME_NOTE] * t.anytime_valid,
         *capped_note(t.rows["capped_games"].sum()),
     ]
-    plot = Plot(
-        "tips", "Each tip's effect on the win rate", partial(_effects, t), 1.5 + 0.2 * min(len(rows), 150)
-    )
+    height = 1.5 + 0.2 * min(len(t.rows), 150)
     sections = [
         Section(
-            "",
-            notes,
-            Table(("Tip", "Against", "Verdict", "Effect", "95 % interval", "Applied"), rows, 3),
-            plot,
+            "", notes, plot=Plot("tips", "Each tip's effect on the win rate", partial(_effects, t), height)
         )
     ]
+    header = ("Tip", "Against", "Verdict", "Effect", "95 % interval", "Applied", "Unbidden")
+    for player, rows in t.rows.groupby("strategy", sort=False):
+        sections.append(Section(f"For {player}", table=Table(header, list(map(_row, rows.itertuples())), 3)))
     for tip in t.rows.drop_duplicates("tip").itertuples():
         start = f", from scores of {tip.start_scores}" if tip.start_scores.strip("0:") else ""
         meaning = f"{tip.says} Taken to mean {tip.follow}, in place of {tip.instead}{start}. {tip.note}"
         text = meaning.strip() + (" A game in which it changed a move:" if tip.replay else "")
         sections.append(Section(tip.tip, [text], code=tip.replay))
-    sections += provenance(t.setup, (t.setup["strategy"], *t.setup["against"]), t.command)
-    title = f"Tips for {t.strategy} under {t.setup['rules_name']}: {t.games:,} games a matchup"
+    teams = (t.setup["strategy"], *t.setup.get("other_strategies", ()), *t.setup["against"])
+    sections += provenance(t.setup, {team["strategy"]: team for team in teams}.values(), t.command)
+    title = f"Tips for {listed(players)} under {t.setup['rules_name']}: {t.games:,} games a matchup"
     return Document(title, _verdict(t), sections)
 
 
+def _row(row: Any) -> tuple[str, ...]:
+    verdict = (
+        f"undecided; about {row.more_games:,} more games" if row.more_games else row.verdict.replace("-", " ")
+    )
+    own_accord = getattr(row, "own_accord_rate", math.nan)
+    effect = number(100 * row.value, 1, True), interval(100 * row.low, 100 * row.high, 1, True)
+    unbidden = percent(own_accord, 0) if math.isfinite(own_accord) else "-"
+    return row.tip, row.against, verdict, *effect, percent(row.fired_rate), unbidden
+
+
 def _verdict(t: Tips) -> str:
-    first = t.rows.drop_duplicates("tip")
-    parts = [
-        f"{label}: {listed(names)}."
-        for word, label in (("helps", "Helps"), ("hurts", "Hurts"))
-        if (names := list(first["tip"][first["verdict"] == word]))
-    ]
-    return f"Against {first['against'].iloc[0]}. {' '.join(parts) or 'No tip clearly helps or hurts.'}"
+    sentences = []
+    for player, first in t.rows.drop_duplicates(["strategy", "tip"]).groupby("strategy", sort=False):
+        parts = [
+            f"{listed(names)} {word if len(names) == 1 else word[:-1]}"
+            for word in ("helps", "hurts")
+            if (names := list(first["tip"][first["verdict"] == word]))
+        ]
+        found = "; ".join(parts) or "no tip clearly helps or hurts"
+        sentences.append(f"For {player} against {first['against'].iloc[0]}, {found}.")
+    return " ".join(sentences + [f"They disagree on {listed(t.disagreements)}."] * bool(t.disagreements))
 
 
 def _effects(t: Tips, axes: "Axes") -> None:
-    names = list(t.rows["tip"].drop_duplicates())
-    opponents = len(t.rows) // len(names)
-    for n in range(opponents):
-        rows, (colour, marker) = t.rows.iloc[n::opponents], SERIES[n % len(SERIES)]
-        places = [place + 0.5 * ((n + 0.5) / opponents - 0.5) for place in range(len(names))]
-        errors, label = 100 * (rows["high"] - rows["value"]), f"against {short(rows['against'].iloc[0], 18)}"
+    names, lines = list(t.rows["tip"].drop_duplicates()), t.rows.groupby(["strategy", "against"], sort=False)
+    for n, ((player, opponent), rows) in enumerate(lines):
+        colour, marker = SERIES[n % len(SERIES)]
+        places = [names.index(tip) + 0.6 * ((n + 0.5) / len(lines) - 0.5) for tip in rows["tip"]]
+        errors, label = (
+            100 * (rows["high"] - rows["value"]),
+            f"{short(player, 12)} against {short(opponent, 12)}",
+        )
         axes.errorbar(
             100 * rows["value"], places, xerr=errors, fmt=marker, color=colour, capsize=2, ms=5, label=label
         )
     axes.axvline(0, color="black", linewidth=1)
     axes.set_yticks(range(len(names)), [short(name, 24) for name in names])
     axes.set(xlabel="Effect on the win rate, points (95 % intervals)", ylim=(len(names) - 0.5, -0.5))
-    axes.legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
+    axes.figure.legend(ncols=2, loc="outside upper center")

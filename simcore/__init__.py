@@ -4,12 +4,14 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from simcore.advice.advise import Advice, advise
     from simcore.errors import BadInput, StrategyFailure
     from simcore.experiments.compare import Comparison, compare
     from simcore.experiments.replay import replay
     from simcore.experiments.sweep import Sweep, sweep
     from simcore.experiments.tips import Tips, tips
     from simcore.experiments.tournament import Tournament, tournament
+    from simcore.experiments.train import Training, train
     from simcore.experiments.tune import Tuning, tune
     from simcore.experiments.variants import Variants, variants
     from simcore.jit import uncompiled
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Advice",
     "BadInput",
     "Comparison",
     "Estimate",
@@ -31,8 +34,10 @@ __all__ = [
     "Sweep",
     "Tips",
     "Tournament",
+    "Training",
     "Tuning",
     "Variants",
+    "advise",
     "check",
     "compare",
     "load_run",
@@ -42,6 +47,7 @@ __all__ = [
     "sweep",
     "tips",
     "tournament",
+    "train",
     "tune",
     "uncompiled",
     "variants",
@@ -50,6 +56,7 @@ __all__ = [
 
 # Each is imported on first use, so that the command starts quickly.
 _HOMES = {
+    "advice.advise": ("Advice", "advise"),
     "errors": ("BadInput", "StrategyFailure"),
     "experiments.compare": ("Comparison", "compare"),
     "experiments.replay": ("replay",),
@@ -57,6 +64,7 @@ _HOMES = {
     "experiments.tournament": ("Tournament", "tournament"),
     "experiments.tips": ("Tips", "tips"),
     "experiments.variants": ("Variants", "variants"),
+    "experiments.train": ("Training", "train"),
     "experiments.tune": ("Tuning", "tune"),
     "jit": ("uncompiled",),
     "referee.scores": ("score",),

@@ -29,11 +29,13 @@ from simcore.engine.pile import must_take
 from simcore.engine.scoring import three_points
 from simcore.engine.special import special_value
 from simcore.engine.view import View
-from simcore.jit import Value, inline, outline
+from simcore.jit import Value, inline, lanes, outline
 from simcore.plugins.going_out import can_go_out, going_out
+from simcore.plugins.learning import Deals, Learner, Tables, run_compiled
 from simcore.plugins.moves import can_lay, can_take, cheapest_take, table_points
 from simcore.plugins.openings import cheapest_opening
 from simcore.plugins.parameters import NEVER, Array, Param, Scratch, Switch
+from simcore.plugins.trained_file import aligned
 
 __all__ = [
     "ACE",
@@ -63,13 +65,17 @@ __all__ = [
     "WILD_MELD",
     "Array",
     "Cards",
+    "Deals",
+    "Learner",
     "Melds",
     "Param",
     "Ranks",
     "Scratch",
     "Switch",
+    "Tables",
     "Value",
     "View",
+    "aligned",
     "can_go_out",
     "can_lay",
     "can_stay",
@@ -81,11 +87,13 @@ __all__ = [
     "fined_melds",
     "going_out",
     "inline",
+    "lanes",
     "lay",
     "lay_wilds",
     "layable",
     "must_take",
     "outline",
+    "run_compiled",
     "special_value",
     "table_points",
     "three_points",

@@ -117,7 +117,7 @@ LAYERS = [
     "plugins",
     "api",
 ]
-LAYERS += ["running", "referee", "stats", "experiments", "studies"]
+LAYERS += ["running", "referee", "stats", "experiments", "advice", "studies"]
 
 
 def imports(path):

@@ -1,19 +1,28 @@
-"""Asks a second line-up what it would have played in the first strategy's seats, without disturbing the game."""
+"""Asks other line-ups what they would have played in the first strategy's seats, without disturbing the game."""
 
 from simcore.engine.batch import Batch, seat_players
 from simcore.engine.game import deal_next, ends_game, score_deal
 from simcore.engine.state import FAULT, IN_PLAY, Game, Move, Player
 from simcore.engine.turn import play_turn
 from simcore.jit import Block, Row, outline, row
+from simcore.jit.intrinsics import copy_bytes
 from simcore.rules.options import MAX_PLAYERS
 
 
 class Shadow(Block):
-    lineup: Row[Player] = row(MAX_PLAYERS)
-    """As in a `Batch`."""
+    """Two other settings of the first strategy, each a line-up as in a `Batch`."""
+
+    one: Row[Player] = row(MAX_PLAYERS)
+    other: Row[Player] = row(MAX_PLAYERS)
+    one_plays: bool
+    """Whether `one` is the setting in play, and so need not be asked."""
     trial: Game
     deals: int
-    changed_deals: int
+    differing_deals: int
+    """In which the two would have played some turn differently."""
+    differing_turns: int
+    turns_as_one: int
+    """Those of them in which the move played was `one`'s."""
 
 
 @outline
@@ -21,25 +30,36 @@ def _turn(game: Game) -> Move:
     return play_turn(game)
 
 
+def _would_play(game: Game, trial_of: Shadow, lineup: Row[Player]) -> Move:
+    """With the same memory, and the same luck."""
+    trial_of.trial = game
+    for seat in range(game.table.side, game.table.rules.players, game.table.rules.sides):
+        player = lineup[seat - game.table.side]
+        copy_bytes(player.scratch, game.players[seat].scratch, player.scratch_bytes)
+        trial_of.trial.players[seat] = player
+    return _turn(trial_of.trial)
+
+
 def shadow_game(batch: Batch, shadow: Shadow, number: int) -> None:
-    """Play game `number`, and count its deals and those in which the shadow would have played any turn otherwise."""
     game, sides = batch.game, batch.game.table.rules.sides
     decks, side = seat_players(batch, number), number % sides
     while True:
         deal_next(game, decks)
-        changed = False
+        turns_before = shadow.differing_turns
         while game.ending == IN_PLAY:
-            if changed or game.table.side != side:
+            if game.table.side != side or (shadow.one_plays and shadow.differing_turns > turns_before):
                 _turn(game)
                 continue
-            shadow.trial = game
-            for seat in range(side, game.table.rules.players, sides):
-                shadow.trial.players[seat] = shadow.lineup[seat - side]
-            changed = _turn(shadow.trial) != _turn(game)
+            other = _would_play(game, shadow, shadow.other)
+            one = other if shadow.one_plays else _would_play(game, shadow, shadow.one)
+            played = _turn(game)
+            one = played if shadow.one_plays else one
+            shadow.differing_turns += one != other
+            shadow.turns_as_one += one != other and played == one
         if game.ending == FAULT:
             return
         shadow.deals += 1
-        shadow.changed_deals += changed
+        shadow.differing_deals += shadow.differing_turns > turns_before
         score_deal(game)
         if ends_game(game):
             return

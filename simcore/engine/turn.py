@@ -22,10 +22,16 @@ def play_turn(game: Game) -> Move:
     keep = False
     if game.table.rules.turn_has_preliminaries:
         keep = may_keep_three(view_of(game)) and consult(game, KEEP_THREE, view_of(game)).choice != 0
-        _prepare(game, keep)
+        prepare(game, keep)
 
     view = view_of(game)
-    taken = consult(game, TAKE, view).laid if could_take(view) else NOTHING
+    return play_with_take(game, consult(game, TAKE, view).laid if could_take(view) else NOTHING, keep)
+
+
+@inline
+def play_with_take(game: Game, taken: Melds, keep: bool) -> Move:
+    """The rest of the turn, once the player has chosen this take, or NOTHING to draw."""
+    view = view_of(game)
     if taken:
         wrong = judge_take(view, taken)
         if wrong:
@@ -34,12 +40,21 @@ def play_turn(game: Game) -> Move:
     else:
         if must_take(view):
             return _stop(game, fault(Reason.MUST_TAKE), Move(NOTHING, NOTHING, NO_CARD, passes=True))
-        if not _draw(game, keep):
+        if not draw(game, keep):
             return _end_by_stock(game, keep)
         view = view_of(game)
-        if view.rules.special_hands and not judge_special(view) and consult(game, SHOW_SPECIAL, view).choice:
-            return _end_by_special(game, keep)
+    return _play_cards(game, view, taken, keep)
 
+
+def play_after_draw(game: Game, keep: bool) -> Move:
+    return _play_cards(game, view_of(game), NOTHING, keep)
+
+
+@inline
+def _play_cards(game: Game, view: View, taken: Melds, keep: bool) -> Move:
+    may_show = view.rules.special_hands and not taken and not judge_special(view)
+    if may_show and consult(game, SHOW_SPECIAL, view).choice:
+        return _end_by_special(game, keep)
     while True:
         answer = consult(game, PLAY, view)
         move = Move(taken, answer.laid, answer.choice, keep_three=keep)
@@ -55,16 +70,21 @@ def play_move(game: Game, move: Move) -> Move:
     """Play a given move for the seat in turn."""
     if move.keep_three and not may_keep_three(view_of(game)):
         return _stop(game, fault(Reason.CANNOT_KEEP_THREE), move)
-    _prepare(game, move.keep_three)
+    prepare(game, move.keep_three)
     if not move.take:
         if must_take(view_of(game)):
             return _stop(game, fault(Reason.MUST_TAKE), move)
-        if _draw(game, move.keep_three) == move.passes:
+        if draw(game, move.keep_three) == move.passes:
             return _stop(
                 game, fault(Reason.DRAW_WAS_NOT_EMPTY if move.passes else Reason.DRAW_WAS_EMPTY), move
             )
         if move == Move(NOTHING, NOTHING, NO_CARD, passes=True, keep_three=move.keep_three):
             return _end_by_stock(game, move.keep_three)
+    return play_held(game, move)
+
+
+def play_held(game: Game, move: Move) -> Move:
+    """Play a given move with the hand as it is: after any draw, and before any take."""
     wrong = judge_move(view_of(game), move)
     if wrong:
         return _stop(game, wrong, move)
@@ -75,7 +95,7 @@ def play_move(game: Game, move: Move) -> Move:
 
 
 @inline
-def _prepare(game: Game, keep_three: bool) -> None:
+def prepare(game: Game, keep_three: bool) -> None:
     """Pick up a waiting talon, and table the threes in hand."""
     table = game.table
     if table.seats[table.seat].talon_size:
@@ -111,7 +131,7 @@ def _take(game: Game, view: View, taken: Melds) -> View:
 
 
 @inline
-def _draw(game: Game, keep_three: bool) -> bool:
+def draw(game: Game, keep_three: bool) -> bool:
     """Draw from the stock. False if the hand is no larger for it."""
     seat = game.table.seat
     before = game.hands[seat]

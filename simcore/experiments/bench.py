@@ -33,4 +33,5 @@ def bench(
         }
         rows.append({"jobs": threads, **speeds, "signature": sums.signature})
     described = {"strategy": matchup.first.label, **setup.describe_rules(matchup.rules), "seed": matchup.seed}
+    described |= setup.describe_nets([matchup])
     return {**described, "games": sums.total("games"), **rows[-1], "rows": rows, **setup.versions()}

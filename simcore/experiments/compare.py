@@ -115,7 +115,7 @@ def plan_comparison(first: Any, second: Any, terms: Terms, per_game: bool = Fals
     uneven = min(matchup.start_scores) != max(matchup.start_scores)
     matchups = [matchup, replace(matchup, first=matchup.second)] if uneven else [matchup]
     teams = {name: setup.describe_team(getattr(matchup, name), matchup.rules) for name in ("first", "second")}
-    described = setup.describe("compare", matchup, **teams)
+    described = setup.describe("compare", matchups, **teams)
     command = matchup.command("compare", *length.options(matchup.sides))
 
     def standing(sums: list[Sums]) -> Standing:

@@ -33,6 +33,8 @@ class Plan(Generic[Result]):
     """Whether it needs more of its matchups than their win rates."""
     further_games: Mapping[int, int] = field(default_factory=dict)
     """About how many other games it plays, by the place of a matchup that they are like."""
+    seconds: float = 0.0
+    """A budget of time, if it has one."""
 
 
 def describe_team(team: Team, rules: Rules) -> dict[str, Any]:
@@ -59,19 +61,32 @@ def plain_rows(frame: pd.DataFrame) -> dict[str, dict[str, Any]]:
 
 def nested_rows(frame: pd.DataFrame, name: str) -> list[dict[str, Any]]:
     """The rows of a frame, with its `value`, `low` and `high` gathered as one estimate."""
-    rows = frame.to_dict(orient="records")
+    rows = frame.astype(object).where(frame.notna(), None).to_dict(orient="records")
     for row in rows:
         row[name] = {part: row.pop(part) for part in ("value", "low", "high")}
     return list(rows)
 
 
-def describe(experiment: str, matchup: Matchup, **players: Any) -> dict[str, Any]:
-    """An experiment's setup: who plays, and the rules, seed and starting scores of any of its matchups."""
+def describe(experiment: str, matchups: Sequence[Matchup], **players: Any) -> dict[str, Any]:
+    """An experiment's setup: who plays, and the rules, seed and starting scores of its first matchup."""
     return {
         "experiment": experiment,
         **players,
-        **describe_rules(matchup.rules),
-        "seed": matchup.seed,
-        "start_scores": list(matchup.start_scores),
+        **describe_rules(matchups[0].rules),
+        "seed": matchups[0].seed,
+        "start_scores": list(matchups[0].start_scores),
+        **describe_nets(matchups),
         **versions(),
     }
+
+
+def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
+    """The learned arrays in play, if any, and `notes` on those that were trained for other rules."""
+    players = {(one.name, m.rules): one for m in matchups for one in (*m.first.members, *m.second.members)}
+    nets: dict[str, str] = {}
+    notes: list[str] = []
+    for (name, rules), player in players.items():
+        if net := player.net_for(rules):
+            nets[f"the net of {name} under {rules.label}"] = f"{net.about['rules_name']} {net.digest}"
+            notes += filter(None, [player.net_note(rules)])
+    return {"nets": nets, "notes": notes} if nets else {}

@@ -120,7 +120,7 @@ def plan_sweep(strategy: Any, values: Mapping[str, Any], against: Any, terms: Te
     grid = [[terms.matchup(loaded, alone(start.with_values(s)), team) for team in teams] for s in settings]
     described = setup.describe(
         "sweep",
-        grid[0][0],
+        grid[0],
         strategy=setup.describe_team(alone(start), loaded),
         values=axes,
         against=[setup.describe_team(team, loaded) for team in teams],

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -16,18 +16,20 @@ from simcore.experiments.search_space import alone
 from simcore.experiments.stopping import WINDING_DOWN, Length, Standing, table_length
 from simcore.experiments.terms import Terms
 from simcore.experiments.tip_files import Tip, built_in_tips, read_tips
-from simcore.plugins.strategy import Strategy, load_strategy, load_team
+from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
 from simcore.rules.loading import Rules
-from simcore.running.matchup import Matchup, command_line, read_seed, read_start_scores
+from simcore.running.matchup import Matchup, command_line
 from simcore.running.runner import Runner
-from simcore.running.shadowing import changed_deals
+from simcore.running.shadowing import accord, changed_deals
 from simcore.running.sums import Sums
+from simcore.sealed import digest
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.verdicts import games_to_decide, verdict
 from simcore.words import choose, listed, normal, one_or_many, printable
 
 SIMPLE_OPPONENT = "greedy"
-SHADOWED_GAMES = 2000
+PLAYERS = ("club", "expert")
+SHADOWED_GAMES, ACCORD_GAMES = 2000, 500
 _VERDICTS = {"first": "helps", "second": "hurts", "equal": "negligible", "undecided": "undecided"}
 
 
@@ -36,36 +38,44 @@ class Tips:
     """The outcome of `tips`."""
 
     strategy: str
+    """The first that was tested."""
     games: int
     """In each matchup."""
     rows: pd.DataFrame
-    """A row for each tip and opponent. `value`, `low` and `high` are the effect on the win rate."""
+    """A row for each strategy, tip and opponent. `value`, `low` and `high` are the effect on the win rate."""
     skipped: list[str]
-    """Tips for which the strategy has no parameters."""
+    """Tips for which a strategy has no parameters."""
     anytime_valid: bool
     setup: dict[str, Any]
     command: str
     timing: dict[str, float] = field(compare=False)
+
+    @property
+    def disagreements(self) -> list[str]:
+        """The tips on which the strategies, each against its first opponent, have different clear verdicts."""
+        first = self.rows.drop_duplicates(["strategy", "tip"])
+        clear = first[first["verdict"].isin(["helps", "hurts", "negligible"])]
+        return [str(tip) for tip, rows in clear.groupby("tip", sort=False) if rows["verdict"].nunique() > 1]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"rows": self.rows}
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
-        names = ("games", "skipped", "anytime_valid", "setup", "command", "timing")
+        names = ("games", "skipped", "disagreements", "anytime_valid", "setup", "command", "timing")
         return {
             "rows": setup.nested_rows(self.rows, "effect"),
             **{name: getattr(self, name) for name in names},
         }
 
     def __repr__(self) -> str:
-        return str(self.rows[["tip", "against", "value", "low", "high", "fired_rate", "verdict"]])
+        return str(self.rows[["tip", "strategy", "against", "value", "low", "high", "fired_rate", "verdict"]])
 
 
 def tips(
     *names: "str | os.PathLike[str]",
     all: bool = False,
-    strategy: "str | os.PathLike[str]" = "club",
+    strategy: "str | os.PathLike[str] | Sequence[str]" = (),
     against: str | Sequence[str] = (),
     rules: "str | os.PathLike[str] | Rules" = "classic",
     set: Mapping[str, Any] | None = None,
@@ -84,98 +94,132 @@ def tips(
     return Means(jobs, cluster, out, keep_games).conduct(plan_tips(names, all, strategy, against, terms))
 
 
+class _Trial(NamedTuple):
+    tip: Tip
+    player: Strategy
+    followed: Matchup
+    ignored: Matchup
+
+
 def plan_tips(names: Sequence[Any], all: bool, strategy: Any, against: Any, terms: Terms) -> setup.Plan[Tips]:
-    player, loaded, seed = load_strategy(strategy), terms.read_rules(), read_seed(terms.seed)
-    start_scores = terms.start_scores
-    chosen, skipped = _choose(list(map(str, names)), all, player, loaded)
-    opponents = one_or_many(against)
-    teams = [load_team(name) for name in opponents] or [alone(player), load_team(SIMPLE_OPPONENT)]
-    length = table_length(terms, loaded, 2 * len(chosen) * len(teams))
-    trials = []
-    for tip in chosen:
-        try:
-            scores = read_start_scores(tip.start_scores if start_scores is None else start_scores, loaded)
-            follow, instead = (
-                alone(player.with_values({**tip.both, **values})) for values in (tip.follow, tip.instead)
-            )
-        except BadInput as error:
-            raise BadInput(f"The tip {printable(tip.name)}: {error}") from None
-        for team in teams:
-            matchup = Matchup(loaded, follow, team, seed, scores)
-            trials.append((tip, matchup, replace(matchup, first=instead)))
-    level = replace(trials[0][1], start_scores=read_start_scores(start_scores, loaded))
+    given, loaded, opponents = one_or_many(strategy), terms.read_rules(), one_or_many(against)
+    players = list({player.label: player for player in map(load_strategy, given or PLAYERS)}.values())
+    named, usual = _named(list(map(str, names))), _usual(loaded, all, bool(names))
+    pairs, skipped = _pairs(players, named, usual, bool(given))
+    teams = {
+        player.label: list(map(load_team, opponents)) or [alone(player), load_team(SIMPLE_OPPONENT)]
+        for player in players
+    }
+    first, first_teams = pairs[0][0], teams[pairs[0][0].label]
+    length = table_length(terms, loaded, 2 * len(pairs) * len(first_teams))
+    trials = [
+        _trial(tip, player, team, loaded, terms) for player, tip in pairs for team in teams[player.label]
+    ]
+    matchups = [matchup for trial in trials for matchup in (trial.followed, trial.ignored)]
+    level = terms.matchup(loaded, alone(first), first_teams[0])
+    others = [setup.describe_team(alone(player), loaded) for player in players if player is not first]
     described = setup.describe(
         "tips",
-        level,
-        strategy=setup.describe_team(alone(player), loaded),
-        against=[setup.describe_team(team, loaded) for team in teams],
+        [level, *matchups],
+        strategy=setup.describe_team(alone(first), loaded),
+        **({"other_strategies": others} if others else {}),
+        against=[setup.describe_team(team, loaded) for team in first_teams],
         tips=[
-            [tip.name, followed.first.label, ignored.first.label]
-            for tip, followed, ignored in trials[:: len(teams)]
+            [t.tip.name, t.followed.first.label, t.ignored.first.label] for t in trials[:: len(first_teams)]
         ],
     )
-    words = ["tips", *map(str, names), *["--all"] * all, "--strategy", player.label]
+    words = ["tips", *map(str, names), *["--all"] * all]
+    words += [word for player in players if given for word in ("--strategy", player.label)]
     words += [word for name in opponents for word in ("--against", str(name))]
-    command = command_line(words, loaded, level.start_scores, seed, *length.options(level.sides))
+    command = command_line(words, loaded, level.start_scores, level.seed, *length.options(level.sides))
 
     def run(runner: Runner) -> Tips:
-        rows, played_games = _run(trials, player, length, runner)
-        return Tips(
-            player.label, played_games, rows, skipped, length.stops_early, described, command, runner.timing
+        rows, games = _run(trials, matchups, length, runner)
+        return Tips(first.label, games, rows, skipped, length.stops_early, described, command, runner.timing)
+
+    shadowed = dict.fromkeys(
+        range(0, len(matchups), 2), min(length.rotations * level.sides, SHADOWED_GAMES) * 4
+    )
+    return setup.Plan(described, command, matchups, length, run, further_games=shadowed)
+
+
+def _trial(tip: Tip, player: Strategy, team: Team, rules: Rules, terms: Terms) -> _Trial:
+    try:
+        terms = terms if terms.start_scores is not None else replace(terms, start_scores=tip.start_scores)
+        followed, ignored = (
+            terms.matchup(rules, alone(player.with_values({**tip.both, **values})), team)
+            for values in (tip.follow, tip.instead)
         )
+    except BadInput as error:
+        raise BadInput(f"The tip {printable(tip.name)}: {error}") from None
+    return _Trial(tip, player, followed, ignored)
 
-    return setup.Plan(described, command, [matchup for _, *pair in trials for matchup in pair], length, run)
 
-
-def _choose(names: list[str], every: bool, player: Strategy, rules: Rules) -> tuple[list[Tip], list[str]]:
-    """The tips to test, and the names of those that apply but that the strategy cannot follow."""
+def _named(names: list[str]) -> list[Tip]:
     known, named = {tip.name: tip for tip in built_in_tips()}, []
     for name in names:
         if name.lower().endswith(".toml"):
             named += read_tips(Path(name))
         else:
             named.append(known[choose(name, known, "a tip", "A file of your own ends in .toml.")])
-    usual = [
-        tip for tip in known.values() if tip.applies(rules.options) and (every or (tip.main and not names))
+    return named
+
+
+def _usual(rules: Rules, every: bool, has_named: bool) -> list[Tip]:
+    return [
+        tip
+        for tip in built_in_tips()
+        if tip.applies(rules.options) and (every or (tip.main and not has_named))
     ]
-    skipped = [tip.name for tip in usual if tip.parameters - player.plugin.parameters.keys()]
-    chosen = {normal(tip.name): tip for tip in (*(tip for tip in usual if tip.name not in skipped), *named)}
-    if not chosen:
-        cause = (
-            f"{printable(player.name)} has no parameters for {listed(skipped)}"
-            if skipped
-            else "No main tip applies"
+
+
+def _pairs(
+    players: list[Strategy], named: list[Tip], usual: list[Tip], were_named: bool
+) -> tuple[list[tuple[Strategy, Tip]], list[str]]:
+    """Who tests which tip, and the tips that someone cannot. A named tip is never left out for a named strategy."""
+    pairs, skipped = [], []
+    for player in players:
+        needed = named if were_named or player is players[0] else []
+        for tip in {normal(tip.name): tip for tip in (*usual, *named)}.values():
+            if tip in needed or tip.parameters <= player.plugin.parameters.keys():
+                pairs.append((player, tip))
+            elif tip.name not in skipped:
+                skipped.append(tip.name)
+    if not pairs:
+        cause = f"{printable(players[0].name)} has no parameters for {listed(skipped)}"
+        raise BadInput(
+            f"{cause if skipped else 'No main tip applies'}. Try --all, --strategy club, or a file of your own tips."
         )
-        raise BadInput(f"{cause}. Try --all, --strategy club, or a file of your own tips.")
-    return list(chosen.values()), skipped
+    return pairs, skipped
 
 
 def _effects(sums: Sequence[Sums], confidence: Confidence) -> list[Estimate]:
     return [measures.gain([a], [b], confidence) for a, b in zip(sums[::2], sums[1::2], strict=True)]
 
 
+def _watched(trial: _Trial, games: int) -> list[Any]:
+    """How often the tip changes a deal, the first game in which it does, and how often it is followed unbidden."""
+    unbidden = replace(trial.followed, first=alone(trial.player.with_values(trial.tip.both)))
+    own_accord = accord(unbidden, trial.followed, trial.ignored, min(games, ACCORD_GAMES))
+    return [*changed_deals(trial.followed, trial.ignored, games), own_accord]
+
+
 def _run(
-    trials: list[tuple[Tip, Matchup, Matchup]], player: Strategy, length: Length, runner: Runner
+    trials: list[_Trial], matchups: list[Matchup], length: Length, runner: Runner
 ) -> tuple[pd.DataFrame, int]:
     confidence, corrected = length.confidence, length.confidence.shared_by(len(trials))
-    matchups = [matchup for _, *pair in trials for matchup in pair]
     played = length.play(
         matchups, runner, lambda sums: Standing(_effects(sums, confidence), _effects(sums, corrected))
     )
     games, rows = played[0].total("games"), []
     effects = zip(_effects(played, confidence), _effects(played, corrected), strict=True)
-    for index, ((tip, followed, ignored), (effect, strict)) in enumerate(zip(trials, effects, strict=True)):
-        with_tip, without = played[2 * index : 2 * index + 2]
+    for index, (trial, (effect, strict)) in enumerate(zip(trials, effects, strict=True)):
+        (tip, player, followed, ignored), (with_tip, without) = trial, played[2 * index : 2 * index + 2]
         shadowed = min(games, WINDING_DOWN if runner.interrupted else SHADOWED_GAMES)
-        fired, example = runner.remembered(
-            f"changed deals {followed.key} {ignored.key} {shadowed}",
-            functools.partial(changed_deals, followed, ignored, shadowed),
-        )
-        word = (
-            _VERDICTS[verdict(strict)]
-            if fired or (with_tip.buckets != without.buckets).any()
-            else "never-applied"
-        )
+        key = digest([followed.key, ignored.key, player.identity(followed.rules), dict(tip.both), shadowed])
+        fired, example, own_accord = runner.remembered(key, functools.partial(_watched, trial, shadowed))
+        applied = fired or (with_tip.buckets != without.buckets).any()
+        word = _VERDICTS[verdict(strict)] if applied else "never-applied"
         rows.append(
             {
                 "tip": tip.name,
@@ -183,6 +227,7 @@ def _run(
                 "against": followed.second.label,
                 **effect._asdict(),
                 "fired_rate": fired,
+                "own_accord_rate": own_accord,
                 "verdict": word,
                 "more_games": games_to_decide(strict, games) - games if word == "undecided" else 0,
                 "says": tip.says,
@@ -194,4 +239,4 @@ def _run(
                 "capped_games": with_tip.total("capped") + without.total("capped"),
             }
         )
-    return pd.DataFrame(rows), games
+    return pd.DataFrame(rows).astype({"own_accord_rate": float}), games

@@ -98,7 +98,7 @@ def plan_tournament(strategies: Sequence[Any], terms: Terms) -> setup.Plan[Tourn
     ]
     matchups = [Matchup(loaded, teams[first], teams[second], seed, scores) for first, second in pairs]
     described = setup.describe(
-        "tournament", matchups[0], strategies=[setup.describe_team(team, loaded) for team in teams]
+        "tournament", matchups, strategies=[setup.describe_team(team, loaded) for team in teams]
     )
     command = command_line(
         ["tournament", *labels], loaded, scores, seed, *length.options(loaded.options.sides)

@@ -165,7 +165,7 @@ class _Tuner:
         team = alone(self.start)
         return setup.describe(
             "tune",
-            Matchup(self.rules, team, team, self.seed, self.start_scores),
+            [Matchup(self.rules, team, rival, self.seed, self.start_scores) for rival in self.rivals],
             strategy=setup.describe_team(team, self.rules),
             against=[setup.describe_team(opponent, self.rules) for opponent in self.against],
             params=self.names,
@@ -220,7 +220,7 @@ class _Tuner:
             timing=runner.timing,
         )
         if self.save and not runner.interrupted:
-            write_tuned_file(self.save, self.start.plugin, result.params, result.command, result.improved)
+            write_tuned_file(self.save, self.start.source, result.params, result.command, result.improved)
         return result
 
     def screen(self) -> list[str]:

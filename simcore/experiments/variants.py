@@ -1,9 +1,10 @@
 """What does this house rule do to the game?"""
 
+import functools
 import itertools
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,7 @@ from simcore.experiments.game_measures import MEASURES, difference, estimate, si
 from simcore.experiments.search_space import alone
 from simcore.experiments.stopping import Standing, table_length
 from simcore.experiments.terms import Terms
+from simcore.experiments.train import retrained
 from simcore.experiments.tune import plan_tuning
 from simcore.plugins.strategy import Strategy, load_strategy, load_team
 from simcore.rules.loading import Rules, RulesWarning, differences, load_rules
@@ -24,7 +26,7 @@ from simcore.running.runner import Runner
 from simcore.running.sums import Sums
 from simcore.stats.intervals import Confidence, Estimate
 
-RETUNE_GAMES = 500_000
+RETUNE_GAMES, RETRAIN_GAMES = 500_000, 100_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -121,15 +123,15 @@ def plan_variants(
     checked = [
         matchup for rules, playing in zip(every, unadapted, strict=True) for matchup in pair(rules, playing)
     ]
-    budgets = [min(RETUNE_GAMES, max(10 * length.rotations * rules.options.sides, 5000)) for rules in every]
-    tunings = [
-        plan_tuning(strategy, weaker, (), None, Terms(rules, games=budget, seed=terms.seed))
+    budgets = [_budget(player, length.rotations * rules.options.sides) for rules in every]
+    adapters = [
+        _adapter(player, strategy, weaker, Terms(rules, games=budget, seed=terms.seed))
         for rules, budget in zip(every, budgets, strict=True)
         if retune
     ]
     described = setup.describe(
         "variants",
-        checked[0],
+        checked,
         strategy=setup.describe_team(alone(player), named[0]),
         weaker=setup.describe_team(opponent, named[0]),
         rule_sets=[setup.describe_rules(rules) for rules in every],
@@ -142,11 +144,10 @@ def plan_variants(
 
     def run(runner: Runner) -> Variants:
         players, confidence = list(unadapted), length.confidence
-        for index, tuning in enumerate(tunings):
-            tuned = tuning.run(runner)
+        for index, adapter in enumerate(adapters):
+            players[index] = adapter(runner) or players[index]
             if runner.interrupted:
                 raise KeyboardInterrupt
-            players[index] = player.with_defaults(tuned.params) if tuned.improved else players[index]
         matchups = [
             matchup for rules, playing in zip(every, players, strict=True) for matchup in pair(rules, playing)
         ]
@@ -161,13 +162,32 @@ def plan_variants(
             params=[playing.shown_values(rules) for rules, playing in zip(every, players, strict=True)],
             retuned=bool(retune),
             anytime_valid=length.stops_early,
-            setup=described,
+            setup={**described, **setup.describe_nets(matchups)},
             command=command,
             timing=runner.timing,
         )
 
     further = {2 * index: budget for index, budget in enumerate(budgets) if retune}
     return setup.Plan(described, command, checked, length, run, detailed=True, further_games=further)
+
+
+def _budget(player: Strategy, games: int) -> int:
+    return (
+        min(RETRAIN_GAMES, 2 * games) if player.plugin.learner else min(RETUNE_GAMES, max(10 * games, 5000))
+    )
+
+
+def _adapter(player: Strategy, name: Any, weaker: Any, terms: Terms) -> Callable[[Runner], Strategy | None]:
+    """Tunes or trains the player for these rules. It gives None where that finds nothing better."""
+    if player.plugin.learner:
+        return functools.partial(retrained, player, terms)
+    tuning = plan_tuning(name, weaker, (), None, terms)
+
+    def tuned(runner: Runner) -> Strategy | None:
+        found = tuning.run(runner)
+        return player.with_defaults(found.params) if found.improved else None
+
+    return tuned
 
 
 def single_changes(first: Rules, other: Rules) -> list[Rules]:

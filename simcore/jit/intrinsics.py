@@ -62,6 +62,10 @@ def clear_bytes(address: int, count: int) -> None:
     ctypes.memset(address, 0, count)
 
 
+def copy_bytes(target: int, source: int, count: int) -> None:
+    ctypes.memmove(target, source, count)
+
+
 class Closure:
     """An uncompiled function and the block that is its last argument. `call_at` finds it while it lives."""
 

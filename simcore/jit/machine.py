@@ -72,10 +72,14 @@ def compiled(function: F) -> F:
 @functools.cache
 def _entry(function: Callable[..., int]) -> Callable[..., int]:
     hints = typing.get_type_hints(function)
-    arguments = tuple(kind for name, kind in hints.items() if name != "return")
+    return entry_for(function, tuple(kind for name, kind in hints.items() if name != "return"), "the engine")
+
+
+@functools.cache
+def entry_for(function: Callable[..., Any], arguments: tuple[type, ...], label: str) -> Callable[..., int]:
     word = ctypes.c_int64
     prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *[word] * len(arguments))
-    native = prototype(address_of(function, arguments, "the engine"))
+    native = prototype(address_of(function, arguments, label))
 
     def call(*values: Block | int) -> int:
         result, raised = word(), ctypes.POINTER(_Raised)()

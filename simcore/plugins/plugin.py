@@ -19,6 +19,7 @@ from simcore.jit import Block, CompileError
 from simcore.jit.fingerprint import fingerprint
 from simcore.jit.machine import Promise, address_of
 from simcore.plugins.importing import at_line, is_ours
+from simcore.plugins.learning import Learner
 from simcore.plugins.parameters import Array, Declared, Param
 from simcore.rules.loading import presets
 from simcore.words import choose, listed, normal, printable
@@ -50,6 +51,9 @@ class Plugin:
     """The presets that it says it can play."""
     sources: Mapping[str, str] = field(default_factory=dict)
     """The text of its files and of its bases', but for those that come with this package."""
+    nets: Mapping[str, Path] = field(default_factory=dict)
+    """The files of learned arrays that it brings, by preset."""
+    learner: type[Learner] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what was made for this process, such as the address of its code."""
@@ -68,6 +72,10 @@ class Plugin:
     @property
     def parameters(self) -> dict[str, Param[Any]]:
         return {name: item for name, item in self.declared.items() if isinstance(item, Param)}
+
+    @property
+    def arrays(self) -> dict[str, Any]:
+        return {name: item.values for name, item in self.declared.items() if isinstance(item, Array)}
 
     @functools.cached_property
     def params_class(self) -> type[Block]:

@@ -9,9 +9,11 @@ from simcore.engine.state import Player
 from simcore.engine.view import View
 from simcore.jit import is_compiling
 from simcore.jit.intrinsics import Closure
-from simcore.plugins.parameters import Array, Scratch
+from simcore.plugins.learning import Tables
+from simcore.plugins.parameters import Scratch
 from simcore.plugins.plugin import HOOKS, Hook, decider
 from simcore.plugins.strategy import Strategy
+from simcore.plugins.trained_file import aligned
 from simcore.rules.loading import Rules
 
 _ACCEPTED: dict[type, Any] = {Melds: Melds, int: int | np.integer, bool: bool | np.bool_}
@@ -27,17 +29,17 @@ class DecisionError(Exception):
 class Seated:
     """Owns the memory that `player` points to."""
 
-    def __init__(self, strategy: Strategy, rules: Rules) -> None:
+    def __init__(self, strategy: Strategy, rules: Rules, shared: Tables | None = None) -> None:
+        """`shared` arrays take the place of scratch memory of their names, and are never cleared."""
         plugin, values = strategy.plugin, strategy.values(rules)
         scratch = {name: item.blank for name, item in plugin.declared.items() if isinstance(item, Scratch)}
         # One stretch of memory, so that the engine can clear it at a stroke; each part starts on a word.
         starts = np.cumsum([0, *(-(-blank.nbytes // 8) * 8 for blank in scratch.values())])
-        self._memory = np.zeros(starts[-1] // 8, np.int64).view(np.uint8)
+        self._memory = aligned(np.zeros(starts[-1], np.uint8))
         for start, (name, blank) in zip(starts, scratch.items(), strict=False):
             values[name] = self._memory[start : start + blank.nbytes].view(blank.dtype).reshape(blank.shape)
-        values.update(
-            {name: item.values for name, item in plugin.declared.items() if isinstance(item, Array)}
-        )
+        net = strategy.net_for(rules)
+        values.update({**plugin.arrays, **(net.tables if net else {}), **(shared or {})})
         self.params = plugin.params_class(**values)
         self._uncompiled = Closure(
             decider(**{name: _watched(name, plugin.hooks[name]) for name in HOOKS}), self.params

@@ -12,9 +12,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from simcore.errors import BadInput
 from simcore.plugins.importing import import_entry_point, import_file
 from simcore.plugins.plugin import HOOKS, Plugin, own_claims, own_declarations, own_hooks
+from simcore.plugins.trained_file import Net, read_net, shipped_net
 from simcore.plugins.tuned_file import read_tuned_file
 from simcore.rules.loading import Rules, nearest_preset, presets
 from simcore.words import assignments, choose, printable, quote
@@ -34,6 +37,8 @@ class Strategy:
     """The values written after the name."""
     preset_values: Mapping[str, Any] = field(default_factory=dict)
     """The values that the name itself brings, from a tuned file or a base."""
+    net: Net | None = None
+    """The learned arrays that the name itself brings."""
 
     @property
     def label(self) -> str:
@@ -56,7 +61,7 @@ class Strategy:
 
     def as_under(self, rules: Rules) -> "Strategy":
         """The same label, set up under any rules as it is under these."""
-        return self.with_defaults(self.values(rules))
+        return replace(self.with_defaults(self.values(rules)), net=self.net_for(rules))
 
     def parameter(self, name: str) -> str:
         """The parameter that `name` spells."""
@@ -83,7 +88,25 @@ class Strategy:
 
     def identity(self, rules: Rules) -> list[Any]:
         """Plain data that is the same for two strategies only if they play alike under these rules."""
-        return [self.plugin.identity, self.values(rules)]
+        net = self.net_for(rules)
+        return [self.plugin.identity, self.values(rules), *([net.digest] if net else [])]
+
+    @property
+    def source(self) -> Path | str:
+        """The file or the name that brings its code and arrays."""
+        return self.plugin.file or (self.net and self.net.file) or self.plugin.name
+
+    def net_for(self, rules: Rules) -> Net | None:
+        nets = self.plugin.nets
+        return self.net or (shipped_net(nets[nearest_preset(rules.options, tuple(nets))]) if nets else None)
+
+    def net_note(self, rules: Rules) -> str:
+        """A sentence, if its net was trained for other rules."""
+        net = self.net_for(rules)
+        if net is None or net.options == rules.options:
+            return ""
+        trained = f"which was trained for {net.about['rules_name']}; `train` can teach it these rules"
+        return f"Under {rules.label}, {self.name} plays with the nearest net that it has, {trained}."
 
     def shown_values(self, rules: Rules) -> dict[str, Any]:
         return {name: self.plugin.parameters[name].shown(value) for name, value in self.values(rules).items()}
@@ -139,7 +162,7 @@ def load_strategy(text: "str | os.PathLike[str]", folder: Path = Path(), depth: 
 
 def _split(text: str, folder: Path = Path()) -> tuple[str, dict[str, str], str]:
     """The first strategy's name and settings, and the rest of the text from its `+`."""
-    file = re.match(r".*?\.(py|toml)(?=$|[:+])", text, re.I)
+    file = re.match(r".*?\.(py|toml|npz)(?=$|[:+])", text, re.I)
     plain = re.match(r"([A-Za-z]:(?=[\\/]))?[^:+]*", text)
     name = (file if file and os.path.isfile(folder / file[0]) else plain)[0]  # type: ignore[index]
     settings, rest = re.match(r":?((?:[^+]|(?<==)\+|(?<=\de)\+)*)(.*)", text[len(name) :], re.S).groups()  # type: ignore[union-attr]
@@ -153,6 +176,8 @@ def _load(name: str, folder: Path, depth: int) -> Strategy:
     path = (folder / name).expanduser()
     if path.suffix.lower() == ".toml":
         return _from_tuned_file(name, path, depth)
+    if path.suffix.lower() == ".npz":
+        return _from_trained_file(name, path)
     if path.suffix.lower() == ".py":
         return _from_module(name, *import_file(path), path.parent, depth)
     hint = "A strategy of your own is a path that ends in .py"
@@ -195,6 +220,8 @@ def _from_module(
             file=Path(module.__file__ or "") if name.lower().endswith(".py") else None,
             claims=claims or base.plugin.claims or tuple(presets()),
             sources={**sources, **{f"base/{file}": text for file, text in base.plugin.sources.items()}},
+            nets=_own_nets(module) or base.plugin.nets,
+            learner=vars(module).get("LEARNER", base.plugin.learner),
         )
         tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
         for word, values in vars(module).get("TUNED", {}).items():
@@ -202,13 +229,37 @@ def _from_module(
             tuned[preset] = {**tuned.get(preset, {}), **Strategy(name, plugin).read(values)}
     except BadInput as error:
         raise BadInput(str(error) if depth else f"{printable(name)}: {error}") from None
-    return Strategy(name, replace(plugin, tuned=tuned), {}, inherited({**base.preset_values, **base.given}))
+    values = inherited({**base.preset_values, **base.given})
+    return Strategy(name, replace(plugin, tuned=tuned), {}, values, base.net)
+
+
+def _own_nets(module: ModuleType) -> dict[str, Path]:
+    folder = vars(module).get("NETS")
+    files = {name: Path(folder, f"{name}.npz") for name in presets() if isinstance(folder, Path)}
+    return {name: file for name, file in files.items() if file.exists()}
+
+
+def _from_trained_file(name: str, path: Path) -> Strategy:
+    """The file names an installed strategy, so opening it runs no code that came with it."""
+    net = read_net(path)
+    base = _named(
+        choose(net.about["strategy"], installed(), f"a strategy that is installed, as {quote(name)} needs")
+    )
+    wanted = base.plugin.arrays
+    shapes = [
+        {key: (table.shape, table.dtype) for key, table in tables.items()} for tables in (net.tables, wanted)
+    ]
+    if shapes[0] != shapes[1] or not all(np.isfinite(table).all() for table in net.tables.values()):
+        raise BadInput(f"{quote(path, 200)} does not hold the arrays that {base.name} needs. Train it again.")
+    return replace(base, name=name, net=net)
 
 
 def _from_tuned_file(name: str, path: Path, depth: int) -> Strategy:
     base_name, given = read_tuned_file(path)
     try:
         base = load_strategy(base_name, path.parent, depth + 1)
-        return Strategy(name, base.plugin, {}, {**base.preset_values, **base.given, **base.read(given)})
+        return Strategy(
+            name, base.plugin, {}, {**base.preset_values, **base.given, **base.read(given)}, base.net
+        )
     except BadInput as error:
         raise BadInput(str(error) if depth else f"{printable(name)}: {error}") from None

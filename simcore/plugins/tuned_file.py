@@ -10,7 +10,6 @@ import tomli_w
 
 from simcore.errors import BadInput
 from simcore.files import normal_keys, read_toml, replace_file
-from simcore.plugins.plugin import Plugin
 from simcore.words import choose, quote
 
 FORMAT = 1
@@ -57,11 +56,13 @@ def check_destination(path: Path) -> Path:
 
 
 def write_tuned_file(
-    path: Path, plugin: Plugin, values: Mapping[str, Any], command: str, improved: bool
+    path: Path, strategy: Path | str, values: Mapping[str, Any], command: str, improved: bool
 ) -> None:
-    """A plug-in file is named relative to this one, so that the two can move together."""
+    """A strategy's file is named relative to this one, so that the two can move together."""
     name = (
-        Path(os.path.relpath(plugin.file, path.resolve().parent)).as_posix() if plugin.file else plugin.name
+        strategy
+        if isinstance(strategy, str)
+        else Path(os.path.relpath(strategy, path.resolve().parent)).as_posix()
     )
     table = {
         "format": FORMAT,

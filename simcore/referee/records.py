@@ -1,14 +1,14 @@
 """Is this game record legal? It is played through the engine, move by move."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simcore.cards.kinds import COPIES_IN_A_PACK, plural
 from simcore.cards.packed import Cards
 from simcore.engine import stepping
 from simcore.engine.explaining import explain
-from simcore.engine.state import FAULT, IN_PLAY, Game
+from simcore.engine.state import FAULT, IN_PLAY, Game, Move
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.jit import compiled
@@ -39,8 +39,26 @@ def _totals(keys: cases.Keys, key: str, limit: int = _ANY) -> list[int]:
     return [number_within(total, -limit, limit, key) for total in keys.items(key)]
 
 
-def _follow(keys: cases.Keys) -> None:
-    options = keys.rules().options
+def game_before(keys: cases.Keys, deal: Any, turn: Any) -> tuple[Game, Move]:
+    """A record's game as this turn of this deal begins, both counted from 1, and the move that was made."""
+    options, deals = keys.rules().options, keys.items("deals")
+    *earlier, last = (
+        cases.Keys(one, _DEAL_KEYS, "a deal") for one in deals[: number_within(deal, 1, len(deals), "--deal")]
+    )
+    *turns, move = last.items("turns")[: number_within(turn, 1, len(last.items("turns")), "--turn")]
+    game = _new_game(keys, options)
+    try:
+        for one in earlier:
+            _follow_deal(game, one, options)
+        _play_turns(game, last, turns, options)
+        before = game.copy()
+        _follow_turn(game, cases.Keys(move, _TURN_KEYS, "a turn"), options)
+    except _Illegal as illegal:
+        raise BadInput(f"The record is not legal up to that turn: {illegal} `verify` says more.") from None
+    return before, game.move
+
+
+def _new_game(keys: cases.Keys, options: Options) -> Game:
     game = Game()
     game.table.rules = table_rules(options)
     start = _totals(keys, "start_scores", MAX_TOTAL) if "start_scores" in keys else [0] * options.sides
@@ -48,6 +66,12 @@ def _follow(keys: cases.Keys) -> None:
         raise BadInput(f"start_scores needs a total for each of the {options.sides} sides.")
     for side, total in zip(game.table.sides, start, strict=False):
         side.total = total
+    return game
+
+
+def _follow(keys: cases.Keys) -> None:
+    options = keys.rules().options
+    game = _new_game(keys, options)
 
     is_over = False
     for number, deal in enumerate(keys.items("deals"), 1):
@@ -71,8 +95,8 @@ def _follow(keys: cases.Keys) -> None:
         )
 
 
-def _follow_deal(game: Game, keys: cases.Keys, options: Options) -> bool:
-    """True if the deal ends the game."""
+def _play_turns(game: Game, keys: cases.Keys, turns: Sequence[Any] | None, options: Options) -> None:
+    """Deal, and play these turns of the deal, or all."""
     first, deck = keys.number("first", -_ANY, _ANY), keys.cards("deck")
     if not 0 <= first < options.players:
         raise _Illegal(f"there is no seat {first}; seats count from 0.")
@@ -89,11 +113,16 @@ def _follow_deal(game: Game, keys: cases.Keys, options: Options) -> bool:
         game.deck[place] = Cards.of(card)
     compiled(stepping.deal_given)(game, first)
 
-    for number, turn in enumerate(keys.items("turns"), 1):
+    for number, turn in enumerate(keys.items("turns") if turns is None else turns, 1):
         try:
             _follow_turn(game, cases.Keys(turn, _TURN_KEYS, "a turn"), options)
         except (_Illegal, BadInput) as error:
             raise type(error)(f"turn {number}: {error}") from None
+
+
+def _follow_deal(game: Game, keys: cases.Keys, options: Options) -> bool:
+    """True if the deal ends the game."""
+    _play_turns(game, keys, None, options)
     if game.ending == IN_PLAY:
         raise _Illegal(f"the turns stop, but the deal has not ended: seat {game.table.seat} is to play.")
     scores = stepping.DealScores()

@@ -7,26 +7,32 @@ from simcore.cards.writing import with_count
 from simcore.engine.batch import play_batch
 from simcore.engine.explaining import explain
 from simcore.engine.notation import move_keys, move_words
+from simcore.engine.state import Game, Table
 from simcore.errors import StrategyFailure
 from simcore.jit import NativeError, uncompiled
 from simcore.plugins.importing import describe_exception
 from simcore.plugins.seating import DecisionError
+from simcore.rules.options import Options
 from simcore.running.matchup import Venue
 from simcore.words import printable
 
 
 def illegal_move(venue: Venue, number: int) -> StrategyFailure:
     """Game `number` has just stopped on a fault."""
-    game, table = venue.game, venue.game.table
-    side = table.sides[table.side]
+    return _failure(
+        venue, number, "made an illegal move", fault_lines(venue.game, venue.matchup.rules.options)
+    )
+
+
+def fault_lines(game: Game, options: Options) -> list[str]:
+    table, side = game.table, game.table.sides[game.table.side]
     picked_up = bool(game.move.take) and not table.pile
     pile, top = (game.taken_pile, game.taken_top) if picked_up else (table.pile, table.top)
-    details = [
-        f"Rule:   {explain(game.fault, venue.matchup.rules.options, side.minimum)}",
+    return [
+        f"Rule:   {explain(game.fault, options, side.minimum)}",
         f"Move:   {move_words(move_keys(game.move, top))}",
-        *_position(venue, game.hands[table.seat], side.melds, pile, top),
+        *_position(table, game.hands[table.seat], side.melds, pile, top),
     ]
-    return _failure(venue, number, "made an illegal move", details)
 
 
 def exception(venue: Venue, number: int, error: NativeError | DecisionError) -> StrategyFailure:
@@ -40,22 +46,21 @@ def exception(venue: Venue, number: int, error: NativeError | DecisionError) -> 
                 return exception(again, number, found)
         table = venue.game.table
         position = _position(
-            venue, venue.game.hands[table.seat], table.sides[table.side].melds, table.pile, table.top
+            table, venue.game.hands[table.seat], table.sides[table.side].melds, table.pile, table.top
         )
         return _failure(
             venue, number, "raised an exception, though only when compiled", [str(error), *position]
         )
     view = error.view
     details = describe_exception(error.__cause__ or error).splitlines()
-    details += _position(venue, view.hand, view.melds, view.pile, view.top)
+    details += _position(venue.game.table, view.hand, view.melds, view.pile, view.top)
     return _failure(venue, number, f"raised an exception in {error.hook}", details)
 
 
-def _position(venue: Venue, hand: Cards, melds: Melds, pile: Cards, top: int) -> list[str]:
-    table = venue.game.table
+def _position(table: Table, hand: Cards, melds: Melds, pile: Cards, top: int) -> list[str]:
     side = table.sides[table.side]
     theirs = [
-        str(table.sides[other].melds) or "none" for other in range(venue.matchup.sides) if other != table.side
+        str(table.sides[other].melds) or "none" for other in range(table.rules.sides) if other != table.side
     ]
     return [
         f"Hand:   {with_count(hand)}",

@@ -5,7 +5,7 @@ import hashlib
 import os
 import shlex
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from simcore.engine import BEHAVIOUR_VERSION
@@ -13,6 +13,7 @@ from simcore.engine.batch import Batch, play_batch
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.jit import compiled, is_compiling
+from simcore.plugins.learning import Tables
 from simcore.plugins.seating import Seated
 from simcore.plugins.strategy import Strategy, Team, load_team
 from simcore.rules.loading import Rules, load_rules
@@ -68,6 +69,14 @@ class Matchup:
         names = {"first": self.first.label, "second": self.second.label, "rules": self.rules.label}
         return {**names, "start_scores": ":".join(map(str, self.start_scores)), "seed": self.seed}
 
+    def pinned(self) -> "Matchup":
+        """With the values and nets that these rules choose written in, so that no file need be read."""
+        first, second = (
+            Team(tuple(one.as_under(self.rules) for one in team.members))
+            for team in (self.first, self.second)
+        )
+        return replace(self, first=first, second=second)
+
     def command(self, name: str, *more: str) -> str:
         """The command line that runs `name` on this matchup."""
         return command_line(
@@ -97,9 +106,9 @@ def command_line(
 class Venue:
     """A matchup laid out for the engine. Each thread needs its own."""
 
-    def __init__(self, matchup: Matchup) -> None:
+    def __init__(self, matchup: Matchup, shared: Tables | None = None) -> None:
         self.matchup = matchup
-        self.seated = [Seated(strategy, matchup.rules) for strategy in matchup.lineup()]
+        self.seated = [Seated(strategy, matchup.rules, shared) for strategy in matchup.lineup()]
         self.batch = Batch(
             seed=matchup.seed, lineup=[seat.player for seat in self.seated], start_scores=matchup.start_scores
         )

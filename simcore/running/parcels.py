@@ -6,6 +6,7 @@ import pickle
 import sys
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -19,10 +20,11 @@ from simcore.jit.fingerprint import is_library
 from simcore.plugins.importing import HOME, OUR_PACKAGES, our_strategies
 from simcore.plugins.plugin import Plugin
 from simcore.plugins.strategy import installed
+from simcore.plugins.trained_file import Net
 from simcore.running.chunks import Chunk, Dealer, Outcome
 from simcore.sealed import digest
 
-_HEAVY = (Plugin,)
+_HEAVY = (Plugin, Net)
 _lock = threading.Lock()
 
 
@@ -95,7 +97,7 @@ class Packer:
                 needed.add(name := name_of(thing))
                 return name
 
-        Pickler(data := io.BytesIO()).dump(task)
+        Pickler(data := io.BytesIO()).dump([replace(chunk, matchup=chunk.matchup.pinned()) for chunk in task])
         return data.getvalue(), needed
 
     def _name(self, thing: Any) -> str:

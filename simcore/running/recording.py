@@ -16,6 +16,7 @@ from simcore.engine.state import FAULT, IN_PLAY, Game, Move
 from simcore.errors import BadInput, StrategyFailure
 from simcore.jit import NativeError, compiled
 from simcore.plugins.seating import DecisionError
+from simcore.progress import current_watcher
 from simcore.running import failure
 from simcore.running.matchup import MAX_GAMES, Matchup, Venue
 from simcore.words import number_within, quote
@@ -111,6 +112,10 @@ def read_game_numbers(games: Any) -> range:
 def record_games(matchup: Matchup, numbers: range) -> Iterator[GameLog]:
     """The very games that `compare` counts under these numbers. A failure ends the last one."""
     venue = Venue(matchup)
+    for note in filter(
+        None, dict.fromkeys(strategy.net_note(matchup.rules) for strategy in matchup.lineup())
+    ):
+        current_watcher().note(note)
     for number in numbers:
         log = GameLog(matchup, number)
         try:

@@ -6,11 +6,12 @@ import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from simcore.progress import current_watcher
 from simcore.running.chunks import Chunk, Executor
-from simcore.running.ledger import Ledger
+from simcore.running.ledger import PAGES, Ledger
 from simcore.running.matchup import Matchup, compile_all
 from simcore.running.sums import Ints, Sums
 from simcore.running.threads import Threads
@@ -95,6 +96,10 @@ class Runner:
     def remembered(self, key: str, compute: Callable[[], Any]) -> Any:
         """Plain data that takes play to find, and that the ledger therefore keeps."""
         return self.ledger.remembered(key, compute) if self.ledger else compute()
+
+    def keepsake(self, name: str) -> Path | None:
+        """A place in the saved run for a file of the experiment's own."""
+        return self.ledger.folder / PAGES / name if self.ledger and self.ledger.folder else None
 
     def wind_down(self) -> None:
         """Ctrl-C has come. The few games that round off a partial result are played here, and not saved."""

@@ -9,8 +9,19 @@ from simcore.running.matchup import Matchup, Venue
 
 def changed_deals(matchup: Matchup, other: Matchup, games: int) -> tuple[float, int | None]:
     """The share of deals in which `other`'s first team would have made a different move, and the first such game."""
-    venue, seated = Venue(matchup), Venue(other)
-    shadow, first = Shadow(lineup=seated.batch.lineup), None
+    shadow, first = _shadowed(matchup, matchup, other, games)
+    return shadow.differing_deals / max(shadow.deals, 1), first
+
+
+def accord(matchup: Matchup, one: Matchup, other: Matchup, games: int) -> float | None:
+    """Of the turns that `one` and `other` would play differently, the share that `matchup` plays as `one` does."""
+    shadow, _ = _shadowed(matchup, one, other, games)
+    return shadow.turns_as_one / shadow.differing_turns if shadow.differing_turns else None
+
+
+def _shadowed(matchup: Matchup, one: Matchup, other: Matchup, games: int) -> tuple[Shadow, int | None]:
+    venue, ones, others = Venue(matchup), Venue(one), Venue(other)
+    shadow, first = Shadow(one=ones.batch.lineup, other=others.batch.lineup, one_plays=one is matchup), None
     for number in range(games):
         try:
             compiled(shadow_game)(venue.batch, shadow, number)
@@ -19,6 +30,6 @@ def changed_deals(matchup: Matchup, other: Matchup, games: int) -> tuple[float, 
                 f"{other.first.label} raised {error.__cause__ or error} on a position from this game:\n"
                 f"  {matchup.command('replay', '--game', str(number))}"
             ) from None
-        if first is None and shadow.changed_deals:
+        if first is None and shadow.differing_deals:
             first = number
-    return shadow.changed_deals / max(shadow.deals, 1), first
+    return shadow, first

@@ -91,6 +91,15 @@ def jackknife(
     return confidence.around(value, variance + _PRETENDED * (floor / rotations) ** 2, buckets, rotations)
 
 
+def mean(
+    sample: Floats, floor: float, confidence: Confidence = FIXED, more_variance: float = 0.0
+) -> Estimate:
+    """Of independent observations. `floor` is as in `jackknife`; `more_variance` is from elsewhere."""
+    count = len(sample)
+    variance = float(np.var(sample, ddof=1)) / count + _PRETENDED * (floor / count) ** 2 + more_variance
+    return confidence.around(float(sample.mean()), variance, count, count)
+
+
 def ratio(
     top: Floats, bottom: Floats, units: Floats, floor: float = 0.0, confidence: Confidence = FIXED
 ) -> Estimate:

@@ -34,6 +34,9 @@ def estimate(study: CheckedStudy) -> dict[str, Any]:
         plan, rows = study.plans[entry.slug], []
         further = {} if _is_finished(study, entry.slug, plan.command) else plan.further_games
         time = sum(seconds(plan.matchups[place], games) for place, games in further.items())
+        time = (
+            min(time, plan.seconds) if plan.seconds and "games" in entry.keys else plan.seconds or time
+        ) * bool(further)
         for matchup in plan.matchups if plan.length else ():
             rotations = plan.length.rotations if plan.length else 0
             key = f"{entry.slug} {matchup.key}" if entry.needs else matchup.key

@@ -9,11 +9,13 @@ from typing import Any
 
 import pandas as pd
 
+from simcore.advice.advise import Advice
 from simcore.experiments.compare import Comparison
 from simcore.experiments.result_files import RESULT
 from simcore.experiments.sweep import Sweep
 from simcore.experiments.tips import Tips
 from simcore.experiments.tournament import Tournament
+from simcore.experiments.train import Training
 from simcore.experiments.tune import SEARCH_COLUMNS, WORTH_COLUMNS, Tuning
 from simcore.experiments.variants import Variants
 from simcore.stats.intervals import Estimate
@@ -50,6 +52,8 @@ _KINDS: dict[str, tuple[Any, Callable[[Json], Json]]] = {
     "variants": (Variants, _variants),
     "tips": (Tips, _tips),
     "tune": (Tuning, dict),
+    "train": (Training, dict),
+    "advise": (Advice, dict),
 }
 _INDEXED = ("points", "habits", "play", "ratings", "opponents", "worth")
 _IF_EMPTY = {"worth": WORTH_COLUMNS, "search": SEARCH_COLUMNS}

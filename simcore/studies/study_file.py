@@ -16,6 +16,7 @@ from simcore.experiments.sweep import plan_sweep
 from simcore.experiments.terms import Terms
 from simcore.experiments.tips import plan_tips
 from simcore.experiments.tournament import plan_tournament
+from simcore.experiments.train import LEARNER, NEAREST, plan_training
 from simcore.experiments.tune import plan_tuning
 from simcore.experiments.variants import plan_variants
 from simcore.files import normal_keys, read_toml
@@ -48,12 +49,15 @@ _COMMANDS = {
         {"rule_sets": _NEEDED, "strategy": "club", "weaker": "greedy", "each_change": False, "retune": False},
         ("rules",),
     ),
-    "tips": _Command(plan_tips, {"names": (), "all": False, "strategy": "club", "against": ()}),
+    "tips": _Command(plan_tips, {"names": (), "all": False, "strategy": (), "against": ()}),
     "tune": _Command(
         plan_tuning, {"strategy": _NEEDED, "against": (), "params": (), "save": None}, _STOPPING
     ),
+    "train": _Command(
+        plan_training, {"save": _NEEDED, "start": NEAREST, "minutes": None}, (*_STOPPING, "start_scores")
+    ),
 }
-_LISTS = ("against", "strategies", "rule_sets", "names", "params")
+_LISTS = ("strategies", "rule_sets")
 _SWITCHES = ("until_decided", "each_change", "retune", "all")
 _TABLES = {"set": "set = { target = 3000 }", "values": 'values = { freeze_at = [4, 8, "never"] }'}
 _PLAYERS = ("first", "second", "strategy", "weaker", "against", "strategies")
@@ -85,7 +89,7 @@ class Entry:
     def _stood_in(self) -> dict[str, Any]:
         def changed(text: str) -> str:
             return "+".join(
-                _file_of(self.needs[file]._stood_in().get("strategy", "expert")) + colon + settings
+                _file_of(self.needs[file]._stood_in().get("strategy", LEARNER)) + colon + settings
                 if file in self.needs
                 else member
                 for member in text.split("+")
@@ -150,7 +154,8 @@ def _entry(
     word = choose(given.pop("command"), _COMMANDS, "a command that a study can run")
     command = _COMMANDS[word]
     terms = [term for term in _TERMS if term not in command.lacks]
-    own = _checked(given, ("name", *command.keys, *terms), f"a key of {word}")
+    lists = [key for key, usual in command.keys.items() if usual == ()]
+    own = _checked(given, ("name", *command.keys, *terms), f"a key of {word}", (*_LISTS, *lists))
     if missing := [key for key, usual in command.keys.items() if usual is _NEEDED and key not in own]:
         raise BadInput(f"{word} needs {missing[0]}. Add a line that starts: {missing[0]} =")
     keys = {key: value for key, value in defaults.items() if key in terms} | own
@@ -182,11 +187,16 @@ def _slug(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", name.lower()))[:60].strip("-")
 
 
-def _checked(given: dict[str, Any], valid: tuple[str, ...], what: str) -> dict[str, Any]:
-    return {choose(key, valid, what): _value(key, value) for key, value in normal_keys(given, what).items()}
+def _checked(
+    given: dict[str, Any], valid: tuple[str, ...], what: str, lists: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    return {
+        choose(key, valid, what): _value(key, value, key in lists)
+        for key, value in normal_keys(given, what).items()
+    }
 
 
-def _value(key: str, value: Any) -> Any:
+def _value(key: str, value: Any, is_list: bool = False) -> Any:
     """Checks a value's shape. The experiment reads what it says."""
     if key in _TABLES:
         if not isinstance(value, dict) or any(isinstance(part, dict) for part in value.values()):
@@ -200,11 +210,11 @@ def _value(key: str, value: Any) -> Any:
             return yes_or_no(value)
         except BadInput as error:
             raise BadInput(f"{key}: {error}") from None
-    parts = value if isinstance(value, list) and key in (*_LISTS, "start_scores") else [value]
+    parts = value if isinstance(value, list) and (is_list or key == "start_scores") else [value]
     if any(not isinstance(part, str | int) or isinstance(part, bool) for part in parts):
         raise BadInput(
-            f"{key} cannot be {quote(value)}. Write {'a list of names' if key in _LISTS else 'one value'}."
+            f"{key} cannot be {quote(value)}. Write {'a list of names' if is_list else 'one value'}."
         )
-    if key in _LISTS and str(parts[:1]).startswith("['["):
+    if is_list and str(parts[:1]).startswith("['["):
         raise BadInput(f'Each name in the list {key} needs quotes, like: {key} = ["club", "greedy"]')
-    return list(map(str, parts)) if key in _LISTS or isinstance(value, list) else str(value)
+    return list(map(str, parts)) if is_list or isinstance(value, list) else str(value)

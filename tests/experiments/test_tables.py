@@ -170,8 +170,8 @@ def test_the_verdicts_of_tips_differ(command, write):
 
 @pytest.mark.parametrize(("rules", "main", "every"), [("classic", 6, 19), ("american", 7, 7)])
 def test_every_built_in_tip_applies_somewhere(rules, main, every):
-    assert len(simcore.tips(rules=rules, games=2).rows) == 2 * main
-    rows = simcore.tips(all=True, rules=rules, against="club", games=200).rows
+    assert len(simcore.tips(rules=rules, games=2, strategy="club").rows) == 2 * main
+    rows = simcore.tips(all=True, rules=rules, strategy="club", against="club", games=200).rows
     assert len(rows) == every and (rows["fired_rate"] > 0).all()
     assert all(tip.parameters <= load_strategy("club").plugin.parameters.keys() for tip in built_in_tips())
 

@@ -37,7 +37,10 @@ def explain(error: Exception, function: Callable[..., Any]) -> CompileError:
     place = getattr(error, "loc", None)
     if place is not None and place.filename == file and not lowering:
         line = place.line
-    return CompileError(readable(_cause(text, function) or type(error).__name__), [(file, line)])
+    return CompileError(
+        readable(_cause(text, function) or type(error).__name__),
+        [(file, line or function.__code__.co_firstlineno)],
+    )
 
 
 def _cause(text: str, function: Callable[..., Any]) -> str:
@@ -57,5 +60,7 @@ def _cause(text: str, function: Callable[..., Any]) -> str:
         return f"{function.__name__} returns different types in different places: {found[1]}"
     if found := re.search(r"Cannot unify (.*?) and (.*?) for '([A-Za-z_]\w*)?", text):
         return f"'{found[3] or 'this'}' is {found[1]} in one place and {found[2]} in another"
+    if "cannot be determined, operation: unknown operation" in text:
+        return "compiled code cannot use := in a condition; assign on a line of its own"
     lines = (line.strip() for line in text.splitlines())
     return next((line for line in lines if line and not line.startswith("Failed in ")), "")

@@ -16,7 +16,8 @@ _DOUBLE_WORD = ir.IntType(128)
 
 def _on_words(twin: Callable[..., Any], emit: Callable[..., Any], returns: Any = types.int64) -> None:
     arity = twin.__code__.co_argcount
-    typers = {1: lambda a: returns(types.int64), 2: lambda a, b: returns(types.int64, types.int64)}
+    signature = returns(*[types.int64] * arity)
+    typers = {1: lambda a: signature, 2: lambda a, b: signature, 3: lambda a, b, c: signature}
     type_callable(twin)(lambda context: typers[arity])
 
     @lower_builtin(twin, *[types.int64] * arity)
@@ -33,6 +34,13 @@ def _clear_bytes(builder: Any, address: Any, count: Any) -> None:
     cgutils.memset(builder, builder.inttoptr(address, cgutils.voidptr_t), count, 0)
 
 
+def _copy_bytes(builder: Any, target: Any, source: Any, count: Any) -> None:
+    cgutils.raw_memcpy(
+        builder, *(builder.inttoptr(address, cgutils.voidptr_t) for address in (target, source)), count, 1
+    )
+
+
+_on_words(twins.copy_bytes, _copy_bytes, types.none)
 _on_words(twins.wrapping_add, ir.IRBuilder.add)
 _on_words(twins.wrapping_sub, ir.IRBuilder.sub)
 _on_words(twins.wrapping_mul, ir.IRBuilder.mul)

@@ -1,0 +1,1 @@
+"""What to play in one position, found by playing each candidate out many times."""

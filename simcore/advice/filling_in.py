@@ -1,0 +1,87 @@
+"""Assumes what a user left out of a position: the sizes of the stock and the hands, and the tabled threes."""
+
+from typing import NamedTuple
+
+from simcore.cards.packed import Cards
+from simcore.cards.writing import counted
+from simcore.engine.state import Game
+from simcore.engine.view import view_of
+from simcore.errors import BadInput
+from simcore.words import listed
+
+# A player whose side has laid much has also taken piles, and seldom holds fewer cards than this.
+_SMALL_HAND = 5
+
+
+class Counts(NamedTuple):
+    """What was given. Seat 0 and side 0 are the player's."""
+
+    stock: int | None
+    hand_sizes: list[int | None]
+    """Of the other seats."""
+    has_threes: list[bool]
+    """By side."""
+
+
+def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> list[str]:
+    """Sets the sizes and the threes so that every card has a place, and says what it assumed."""
+    table, rules, unseen = game.table, game.table.rules, view_of(game).unseen
+    seats = list(table.seats)[1 : rules.players]
+    least = [max(seat.known.size, 1) for seat in seats]
+    sizes = [size or max(_usual_size(game, n + 1), least[n]) for n, size in enumerate(given.hand_sizes)]
+    if any(size < fewest for size, fewest in zip(sizes, least, strict=True)):
+        raise BadInput("known names more cards of a player than hand_sizes gives him. Check the two.")
+    free = [n for n, size in enumerate(given.hand_sizes) if size is None]
+    loose = list(unseen.only(rules.bonus_threes))
+    to_place = unseen.size - hidden_pile - in_talons + sum(seat.known.size for seat in seats)
+    takers = [side for side, is_given in enumerate(given.has_threes) if not is_given]
+
+    tabled = 0
+    if given.stock is not None and takers:
+        drawn_share = 1 - given.stock / rules.deck_size
+        tabled = (
+            int(len(loose) * drawn_share / len(takers)) * len(takers)
+            if free
+            else to_place - sum(sizes) - given.stock
+        )
+        tabled = min(max(tabled, len(loose) - given.stock - in_talons, 0), len(loose))
+    stock = max(to_place - sum(sizes), len(loose)) if given.stock is None else given.stock
+    while (spare := to_place - tabled - stock - sum(sizes)) and free:
+        able = [n for n in free if spare > 0 or sizes[n] > least[n]]
+        if not able:
+            break
+        sizes[(min if spare > 0 else max)(able, key=lambda n: sizes[n])] += 1 if spare > 0 else -1
+    if spare:
+        raise BadInput(
+            f"That {'leaves' if spare > 0 else 'needs'} {counted(abs(spare), 'card')} "
+            f"{'with no place' if spare > 0 else 'more than there are'}: the packs hold {rules.deck_size}. "
+            "Check the stock, the hand sizes and the pile, or leave a size out to have it worked out."
+        )
+    if len(loose) - tabled > stock + in_talons:
+        raise BadInput(
+            f"{counted(len(loose) - tabled, 'bonus three')} not on the table cannot all lie in a stock of {stock}. "
+            "Check the threes, or leave them out."
+        )
+
+    table.stock = stock
+    for seat, size in zip(seats, sizes, strict=True):
+        seat.hand_size = size
+    for n, three in enumerate(loose[:tabled]):
+        table.sides[takers[n % len(takers)]].threes += Cards.of(three)
+    assumed = [f"The stock has {counted(stock, 'card')}."] * (given.stock is None)
+    if free:
+        assumed.append(f"The other players hold {listed(sizes)} cards, in order of play.")
+    if takers:
+        shared = f"{counted(tabled, 'other bonus three')} on the table, shared out as shown"
+        assumed.append(
+            f"There {'is' if tabled == 1 else 'are'} {shared}."
+            if tabled
+            else "No other bonus three is tabled."
+        )
+    return assumed
+
+
+def _usual_size(game: Game, seat: int) -> int:
+    rules = game.table.rules
+    laid = game.table.sides[seat % rules.sides].melds.cards.size
+    return max(rules.hand_size - laid * rules.sides // rules.players, min(_SMALL_HAND, rules.hand_size))
