@@ -22,6 +22,8 @@ benchmark: $(VENV)/.ready-dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/saving.py
 	$(BIN)/python benchmarks/strength.py
+	$(BIN)/python benchmarks/training.py
+	$(BIN)/python benchmarks/advice.py
 
 install-check: $(VENV)/.ready
 	bash .ci/install-check $(BIN)/python

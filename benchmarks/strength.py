@@ -14,11 +14,14 @@ BAD_START = (
 
 
 def main() -> None:
-    print("| Preset | Par | `club` against `greedy` | `greedy` against `random` |\n|---|---|---|---|")
+    pairs = {("expert", "club"): GAMES // 4, ("expert", "greedy"): GAMES // 4, ("club", "greedy"): GAMES}
+    pairs["greedy", "random"] = GAMES // 10
+    print(f"| Preset | Par | {' | '.join(f'`{a}` against `{b}`' for a, b in pairs)} |\n{'|---' * 6}|")
     for preset in presets():
-        club = simcore.compare("club", "greedy", rules=preset, games=GAMES, seed=SEED)
-        greedy = simcore.compare("greedy", "random", rules=preset, games=GAMES // 10, seed=SEED)
-        cells = (percent(club.par), percent_estimate(*club.win_rate), percent_estimate(*greedy.win_rate))
+        results = [
+            simcore.compare(*pair, rules=preset, games=games, seed=SEED) for pair, games in pairs.items()
+        ]
+        cells = (percent(results[0].par), *(percent_estimate(*result.win_rate) for result in results))
         print(f"| `{preset}` | {' | '.join(cells)} |", flush=True)
 
     for name in ("meld-early", "hold-pairs"):

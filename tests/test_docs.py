@@ -10,7 +10,7 @@ import simcore.api
 from simcore.plugins.strategy import load_strategy
 from tests.support import ROOT
 
-EXPERIMENTS = ("compare", "sweep", "tournament", "variants", "tips", "tune", "run")
+EXPERIMENTS = ("compare", "sweep", "tournament", "variants", "tips", "tune", "run", "train", "advise")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -32,6 +32,8 @@ def test_examples(page, command, tmp_path, monkeypatch):
             assert command("verify", "cases.jsonl").code == 0
         elif "[[experiment]]" in text:
             (tmp_path / "study.toml").write_text(text)
+        elif text.startswith("hand ="):
+            (tmp_path / "position.toml").write_text(text)
         elif language == "text":  # It needs other machines.
             continue
         elif text.startswith("[[tip]]"):
@@ -61,4 +63,8 @@ def test_links_and_names():
     assert {
         name for name in simcore.api.__all__ if not re.search(rf"\b{name}\b", api)
     } <= between_four_and_ace | {"View"}
+    forced = (ROOT / "docs" / "expert.md").read_text("utf-8")
+    assert [name for name in load_strategy("expert").plugin.parameters if f"`{name}`" not in forced] == []
+    public = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    assert [name for name in simcore.__all__ if not re.search(rf"`{name}\b", public)] == []
     assert [name for name in load_strategy("club").plugin.parameters if f"`{name}`" not in habits] == []

@@ -106,6 +106,8 @@ class Player(Block):
     params: int
     scratch: int
     scratch_bytes: int
+    number: int
+    """Which of the strategies built into a tailored engine it is."""
 
 
 class Game(Block):

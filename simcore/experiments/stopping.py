@@ -83,7 +83,9 @@ class Length:
         try:
             with one_stage(label, self.rotations * sum(matchup.sides for matchup in matchups)):
                 for start, end in itertools.pairwise([0, *ends]):
-                    runner.add_to(sums, matchups, range(start, end), detailed)
+                    # A run that may stop early is likely to last as long again as it has.
+                    further = min(self.rotations - end, start if self.stops_early else self.rotations)
+                    runner.add_to(sums, matchups, range(start, end), detailed, further)
                     whole = [sums[matchup.key] for matchup in matchups]
                     if end in looks and end < self.rotations and self.is_met(standing(whole)):
                         break

@@ -77,6 +77,11 @@ class Closure:
 _closures: weakref.WeakValueDictionary[int, Closure] = weakref.WeakValueDictionary()
 
 
+def block_at(like: T, data: int) -> T:
+    """The block at address `data`, which is of the class of `like`."""
+    return cast(T, _closures[data].data)
+
+
 def call_at(returns: type[T], code: int, data: int, first: Any, second: Any) -> T:
     """Call the compiled function at address `code` with two arguments and the block at address `data`."""
     closure = _closures[data]

@@ -11,7 +11,7 @@ import pickle
 import sys
 import threading
 import typing
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -43,6 +43,17 @@ class Promise(NamedTuple):
     function: Callable[..., Any]
     arguments: tuple[type, ...]
     returns: type
+
+
+Bindings = Mapping[Any, Any]
+"""A function to compile in place of another; or by class and name, a constant block in place of a field."""
+
+
+class Job(NamedTuple):
+    function: Callable[..., Any]
+    arguments: tuple[type, ...]
+    promises: Sequence[Promise]
+    bindings: Bindings
 
 
 _interpreting = contextvars.ContextVar("interpreting", default=False)
@@ -77,9 +88,15 @@ def _entry(function: Callable[..., int]) -> Callable[..., int]:
 
 @functools.cache
 def entry_for(function: Callable[..., Any], arguments: tuple[type, ...], label: str) -> Callable[..., int]:
+    return native_call(function, arguments, label, key_of(function, arguments), {})
+
+
+def native_call(
+    function: Callable[..., Any], arguments: tuple[type, ...], label: str, key: str, bindings: Bindings
+) -> Callable[..., int]:
     word = ctypes.c_int64
     prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *[word] * len(arguments))
-    native = prototype(address_of(function, arguments, label))
+    native = prototype(address_of(key, Job(function, arguments, (), bindings), label))
 
     def call(*values: Block | int) -> int:
         result, raised = word(), ctypes.POINTER(_Raised)()
@@ -104,27 +121,30 @@ class _Raised(ctypes.Structure):
             return "an exception"
 
 
-def address_of(
-    function: Callable[..., Any], arguments: tuple[type, ...], label: str, promises: Sequence[Promise] = ()
-) -> int:
-    """Where the machine code of `function` lies. It follows numba's calling convention."""
-    key = fingerprint(function, arguments, _toolchain())[:40]
+def key_of(function: Callable[..., Any], arguments: tuple[type, ...]) -> str:
+    return fingerprint(function, arguments, _toolchain())[:40]
+
+
+def is_cached(key: str) -> bool:
+    return key in _addresses or cache.read(key) is not None
+
+
+def address_of(key: str, job: Job, label: str) -> int:
+    """Where the machine code lies. It follows numba's calling convention. `key` must cover all of the job."""
     symbol = f"canasta_{key}"
     with _lock:
         if key not in _addresses:
             stored = cache.read(key)
             if stored is None:
                 current_watcher().compiling(label)
-                code, needs_runtime = _build(function, arguments, promises, symbol)
+                code, needs_runtime = _build(job, symbol)
                 stored = (_NEEDS_RUNTIME if needs_runtime else _STANDS_ALONE) + code
                 cache.write(key, stored)
             _addresses[key] = _load(stored, symbol)
         return _addresses[key]
 
 
-def _build(
-    function: Callable[..., Any], arguments: tuple[type, ...], promises: Sequence[Promise], symbol: str
-) -> tuple[bytes, bool]:
+def _build(job: Job, symbol: str) -> tuple[bytes, bool]:
     """Compiles in another thread, because LLVM would hold up Ctrl-C in this one."""
     outcome: Future[tuple[bytes, bool]] = Future()
 
@@ -132,7 +152,7 @@ def _build(
         try:
             from simcore.jit.backend import build
 
-            outcome.set_result(build(function, arguments, promises, symbol, _target()))
+            outcome.set_result(build(job, symbol, _target()))
         except BaseException as error:
             outcome.set_exception(error)
 

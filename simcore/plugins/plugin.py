@@ -17,7 +17,7 @@ from simcore.engine.view import View
 from simcore.errors import BadInput
 from simcore.jit import Block, CompileError
 from simcore.jit.fingerprint import fingerprint
-from simcore.jit.machine import Promise, address_of
+from simcore.jit.machine import Job, Promise, address_of, key_of
 from simcore.plugins.importing import at_line, is_ours
 from simcore.plugins.learning import Learner
 from simcore.plugins.parameters import Array, Declared, Param
@@ -87,11 +87,17 @@ class Plugin:
         return self._address
 
     @functools.cached_property
+    def code_key(self) -> str:
+        return key_of(decider(**self.hooks), (int, View, self.params_class))
+
+    @functools.cached_property
     def _address(self) -> int:
         arguments = (View, self.params_class)
         promises = [Promise(self.hooks[name], arguments, returns) for name, returns in HOOKS.items()]
         try:
-            return address_of(decider(**self.hooks), (int, *arguments), self.name, promises)
+            return address_of(
+                self.code_key, Job(decider(**self.hooks), (int, *arguments), promises, {}), self.name
+            )
         except CompileError as error:
             place = next((at_line(*place) for place in error.places if not is_ours(place[0])), "")
             cause = printable(error.cause)

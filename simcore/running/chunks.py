@@ -1,13 +1,13 @@
 """Cuts stretches of games into chunks by the clock, and plays one. The engine runs without the GIL."""
 
 import time
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
-from simcore.engine.batch import MAX_BATCH, play_batch
+from simcore.engine.batch import MAX_BATCH, Batch, play_batch
 from simcore.engine.state import FAULT, GameResult
 from simcore.jit import NativeError, compiled
 from simcore.jit.blocks import as_words
@@ -15,6 +15,7 @@ from simcore.plugins.seating import DecisionError
 from simcore.running import failure
 from simcore.running.matchup import Matchup, Venue
 from simcore.running.sums import Ints, Sums, add_up, game_rows
+from simcore.running.tailoring import tailored
 
 # A chunk is at most this many times the largest that was timed, since a short timing is a poor guide.
 _GROWTH = 16
@@ -28,6 +29,7 @@ class Chunk:
     """The first rotation of the stretch that this is part of."""
     detailed: bool
     keeps_rows: bool
+    repays_tailoring: bool
 
 
 @dataclass(frozen=True)
@@ -84,14 +86,15 @@ class Dealer:
 
     def __init__(self) -> None:
         self._venue: Venue | None = None
+        self._play_batch: Callable[[Batch, int, int], int] = play_batch
         self._stopped = False
 
     def play(self, chunk: Chunk) -> Outcome:
         matchup, target = chunk.matchup, chunk.matchup.rules.options.target
         if self._venue is None or self._venue.matchup is not matchup:
             self._venue = Venue(matchup)
+            self._play_batch = tailored(self._venue, chunk.repays_tailoring) or compiled(play_batch)
         sums, kept, step = Sums(), [], MAX_BATCH // matchup.sides
-        compiled(play_batch)
         began = time.perf_counter()
         for first in chunk.rotations[::step]:
             count = min(step, chunk.rotations.stop - first)
@@ -104,7 +107,7 @@ class Dealer:
 
     def _results(self, venue: Venue, first: int, count: int) -> Ints:
         try:
-            if self._stopped or compiled(play_batch)(venue.batch, first, count) < count:
+            if self._stopped or self._play_batch(venue.batch, first, count) < count:
                 faulty = venue.game.ending == FAULT
                 raise failure.illegal_move(venue, first + venue.batch.played) if faulty else InterruptedError
         except (NativeError, DecisionError) as error:

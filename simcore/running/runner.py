@@ -12,8 +12,9 @@ from typing import Any
 from simcore.progress import current_watcher
 from simcore.running.chunks import Chunk, Executor
 from simcore.running.ledger import PAGES, Ledger
-from simcore.running.matchup import Matchup, compile_all
+from simcore.running.matchup import Matchup, Venue, compile_all
 from simcore.running.sums import Ints, Sums
+from simcore.running.tailoring import REPAID_AT, tailored
 from simcore.running.threads import Threads
 
 # Saved stretches end at these rotations, so that a run of another length can use most of them.
@@ -49,16 +50,24 @@ class Runner:
         return [sums[matchup.key] for matchup in matchups]
 
     def add_to(
-        self, sums: dict[str, Sums], matchups: Sequence[Matchup], rotations: range, detailed: bool
+        self,
+        sums: dict[str, Sums],
+        matchups: Sequence[Matchup],
+        rotations: range,
+        detailed: bool,
+        further: int = 0,
     ) -> None:
-        """As `play`, but into sums by key, which are sound whenever this is interrupted."""
+        """As `play`, but into sums by key, which are sound whenever this is interrupted.
+
+        `further` is how many rotations are likely to be asked for after these.
+        """
         watcher, done = current_watcher(), 0
         shares = collections.Counter(matchup.key for matchup in matchups)
         total = len(rotations) * sum(matchup.sides for matchup in matchups)
         compile_all(matchups)
         watcher.played(0, total)
         distinct = list({matchup.key: matchup for matchup in matchups}.values())
-        with contextlib.closing(self._parts(distinct, rotations, detailed)) as parts:  # type: ignore[type-var]
+        with contextlib.closing(self._parts(distinct, rotations, detailed, further)) as parts:  # type: ignore[type-var]
             for matchup, part, seconds in parts:
                 sums[matchup.key] += part if detailed else part.brief()
                 games = part.total("games")
@@ -67,7 +76,7 @@ class Runner:
                 watcher.played(done, total)
 
     def _parts(
-        self, matchups: Sequence[Matchup], rotations: range, detailed: bool
+        self, matchups: Sequence[Matchup], rotations: range, detailed: bool, further: int
     ) -> Iterator[tuple[Matchup, Sums, float]]:
         stretches = []
         for matchup in matchups:
@@ -82,7 +91,11 @@ class Runner:
                 gaps = [part for gap in gaps for part in _cut(gap, cuts)]
                 keeps_rows |= self.ledger.keeps_games
                 in_detail |= matchup.key in self.ledger.wanted_in_detail
-            stretches += [Chunk(matchup, gap, gap.start, in_detail, keeps_rows) for gap in gaps]
+            games = (sum(map(len, gaps)) + further) * matchup.sides
+            repays = bool(gaps) and games >= REPAID_AT * self.executor.threads
+            if repays and isinstance(self.executor, Threads):  # Now, so that it is announced and not timed.
+                tailored(Venue(matchup), True)
+            stretches += [Chunk(matchup, gap, gap.start, in_detail, keeps_rows, repays) for gap in gaps]
         clock = time.perf_counter()
         with contextlib.closing(self.executor.results(stretches)) as results:  # type: ignore[type-var]
             for chunk, outcome in results:

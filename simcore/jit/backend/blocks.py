@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, errors, types
-from numba.core.imputils import lower_builtin, lower_cast, lower_getattr_generic, lower_setattr_generic
+from numba.core.imputils import (
+    lower_builtin,
+    lower_cast,
+    lower_constant,
+    lower_getattr_generic,
+    lower_setattr_generic,
+)
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
@@ -14,10 +20,12 @@ from numba.core.typing.templates import (
     infer_getattr,
     infer_global,
 )
+from numba.core.typing.typeof import typeof_impl
 from numba.np.arrayobj import populate_array
 
 from simcore.jit.backend.diagnosis import unknown_name
 from simcore.jit.backend.kinds import WORD, BlockType, RowType, numba_type
+from simcore.jit.backend.routines import bound
 from simcore.jit.backend.values import assemble
 from simcore.jit.blocks import ArrayOf, Block, RowOf, width
 from simcore.jit.values import value_fields
@@ -85,9 +93,23 @@ class _Fields(AttributeTemplate):
         return numba_type(kind.cls.layout[name].kind, kind.cls.read_only)
 
 
+@typeof_impl.register(Block)
+def _typeof_block(block: Block, context: Any) -> Any:
+    return BlockType(type(block)) if block.read_only else None
+
+
+@lower_constant(BlockType)
+def _constant_block(context: Any, builder: Any, kind: Any, block: Block) -> Any:
+    words = block.words.tolist()
+    constant = context.insert_unique_const(builder.module, "block", ir.ArrayType(WORD, len(words))(words))
+    return builder.bitcast(constant, WORD.as_pointer())
+
+
 @lower_getattr_generic(BlockType)
 def _get_field(context: Any, builder: Any, kind: Any, block: Any, name: str) -> Any:
     field = kind.cls.layout[name]
+    if (kind.cls, name) in bound:
+        return _constant_block(context, builder, kind, bound[kind.cls, name])
     return _load(context, builder, field.kind, _step(builder, block, field.offset))
 
 

@@ -57,6 +57,14 @@ type_callable(twins.call_at)(
 )
 
 
+type_callable(twins.block_at)(lambda context: lambda like, data: like)
+
+
+@lower_builtin(twins.block_at, BlockType, types.int64)
+def _block_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.inttoptr(values[1], WORD.as_pointer())
+
+
 @lower_builtin(twins.clear, BlockType)
 def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     cgutils.memset(builder, values[0], WORD(8 * signature.args[0].cls.word_count), 0)

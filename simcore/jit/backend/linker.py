@@ -1,7 +1,6 @@
 """Joins a function and all that it calls into one optimised object file."""
 
 import warnings
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -14,7 +13,7 @@ from simcore.jit.backend.diagnosis import readable
 from simcore.jit.backend.fragments import Fragment
 from simcore.jit.backend.kinds import numba_type
 from simcore.jit.backend.routines import accepting_plain_functions, lower, plain
-from simcore.jit.machine import CompileError, Promise
+from simcore.jit.machine import CompileError, Job, Promise
 
 if llvm.get_process_triple().startswith("x86"):
     # LLVM would turn selections back into branches, which shuffled cards make unpredictable.
@@ -28,20 +27,14 @@ def start_runtime() -> None:
     rtsys.initialize(cpu_target.target_context)
 
 
-def build(
-    function: Callable[..., Any],
-    arguments: tuple[type, ...],
-    promises: Sequence[Promise],
-    symbol: str,
-    target: Any,
-) -> tuple[bytes, bool]:
+def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
     """The object code, which exports only `symbol`, and whether it needs `start_runtime`."""
-    with global_compiler_lock, accepting_plain_functions(), warnings.catch_warnings():
+    with global_compiler_lock, accepting_plain_functions(job.bindings), warnings.catch_warnings():
         warnings.simplefilter("ignore", errors.NumbaWarning)
         start_runtime()
-        for promise in promises:
+        for promise in job.promises:
             _hold_to(promise)
-        module = _link(lower(function, tuple(map(numba_type, arguments))).library, symbol)
+        module = _link(lower(job.function, tuple(map(numba_type, job.arguments))).library, symbol)
         if any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables):
             cause = "a global array is too large to compile in; declare it in Params with Array(...)"
             raise CompileError(cause, [])

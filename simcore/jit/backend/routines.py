@@ -23,22 +23,30 @@ from simcore.jit.backend.diagnosis import explain
 from simcore.jit.backend.fragments import Fragment
 from simcore.jit.backend.kinds import CallableType, callable_model
 from simcore.jit.fingerprint import is_library
-from simcore.jit.machine import CompileError
+from simcore.jit.machine import Bindings, CompileError
 
 _DEBUGGING = ("print", "breakpoint")
 _active = contextvars.ContextVar("active", default=False)
 _lowered: dict[Any, Any] = {}
+bound: dict[Any, Any] = {}
 _in_progress: list[Callable[..., Any]] = []
 
 
 @contextlib.contextmanager
-def accepting_plain_functions() -> Iterator[None]:
+def accepting_plain_functions(bindings: Bindings) -> Iterator[None]:
     """Limits our treatment of functions to our own compilations; the program may use numba too."""
-    token = _active.set(True)
+    token, kept = _active.set(True), dict(_lowered)
+    if bindings:  # What was lowered without them may not be mixed with what is lowered with them.
+        _lowered.clear()
+        bound.update(bindings)
     try:
         yield
     finally:
         _active.reset(token)
+        if bindings:
+            bound.clear()
+            _lowered.clear()
+            _lowered.update(kept)
         # A helper that was edited in a running program must not be answered from memory either.
         for key in [key for key in _lowered if not is_ours(key[0])]:
             del _lowered[key]
@@ -56,6 +64,7 @@ def plain(kind: Any) -> Any:
 
 def lower(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     """numba's result of typing and lowering a function for these argument types."""
+    function = bound.get(function, function)
     key = (function, arguments)
     if key not in _lowered:
         code = function.__code__
@@ -116,11 +125,11 @@ def bind(target: Callable[..., Any], given: tuple[Any, ...], keywords: Any) -> t
     """The types of all the arguments of a call, in order, defaults included."""
     declared = inspect.signature(target)
     try:
-        bound = declared.bind(*given, **dict(keywords)).arguments
+        passed = declared.bind(*given, **dict(keywords)).arguments
     except TypeError as error:
         raise errors.TypingError(f"{target.__name__}({', '.join(declared.parameters)}): {error}") from None
     return tuple(
-        plain(bound[name] if name in bound else typeof(parameter.default))
+        plain(passed[name] if name in passed else typeof(parameter.default))
         for name, parameter in declared.parameters.items()
     )
 
