@@ -8,7 +8,7 @@ demo: $(VENV)/.ready
 	$(BIN)/canasta-sim compare meld-early hold-pairs --games 1000000 --out demo
 
 test: $(VENV)/.ready-dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: $(VENV)/.ready-dev
 	$(BIN)/ruff check .

@@ -258,6 +258,7 @@ def replay(game: str, as_json: bool, **matchup: Any) -> None:
 @has_melded_option
 @click.option("--stock", metavar="N", help="The cards left in the stock.")
 @click.option("--hand-sizes", metavar="N,N,N", help="The others', in order of play; ? for one unknown.")
+@click.option("--talon-sizes", metavar="N,N,N", help="Likewise, the talons that wait for their next turns.")
 @cards("--threes", "The bonus threes that your side has tabled.")
 @cards("--their-threes", "Theirs.")
 @cards("--known", "Cards known to be in the others' hands, in order of play, like 'KK / / 9'.")

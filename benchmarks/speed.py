@@ -7,75 +7,89 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from simcore.plugins.strategy import installed
-from simcore.rules.loading import presets
-from simcore.running.matchup import read_matchup
+from simcore.running.matchup import Matchup, Venue, read_matchup
 from simcore.running.runner import on_threads
+from simcore.running.tailoring import tailored
 
 BURSTS = 9
+FAMILIES = ("classic", "icelandic", "bga", "american")
 COMMAND = Path(sys.executable).with_name("canasta-sim")
 
 
-def yardstick_speed(program: Path, processes: int = 1) -> float:
+def yardstick_speed(program: Path, processes: int = 1, games: int = 30_000) -> float:
     """Turns a second, of so many processes together."""
-    running = [subprocess.Popen([program, "40000"], stdout=subprocess.PIPE) for _ in range(processes)]
+    running = [subprocess.Popen([program, str(games)], stdout=subprocess.PIPE) for _ in range(processes)]
     return float(sum(json.loads(process.communicate()[0])["turns_per_second"] for process in running))
 
 
-def our_speed(strategy: str, rules: str, jobs: int = 1) -> float:
-    """Turns a second in about half a second of self-play."""
-    matchup = read_matchup(strategy, strategy, rules, None, 0, None)
-    trial, timed = on_threads(1), on_threads(jobs)
-    trial.play([matchup], range(100))
-    (sums,) = timed.play([matchup], range(int(jobs * 50 / trial.seconds) + 1))
-    return sums.total("turns") / timed.seconds
+def our_speed(matchup: Matchup, jobs: int = 1, seconds: float = 0.3) -> float:
+    """Turns a second in about so long a run of self-play."""
+    runner = on_threads(jobs)
+    runner.play([matchup], range(50))
+    before = runner.seconds
+    (sums,) = runner.play([matchup], range(int(seconds * 50 / before) + 1))
+    return sums.total("turns") / (runner.seconds - before)
 
 
-def show(label: str, ratios: list[float]) -> None:
-    print(
-        f"{label:44} {statistics.median(ratios):5.2f}  ({min(ratios):.2f} to {max(ratios):.2f})", flush=True
-    )
+def median(ratio: Callable[[], float]) -> float:
+    return statistics.median(ratio() for _ in range(BURSTS))
 
 
-def seconds(arguments: list[str], cache: str) -> float:
+def command(*arguments: str) -> tuple[float, bytes]:
+    """Its seconds and its output."""
     began = time.perf_counter()
-    subprocess.run(
-        [COMMAND, *arguments], env={**os.environ, "CANASTA_SIM_CACHE": cache}, check=True, capture_output=True
+    output = subprocess.run([COMMAND, *arguments], check=True, capture_output=True).stdout
+    return time.perf_counter() - began, output
+
+
+def both_engines(program: Path, strategy: str, rules: str) -> str:
+    matchup = read_matchup(strategy, strategy, rules, None, 0, None)
+    general = median(lambda: our_speed(matchup) / yardstick_speed(program))
+    tailored(Venue(matchup), may_compile=True)
+    return f"{median(lambda: our_speed(matchup) / yardstick_speed(program)):.3f} ({general:.3f})"
+
+
+def main(program: Path) -> None:
+    job = ("compare", "meld-early", "hold-pairs", "--games", "2")
+    for label, arguments in (("First run", job), ("Later run", job), ("--help", ("--help",))):
+        print(f"{label}: {command(*arguments)[0]:.2f} s", flush=True)
+
+    print("\nTurns a second on one core over the yardstick's: tailored engine (general engine)")
+    for strategy in installed():
+        families = FAMILIES if strategy in ("greedy", "club", "expert") else FAMILIES[:1]
+        print(
+            f"| `{strategy}` |",
+            *(f"{both_engines(program, strategy, rules)} |" for rules in families),
+            flush=True,
+        )
+
+    before = yardstick_speed(program, games=1_000_000)
+    ours = json.loads(command("bench", "--games", "2m", "--jobs", "1", "--json")[1])["turns_per_second"]
+    theirs = (before + yardstick_speed(program, games=1_000_000)) / 2
+    print(f"\ngreedy in one run of 2,000,000 games: {ours / theirs:.3f} of {theirs:,.0f} turns a second")
+
+    greedy = read_matchup("greedy", "greedy", "classic", None, 0, None)
+    gains = [
+        (
+            our_speed(greedy, 2, 1.0) / our_speed(greedy, 1, 1.0),
+            yardstick_speed(program, 2, 100_000) / yardstick_speed(program, 1, 100_000),
+        )
+        for _ in range(BURSTS)
+    ]
+    print(
+        "Gain from a second core: ours {:.2f}, the yardstick's {:.2f}".format(
+            *map(statistics.median, zip(*gains, strict=True))
+        )
     )
-    return time.perf_counter() - began
-
-
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder, "yardstick")
-        source = Path(__file__).with_name("yardstick.c")
-        subprocess.run(["cc", "-O3", "-march=native", "-o", program, source], check=True)
-
-        print("Turns a second on one core, over the yardstick's: median (range)")
-        pairs = [(name, "classic") for name in installed()] + [
-            ("greedy", rules) for rules in list(presets())[1:]
-        ]
-        for strategy, rules in pairs:
-            ratios = [our_speed(strategy, rules) / yardstick_speed(program) for _ in range(BURSTS)]
-            show(f"{strategy}, {rules}", ratios)
-
-        print("\nGain from a second core")
-        show(
-            "greedy, two threads",
-            [our_speed("greedy", "classic", 2) / our_speed("greedy", "classic") for _ in range(BURSTS)],
-        )
-        show(
-            "yardstick, two processes",
-            [yardstick_speed(program, 2) / yardstick_speed(program) for _ in range(BURSTS)],
-        )
-
-        print("\nSeconds for a whole command")
-        job = ["compare", "meld-early", "hold-pairs", "--games", "2"]
-        for label, arguments in (("first run", job), ("later run", job), ("--help", ["--help"])):
-            print(f"{label:44} {seconds(arguments, folder):5.2f}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["CANASTA_SIM_CACHE"] = folder
+        source = Path(__file__).with_name("yardstick.c")
+        subprocess.run(["cc", "-O3", "-march=native", "-o", Path(folder, "yardstick"), source], check=True)
+        main(Path(folder, "yardstick"))

@@ -74,8 +74,8 @@ def _position(p: Mapping[str, Any], setup: Mapping[str, Any]) -> list[tuple[str,
         "your partner" if seat % options.sides == 0 else "an opponent" for seat in range(1, options.players)
     ]
     hands = [
-        f"{name} {size}" + (f" (with {known})" if known else "")
-        for name, size, known in zip(names, p["hand_sizes"], p["known"], strict=True)
+        f"{name} {size}" + f" (with {known})" * bool(known) + f" and a talon of {talon}" * bool(talon)
+        for name, size, known, talon in zip(names, p["hand_sizes"], p["known"], p["talon_sizes"], strict=True)
     ]
     theirs = zip(p["their_melds"].split(" / "), p["their_threes"], p["their_score"], strict=True)
     when = "after the draw" if p["drawn"] else "before the draw"

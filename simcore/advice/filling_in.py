@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
-from simcore.cards.packed import Cards
+from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
 from simcore.cards.writing import counted
 from simcore.engine.state import Game
+from simcore.engine.table_rules import TableRules
 from simcore.engine.view import view_of
 from simcore.errors import BadInput
 from simcore.words import listed
 
 # A player whose side has laid much has also taken piles, and seldom holds fewer cards than this.
 _SMALL_HAND = 5
+# How many more cards than he was dealt a player is taken to hold, at the most.
+_LARGE_GAIN = 4
 
 
 class Counts(NamedTuple):
@@ -23,8 +26,13 @@ class Counts(NamedTuple):
     """By side."""
 
 
-def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> list[str]:
-    """Sets the sizes and the threes so that every card has a place, and says what it assumed."""
+def may_lie_hidden(rules: TableRules) -> Ranks:
+    """What a forgotten card of the pile can be. One that freezes it lies crosswise, where all can see it."""
+    return NATURALS | (THREES - rules.bonus_threes)
+
+
+def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> tuple[list[str], int]:
+    """Gives every card a place. Returns what it assumed, and how many more unknown cards lie in the pile."""
     table, rules, unseen = game.table, game.table.rules, view_of(game).unseen
     seats = list(table.seats)[1 : rules.players]
     least = [max(seat.known.size, 1) for seat in seats]
@@ -46,16 +54,26 @@ def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> list
         )
         tabled = min(max(tabled, len(loose) - given.stock - in_talons, 0), len(loose))
     stock = max(to_place - sum(sizes), len(loose)) if given.stock is None else given.stock
-    while (spare := to_place - tabled - stock - sum(sizes)) and free:
-        able = [n for n in free if spare > 0 or sizes[n] > least[n]]
-        if not able:
+    more_hidden = 0
+    while (spare := to_place - tabled - stock - more_hidden - sum(sizes)) and free:
+        # Only taking the pile, melding or drawing two changes the size of a hand.
+        able = [n for n in free if table.sides[seats[n].side].melds or (spare > 0 and rules.draw > 1)]
+        able = [
+            n
+            for n in able
+            if (sizes[n] < rules.hand_size + _LARGE_GAIN if spare > 0 else sizes[n] > least[n])
+        ]
+        if able:
+            sizes[(min if spare > 0 else max)(able, key=lambda n: sizes[n])] += 1 if spare > 0 else -1
+        elif 0 < spare <= unseen.only(may_lie_hidden(rules)).size - hidden_pile:
+            more_hidden = spare
+        else:
             break
-        sizes[(min if spare > 0 else max)(able, key=lambda n: sizes[n])] += 1 if spare > 0 else -1
     if spare:
         raise BadInput(
             f"That {'leaves' if spare > 0 else 'needs'} {counted(abs(spare), 'card')} "
             f"{'with no place' if spare > 0 else 'more than there are'}: the packs hold {rules.deck_size}. "
-            "Check the stock, the hand sizes and the pile, or leave a size out to have it worked out."
+            "Check the stock, the hand sizes and the pile (? is an unknown card), or leave a size out."
         )
     if len(loose) - tabled > stock + in_talons:
         raise BadInput(
@@ -78,7 +96,9 @@ def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> list
             if tabled
             else "No other bonus three is tabled."
         )
-    return assumed
+    if more_hidden:
+        assumed.append(f"The pile has {counted(more_hidden, 'more card')}, since they have no other place.")
+    return assumed, more_hidden
 
 
 def _usual_size(game: Game, seat: int) -> int:

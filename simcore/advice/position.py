@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcore.advice.filling_in import Counts, fill_in
+from simcore.advice.filling_in import Counts, fill_in, may_lie_hidden
 from simcore.cards.grouping import Group
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import groups
-from simcore.cards.packed import NATURALS, NO_CARDS, THREES, Ranks
+from simcore.cards.packed import NO_CARDS, THREES
 from simcore.cards.reading import BARE_THREE, read_cards
 from simcore.engine.special import may_keep_three
 from simcore.engine.state import Game, Move
-from simcore.engine.table_rules import MAX_DECK, TableRules, opening_minimum, table_rules
+from simcore.engine.table_rules import MAX_DECK, opening_minimum, table_rules
 from simcore.engine.turn import close_ranks
 from simcore.engine.view import view_of
 from simcore.errors import BadInput
@@ -25,7 +25,7 @@ from simcore.words import items, number_within
 
 KEYS = (
     *("rules", "set", *POSITION_KEYS, "their_score", "drawn"),
-    *("stock", "hand_sizes", "threes", "their_threes", "known"),
+    *("stock", "hand_sizes", "talon_sizes", "threes", "their_threes", "known"),
 )
 
 
@@ -63,13 +63,9 @@ class Position:
             "their_threes": [str(side.threes) for side in theirs],
             "stock": table.stock,
             "hand_sizes": [seat.hand_size for seat in seats],
+            "talon_sizes": [seat.talon_size for seat in seats],
             "known": [str(seat.known) for seat in seats],
         }
-
-
-def may_lie_hidden(rules: TableRules) -> Ranks:
-    """What a forgotten card of the pile can be. One that freezes it lies crosswise, where all can see it."""
-    return NATURALS | (THREES - rules.bonus_threes)
 
 
 def read_position(given: Mapping[str, Any]) -> Position:
@@ -120,8 +116,18 @@ def read_position(given: Mapping[str, Any]) -> Position:
     talons = tuple(0 if n < table.openings else size for n, size in enumerate(options.talons))
     talons = () if table.rules.talons_from_stock else talons
     stock = keys.number("stock", 0, MAX_DECK) if "stock" in keys else None
-    counts = Counts(stock, _hand_sizes(keys, options), [cards is not None for cards in threes])
-    assumed += fill_in(game, counts, pile.count(NO_CARD), sum(talons))
+    counts = Counts(stock, _sizes(keys, "hand_sizes", 1, options), [cards is not None for cards in threes])
+    waiting = [size or 0 for size in _sizes(keys, "talon_sizes", 0, options)]
+    for seat, size in zip(list(table.seats)[1:], waiting, strict=False):
+        if size and (size > max(options.talons, default=0) or not melds[seat.side]):
+            raise BadInput(
+                "talon_sizes: a talon waits only for a player who has just opened, and has the rules' size."
+            )
+        seat.talon_size = size
+    filled, more_hidden = fill_in(game, counts, pile.count(NO_CARD), sum(talons) + sum(waiting))
+    assumed, pile = assumed + filled, [NO_CARD] * more_hidden + pile
+    if options.talons and table.openings and "talon_sizes" not in keys:
+        assumed.append("No talon waits to be picked up.")
     assumed += [
         f"{whose} score is 0."
         for key, whose in (("score", "Your"), ("their_score", "Their"))
@@ -141,7 +147,7 @@ def _pile(keys: cases.Keys) -> list[int]:
             raise BadInput(f"No pile has more than {MAX_DECK} cards.")
         parts = [read_cards(part.strip(" ,;-")) for part in text.replace("？", "?").split("?")]
         pile = [card for part in parts for card in (NO_CARD, *part)][1:]
-        if pile[-1:] == [NO_CARD]:
+        if pile[-1:] == [NO_CARD] and len(set(pile)) > 1:
             raise BadInput(
                 "Its top card lies face up, so it cannot be ?. Write the pile from the bottom to the top."
             )
@@ -208,8 +214,8 @@ def _their_scores(keys: cases.Keys, options: Options) -> list[int]:
     )
 
 
-def _hand_sizes(keys: cases.Keys, options: Options) -> list[int | None]:
-    others, value = options.players - 1, keys.given.get("hand_sizes")
+def _sizes(keys: cases.Keys, key: str, least: int, options: Options) -> list[int | None]:
+    others, value = options.players - 1, keys.given.get(key)
     words = (
         ["?"] * others
         if value is None
@@ -218,9 +224,9 @@ def _hand_sizes(keys: cases.Keys, options: Options) -> list[int | None]:
     if len(words) != others:
         example = ",".join(["8", *"?" * (others - 1)])
         raise BadInput(
-            f"hand_sizes needs a size or ? for each of {others} other players in order of play, like {example}."
+            f"{key} needs a size or ? for each of {others} other players in order of play, like {example}."
         )
-    return [None if word == "?" else number_within(word, 1, MAX_DECK, "hand_sizes") for word in words]
+    return [None if word == "?" else number_within(word, least, MAX_DECK, key) for word in words]
 
 
 def _refuse_impossible(game: Game, options: Options, drawn: bool, hidden_pile: int) -> None:
@@ -232,6 +238,10 @@ def _refuse_impossible(game: Game, options: Options, drawn: bool, hidden_pile: i
         )
     if view.has_melded and not view.opened:
         raise BadInput("has_melded is true, but the side has no melds. Give --melds, or leave it out.")
+    if view.opened and not view.has_melded and view.partner == view.seat:
+        raise BadInput("has_melded is false, but the side has melds and no other player. Leave it out.")
+    if view.top in table.rules.bonus_threes and (options.upcard != "any" or view.pile.size + hidden_pile > 1):
+        raise BadInput("pile: a bonus three cannot lie on top. Write the pile from the bottom to the top.")
     if drawn and view.hand.size < 2:
         raise BadInput("After a draw a hand has two cards or more. Add the card drawn, or leave out --drawn.")
     if view.hand.only(table.rules.bonus_threes).size > may_keep_three(view):

@@ -58,5 +58,6 @@ def recorded_position(record: Mapping[str, Any], deal: Any, turn: Any, drawn: bo
         game.hands[index] = whole.hands[index] if index == seat else other.known
     game.table.seats[seat].hand_size = game.hands[seat].size
     table, talons = game.table, tuple(talon.size for talon in whole.dealt_talons)
-    pile = "" if table.top == NO_CARD else f"{table.pile - Cards.of(table.top)} {SYMBOLS[table.top]}".strip()
+    cards = [] if table.top == NO_CARD else [*(table.pile - Cards.of(table.top)), table.top]
+    pile = " ".join(SYMBOLS[card] for card in cards)
     return Position(keys.rules(), game, drawn, pile, 0, talons, [], move)

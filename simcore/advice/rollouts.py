@@ -1,6 +1,6 @@
 """Compiled: deals the unseen cards at random, makes a move, and plays the deal out."""
 
-from simcore.advice.position import may_lie_hidden
+from simcore.advice.filling_in import may_lie_hidden
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING
 from simcore.cards.packed import NATURALS, NO_CARDS, THREES, WILDS, Cards, Ranks

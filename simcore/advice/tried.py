@@ -66,6 +66,8 @@ def _legal(keys: cases.Keys, position: Position, view: View) -> Move:
     except cases.Unplayable as error:
         raise BadInput(explain(error.fault, options, view.minimum)) from None
     only_takes = not move.meld and move.discard == NO_CARD and not move.special
+    if "draw" in keys and move.take:
+        raise BadInput("A player draws or takes the pile, never both.")
     if position.drawn and (move.take or move.passes or "draw" in keys):
         raise BadInput("The player has drawn already. To ask whether to take the pile, leave out --drawn.")
     if not position.drawn and not move.take:

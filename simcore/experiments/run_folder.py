@@ -87,7 +87,7 @@ class RunFolder:
             return False
         if saved.get("in_study") and not self.manifest.get("in_study"):
             raise BadInput(f"--out {quote(self.path, 200)} belongs to a study. Name another folder.")
-        differing = _differences(saved, self.manifest)
+        differing = _differences(saved.get("planned", saved), self.manifest.get("planned", self.manifest))
         is_void = saved["state"] == FAILED or (saved["state"] == PLAYING and not self._has_games())
         if differing and (not is_void or RESULT in names):
             more = [f"{len(differing) - _MOST_NAMED} more"] * (len(differing) > _MOST_NAMED)
@@ -135,6 +135,10 @@ def _differences(saved: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[st
     old, new = saved["setup"], wanted["setup"]
     if old.get("experiment") != new["experiment"]:
         return [f"its kind ({quote(old.get('experiment'))} there, {quote(new['experiment'])} here)"]
+    if "experiments" in wanted:
+        names = [{row["folder"] for row in study["experiments"]} for study in (saved, wanted)]
+        is_same = saved["title"] == wanted["title"] or names[0] & names[1]
+        return [] if is_same else [f"its title ({quote(saved['title'])} there) and all its experiments"]
     found = [words for key in new if key != "version" for words in _changed(key, old.get(key), new[key])]
     for name, plugin in wanted.get("plugins", {}).items():
         before = saved.get("plugins", {}).get(name, plugin)

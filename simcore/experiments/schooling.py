@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 import time
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -85,6 +86,9 @@ class School:
         try:
             net = read_net(path)
         except BadInput as error:
+            if path == self._draft:
+                warnings.warn(f"{quote(path, 200)} is damaged. Its games are played again.", stacklevel=1)
+                return None
             raise BadInput(f"{error} Remove it, or choose another --save.") from None
         differing = [key for key, value in self._identity.items() if net.about.get(key) != value]
         if differing:

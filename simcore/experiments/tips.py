@@ -159,7 +159,7 @@ def _named(names: list[str]) -> list[Tip]:
     known, named = {tip.name: tip for tip in built_in_tips()}, []
     for name in names:
         if name.lower().endswith(".toml"):
-            named += read_tips(Path(name))
+            named += read_tips(Path(name).expanduser())
         else:
             named.append(known[choose(name, known, "a tip", "A file of your own ends in .toml.")])
     return named

@@ -100,7 +100,13 @@ def plan_training(save: Any, start: Any, minutes: Any, terms: Terms) -> setup.Pl
     words += ["--minutes", f"{seconds / 60:g}"] if seconds else []
     command = command_line(words, rules, (), matchup.seed, "--save", str(save))
     school = School(
-        matchup, net, games, seconds, list(map(load_team, OPPONENTS)), Path(save).absolute(), command
+        matchup,
+        net,
+        games,
+        seconds,
+        list(map(load_team, OPPONENTS)),
+        Path(save).expanduser().absolute(),
+        command,
     )
     school.check()
     described = {

@@ -124,7 +124,7 @@ def plan_tuning(strategy: Any, against: Any, params: Any, save: Any, terms: Term
         start_scores=read_start_scores(terms.start_scores, loaded),
         budget=number_within(DEFAULT_GAMES if games is None else games, MIN_GAMES, MAX_GAMES, "--games"),
         seed=read_seed(terms.seed),
-        save=None if save is None else check_destination(Path(save)).absolute(),
+        save=None if save is None else check_destination(Path(save).expanduser()).absolute(),
     )
     tuner.check()
     examples = tuner.matchups({}, "examples")

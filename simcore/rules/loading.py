@@ -85,7 +85,7 @@ def load_rules(
     if isinstance(rules, Rules):
         start, own = rules, {}
     elif _is_file(str(rules)):
-        own = read_toml(Path(rules))
+        own = read_toml(Path(rules).expanduser())
         if not own:
             raise BadInput(f'{rules} sets nothing. A rule file starts with a line like: base = "classic"')
         start = _in_file(str(rules), own.pop("base", "classic"))

@@ -78,14 +78,18 @@ class SavedRun:
         return pd.DataFrame(rows)
 
     def games(self) -> pd.DataFrame:
-        """The rows of `--keep-games`, all in memory. For an experiment of a study, those of its `matchups`."""
+        """The rows of `--keep-games` for its `matchups`, or all if it has none. They must fit in memory."""
         if not self._ledger.game_files:
             raise BadInput(f"{quote(self.folder, 200)} has no rows of games. Run it again with --keep-games.")
+        keys = [labels["matchup"] for labels in self._manifest.get("matchups", ())]
+        if not keys and self._manifest.get("in_study"):
+            raise BadInput(f"The games of {self.experiment} are among those of its study. Load that instead.")
         frame = game_files.read(self._ledger.game_files)
-        if self._manifest.get("in_study"):
-            keys = [labels["matchup"] for labels in self._manifest["matchups"]]
-            return frame[frame["matchup"].isin(keys)].reset_index(drop=True)
-        return frame
+        if keys:
+            frame = frame[
+                frame["matchup"].isin(keys) & (frame["rotation"] < self._manifest["length"]["rotations"])
+            ]
+        return frame.reset_index(drop=True)
 
     @functools.cached_property
     def _ledger(self) -> Ledger:
@@ -117,6 +121,7 @@ class SavedRun:
         for row in rows:
             folder = self.folder / Path(row["folder"]).name
             if row["state"] == FAILED or not folder.is_dir():
+                row["state"] = FAILED if row["state"] == FAILED else WAITING
                 continue
             try:
                 part = SavedRun(folder)

@@ -95,14 +95,16 @@ class CheckedStudy:
         self.worst_failure: Exception | None = None
 
     def _folder(self, entry: Entry, plan: Plan[Any]) -> RunFolder | None:
+        """One that plays with a file still to be made is known by its plan with the stand-ins."""
+        planned = {"planned": manifest_of(self.plans[entry.slug])} if entry.needs else {}
         return self.folder and RunFolder(
-            self.folder.path / entry.slug, {**manifest_of(plan), "in_study": True}
+            self.folder.path / entry.slug, {**manifest_of(plan), **planned, "in_study": True}
         )
 
     def prepare(self, ledger: Ledger) -> None:
         for entry in self.entries:
             plan = self.plans[entry.slug]
-            if not entry.needs and (folder := self._folder(entry, plan)):
+            if folder := self._folder(entry, plan):
                 folder.check()
             for matchup in plan.matchups if plan.length else ():
                 ledger.expect(matchup.key, plan.length.looks() if plan.length else (), plan.detailed)

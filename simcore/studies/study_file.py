@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,12 +18,13 @@ from simcore.experiments.terms import Terms
 from simcore.experiments.tips import plan_tips
 from simcore.experiments.tournament import plan_tournament
 from simcore.experiments.train import LEARNER, NEAREST, plan_training
-from simcore.experiments.tune import plan_tuning
+from simcore.experiments.tune import MIN_GAMES, plan_tuning
 from simcore.experiments.variants import plan_variants
 from simcore.files import normal_keys, read_toml
 from simcore.running import game_files
 from simcore.running.ledger import PAGES
-from simcore.words import choose, printable, quote, yes_or_no
+from simcore.running.matchup import MAX_GAMES
+from simcore.words import choose, number_within, one_or_many, printable, quote, yes_or_no
 
 FORMAT = 1
 MAX_EXPERIMENTS = 500
@@ -87,21 +89,17 @@ class Entry:
             raise BadInput(f"The experiment {quote(self.name)}: {error}") from None
 
     def _stood_in(self) -> dict[str, Any]:
-        def changed(text: str) -> str:
-            return "+".join(
-                _file_of(self.needs[file]._stood_in().get("strategy", LEARNER)) + colon + settings
-                if file in self.needs
-                else member
-                for member in text.split("+")
-                for file, colon, settings in [(_file_of(member), *member.partition(":")[1:])]
-            )
+        keys = dict(self.keys)
+        for key in keys.keys() & _PLAYERS:
+            is_one = isinstance(keys[key], str)
+            teams = ["+".join(map(self._stand_in, team.split("+"))) for team in one_or_many(keys[key])]
+            keys[key] = teams[0] if is_one else teams
+        return keys | ({"start": NEAREST} if _file_of(keys.get("start", "")) in self.needs else {})
 
-        players = {
-            key: changed(value) if isinstance(value, str) else list(map(changed, value))
-            for key, value in self.keys.items()
-            if key in _PLAYERS
-        }
-        return {**self.keys, **players}
+    def _stand_in(self, strategy: str) -> str:
+        if maker := self.needs.get(_file_of(strategy)):
+            return _file_of(maker._stood_in().get("strategy", LEARNER)) + "".join(strategy.partition(":")[1:])
+        return strategy
 
 
 def _file_of(strategy: str) -> str:
@@ -120,6 +118,10 @@ def read_study(path: Path, games: Any = None) -> tuple[str, list[Entry]]:
 def _study(table: dict[str, Any], path: Path, games: Any) -> tuple[str, list[Entry]]:
     if str(table.pop("format", FORMAT)) != str(FORMAT):
         raise BadInput(f"This canasta-sim reads studies of format {FORMAT}. Upgrade it, or remove `format`.")
+    if "set" in table:  # A line [set] under one experiment would otherwise change them all.
+        raise BadInput(
+            "Write [experiment.set] for one experiment's rules, or [defaults.set] for all; not [set]."
+        )
     for key in table:
         fix = "Start each experiment with a line [[experiment]], and name its command under it."
         choose(key, ("title", "defaults", "experiment", *_TERMS), "a key of a study", fix)
@@ -143,7 +145,7 @@ def _study(table: dict[str, Any], path: Path, games: Any) -> tuple[str, list[Ent
             )
         except BadInput as error:
             raise BadInput(f"experiment {number}: {error}") from None
-    return str(title), entries
+    return unicodedata.normalize("NFC", title), entries
 
 
 def _entry(
@@ -159,25 +161,22 @@ def _entry(
     if missing := [key for key, usual in command.keys.items() if usual is _NEEDED and key not in own]:
         raise BadInput(f"{word} needs {missing[0]}. Add a line that starts: {missing[0]} =")
     keys = {key: value for key, value in defaults.items() if key in terms} | own
-    keys |= {"set": {**defaults.get("set", {}), **own.get("set", {})}} | (
-        {} if games is None else {"games": games}
-    )
+    keys["set"] = {**defaults.get("set", {}), **own.get("set", {})}
+    if games is not None:
+        keys["games"] = max(number_within(games, 1, MAX_GAMES, "--games"), MIN_GAMES if word == "tune" else 1)
     saved = {_file_of(entry.keys["save"]): entry for entry in earlier if "save" in entry.keys}
     if "save" in keys and _file_of(keys["save"]) in saved:
         raise BadInput(f"An earlier experiment saves to {quote(keys['save'])} too. Give each its own file.")
-    players = [
-        text
-        for key in _PLAYERS
-        for text in ([keys[key]] if isinstance(keys.get(key), str) else keys.get(key, ()))
-    ]
-    needs = {
-        file: saved[file] for text in players for file in map(_file_of, text.split("+")) if file in saved
-    }
+    players = [team for key in _PLAYERS for team in one_or_many(keys.get(key, ()))]
+    files = map(_file_of, "+".join([*players, keys.get("start", "")]).split("+"))
+    needs = {file: saved[file] for file in files if file in saved}
     taken = {PAGES, game_files.FOLDER, *(entry.slug for entry in earlier)}
-    name = str(keys.pop("name", "")).strip()
+    name = unicodedata.normalize("NFC", keys.pop("name", "")).strip()
     slug = stem = _slug(name) or _slug(" ".join([word, *players, *keys.get("rule_sets", ())]))
-    if slug in taken and _slug(name):
-        raise BadInput(f"The name {quote(name)} would share the folder {quote(slug)}. Choose another.")
+    if name and (not _slug(name) or slug in taken):
+        raise BadInput(
+            f"The name {quote(name)} would share the folder of another, or has no letters. Choose another."
+        )
     for repeat in range(2, len(taken) + 2):
         slug = f"{stem}-{repeat}" if slug in taken else slug
     return Entry(name or slug, slug, word, keys, folder, needs)
@@ -202,7 +201,7 @@ def _value(key: str, value: Any, is_list: bool = False) -> Any:
         if not isinstance(value, dict) or any(isinstance(part, dict) for part in value.values()):
             raise BadInput(f"{key} should be settings in braces, like: {_TABLES[key]}")
         return {
-            name: [part] if key == "values" and isinstance(part, int) else part
+            name: [part] if key == "values" and not isinstance(part, str | list) else part
             for name, part in normal_keys(value, key).items()
         }
     if key in _SWITCHES:

@@ -11,6 +11,7 @@ import simcore
 from simcore.advice.candidates import MAX_CANDIDATES
 from simcore.advice.playing_out import Table
 from simcore.advice.position import read_position
+from simcore.advice.recorded import recorded_position
 from simcore.advice.win_chance import played_games, win_chance
 from simcore.api import JOKER, KING, NO_CARDS, RED_THREE, Cards
 from simcore.plugins.strategy import load_strategy
@@ -141,6 +142,20 @@ def test_few_candidates_for_a_huge_hand_and_a_pile_not_all_known():
     assert sorted(map(keys_of, moves), key=len) == [{}, {"take": ["KK"]}]
 
 
+@pytest.mark.parametrize("preset", ["classic-3", "american", "american-current"])
+def test_a_real_position_can_be_typed_in(preset):
+    (record,) = simcore.replay("club", "club", rules=preset, set={"max_deals": 3})
+    for deal, one in enumerate(record["deals"], 1):
+        for turn in range(5, len(one["turns"]) + 1):
+            keys = recorded_position(record, deal, turn, False).to_json()
+            assert read_position({"rules": preset, **keys}).to_json() == keys
+
+
+def test_cards_with_no_other_place_are_taken_to_lie_in_the_pile():
+    found = read_position({"hand": "KK 88 5 4 2 J 9 9 6", "pile": "7 K", "stock": 30}).to_json()
+    assert (found["hand_sizes"], found["pile"].count("?"), found["threes"]) == ([11, 11, 11], 30, "3r")
+
+
 def test_the_chance_of_winning_is_calibrated_on_other_games():
     with ThreadPoolExecutor(2) as pool:
         model, fresh = (
@@ -168,6 +183,10 @@ def test_the_chance_of_winning_is_calibrated_on_other_games():
         ("--hand KK4 --hand-sizes 2,2", "each of 3"),
         ("--hand KK4 --hand-sizes 1,9,9 --known QQ", "more cards of a player"),
         ("--hand KK4 --their-melds 'QQQ QQQ'", "one too many"),
+        ("--hand KK4 --stock 90", "more than there are"),
+        ("--hand KK4 --pile '7 3r'", "cannot lie on top"),
+        ("--hand KK4 --rules classic-2 --melds 777 --has-melded no", "no other player"),
+        ("--hand KK42 --melds 999 --pile K --try 'draw, take KK, discard 4'", "never both"),
         ("--hand KK4 --has-melded", "no melds"),
         ("--hand KK4 --drawn --try 'lay KK, discard 4'", "three cards"),
         ("--hand KK4 --try 'discard 4'", "add --drawn"),

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import distributed
 import pytest
 
 import simcore
+from simcore.plugins.strategy import load_strategy
 from simcore.running import cluster, ledger
 from tests.support import timeless
 
@@ -67,6 +69,12 @@ def test_plug_ins_and_helpers_travel_and_are_never_stale(site, write, tmp_path):
         assert simcore.compare(mine, "greedy", games=300, cluster=site.client).signature == local.signature
         signatures.add(local.signature)
     assert len(signatures) == 2
+
+
+def test_a_trained_file_travels(site, tmp_path):
+    file = shutil.copy(load_strategy("expert").plugin.nets["bga"], tmp_path / "mine.npz")
+    local = simcore.compare(file, "expert", games=60)
+    assert simcore.compare(file, "expert", games=60, cluster=site.client).signature == local.signature
 
 
 def test_a_failure_reads_as_it_does_locally(site, command, write):

@@ -68,6 +68,12 @@ def test_one_failure_stops_no_other_experiment_and_can_be_mended(command, write,
         ('[[experiment]]\ncommand = "tournament"\nstrategies = [club, greedy]', "needs quotes"),
         ('[[experiment]]\ncommand = "tune"\nstrategy = "club"\nprecision = 1', "not a key of tune"),
         ('[[compare]]\nfirst = "club"', "[[experiment]]"),
+        (PAIR + "[set]\ntarget = 900", "[experiment.set]"),
+        (PAIR + "name = '?'", "no letters"),
+        (
+            '[[experiment]]\ncommand = "sweep"\nstrategy = "club"\nvalues = {freeze_at = 2020-01-01}',
+            "whole number",
+        ),
         (PAIR * 500, "limit is 500"),
     ],
     ids=lambda text: text[-25:],
@@ -76,6 +82,21 @@ def test_the_whole_file_is_checked_before_the_first_game(command, write, played,
     write("typo.py", "def discard(view, params):\n    return view.hnd.kinds.lowest")
     outcome = command("run", write("study.toml", PAIR + more))
     assert (outcome.code, played.take()) == (2, 0) and message in outcome.err
+
+
+def test_a_folder_is_not_given_to_another_study_or_experiment(command, write, tmp_path):
+    tune = '[[experiment]]\ncommand = "tune"\nstrategy = "hold-pairs"\nsave = "made.toml"\n'
+    text, out = (
+        f'{tune}{PAIR.replace("greedy", "made.toml")}name = "use"\n{PAIR}name = "other"',
+        tmp_path / "out",
+    )
+    assert command("run", write("a.toml", text), "--games", 20, "--out", out, "--keep-games").code == 0
+    assert len(simcore.load_run(out / "use").games()) == 20
+    changed = command("run", write("a.toml", text.replace("random", "club", 1)), "--games", 20, "--out", out)
+    assert changed.code == 2 and "'random' there" in changed.err
+    assert "all its experiments" in command("run", write("b.toml", PAIR), "--out", out).err
+    shutil.rmtree(out / "other")
+    assert "2 of 3 experiments finished" in command("report", out).out
 
 
 def test_a_study_as_people_save_it(write):
