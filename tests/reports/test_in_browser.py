@@ -32,6 +32,8 @@ REPORTS = [
     "tournament <script>.py =1+1.py random",
     "variants =1+1.toml <script>.toml --strategy meld-early",
     "tips --strategy <script>.py --against =1+1.py",
+    "advise --hand KK8854 --melds 999 --drawn --strategy <script>.py",
+    "train --rules <script>.toml --save =1+1.npz --minutes 0.002",
     "tune <script>.py --against =1+1.py",
 ]
 
