@@ -125,6 +125,7 @@ def _plays(shown: "pd.DataFrame", axes: "Axes") -> None:
     axes.set_yticks(places, [short(play.replace("take the pile with", "take"), 34) for play in shown["play"]])
     axes.axvline(0, color="black", linewidth=1)
     axes.set(
-        xlabel="Points of win chance behind the best" + "\nBlue: too close to call" * (BLUE in colours), ylim=(len(shown) - 0.4, -0.6)
+        xlabel="Points of win chance behind the best" + "\nBlue: too close to call" * (BLUE in colours),
+        ylim=(len(shown) - 0.4, -0.6),
     )
     axes.yaxis.grid(False)

@@ -9,8 +9,10 @@ from simcore.api import (
     CANASTA_SIZE,
     JOKER,
     NATURALS,
+    NO_RANKS,
     NOTHING,
     TWO,
+    WILDS,
     Cards,
     Melds,
     Ranks,
@@ -108,8 +110,8 @@ def _opening(view: View, hand: Cards, uncounted: Melds) -> Melds:
     if short > 0 and view.rules.splash and laid.natural_canastas:
         short = 0
     spare = hand - laid.cards
-    if short > 0 and spare.wilds:
-        pairs = spare.at_least(2) - laid.ranks
+    pairs = spare.at_least(2) - laid.ranks
+    if (short > 0) & (short <= spare.only(WILDS | (pairs if spare.wilds else NO_RANKS)).points):
         room = wild_room(view, laid + Melds.of(Cards.each(pairs, 2)))
         if view.rules.opening_needs_wild_free_meld:
             room = room.only(NATURALS - Ranks.of(laid.ranks.lowest))

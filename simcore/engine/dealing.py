@@ -6,7 +6,7 @@ from simcore.cards.packed import NO_CARDS, NO_RANKS, Cards
 from simcore.engine.chance import random_word
 from simcore.engine.state import IN_PLAY, Game
 from simcore.engine.table_rules import opening_minimum
-from simcore.jit import Row, inline, outline
+from simcore.jit import Row, inline, outline, seldom
 from simcore.jit.intrinsics import mul_high, wrapping_mul
 
 # The deck is shuffled only as far as it is drawn, and this many cards further. That changes no card.
@@ -73,7 +73,7 @@ def table_threes(game: Game, seat: int, keep_one: bool) -> None:
         _table_threes(game, seat, keep_one)
 
 
-@outline
+@seldom
 def _table_threes(game: Game, seat: int, keep_one: bool) -> None:
     hand, side = game.hands[seat], game.table.sides[game.table.seats[seat].side]
     while hand.only(game.table.rules.bonus_threes).size > keep_one:
@@ -95,7 +95,7 @@ def deal(game: Game, first: int) -> None:
     for index in range(rules.sides):
         side = table.sides[index]
         side.melds, side.threes, side.minimum = NOTHING, NO_CARDS, opening_minimum(rules, side.total)
-    shuffle_to(game, rules.players * rules.hand_size)
+    shuffle_to(game, rules.players * rules.hand_size + _SHUFFLE_AHEAD)
     for turn in range(rules.players):
         index = _seat_after(game, first, turn)
         seat = table.seats[index]

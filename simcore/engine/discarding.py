@@ -4,7 +4,7 @@ from simcore.cards.kinds import NO_CARD
 from simcore.cards.packed import NATURALS, WILDS, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.view import View
-from simcore.jit import inline, outline
+from simcore.jit import inline, outline, seldom
 
 
 @inline
@@ -45,7 +45,7 @@ def judge_discard(view: View, card: int) -> Fault:
     return _why_not(view, card)
 
 
-@outline
+@seldom
 def _why_not(view: View, card: int) -> Fault:
     rules = view.rules
     if view.hand.size > 1 and not discards(view):

@@ -12,7 +12,7 @@ from simcore.engine.pile import judge_take, must_take
 from simcore.engine.special import judge_special
 from simcore.engine.state import Move
 from simcore.engine.view import View
-from simcore.jit import inline, outline
+from simcore.jit import inline, outline, seldom
 
 
 @inline
@@ -48,7 +48,7 @@ def _judge_meld(view: View, laid: Melds) -> Fault:
     return fault(Reason.BLACK_THREES_TOO_SOON) if BLACK_THREE in laid.cards else LEGAL
 
 
-@outline
+@seldom
 def _judge_going_out(view: View, laid_black_threes: bool) -> Fault:
     """The player holds one card, which he must discard, or none."""
     wrong = judge_right_to_go_out(view)

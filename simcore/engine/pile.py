@@ -8,7 +8,7 @@ from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.melding import judge_held, judge_step
 from simcore.engine.opening import judge_opening
 from simcore.engine.view import View
-from simcore.jit import inline, outline
+from simcore.jit import inline, outline, seldom
 
 
 @inline
@@ -82,7 +82,7 @@ def must_take(view: View) -> bool:
     return view.stock == 0 and _is_forced(view)
 
 
-@outline
+@seldom
 def _is_forced(view: View) -> bool:
     if not view.rules.forced_take or view.top not in view.melds.ranks:
         return False

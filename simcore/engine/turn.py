@@ -13,7 +13,7 @@ from simcore.engine.questions import ASK, KEEP_THREE, PERMIT, PLAY, SHOW_SPECIAL
 from simcore.engine.special import judge_special, may_keep_three, special_value
 from simcore.engine.state import CONCEALED, FAULT, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Game, Move
 from simcore.engine.view import View, view_of
-from simcore.jit import inline, outline
+from simcore.jit import inline, outline, seldom
 
 
 @inline
@@ -144,7 +144,7 @@ def draw(game: Game, keep_three: bool) -> bool:
     return game.table.stock > 0 or game.hands[seat].size > before.size
 
 
-@outline
+@seldom
 def _asks_and_is_refused(game: Game, view: View) -> bool:
     """The player is about to go out. If he has no other way to end the turn, no answer could bind him."""
     table, seat, partner = game.table, view.seat, view.partner
@@ -200,7 +200,7 @@ def _count_opening(game: Game, took: bool) -> None:
 
 
 def _end_by_stock(game: Game, keep_three: bool) -> Move:
-    game.ending = STOCK_OUT
+    _end(game, STOCK_OUT)
     return Move(NOTHING, NOTHING, NO_CARD, passes=True, keep_three=keep_three)
 
 
@@ -215,5 +215,11 @@ def _end_by_special(game: Game, keep_three: bool) -> Move:
 
 @inline
 def _stop(game: Game, wrong: Fault, move: Move) -> Move:
-    game.ending, game.fault, game.move = FAULT, wrong, move
+    game.fault, game.move = wrong, move
+    _end(game, FAULT)
     return move
+
+
+@seldom
+def _end(game: Game, ending: int) -> None:
+    game.ending = ending

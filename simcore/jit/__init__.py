@@ -7,7 +7,7 @@ the cache has no answer.
 
 from simcore.jit.blocks import Block, Row, row
 from simcore.jit.machine import CompileError, NativeError, compiled, is_compiling, uncompiled
-from simcore.jit.values import Value, inline, outline
+from simcore.jit.values import Value, inline, outline, seldom
 
 __all__ = [
     "Block",
@@ -20,5 +20,6 @@ __all__ = [
     "is_compiling",
     "outline",
     "row",
+    "seldom",
     "uncompiled",
 ]

@@ -40,3 +40,9 @@ def outline(function: F) -> F:
     """Keep this function out of its callers, because it is large or seldom needed."""
     function.__dict__["inlining"] = "never"
     return function
+
+
+def seldom(function: F) -> F:
+    """As `outline`, and lay its callers out for the case that it is not called."""
+    function.__dict__["inlining"] = "seldom"
+    return function

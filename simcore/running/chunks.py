@@ -8,14 +8,15 @@ from typing import Protocol
 import numpy as np
 
 from simcore.engine.batch import MAX_BATCH, Batch, play_batch
-from simcore.engine.state import FAULT, GameResult
+from simcore.engine.state import FAULT
 from simcore.jit import NativeError, compiled
 from simcore.jit.blocks import as_words
 from simcore.plugins.seating import DecisionError
 from simcore.running import failure
 from simcore.running.matchup import Matchup, Venue
-from simcore.running.sums import Ints, Sums, add_up, game_rows
+from simcore.running.sums import Ints, Sums
 from simcore.running.tailoring import tailored
+from simcore.running.tally import Results, Tally, add_up, rows_of, start_tally, sums_of
 
 # A chunk is at most this many times the largest that was timed, since a short timing is a poor guide.
 _GROWTH = 16
@@ -87,32 +88,32 @@ class Dealer:
     def __init__(self) -> None:
         self._venue: Venue | None = None
         self._play_batch: Callable[[Batch, int, int], int] = play_batch
-        self._stopped = False
+        self._tally, self._stopped = Tally(), False
 
     def play(self, chunk: Chunk) -> Outcome:
-        matchup, target = chunk.matchup, chunk.matchup.rules.options.target
+        matchup = chunk.matchup
         if self._venue is None or self._venue.matchup is not matchup:
             self._venue = Venue(matchup)
             self._play_batch = tailored(self._venue, chunk.repays_tailoring) or compiled(play_batch)
-        sums, kept, step = Sums(), [], MAX_BATCH // matchup.sides
-        began = time.perf_counter()
+        kept, step, count_up = [], MAX_BATCH // matchup.sides, compiled(add_up)
+        results, began = Results.over(as_words(self._venue.batch.results)), time.perf_counter()
+        start_tally(self._tally, matchup.sides, matchup.rules.options.target)
         for first in chunk.rotations[::step]:
             count = min(step, chunk.rotations.stop - first)
-            results = self._results(self._venue, first * matchup.sides, count * matchup.sides)
-            rows = game_rows(results, matchup.sides, target)
-            sums += add_up(rows, first, matchup.sides, target)
-            kept += [rows] * chunk.keeps_rows
-        sums = sums if chunk.detailed else sums.brief()
+            self._play_games(self._venue, first * matchup.sides, count * matchup.sides)
+            count_up(self._tally, results, first, count)
+            if chunk.keeps_rows:
+                kept.append(rows_of(self._tally, count * matchup.sides))
+        sums = sums_of(self._tally) if chunk.detailed else sums_of(self._tally).brief()
         return Outcome(sums, np.concatenate(kept) if kept else None, time.perf_counter() - began)
 
-    def _results(self, venue: Venue, first: int, count: int) -> Ints:
+    def _play_games(self, venue: Venue, first: int, count: int) -> None:
         try:
             if self._stopped or self._play_batch(venue.batch, first, count) < count:
                 faulty = venue.game.ending == FAULT
                 raise failure.illegal_move(venue, first + venue.batch.played) if faulty else InterruptedError
         except (NativeError, DecisionError) as error:
             raise failure.exception(venue, first + venue.batch.played, error) from None
-        return as_words(venue.batch.results).reshape(-1, GameResult.word_count)[:count]
 
     def stop(self) -> None:
         self._stopped = True

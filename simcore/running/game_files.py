@@ -37,7 +37,7 @@ def has_parquet() -> bool:
 
 
 def game_frame(rows: Any, numbers: Any, sides: Any) -> "pd.DataFrame":
-    """From `game_rows`, the games' numbers, and the number of sides in all or in each."""
+    """From the rows of a tally, the games' numbers, and the number of sides in all or in each."""
     import pandas as pd
 
     columns = {

@@ -18,6 +18,7 @@ from simcore.plugins.seating import Seated
 from simcore.plugins.strategy import Strategy, Team, load_team
 from simcore.rules.loading import Rules, load_rules
 from simcore.rules.options import MAX_TOTAL
+from simcore.running.tally import add_up
 from simcore.sealed import digest
 from simcore.words import number_within, quote
 
@@ -91,6 +92,7 @@ def compile_all(matchups: Iterable[Matchup]) -> None:
             for strategy in (*matchup.first.members, *matchup.second.members):
                 strategy.plugin.compile()
         compiled(play_batch)
+        compiled(add_up)
 
 
 def command_line(

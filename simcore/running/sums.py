@@ -1,4 +1,4 @@
-"""Reduces games to integer sums. Sums add up exactly, so no order or division of the work can change them."""
+"""Games as integer sums. They add up exactly, so no order or division of the work can change them."""
 
 import hashlib
 import zlib
@@ -91,50 +91,3 @@ class Sums:
 
 def margin_step(target: int) -> int:
     return max(250, -(-target // 5000) * 250)
-
-
-def game_rows(results: Ints, sides: int, target: int) -> Ints:
-    """From the engine's results for whole rotations to a row a game, with all COLUMNS but the rotations'."""
-    by_role = results[:, len(_GAME_FIELDS) :].reshape(len(results), -1, len(SIDE_FIELDS))[:, :sides]
-    totals = by_role[:, :, 0]
-    leads = totals == totals.max(axis=1, keepdims=True)
-    leaders = leads.sum(axis=1)
-    win = leads[:, 0] * WHOLE_WIN // leaders
-    margin = totals[:, 0] * sides - totals.sum(axis=1)
-    ranked, games = np.sort(totals, axis=1), np.arange(len(results))
-    lead = ranked[:, -1] - ranked[:, -2]
-    deficit = by_role[games, totals.argmax(axis=1), SIDE_FIELDS.index("worst_deficit")]
-    starter = (results[:, _GAME_FIELDS.index("first_seat")] - games) % sides
-    derived = (
-        *(np.ones_like(win), win, win * win, margin, np.abs(margin), leaders > 1),
-        *(
-            lead,
-            2 * lead >= target,
-            (5 * deficit >= target) & (lead > 0),
-            leads[games, starter] * WHOLE_WIN // leaders,
-        ),
-    )
-    return np.column_stack(
-        [*derived, results[:, : len(_GAME_FIELDS)], by_role[:, 0], by_role[:, 1:].sum(axis=1)]
-    )
-
-
-def add_up(games: Ints, first_rotation: int, sides: int, target: int) -> Sums:
-    """The sums of the rows of whole rotations."""
-    count, offset = len(games) // sides, first_rotation % BUCKETS
-    padded = np.zeros((-(-(offset + count) // BUCKETS) * BUCKETS, len(COLUMNS)), np.int64)
-    rotations = padded[offset : offset + count]
-    for shift in range(sides):
-        rotations[:, :-2] += games[shift::sides]
-    win = rotations[:, COLUMNS.index("win")]
-    rotations[:, -2], rotations[:, -1] = 1, win * win
-
-    bins = games[:, COLUMNS.index("margin")] // (margin_step(target) * (sides - 1)) + MARGIN_BINS
-    sums = Sums(
-        buckets=padded.reshape(-1, BUCKETS, len(COLUMNS)).sum(axis=0),
-        margins=np.bincount(bins.clip(0, 2 * MARGIN_BINS - 1), minlength=2 * MARGIN_BINS),
-    )
-    stage = np.searchsorted(CHECKPOINTS, np.arange(first_rotation, first_rotation + count), side="right")
-    for column, values in enumerate((None, win, win * win)):
-        sums.stages[:, column] = np.bincount(stage, values, minlength=len(CHECKPOINTS))
-    return sums

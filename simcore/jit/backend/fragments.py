@@ -4,6 +4,8 @@ from typing import Any
 
 from numba.core.codegen import CPUCodeLibrary
 
+_ATTRIBUTES: dict[str | None, tuple[str, ...]] = {"never": ("noinline",), "seldom": ("noinline", "cold")}
+
 
 class Fragment(CPUCodeLibrary):
     inlining: str | None = None
@@ -33,8 +35,8 @@ class Fragment(CPUCodeLibrary):
             if not isinstance(library, Fragment):
                 module.link_in(library._get_module_for_linking(), preserve=True)
         for fragment in fragments:
-            if fragment.inlining == "never":
-                module.get_function(fragment.symbol).add_function_attribute("noinline")
+            for attribute in _ATTRIBUTES.get(fragment.inlining, ()):
+                module.get_function(fragment.symbol).add_function_attribute(attribute)
         return module
 
     def _get_module_for_linking(self) -> Any:

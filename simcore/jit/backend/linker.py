@@ -18,6 +18,7 @@ from simcore.jit.machine import CompileError, Job, Promise
 if llvm.get_process_triple().startswith("x86"):
     # LLVM would turn selections back into branches, which shuffled cards make unpredictable.
     llvm.set_option("", "-x86-cmov-converter=false")
+    llvm.set_option("", "-jump-is-expensive=true")
 
 
 def start_runtime() -> None:
