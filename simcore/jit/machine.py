@@ -192,16 +192,17 @@ def _target() -> Any:
     import llvmlite.binding as llvm
 
     triple, name, features = _processor()
-    reloc = "static" if triple.startswith("x86") else "default"
+    reloc, model = ("pic", "small") if triple.startswith("x86") else ("default", "jitdefault")
     target = llvm.Target.from_triple(triple)
-    return target.create_target_machine(name, features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True)
+    return target.create_target_machine(name, features, opt=3, reloc=reloc, codemodel=model, jit=True)
 
 
 @functools.cache
 def _execution_engine() -> Any:
     import llvmlite.binding as llvm
 
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
+    # llvmlite's own memory manager keeps an object's code and data together, as the small code model needs.
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(), use_lmm=True)
 
 
 @functools.cache

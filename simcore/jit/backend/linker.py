@@ -13,12 +13,8 @@ from simcore.jit.backend.diagnosis import readable
 from simcore.jit.backend.fragments import Fragment
 from simcore.jit.backend.kinds import numba_type
 from simcore.jit.backend.routines import accepting_plain_functions, lower, plain
+from simcore.jit.backend.x86 import IS_X86, with_masks_in_memory
 from simcore.jit.machine import CompileError, Job, Promise
-
-if llvm.get_process_triple().startswith("x86"):
-    # LLVM would turn selections back into branches, which shuffled cards make unpredictable.
-    llvm.set_option("", "-x86-cmov-converter=false")
-    llvm.set_option("", "-jump-is-expensive=true")
 
 
 def start_runtime() -> None:
@@ -43,7 +39,7 @@ def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
             tuning = llvm.create_pipeline_tuning_options(speed_level=3)
             # Our loops run over a few seats or ranks, where these only add code.
             tuning.loop_vectorization = tuning.loop_interleaving = tuning.slp_vectorization = False
-            tuning.loop_unrolling = False
+            tuning.loop_unrolling = bool(job.bindings)  # Only then are their lengths known.
             builder = llvm.create_pass_builder(target, tuning)
             passes = builder.getModulePassManager()
             passes.add_refprune_pass()
@@ -52,7 +48,7 @@ def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
                 break
         parts = [*module.functions, *module.global_variables]
         needs_runtime = any(part.is_declaration and not part.name.startswith("llvm.") for part in parts)
-        return target.emit_object(module), needs_runtime
+        return target.emit_object(with_masks_in_memory(module) if IS_X86 else module), needs_runtime
 
 
 def _hold_to(promise: Promise) -> None:
