@@ -1,6 +1,7 @@
 """Progress on standard error: a bar in a terminal, and a line now and then in a log."""
 
 import datetime
+import math
 import time
 
 from rich.console import Console
@@ -19,8 +20,10 @@ class ProgressBar(Watcher):
         self._announced: set[str] = set()
         self._label = "Playing"
         self._began = self._logged = time.monotonic()
+        self._before = 0
 
     def compiling(self, what: str) -> None:
+        self._began = self._logged = math.inf  # The time left is judged from the play after this.
         if what not in self._announced:
             note = "" if self._announced else " (only once; this takes some seconds)"
             self._announced.add(what)
@@ -35,15 +38,17 @@ class ProgressBar(Watcher):
 
     def played(self, games: int, of: int) -> None:
         now = time.monotonic()
-        if games == 0:
-            self._began = self._logged = now
+        if games == 0 or self._began == math.inf:
+            self._began, self._logged, self._before = now, now, games
         elif games >= of:
             self.close()
         elif self._console.is_terminal:
             self._draw(games, of)
         elif now - self._logged >= _LOG_SECONDS:
             self._logged = now
-            left = datetime.timedelta(seconds=round((now - self._began) * (of - games) / games))
+            left = datetime.timedelta(
+                seconds=round((now - self._began) * (of - games) / max(games - self._before, 1))
+            )
             self._console.print(f"{self._label}: {games:,} of {of:,} games, {left} left", soft_wrap=True)
 
     def _draw(self, games: int, of: int) -> None:

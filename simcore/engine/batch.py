@@ -6,7 +6,8 @@ from simcore.engine.state import Game, GameResult, Player
 from simcore.jit import Block, Row, row
 from simcore.rules.options import MAX_PLAYERS
 
-MAX_BATCH = 3072
+# Whole rotations for any number of sides, and few enough for their results to stay in the processor's cache.
+MAX_BATCH = 240
 
 
 class Batch(Block):

@@ -85,7 +85,7 @@ class View(Value):
     @property
     def closed_ranks(self) -> Ranks:
         """The ranks in which the side may not lay, because of another side's canasta."""
-        return self._table.closed
+        return self._table.closed if self.rules.canasta_closes_rank else NO_RANKS
 
     @property
     def refused(self) -> bool:

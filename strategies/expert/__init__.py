@@ -47,6 +47,8 @@ def take(view: View, params: Params) -> Melds:
 def meld(view: View, params: Params) -> Melds:
     if can_stay(view) and not view.took and not search.has_choice(view):
         return NOTHING
+    if can_stay(view) and not is_training(params) and search.has_nothing_to_lay(view):
+        return _by_habit(view, NOTHING, params)
     setting = setting_of(view)
     best = search.best_play(view, params, setting, params.mind_score, search.no_choice(view, params).blur)
     if is_training(params):

@@ -115,8 +115,15 @@ def banked(view: View, melds: Melds) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Setting(Value):
-    """What the player's own turn cannot change. "They" are the side that plays next."""
+    """What laying cards cannot change. "They" are the side that plays next."""
 
+    theirs: Melds
+    pile: Cards
+    pile_band: int
+    frozen: bool
+    may_freeze: bool
+    closed: Ranks
+    has_two_rivals: bool
     unseen: Cards
     with_partner: Cards
     with_next: Cards
@@ -145,6 +152,13 @@ def setting_of(view: View) -> Setting:
             own = banked(view, view.melds_of(side)) + three_points(rules, view.threes_of(side))
             points, total = points + own, max(total, view.total_of(side) + own)
     return Setting(
+        view.their_melds,
+        view.pile,
+        _band(_ROUGH, view.pile.size + 1),
+        view.frozen_for_all,
+        not rules.frozen_never,
+        view.closed_ranks,
+        rules.players > 2,
         unseen,
         NO_CARDS if view.partner == view.seat else view.known(view.partner),
         view.known(after),
@@ -163,9 +177,9 @@ def setting_of(view: View) -> Setting:
 
 
 @inline
-def is_frozen(view: View, card: int) -> bool:
+def is_frozen(s: Setting, card: int) -> bool:
     """For every side, once this card is thrown."""
-    return view.frozen_for_all | ((card in _FREEZERS) & (not view.rules.frozen_never))
+    return s.frozen | ((card in _FREEZERS) & s.may_freeze)
 
 
 @inline
@@ -193,15 +207,15 @@ ROWS_A_RANK = 5
 def rank_rows(view: View, s: Setting, card: int, rank: int) -> tuple[int, int, int, int, int]:
     """`card` is the discard, or NO_CARD. All ranks share these grids."""
     held, unseen = view.hand.count(rank) - (rank == card), s.unseen.count(rank)
-    own, theirs = _shape(view.melds, rank), _shape(view.their_melds, rank)
-    pure, frozen = int(rank in s.pure), int(is_frozen(view, card))
+    own, theirs = _shape(view.melds, rank), _shape(s.theirs, rank)
+    pure, frozen = int(rank in s.pure), int(is_frozen(s, card))
     kind = (rank >= EIGHT) + (rank == ACE) + 3 * (pure & (rank == SEVEN))
     after, before = s.with_next.count(rank), s.with_previous.count(rank)
-    in_pile, pile = view.pile.count(rank) + (rank == card), _band(_ROUGH, view.pile.size + 1)
+    in_pile, pile = s.pile.count(rank) + (rank == card), s.pile_band
     return (
-        _OWN_MELD.at(pure, held, 2 if rank in view.closed_ranks and own < 4 else own, unseen),
+        _OWN_MELD.at(pure, held, 2 if rank in s.closed and own < 4 else own, unseen),
         _IN_PLAY.at(kind, frozen, held, _status(own), _status(theirs), in_pile),
-        _THEIR_MELD.at(pure, theirs, unseen, after + before * (view.rules.players > 2)),
+        _THEIR_MELD.at(pure, theirs, unseen, after + before * s.has_two_rivals),
         _KNOWN.at(
             held, _status(own), s.with_partner.count(rank), after, before, int(rank in s.previous_melds)
         ),
@@ -297,9 +311,9 @@ ROWS_A_POSITION = 11 * ROWS_A_RANK + 9 + 21 + 3
 @inline
 def own_rows(view: View, s: Setting, phase: int, card: int, points: int) -> tuple[int, ...]:
     """The rows for the hand, the pile and the side as a whole. `points` are the side's, as banked."""
-    rules, melds, opened, theirs = view.rules, view.melds, int(view.opened), view.their_melds
-    hand, pile, frozen = view.hand - Cards.of(card), view.pile + Cards.of(card), int(is_frozen(view, card))
-    size, wilds, level, cards = hand.size, hand.wilds, _level(view, melds), view.pile.size + 1
+    rules, melds, opened, theirs = view.rules, view.melds, int(view.opened), s.theirs
+    hand, pile, frozen = view.hand - Cards.of(card), s.pile + Cards.of(card), int(is_frozen(s, card))
+    size, wilds, level, cards = hand.size, hand.wilds, _level(view, melds), s.pile.size + 1
     fine_pile, coarse_pile, stock = _band(_PILE, cards), _band(_COARSE, cards), _band(_STOCK, view.stock)
     pairs, sets, singles = hand.at_least(2), hand.at_least(3), hand.exactly(1)
     reach = melds.sizes + hand.only(melds.ranks | sets)
@@ -339,9 +353,7 @@ def own_rows(view: View, s: Setting, phase: int, card: int, points: int) -> tupl
             wilds,
         ),
         _PAIRS.at(len(pairs), fine_pile, frozen, opened),
-        _CATCHES.at(
-            len(catches - view.closed_ranks), coarse_pile, _band(_COARSE, view.hand_size(view.previous_seat))
-        ),
+        _CATCHES.at(len(catches - s.closed), coarse_pile, _band(_COARSE, view.hand_size(view.previous_seat))),
         _OWN_THREES.at(_scaled(s.own_threes + 99.0, 150.0, 0), level, s.their_level >> 1),
         _PROJECTED.at(
             _scaled(ours - rules.target, step, 5),
@@ -364,12 +376,23 @@ def own_rows(view: View, s: Setting, phase: int, card: int, points: int) -> tupl
 
 
 @inline
+def steady(own: tuple[int, ...]) -> tuple[int, ...]:
+    """Those of `own_rows` that are the same whichever natural is thrown."""
+    return own[:7] + own[11:15] + own[18:19] + own[20:]
+
+
+@inline
+def shifting(own: tuple[int, ...]) -> tuple[int, ...]:
+    return own[7:11] + own[15:18] + own[19:20]
+
+
+@inline
 def discard_rows(view: View, s: Setting, card: int) -> tuple[int, int, int]:
     """How likely the next player is to take this discard, against what he would get."""
-    cards, theirs = view.pile.size + 1, view.their_melds
+    cards, theirs = s.pile.size + 1, s.theirs
     if card == NO_CARD:
         return _NO_DISCARD.at(0), _NO_DISCARD.at(1), _NO_DISCARD.at(2)
-    needs_pair = int(is_frozen(view, card) or view.frozen_for(view.next_side))
+    needs_pair = int(is_frozen(s, card) or view.frozen_for(view.next_side))
     meld, hold, likely = theirs.sizes.count(card), 0, 0
     if card <= ACE:
         hold = 3 if meld and not needs_pair else min(s.with_next.count(card), 2)

@@ -23,7 +23,7 @@ from simcore.api import (
     outline,
 )
 from strategies.expert import features
-from strategies.expert.features import ROWS, ROWS_A_POSITION, Setting
+from strategies.expert.features import ROWS, ROWS_A_POSITION, THROWN, Setting
 from strategies.expert.worth import Race
 
 WIDE, NARROW = 64, 32
@@ -35,6 +35,7 @@ SEAT, VALUE, BANKED, REGRET = range(4)
 UNLEARNED = 1e9
 """In place of BANKED, for a value that does not come from the net."""
 _WHOLE = 11
+Vector = lanes.Vector
 
 
 class Net:
@@ -70,12 +71,13 @@ class Anchor(Value):
 
 @outline
 def anchor_at(view: View, net: Net, setting: Setting) -> Anchor:
-    whole = lanes.sum_of(net.table, features.setting_rows(view, setting, race_of(view, net)), WIDE)
+    table, sums = net.table, net.sums
+    whole = lanes.sum_of(table, features.setting_rows(view, setting, race_of(view, net)), WIDE)
     for rank in range(_WHOLE):
-        part = lanes.sum_of(net.table, features.rank_rows(view, setting, NO_CARD, rank), WIDE)
-        lanes.put(net.sums, rank, part)
+        part = lanes.sum_of(table, features.rank_rows(view, setting, NO_CARD, rank), WIDE)
+        lanes.put(sums, rank, part)
         whole += part
-    lanes.put(net.sums, _WHOLE, whole)
+    lanes.put(sums, _WHOLE, whole)
     return Anchor(setting, view.hand, view.melds, features.banked(view, view.melds) + setting.own_threes)
 
 
@@ -91,13 +93,39 @@ def value_of(view: View, net: Net, anchor: Anchor, phase: int, card: int) -> flo
     """`view` is the anchor's, with more laid; `card` is the discard, or NO_CARD."""
     setting, points = anchor.setting, _points(view, anchor)
     changed = ((view.melds - anchor.melds).ranks | Ranks.of(card)) & NATURALS
-    if view.opened != bool(anchor.melds) or features.is_frozen(view, card) != view.frozen_for_all:
+    if view.opened != bool(anchor.melds) or features.is_frozen(setting, card) != setting.frozen:
         changed = NATURALS
     rows = features.own_rows(view, setting, phase, card, points) + features.discard_rows(view, setting, card)
     sums = lanes.get(net.sums, _WHOLE, WIDE) + lanes.sum_of(net.table, rows, WIDE)
     for rank in changed:
         sums += lanes.sum_of(net.table, features.rank_rows(view, setting, card, rank), WIDE)
         sums -= lanes.get(net.sums, rank, WIDE)
+    return _from_sums(view, net, setting, points, sums)
+
+
+@inline
+def before_discards(view: View, net: Net, anchor: Anchor) -> Vector:
+    """The part of the sums that all the discards of naturals share. `view` is the anchor's."""
+    own = features.own_rows(view, anchor.setting, THROWN, view.hand.at_least(1).lowest, anchor.points)
+    return lanes.get(net.sums, _WHOLE, WIDE) + lanes.sum_of(net.table, features.steady(own), WIDE)
+
+
+@inline
+def value_of_throwing(view: View, net: Net, anchor: Anchor, shared: Vector, natural: int) -> float:
+    """What `value_of` gives for this discard, sooner."""
+    setting = anchor.setting
+    own = features.shifting(features.own_rows(view, setting, THROWN, natural, anchor.points))
+    rows = (
+        own
+        + features.discard_rows(view, setting, natural)
+        + features.rank_rows(view, setting, natural, natural)
+    )
+    sums = shared + lanes.sum_of(net.table, rows, WIDE) - lanes.get(net.sums, natural, WIDE)
+    return _from_sums(view, net, setting, anchor.points, sums)
+
+
+@inline
+def _from_sums(view: View, net: Net, setting: Setting, points: int, sums: Vector) -> float:
     wide = lanes.maximum(sums, lanes.get(WIDE_FLOOR, 0, WIDE))
     narrow = lanes.times(wide, net.layer, NARROW) * (1 / (TABLE_UNIT * LAYER_UNIT)) + lanes.get(
         net.last, BIAS, NARROW

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from simcore.api import (
     CANASTA_SIZE,
     JOKER,
+    NATURALS,
     NO_CARD,
     NO_RANKS,
     NOTHING,
@@ -26,7 +27,16 @@ from simcore.api import (
     outline,
 )
 from strategies.expert.features import HOLDING, THROWN, Setting, setting_of
-from strategies.expert.net import Anchor, Net, anchor_at, is_training, race_of, value_of
+from strategies.expert.net import (
+    Anchor,
+    Net,
+    anchor_at,
+    before_discards,
+    is_training,
+    race_of,
+    value_of,
+    value_of_throwing,
+)
 from strategies.expert.worth import going_out_worth
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
@@ -89,6 +99,19 @@ def has_choice(view: View) -> bool:
     """A quick test that is true whenever anything could be laid."""
     return bool(layable(view)) or (
         view.hand.wilds > 0 and (view.opened or bool(view.hand.at_least(2)) or view.hand.wilds > 2)
+    )
+
+
+def has_nothing_to_lay(view: View) -> bool:
+    """Slower than `has_choice`, and true more often."""
+    if going_out(view):
+        return False
+    if view.opened:
+        return not _open_to_more(view)
+    return (
+        not view.rules.pure_sevens_and_aces
+        and not view.rules.wild_melds
+        and not cheapest_opening(view, _WILDS_DEAR)
     )
 
 
@@ -206,6 +229,9 @@ def _added_to(view: View, net: Net, anchor: Anchor, best: Choice, rank: int) -> 
 @outline
 def best_discard(view: View, net: Net, setting: Setting, allowed: Ranks) -> Choice:
     anchor, best = anchor_at(view, net, setting), no_choice(view, net)
-    for card in allowed - Ranks.of(JOKER) if TWO in allowed else allowed:
+    shared = before_discards(view, net, anchor)
+    for natural in allowed & NATURALS:
+        best = best.or_else(view, NOTHING, natural, value_of_throwing(view, net, anchor, shared, natural))
+    for card in allowed - NATURALS - Ranks.of(JOKER if TWO in allowed else NO_CARD):
         best = best.or_else(view, NOTHING, card, value_of(view, net, anchor, THROWN, card))
     return best

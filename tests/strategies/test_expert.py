@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.api import NO_CARD, Ranks, discards, run_compiled
+from simcore.api import ACE, NO_CARD, Ranks, discards, run_compiled
 from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.plugins.seating import Seated
@@ -48,6 +48,11 @@ def test_incremental_and_full_evaluation_agree(preset):
             phase = features.HOLDING if card == NO_CARD else features.THROWN
             updated = net.value_of(after, params, net.anchor_at(view, params, setting), phase, card)
             assert updated == net.value_of(after, params, net.anchor_at(after, params, setting), phase, card)
+            if card <= ACE:
+                anchor = net.anchor_at(after, params, setting)
+                assert updated == net.value_of_throwing(
+                    after, params, anchor, net.before_discards(after, params, anchor), card
+                )
             notebook["mark"][0] = 0
             net.note(after, params, setting, phase, card, updated)
             full = in_floats(teacher.state["table"], teacher.state["dense"], notebook["noted_rows"][0])
@@ -86,6 +91,11 @@ def test_its_games_are_the_same_on_a_generic_processor():
         words, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, capture_output=True, check=True
     )
     assert json.loads(generic.stdout)["signature"] == simcore.compare(*words[2:4], games=200).signature
+
+
+def test_a_trained_file_keeps_its_meaning():
+    """If this changes, the features or the search have: old files then need a migration."""
+    assert simcore.compare("expert", "expert", games=4000).signature == "9885ae097cd1585d"
 
 
 def test_the_shipped_nets():
