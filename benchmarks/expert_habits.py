@@ -22,7 +22,7 @@ PILES = [1, 2, 3, 4, 6, 8, 11, 15]
 AXES = {
     "takes": ("Takes it, % of chances", "Cards in the pile", PILES),
     "freezes": ("Freezes, % of chances", "Cards in the pile", PILES),
-    "opens": ("Opens, % of chances", "Cards in the smallest opening", [3, 4, 5, 6, 7, 8, 9]),
+    "opens": ("Opens, % of chances", "Wilds that the opening needs", [0, 1, 2, 3]),
     "goes-out": (
         "Goes out, % of chances",
         "Lead in the deal if it goes out",
@@ -30,6 +30,12 @@ AXES = {
     ),
 }
 seen: dict[str, list[tuple[str, int, bool]]] = defaultdict(list)
+
+
+def their_state(view: api.View) -> str:
+    if not view.their_melds:
+        return "they are not open"
+    return "they have a canasta" if view.their_melds.canastas else "they have none"
 
 
 def watch(turn: TurnLog) -> None:
@@ -47,14 +53,10 @@ def watch(turn: TurnLog) -> None:
     game.hands[turn.seat] += turn.drawn - turn.tabled
     view = view.after_take(move.take) if move.take else view_of(game)
     after = view.after(move.meld)
-    if not view.opened and (opening := api.cheapest_opening(view)):
-        seen["opens"].append((f"needing {max(view.minimum, 50)}", opening.cards.size, after.opened))
+    if not view.opened and (opening := api.cheapest_opening(view, 5.0)):
+        seen["opens"].append((their_state(view), opening.cards.wilds, after.opened))
     if (out := api.going_out(view)) and api.can_stay(view) and not timing.ends_game(view, out):
-        theirs = view.their_melds
-        kind = (
-            "they have a canasta" if theirs.canastas else "they have none" if theirs else "they are not open"
-        )
-        seen["goes-out"].append((kind, timing.deal_lead(view, out), after.hand.size <= 1))
+        seen["goes-out"].append((their_state(view), timing.deal_lead(view, out), after.hand.size <= 1))
     if (
         after.hand.wilds
         and after.hand.size > 2

@@ -16,8 +16,8 @@ _NATURAL = 0x111_1111_1111
 _TOP_BITS = 8 * _EVERY
 _EVEN = 0x0F0F_0F0F_0F0F_0F0F
 _BYTES = 0x0101_0101_0101_0101
-_FIVE_POINTS = 0xFFFF | 15 << 4 * BLACK_THREE
-_TEN_POINTS = 0xFF_FFFF_0000
+# Multiplies the counts of pairs of kinds, from fours and fives up, by 1, 1, 2, 2, 2 and 1, and sums them.
+_FIFTHS = 0x0101_0202_0201_0000
 
 
 @inline
@@ -154,8 +154,13 @@ class Cards(Value):
 
     @property
     def points(self) -> int:
-        low = 5 * _total(self._bits & _FIVE_POINTS) + 10 * _total(self._bits & _TEN_POINTS)
-        return low + 20 * (self.count(ACE) + self.count(TWO)) + 50 * self.count(JOKER)
+        fifths = wrapping_mul((self._bits & _EVEN) + (self._bits >> 4 & _EVEN), _FIFTHS) >> 56 & 255
+        return 5 * (fifths + 3 * self.count(ACE) + 4 * self.count(TWO) + 10 * self.count(JOKER))
+
+    @property
+    def _are_several(self) -> bool:
+        """Whether `size` is two or more, found sooner."""
+        return self._bits & (self._bits - 1 | ~_EVERY) != 0
 
     @property
     def kinds(self) -> Ranks:

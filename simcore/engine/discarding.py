@@ -12,9 +12,14 @@ def discards(view: View) -> Ranks:
     """The cards that may be discarded now. Whether the player may go out is not judged."""
     rules = view.rules
     allowed = view.hand.kinds - rules.never_discarded
-    if not allowed or (rules.has_empty_pile_bans and not view.pile):
+    if not allowed or _has_bans(view):
         return _restricted_discards(view)
     return allowed
+
+
+@inline
+def _has_bans(view: View) -> bool:
+    return view.rules.has_empty_pile_bans and not view.pile
 
 
 @outline
@@ -34,20 +39,25 @@ def _restricted_discards(view: View) -> Ranks:
 @inline
 def can_stay(view: View) -> bool:
     """Whether the player can discard now and still hold a card."""
-    return view.hand.size >= 2 and bool(discards(view))
+    holds_any = view.hand != view.hand.only(view.rules.never_discarded)
+    return view.hand._are_several and ((holds_any and not _has_bans(view)) or bool(discards(view)))
 
 
 @inline
 def judge_discard(view: View, card: int) -> Fault:
     """`card` is NO_CARD for a turn that ends with no discard."""
-    if 0 <= card < NO_CARD and card in discards(view):
+    if 0 <= card < NO_CARD and (card in view.hand) & (card not in view.rules.never_discarded) & (
+        not _has_bans(view)
+    ):
         return LEGAL
-    return _why_not(view, card)
+    return _judge_unusual_discard(view, card)
 
 
 @seldom
-def _why_not(view: View, card: int) -> Fault:
+def _judge_unusual_discard(view: View, card: int) -> Fault:
     rules = view.rules
+    if 0 <= card < NO_CARD and card in discards(view):
+        return LEGAL
     if view.hand.size > 1 and not discards(view):
         return fault(Reason.NOTHING_TO_DISCARD)
     if card == NO_CARD:

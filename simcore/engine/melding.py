@@ -26,13 +26,13 @@ def judge_step(view: View, laid: Melds) -> Fault:
         wrong = _judge_wilds(view, laid)
         if wrong:
             return wrong
-    touched = laid.ranks
-    if touched - after.sizes.at_least(3):
-        return fault(Reason.TOO_FEW_CARDS, touched - after.sizes.at_least(3))
+    too_few = laid.sizes.only(NATURALS - after.sizes.at_least(3))
+    if too_few:
+        return fault(Reason.TOO_FEW_CARDS, too_few.kinds)
     if rules.closed_canastas and after.sizes.at_least(CANASTA_SIZE + 1):
         return fault(Reason.PAST_SEVEN, after.sizes.at_least(CANASTA_SIZE + 1))
-    if touched & view.closed_ranks:
-        return fault(Reason.RANK_CLOSED, touched & view.closed_ranks)
+    if laid.sizes.only(view.closed_ranks):
+        return fault(Reason.RANK_CLOSED, laid.ranks & view.closed_ranks)
     if laid.cards.only(THREES):
         if RED_THREE in laid.cards:
             return fault(Reason.RED_THREE_LAID)

@@ -30,7 +30,7 @@ def judge_take(view: View, laid: Melds) -> Fault:
         return wrong
     if top not in laid.cards:
         return fault(Reason.TOP_NOT_LAID, Ranks.of(top))
-    if (view.hand.size == 1) & (view.pile.size < view.rules.one_card_takes_from):
+    if not view.hand._are_several and view.hand and view.pile.size < view.rules.one_card_takes_from:
         return fault(Reason.ONE_CARD_TAKE)
     wrong = _judge_way(view, top, laid.cards.count(top) < 3)
     if wrong:

@@ -31,7 +31,7 @@ def play_turn(game: Game) -> Move:
 @inline
 def play_with_take(game: Game, taken: Melds, keep: bool) -> Move:
     """The rest of the turn, once the player has chosen this take, or NOTHING to draw."""
-    view = view_of(game)
+    view, seat = view_of(game), game.table.seat
     if taken:
         wrong = judge_take(view, taken)
         if wrong:
@@ -42,7 +42,7 @@ def play_with_take(game: Game, taken: Melds, keep: bool) -> Move:
             return _stop(game, fault(Reason.MUST_TAKE), Move(NOTHING, NOTHING, NO_CARD, passes=True))
         if not draw(game, keep):
             return _end_by_stock(game, keep)
-        view = view_of(game)
+        view = View(game.table, game.hands[seat], view.melds, False)
     return _play_cards(game, view, taken, keep)
 
 

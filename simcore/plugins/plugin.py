@@ -113,7 +113,7 @@ def decider(
         if question == PLAY:
             laid = meld(view, params)
             after = view.after(laid)
-            has_choice = view.hand.holds(laid.cards) and after.hand.size > 1
+            has_choice = view.hand.holds(laid.cards) & (after.hand.size > 1)
             return Answer(laid, discard(after, params) if has_choice else after.hand.kinds.lowest)
         if question == TAKE:
             return Answer(take(view, params), 0)
