@@ -71,7 +71,10 @@ def _probes(
     backgrounds = [start] + [
         start | {o: Axis(parameters[o]).value(rng.random()) for o in others} for _ in range(PROBES - 1)
     ]
-    return [({**values, name: axis.value(0)}, {**values, name: axis.value(1)}) for values in backgrounds]
+    low, high = axis.value(0), axis.value(1)
+    # Two words, such as `free` and `never`, may mean the same.
+    low = axis.parameter.low if low < axis.parameter.low and high > axis.parameter.high else low
+    return [({**values, name: low}, {**values, name: high}) for values in backgrounds]
 
 
 def idle_parameters(
