@@ -55,7 +55,16 @@ def shown(strategy: Strategy, rules: Rules) -> Answer:
         ]
     if len(plugin.claims) < len(presets()):
         sections.append(Section(text=[f"It is written for {listed(plugin.claims)}."]))
-    data = {"name": strategy.label, "about": plugin.about, "params": params, "presets": list(plugin.claims)}
+    data: dict[str, Any] = {
+        "name": strategy.label,
+        "about": plugin.about,
+        "params": params,
+        "presets": list(plugin.claims),
+    }
+    if net := strategy.net_for(rules):
+        made = data["net"] = {"rules": net.about["rules_name"], "command": str(net.about.get("command", ""))}
+        text = [*filter(None, [strategy.net_note(rules)]), f"Its net for {made['rules']} was made by:"]
+        sections.append(Section(text=text, code=made["command"]))
     return data, Document(strategy.label, sections=sections)
 
 

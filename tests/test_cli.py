@@ -129,6 +129,8 @@ def imports(path):
 
 
 def test_imports_point_one_way():
+    for path in (ROOT / "reports").rglob("*.py"):
+        assert not [name for name in imports(path) if name.startswith(("strategies", "cli"))], path
     for path in (ROOT / "strategies").rglob("*.py"):
         assert {name for name in imports(path) if name.startswith(("simcore", "reports"))} <= {
             "simcore.api"

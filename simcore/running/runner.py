@@ -17,7 +17,8 @@ from simcore.running.sums import Ints, Sums
 from simcore.running.tailoring import REPAID_AT, tailored
 from simcore.running.threads import Threads
 
-# Saved stretches end at these rotations, so that a run of another length can use most of them.
+# Saved stretches end at these rotations, so that a run of another length can use most of them. Those who play
+# several matchups ask for them stage by stage.
 STAGES = tuple(250 << doubling for doubling in range(33))
 
 
@@ -87,7 +88,7 @@ class Runner:
                     for segment in found:
                         self.saved_games += len(segment.rotations) * matchup.sides
                         yield matchup, segment.sums, segment.seconds
-                cuts = sorted({*STAGES, *self.ledger.cuts(matchup.key)})
+                cuts = sorted({*STAGES * (len(matchups) == 1), *self.ledger.cuts(matchup.key)})
                 gaps = [part for gap in gaps for part in _cut(gap, cuts)]
                 keeps_rows |= self.ledger.keeps_games
                 in_detail |= matchup.key in self.ledger.wanted_in_detail

@@ -20,7 +20,7 @@ PROGRAM = """
     from pathlib import Path
     from simcore.jit import compiled
     from simcore.plugins.importing import import_file
-    answer = compiled(import_file(Path(sys.argv[1])).answer)(1)
+    answer = compiled(import_file(Path(sys.argv[1]))[0].answer)(1)
     print(answer, "compiled" if "numba" in sys.modules else "cached")
 """
 

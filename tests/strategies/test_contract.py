@@ -68,6 +68,8 @@ def redeal(game, drawn, rng):
 
 
 def test_passes_its_check(name, command):
-    outcome = command("strategies", "check", name, "--games", {"random": 20, "expert": 100}.get(name, 300), "--json")
+    outcome = command(
+        "strategies", "check", name, "--games", {"random": 20, "expert": 100}.get(name, 300), "--json"
+    )
     assert (outcome.code, outcome.json["ok"], outcome.json["idle_parameters"]) == (0, True, [])
     assert [row["rules"] for row in outcome.json["rows"]] == PRESETS
