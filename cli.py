@@ -145,7 +145,7 @@ def tips(**options: Any) -> None:
 @click.option("--save", metavar="FILE.toml", callback=as_path, help="Write the result, to use as a strategy.")
 @together(
     rules_options,
-    games_option("2m, the whole budget"),
+    games_option("2m, the whole budget; at least 1000"),
     seed_option,
     start_option,
     means_options,
@@ -219,10 +219,10 @@ def report(folder: Path, as_json: bool) -> None:
 @canasta_sim.command()
 @click.argument("first")
 @click.argument("second")
-@click.option("--game", default="0", metavar="K", help="The game's number, from 0, or a range K-L. [0]")
+@click.option("--game", metavar="K", help="The game's number, from 0, or a range K-L. [0]")
 @together(rules_options, seed_option, start_option, common)
-@together(*(click.option(name, hidden=True, expose_value=False) for name in ("--games", "--jobs")))
-def replay(game: str, as_json: bool, **matchup: Any) -> None:
+@together(click.option("--games", hidden=True), click.option("--jobs", hidden=True, expose_value=False))
+def replay(game: str | None, games: str | None, as_json: bool, **matchup: Any) -> None:
     """What happened in that game of a comparison?
 
     Give the comparison's strategies, rules, seed and starting scores. With --json, each game is one line that
@@ -233,9 +233,13 @@ def replay(game: str, as_json: bool, **matchup: Any) -> None:
     from simcore.running.matchup import read_matchup
     from simcore.running.recording import read_game_numbers, record_games
 
+    if games and game is None:
+        warnings.warn(
+            "--games has no effect here, so this is game 0. To choose one, give --game.", stacklevel=1
+        )
     out = sys.stdout
     with working(as_json):
-        for log in record_games(read_matchup(**matchup), read_game_numbers(game)):
+        for log in record_games(read_matchup(**matchup), read_game_numbers("0" if game is None else game)):
             if not as_json:
                 click.echo("\n".join(transcript(log)) + "\n")
             if log.failure:
@@ -297,7 +301,7 @@ def advise(as_json: bool, set: dict[str, str], **options: Any) -> None:
     is_flag=False,
     flag_value="",
 )
-@cards("--meld", "Lay these. Wilds alone name their meld, like K:2.")
+@cards("--meld", "Lay these in this turn. Wilds alone name their meld, like K:2.")
 @cards("--discard", "Throw this card.")
 @click.option("--special", is_flag=True, help="Show the hand as a special hand.")
 @click.option("--pass", is_flag=True, help="Leave the pile when the stock is empty.")
@@ -329,7 +333,7 @@ def score(as_json: bool, **case: Any) -> None:
     """What does this deal score for one side?
 
     \b
-    canasta-sim score --melds "KKKKK22 999" --hands "4 5 / A" --threes 3r --went-out
+    canasta-sim score --melds "KKKKK22 999" --hands "4 5 A" --threes 3r --went-out
     """
     from reports.rulings import score_document
 

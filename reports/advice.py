@@ -34,7 +34,7 @@ def advice_document(a: Advice) -> Document:
     ]
     header = ("", "Play", "Wins the game", "Behind by", "This deal's margin")
     others = len(moves) - len(shown)
-    notes = [f"{counted(others, 'other play')} did worse; --json has them all."] * bool(others) + [
+    notes = [f"{counted(others, 'other play')} ranked lower; --json has them all."] * bool(others) + [
         f"Each leading play was played out {moves['rollouts'].max():,} times on the same deals, so two can differ "
         f"clearly though their intervals overlap. It assumes that everyone, you too, plays on as {player} does, and "
         "that the unseen cards lie at random: nothing is read into what the others chose to throw or keep. After this "
@@ -61,7 +61,11 @@ def advice_document(a: Advice) -> Document:
 def _verdict(a: Advice) -> str:
     best, close = a.moves["play"].iloc[0], list(a.moves["play"][a.moves["too_close"]])
     if len(a.moves) == 1:
-        more = " To ask what to play after the draw, add the card and --drawn." if best == "draw" else ""
+        more = (
+            " To ask what to play after the draw, add --drawn, and to a typed hand the card drawn."
+            if best == "draw"
+            else ""
+        )
         return f"The only play is to {best}.{more}"
     if len(close) > 2:
         return f"Best: {best}. But {len(close)} other plays are too close to call."
@@ -112,7 +116,7 @@ def _behind(move: Any) -> str:
 def _why(move: Any) -> str:
     fines = f" and is fined {number(move.penalties)}" if move.penalties >= 0.5 else ""
     return (
-        f"The next player takes the pile in {percent(move.next_takes_pile, 0)}. Your side goes out in "
+        f"The next player takes the pile in {percent(move.next_takes_pile, 0)} of the deals. Your side goes out in "
         f"{percent(move.goes_out, 0)}, makes {move.canastas:.1f} canastas, strands {number(move.stranded_points)} "
         f"points{fines}."
     )

@@ -105,6 +105,8 @@ def estimate_document(estimate: Mapping[str, Any]) -> Document:
             for m in one["matchups"]
         ]
         text = [f"{one['experiment']}: {_work(one, one['at_most'])}."]
+        if rows and (further := one["to_play"] - sum(m["to_play"] for m in one["matchups"])):
+            text.append(f"About {further:,} of them are for further measures, and are not listed.")
         if one["stands_in_for"]:
             text.append(
                 f"The strategy that {listed(one['stands_in_for'])} will be made from stands in for it here."

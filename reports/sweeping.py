@@ -24,7 +24,7 @@ def sweep_document(s: Sweep) -> Document:
     rows = []
     for first in range(0, len(cells), opponents):
         setting = s.rows.iloc[first, :size].to_dict()
-        mark = "best" if setting == s.best else "as good" if setting in s.tied else ""
+        mark = "best" if setting == s.best else "too close" if setting in s.tied else ""
         rows.append((*map(written, setting.values()), mark, *cells[first : first + opponents]))
     table = Table((*s.best, "", *(f"Against {name}" for name in s.against)), rows, size + 1)
     if size == 1:

@@ -64,7 +64,9 @@ def choose(word: Any, valid: Iterable[str], what: str, otherwise: str = "") -> s
     for name in valid:
         if normal(name) == normal(str(word)):
             return name
-    raise BadInput(f"{quote(word)} is not {what}. {suggestion(str(word), valid)} {otherwise}".strip())
+    raise BadInput(
+        " ".join(filter(None, [f"{quote(word)} is not {what}.", suggestion(str(word), valid), otherwise]))
+    )
 
 
 def whole_number(value: Any) -> int:
@@ -133,6 +135,11 @@ def items(value: Any) -> list[Any]:
 def one_or_many(value: Any) -> list[Any]:
     """The values of an option that may be repeated, where Python callers may also give a single one."""
     return [value] if isinstance(value, str | os.PathLike) else list(value)
+
+
+def flattened(values: Iterable[Any]) -> list[Any]:
+    """The arguments of a function that takes any number, where Python callers may also give one list."""
+    return [part for value in values for part in (value if isinstance(value, list | tuple) else [value])]
 
 
 def assignments(pairs: Iterable[str], example: str) -> dict[str, str]:

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import simcore
 from simcore.words import whole_number
 from tests.support import COMMAND, ROOT
 
@@ -43,6 +44,10 @@ def test_counts(text):
         ("greedy greedy --rules samba", "does not cover Samba"),
         ("greedy greedy --rules missing.toml", "no file 'missing.toml'"),
         ("greedy greedy --set traget=1", "Did you mean 'target'"),
+        ("club:target=900 greedy", "is a rule, not a parameter"),
+        (f"{ROOT}/examples/rules/far-out.toml greedy", "holds rules, not a strategy"),
+        (f"greedy greedy --rules {ROOT}/examples/studies/freezing.toml", "holds a study"),
+        (f"greedy greedy --rules {ROOT}/tests/data/tuned-format-1.toml", "holds a strategy"),
         ("greedy greedy --set target", "like target=3000"),
         ("greedy greedy --games 0", "--games must be from 1"),
         ("greedy greedy --games 1e13", "--games must be from 1"),
@@ -59,6 +64,16 @@ def test_bad_input_is_refused_before_any_play(command, words, message):
     outcome = command("compare", *words.split(), "--json")
     assert (outcome.code, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+def test_slips_that_are_easy_to_make(command, tmp_path):
+    assert "give --game" in command("replay", "greedy", "greedy", "--games", 7).err
+    assert "rename it" in command("strategies", "new", tmp_path / "random.py").err
+    assert len(simcore.tournament(["greedy", "random"], games=2).ratings) == 2
+    with pytest.raises(simcore.BadInput, match="should be a dict"):
+        simcore.compare("greedy", "greedy", set="target=3000")
+    with pytest.raises(simcore.BadInput, match="should be a dict"):
+        simcore.sweep("club", "freeze_at=2,4")
 
 
 def test_a_misspelt_command(command):

@@ -87,7 +87,7 @@ class Means:
             ledger.flush()
         if runner.saved_games:
             current_watcher().note(
-                f"{runner.saved_games:,} of the {runner.games:,} games had been played before."
+                f"{runner.saved_games:,} of the {runner.games:,} games come from what was saved."
             )
         if folder:
             folder.finish(result)

@@ -108,6 +108,8 @@ def sweep(
 
 def plan_sweep(strategy: Any, values: Mapping[str, Any], against: Any, terms: Terms) -> setup.Plan[Sweep]:
     start, loaded = load_strategy(strategy), terms.read_rules()
+    if not isinstance(values, Mapping):
+        raise BadInput('values should be a dict, like {"freeze_at": [4, 8, "never"]}.')
     if not 1 <= len(values) <= 2:
         raise BadInput(f"A sweep takes one or two parameters, not {len(values)}. For more, use tune.")
     opponents = one_or_many(against)

@@ -25,7 +25,7 @@ from simcore.running.sums import Sums
 from simcore.sealed import digest
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.verdicts import games_to_decide, verdict
-from simcore.words import choose, listed, normal, one_or_many, printable
+from simcore.words import choose, flattened, listed, normal, one_or_many, printable
 
 SIMPLE_OPPONENT = "greedy"
 PLAYERS = ("club", "expert")
@@ -91,7 +91,9 @@ def tips(
 ) -> Tips:
     """Test tips by name, those of a TOML file, or by default the main ones. The arguments are the command's."""
     terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
-    return Means(jobs, cluster, out, keep_games).conduct(plan_tips(names, all, strategy, against, terms))
+    return Means(jobs, cluster, out, keep_games).conduct(
+        plan_tips(flattened(names), all, strategy, against, terms)
+    )
 
 
 class _Trial(NamedTuple):
@@ -161,7 +163,8 @@ def _named(names: list[str]) -> list[Tip]:
         if name.lower().endswith(".toml"):
             named += read_tips(Path(name).expanduser())
         else:
-            named.append(known[choose(name, known, "a tip", "A file of your own ends in .toml.")])
+            others = f"The tips are {listed(known)}. A file of your own ends in .toml."
+            named.append(known[choose(name, known, "a tip", others)])
     return named
 
 

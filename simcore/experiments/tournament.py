@@ -23,6 +23,7 @@ from simcore.running.sums import BUCKETS, WHOLE_WIN, Sums
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.ratings import ELO, cycles, elo_ratings
 from simcore.stats.verdicts import verdict
+from simcore.words import flattened
 
 Results = dict[tuple[int, int], Sums]
 
@@ -76,7 +77,7 @@ def tournament(
 ) -> Tournament:
     """Play every pairing on the same decks. The arguments are the command's."""
     terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
-    return Means(jobs, cluster, out, keep_games).conduct(plan_tournament(strategies, terms))
+    return Means(jobs, cluster, out, keep_games).conduct(plan_tournament(flattened(strategies), terms))
 
 
 def plan_tournament(strategies: Sequence[Any], terms: Terms) -> setup.Plan[Tournament]:

@@ -25,6 +25,7 @@ from simcore.running.matchup import Matchup, command_line
 from simcore.running.runner import Runner
 from simcore.running.sums import Sums
 from simcore.stats.intervals import Confidence, Estimate
+from simcore.words import flattened
 
 RETUNE_GAMES, RETRAIN_GAMES = 500_000, 100_000
 
@@ -95,7 +96,7 @@ def variants(
     """Compare rule sets with the first. The arguments are the command's."""
     terms = Terms(None, set, games, precision, until_decided, seed, start_scores)
     return Means(jobs, cluster, out, keep_games).conduct(
-        plan_variants(rule_sets, strategy, weaker, each_change, retune, terms)
+        plan_variants(flattened(rule_sets), strategy, weaker, each_change, retune, terms)
     )
 
 

@@ -1,5 +1,7 @@
 """Starts a plug-in for the user to edit."""
 
+import sys
+import warnings
 from pathlib import Path
 
 from simcore.errors import BadInput
@@ -10,6 +12,9 @@ from simcore.words import printable, quote
 def write_starter(path: Path) -> None:
     if path.suffix.lower() != ".py":
         raise BadInput(f"A strategy's file name ends in .py: write {quote(f'{path}.py', 200)}.")
+    if path.stem in sys.stdlib_module_names:
+        advice = "Python run in that folder would import it by mistake, so rename it."
+        warnings.warn(f"{quote(path.name)} is also a module of Python's own. {advice}", stacklevel=1)
     write_new(
         path, Path(__file__).with_suffix(".txt").read_text("utf-8").replace("{name}", printable(path.name))
     )

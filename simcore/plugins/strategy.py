@@ -20,7 +20,8 @@ from simcore.plugins.plugin import HOOKS, Plugin, own_claims, own_declarations, 
 from simcore.plugins.trained_file import Net, read_net, shipped_net
 from simcore.plugins.tuned_file import read_tuned_file
 from simcore.rules.loading import Rules, nearest_preset, presets
-from simcore.words import assignments, choose, printable, quote
+from simcore.rules.options import Options
+from simcore.words import assignments, choose, normal, printable, quote
 
 ENTRY_POINT_GROUP = "canasta_sim.strategies"
 DEFAULT_BASE = "greedy"
@@ -65,6 +66,11 @@ class Strategy:
 
     def parameter(self, name: str) -> str:
         """The parameter that `name` spells."""
+        if normal(name) in Options.model_fields.keys() - self.plugin.parameters.keys():
+            raise BadInput(
+                f"{quote(name)} is a rule, not a parameter of {printable(self.name)}. "
+                "Change it with --set, or compare rules with `variants`."
+            )
         if not self.plugin.parameters:
             raise BadInput(f"{printable(self.name)} has no parameters, so {quote(name)} cannot be set.")
         return choose(name, self.plugin.parameters, f"a parameter of {printable(self.name)}")

@@ -24,6 +24,8 @@ def read_tuned_file(path: Path) -> tuple[str, dict[str, Any]]:
             raise BadInput(
                 f"It has format {quote(table['format'])}, and this canasta-sim reads {FORMAT}. Upgrade it."
             )
+        if "base" in table:
+            raise BadInput("It holds rules, not a strategy. Give it to --rules.")
         for key in table:
             choose(key, _KEYS, "a key of a tuned file", "Values go under a line [params].")
         if "strategy" not in table:

@@ -81,14 +81,22 @@ def load_rules(
     rules: "str | os.PathLike[str] | Rules" = "classic", set: Mapping[str, Any] | None = None
 ) -> Rules:
     """The rules of a preset or of a TOML file, with the options in `set` changed."""
+    if isinstance(set, str):
+        raise BadInput('set should be a dict of options, like set={"target": 3000}.')
     changes = normal_keys(dict(set or {}), "set")
     if isinstance(rules, Rules):
         start, own = rules, {}
     elif _is_file(str(rules)):
         own = read_toml(Path(rules).expanduser())
+        if "strategy" in own or "experiment" in own:
+            raise BadInput(f"{rules} holds a {'strategy' if 'strategy' in own else 'study'}, not rules.")
         if not own:
             raise BadInput(f'{rules} sets nothing. A rule file starts with a line like: base = "classic"')
         start = _in_file(str(rules), own.pop("base", "classic"))
+    elif os.path.isfile(f"{rules}.toml") and normal(str(rules)) not in map(normal, presets()):
+        raise BadInput(
+            f"{quote(rules)} is not a preset. For the file of that name, write {quote(f'{rules}.toml')}."
+        )
     else:
         start, own = preset(str(rules)), {}
     if not own and not changes:
@@ -142,7 +150,7 @@ def _changed(start: Options, layers: dict[str, dict[str, Any]]) -> Options:
                 choose(name, Options.model_fields, "an option")
             except BadInput as error:
                 raise BadInput(
-                    f"{source}: {error} `canasta-sim rules show --options` lists them all."
+                    f"{source}: {error} `canasta-sim rules show --options` lists them all; a strategy's parameter goes after its name."
                 ) from None
             values[name], sources[name] = value, source
     try:

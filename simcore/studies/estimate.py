@@ -32,7 +32,8 @@ def estimate(study: CheckedStudy) -> dict[str, Any]:
     experiments = []
     for entry in study.entries:
         plan, rows = study.plans[entry.slug], []
-        further = {} if _is_finished(study, entry.slug, plan.command) else plan.further_games
+        is_done = _is_finished(study, entry.slug, plan.command)
+        further = {} if is_done else plan.further_games
         time = sum(seconds(plan.matchups[place], games) for place, games in further.items())
         time = (
             min(time, plan.seconds) if plan.seconds and "games" in entry.keys else plan.seconds or time
@@ -42,7 +43,7 @@ def estimate(study: CheckedStudy) -> dict[str, Any]:
             key = f"{entry.slug} {matchup.key}" if entry.needs else matchup.key
             gaps = ledger.find(key, range(planned.get(key, 0), rotations), plan.detailed)[1]
             planned[key] = max(planned.get(key, 0), rotations)
-            missing = sum(map(len, gaps)) * matchup.sides
+            missing = 0 if is_done and entry.needs else sum(map(len, gaps)) * matchup.sides
             rows.append({**matchup.labels, "games": rotations * matchup.sides, "to_play": missing})
             time += seconds(matchup, missing)
         experiments.append(
@@ -52,7 +53,7 @@ def estimate(study: CheckedStudy) -> dict[str, Any]:
                 "matchups": rows,
                 "to_play": sum(row["to_play"] for row in rows) + sum(further.values()),
                 "at_most": bool(plan.length and plan.length.stops_early),
-                "stands_in_for": list(entry.needs),
+                "stands_in_for": [] if is_done else list(entry.needs),
                 "seconds": time,
             }
         )
@@ -62,7 +63,7 @@ def estimate(study: CheckedStudy) -> dict[str, Any]:
 
 def _is_finished(study: CheckedStudy, slug: str, command: str) -> bool:
     saved = (read_manifest(study.folder.path / slug) if study.folder else None) or {}
-    return saved.get("state") == FINISHED and saved.get("command") == command
+    return saved.get("state") == FINISHED and saved.get("planned", saved).get("command") == command
 
 
 def _seconds_a_game(matchup: Matchup) -> float:

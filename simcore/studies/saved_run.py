@@ -80,7 +80,9 @@ class SavedRun:
     def games(self) -> pd.DataFrame:
         """The rows of `--keep-games` for its `matchups`, or all if it has none. They must fit in memory."""
         if not self._ledger.game_files:
-            raise BadInput(f"{quote(self.folder, 200)} has no rows of games. Run it again with --keep-games.")
+            raise BadInput(
+                f"{quote(self.folder, 200)} has no rows of games. An experiment keeps them with --keep-games."
+            )
         keys = [labels["matchup"] for labels in self._manifest.get("matchups", ())]
         if not keys and self._manifest.get("in_study"):
             raise BadInput(f"The games of {self.experiment} are among those of its study. Load that instead.")

@@ -118,6 +118,8 @@ def read_study(path: Path, games: Any = None) -> tuple[str, list[Entry]]:
 def _study(table: dict[str, Any], path: Path, games: Any) -> tuple[str, list[Entry]]:
     if str(table.pop("format", FORMAT)) != str(FORMAT):
         raise BadInput(f"This canasta-sim reads studies of format {FORMAT}. Upgrade it, or remove `format`.")
+    if "base" in table:
+        raise BadInput("It holds rules, not a study. Give it to --rules.")
     if "set" in table:  # A line [set] under one experiment would otherwise change them all.
         raise BadInput(
             "Write [experiment.set] for one experiment's rules, or [defaults.set] for all; not [set]."

@@ -35,7 +35,10 @@ def test_it_mends_a_bad_start_within_its_budget_on_fresh_deals(command, tmp_path
 
 def test_it_says_when_it_found_nothing_better(command):
     outcome = command("tune", "meld-early", "--rules", "icelandic", "--games", "30k")
-    assert "no better than the start" in outcome.out and "never changed a move here: freeze_at" in outcome.out
+    assert (
+        "not shown to be better than the start" in outcome.out
+        and "never changed a move here: freeze_at" in outcome.out
+    )
 
 
 def test_it_is_the_same_on_any_number_of_threads():

@@ -92,6 +92,12 @@ def test_a_folder_is_not_given_to_another_study_or_experiment(command, write, tm
     )
     assert command("run", write("a.toml", text), "--games", 20, "--out", out, "--keep-games").code == 0
     assert len(simcore.load_run(out / "use").games()) == 20
+    assert (
+        command("run", tmp_path / "a.toml", "--games", 20, "--out", out, "--dry-run", "--json").json[
+            "to_play"
+        ]
+        == 0
+    )
     changed = command("run", write("a.toml", text.replace("random", "club", 1)), "--games", 20, "--out", out)
     assert changed.code == 2 and "'random' there" in changed.err
     assert "all its experiments" in command("run", write("b.toml", PAIR), "--out", out).err
