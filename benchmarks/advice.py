@@ -1,10 +1,13 @@
 """How much `advise` gains on `expert`'s own move, in positions from its self-play; and its fit's calibration."""
 
 import random
+import shlex
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +23,9 @@ from simcore.engine.view import view_of
 from simcore.running.matchup import derived_seed, read_jobs, read_matchup
 from simcore.stats.intervals import mean
 
+EXAMPLE = (
+    "advise --hand 'A Q 777 5555 444' --pile 9K6 --their-melds JJJ2 --score 1200 --their-score 2900 --drawn"
+)
 SEED, FRESH_ROLLOUTS = 2026, 3000
 POSITIONS, ROLLOUTS = (int(word) for word in sys.argv[1:] or ("300", "2000"))
 
@@ -57,10 +63,13 @@ def calibration() -> None:
 SELF_PLAY = read_matchup("expert", "expert", "classic", None, derived_seed(0, "win chance"), None)
 
 if __name__ == "__main__":
-    began = time.perf_counter()
-    simcore.advise(
-        hand="A Q 777 5555 444", pile="9 K 6", their_melds="JJJ2", score=1200, their_score=2900, drawn=True
-    )
+    for _ in range(2):  # The first may compile.
+        began = time.perf_counter()
+        subprocess.run(
+            [Path(sys.executable).with_name("canasta-sim"), *shlex.split(EXAMPLE)],
+            check=True,
+            capture_output=True,
+        )
     print(f"The default answer took {time.perf_counter() - began:.1f} s")
     calibration()
     chooser = random.Random(SEED)

@@ -70,7 +70,8 @@ def _verdict(t: Tuning) -> str:
     if t.improved:
         return f"The tuned parameters are better: on fresh deals, the win rate changes by {gain}."
     return (
-        f"The tuned parameters are not shown to be better than the start: on fresh deals, the win rate changes by {gain}. "
+        f"The tuned parameters are not shown to be better than the start: "
+        f"on fresh deals, the win rate changes by {gain}. "
         "Keep the start, or try more --games or fewer --params."
     )
 

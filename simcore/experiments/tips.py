@@ -202,7 +202,7 @@ def _effects(sums: Sequence[Sums], confidence: Confidence) -> list[Estimate]:
 
 def _watched(trial: _Trial, games: int) -> list[Any]:
     """How often the tip changes a deal, the first game in which it does, and how often it is followed unbidden."""
-    unbidden = replace(trial.followed, first=alone(trial.player.with_values(trial.tip.both)))
+    unbidden = replace(trial.followed, first=alone(trial.player))
     own_accord = accord(unbidden, trial.followed, trial.ignored, min(games, ACCORD_GAMES))
     return [*changed_deals(trial.followed, trial.ignored, games), own_accord]
 
@@ -219,7 +219,7 @@ def _run(
     for index, (trial, (effect, strict)) in enumerate(zip(trials, effects, strict=True)):
         (tip, player, followed, ignored), (with_tip, without) = trial, played[2 * index : 2 * index + 2]
         shadowed = min(games, WINDING_DOWN if runner.interrupted else SHADOWED_GAMES)
-        key = digest([followed.key, ignored.key, player.identity(followed.rules), dict(tip.both), shadowed])
+        key = digest([followed.key, ignored.key, player.identity(followed.rules), shadowed])
         fired, example, own_accord = runner.remembered(key, functools.partial(_watched, trial, shadowed))
         applied = fired or (with_tip.buckets != without.buckets).any()
         word = _VERDICTS[verdict(strict)] if applied else "never-applied"

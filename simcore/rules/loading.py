@@ -150,7 +150,8 @@ def _changed(start: Options, layers: dict[str, dict[str, Any]]) -> Options:
                 choose(name, Options.model_fields, "an option")
             except BadInput as error:
                 raise BadInput(
-                    f"{source}: {error} `canasta-sim rules show --options` lists them all; a strategy's parameter goes after its name."
+                    f"{source}: {error} `canasta-sim rules show --options` lists them all. "
+                    "A strategy's parameter goes after its name, like club:freeze_at=4."
                 ) from None
             values[name], sources[name] = value, source
     try:

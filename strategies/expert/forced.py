@@ -25,6 +25,7 @@ from strategies.tactics import discarding, melding, sevens_and_aces, timing
 FREE = -1
 # As club has them by default.
 _FREEZE_MELDS, _PAIRS_KEPT, _CLOSING_STOCK, _CLOSING_HAND = 2, 6, 8, 2
+_LATE_STOCK, _FULL_PILE = 20, 4
 
 
 def _as_club(name: str) -> Param[int]:
@@ -62,8 +63,11 @@ class Forced:
 def must_take_it(view: View, laid: Melds, habits: Forced) -> int:
     """1 if a habit takes the pile with these cards, 0 if one leaves it, or FREE."""
     after = view.after_take(laid)
-    if view.stock < habits.trap_stock and sevens_and_aces.crowded_ranks(after) - after.melds.unfinished:
-        return 0
+    if habits.trap_stock != FREE and sevens_and_aces.crowded_ranks(after) - after.melds.unfinished:
+        if view.stock < habits.trap_stock:
+            return 0
+        if view.stock < _LATE_STOCK and can_stay(after):
+            return 1
     least = habits.take_wild_from if laid.cards.wilds else habits.take_pair_from
     if least == FREE or not can_stay(after):
         return FREE
@@ -114,6 +118,9 @@ def melds_by_habit(view: View, wanted: Melds, habits: Forced) -> Melds:
             laid = _if_legal(view, laid + melding.safe_to_lay(view.after(laid)), laid)
     if habits.cap_at_four == 1 and view.rules.closed_canastas and view.opened:
         laid = _if_legal(view, melding.cap_at_four(view, laid), laid)
+    if habits.cap_at_four == 0 and view.rules.closed_canastas and view.opened:
+        more = melding.safe_to_lay(view.after(laid))
+        laid = _if_legal(view, laid + more.only((view.melds + laid + more).sizes.at_least(5)), laid)
     return _wilds_by_habit(view, laid, habits) if view.hand.wilds else laid
 
 
@@ -170,7 +177,10 @@ def _discards_by_habit(view: View, allowed: Ranks, habits: Forced) -> Ranks:
         allowed = surplus.otherwise(
             allowed - (view.hand.at_least(3) & sevens_and_aces.SEVENS_AND_ACES)
         ).otherwise(allowed)
-    if habits.sevens_in_pile != FREE:
+    if habits.sevens_in_pile == NEVER:
+        heedless = sevens_and_aces.filling_the_pile(view, _FULL_PILE) & sevens_and_aces.hard_to_meld(view)
+        allowed = (allowed & heedless).otherwise(allowed)
+    elif habits.sevens_in_pile != FREE:
         allowed = (allowed - sevens_and_aces.filling_the_pile(view, habits.sevens_in_pile)).otherwise(allowed)
     if habits.black_three_from != FREE and BLACK_THREE in allowed:
         if view.pile.size >= habits.black_three_from:
