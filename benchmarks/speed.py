@@ -1,5 +1,6 @@
 """Speed as ratios to the C yardstick. The two take turns in short bursts, so that a noisy machine slows both."""
 
+import functools
 import json
 import os
 import statistics
@@ -15,28 +16,33 @@ from simcore.running.matchup import Matchup, Venue, read_matchup
 from simcore.running.runner import on_threads
 from simcore.running.tailoring import tailored
 
-BURSTS = 9
+BURSTS = 15
 FAMILIES = ("classic", "icelandic", "bga", "american")
 COMMAND = Path(sys.executable).with_name("canasta-sim")
 
 
-def yardstick_speed(program: Path, processes: int = 1, games: int = 30_000) -> float:
+def yardstick_speed(program: Path, processes: int = 1, games: int = 10_000) -> float:
     """Turns a second, of so many processes together."""
     running = [subprocess.Popen([program, str(games)], stdout=subprocess.PIPE) for _ in range(processes)]
     return float(sum(json.loads(process.communicate()[0])["turns_per_second"] for process in running))
 
 
-def our_speed(matchup: Matchup, jobs: int = 1, seconds: float = 0.3) -> float:
+def our_speed(matchup: Matchup, jobs: int = 1, seconds: float = 0.1) -> float:
     """Turns a second in about so long a run of self-play."""
     runner = on_threads(jobs)
-    runner.play([matchup], range(50))
-    before = runner.seconds
-    (sums,) = runner.play([matchup], range(int(seconds * 50 / before) + 1))
+    rotations = 8
+    while runner.seconds < seconds / 4:  # This also lets the chunks grow to their full size.
+        rotations, before = 2 * rotations, runner.seconds
+        runner.play([matchup], range(rotations))
+    rotations, before = int(rotations * seconds / (runner.seconds - before)), runner.seconds
+    (sums,) = runner.play([matchup], range(rotations))
     return sums.total("turns") / (runner.seconds - before)
 
 
-def median(ratio: Callable[[], float]) -> float:
-    return statistics.median(ratio() for _ in range(BURSTS))
+def ratios(ours: Callable[[], float], theirs: Callable[[], float]) -> tuple[float, float]:
+    """Of the fastest bursts of each, when nothing else had the core; and the median over all pairs of bursts."""
+    pairs = [(ours(), theirs()) for _ in range(BURSTS)]
+    return max(a for a, _ in pairs) / max(b for _, b in pairs), statistics.median(a / b for a, b in pairs)
 
 
 def command(*arguments: str) -> tuple[float, bytes]:
@@ -48,24 +54,24 @@ def command(*arguments: str) -> tuple[float, bytes]:
 
 def both_engines(program: Path, strategy: str, rules: str) -> str:
     matchup = read_matchup(strategy, strategy, rules, None, 0, None)
-    general = median(lambda: our_speed(matchup) / yardstick_speed(program))
+    measure = functools.partial(ratios, lambda: our_speed(matchup), lambda: yardstick_speed(program))
+    general = measure()
     tailored(Venue(matchup), may_compile=True)
-    return f"{median(lambda: our_speed(matchup) / yardstick_speed(program)):.3f} ({general:.3f})"
+    return " | ".join(f"{ratio:.3g}" for ratio in (*measure(), *general))
 
 
 def main(program: Path) -> None:
     job = ("compare", "meld-early", "hold-pairs", "--games", "2")
-    for label, arguments in (("First run", job), ("Later run", job), ("--help", ("--help",))):
-        print(f"{label}: {command(*arguments)[0]:.2f} s", flush=True)
+    print(f"First run: {command(*job)[0]:.1f} s")
+    print(f"Later run: {statistics.median(command(*job)[0] for _ in range(5)):.2f} s")
+    print(f"--help: {command('--help')[0]:.2f} s")
 
-    print("\nTurns a second on one core over the yardstick's: tailored engine (general engine)")
+    print(
+        "\nTurns a second on one core over the yardstick's: tailored, best and median; general, best and median"
+    )
     for strategy in installed():
-        families = FAMILIES if strategy in ("greedy", "club", "expert") else FAMILIES[:1]
-        print(
-            f"| `{strategy}` |",
-            *(f"{both_engines(program, strategy, rules)} |" for rules in families),
-            flush=True,
-        )
+        for rules in FAMILIES if strategy in ("greedy", "club", "expert") else FAMILIES[:1]:
+            print(f"| `{strategy}` | `{rules}` | {both_engines(program, strategy, rules)} |", flush=True)
 
     before = yardstick_speed(program, games=1_000_000)
     ours = json.loads(command("bench", "--games", "2m", "--jobs", "1", "--json")[1])["turns_per_second"]
@@ -78,7 +84,7 @@ def main(program: Path) -> None:
             our_speed(greedy, 2, 1.0) / our_speed(greedy, 1, 1.0),
             yardstick_speed(program, 2, 100_000) / yardstick_speed(program, 1, 100_000),
         )
-        for _ in range(BURSTS)
+        for _ in range(9)
     ]
     print(
         "Gain from a second core: ours {:.2f}, the yardstick's {:.2f}".format(

@@ -186,7 +186,7 @@ def is_frozen(s: Setting, card: int) -> bool:
 def _shape(melds: Melds, rank: int) -> int:
     """Below 4 for no meld; then by size, and within that by wilds."""
     size = melds.sizes.count(rank)
-    return 4 * (min(size, CANASTA_SIZE) - 2) + melds.wilds.count(rank) if size else int(not melds)
+    return max(4 * (min(size, CANASTA_SIZE) - 2) + melds.wilds.count(rank), int(not melds))
 
 
 @inline
@@ -213,7 +213,7 @@ def rank_rows(view: View, s: Setting, card: int, rank: int) -> tuple[int, int, i
     after, before = s.with_next.count(rank), s.with_previous.count(rank)
     in_pile, pile = s.pile.count(rank) + (rank == card), s.pile_band
     return (
-        _OWN_MELD.at(pure, held, 2 if rank in s.closed and own < 4 else own, unseen),
+        _OWN_MELD.at(pure, held, max(own, 2 * (rank in s.closed)), unseen),
         _IN_PLAY.at(kind, frozen, held, _status(own), _status(theirs), in_pile),
         _THEIR_MELD.at(pure, theirs, unseen, after + before * s.has_two_rivals),
         _KNOWN.at(
@@ -326,8 +326,8 @@ def own_rows(view: View, s: Setting, phase: int, card: int, points: int) -> tupl
             _scaled(usable - view.minimum + 0.5, 15.0, 6), _scaled(view.minimum, 30.0, 0), wilds
         )
     catches = pairs
-    if opened and not frozen:
-        catches |= melds.ranks | (singles if wilds and rules.take_with_wild else NO_RANKS)
+    with_wild = singles if (wilds > 0) & rules.take_with_wild else NO_RANKS
+    catches |= melds.ranks | with_wild if opened > frozen else NO_RANKS
     if rules.closed_canastas:
         catches -= melds.sizes.at_least(5 if frozen else CANASTA_SIZE)
     if rules.special_hands and not opened:

@@ -161,22 +161,32 @@ def _total(context: Any, builder: Any, sign: Any, vector: Any) -> Any:
 
 
 def _times_type(vector: VectorType, pairs: Any, width: Any) -> Any:
-    fits = not vector.is_float and _row_type(pairs, None, types.literal(vector.width)) == vector
+    fits = (
+        not vector.is_float
+        and vector.width <= 128
+        and _row_type(pairs, None, types.literal(vector.width)) == vector
+    )
     return VectorType(types.float32, width.literal_value) if fits else None
 
 
 @_implements(twins.times, _times_type, VectorType, types.Array, types.IntegerLiteral)
 def _times(context: Any, builder: Any, sign: Any, vector: Any, pairs: Any, _: Any) -> Any:
-    """Written in the shape that LLVM knows as one multiply-and-add of pairs."""
+    """Written in the shape that LLVM knows as one multiply-and-add of pairs. A pair of zeros is skipped."""
     width, count = sign.return_type.width, vector.type.count // 2
     row, wide = ir.VectorType(vector.type.element, 2 * width), ir.VectorType(_INDEX, 2 * width)
     _, first = _places(context, builder, sign.args[1], pairs, [WORD(count - 1), WORD(0)], row)
-    inputs = builder.bitcast(cgutils.alloca_once_value(builder, vector), _INDEX.as_pointer())
+    by_pair, mask = builder.bitcast(vector, ir.VectorType(_INDEX, count)), ir.IntType(count)
+    inputs = builder.bitcast(cgutils.alloca_once_value(builder, by_pair), _INDEX.as_pointer())
     sums = cgutils.alloca_once_value(builder, ir.VectorType(_INDEX, width)(None))
-    with cgutils.for_range(builder, WORD(count)) as loop:
-        pair = builder.load(builder.gep(inputs, [loop.index]))
+    live = builder.bitcast(builder.icmp_unsigned("!=", by_pair, by_pair.type(None)), mask)
+    left = cgutils.alloca_once_value(builder, live)
+    with cgutils.for_range(builder, builder.zext(builder.ctpop(live), WORD)):
+        bits = builder.load(left)
+        index = builder.zext(builder.cttz(bits, cgutils.true_bit), WORD)
+        builder.store(builder.and_(bits, builder.sub(bits, mask(1))), left)
+        pair = builder.load(builder.gep(inputs, [index]))
         spread = _pick(builder, builder.insert_element(builder.load(sums), pair, _INDEX(0)), [0] * width)
-        weights = builder.load(builder.gep(first, [loop.index]), align=2)
+        weights = builder.load(builder.gep(first, [index]), align=2)
         products = builder.mul(builder.sext(builder.bitcast(spread, row), wide), builder.sext(weights, wide))
         both = builder.add(*(_pick(builder, products, range(odd, 2 * width, 2)) for odd in (0, 1)))
         builder.store(builder.add(builder.load(sums), both), sums)
