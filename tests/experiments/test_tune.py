@@ -4,22 +4,22 @@ import shutil
 import pytest
 
 import simcore
-from simcore.experiments import tune
 from simcore.experiments.search_space import Axis
 from simcore.plugins.strategy import load_strategy
+from simcore.running.runner import Runner
 from tests.support import DATA, ROOT, rules_of
 
 BAD_START = "meld-early:freeze_at=1"
 
 
 def test_it_mends_a_bad_start_within_its_budget_on_fresh_deals(command, tmp_path, monkeypatch):
-    plays, real_play = [], tune.play
+    plays, real_play = [], Runner.play
 
-    def watched(matchups, rotations, jobs):
+    def watched(runner, matchups, rotations, detailed):
         plays.append(({matchup.seed for matchup in matchups}, 2 * len(matchups) * len(rotations)))
-        return real_play(matchups, rotations, jobs)
+        return real_play(runner, matchups, rotations, detailed)
 
-    monkeypatch.setattr(tune, "play", watched)
+    monkeypatch.setattr(Runner, "play", watched)
     saved, out = tmp_path / "best.toml", tmp_path / "run"
     words = ("--params", "freeze_at", "--games", "60k", "--save", saved, "--out", out, "--json")
     result = command("tune", BAD_START, "--against", "greedy", "--against", "random", *words).json

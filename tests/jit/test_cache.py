@@ -69,7 +69,7 @@ def test_an_edit_to_the_engine_is_compiled(start, tmp_path):
     shutil.copytree(ROOT / "simcore", tmp_path / "simcore", ignore=shutil.ignore_patterns("__pycache__"))
     assert start()() == "6 compiled"
     packed = tmp_path / "simcore" / "cards" / "packed.py"
-    packed.write_text(packed.read_text().replace("low = 5 *", "low = 105 *"))
+    packed.write_text(packed.read_text().replace("return 5 * (fifths", "return 105 * (fifths"))
     assert start()() == "106 compiled"
 
 

@@ -188,7 +188,7 @@ def test_a_program_may_have_its_own_package_called_strategies(write, tmp_path):
         from simcore.jit import compiled
         from simcore.plugins.importing import import_file
         from pathlib import Path
-        print(compiled(import_file(Path("mine.py")).answer)(0))
+        print(compiled(import_file(Path("mine.py"))[0].answer)(0))
     """
     source = "from strategies.tactics.special_hands import _larger\ndef answer(x: int) -> int:\n"
     write("mine.py", HEAD + source + "    return _larger(Cards.of(KING, 2), Cards.of(ACE)).size")
