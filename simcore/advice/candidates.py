@@ -12,7 +12,7 @@ from simcore.engine.discarding import discards
 from simcore.engine.legality import judge_move
 from simcore.engine.melding import layable
 from simcore.engine.pile import must_take
-from simcore.engine.special import judge_special, may_keep_three
+from simcore.engine.special import is_keeping_three, judge_special
 from simcore.engine.state import Move
 from simcore.engine.view import View
 from simcore.plugins.going_out import going_out
@@ -66,8 +66,7 @@ def crossed(view: View, moves: list[Move]) -> list[Move]:
 
 
 def with_kept_three(view: View, move: Move) -> Move:
-    keeps = may_keep_three(view) and bool(view.hand.only(view.rules.bonus_threes))
-    return move if move == DRAW else replace(move, keep_three=keeps)
+    return move if move == DRAW else replace(move, keep_three=is_keeping_three(view))
 
 
 def _kept(view: View, moves: list[Move]) -> list[Move]:

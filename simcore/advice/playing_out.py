@@ -10,7 +10,7 @@ import numpy as np
 
 from simcore.advice import rollouts
 from simcore.advice.position import Position
-from simcore.advice.rollouts import DRAW, MAX_ROLLOUTS, Outcome, Rollouts
+from simcore.advice.rollouts import DRAW, ROLLOUTS_A_CALL, Outcome, Rollouts
 from simcore.cards.melds import Melds
 from simcore.engine.state import FAULT, Game, Move
 from simcore.errors import StrategyFailure
@@ -61,9 +61,9 @@ class Table:
         futures = [
             [
                 self.pool.submit(
-                    contextvars.copy_context().run, self._play, move, deals[start : start + MAX_ROLLOUTS]
+                    contextvars.copy_context().run, self._play, move, deals[start : start + ROLLOUTS_A_CALL]
                 )
-                for start in range(0, len(deals), MAX_ROLLOUTS)
+                for start in range(0, len(deals), ROLLOUTS_A_CALL)
             ]
             for move, deals in work
         ]
@@ -72,7 +72,9 @@ class Table:
     def _play(self, move: Move, deals: range) -> Ints:
         self._call(rollouts.roll_out, move, deals.start, len(deals))
         width = len(COLUMNS) - 1 + self.position.rules.options.sides
-        return as_words(self._block.outcomes).reshape(MAX_ROLLOUTS, -1)[: len(deals), :width].astype(np.int32)
+        return (
+            as_words(self._block.outcomes).reshape(ROLLOUTS_A_CALL, -1)[: len(deals), :width].astype(np.int32)
+        )
 
     def _call(self, function: Any, move: Move, *numbers: int) -> None:
         block, name = self._block, printable(self.strategy.label)

@@ -6,16 +6,16 @@ from simcore.cards.melds import NOTHING
 from simcore.cards.packed import NATURALS, NO_CARDS, THREES, WILDS, Cards, Ranks
 from simcore.engine.chance import random_word
 from simcore.engine.game import ends_game, play_deal, score_deal, start_game
-from simcore.engine.special import may_keep_three
+from simcore.engine.special import is_keeping_three
 from simcore.engine.state import FAULT, IN_PLAY, Game, Move
-from simcore.engine.turn import play_after_draw, play_held, play_turn, play_with_take
+from simcore.engine.turn import play_after_draw, play_held, play_turn_apart, play_with_take
 from simcore.engine.view import view_of
 from simcore.jit import Block, Row, outline, row
 from simcore.jit.intrinsics import mul_high
 from simcore.plugins.moves import can_take
 from simcore.rules.options import MAX_PLAYERS
 
-MAX_ROLLOUTS = 256
+ROLLOUTS_A_CALL = 256
 DRAW = Move(NOTHING, NOTHING, NO_CARD)
 _ANY = NATURALS | WILDS | THREES
 
@@ -43,8 +43,7 @@ class Rollouts(Block):
     game: Game
     unseen: Cards
     key: int
-    played: int
-    outcomes: Row[Outcome] = row(MAX_ROLLOUTS)
+    outcomes: Row[Outcome] = row(ROLLOUTS_A_CALL)
 
 
 @outline
@@ -90,15 +89,10 @@ def redeal(rollouts: Rollouts, number: int) -> None:
 
 
 @outline
-def _turn(game: Game) -> Move:
-    return play_turn(game)
-
-
-@outline
 def _strategy_plays(rollouts: Rollouts) -> Move:
     """The turn in question, after the draw or the take that `move` has."""
     game, view, taken = rollouts.game, view_of(rollouts.game), rollouts.move.take
-    keeps = may_keep_three(view) and bool(view.hand.only(view.rules.bonus_threes))
+    keeps = is_keeping_three(view)
     if rollouts.drawn:
         return play_after_draw(game, keeps)
     # With some unknown cards of the pile, a take can leave no way to end the turn.
@@ -109,26 +103,25 @@ def strategy_move(rollouts: Rollouts, chooses_take: int) -> None:
     """Leaves in `game.move` how the strategy would play the turn."""
     redeal(rollouts, 0)
     rollouts.game.move = (
-        _turn(rollouts.game) if chooses_take and not rollouts.drawn else _strategy_plays(rollouts)
+        play_turn_apart(rollouts.game) if chooses_take and not rollouts.drawn else _strategy_plays(rollouts)
     )
 
 
-def roll_out(rollouts: Rollouts, first: int, count: int) -> int:
-    """Play `move` in so many deals from number `first`, unless a move is illegal. Returns the number played."""
+def roll_out(rollouts: Rollouts, first: int, count: int) -> None:
+    """Play `move` in so many deals from number `first`, unless a move is illegal."""
     game, move, own = rollouts.game, rollouts.move, rollouts.position.table.side
     is_whole = rollouts.drawn or (bool(move.take) and not rollouts.hidden_pile)
     for played in range(count):
-        rollouts.played = played
         redeal(rollouts, first + played)
         if is_whole:
             play_held(game, move)
         else:
             _strategy_plays(rollouts)
         outcome = rollouts.outcomes[played]
-        outcome.next_takes_pile = game.ending == IN_PLAY and bool(_turn(game).take)
+        outcome.next_takes_pile = game.ending == IN_PLAY and bool(play_turn_apart(game).take)
         play_deal(game)
         if game.ending == FAULT:
-            return played
+            return
         score_deal(game)
         result = game.result.sides[own]
         outcome.is_over, outcome.turns, outcome.goes_out = ends_game(game), game.result.turns, result.outs > 0
@@ -136,4 +129,3 @@ def roll_out(rollouts: Rollouts, first: int, count: int) -> int:
         outcome.penalties = -result.penalty_points
         for side in range(game.table.rules.sides):
             outcome.totals[side] = game.table.sides[side].total
-    return count

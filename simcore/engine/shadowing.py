@@ -3,8 +3,8 @@
 from simcore.engine.batch import Batch, seat_players
 from simcore.engine.game import deal_next, ends_game, score_deal
 from simcore.engine.state import FAULT, IN_PLAY, Game, Move, Player
-from simcore.engine.turn import play_turn
-from simcore.jit import Block, Row, outline, row
+from simcore.engine.turn import play_turn_apart
+from simcore.jit import Block, Row, row
 from simcore.jit.intrinsics import copy_bytes
 from simcore.rules.options import MAX_PLAYERS
 
@@ -25,11 +25,6 @@ class Shadow(Block):
     """Those of them in which the move played was `one`'s."""
 
 
-@outline
-def _turn(game: Game) -> Move:
-    return play_turn(game)
-
-
 def _would_play(game: Game, trial_of: Shadow, lineup: Row[Player]) -> Move:
     """With the same memory, and the same luck."""
     trial_of.trial = game
@@ -37,7 +32,7 @@ def _would_play(game: Game, trial_of: Shadow, lineup: Row[Player]) -> Move:
         player = lineup[seat - game.table.side]
         copy_bytes(player.scratch, game.players[seat].scratch, player.scratch_bytes)
         trial_of.trial.players[seat] = player
-    return _turn(trial_of.trial)
+    return play_turn_apart(trial_of.trial)
 
 
 def shadow_game(batch: Batch, shadow: Shadow, number: int) -> None:
@@ -48,11 +43,11 @@ def shadow_game(batch: Batch, shadow: Shadow, number: int) -> None:
         turns_before = shadow.differing_turns
         while game.ending == IN_PLAY:
             if game.table.side != side or (shadow.one_plays and shadow.differing_turns > turns_before):
-                _turn(game)
+                play_turn_apart(game)
                 continue
             other = _would_play(game, shadow, shadow.other)
             one = other if shadow.one_plays else _would_play(game, shadow, shadow.one)
-            played = _turn(game)
+            played = play_turn_apart(game)
             one = played if shadow.one_plays else one
             shadow.differing_turns += one != other
             shadow.turns_as_one += one != other and played == one

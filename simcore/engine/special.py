@@ -35,3 +35,8 @@ def judge_special(view: View) -> Fault:
 def may_keep_three(view: View) -> bool:
     """Whether the player may choose to keep a three in this turn, toward a straight."""
     return view.rules.american_threes and view.rules.straight > 0 and not view.opened
+
+
+def is_keeping_three(view: View) -> bool:
+    """Whether the player, his other threes being tabled, has kept one."""
+    return may_keep_three(view) and bool(view.hand.only(view.rules.bonus_threes))

@@ -28,6 +28,12 @@ def play_turn(game: Game) -> Move:
     return play_with_take(game, consult(game, TAKE, view).laid if could_take(view) else NOTHING, keep)
 
 
+@outline
+def play_turn_apart(game: Game) -> Move:
+    """`play_turn`, compiled once for code that plays turns in several places."""
+    return play_turn(game)
+
+
 @inline
 def play_with_take(game: Game, taken: Melds, keep: bool) -> Move:
     """The rest of the turn, once the player has chosen this take, or NOTHING to draw."""

@@ -18,7 +18,7 @@ from simcore.plugins.strategy import Strategy, load_strategy, load_team
 from simcore.plugins.trained_file import Net
 from simcore.progress import one_stage
 from simcore.rules.loading import Rules
-from simcore.running.matchup import MAX_GAMES, command_line, derived_seed
+from simcore.running.matchup import MAX_GAMES, Matchup, command_line, derived_seed
 from simcore.running.runner import Runner
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
@@ -118,9 +118,7 @@ def plan_training(save: Any, start: Any, minutes: Any, terms: Terms) -> setup.Pl
 
     def run(runner: Runner) -> Training:
         trained, played, curve = school.run(runner)
-        rotations = min(max(played // 10, _FEWEST_TRIED), _MOST_TRIED) // matchup.sides
-        rotations = min(rotations, WINDING_DOWN) if runner.interrupted else rotations
-        fresh = replace(matchup, first=alone(trained), seed=derived_seed(matchup.seed, "trial"))
+        fresh, rotations = _trial(matchup, trained, played, runner)
         trials = [fresh, *(replace(fresh, second=team) for team in school.opponents)]
         with one_stage("Trying it on fresh deals", rotations * matchup.sides * len(trials)):
             own, *others = runner.play(trials, range(rotations), detailed=False)
@@ -154,16 +152,18 @@ def retrained(player: Strategy, terms: Terms, runner: Runner) -> Strategy | None
     if net and net.options == rules.options:
         return None
     save = runner.keepsake(f"{matchup.key}-{terms.games}.npz")
-    trained = School(matchup, net, terms.games, None, list(map(load_team, OPPONENTS)), save, "").run(runner)[
-        0
-    ]
+    school = School(matchup, net, terms.games, None, list(map(load_team, OPPONENTS)), save, "")
+    trained, played, _ = school.run(runner)
+    fresh, rotations = _trial(matchup, trained, played, runner)
+    (sums,) = runner.play([fresh], range(rotations), detailed=False)
+    return trained if measures.edge(sums).low > 0 else None
+
+
+def _trial(matchup: Matchup, trained: Strategy, games: int, runner: Runner) -> tuple[Matchup, int]:
+    """The trained strategy against its old self on fresh deals, and the rotations for a training of so many games."""
+    rotations = min(max(games // 10, _FEWEST_TRIED), _MOST_TRIED) // matchup.sides
     fresh = replace(matchup, first=alone(trained), seed=derived_seed(matchup.seed, "trial"))
-    rotations = (
-        1 if runner.interrupted else min(max(terms.games // 10, _FEWEST_TRIED), _MOST_TRIED) // matchup.sides
-    )
-    return (
-        trained if measures.edge(runner.play([fresh], range(rotations), detailed=False)[0]).low > 0 else None
-    )
+    return fresh, min(rotations, WINDING_DOWN) if runner.interrupted else rotations
 
 
 def _start(usual: Strategy, rules: Rules, start: str) -> Net | None:

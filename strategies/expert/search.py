@@ -73,15 +73,20 @@ class Choice(Value):
 
 
 @inline
+def _unchosen(blur: float) -> Choice:
+    return Choice(NOTHING, NO_CARD, _WORST, _WORST, _WORST, blur)
+
+
+@inline
 def no_choice(view: View, net: Net) -> Choice:
     blur = (_WIDE_BLUR if view.chance(0.1) else _BLUR) if is_training(net) else 0.0
-    return Choice(NOTHING, NO_CARD, _WORST, _WORST, _WORST, blur)
+    return _unchosen(blur)
 
 
 @outline
 def best_take(view: View, net: Net, minds_score: bool) -> Choice:
     """The cards that take the pile, valued by the best way to go on. NOTHING if there are none."""
-    best = Choice(NOTHING, NO_CARD, _WORST, _WORST, _WORST, 0.0)
+    best = _unchosen(0.0)
     for wild_cost in (_WILDS_DEAR, _WILDS_CHEAP):
         laid = cheapest_take(view, wild_cost)
         if laid and laid != best.laid:
@@ -118,7 +123,7 @@ def has_nothing_to_lay(view: View) -> bool:
 @outline
 def best_play(view: View, net: Net, setting: Setting, minds_score: bool, blur: float) -> Choice:
     """What to lay, going out or not."""
-    best = Choice(NOTHING, NO_CARD, _WORST, _WORST, _WORST, blur)
+    best = _unchosen(blur)
     may_stay, out = can_stay(view), going_out(view)
     if may_stay:
         best = best_staying(view, net, setting, blur, False)
@@ -131,7 +136,7 @@ def best_play(view: View, net: Net, setting: Setting, minds_score: bool, blur: f
 @outline
 def best_staying(view: View, net: Net, setting: Setting, blur: float, must_open: bool) -> Choice:
     """What to lay and stay in the deal."""
-    anchor, none = anchor_at(view, net, setting), Choice(NOTHING, NO_CARD, _WORST, _WORST, _WORST, blur)
+    anchor, none = anchor_at(view, net, setting), _unchosen(blur)
     if view.opened:
         return _improved(view, net, anchor, _tried(view, net, anchor, none, NOTHING))
     best = _best_opening(view, net, anchor, none)
