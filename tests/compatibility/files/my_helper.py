@@ -1,0 +1,2 @@
+def is_big(pile, size):
+    return pile.size >= size

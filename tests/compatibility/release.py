@@ -1,0 +1,135 @@
+"""Record what a release stores and offers, for `test_release.py` to hold later versions to.
+
+Run this file with the Python of an environment in which the release is installed:
+
+    RELEASE/bin/python tests/compatibility/release.py tests/compatibility/0.1.0.zip
+"""
+
+import contextlib
+import dataclasses
+import importlib
+import inspect
+import io
+import json
+import pkgutil
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+import cli
+import simcore
+import simcore.api
+import strategies
+
+# The command line of each saved run, by its folder. A later run may use the file that an earlier one saves.
+RUNS = {
+    "compare": "compare club greedy --games 600 --keep-games",
+    "uneven": "compare club:freeze_at=4 random --rules house.toml --start-scores 0:900 --games 100",
+    "plug-in": "compare mine.py hold-pairs --rules american --games 100",
+    "expert": "compare expert club --rules classic-3 --games 30",
+    "sweep": "sweep club freeze_at=4,never --against greedy --games 100",
+    "tournament": "tournament club meld-early random --games 100",
+    "variants": "variants classic bga --games 100",
+    "tips": "tips open-early own-tips.toml --strategy club --against greedy --games 100",
+    "american-tips": "tips --rules american --strategy club --against greedy --games 20",
+    "tune": "tune club --against greedy --games 2000 --save tuned.toml",
+    "tuned": "compare tuned.toml greedy --games 100",
+    "train": "train --from nothing --set target=500 --games 8 --save net.npz",
+    "trained": "compare net.npz greedy --set target=500 --games 100",
+    "advise": "advise position.toml --strategy club --rollouts 20",
+    "study": "run study.toml",
+}
+# Commands that save nothing, by a name for their JSON.
+QUESTIONS = {
+    "records": "replay mine.py club --rules american --game 3",
+    "verify": "verify records.jsonl",
+    "advise-record": "advise records.jsonl --deal 1 --turn 9 --strategy club --rollouts 4",
+    "check": "check --hand QQKK265 --pile 29Q --take QQ,KK2 --discard 5",
+    "illegal": "check --hand QQ5 --meld QQ --discard 5",
+    "score": "score --melds KKKKK22,999 --hands 45A --threes 3r --went-out",
+    "rules": "rules",
+    "rules-show": "rules show house.toml",
+    "rules-options": "rules show --options",
+    "rules-diff": "rules diff classic bga",
+    "strategies": "strategies",
+    "strategies-show": "strategies show expert",
+    "strategies-check": "strategies check hold-pairs --rules classic --games 20",
+    "bench": "bench --games 20",
+    "dry-run": "run study.toml --dry-run",
+}
+
+
+def answer(line):
+    """Return the JSON that a command line prints."""
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        assert cli.run([*line.split(), "--json"]) in (0, 1), line
+    return json.loads(printed.getvalue())
+
+
+def public_surface():
+    """Return one line of text for each public name, argument, member and command option."""
+    lines = set()
+    for module in (simcore, simcore.api):
+        for name in module.__all__:
+            lines.update(_describe(f"{module.__name__}.{name}", getattr(module, name)))
+    for found in pkgutil.walk_packages(strategies.__path__, "strategies."):
+        if not found.name.startswith("strategies.expert."):
+            for name, thing in vars(importlib.import_module(found.name)).items():
+                if inspect.isfunction(thing) and thing.__module__ == found.name and name[0] != "_":
+                    lines.update(_describe(f"{found.name}.{name}", thing))
+    rules = simcore.api.View.rules.fget.__annotations__["return"]
+    lines.update(f"view.rules.{name}" for name in rules.layout)
+    lines.update(_options("canasta-sim", cli.canasta_sim))
+    return lines
+
+
+def _describe(name, thing):
+    yield name
+    if inspect.isfunction(thing):
+        for place, argument in enumerate(inspect.signature(thing).parameters.values()):
+            where = "keyword" if argument.kind == argument.KEYWORD_ONLY else place
+            default = "" if argument.default is argument.empty else f"={argument.default!r}"
+            yield f"{name}({where}: {argument.name}{default})"
+    elif isinstance(thing, int):
+        yield f"{name} = {thing}"
+    elif inspect.isclass(thing) and not issubclass(thing, BaseException):
+        fields = (
+            [field.name for field in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
+        )
+        for member in {*vars(thing), *fields}:
+            if not member.startswith("_"):
+                yield from _describe(f"{name}.{member}", getattr(thing, member, None))
+    elif inspect.ismodule(thing):
+        for member, function in vars(thing).items():
+            if inspect.isfunction(function) and function.__module__ == thing.__name__:
+                yield from _describe(f"{name}.{member}", function)
+
+
+def _options(name, command):
+    yield name
+    for parameter in command.params:
+        if isinstance(parameter, click.Option):
+            yield from (f"{name} {option}" for option in parameter.opts)
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from _options(f"{name} {word}", inner)
+
+
+def record_release(archive):
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        shutil.copytree(Path(__file__).with_name("files"), ".", dirs_exist_ok=True)
+        answers = {name: answer(f"{line} --out {name}") for name, line in RUNS.items()}
+        Path("records.jsonl").write_text(json.dumps(answer(QUESTIONS["records"])) + "\n")
+        answers |= {name: answer(line) for name, line in QUESTIONS.items()}
+        Path("answers.json").write_text(json.dumps(answers))
+        Path("surface.txt").write_text("\n".join(sorted(public_surface())))
+        Path("python.txt").write_text("{}.{}".format(*sys.version_info))
+        for drawn in [*Path().rglob("*.png"), *Path().rglob("*.html")]:
+            drawn.unlink()
+        shutil.make_archive(str(archive.with_suffix("")), "zip")
+
+
+if __name__ == "__main__":
+    record_release(Path(sys.argv[1]).resolve())
