@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs benchmark install-check clean
+.PHONY: demo test lint docs pins benchmark install-check portability clean
 
 demo: $(VENV)/.ready
 	$(BIN)/canasta-sim compare meld-early hold-pairs --games 1000000 --out demo
@@ -18,7 +18,14 @@ lint: $(VENV)/.ready-dev
 docs: $(VENV)/.ready
 	$(BIN)/python -c "from reports.rule_listings import reference; print(reference())" > docs/rules-reference.md
 
+pins: $(VENV)/.ready
+	$(BIN)/python tests/strategies/pins.py
+
+portability: $(VENV)/.ready
+	$(BIN)/python -m tests.portability.platforms $(PLATFORMS)
+
 benchmark: $(VENV)/.ready-dev
+	$(BIN)/python -m benchmarks.false_claims
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/saving.py
 	$(BIN)/python benchmarks/strength.py

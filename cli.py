@@ -35,7 +35,9 @@ from cli_parts import (
     together,
     working,
 )
+from reports.output import guard_standard_streams
 from simcore.errors import BadInput, StrategyFailure
+from simcore.shell import shell_command
 from simcore.words import assignments, printable
 
 FOUND_ILLEGAL, BAD_INPUT, STRATEGY_FAILED, INTERRUPTED = 1, 2, 3, 130
@@ -208,12 +210,17 @@ def report(folder: Path, as_json: bool) -> None:
     from reports import results
 
     saved = simcore.load_run(folder)
-    if saved.finished:
-        answer(saved.result.to_json(), results.document_of(saved.result), as_json)
-    else:
-        answer(*results.unfinished(saved), as_json)
-    if saved.finished or saved.experiment == "study":
-        name_page(results.draw(folder, saved.result), as_json)
+    result, page = saved.result, None
+    try:
+        if saved.finished or saved.experiment == "study":
+            page = results.draw(folder, result)
+    finally:  # The answer is shown even if the folder cannot be written.
+        if saved.finished:
+            answer(result.to_json(), results.document_of(result), as_json)
+        else:
+            answer(*results.unfinished(saved), as_json)
+    if page:
+        name_page(page, as_json)
 
 
 @canasta_sim.command()
@@ -266,6 +273,15 @@ def replay(game: str | None, games: str | None, as_json: bool, **matchup: Any) -
 @cards("--threes", "The bonus threes that your side has tabled.")
 @cards("--their-threes", "Theirs.")
 @cards("--known", "Cards known to be in the others' hands, in order of play, like 'KK / / 9'.")
+@cards("--shown", "Cards in your hand that the others saw you pick up.")
+@cards(
+    "--discarded",
+    "What each player has thrown in this deal, yours first and latest last, like '4 5 / 9 / K / 6'.",
+)
+@click.option(
+    "--others-melded", metavar="YES,NO,NO", help="Whether each other player has laid cards himself."
+)
+@click.option("--deals-played", metavar="N", help="The deals of this game that are over. [0]")
 @click.option("--game", metavar="K", help="In a file of records, the game. [the first]")
 @click.option("--deal", metavar="N", help="In a record, the deal, from 1. [1]")
 @click.option("--turn", metavar="N", help="In that deal, the turn, as replay numbers it.")
@@ -339,6 +355,9 @@ def score(as_json: bool, **case: Any) -> None:
 
     with working(as_json):
         result = simcore.score(case)
+    if as_json:  # Otherwise they stand beside the score.
+        for warning in result["warnings"]:
+            warnings.warn(warning, stacklevel=1)
     answer(result, score_document(result), as_json)
 
 
@@ -455,7 +474,9 @@ def strategies_new(file: Path, as_json: bool) -> None:
     write_starter(file)
     answer(
         {"file": str(file)},
-        Document(f"Wrote {file}. Try it with: canasta-sim compare {file} greedy"),
+        Document(
+            f"Wrote {file}. Try it with: {shell_command(['canasta-sim', 'compare', str(file), 'greedy'])}"
+        ),
         as_json,
     )
 
@@ -469,8 +490,13 @@ def strategies_check(as_json: bool, **options: Any) -> None:
     from reports.strategy_listings import check_document
     from simcore.experiments.inspection import check_strategy
 
-    with working(as_json):
-        result = check_strategy(**options)
+    try:
+        with working(as_json):
+            result = check_strategy(**options)
+    except KeyboardInterrupt as stop:
+        if so_far := getattr(stop, "result", None):
+            answer(so_far, check_document(so_far), as_json)
+        raise
     answer(result, check_document(result), as_json)
     sys.exit(0 if result["ok"] else FOUND_ILLEGAL if result["legal"] else STRATEGY_FAILED)
 
@@ -488,19 +514,29 @@ def bench(as_json: bool, **options: Any) -> None:
     answer(result, bench_document(result), as_json)
 
 
+def _complain(kind: str, message: object) -> None:
+    """Print a warning or an error, with nothing in it that a terminal would obey."""
+    lines = map(printable, str(message).split("\n"))
+    click.echo(f"{kind}: " + "\n".join(lines), err=True)
+
+
 def run(arguments: list[str] | None = None) -> int:
     """Run a command line, and return its exit code."""
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
-            return int(canasta_sim.main(arguments, "canasta-sim", standalone_mode=False) or 0)
+            warnings.showwarning = lambda message, *_, **__: _complain("Warning", message)
+            # On Windows, click would otherwise expand * (a joker) and ? (an unknown card) into file names.
+            code = canasta_sim.main(
+                arguments, "canasta-sim", standalone_mode=False, windows_expand_args=False
+            )
+            return int(code or 0)
     except SystemExit as stop:
         return int(stop.code or 0)
     except click.ClickException as error:
         error.show()
         return error.exit_code
     except (BadInput, StrategyFailure) as error:
-        click.echo("Error: " + "\n".join(map(printable, str(error).split("\n"))), err=True)
+        _complain("Error", error)
         return BAD_INPUT if isinstance(error, BadInput) else STRATEGY_FAILED
     except (KeyboardInterrupt, click.Abort):
         click.echo("Interrupted.", err=True)
@@ -509,8 +545,7 @@ def run(arguments: list[str] | None = None) -> int:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on our cores.
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    guard_standard_streams()
     code = run()
     if code in (INTERRUPTED, STRATEGY_FAILED):
         # A thread may be stuck in a plug-in's endless loop, and an ordinary exit would wait for it.

@@ -189,9 +189,12 @@ def conclude(work: Callable[[], Any], out: Path | None, as_json: bool, saves_its
                 "\nNo games were saved. With --out DIR, the same command goes on where it stopped.", err=True
             )
         raise
-    answer(result.to_json(), results.document_of(result), as_json)
-    if out:
-        name_page(results.draw(out, result), as_json)
+    try:
+        page = results.draw(out, result) if out else None
+    finally:  # The files come first, so a closed pipe cannot lose them; but the answer is shown even if they fail.
+        answer(result.to_json(), results.document_of(result), as_json)
+    if page:
+        name_page(page, as_json)
 
 
 def name_page(page: Path, as_json: bool) -> None:

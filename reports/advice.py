@@ -55,7 +55,7 @@ def advice_document(a: Advice) -> Document:
         Section(text=notes),
         *provenance(a.setup, (a.setup["strategy"],), a.command),
     ]
-    return Document(f"Advice under {a.setup['rules_name']}", _verdict(a), sections)
+    return Document(f"Advice under {a.setup['rules_name']}", " ".join([*a.warnings, _verdict(a)]), sections)
 
 
 def _verdict(a: Advice) -> str:

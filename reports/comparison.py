@@ -34,7 +34,17 @@ _HABITS = {
 }
 
 
+# With fewer games than this, the gain from sharing decks is itself mostly luck.
+_FEWEST_FOR_PAIRING_GAIN = 400
+
+
 def comparison_document(c: Comparison) -> Document:
+    title = f"{c.first} against {c.second}: {counted(c.games, 'game')} of {c.setup['rules_name']}"
+    closing = provenance(c.setup, (c.setup["first"], c.setup["second"]), c.command)
+    if c.same_play:
+        return Document(
+            title, c.explanation, [Section(text=["So there is no difference to measure."]), *closing]
+        )
     points = c.points[(c.points["first"] != 0) | (c.points["second"] != 0)]
     header = ("", c.first, c.second, "Difference", "95 % interval")
     point_rows = [_row(words(str(source)), row, 0) for source, row in points.iterrows()]
@@ -72,10 +82,9 @@ def comparison_document(c: Comparison) -> Document:
         ),
         Section("How they played", table=Table(("Each side", *header[1:]), habit_rows)),
         Section(text=[_the_games(c)]),
-        *provenance(c.setup, (c.setup["first"], c.setup["second"]), c.command),
+        *closing,
     ]
-    title = f"{c.first} against {c.second}: {counted(c.games, 'game')} of {c.setup['rules_name']}"
-    return Document(title, verdict_sentence(c), sections)
+    return Document(title, c.explanation or verdict_sentence(c), sections)
 
 
 def verdict_sentence(c: Comparison) -> str:
@@ -97,7 +106,7 @@ def verdict_sentence(c: Comparison) -> str:
         return f"{c.first} and {c.second} are equal to within half a point: {c.first} wins {wins} of the games{par}."
     return (
         f"Undecided: {c.first} wins {wins} of the games{par}, and that could be luck. "
-        f"Try --games {games_to_decide(c.edge, c.games)}."
+        f"Try --games {games_to_decide(c.edge, c.games)}, which is enough to decide."
     )
 
 
@@ -154,7 +163,7 @@ def _row(label: str, row: pd.Series, places: int) -> tuple[str, ...]:
 def _why(c: Comparison, points: pd.DataFrame) -> str:
     clear = points[(points["low"] > 0) | (points["high"] < 0)]["difference"]
     if clear.empty:
-        return "No source of points differs clearly between the two."
+        return "These games show no clear difference in any source of points."
     parts = [
         f"{name} gains most on {words(str(gains.idxmax())).lower()} ({number(gains.max(), sign=True)} a game)"
         for name, gains in ((c.first, clear[clear > 0]), (c.second, -clear[clear < 0]))
@@ -165,7 +174,9 @@ def _why(c: Comparison, points: pd.DataFrame) -> str:
 
 def _the_games(c: Comparison) -> str:
     play = c.play["value"]
-    if c.pairing_gain > 5:
+    if c.games < _FEWEST_FOR_PAIRING_GAIN:
+        pairing = "Both played every side of the same decks."
+    elif c.pairing_gain > 5:
         pairing = (
             "Both played every side of the same decks, which cancelled nearly all the luck of the cards."
         )

@@ -3,6 +3,8 @@
 import base64
 from pathlib import Path
 
+import markupsafe
+
 from reports.document import Document
 from reports.plots import as_png
 from simcore.files import replace_file
@@ -20,12 +22,12 @@ def draw(folder: Path, document: Document) -> Path:
         if section.plot:
             picture = as_png(section.plot)
             replace_file(folder / f"{section.plot.name}.png", picture)
-            pictures[section.plot.name] = base64.b64encode(picture).decode()
+            pictures[section.plot.name] = markupsafe.Markup(base64.b64encode(picture).decode())
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
         trim_blocks=True,
-        finalize=lambda value: printable(value) if isinstance(value, str) and len(value) < 10_000 else value,
+        finalize=lambda value: printable(value) if type(value) is str else value,
     )
     page = templates.get_template(PAGE).render(document=document, pictures=pictures)
     replace_file(folder / PAGE, page.encode(errors="replace"))

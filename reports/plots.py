@@ -1,7 +1,8 @@
 """The look that all plots share, and drawing one to a PNG."""
 
+import functools
 import io
-import warnings
+from pathlib import Path
 from typing import Any
 
 from reports.document import Plot
@@ -25,17 +26,32 @@ _STYLE: Any = {
 
 
 def short(name: str, limit: int = 32) -> str:
-    """A user's name for something, cut to fit a plot."""
-    name = printable(name)
+    """Return a user's name for something as a plot can show it: cut to fit, and in letters that the font has."""
+    from anyascii import anyascii
+
+    name = "".join(
+        letter if ord(letter) in _drawable_letters() else anyascii(letter) or "?"
+        for letter in printable(name)
+    )
     return name if len(name) <= limit else f"{name[: limit // 3]}…{name[limit // 3 - limit + 1 :]}"
 
 
-def as_png(plot: Plot) -> bytes:
+@functools.cache
+def _drawable_letters() -> frozenset[int]:
+    """Return the characters of the font that comes with matplotlib, and so is the same on every machine."""
     import matplotlib
+    from matplotlib.ft2font import FT2Font
+
+    font = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+    return frozenset(FT2Font(str(font)).get_charmap())
+
+
+def as_png(plot: Plot) -> bytes:
+    """Draw a plot, ignoring any settings in the user's matplotlibrc."""
+    import matplotlib.style
     from matplotlib.figure import Figure
 
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with matplotlib.style.context(["default", _STYLE]):
         figure = Figure(figsize=(6.8, plot.height), dpi=150, layout="constrained")
         plot.draw(figure.add_subplot())
         picture = io.BytesIO()

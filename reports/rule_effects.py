@@ -9,7 +9,7 @@ from reports.document import Document, Plot, Section, Table, interval, number, p
 from reports.plots import BLUE, ORANGE
 from reports.provenance import ANYTIME_NOTE, provenance
 from simcore import Variants
-from simcore.experiments.game_measures import MEASURES, RATES
+from simcore.experiments.game_measures import MEASURES, NOT_MEASURED, RATES
 from simcore.words import listed
 
 if TYPE_CHECKING:
@@ -57,10 +57,15 @@ def variants_document(v: Variants) -> Document:
         adapted = "It was not tuned anew (--retune), but its own defaults differ among these rules."
     notes = [
         f"{v.strategy} plays every seat. {adapted}",
-        f"Skill is how often {v.strategy} beats {v.weaker}. A blow-out is won by half the target or more; a "
-        "comeback, from a fifth of the target behind. The spread is a standard deviation.",
+        f"Skill is how often {v.strategy} beats {v.weaker}. A blow-out is won by half the winner's total "
+        "or more, and a comeback from a fifth of that total behind. The spread is a standard deviation.",
         *[ANYTIME_NOTE] * v.anytime_valid,
     ]
+    if (v.differences["size"] == NOT_MEASURED).any():
+        notes.append(
+            "Some of these games were saved by an earlier version, which did not count the rows that are marked "
+            "as not measured. To measure them, give the command again with a new folder for --out."
+        )
     sections = [
         Section(text=notes),
         *sections,
@@ -88,14 +93,18 @@ def _headline(changes: pd.DataFrame) -> str:
         ]
         if parts:
             return " ".join(parts)
-    return "No clear difference."
+    if (changes["size"] == "not clear").any():
+        return "These games show no clear difference. More games (--games) may show one."
+    return "No difference that matters."
 
 
 def _changes(base: pd.DataFrame, changes: pd.DataFrame, axes: "Axes") -> None:
     shown = [
         (change, 100 if change.measure in RATES else 100 / max(abs(first), 1e-9))
         for first, change in zip(base["value"], changes.itertuples(), strict=True)
-        if change.measure != "capped_games" and (first or change.measure in RATES)
+        if change.measure != "capped_games"
+        and change.size != NOT_MEASURED
+        and (first or change.measure in RATES)
     ]
     for place, (change, scale) in enumerate(shown):
         colour = BLUE if "higher" in change.size else ORANGE if "lower" in change.size else "#bbbbbb"

@@ -42,7 +42,8 @@ def score_document(answer: Mapping[str, Any]) -> Document:
         Section(table=Table(("", ""), [row for row in cards if row[1]], 2)),
         Section(table=Table(("", ""), [*items, ("Total", number(answer["points"]))])),
     ]
-    return Document(f"One side's deal under {answer['rules_name']}", f"{answer['points']} points.", sections)
+    verdict = " ".join([f"{answer['points']} points.", *(f"Warning: {text}" for text in answer["warnings"])])
+    return Document(f"One side's deal under {answer['rules_name']}", verdict, sections)
 
 
 def verified_line(answer: Mapping[str, Any]) -> str:

@@ -37,6 +37,7 @@ def strategy_list() -> Answer:
 
 def shown(strategy: Strategy, rules: Rules) -> Answer:
     plugin, values = strategy.plugin, strategy.shown_values(rules)
+    idle = strategy.without_effect(rules)
     params = {
         name: {"value": values[name], "low": p.low, "high": p.high, "words": list(p.words), "help": p.help}
         for name, p in plugin.parameters.items()
@@ -49,6 +50,9 @@ def shown(strategy: Strategy, rules: Rules) -> Answer:
             notes.append(
                 f"The defaults are those tuned for {nearest_preset(rules.options, tuple(plugin.tuned))}."
             )
+        for reason in dict.fromkeys(idle.values()):
+            names = listed(name for name in idle if idle[name] == reason)
+            notes.append(f"Under {rules.label}, changing {names} has no effect, because {reason}.")
         sections += [
             Section(table=Table(("Parameter", "Value", "Allowed", "Meaning"), rows, 4)),
             Section(text=notes),
@@ -60,6 +64,7 @@ def shown(strategy: Strategy, rules: Rules) -> Answer:
         "about": plugin.about,
         "params": params,
         "presets": list(plugin.claims),
+        "without_effect": idle,
     }
     if net := strategy.net_for(rules):
         made = data["net"] = {"rules": net.about["rules_name"], "command": str(net.about.get("command", ""))}
@@ -101,4 +106,6 @@ def check_document(result: Mapping[str, Any]) -> Document:
     sections += [
         Section(f"Under {row['rules']}", code=row["failure"]) for row in result["rows"] if row["failure"]
     ]
+    if result.get("partial"):
+        return Document(f"Partial result. A check of {name}", f"So far: {verdict}", sections)
     return Document(f"A check of {name}", verdict, sections)

@@ -24,7 +24,9 @@ def sweep_document(s: Sweep) -> Document:
     rows = []
     for first in range(0, len(cells), opponents):
         setting = s.rows.iloc[first, :size].to_dict()
-        mark = "best" if setting == s.best else "too close" if setting in s.tied else ""
+        mark = ""
+        if _has_a_best(s):
+            mark = "best" if setting == s.best else "too close" if setting in s.tied else ""
         rows.append((*map(written, setting.values()), mark, *cells[first : first + opponents]))
     table = Table((*s.best, "", *(f"Against {name}" for name in s.against)), rows, size + 1)
     if size == 1:
@@ -46,16 +48,39 @@ def sweep_document(s: Sweep) -> Document:
         *provenance(s.setup, (s.setup["strategy"], *s.setup["against"]), s.command),
     ]
     title = f"Sweeping {s.strategy} under {s.setup['rules_name']}: {s.games:,} games a matchup"
-    if not s.changes_play:
-        return Document(title, "These settings all played the very same games, so none is best.", sections)
+    return Document(title, _verdict(s), sections)
+
+
+def _setting_count(s: Sweep) -> int:
+    return len(s.rows) // len(s.against)
+
+
+def _has_a_best(s: Sweep) -> bool:
+    """Return whether the leading setting is clearly better than at least one other."""
+    return len(s.tied) < _setting_count(s) - 1
+
+
+def _verdict(s: Sweep) -> str:
     wins = f"{percent_estimate(*s.best_win_rate)} against {listed(s.against)}"
-    return Document(
-        title, f"The best setting is {settings(s.best)}. On fresh deals it wins {wins}.", sections
-    )
+    if _setting_count(s) == 1:
+        return f"Only {settings(s.best)} was played, so there is nothing to compare it with. It wins {wins}."
+    if not s.changes_play:
+        return "These settings all played the very same games, so none is best."
+    rates = set(s.rows.iloc[:, len(s.best) + 1])
+    if rates in ({0.0}, {1.0}):
+        return f"Every setting {'won' if 1.0 in rates else 'lost'} every game, so none is best."
+    if not _has_a_best(s):
+        return (
+            "No setting is shown to be better than another: the differences could be luck. "
+            f"{settings(s.best)} did best here, and on fresh deals it wins {wins}."
+        )
+    return f"The best setting is {settings(s.best)}. On fresh deals it wins {wins}."
 
 
 def _findings(s: Sweep) -> list[str]:
-    if len(s.tied) > _MOST_NAMED:
+    if not _has_a_best(s):
+        texts = []
+    elif len(s.tied) > _MOST_NAMED:
         texts = [f"{len(s.tied)} other settings cannot be told from the best. They are marked below."]
     elif s.tied:
         texts = [f"These cannot be told from the best: {'; '.join(map(settings, s.tied))}."]
@@ -64,16 +89,17 @@ def _findings(s: Sweep) -> list[str]:
     if s.depends_on_opponent:
         bests = "; ".join(f"against {name}, {settings(best)}" for name, best in s.best_against.items())
         texts.append(f"The best depends on the opponent: {bests}.")
-    texts.append(
-        "All settings played the same decks, so they can differ clearly though their intervals overlap."
-    )
+    if _has_a_best(s):
+        texts.append(
+            "All settings played the same decks, so they can differ clearly though their intervals overlap."
+        )
     return texts + [ANYTIME_NOTE] * s.anytime_valid + capped_note(s.rows["capped_games"].sum())
 
 
 def _ticks(axis: Any, values: list[Any]) -> None:
     """Settings are spaced evenly, since `never` has no place on a scale. The last is always named."""
     places = range(len(values) - 1, -1, -(len(values) // 13 + 1))
-    axis.set_ticks(places, [written(values[place]) for place in places])
+    axis.set_ticks(places, [short(written(values[place])) for place in places])
 
 
 def _curves(s: Sweep, axes: "Axes") -> None:
@@ -85,9 +111,10 @@ def _curves(s: Sweep, axes: "Axes") -> None:
         axes.plot(value, color=colour, marker=marker, label=f"against {short(opponent, 22)}")
     if len(set(s.setup["start_scores"])) == 1:
         axes.axhline(100 / options_of(s.setup).sides, color=GREY, linestyle="--", linewidth=1, label="par")
-    axes.axvline(values.index(s.best[name]), color="black", linestyle=":", linewidth=1, label="best")
+    if _has_a_best(s):
+        axes.axvline(values.index(s.best[name]), color="black", linestyle=":", linewidth=1, label="best")
     _ticks(axes.xaxis, values)
-    axes.set(xlabel=name, ylabel="Games won, % (95 % bands)")
+    axes.set(xlabel=short(name), ylabel="Games won, % (95 % bands)")
     axes.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
@@ -104,5 +131,5 @@ def _heat_map(s: Sweep, opponent: int, axes: "Axes") -> None:
     _ticks(axes.xaxis, columns)
     _ticks(axes.yaxis, rows)
     axes.grid(False)
-    axes.set(xlabel=across, ylabel=up, title=f"Against {short(s.against[opponent])}")
+    axes.set(xlabel=short(across), ylabel=short(up), title=f"Against {short(s.against[opponent])}")
     axes.figure.colorbar(image, label=f"Games won, % (each within ±{(high - low).max() / 2:.1f})")

@@ -63,6 +63,8 @@ def _verdict(t: Tips) -> str:
             if (names := list(first["tip"][first["verdict"] == word]))
         ]
         found = "; ".join(parts) or "no tip clearly helps or hurts"
+        if (first["verdict"] == "never-applied").all():
+            found = f"{listed(first['tip'])} changed no move"
         sentences.append(f"For {player} against {first['against'].iloc[0]}, {found}.")
     return " ".join(sentences + [f"They disagree on {listed(t.disagreements)}."] * bool(t.disagreements))
 

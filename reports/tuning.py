@@ -93,7 +93,7 @@ def _search(t: Tuning, axes: "Axes") -> None:
 def _worth(t: Tuning, axes: "Axes") -> None:
     value, low, high = (100 * t.worth[column] for column in ("value", "low", "high"))
     labels = [
-        f"{short(name, 22)}: {written(start)} → {written(tuned)}"
+        f"{short(name, 22)}: {short(written(start))} → {short(written(tuned))}"
         for name, start, tuned, *_ in t.worth.itertuples()
     ]
     colours = [BLUE if clear else "#bbbbbb" for clear in (low > 0) | (high < 0)]

@@ -1,38 +1,44 @@
-"""Reads the files that users write, and writes ours without ever leaving half of one."""
+"""Read the files that users name, and write ours without ever leaving half of one."""
 
 import contextlib
 import errno
 import io
 import json
 import os
-import re
-import tomllib
-from collections.abc import Iterator
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 from simcore.errors import BadInput, Halt
-from simcore.words import grouped_in_list, normal, quote, suggestion
+from simcore.words import quote, suggestion
 
 MAX_FILE_BYTES = 1_000_000
-_SETTING = re.compile(r"\s*([A-Za-z][\w\- ]*?)\s*=\s*([^#]*?)\s*(#.*)?")
+# On Windows, a virus scanner or a file-syncing program holds a new file for a moment. These are the waits for it.
+RETRY_SECONDS = (0.05, 0.1, 0.25, 0.6, 1.0)
+_UNDECODABLE = "\ufffd"
 
 
 def missing_file(path: Path) -> BadInput:
+    """Return the error for a file that is not there, with the likely slip."""
     try:
         others = [other.name for other in path.parent.iterdir() if other.suffix == path.suffix]
-    except OSError:
+    except (OSError, ValueError):
         others = []
-    return BadInput(f"There is no file {quote(path, 200)}. {suggestion(path.name, others)}".strip())
+    hint = suggestion(path.name, others)
+    if any(letter in str(path) for letter in "\b\t\n\f\r"):
+        hint = "In double quotes, TOML reads \\t or \\n as one character. Write the path with / instead."
+    return BadInput(f"There is no file {quote(path, 200)}. {hint}".strip())
 
 
 @contextlib.contextmanager
 def _opened(path: Path) -> Iterator[io.BufferedReader]:
     try:
         file = path.open("rb")
-    except FileNotFoundError:
-        raise missing_file(path) from None
     except (OSError, ValueError) as error:
+        if not os.path.exists(path):
+            raise missing_file(path) from None
         raise BadInput(f"{quote(path, 200)} cannot be read: {getattr(error, 'strerror', error)}.") from None
     with file:
         yield file
@@ -40,12 +46,13 @@ def _opened(path: Path) -> Iterator[io.BufferedReader]:
 
 @contextlib.contextmanager
 def opened_text(path: Path) -> Iterator[io.TextIOWrapper]:
-    """A text file in UTF-8 or UTF-16, with or without a byte-order mark."""
+    """Open a text file in UTF-8 or UTF-16, with or without a byte-order mark."""
     with _opened(path) as file:
         yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """Return a file's content, or refuse it if it has more than `limit` bytes."""
     with _opened(path) as file:
         data = file.read(limit + 1)
     if len(data) > limit:
@@ -53,55 +60,34 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    """A TOML file, with its keys in normal form. Fractions stay text, so that `5.000` is not read as 5."""
+def read_text(path: Path) -> str:
+    """Return the text of a small file in UTF-8 or UTF-16, with a warning if some letters cannot be read."""
     data = read_bytes(path)
     text = data.decode(json.detect_encoding(data), errors="replace")
-    text = text.translate(str.maketrans("“”‘’\u00a0", "\"\"'' "))
-    try:
-        table = tomllib.loads("\n".join(map(_with_quotes, text.splitlines())), parse_float=str)
-    except (ValueError, RecursionError) as error:
-        problem = str(error).replace("Cannot overwrite a value", "A setting is given twice")
-        raise BadInput(f"{path}: {problem}. Each line should be a setting, like: target = 5000") from None
-    return normal_keys(table, str(path))
+    warn_if_not_utf8(text, path)
+    return text
 
 
-def normal_keys(table: dict[str, Any], source: str) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in table.items():
-        if normal(key) in found:
-            raise BadInput(f"{source}: {quote(key)} is given twice. Keep one.")
-        found[normal(key)] = value
-    return found
-
-
-def _with_quotes(line: str) -> str:
-    """Makes TOML of `splash = yes` and `hand size = 13`."""
-    found = _SETTING.fullmatch(line) if len(line) < 500 else None
-    if not found:
-        return line
-    key, value = found[1].replace(" ", "_"), found[2]
-    if value.count("[") != value.count("]") or value.startswith(("'", '"', "{")):
-        return key + line[found.end(1) :]
-    try:
-        tomllib.loads(f"key = {value}")
-    except ValueError:
-        return f"{key} = {json.dumps(value)}"
-    return f"{key} = {json.dumps(value) if grouped_in_list(value) else value}"
+def warn_if_not_utf8(text: str, path: Path) -> bool:
+    """Warn if some of the bytes behind this text could not be decoded, and return whether that is so."""
+    if _UNDECODABLE in text:
+        warnings.warn(
+            f"{quote(path, 200)} is not saved as UTF-8, so some of its letters cannot be read. "
+            "In your editor, choose Save As, and UTF-8 as the encoding.",
+            stacklevel=1,
+        )
+    return _UNDECODABLE in text
 
 
 def write_new(path: Path, text: str) -> None:
-    """Create a file, never over another."""
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise BadInput(f"{quote(path, 200)} exists already. Choose another name, or remove it.") from None
-    except OSError as error:
-        raise BadInput(f"{quote(path, 200)} cannot be written: {error.strerror}.") from None
+    """Create a whole file or none, and never over another."""
+    if os.path.lexists(path):
+        raise BadInput(f"{quote(path, 200)} exists already. Choose another name, or remove it.")
+    replace_file(path, text.encode())
 
 
 def make_folder(path: Path) -> Path:
+    """Create a folder and its parents if need be, and return it."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
@@ -109,26 +95,65 @@ def make_folder(path: Path) -> Path:
     return path
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Even if the power fails, the file is afterwards the old one or the new."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+def check_writable(path: Path, option: str) -> None:
+    """Refuse a path, given with this option, if no file can be created beside it."""
+    # The tempfile module is of no use here: on Windows it tries a forbidden folder again for hours.
+    draft = _draft_of(path)
     try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        with contextlib.suppress(OSError):
+        draft.write_bytes(b"")
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise BadInput(
+            f"{option} {quote(path, 200)} cannot be written: {cause}. Name another place."
+        ) from None
+    remove_file(draft)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write a file so that, even if the power fails, it is afterwards either the old one or the new."""
+    draft = _draft_of(path)
+    try:
+        try:
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        except (OSError, ValueError) as error:
+            raise _unwritable(path, error) from None
+        _once_free(path, lambda: os.replace(draft, path))
+    finally:
+        with contextlib.suppress(OSError, ValueError):
             draft.unlink()
-        raise _unwritable(path, error) from None
+
+
+def remove_file(path: Path) -> None:
+    """Remove a file if it is there."""
+    _once_free(path, lambda: path.unlink(missing_ok=True))
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}-{threading.get_native_id()}.part")
+
+
+def _once_free(path: Path, change: Callable[[], None]) -> None:
+    """Replace or remove a file, waiting briefly if another program has it open."""
+    for seconds in (0, *RETRY_SECONDS):
+        time.sleep(seconds)
+        try:
+            return change()
+        except PermissionError:
+            continue
+        except OSError as error:
+            raise _unwritable(path, error) from None
+    raise Halt(
+        f"{quote(path, 200)} cannot be changed: it is read-only, or open in another program such as Excel. "
+        "Close it and give the same command again: what was saved is kept."
+    )
 
 
 def _unwritable(path: Path, error: Exception) -> Halt:
-    is_full = getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    fix = (
-        "Make room, and give the same command again: what was saved is kept."
-        if is_full
-        else "Name another place."
-    )
+    if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        fix = "Make room, and give the same command again: what was saved is kept."
+    else:
+        fix = "Name another place."
     return Halt(f"{quote(path, 200)} cannot be written: {getattr(error, 'strerror', error)}. {fix}")

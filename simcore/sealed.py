@@ -24,19 +24,21 @@ def digest(data: Any) -> str:
 
 
 def write_sealed(path: Path, content: Mapping[str, Any], indent: int | None = None) -> None:
+    """Write the content with its checksum. It has format 1 unless it gives its own `format`."""
     whole = {"format": FORMAT, **content}
     replace_file(path, json.dumps({**whole, "checksum": digest(whole)}, indent=indent).encode())
 
 
-def read_sealed(path: Path) -> dict[str, Any]:
+def read_sealed(path: Path, newest_format: int = FORMAT) -> dict[str, Any]:
     try:
         content = dict(json.loads(path.read_bytes()))
         checksum = content.pop("checksum")
     except (OSError, ValueError, TypeError, KeyError, RecursionError):
         raise Damaged from None
-    if isinstance(content.get("format"), int) and content["format"] > FORMAT:
+    if isinstance(content.get("format"), int) and content["format"] > newest_format:
         raise BadInput(
-            f"{quote(path, 200)} has format {content['format']}, and this canasta-sim reads {FORMAT}. Upgrade it."
+            f"{quote(path, 200)} has format {content['format']}, and this canasta-sim reads {newest_format}. "
+            "Upgrade it."
         )
     if checksum != digest(content):
         raise Damaged

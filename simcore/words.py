@@ -69,11 +69,16 @@ def choose(word: Any, valid: Iterable[str], what: str, otherwise: str = "") -> s
     )
 
 
+def with_plain_signs(text: str) -> str:
+    """Return a number's text with ordinary digits and spaces, and with a hyphen for any kind of dash."""
+    return re.sub("[\u2010-\u2014\u2212]", "-", unicodedata.normalize("NFKC", text))
+
+
 def whole_number(value: Any) -> int:
     """Reads `200000`, `200_000`, `200,000`, `2e5` and `200k`."""
     if isinstance(value, int) and not isinstance(value, bool):
         return value
-    text = unicodedata.normalize("NFKC", str(value)).strip().lower().replace("−", "-")
+    text = with_plain_signs(str(value)).strip().lower()
     if _GROUPED.fullmatch(text):
         text = re.sub(r"[,_' ]", "", text)
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
@@ -114,22 +119,29 @@ def yes_or_no(value: Any) -> bool:
     return answer
 
 
-def grouped_in_list(text: str) -> str:
-    """A number that seems to have a comma for its thousands, in a list that commas part too."""
+def refuse_thousands_in_list(text: str) -> None:
+    """Refuse a list in which a number seems to have a comma for its thousands."""
     found = re.search(r"\b[1-9]\d{0,2},0\d\d\b", text)
     if not found and ", " in text:
         found = re.search(r"\b[1-9]\d?,\d{3}\b", text)
-    return found[0] if found else ""
+    if found:
+        readings = f"{found[0].replace(',', '')} or {found[0].replace(',', ', ')}"
+        raise BadInput(f"{quote(found[0])} in a list could be {readings}; write one of those.")
 
 
 def items(value: Any) -> list[Any]:
-    """A list, from a list or from `a,b,c`."""
+    """Return a list, given a list or text such as `a,b,c`. The word `none` is an empty list."""
     if isinstance(value, list | tuple):
         return list(value)
-    if thousands := grouped_in_list(str(value)):
-        readings = f"{thousands.replace(',', '')} or {thousands.replace(',', ', ')}"
-        raise BadInput(f"{quote(thousands)} in a list could be {readings}; write one of those.")
-    return [word.strip("\"'") for word in re.split(r"[,;\s]+", str(value).strip().strip("[]")) if word]
+    text = unicodedata.normalize("NFKC", str(value)).strip().strip("[]")
+    if normal(text) == "none":
+        return []
+    refuse_thousands_in_list(text)
+    # A space marks thousands before a leading zero, as in `1 000`; and in `1 500` if commas part the list.
+    text = re.sub(r"(?<=\d) (?=0\d\d\b)", "", text)
+    if re.search("[,;]", text):
+        text = re.sub(r"\b(\d\d?) (?=\d{3}\b)", r"\1", text)
+    return [word.strip("\"'") for word in re.split(r"[,;\s]+", text) if word]
 
 
 def one_or_many(value: Any) -> list[Any]:

@@ -30,10 +30,11 @@ from simcore.api import (
     must_take,
     outline,
 )
-from strategies.habits import Habits
+from strategies.habits import Habits, rules_of_thumb_without_effect
 from strategies.tactics import discarding, melding, sevens_and_aces, special_hands, timing
 
 Params = Habits
+WITHOUT_EFFECT = rules_of_thumb_without_effect
 TUNED = tomllib.loads(Path(__file__).with_name("club_tuned.toml").read_text("utf-8"))
 
 
@@ -129,7 +130,7 @@ def _wants_out(view: View, out: Melds, params: Params) -> bool:
 
 @outline
 def _open(view: View, closing: bool, params: Params) -> Melds:
-    is_waiting = view.minimum <= 50 and view.turn <= params.open_wait
+    is_waiting = view.minimum <= params.open_wait_up_to and view.turn <= params.open_wait
     if not closing and (is_waiting or _is_chasing(view, params)):
         return NOTHING
     start = sevens_and_aces.bold_melds(view, params.pure_meld_from, params.wild_meld_from)

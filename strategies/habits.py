@@ -1,12 +1,15 @@
 """The habits of a Canasta player as parameters, in players' units. They are `club`'s."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from simcore.api import NEVER, Param, Switch
 
 
 class Habits:
     # Opening
     open_wait = Param(
-        0, 0, 8, "At a minimum of 50 or less, wait so many turns to open from the hand.", always=NEVER
+        0, 0, 8, "Wait so many turns to open from the hand, at a minimum up to open_wait_up_to.", always=NEVER
     )
     open_cheaply = Switch(False, "Open with as few cards as will do, and lay the rest later.")
     open_keeping = Param(0, 0, 8, "Open from the hand only if so many cards remain after the discard.")
@@ -89,3 +92,65 @@ class Habits:
     cap_at_four = Switch(False, "Keep a meld at four cards, so that it can still take the pile.")
     rush_threes = Param(NEVER, 100, 2000, "Hurry when threes worth so much hang on a canasta.", never=NEVER)
     chase_within = Param(0, 0, 5, "Chase a special hand that is within so many cards.", never=0)
+
+    open_wait_up_to = Param(
+        50, 0, 200, "The highest opening minimum at which open_wait applies.", always=NEVER
+    ).added_later()
+
+
+def habits_without_effect(rules: Any, values: Mapping[str, Any]) -> dict[str, str]:
+    """Return those of a strategy's habits that cannot change a move under these rules, and why not.
+
+    This holds for every built-in strategy that has a parameter of the same name. `rules` is as `view.rules`.
+    """
+    lowest_minimum = min(list(rules.opening_minimums)[: rules.steps + 1])
+    waits_up_to = values.get("open_wait_up_to", NEVER)
+    conditions = [
+        (
+            lowest_minimum > waits_up_to,
+            f"it applies only at a minimum of {waits_up_to} or less, and the lowest here is {lowest_minimum} "
+            "(open_wait_up_to changes that)",
+            ["open_wait"],
+        ),
+        (
+            rules.frozen_always,
+            "the pile is always frozen under these rules",
+            ["freeze_at", "freeze_melds", "hold_pair_from"],
+        ),
+        (rules.frozen_never, "the pile is never frozen under these rules", ["hold_frozen_from"]),
+        (rules.american_threes, "black threes are never discarded under these rules", ["black_three_from"]),
+        (
+            rules.players == rules.sides,
+            "nobody has a partner under these rules",
+            ["ask_partner", "permit_below"],
+        ),
+        (not rules.wild_melds, "these rules have no meld of wilds", ["wild_meld_from"]),
+        (
+            not rules.pure_sevens_and_aces,
+            "these rules have no fines for sevens and aces",
+            ["pure_meld_from", "sevens_kept", "sevens_in_pile", "trap_stock"],
+        ),
+        (not rules.closed_canastas, "a meld may grow past seven cards under these rules", ["cap_at_four"]),
+        (
+            not rules.threes_need_canastas,
+            "threes need no canasta to score under these rules",
+            ["rush_threes"],
+        ),
+        (not rules.special_hands, "these rules have no special hands", ["chase_within"]),
+    ]
+    return {name: reason for holds, reason, names in conditions if holds for name in names if name in values}
+
+
+def rules_of_thumb_without_effect(rules: Any, values: Mapping[str, Any]) -> dict[str, str]:
+    """Return `habits_without_effect`, and what also holds for a player that spends a wild only for a purpose.
+
+    `expert` is not such a player: a forced habit also forbids moves that its net might choose for other reasons.
+    """
+    reasons = {}
+    if rules.frozen_never or not rules.discard_wilds:
+        reason = "the pile is never frozen" if rules.frozen_never else "a wild may not be discarded"
+        reasons["freeze_at"] = reasons["freeze_melds"] = f"{reason} under these rules"
+    if rules.frozen_always or not rules.take_with_wild:
+        reasons["take_wild_from"] = "a natural and a wild never take the pile under these rules"
+    own = {name: reason for name, reason in reasons.items() if name in values}
+    return own | habits_without_effect(rules, values)

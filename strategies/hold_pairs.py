@@ -5,9 +5,11 @@ It discards with some care. It differs from `meld-early` only in what it keeps b
 
 from simcore.api import Melds, Param, View
 from strategies import greedy
+from strategies.habits import rules_of_thumb_without_effect
 from strategies.tactics.melding import keep_pairs
 
 BASE = "meld-early"
+WITHOUT_EFFECT = rules_of_thumb_without_effect
 
 
 class Params:

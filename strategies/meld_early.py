@@ -4,10 +4,12 @@ It discards with some care. It differs from `hold-pairs` only in keeping nothing
 """
 
 from simcore.api import NEVER, Param, View
+from strategies.habits import rules_of_thumb_without_effect
 from strategies.tactics.discarding import careful_discard
 
 # greedy lays everything at once, and takes any pile.
 BASE = "greedy"
+WITHOUT_EFFECT = rules_of_thumb_without_effect
 
 
 class Params:

@@ -1,5 +1,7 @@
 """Positions, rule sets and cases for tests."""
 
+import contextlib
+import subprocess
 import sys
 import warnings
 from pathlib import Path
@@ -20,7 +22,17 @@ from simcore.running.matchup import read_matchup
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
-COMMAND = str(Path(sys.executable).with_name("canasta-sim"))
+PROGRAM = [sys.executable, "-c", "import cli; cli.main()"]
+# Windows cannot send SIGINT to one process, so the process raises it itself when it reads a line.
+_INTERRUPTIBLE = """
+import os, signal, threading, cli
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts by ignoring it.
+threading.Thread(target=lambda: os.read(0, 1) and signal.raise_signal(signal.SIGINT), daemon=True).start()
+{}
+cli.main()
+"""
+# A file name that would be markup if it were not escaped. Windows allows no angle brackets in a name.
+MARKUP = "&lt;script&gt;" if sys.platform == "win32" else "<script>"
 PRESETS = list(presets())
 RANKS = "456789TJQKA"
 
@@ -218,3 +230,21 @@ def timeless(data):
     if isinstance(data, dict):
         return {key: timeless(value) for key, value in data.items() if key != "timing"}
     return list(map(timeless, data)) if isinstance(data, list) else data
+
+
+@contextlib.contextmanager
+def start_command(words, preparation=""):
+    """Run a command line in a process of its own, which first runs the Python code in `preparation`."""
+    program = [sys.executable, "-c", _INTERRUPTIBLE.format(preparation), *map(str, words)]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(program, text=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def interrupt(process):
+    """Press Ctrl-C in a process that `start_command` started."""
+    process.stdin.write("\n")
+    process.stdin.flush()

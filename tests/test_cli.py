@@ -1,6 +1,5 @@
 import ast
 import os
-import signal
 import subprocess
 import sys
 
@@ -8,7 +7,7 @@ import pytest
 
 import simcore
 from simcore.words import whole_number
-from tests.support import COMMAND, ROOT
+from tests.support import PROGRAM, ROOT
 
 PLAY_KEYS = {
     *("deals_per_game", "turns_per_deal", "pile_takes_per_deal", "go_out_rate", "concealed_rate"),
@@ -45,9 +44,9 @@ def test_counts(text):
         ("greedy greedy --rules missing.toml", "no file 'missing.toml'"),
         ("greedy greedy --set traget=1", "Did you mean 'target'"),
         ("club:target=900 greedy", "is a rule, not a parameter"),
-        (f"{ROOT}/examples/rules/far-out.toml greedy", "holds rules, not a strategy"),
-        (f"greedy greedy --rules {ROOT}/examples/studies/freezing.toml", "holds a study"),
-        (f"greedy greedy --rules {ROOT}/tests/data/tuned-format-1.toml", "holds a strategy"),
+        ("examples/rules/far-out.toml greedy", "holds rules, not a strategy"),
+        ("greedy greedy --rules examples/studies/freezing.toml", "holds a study"),
+        ("greedy greedy --rules tests/data/tuned-format-1.toml", "holds a strategy"),
         ("greedy greedy --set target", "like target=3000"),
         ("greedy greedy --games 0", "--games must be from 1"),
         ("greedy greedy --games 1e13", "--games must be from 1"),
@@ -56,11 +55,12 @@ def test_counts(text):
         ("greedy greedy --seed x", "--seed"),
         ("greedy greedy --start-scores 100", "like 0:3000"),
         ("greedy greedy --gmes 5", "--games"),
-        (f"greedy greedy --games 1e12 --out {ROOT}/README.md/run", "cannot be written"),
-        (f"greedy greedy --games 1e12 --out {ROOT}/README.md", "is a file"),
+        ("greedy greedy --games 1e12 --out README.md/run", "cannot be written"),
+        ("greedy greedy --games 1e12 --out README.md", "is a file"),
     ],
 )
-def test_bad_input_is_refused_before_any_play(command, words, message):
+def test_bad_input_is_refused_before_any_play(command, monkeypatch, words, message):
+    monkeypatch.chdir(ROOT)
     outcome = command("compare", *words.split(), "--json")
     assert (outcome.code, outcome.out) == (2, "")
     assert message in outcome.err
@@ -86,34 +86,9 @@ def test_help_imports_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
 
 
-def test_ctrl_c_stops_even_a_strategy_that_never_returns(write):
-    stuck = write(
-        "stuck.py",
-        "def discard(view, params):\n    while view.random_below(9) < 10:\n        pass\n    return 0",
-    )
-    announce = """if True:
-        import signal, sys, cli, reports.progress_bar
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts by ignoring it.
-        reports.progress_bar.ProgressBar.played = lambda *_: print("on", file=sys.stderr)
-        cli.main()
-    """
-    process = subprocess.Popen(
-        [sys.executable, "-c", announce, "compare", stuck, "greedy"], stderr=subprocess.PIPE, text=True
-    )
-    try:
-        assert "on\n" in iter(process.stderr.readline, "")
-        with pytest.raises(subprocess.TimeoutExpired):
-            process.wait(0.5)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 130
-        assert "Traceback" not in process.stderr.read()
-    finally:
-        process.kill()
-
-
 def test_print_works_uncompiled_and_stays_out_of_the_json(write):
     talker = write("talker.py", "def ask(view, params):\n    print('holding', view.hand)\n    return False")
-    words = [COMMAND, "compare", talker, "greedy", "--games", "2", "--json"]
+    words = [*PROGRAM, "compare", talker, "greedy", "--games", "2", "--json"]
     for flags, env in ((["--no-compile"], {}), ([], {"NUMBA_DISABLE_JIT": "1"})):
         done = subprocess.run(words + flags, env=os.environ | env, capture_output=True, text=True, check=True)
         assert done.stdout.startswith("{") and "holding" in done.stderr
@@ -123,7 +98,10 @@ LAYERS = [
     "errors",
     "words",
     "files",
+    "toml_files",
     "sealed",
+    "shell",
+    "waiting",
     "progress",
     "jit",
     "cards",

@@ -24,22 +24,22 @@ def test_examples(page, command, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for language, text in blocks(page):
         if language == "python" and text.startswith('"""'):
-            (tmp_path / "mine.py").write_text(text)
+            (tmp_path / "mine.py").write_text(text, "utf-8")
         elif language == "python":
             exec(text, {})
         elif language == "json":
-            (tmp_path / "cases.jsonl").write_text(text)
+            (tmp_path / "cases.jsonl").write_text(text, "utf-8")
             assert command("verify", "cases.jsonl").code == 0
         elif "[[experiment]]" in text:
-            (tmp_path / "study.toml").write_text(text)
+            (tmp_path / "study.toml").write_text(text, "utf-8")
         elif text.startswith("hand ="):
-            (tmp_path / "position.toml").write_text(text)
+            (tmp_path / "position.toml").write_text(text, "utf-8")
         elif language == "text":  # It needs other machines.
             continue
         elif text.startswith("[[tip]]"):
-            (tmp_path / "own.toml").write_text(text)
+            (tmp_path / "own.toml").write_text(text, "utf-8")
         elif language == "toml" and not text.startswith("[project"):
-            (tmp_path / "x.toml").write_text(text)
+            (tmp_path / "x.toml").write_text(text, "utf-8")
             assert command("rules" if text.startswith("base") else "strategies", "show", "x.toml").code == 0
         for line in re.findall(r"^canasta-sim (.*)", text, re.M):
             line, _, saved_as = line.partition(" > ")
@@ -51,12 +51,12 @@ def test_examples(page, command, tmp_path, monkeypatch):
             )
             assert outcome.code == 0, (line, outcome.err)
             if saved_as:
-                (tmp_path / saved_as).write_text(outcome.out)
+                (tmp_path / saved_as).write_text(outcome.out, "utf-8")
 
 
 def test_links_and_names():
     for page in PAGES:
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page, target)
     api, habits = ((ROOT / "docs" / name).read_text("utf-8") for name in ("strategy-api.md", "strategies.md"))
     between_four_and_ace = {"FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN", "JACK", "QUEEN"}

@@ -3,8 +3,8 @@
 import json
 import math
 import os
-import shlex
 import time
+import warnings
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -29,14 +29,15 @@ from simcore.errors import BadInput
 from simcore.experiments import setup
 from simcore.experiments.conduct import Means
 from simcore.experiments.search_space import alone
-from simcore.files import read_toml
 from simcore.jit import is_compiling
 from simcore.plugins.strategy import load_strategy
 from simcore.referee import cases
 from simcore.rules.options import written
 from simcore.running.matchup import Matchup, derived_seed, read_seed
 from simcore.running.runner import Runner
+from simcore.shell import shell_command
 from simcore.stats.intervals import Estimate
+from simcore.toml_files import read_toml
 from simcore.words import listed, number_within, yes_or_no
 
 MAX_ROLLOUTS = 1_000_000
@@ -58,6 +59,8 @@ class Advice:
     setup: dict[str, Any]
     command: str
     timing: dict[str, float] = field(compare=False)
+    warnings: list[str] = field(default_factory=list)
+    """What looks like a slip in the position."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"moves": self.moves}
@@ -69,7 +72,7 @@ class Advice:
             for name in ESTIMATES:
                 row[name] = Estimate(row[name], row.pop(f"{name}_low"), row.pop(f"{name}_high"))._asdict()
             moves.append({**json.loads(row.pop("keys")), **row})
-        names = ("position", "assumed", "fitted_games", "setup", "command", "timing")
+        names = ("position", "assumed", "warnings", "fitted_games", "setup", "command", "timing")
         return {"moves": moves, **{name: getattr(self, name) for name in names}}
 
     def __repr__(self) -> str:
@@ -114,7 +117,7 @@ def plan_advice(
         "advise",
         [matchup],
         position=position.to_json(),
-        seat=position.game.table.seat,
+        seat=position.seat,
         strategy=setup.describe_team(player, position.rules),
     )
     words = ["canasta-sim", "advise", *([str(source)] if isinstance(source, str | os.PathLike) else [])]
@@ -128,6 +131,10 @@ def plan_advice(
         *["--rollouts", str(count)] * bool(count),
     ]
 
+    command = shell_command(words)
+    for warning in position.warnings:
+        warnings.warn(warning, stacklevel=1)
+
     def run(runner: Runner) -> Advice:
         pool, began = ThreadPoolExecutor(runner.jobs if is_compiling() else 1), time.perf_counter()
         try:
@@ -137,10 +144,10 @@ def plan_advice(
         seconds = time.perf_counter() - began
         timing = {"play_seconds": seconds, "rollouts_per_second": int(moves["rollouts"].sum()) / seconds}
         return Advice(
-            position.to_json(), position.assumed, moves, games, described, shlex.join(words), timing
+            position.to_json(), position.assumed, moves, games, described, command, timing, position.warnings
         )
 
-    return setup.Plan(described, shlex.join(words), [matchup], None, run)
+    return setup.Plan(described, command, [matchup], None, run)
 
 
 def _position(source: Any, keys: dict[str, Any]) -> Position:

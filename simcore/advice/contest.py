@@ -88,7 +88,8 @@ class Contest:
 
     def measure(self, entrant: Entrant, best: Entrant) -> dict[str, Any]:
         """Each is the best's figure plus its own lead on their shared deals, so that all are on one footing."""
-        count, corrected = len(entrant), FIXED.shared_by(len(self.entrants) - 1)
+        # A play is judged on the deals that it had when it was dropped, which could have been after any round.
+        count, corrected = len(entrant), FIXED.among_all_pairs(len(self.entrants)).shared_by(len(ROUNDS))
         own, bests = (
             self._chances(one.rows[:count], 1 + GROUPS)[:, 1:].mean(axis=0) for one in (entrant, best)
         )

@@ -44,8 +44,14 @@ def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> tupl
     to_place = unseen.size - hidden_pile - in_talons + sum(seat.known.size for seat in seats)
     takers = [side for side, is_given in enumerate(given.has_threes) if not is_given]
 
+    # A player who has yet to take a turn, or who keeps a three toward a straight, holds threes in his hand.
+    in_hands = sum(_most_threes_held(game, seat) for seat in range(1, rules.players))
     tabled = 0
-    if given.stock is not None and takers:
+    if given.stock is None and takers:
+        drawn_share = 1 - (to_place - sum(sizes) + in_talons) / rules.deck_size
+        due = round(rules.deck.only(rules.bonus_threes).size * drawn_share / rules.sides)
+        tabled = min(due, len(loose) // len(takers)) * len(takers) if rules.american_threes else 0
+    elif given.stock is not None and takers:
         drawn_share = 1 - given.stock / rules.deck_size
         tabled = (
             int(len(loose) * drawn_share / len(takers)) * len(takers)
@@ -53,7 +59,7 @@ def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> tupl
             else to_place - sum(sizes) - given.stock
         )
         tabled = min(max(tabled, len(loose) - given.stock - in_talons, 0), len(loose))
-    stock = max(to_place - sum(sizes), len(loose)) if given.stock is None else given.stock
+    stock = max(to_place - sum(sizes) - tabled, len(loose) - tabled) if given.stock is None else given.stock
     more_hidden = 0
     while (spare := to_place - tabled - stock - more_hidden - sum(sizes)) and free:
         # Only taking the pile, melding or drawing two changes the size of a hand.
@@ -75,7 +81,7 @@ def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> tupl
             f"{'with no place' if spare > 0 else 'more than there are'}: the packs hold {rules.deck_size}. "
             "Check the stock, the hand sizes and the pile (? is an unknown card), or leave a size out."
         )
-    if len(loose) - tabled > stock + in_talons:
+    if len(loose) - tabled > stock + in_talons + in_hands:
         raise BadInput(
             f"{counted(len(loose) - tabled, 'bonus three')} not on the table cannot all lie in a stock of {stock}. "
             "Check the threes, or leave them out."
@@ -101,7 +107,26 @@ def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> tupl
     return assumed, more_hidden
 
 
-def _usual_size(game: Game, seat: int) -> int:
-    rules = game.table.rules
-    laid = game.table.sides[seat % rules.sides].melds.cards.size
-    return max(rules.hand_size - laid * rules.sides // rules.players, min(_SMALL_HAND, rules.hand_size))
+def _most_threes_held(game: Game, index: int) -> int:
+    rules, seat = game.table.rules, game.table.seats[index]
+    if not rules.american_threes:
+        return 0
+    return rules.hand_size if seat.turns == 0 else int(rules.straight > 0)
+
+
+def _usual_size(game: Game, index: int) -> int:
+    """Return the likely size of a hand: the deal, with its share of the side's talon, less its share of the melds."""
+    table, rules = game.table, game.table.rules
+    seat_count, side = rules.players // rules.sides, index % rules.sides
+    melds = table.sides[side].melds
+    size = float(rules.hand_size)
+    if rules.draw > 1:
+        # Each turn adds a card to a hand and to the pile, so the others have gained about as much as the player.
+        own_gain = game.hands[0].size + table.sides[0].melds.cards.size / seat_count - rules.hand_size
+        size += max(own_gain, table.pile.size / rules.players)
+    if melds:
+        is_waiting = any(table.seats[seat].talon_size for seat in range(side, rules.players, rules.sides))
+        # Which side opened first is not known, so each is given the mean of the talons that were earned.
+        talon = 0 if is_waiting else sum(list(rules.talons)[: table.openings]) / table.openings
+        size += (talon - melds.cards.size) / seat_count
+    return max(round(size), min(_SMALL_HAND, rules.hand_size))

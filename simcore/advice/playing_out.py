@@ -1,6 +1,7 @@
 """Runs rollouts on threads. Deal number n is the same for every move, and on any number of threads."""
 
 import contextvars
+import functools
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,8 @@ from simcore.plugins.seating import DecisionError, Seated
 from simcore.plugins.strategy import Strategy
 from simcore.running import failure
 from simcore.running.sums import Ints
+from simcore.running.watchdog import supervise
+from simcore.waiting import wait_for
 from simcore.words import printable
 
 COLUMNS = tuple(Outcome.layout)
@@ -67,7 +70,7 @@ class Table:
             ]
             for move, deals in work
         ]
-        return [np.concatenate([future.result() for future in parts]) for parts in futures]
+        return [np.concatenate([wait_for(future) for future in parts]) for parts in futures]
 
     def _play(self, move: Move, deals: range) -> Ints:
         self._call(rollouts.roll_out, move, deals.start, len(deals))
@@ -79,8 +82,9 @@ class Table:
     def _call(self, function: Any, move: Move, *numbers: int) -> None:
         block, name = self._block, printable(self.strategy.label)
         block.move = move
+        play = functools.partial(compiled(function), block, *numbers)
         try:
-            compiled(function)(block, *numbers)
+            supervise(play, block.game, lambda: f"It is the strategy {name}, in a game from this position.")
         except (NativeError, DecisionError) as error:
             raise StrategyFailure(
                 f"The strategy {name} raised {error.__cause__ or error} in a rollout. Try `strategies check`."

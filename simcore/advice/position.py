@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simcore.advice.filling_in import Counts, fill_in, may_lie_hidden
+from simcore.advice.history import HISTORY_KEYS, history_keys, read_history
+from simcore.advice.plausibility import likely_slips
 from simcore.cards.grouping import Group
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import groups
@@ -26,6 +28,7 @@ from simcore.words import items, number_within
 KEYS = (
     *("rules", "set", *POSITION_KEYS, "their_score", "drawn"),
     *("stock", "hand_sizes", "talon_sizes", "threes", "their_threes", "known"),
+    *HISTORY_KEYS,
 )
 
 
@@ -44,13 +47,18 @@ class Position:
     assumed: list[str] = field(default_factory=list)
     played: Move | None = None
     """What the player did, if this is from a record."""
+    seat: int = 0
+    """The player's seat in that record. In `game` he is always in seat 0."""
+    warnings: list[str] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
         """The keys that would give this position again, with the other seats and sides in order of play."""
         table, options = self.game.table, self.rules.options
         own, *theirs = (table.sides[(table.side + n) % options.sides] for n in range(options.sides))
         seats = [table.seats[(table.seat + n) % options.players] for n in range(1, options.players)]
+        rules = {"rules": self.rules.preset, "set": self.rules.changes}
         return {
+            **{key: value for key, value in rules.items() if value not in ("classic", {})},
             "hand": str(self.game.hands[table.seat]),
             "drawn": self.drawn,
             "melds": groups(own.melds),
@@ -65,10 +73,12 @@ class Position:
             "hand_sizes": [seat.hand_size for seat in seats],
             "talon_sizes": [seat.talon_size for seat in seats],
             "known": [str(seat.known) for seat in seats],
+            **history_keys(self.game),
         }
 
 
-def read_position(given: Mapping[str, Any]) -> Position:
+def read_position(given: Mapping[str, Any], was_played: bool = False) -> Position:
+    """Return the position that these keys describe. One that `was_played` in a legal game is not doubted."""
     keys = cases.Keys(given, KEYS, "a position")
     rules = keys.rules()
     options, game = rules.options, Game()
@@ -111,7 +121,9 @@ def read_position(given: Mapping[str, Any]) -> Position:
     table.seats[0].has_melded, table.seats[0].hand_size = keys.flag("has_melded", bool(melds[0])), len(hand)
     if options.canasta_closes_rank:
         close_ranks(game)
-    _refuse_impossible(game, options, keys.flag("drawn"), pile.count(NO_CARD))
+    read_history(keys, game, options)
+    if not was_played:
+        _refuse_impossible(game, options, keys.flag("drawn"), pile.count(NO_CARD))
 
     talons = tuple(0 if n < table.openings else size for n, size in enumerate(options.talons))
     talons = () if table.rules.talons_from_stock else talons
@@ -127,7 +139,7 @@ def read_position(given: Mapping[str, Any]) -> Position:
     filled, more_hidden = fill_in(game, counts, pile.count(NO_CARD), sum(talons) + sum(waiting))
     assumed, pile = assumed + filled, [NO_CARD] * more_hidden + pile
     if options.talons and table.openings and "talon_sizes" not in keys:
-        assumed.append("No talon waits to be picked up.")
+        assumed.append("No talon waits: any that was earned is in its owner's hand.")
     assumed += [
         f"{whose} score is 0."
         for key, whose in (("score", "Your"), ("their_score", "Their"))
@@ -136,7 +148,9 @@ def read_position(given: Mapping[str, Any]) -> Position:
     if NO_CARD in pile:
         assumed.append("No unknown card of the pile freezes it.")
     shown = " ".join("?" if card == NO_CARD else SYMBOLS[card] for card in pile)
-    return Position(rules, game, keys.flag("drawn"), shown, pile.count(NO_CARD), talons, assumed)
+    drawn = keys.flag("drawn")
+    slips = [] if was_played else likely_slips(game, drawn)
+    return Position(rules, game, drawn, shown, pile.count(NO_CARD), talons, assumed, warnings=slips)
 
 
 def _pile(keys: cases.Keys) -> list[int]:
@@ -254,11 +268,11 @@ def _refuse_impossible(game: Game, options: Options, drawn: bool, hidden_pile: i
         raise BadInput(
             "Black threes are melded only in going out, so this deal is over. Take them out of the melds."
         )
-    if (
-        not options.discard_wilds
-        and not table.rules.has_upcard
-        and table.pile.only(table.rules.never_discarded)
-    ):
+    # A player who holds nothing else must throw a wild, which is too rare to assume unless the discards show it.
+    banned = table.pile.only(table.rules.never_discarded).kinds
+    for seat in table.seats:
+        banned -= seat.discarded.kinds
+    if not options.discard_wilds and not table.rules.has_upcard and banned:
         raise BadInput(
             "pile: under these rules no wild and no bonus three can lie in it. Check the pile, or the rules."
         )

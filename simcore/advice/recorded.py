@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from simcore.advice.position import Position
+from simcore.advice.position import Position, read_position
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import Cards
 from simcore.engine.state import Game
@@ -57,7 +58,9 @@ def recorded_position(record: Mapping[str, Any], deal: Any, turn: Any, drawn: bo
     for index, other in enumerate(game.table.seats):
         game.hands[index] = whole.hands[index] if index == seat else other.known
     game.table.seats[seat].hand_size = game.hands[seat].size
-    table, talons = game.table, tuple(talon.size for talon in whole.dealt_talons)
+    table = game.table
     cards = [] if table.top == NO_CARD else [*(table.pile - Cards.of(table.top)), table.top]
     pile = " ".join(SYMBOLS[card] for card in cards)
-    return Position(keys.rules(), game, drawn, pile, 0, talons, [], move)
+    # Going through the keys makes sure that they hold all that the advice rests on.
+    known = Position(keys.rules(), game, drawn, pile).to_json()
+    return replace(read_position(known, was_played=True), played=move, seat=seat)

@@ -13,6 +13,7 @@ from simcore.running.matchup import Matchup
 from simcore.running.self_play import play_shift
 from simcore.stats.chances import chances, fit
 from simcore.stats.intervals import Floats
+from simcore.waiting import wait_for
 
 DEALS = 8000
 GROUPS = 8
@@ -45,7 +46,7 @@ def played_games(matchup: Matchup, deals: int, pool: ThreadPoolExecutor) -> Play
         futures = [
             pool.submit(contextvars.copy_context().run, play_shift, matchup, None, part) for part in games
         ]
-        shifts += [future.result() for future in futures]
+        shifts += [wait_for(future) for future in futures]
     whole = [len(shift.is_last) - int(np.argmax(shift.is_last[::-1])) for shift in shifts]
     before, after, is_last = (
         np.concatenate([getattr(shift, name)[:end] for shift, end in zip(shifts, whole, strict=True)])

@@ -1,5 +1,6 @@
 """Reads melds, and additions to melds, as people type them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from simcore.errors import BadInput
 from simcore.words import quote
 
 _WILDS = (TWO, JOKER)
+_BRACKETS = r"[\[\]()]"
+_SMALLEST_MELD = 3
 
 
 @dataclass
@@ -19,6 +22,8 @@ class Group:
 
     cards: list[int] = field(default_factory=list)
     name: int | None = None
+    after: str = field(default="", compare=False)
+    """The separator that was written before it."""
 
     @property
     def ranks(self) -> set[int]:
@@ -34,7 +39,9 @@ class Group:
 def read_groups(written: str | Sequence[str], wild_melds: bool) -> list[Group]:
     """From one string with the groups apart, or from a list of groups. Only black threes are ever melded."""
     if isinstance(written, str):
-        return _split(written, wild_melds)
+        if not re.search(_BRACKETS, written):
+            return _split(written, wild_melds)
+        written = re.split(_BRACKETS, written)
     groups = []
     for text in written:
         chunks = read_chunks(text, BLACK_THREE)
@@ -44,12 +51,49 @@ def read_groups(written: str | Sequence[str], wild_melds: bool) -> list[Group]:
     return [group for group in groups if group.cards]
 
 
+def read_table_melds(written: str | Sequence[str], wild_melds: bool) -> list[Group]:
+    """Read melds that lie on the table, where wilds too few to be a meld must belong to a neighbour."""
+    if not isinstance(written, str) or re.search(_BRACKETS, written):
+        return read_groups(written, wild_melds)
+    chunks = read_chunks(written, BLACK_THREE)
+    lone_wilds = [
+        card for chunk in chunks if not Group(list(chunk.cards), chunk.name).ranks for card in chunk.cards
+    ]
+    if wild_melds and len(lone_wilds) >= _SMALLEST_MELD:
+        return _split(written, wild_melds)
+    groups = _split(written, wild_melds=False)
+    melds: list[Group] = []
+    for group, following in zip(groups, [*groups[1:], None], strict=False):
+        left = _closeness(group.after) if melds else 0
+        right = _closeness(following.after) if following and following.ranks else 0
+        if group.ranks or not (left or right):
+            melds.append(group)
+        elif left > right:
+            melds[-1].cards += group.cards
+        elif following and right > left:
+            following.cards += group.cards
+            following.after = group.after
+        else:
+            raise BadInput(
+                f"In {quote(written)}, {group} could belong to either meld. "
+                f"Write {melds[-1]}{group} {following}, or {melds[-1]} {following}{group}."
+            )
+    return melds
+
+
+def _closeness(separator: str) -> int:
+    """Return how strongly a separator ties what follows to what came before: 0 means that it always parts them."""
+    if set(separator) & set(";/|"):
+        return 0
+    return 1 if "," in separator else 2
+
+
 def _split(text: str, wild_melds: bool) -> list[Group]:
     """Spaces and commas part groups, except in a meld that is spelt out: `K K K 2`, `three kings and a two`."""
     groups: list[Group] = []
     spelt_out = False
     for chunk in read_chunks(text, BLACK_THREE):
-        group, is_loose = Group(list(chunk.cards), chunk.name), _is_loose(chunk)
+        group, is_loose = Group(list(chunk.cards), chunk.name, chunk.after), _is_loose(chunk)
         last = groups[-1] if groups and chunk.name is None else None
         continues = last is not None and spelt_out and is_loose and not set(chunk.after) & set(";/|")
         adds_wilds = (

@@ -47,7 +47,7 @@ class Melds(Value):
     @property
     def sizes(self) -> Cards:
         """The number of cards in the meld of each natural rank."""
-        return (self.cards + self._wilds).only(NATURALS)
+        return self.cards._add_wide(self._wilds).only(NATURALS)
 
     @property
     def wild_meld(self) -> int:
@@ -102,7 +102,9 @@ class Melds(Value):
         return Melds(self.naturals.only(ranks) + wild_cards, wilds, jokers)
 
     def __add__(self, other: "Melds") -> "Melds":
-        return Melds(self.cards + other.cards, self._wilds + other._wilds, self.jokers + other.jokers)
+        return Melds(
+            self.cards + other.cards, self._wilds._add_wide(other._wilds), self.jokers + other.jokers
+        )
 
     def __sub__(self, other: "Melds") -> "Melds":
         return Melds(self.cards - other.cards, self._wilds - other._wilds, self.jokers - other.jokers)
@@ -121,7 +123,7 @@ NOTHING = Melds(NO_CARDS, NO_CARDS, NO_CARDS)
 def lay(rank: int, naturals: int = 0, twos: int = 0, jokers: int = 0) -> Melds:
     """Cards for the meld of one rank: `lay(KING, 2, jokers=1)` is KKJo."""
     cards = Cards.of(rank, naturals) + Cards.of(TWO, twos) + Cards.of(JOKER, jokers)
-    return Melds(cards, Cards.of(rank, twos) + Cards.of(rank, jokers), Cards.of(rank, jokers))
+    return Melds(cards, Cards.of(rank, twos)._add_wide(Cards.of(rank, jokers)), Cards.of(rank, jokers))
 
 
 @inline

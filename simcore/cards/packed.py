@@ -9,8 +9,16 @@ from dataclasses import dataclass
 
 from simcore.cards.kinds import ACE, BLACK_THREE, JOKER, NO_CARD, RED_THREE, SYMBOLS, TWO
 from simcore.jit import Value, inline
-from simcore.jit.intrinsics import leading_zeros, popcount, trailing_zeros, wrapping_mul, wrapping_sub
+from simcore.jit.intrinsics import (
+    leading_zeros,
+    popcount,
+    trailing_zeros,
+    when_interpreted,
+    wrapping_mul,
+    wrapping_sub,
+)
 
+MAX_COPIES = 15
 _EVERY = 0x111_1111_1111_1111
 _NATURAL = 0x111_1111_1111
 _TOP_BITS = 8 * _EVERY
@@ -134,6 +142,8 @@ class Cards(Value):
     @staticmethod
     def each(ranks: Ranks, copies: int = 1) -> "Cards":
         """So many copies of each of these ranks."""
+        if when_interpreted(int(copies) & ~MAX_COPIES):
+            raise ValueError("the number of cards must be from 0 to 15")
         return Cards(ranks._bits * (int(copies) & 15))
 
     def count(self, card: int) -> int:
@@ -205,6 +215,15 @@ class Cards(Value):
         return self - self.without(other)
 
     def __add__(self, other: "Cards") -> "Cards":
+        total = self._bits + other._bits
+        # A bit of the sum that differs from the XOR of the two is a carry. One into a count's lowest bit has come
+        # from the count below.
+        if when_interpreted((total ^ self._bits ^ other._bits) & _EVERY << 4):
+            raise OverflowError("Cards can hold at most 15 of a kind")
+        return Cards(total)
+
+    def _add_wide(self, other: "Cards") -> "Cards":
+        """Add, letting a count that passes 15 run on into the next kind's room. See `wide_count`."""
         return Cards(self._bits + other._bits)
 
     def __sub__(self, other: "Cards") -> "Cards":

@@ -105,7 +105,7 @@ def _tokens(text: str) -> list[_Token]:
     text = "".join(
         c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf")
     )
-    text = text.translate(str.maketrans("’×–—、", "'x--,"))
+    text = text.translate(str.maketrans("’×–—、[]()", "'x--,;;;;"))
     rewrites = [
         (r"\b(black|red)[ -]?(?:three|3)(?='?s?\b)", r"\1three"),
         (r"\b(?:three|3) of (?:hearts|diamonds)\b", "redthree"),
@@ -114,6 +114,9 @@ def _tokens(text: str) -> list[_Token]:
         (r"\b(?:a )?pair of\b", "two"),
         (r"(?<=\d) +x +", "x"),
         (r" *: *", ":"),
+        # Some programs write a ten as X, and their two jokers as J1 and J2. J2 is left to `_refuse_numbered_joker`.
+        (rf"\bx(?={_SUIT}(?!\w))", "10"),
+        (r"\bj1\b", "Jo"),
         # A suit that stands alone belongs to its neighbour, on the side where the first card has it.
         (
             rf"([{_SUIT_SIGNS}]) +" if text.lstrip()[:1] in _SUIT_SIGNS else rf" +([{_SUIT_SIGNS}])(?!\w)",
@@ -124,7 +127,17 @@ def _tokens(text: str) -> list[_Token]:
         text = re.sub(pattern, replacement, text, flags=re.I)
     text = re.sub(r"\band\b", "&", text, flags=re.I)
     found = re.findall(r"([\s,;/|+&.\-]*)([^\s,;/|+&.\-]+)", text)
+    _refuse_numbered_joker([word for _, word in found])
     return [_Token(word, gap.strip() or (gap[:1] and " ")) for gap, word in found]
+
+
+def _refuse_numbered_joker(words: list[str]) -> None:
+    """Refuse J2 among cards that all have suits, where it is as likely to be the second joker."""
+    others = [word for word in words if word.lower() != "j2"]
+    with_suits = rf"jo|((({_RANK}){_SUIT})+|({_SUIT}({_RANK}))+)"
+    has_suit = any(word.lower() != "jo" for word in others)
+    if has_suit and len(others) < len(words) and all(re.fullmatch(with_suits, word, re.I) for word in others):
+        raise BadInput("'J2' could be a joker (write Jo), or a jack and a two (write J 2).")
 
 
 def _chunks(tokens: list[_Token]) -> Iterator[Chunk]:

@@ -3,14 +3,12 @@
 from simcore.engine.chance import random_word
 from simcore.engine.dealing import deal, new_shuffle
 from simcore.engine.scoring import NO_HANDS, Score, score_side
-from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, SPECIAL_HAND, STOCK_OUT, Game
+from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, LARGEST_SQUARED, SPECIAL_HAND, STOCK_OUT, Game
 from simcore.engine.turn import play_turn
 from simcore.jit import outline
 from simcore.jit.intrinsics import clear, clear_bytes
 
 _FAR = 2**62
-# Far beyond any real deal; it keeps the sums of squares within 64 bits.
-_LARGEST_SQUARED = 50_000
 
 
 def play_game(game: Game, decks: int) -> bool:
@@ -72,7 +70,9 @@ def score_deal(game: Game) -> None:
         side, result, score = game.table.sides[index], game.result.sides[index], score_of(game, index)
         side.total += score.points
         result.total = side.total
-        result.squared_points += min(abs(score.points), _LARGEST_SQUARED) ** 2
+        counted = min(abs(score.points), LARGEST_SQUARED)
+        result.squared_points += counted * counted
+        game.result.excess_squares += score.points * score.points - counted * counted
         winners = 1 if score.points > most else winners + (score.points == most)
         most, winner = max(most, score.points), index if score.points > most else winner
         lead = max(lead, side.total)

@@ -13,6 +13,10 @@ from simcore.rules.options import MAX_PLAYERS
 IN_PLAY, WENT_OUT, CONCEALED, SPECIAL_HAND, STOCK_OUT, FAULT = range(6)
 
 
+# Larger deal scores are squared into `excess_squares`, so that sums of `squared_points` stay within 64 bits.
+LARGEST_SQUARED = 50_000
+
+
 class Seat(Block):
     side: int
     hand_size: int
@@ -86,7 +90,7 @@ class SideResult(Block):
     deals_won: int
     """Deals in which it alone scored most."""
     squared_points: int
-    """The sum of the squares of its deals' points."""
+    """The sum of the squares of its deals' points, with no deal counted beyond LARGEST_SQUARED."""
     worst_deficit: int
     """The furthest that it was behind the leader after any deal."""
 
@@ -96,6 +100,8 @@ class GameResult(Block):
     turns: int
     capped: int
     first_seat: int
+    excess_squares: int
+    """What all sides' `squared_points` leave out of the true sum of squares."""
     sides: Row[SideResult] = row(MAX_PLAYERS)
 
 

@@ -2,7 +2,7 @@
 
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
-from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, Cards
+from simcore.cards.packed import MAX_COPIES, NATURALS, NO_CARDS, NO_RANKS, Cards
 from simcore.engine.dealing import draw_card, draw_cards, table_threes
 from simcore.engine.discarding import can_stay
 from simcore.engine.ending import is_concealed
@@ -180,7 +180,8 @@ def _complete(game: Game, view: View, move: Move) -> Move:
     seat.turns += 1
     seat.known = seat.known.without(move.meld.cards + thrown)
     seat.hand_size, seat.last_discard = max(view.hand.size - 1, 0), move.discard
-    seat.discarded += thrown
+    if seat.discarded.count(move.discard) < MAX_COPIES:
+        seat.discarded += thrown
     seat.has_melded |= view.melds.cards != earlier.cards
     if (not earlier) & view.opened:
         _count_opening(game, view.took)

@@ -161,7 +161,7 @@ class View(Value):
         return self._seat(seat).known
 
     def discarded(self, seat: int) -> Cards:
-        """All that this seat has discarded in this deal."""
+        """All that this seat has discarded in this deal. The count of each kind stops at 15."""
         return self._seat(seat).discarded
 
     def last_discard(self, seat: int) -> int:

@@ -15,7 +15,9 @@ from simcore.experiments.stopping import Length, Standing, read_length
 from simcore.experiments.terms import Terms
 from simcore.plugins.strategy import load_team
 from simcore.rules.loading import Rules
+from simcore.rules.options import Options
 from simcore.running.game_files import game_frame
+from simcore.running.matchup import Matchup
 from simcore.running.runner import Runner
 from simcore.running.sums import Sums, margin_step
 from simcore.stats.intervals import Estimate
@@ -55,6 +57,10 @@ class Comparison:
     command: str
     signature: str
     timing: dict[str, float] = field(compare=False)
+    same_play: bool = False
+    """Whether both strategies played the very same games."""
+    explanation: str = ""
+    """Why these games cannot tell the two apart, if they were the same or if their start decided them."""
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -70,6 +76,8 @@ class Comparison:
         """What `--json` prints."""
         return {
             **{name: getattr(self, name) for name in ("first", "second", "games", "verdict")},
+            "same_play": self.same_play,
+            "explanation": self.explanation,
             **{name: getattr(self, name)._asdict() for name in ("win_rate", "margin", "edge")},
             **{name: getattr(self, name) for name in ("par", "pairing_gain", "drawn_games", "anytime_valid")},
             "play": {**self.play["value"].to_dict(), "capped_games": self.capped_games},
@@ -79,7 +87,8 @@ class Comparison:
         }
 
     def __repr__(self) -> str:
-        return f"{self.first} against {self.second}, {self.games:,} games: {self.verdict}\n{self.summary}"
+        outcome = self.explanation or self.verdict
+        return f"{self.first} against {self.second}, {self.games:,} games: {outcome}\n{self.summary}"
 
 
 def compare(
@@ -125,7 +134,8 @@ def plan_comparison(first: Any, second: Any, terms: Terms, per_game: bool = Fals
     def run(runner: Runner) -> Comparison:
         runner.rows = {matchup.key: []} if per_game else {}
         played = length.play(matchups, runner, standing, detailed=True)
-        result = comparison(played, length, matchup.rules.options.target, described, command, runner.timing)
+        options, reason = matchup.rules.options, _why_same_play(matchup)
+        result = comparison(played, length, options, described, command, runner.timing, reason)
         if per_game:
             rows = np.concatenate(runner.rows[matchup.key])
             return replace(result, per_game=game_frame(rows, pd.RangeIndex(len(rows)), matchup.sides))
@@ -134,22 +144,50 @@ def plan_comparison(first: Any, second: Any, terms: Terms, per_game: bool = Fals
     return setup.Plan(described, command, matchups, length, run, detailed=True)
 
 
+def _why_same_play(matchup: Matchup) -> str:
+    """Return the reason why the two teams must play alike, or "" if none is known."""
+    rules = matchup.rules
+    seats = zip(matchup.first.seats(rules), matchup.second.seats(rules), strict=True)
+    reasons = [first.why_same_play(second, rules) for first, second in seats]
+    return "; ".join(dict.fromkeys(reasons)) if all(reasons) else ""
+
+
+def same_play_explanation(first: str, second: str, games: int, reason: str = "") -> str:
+    """Return the sentence that says that two strategies played the same games, and why."""
+    reason = reason or f"in these {games:,} games, no position came up in which they choose differently"
+    return f"{first} and {second} played the very same games: {reason}."
+
+
 def comparison(
     played: Sequence[Sums],
     length: Length,
-    target: int,
+    options: Options,
     described: dict[str, Any],
     command: str,
     timing: dict[str, float],
+    same_play_reason: str = "",
 ) -> Comparison:
     """From the matchup's sums and, after an uneven start, those that give par."""
     sums, par, confidence = played[0], played[1] if len(played) > 1 else None, length.confidence
     games, edge = sums.total("games"), measures.edge(sums, par, confidence)
+    first, second = described["first"]["strategy"], described["second"]["strategy"]
+    same_play, outcome, explanation = measures.is_same_play(sums, par), verdict(edge), ""
+    if same_play:
+        explanation = same_play_explanation(first, second, games, same_play_reason)
+    elif measures.start_decides(played, described["start_scores"]):
+        outcome = "undecided"
+        start, share = " : ".join(f"{total:,}" for total in described["start_scores"]), sums.total("win")
+        explanation = (
+            f"From a start of {start}, {first} won {'all' if share else 'none'} of its {games:,} games, and so did "
+            f"{second} in its place. That says nothing about which is better; try closer --start-scores."
+        )
     return Comparison(
-        first=described["first"]["strategy"],
-        second=described["second"]["strategy"],
+        first=first,
+        second=second,
         games=games,
-        verdict=verdict(edge),
+        verdict=outcome,
+        same_play=same_play,
+        explanation=explanation,
         win_rate=measures.win_rate(sums, confidence),
         par=measures.win_rate(par).value if par else 1 / len(described["start_scores"]),
         edge=edge,
@@ -157,10 +195,10 @@ def comparison(
         pairing_gain=measures.pairing_gain(sums),
         capped_games=sums.total("capped"),
         drawn_games=sums.total("drawn"),
-        points=measures.points(sums, confidence),
+        points=measures.points(sums, options, confidence),
         habits=measures.habits(sums, confidence),
         play=measures.as_frame(measures.play(sums, confidence), "measure"),
-        margins=measures.margins(sums, margin_step(target)),
+        margins=measures.margins(sums, margin_step(options.target)),
         convergence=measures.convergence(sums, confidence),
         per_game=None,
         anytime_valid=length.stops_early,

@@ -4,13 +4,15 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from simcore.cards.writing import counted
 from simcore.errors import StrategyFailure
+from simcore.experiments.conduct import Interrupted
 from simcore.experiments.search_space import alone, idle_parameters
 from simcore.jit import is_compiling
 from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
 from simcore.progress import current_watcher
 from simcore.rules.loading import Rules, load_rules
-from simcore.running.matchup import Matchup, read_jobs, read_rotations, read_seed
+from simcore.running.matchup import Matchup, compile_all, read_jobs, read_rotations, read_seed
 from simcore.running.runner import on_threads
 
 DEFAULT_GAMES = 1000
@@ -31,26 +33,43 @@ def check_strategy(
     rule_sets = [load_rules(name, set) for name in ([rules] if rules else loaded.plugin.claims)]
     if games is None:
         games = DEFAULT_GAMES if is_compiling() else 1
-    rows, idle = [], list(loaded.plugin.parameters)
-    for rule_set in rule_sets:
-        current_watcher().stage(f"Checking under {rule_set.label}")
+    rows: list[dict[str, Any]] = []
+    idle = list(loaded.plugin.parameters)
+    watcher = current_watcher()
+    teams = alone(loaded), load_team(SPARRING_PARTNER)
+    compile_all([Matchup(rule_sets[0], *teams, seed, (0,) * rule_sets[0].options.sides)])
+    for number, rule_set in enumerate(rule_sets, 1):
+        watcher.note(f"Checking under {rule_set.label} ({number} of {len(rule_sets)})...")
         rotations = read_rotations(games, rule_set)
         row: dict[str, Any] = {"rules": rule_set.label, "failure": None}
         try:
             row |= _trial(loaded, rule_set, rotations, seed, jobs)
-            if row["repeatable"] and is_compiling():
+            if row["repeatable"] and idle and is_compiling():
+                watcher.note(
+                    f"  Trying the {counted(len(idle), 'parameter')} not yet seen to change a move..."
+                )
                 idle = _still_idle(loaded, rule_set, idle, seed, max(rotations // 10, 1), jobs)
         except StrategyFailure as failure:
             row["failure"] = str(failure)
+        except KeyboardInterrupt:
+            checked = [*rows, row] if "repeatable" in row else rows
+            if not checked:
+                raise
+            raise Interrupted({"partial": True, **_summary(loaded, checked, None)}) from None
         rows.append(row)
+    return _summary(loaded, rows, idle if is_compiling() else None)
+
+
+def _summary(strategy: Strategy, rows: list[dict[str, Any]], idle: list[str] | None) -> dict[str, Any]:
+    """Return the outcome of a check. `idle` is None if the parameters were not all tried."""
     legal = not any(row["failure"] for row in rows)
     repeatable = all(row.get("repeatable", True) for row in rows)
     return {
-        "strategy": loaded.label,
+        "strategy": strategy.label,
         "ok": legal and repeatable,
         "legal": legal,
         "repeatable": repeatable,
-        "idle_parameters": idle if legal and repeatable and is_compiling() else None,
+        "idle_parameters": idle if legal and repeatable else None,
         "rows": rows,
     }
 
@@ -70,7 +89,7 @@ def _trial(strategy: Strategy, rules: Rules, rotations: int, seed: int, jobs: in
     many.play(sparring, range(rotations))
     return {
         "games": sums.total("games"),
-        "repeatable": bool(((later + earlier).buckets == sums.buckets).all()),
+        "repeatable": sums.has_same_games(later + earlier),
         "capped_games": sums.total("capped"),
         "games_per_second": sums.total("games") / once.seconds,
         "turns_per_second": sums.total("turns") / once.seconds,

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from simcore.running.sums import MARGIN_BINS, WHOLE_WIN, Sums
+from simcore.rules.options import Options
+from simcore.running.sums import COLUMNS, MARGIN_BINS, SIDE_FIELDS, WHOLE_WIN, Sums
 from simcore.stats.intervals import (
     FIXED,
     Confidence,
     Estimate,
     Floats,
+    clipped,
     jackknife,
     ratio,
     share,
@@ -37,6 +39,9 @@ HABITS = {
     "go_out_rate": ("outs", "deals"),
     "concealed_rate": ("concealed_outs", "deals"),
 }
+
+
+_AT_MOST_ONCE_A_DEAL = [count for habit, (count, _) in HABITS.items() if habit.endswith("_rate")]
 
 
 def as_frame(estimates: Mapping[str, Estimate], index: str) -> pd.DataFrame:
@@ -77,21 +82,42 @@ def mean_win_rate(results: Sequence[Sums], confidence: Confidence = FIXED) -> Es
     """Over several matchups on the same decks."""
     if len(results) == 1:
         return win_rate(results[0], confidence)
-    value, low, high = ratio(
-        _mean_wins(results), results[0]["games"], results[0]["rotations"], 0.5, confidence
-    )
-    return Estimate(value, max(low, 0.0), min(high, 1.0))
+    found = ratio(_mean_wins(results), results[0]["games"], results[0]["rotations"], 0.5, confidence)
+    return clipped(found, 0.0, 1.0)
 
 
 def gain(results: Sequence[Sums], others: Sequence[Sums], confidence: Confidence = FIXED) -> Estimate:
     """The mean win rate of some matchups less that of others, all on the same decks."""
     wins = _mean_wins(results) - _mean_wins(others)
-    return ratio(wins, results[0]["games"], results[0]["rotations"], 0.5, confidence)
+    return clipped(ratio(wins, results[0]["games"], results[0]["rotations"], 0.5, confidence), -1.0, 1.0)
+
+
+def is_same_play(sums: Sums, par: Sums | None = None) -> bool:
+    """Return whether both strategies played the very same games.
+
+    From a level start, the first strategy then did on each side just what the second did there, so every count
+    agrees in every bucket. From an uneven start, its games are those that give `par`.
+    """
+    if par is not None:
+        return sums.has_same_games(par)
+    names = [name for name in SIDE_FIELDS if f"first_{name}" not in sums.missing]
+    first, second = (
+        sums.buckets[:, [COLUMNS.index(f"{role}_{name}") for name in names]] for role in ("first", "second")
+    )
+    return bool((first * (_sides(sums) - 1) == second).all())
+
+
+def start_decides(results: Sequence[Sums], start_scores: Sequence[int]) -> bool:
+    """Return whether the start was uneven and the first side then won all of these games, or none."""
+    rates = {win_rate(sums).value for sums in results}
+    return min(start_scores) != max(start_scores) and rates in ({0.0}, {1.0})
 
 
 def margin(sums: Sums, confidence: Confidence = FIXED) -> Estimate:
     others = _sides(sums) - 1
-    usual = max(sums.total("margin_size") / others / sums.total("games"), 5)
+    # A few close games must not make the margin look certain, so the size of a deal's score counts too.
+    deal_size = np.sqrt(sums.both("squared_points").sum() / sums.total("deals") / _sides(sums))
+    usual = max(sums.total("margin_size") / others / sums.total("games"), float(deal_size), 5)
     return ratio(
         sums["margin"] / others, sums["games"], sums["rotations"], floor=usual, confidence=confidence
     )
@@ -123,15 +149,25 @@ def play_ratios(sums: Sums) -> dict[str, tuple[Floats, Floats]]:
 def play(sums: Sums, confidence: Confidence = FIXED) -> dict[str, Estimate]:
     estimates, rotations = {}, sums["rotations"]
     for name, (count, per) in play_ratios(sums).items():
-        found = ratio(count, per, rotations, float(rotations.sum() / per.sum()), confidence)
+        unusual = max(rotations.sum(), abs(count.sum()) / 2) / per.sum()
+        if (
+            name == "points_per_side_per_deal"
+        ):  # Gains and losses may cancel, so their size is the better guide.
+            unusual = max(unusual, np.sqrt(sums.both("squared_points").sum() / per.sum() / _sides(sums)) / 2)
+        found = ratio(count, per, rotations, float(unusual), confidence)
         if name != "points_per_side_per_deal":
             found = found._replace(low=max(found.low, 0.0))
         estimates[name] = found._replace(high=min(found.high, 1.0)) if name.endswith("_rate") else found
     return estimates
 
 
-def _side_by_side(sums: Sums, name: str, per: str, confidence: Confidence) -> dict[str, float]:
-    """One side of each strategy, and the difference with its interval."""
+def _side_by_side(
+    sums: Sums, name: str, per: str, confidence: Confidence, event: int = 1
+) -> dict[str, float]:
+    """Return a count for one side of each strategy, and the difference with its interval.
+
+    `event` is how much a single rare event adds to the count. A short run may not have seen one.
+    """
     own = per in ("games", "deals")
     bottoms = (
         (sums[per], sums[per] * (_sides(sums) - 1)) if own else (sums[f"first_{per}"], sums[f"second_{per}"])
@@ -141,17 +177,40 @@ def _side_by_side(sums: Sums, name: str, per: str, confidence: Confidence) -> di
     def difference(a: Floats, a_per: Floats, b: Floats, b_per: Floats) -> Floats:
         return a / a_per - b / b_per
 
-    one = float(sums["rotations"].sum() / max(bottoms[0].sum(), 1))
-    found = jackknife(difference, sums["rotations"], *columns, floor=one, confidence=confidence)
     first, second = (
         top.sum() / bottom.sum() if bottom.any() else np.nan for top, bottom in (columns[:2], columns[2:])
     )
+    one_event = event * sums["rotations"].sum() / max(bottoms[0].sum(), 1)
+    unusual = float(np.nanmax([one_event, abs(first) / 2, abs(second) / 2]))
+    found = jackknife(difference, sums["rotations"], *columns, floor=unusual, confidence=confidence)
+    if name in _AT_MOST_ONCE_A_DEAL:
+        found = clipped(found, -1.0, 1.0)
     return {"first": first, "second": second, "difference": found.value, "low": found.low, "high": found.high}
 
 
-def points(sums: Sums, confidence: Confidence = FIXED) -> pd.DataFrame:
+def _largest_awards(options: Options) -> dict[str, int]:
+    """Return the most that one bonus or fine can come to, for each source of points that has any."""
+    pure, wild = options.pure_sevens_and_aces, options.wild_melds
+    canastas = [options.natural_canasta, options.mixed_canasta, pure * options.pure_canasta]
+    canastas.append(wild * (options.wild_canasta + max(options.four_jokers_extra, options.all_twos_extra)))
+    return {
+        "canastas": max(canastas),
+        "threes": max(options.three_scores),
+        "going_out": max(options.going_out, options.concealed),
+        "special_hands": max(options.straight, options.pairs, options.wild_pairs, options.garbage),
+        "penalties": max(
+            pure * options.unfinished_pure, pure * options.held_pure, wild * options.unfinished_wild
+        ),
+    }
+
+
+def points(sums: Sums, options: Options, confidence: Confidence = FIXED) -> pd.DataFrame:
     """Points a game by source. The differences add up to the margin, less any head start."""
-    rows = {source: _side_by_side(sums, name, "games", confidence) for source, name in POINT_SOURCES.items()}
+    awards = _largest_awards(options)
+    rows = {
+        source: _side_by_side(sums, name, "games", confidence, max(awards.get(source, 0), 1))
+        for source, name in POINT_SOURCES.items()
+    }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("source")
 
 

@@ -26,7 +26,9 @@ def write_result(folder: Path, result: Storable) -> dict[str, str]:
     texts = {RESULT: json.dumps(result.to_json(), indent=2, allow_nan=False)}
     for name, frame in result.tables().items():
         flat = frame.reset_index() if frame.index.name else frame
-        replace_file(folder / f"{name}.csv", flat.map(as_cell).to_csv(index=False).encode(errors="replace"))
+        # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
+        table = flat.map(as_cell).to_csv(index=False).encode("utf-8-sig", errors="replace")
+        replace_file(folder / f"{name}.csv", table)
         records = [{key: _plain(cell) for key, cell in row.items()} for row in flat.to_dict(orient="records")]
         texts[f"{name}.json"] = json.dumps(records)
     for name, text in texts.items():

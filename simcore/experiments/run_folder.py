@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import json
+import os
 import shutil
 import warnings
 from collections.abc import Iterator, Mapping
@@ -14,7 +15,7 @@ import filelock
 from simcore.errors import BadInput
 from simcore.experiments import setup
 from simcore.experiments.result_files import RESULT, Storable, write_result
-from simcore.files import make_folder
+from simcore.files import make_folder, remove_file, replace_file
 from simcore.running import game_files
 from simcore.running.ledger import PAGES
 from simcore.sealed import Damaged, read_sealed, write_sealed
@@ -22,6 +23,8 @@ from simcore.words import listed, quote
 
 MANIFEST = "run.json"
 PLAYING, FAILED, FINISHED = "playing", "failed", "finished"
+# The lock cannot mark a folder as ours, since on Windows it is deleted when it is released.
+_MARKER = "canasta-sim.txt"
 _OUR_ENDINGS = (".csv", ".png", ".json", ".html")
 _MOST_NAMED = 6
 
@@ -34,7 +37,11 @@ def manifest_of(plan: setup.Plan[Any]) -> dict[str, Any]:
         "length": dataclasses.asdict(plan.length) if plan.length else None,
         "rules": {m.rules.label: m.rules.options.model_dump(mode="json") for m in plan.matchups},
         "plugins": {
-            name: {"identity": one.plugin.identity, "sources": dict(one.plugin.sources)}
+            name: {
+                "identity": one.plugin.identity,
+                "sources": dict(one.plugin.sources),
+                "revisions": dict(one.plugin.revisions),
+            }
             for name, one in strategies.items()
         },
         "matchups": [{"matchup": m.key, **m.labels} for m in plan.matchups] if plan.length else [],
@@ -74,7 +81,7 @@ class RunFolder:
             ) from None
         saved = read_manifest(self.path)
         if saved is None:
-            is_ours = (self.path / PAGES / "lock").exists()
+            is_ours = self._is_marked()
             ours = (MANIFEST, PAGES, game_files.FOLDER)
             foreign = [name for name in names if not is_ours and name in ours]
             if foreign := foreign or [
@@ -97,14 +104,21 @@ class RunFolder:
             )
         return bool(differing)
 
+    def _is_marked(self) -> bool:
+        """Return whether a run has begun here. The first release left only its lock."""
+        return any(os.path.exists(self.path / PAGES / name) for name in (_MARKER, "lock"))
+
     def _has_games(self) -> bool:
         return bool(self.manifest.get("in_study")) or any((self.path / PAGES).glob("[0-9]*.json"))
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """The system frees the lock when its holder dies, so a kill leaves nothing to clean up."""
-        if not (self.path / PAGES / "lock").exists():
+        if not self._is_marked():
             self.check()
+            replace_file(
+                make_folder(self.path / PAGES) / _MARKER, b"This folder holds a saved run's games.\n"
+            )
         lock = filelock.FileLock(make_folder(self.path / PAGES) / "lock")
         try:
             lock.acquire(timeout=0)
@@ -118,7 +132,7 @@ class RunFolder:
             if self.check():
                 shutil.rmtree(self.path / game_files.FOLDER, ignore_errors=True)
                 for page in (self.path / PAGES).glob("*.json"):
-                    page.unlink()
+                    remove_file(page)
             yield
         finally:
             lock.release()
@@ -139,12 +153,23 @@ def _differences(saved: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[st
         names = [{row["folder"] for row in study["experiments"]} for study in (saved, wanted)]
         is_same = saved["title"] == wanted["title"] or names[0] & names[1]
         return [] if is_same else [f"its title ({quote(saved['title'])} there) and all its experiments"]
-    found = [words for key in new if key != "version" for words in _changed(key, old.get(key), new[key])]
+    compared = {key: value for key, value in new.items() if key not in ("version", "notes")}
+    # More tips may be tested in the same folder, and a later version may say more of the same position.
+    if "tips" in new and all(tip in new["tips"] for tip in old.get("tips", ())):
+        del compared["tips"]
+    if "position" in new:
+        compared["position"] = {key: new["position"].get(key) for key in old.get("position", ())}
+    found = [words for key in compared for words in _changed(key, old.get(key), compared[key])]
     for name, plugin in wanted.get("plugins", {}).items():
         before = saved.get("plugins", {}).get(name, plugin)
         files = sorted({file for file, _ in before["sources"].items() ^ plugin["sources"].items()})
         found += [f"the source of {quote(file)}" for file in files]
-        if not files and before["identity"] != plugin["identity"]:
+        revised = sorted(
+            {file for file, _ in before.get("revisions", {}).items() ^ plugin["revisions"].items()}
+        )
+        if revised:
+            found.append(f"the player {quote(name)}, whose {listed(revised)} changed after the run was saved")
+        if not files and not revised and before["identity"] != plugin["identity"]:
             found.append(f"the code or data that {quote(name)} loads (or in the version of Python)")
     return found
 

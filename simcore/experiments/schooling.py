@@ -15,10 +15,12 @@ import filelock
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.experiments import measures
+from simcore.files import check_writable, remove_file
 from simcore.plugins.learning import Tables
 from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import Net, read_net, write_net
 from simcore.progress import Watcher, current_watcher, watched_by
+from simcore.rules.identity import identifying_options
 from simcore.running.matchup import Matchup, derived_seed
 from simcore.running.runner import Runner, on_threads
 from simcore.running.self_play import GAMES_A_ROUND, Course, with_tables
@@ -59,7 +61,7 @@ class School:
         rules = self.matchup.rules
         return {
             "strategy": self.matchup.first.members[0].plugin.name,
-            "options": rules.options.model_dump(mode="json"),
+            "options": identifying_options(rules.options),
             "seed": self.matchup.seed,
             "start": self.start.digest if self.start else None,
         }
@@ -71,12 +73,7 @@ class School:
     def check(self) -> None:
         """Refuse a place that cannot be written, or that holds anything but this same training."""
         if self.save and self._draft:
-            try:
-                tempfile.TemporaryFile(dir=self.save.parent).close()
-            except OSError as error:
-                raise BadInput(
-                    f"--save {quote(self.save, 200)} cannot be written: {error.strerror}."
-                ) from None
+            check_writable(self.save, "--save")
             for path in (self.save, self._draft):
                 self._read(path)
 
@@ -181,7 +178,7 @@ class School:
         self._measure(stand, tables, runner.jobs)
         if self.save and self._draft:
             write_net(self.save, self._about(stand), tables)
-            self._draft.unlink(missing_ok=True)
+            remove_file(self._draft)
         return tables
 
     def _about(self, stand: _Stand) -> dict[str, Any]:

@@ -101,5 +101,5 @@ def idle_parameters(
         sums = runner.play(matchups, range(attempt * rotations, (attempt + 1) * rotations), detailed=False)
         games += len(matchups) * rotations * sides
         pairs = zip(idle, sums[::2], sums[1::2], strict=True)
-        idle = [name for name, low, high in pairs if (low.buckets == high.buckets).all()]
+        idle = [name for name, low, high in pairs if low.has_same_games(high)]
     return idle, games

@@ -38,7 +38,11 @@ class Plan(Generic[Result]):
 
 
 def describe_team(team: Team, rules: Rules) -> dict[str, Any]:
-    members = [{"name": member.name, "params": member.shown_values(rules)} for member in team.members]
+    members = []
+    for member in team.members:
+        shown = member.shown_values(rules)
+        params = {name: shown[name] for name in member.identifying_values(rules)}
+        members.append({"name": member.name, "params": params})
     return {"strategy": team.label, "members": members}
 
 

@@ -19,6 +19,7 @@ from simcore.experiments.search_space import alone
 from simcore.experiments.stopping import WINDING_DOWN, Length, Standing, table_length
 from simcore.experiments.terms import Terms
 from simcore.plugins.strategy import Strategy, load_strategy, load_team
+from simcore.progress import current_watcher
 from simcore.rules.loading import Rules
 from simcore.rules.options import written
 from simcore.running.matchup import (
@@ -131,7 +132,15 @@ def plan_sweep(strategy: Any, values: Mapping[str, Any], against: Any, terms: Te
     words += [word for team in teams for word in ("--against", team.label)]
     first, matchups = grid[0][0], [matchup for row in grid for matchup in row]
     command = command_line(words, loaded, first.start_scores, first.seed, *length.options(first.sides))
-    run = functools.partial(_run, settings, grid, length, described, command)
+    idle = [start.with_values(setting).without_effect(loaded) for setting in settings]
+    notes = [
+        f"Under {loaded.label}, changing {name} has no effect, because {idle[0][name]}."
+        for name in axes
+        if all(name in reasons for reasons in idle)
+    ]
+    if notes:
+        described["notes"] = [*described.get("notes", ()), *notes]
+    run = functools.partial(_run, settings, grid, length, described, command, notes)
     fresh = dict.fromkeys(range(len(teams)), length.rotations * first.sides)
     return setup.Plan(described, command, matchups, length, run, further_games=fresh)
 
@@ -172,7 +181,7 @@ def _axis(strategy: Strategy, name: str, runs: list[_Run]) -> list[Any]:
 def _shortfalls(results: Sequence[Sequence[Sums]], confidence: Confidence) -> tuple[int, dict[int, Estimate]]:
     """The best setting, and how far each other falls short of it, corrected for their number."""
     best = max(range(len(results)), key=lambda index: sum(sums.total("win") for sums in results[index]))
-    corrected = confidence.shared_by(len(results) - 1)
+    corrected = confidence.among_all_pairs(len(results))
     others = (index for index in range(len(results)) if index != best)
     return best, {index: measures.gain(results[best], results[index], corrected) for index in others}
 
@@ -189,21 +198,25 @@ def _run(
     length: Length,
     described: dict[str, Any],
     command: str,
+    notes: list[str],
     runner: Runner,
 ) -> Sweep:
     confidence, against = length.confidence, [matchup.second.label for matchup in grid[0]]
+    # The settings are judged against all opponents together and, if there are several, against each.
+    each = confidence.shared_by(1 + len(against)) if len(against) > 1 else confidence
+    for note in notes:
+        current_watcher().note(note)
 
     def by_setting(sums: list[Sums]) -> list[list[Sums]]:
         return [sums[first : first + len(against)] for first in range(0, len(sums), len(against))]
 
     def standing(sums: list[Sums]) -> Standing:
         rates = [measures.win_rate(one, confidence) for one in sums]
-        return Standing(rates, list(_shortfalls(by_setting(sums), confidence)[1].values()))
+        return Standing(rates, list(_shortfalls(by_setting(sums), each)[1].values()))
 
     played = length.play([matchup for row in grid for matchup in row], runner, standing)
     results, games = by_setting(played), played[0].total("games")
-    best, *tied = _contenders(results, confidence)
-    each = confidence.shared_by(len(against))
+    best, *tied = _contenders(results, each)
     contenders = [_contenders([[row[column]] for row in results], each) for column in range(len(against))]
     fresh = [replace(matchup, seed=derived_seed(matchup.seed, "sweep")) for matchup in grid[best]]
     rotations = played[0].total("rotations")

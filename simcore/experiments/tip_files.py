@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from simcore.errors import BadInput
-from simcore.files import normal_keys, read_toml
 from simcore.plugins.importing import import_entry_point
 from simcore.rules.options import Options, values_of
+from simcore.toml_files import normal_keys, read_toml
 from simcore.words import choose, yes_or_no
 
 # Each entry is `package:file.toml`.
@@ -75,5 +75,7 @@ def _tip(given: dict[str, Any]) -> Tip:
     }
     when = {name: readers[name](value) for name, value in when.items()}
     name, says, note = (str(given.get(key, "")) for key in ("name", "says", "note"))
-    scores = str(given["start_scores"]) if "start_scores" in given else None
+    scores = given.get("start_scores")
+    if scores is not None:
+        scores = ":".join(map(str, scores if isinstance(scores, list) else [scores]))
     return Tip(name, says, follow, instead, both, when, yes_or_no(given.get("main", False)), scores, note)

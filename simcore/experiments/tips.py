@@ -17,6 +17,7 @@ from simcore.experiments.stopping import WINDING_DOWN, Length, Standing, table_l
 from simcore.experiments.terms import Terms
 from simcore.experiments.tip_files import Tip, built_in_tips, read_tips
 from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
+from simcore.progress import current_watcher
 from simcore.rules.loading import Rules
 from simcore.running.matchup import Matchup, command_line
 from simcore.running.runner import Runner
@@ -102,11 +103,19 @@ class _Trial(NamedTuple):
     followed: Matchup
     ignored: Matchup
 
+    @property
+    def why_idle(self) -> str:
+        """The reason why the tip cannot change a move, or "" if it might."""
+        with_tip, without = self.followed.first.members[0], self.ignored.first.members[0]
+        return with_tip.why_same_play(without, self.followed.rules)
+
 
 def plan_tips(names: Sequence[Any], all: bool, strategy: Any, against: Any, terms: Terms) -> setup.Plan[Tips]:
     given, loaded, opponents = one_or_many(strategy), terms.read_rules(), one_or_many(against)
     players = list({player.label: player for player in map(load_strategy, given or PLAYERS)}.values())
-    named, usual = _named(list(map(str, names))), _usual(loaded, all, bool(names))
+    built_in = _suited_tips(loaded, players[0])
+    named = _named(list(map(str, names)), built_in)
+    usual = [tip for tip in built_in if tip.applies(loaded.options) and (all or (tip.main and not names))]
     pairs, skipped = _pairs(players, named, usual, bool(given))
     teams = {
         player.label: list(map(load_team, opponents)) or [alone(player), load_team(SIMPLE_OPPONENT)]
@@ -117,12 +126,14 @@ def plan_tips(names: Sequence[Any], all: bool, strategy: Any, against: Any, term
     trials = [
         _trial(tip, player, team, loaded, terms) for player, tip in pairs for team in teams[player.label]
     ]
-    matchups = [matchup for trial in trials for matchup in (trial.followed, trial.ignored)]
+    matchups = [
+        matchup for trial in trials if not trial.why_idle for matchup in (trial.followed, trial.ignored)
+    ]
     level = terms.matchup(loaded, alone(first), first_teams[0])
     others = [setup.describe_team(alone(player), loaded) for player in players if player is not first]
     described = setup.describe(
         "tips",
-        [level, *matchups],
+        [level, *(trial.followed for trial in trials)],
         strategy=setup.describe_team(alone(first), loaded),
         **({"other_strategies": others} if others else {}),
         against=[setup.describe_team(team, loaded) for team in first_teams],
@@ -135,7 +146,18 @@ def plan_tips(names: Sequence[Any], all: bool, strategy: Any, against: Any, term
     words += [word for name in opponents for word in ("--against", str(name))]
     command = command_line(words, loaded, level.start_scores, level.seed, *length.options(level.sides))
 
+    notes = [
+        f"{trial.tip.name} is not played for {trial.player.label}, since both ways would give the very same "
+        f"games: {trial.why_idle}."
+        for trial in trials[:: len(first_teams)]
+        if trial.why_idle
+    ]
+    if notes:
+        described["notes"] = [*described.get("notes", ()), *notes]
+
     def run(runner: Runner) -> Tips:
+        for note in notes:
+            current_watcher().note(note)
         rows, games = _run(trials, matchups, length, runner)
         return Tips(first.label, games, rows, skipped, length.stops_early, described, command, runner.timing)
 
@@ -157,8 +179,23 @@ def _trial(tip: Tip, player: Strategy, team: Team, rules: Rules, terms: Terms) -
     return _Trial(tip, player, followed, ignored)
 
 
-def _named(names: list[str]) -> list[Tip]:
-    known, named = {tip.name: tip for tip in built_in_tips()}, []
+def _suited_tips(rules: Rules, player: Strategy) -> list[Tip]:
+    """Return the built-in tips. Of several with one name, the first that can act under these rules is chosen."""
+
+    def can_act(tip: Tip) -> bool:
+        if not tip.parameters <= player.plugin.parameters.keys():
+            return tip.applies(rules.options)
+        idle = player.with_values(tip.both).without_effect(rules)
+        return tip.applies(rules.options) and not tip.follow.keys() <= idle.keys()
+
+    by_name: dict[str, list[Tip]] = {}
+    for tip in built_in_tips():
+        by_name.setdefault(tip.name, []).append(tip)
+    return [next(filter(can_act, tips), tips[-1]) for tips in by_name.values()]
+
+
+def _named(names: list[str], built_in: list[Tip]) -> list[Tip]:
+    known, named = {tip.name: tip for tip in built_in}, []
     for name in names:
         if name.lower().endswith(".toml"):
             named += read_tips(Path(name).expanduser())
@@ -166,14 +203,6 @@ def _named(names: list[str]) -> list[Tip]:
             others = f"The tips are {listed(known)}. A file of your own ends in .toml."
             named.append(known[choose(name, known, "a tip", others)])
     return named
-
-
-def _usual(rules: Rules, every: bool, has_named: bool) -> list[Tip]:
-    return [
-        tip
-        for tip in built_in_tips()
-        if tip.applies(rules.options) and (every or (tip.main and not has_named))
-    ]
 
 
 def _pairs(
@@ -210,36 +239,83 @@ def _watched(trial: _Trial, games: int) -> list[Any]:
 def _run(
     trials: list[_Trial], matchups: list[Matchup], length: Length, runner: Runner
 ) -> tuple[pd.DataFrame, int]:
-    confidence, corrected = length.confidence, length.confidence.shared_by(len(trials))
-    played = length.play(
-        matchups, runner, lambda sums: Standing(_effects(sums, confidence), _effects(sums, corrected))
-    )
-    games, rows = played[0].total("games"), []
-    effects = zip(_effects(played, confidence), _effects(played, corrected), strict=True)
-    for index, (trial, (effect, strict)) in enumerate(zip(trials, effects, strict=True)):
-        (tip, player, followed, ignored), (with_tip, without) = trial, played[2 * index : 2 * index + 2]
-        shadowed = min(games, WINDING_DOWN if runner.interrupted else SHADOWED_GAMES)
-        key = digest([followed.key, ignored.key, player.identity(followed.rules), shadowed])
-        fired, example, own_accord = runner.remembered(key, functools.partial(_watched, trial, shadowed))
-        applied = fired or (with_tip.buckets != without.buckets).any()
-        word = _VERDICTS[verdict(strict)] if applied else "never-applied"
-        rows.append(
-            {
-                "tip": tip.name,
-                "strategy": player.label,
-                "against": followed.second.label,
-                **effect._asdict(),
-                "fired_rate": fired,
-                "own_accord_rate": own_accord,
-                "verdict": word,
-                "more_games": games_to_decide(strict, games) - games if word == "undecided" else 0,
-                "says": tip.says,
-                "follow": followed.first.label,
-                "instead": ignored.first.label,
-                "start_scores": ":".join(map(str, followed.start_scores)),
-                "note": tip.note,
-                "replay": "" if example is None else followed.command("replay", "--game", str(example)),
-                "capped_games": with_tip.total("capped") + without.total("capped"),
-            }
+    confidence = length.confidence
+    corrected = confidence.shared_by(len(matchups) // 2)
+
+    def standing(sums: list[Sums]) -> Standing:
+        return Standing(_effects(sums, confidence), _effects(sums, corrected))
+
+    played = length.play(matchups, runner, standing) if matchups else []
+    pairs = zip(played[::2], played[1::2], strict=True)
+    rows = [
+        _row(
+            trial,
+            _NO_EFFECT if trial.why_idle else _finding(trial, *next(pairs), confidence, corrected, runner),
         )
-    return pd.DataFrame(rows).astype({"own_accord_rate": float}), games
+        for trial in trials
+    ]
+    return pd.DataFrame(rows).astype({"own_accord_rate": float}), played[0].total("games") if played else 0
+
+
+class _Finding(NamedTuple):
+    """What the games of one trial showed."""
+
+    effect: Estimate
+    verdict: str
+    fired_rate: float = 0.0
+    own_accord_rate: float | None = None
+    example_game: int | None = None
+    more_games: int = 0
+    capped_games: int = 0
+    caveat: str = ""
+
+
+_NO_EFFECT = _Finding(Estimate(0.0, 0.0, 0.0), "never-applied")
+
+
+def _finding(
+    trial: _Trial,
+    with_tip: Sums,
+    without: Sums,
+    confidence: Confidence,
+    corrected: Confidence,
+    runner: Runner,
+) -> _Finding:
+    """Judge one trial. The effect is shown with `confidence`, and the verdict rests on the `corrected` one."""
+    followed, games = trial.followed, with_tip.total("games")
+    shadowed = min(games, WINDING_DOWN if runner.interrupted else SHADOWED_GAMES)
+    key = digest([followed.key, trial.ignored.key, trial.player.identity(followed.rules), shadowed])
+    fired_rate, example, own_accord = runner.remembered(key, functools.partial(_watched, trial, shadowed))
+    strict = measures.gain([with_tip], [without], corrected)
+    word, more_games, caveat = _VERDICTS[verdict(strict)], 0, ""
+    if not fired_rate and with_tip.has_same_games(without):
+        word = "never-applied"
+    elif measures.start_decides([with_tip, without], followed.start_scores):
+        word, caveat = "undecided", "The starting scores decided every game, with the tip and without it."
+    elif word == "undecided":
+        more_games = games_to_decide(strict, games, corrected) - games
+    effect = measures.gain([with_tip], [without], confidence)
+    capped = with_tip.total("capped") + without.total("capped")
+    return _Finding(effect, word, fired_rate, own_accord, example, more_games, capped, caveat)
+
+
+def _row(trial: _Trial, found: _Finding) -> dict[str, Any]:
+    tip, player, followed, ignored = trial
+    example = found.example_game
+    return {
+        "tip": tip.name,
+        "strategy": player.label,
+        "against": followed.second.label,
+        **found.effect._asdict(),
+        "fired_rate": found.fired_rate,
+        "own_accord_rate": found.own_accord_rate,
+        "verdict": found.verdict,
+        "more_games": found.more_games,
+        "says": tip.says,
+        "follow": followed.first.label,
+        "instead": ignored.first.label,
+        "start_scores": ":".join(map(str, followed.start_scores)),
+        "note": f"{tip.note} {found.caveat}".strip(),
+        "replay": "" if example is None else followed.command("replay", "--game", str(example)),
+        "capped_games": found.capped_games,
+    }

@@ -152,7 +152,8 @@ class _Tuner:
 
     @property
     def names(self) -> list[str]:
-        return self.named or list(self.start.plugin.parameters)
+        parameters = self.start.plugin.parameters
+        return self.named or [name for name in parameters if not parameters[name].is_late_addition]
 
     def check(self) -> None:
         least = (

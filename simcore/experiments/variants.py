@@ -13,7 +13,7 @@ import pandas as pd
 from simcore.errors import BadInput
 from simcore.experiments import setup
 from simcore.experiments.conduct import Means
-from simcore.experiments.game_measures import MEASURES, difference, estimate, size_in_words
+from simcore.experiments.game_measures import MEASURES, difference, estimate, size_in_words, with_known_zeros
 from simcore.experiments.search_space import alone
 from simcore.experiments.stopping import Standing, table_length
 from simcore.experiments.terms import Terms
@@ -222,7 +222,11 @@ def _standing(sums: Sequence[Sums], confidence: Confidence) -> Standing:
 def _frames(
     every: list[Rules], sums: Sequence[Sums], confidence: Confidence
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    pairs, own, less = _pairs(sums), [], []
+    pairs = [
+        (with_known_zeros(self_play, rules.options), skill)
+        for rules, (self_play, skill) in zip(every, _pairs(sums), strict=True)
+    ]
+    own, less = [], []
     corrected = confidence.shared_by((len(pairs) - 1) * len(MEASURES))
     base = {name: estimate(name, pairs[0], confidence).value for name in MEASURES}
     for index, (rules, pair) in enumerate(zip(every, pairs, strict=True)):

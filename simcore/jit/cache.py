@@ -3,10 +3,12 @@
 import contextlib
 import hashlib
 import os
-import tempfile
 from pathlib import Path
 
 import platformdirs
+
+from simcore.errors import Halt
+from simcore.files import replace_file
 
 MAX_FILES = 400
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
@@ -41,11 +43,8 @@ def read(key: str) -> bytes | None:
 
 def write(key: str, data: bytes) -> None:
     """Store by renaming, so that no reader sees half a file, and drop the least recently used."""
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, Halt):
         folder().mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=folder(), suffix=".code")
-        with os.fdopen(handle, "wb") as file:
-            file.write(_checksum(key, data) + data)
-        os.replace(draft, folder() / f"{key}.code")
+        replace_file(folder() / f"{key}.code", _checksum(key, data) + data)
         for stale in sorted(folder().glob("*.code"), key=os.path.getmtime)[:-MAX_FILES]:
             stale.unlink()

@@ -10,7 +10,7 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, EllipsisType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from simcore.jit.blocks import Block, Field
 from simcore.jit.values import Value, value_fields
 
 _LIBRARIES = ("numba", "numpy", "scipy", "llvmlite")
+_PLAIN_DATA = (NoneType, EllipsisType, int, float, complex, str, bytes, range, slice, enum.Enum, np.dtype)
 
 
 def is_library(module_name: str | None) -> bool:
@@ -34,6 +35,23 @@ def fingerprint(*roots: Any, trusted: tuple[str, ...] = ()) -> str:
     return walk.digest.hexdigest()
 
 
+def complete_fingerprint(*roots: Any) -> str | None:
+    """Return the fingerprint, or None if the code reaches an object whose content it cannot see."""
+    walk = _Walk(())
+    walk.visit(roots)
+    return walk.digest.hexdigest() if walk.is_complete else None
+
+
+def _is_shown_whole(thing: Any) -> bool:
+    """Return whether an object's `repr` changes whenever the object does."""
+    if isinstance(thing, np.ufunc):
+        return getattr(np, thing.__name__, None) is thing
+    if isinstance(thing, BuiltinFunctionType):
+        return thing.__self__ is None or isinstance(thing.__self__, ModuleType)
+    is_numba_type = type(thing).__module__.startswith("numba.core.types")
+    return is_numba_type or isinstance(thing, _PLAIN_DATA) or type(thing).__module__ == "numpy"
+
+
 def _nested(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
@@ -46,6 +64,7 @@ class _Walk:
         self.trusted = trusted
         self.digest = hashlib.sha256()
         self.seen: dict[Any, int] = {}
+        self.is_complete = True
 
     def note(self, *facts: Any) -> None:
         self.digest.update(repr(facts).encode())
@@ -84,6 +103,7 @@ class _Walk:
         elif isinstance(thing, staticmethod) or hasattr(thing, "py_func"):
             self.visit(inspect.unwrap(thing))
         else:
+            self.is_complete &= _is_shown_whole(thing)
             text = repr(thing)
             self.note(type(thing).__name__ if " at 0x" in text else text)
 
@@ -117,6 +137,8 @@ class _Walk:
                 is_written_here = isinstance(member, FunctionType) and name not in _PYTHON_ONLY
                 if is_written_here or isinstance(member, property | staticmethod | Field):
                     self.visit((name, member))
+        elif hasattr(cls, "class_type"):  # It is one of numba's jitclasses, whose methods are not followed.
+            self.is_complete = False
 
 
 _PYTHON_ONLY = {

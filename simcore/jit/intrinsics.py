@@ -53,6 +53,11 @@ def leading_zeros(word: int) -> int:
     return 64 - (int(word) & _WORD).bit_length()
 
 
+def when_interpreted(condition: int) -> bool:
+    """Return the condition in the interpreter, and False in compiled code. It makes a check that costs nothing."""
+    return bool(condition)
+
+
 def clear(block: Block) -> None:
     """Set every field to zero."""
     block.words[:] = 0

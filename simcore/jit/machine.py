@@ -8,21 +8,29 @@ import importlib.machinery
 import importlib.metadata
 import os
 import pickle
+import secrets
 import sys
 import threading
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from simcore.jit import cache
 from simcore.jit.blocks import Block
-from simcore.jit.fingerprint import fingerprint
+from simcore.jit.fingerprint import complete_fingerprint, fingerprint
+from simcore.jit.target import load_object, processor, target_machine
 from simcore.progress import current_watcher
+from simcore.waiting import interruptibly
 
 F = TypeVar("F", bound=Callable[..., int | None])
 _NEEDS_RUNTIME, _STANDS_ALONE = b"R", b"-"
+
+
+UNCACHED = "uncached_"
+"""A key that starts with this names code that is compiled anew in every process."""
+# These settings of numba's have no bearing on the code that it makes.
+_UNKEYED_SETTINGS = ("NUMBA_CACHE_DIR", "NUMBA_NUM_THREADS", "NUMBA_DISABLE_JIT")
 
 
 class CompileError(Exception):
@@ -121,8 +129,10 @@ class _Raised(ctypes.Structure):
             return "an exception"
 
 
-def key_of(function: Callable[..., Any], arguments: tuple[type, ...]) -> str:
-    return fingerprint(function, arguments, _toolchain())[:40]
+def key_of(function: Callable[..., Any], arguments: tuple[type, ...], *more: str) -> str:
+    """Return the key of a function's machine code. `more` is any other text on which that code depends."""
+    digest = complete_fingerprint(function, arguments, _toolchain(), more)
+    return digest[:40] if digest else UNCACHED + secrets.token_hex(16)
 
 
 def is_cached(key: str) -> bool:
@@ -139,70 +149,38 @@ def address_of(key: str, job: Job, label: str) -> int:
                 current_watcher().compiling(label)
                 code, needs_runtime = _build(job, symbol)
                 stored = (_NEEDS_RUNTIME if needs_runtime else _STANDS_ALONE) + code
-                cache.write(key, stored)
+                if not key.startswith(UNCACHED):
+                    cache.write(key, stored)
             _addresses[key] = _load(stored, symbol)
         return _addresses[key]
 
 
 def _build(job: Job, symbol: str) -> tuple[bytes, bool]:
-    """Compiles in another thread, because LLVM would hold up Ctrl-C in this one."""
-    outcome: Future[tuple[bytes, bool]] = Future()
+    """Compile a job, and return its object code and whether that needs numba's runtime."""
 
-    def work() -> None:
-        try:
-            from simcore.jit.backend import build
+    def work() -> tuple[bytes, bool]:
+        from simcore.jit.backend import build
 
-            outcome.set_result(build(job, symbol, _target()))
-        except BaseException as error:
-            outcome.set_exception(error)
+        return build(job, symbol, target_machine())
 
-    threading.Thread(target=work, daemon=True).start()
-    return outcome.result()
+    return interruptibly(work)
 
 
 def _load(stored: bytes, symbol: str) -> int:
-    import llvmlite.binding as llvm
-
     if stored.startswith(_NEEDS_RUNTIME):
         from simcore.jit.backend import start_runtime
 
         start_runtime()
-    engine = _execution_engine()
-    engine.add_object_file(llvm.ObjectFileRef.from_data(stored[1:]))
-    engine.finalize_object()
-    return int(engine.get_function_address(symbol))
+    return load_object(stored[1:], symbol)
 
 
-@functools.cache
-def _processor() -> tuple[str, str, str]:
-    import llvmlite.binding as llvm
-
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    name = os.environ.get("NUMBA_CPU_NAME")
-    features = os.environ.get("NUMBA_CPU_FEATURES", "")
-    if name is None:
-        name = llvm.get_host_cpu_name()
-        with contextlib.suppress(RuntimeError):  # LLVM cannot list the features of every processor.
-            features = features or llvm.get_host_cpu_features().flatten()
-    return llvm.get_process_triple(), name, features
-
-
-def _target() -> Any:
-    import llvmlite.binding as llvm
-
-    triple, name, features = _processor()
-    reloc, model = ("pic", "small") if triple.startswith("x86") else ("default", "jitdefault")
-    target = llvm.Target.from_triple(triple)
-    return target.create_target_machine(name, features, opt=3, reloc=reloc, codemodel=model, jit=True)
-
-
-@functools.cache
-def _execution_engine() -> Any:
-    import llvmlite.binding as llvm
-
-    # llvmlite's own memory manager keeps an object's code and data together, as the small code model needs.
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(), use_lmm=True)
+def _numba_settings() -> list[object]:
+    """Return the environment variables and the settings file from which numba configures itself."""
+    names = [
+        name for name in sorted(os.environ) if name.startswith("NUMBA_") and name not in _UNKEYED_SETTINGS
+    ]
+    file = Path(".numba_config.yaml")
+    return [[(name, os.environ[name]) for name in names], file.read_bytes() if file.is_file() else None]
 
 
 @functools.cache
@@ -213,4 +191,4 @@ def _toolchain() -> str:
     for path in sorted(Path(__file__).parent.rglob("*.py")):
         loader: Any = importlib.machinery.SourceFileLoader(path.stem, str(path))
         own_code.append(loader.get_code(path.stem))
-    return fingerprint(sys.version, versions, _processor(), own_code)
+    return fingerprint(sys.version, versions, processor(), _numba_settings(), own_code)

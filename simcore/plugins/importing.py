@@ -9,6 +9,7 @@ import linecache
 import sys
 import threading
 import traceback
+import warnings
 from collections.abc import Iterator, Sequence
 from importlib.util import decode_source
 from pathlib import Path
@@ -17,6 +18,7 @@ from typing import Any
 
 from simcore.errors import BadInput
 from simcore.files import read_bytes
+from simcore.plugins.unassigned import unassigned_reads
 from simcore.words import printable
 
 HOME = Path(__file__).resolve().parents[2]
@@ -32,7 +34,19 @@ class _FromSource(importlib.machinery.SourceFileLoader):
     def get_code(self, fullname: str | None) -> CodeType:
         linecache.cache.pop(self.path, None)
         source = _sources_read[Path(self.path)] = read_bytes(Path(self.path))
-        return compile(source, self.path, "exec", dont_inherit=True)
+        code = compile(source, self.path, "exec", dont_inherit=True)
+        warn_of_unassigned_reads(code)
+        return code
+
+
+def warn_of_unassigned_reads(code: CodeType) -> None:
+    """Warn of each variable that a plug-in's code may read before it has a value."""
+    for name, line in unassigned_reads(code):
+        warnings.warn(
+            f"{at_line(code.co_filename, line)}'{name}' is not assigned on every path to this line. Where it is "
+            "not, compiled code silently uses zero. Give it a value before the `if` or the loop.",
+            stacklevel=1,
+        )
 
 
 class _Beside(importlib.abc.MetaPathFinder):

@@ -1,14 +1,14 @@
 """How a strategy declares its parameters, its read-only arrays and its scratch memory."""
 
 import math
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from simcore.errors import BadInput
 from simcore.jit.blocks import ArrayOf
-from simcore.words import listed, normal, quote, suggestion, whole_number, yes_or_no
+from simcore.words import listed, normal, quote, suggestion, whole_number, with_plain_signs, yes_or_no
 
 T = TypeVar("T")
 NEVER = 1_000_000
@@ -30,6 +30,8 @@ class Param(Declared[T]):
     Keywords name special values, which may lie outside the range: with `never=NEVER`, users can write
     `freeze_at=never`.
     """
+
+    is_late_addition = False
 
     @overload
     def __init__(self: "Param[int]", default: int, low: int, high: int, help: str, **words: int) -> None: ...
@@ -56,7 +58,7 @@ class Param(Declared[T]):
             if normal(str(value)) == normal(word):
                 return self.kind(meaning)
         try:
-            number = whole_number(value) if self.kind is int else float(str(value))
+            number = whole_number(value) if self.kind is int else float(with_plain_signs(str(value)))
         except ValueError:
             number = math.nan
         if self.low <= number <= self.high or number in self.words.values():
@@ -64,6 +66,15 @@ class Param(Declared[T]):
         kind = "a whole number" if self.kind is int else "a number"
         near = suggestion(str(value), self.words).partition("The choices")[0]
         raise BadInput(f"must be {kind} from {self.allowed}, not {quote(value)}. {near}".strip())
+
+    def added_later(self) -> Self:
+        """Mark a built-in strategy's parameter as newer than the first release, and return it.
+
+        Its default must play as the strategy did without it. At that default it stays out of the keys of saved
+        games, and `tune` searches it only by name, so runs that were saved before it existed can still go on.
+        """
+        self.is_late_addition = True
+        return self
 
     def shown(self, value: Any) -> Any:
         """The value as plain data, by its word if it has one."""

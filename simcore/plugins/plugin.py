@@ -11,8 +11,10 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.engine.questions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Answer
+from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.errors import BadInput
 from simcore.jit import Block, CompileError
@@ -22,6 +24,7 @@ from simcore.plugins.importing import at_line, is_ours
 from simcore.plugins.learning import Learner
 from simcore.plugins.parameters import Array, Declared, Param
 from simcore.rules.loading import presets
+from simcore.sealed import digest
 from simcore.words import choose, listed, normal, printable
 
 # The decisions and what each returns.
@@ -54,6 +57,10 @@ class Plugin:
     nets: Mapping[str, Path] = field(default_factory=dict)
     """The files of learned arrays that it brings, by preset."""
     learner: type[Learner] | None = None
+    revisions: Mapping[str, str] = field(default_factory=dict)
+    """The built-in files that it uses and that have changed since the first release, with the state of each."""
+    without_effect: Callable[[TableRules, Mapping[str, Any]], Mapping[str, str]] | None = None
+    """Given rules and parameter values, it names the parameters that cannot change a move, and says why."""
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what was made for this process, such as the address of its code."""
@@ -61,13 +68,18 @@ class Plugin:
 
     @functools.cached_property
     def identity(self) -> str:
-        """Changes with its own code and data. The behaviour version answers for this package's."""
-        tables = [item.values if isinstance(item, Array) else name for name, item in self.declared.items()]
+        """A digest that changes with the plug-in's code and data, and with the play of any built-in that it uses."""
+        tables = [
+            item.values if isinstance(item, Array) else name
+            for name, item in self.declared.items()
+            if not (isinstance(item, Param) and item.is_late_addition)
+        ]
         own = [hook for hook in self.hooks.values() if hook.__module__.partition(".")[0] != "strategies"]
         where = sorted(f"{name} {hook.__module__}.{hook.__name__}" for name, hook in self.hooks.items())
-        return fingerprint(
+        code = fingerprint(
             where, own, tables, sorted(self.sources.items()), trusted=("simcore", "strategies")
         )
+        return digest([code, dict(self.revisions)]) if self.revisions else code
 
     @property
     def parameters(self) -> dict[str, Param[Any]]:
@@ -88,7 +100,9 @@ class Plugin:
 
     @functools.cached_property
     def code_key(self) -> str:
-        return key_of(decider(**self.hooks), (int, View, self.params_class))
+        # A plug-in can teach numba new code, with `@overload` for instance, that no walk from its hooks would reach.
+        extends_numba = [source for source in self.sources.values() if "numba" in source]
+        return key_of(decider(**self.hooks), (int, View, self.params_class), *extends_numba)
 
     @functools.cached_property
     def _address(self) -> int:
@@ -112,9 +126,10 @@ def decider(
     def decide(question: int, view: View, params: Any) -> Answer:
         if question == PLAY:
             laid = meld(view, params)
+            if not view.hand.holds(laid.cards):
+                return Answer(laid, NO_CARD)
             after = view.after(laid)
-            has_choice = view.hand.holds(laid.cards) & (after.hand.size > 1)
-            return Answer(laid, discard(after, params) if has_choice else after.hand.kinds.lowest)
+            return Answer(laid, discard(after, params) if after.hand.size > 1 else after.hand.kinds.lowest)
         if question == TAKE:
             return Answer(take(view, params), 0)
         if question == ASK:

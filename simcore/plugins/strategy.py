@@ -14,9 +14,11 @@ from typing import Any
 
 import numpy as np
 
+from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
-from simcore.plugins.importing import import_entry_point, import_file
+from simcore.plugins.importing import import_entry_point, import_file, warn_of_unassigned_reads
 from simcore.plugins.plugin import HOOKS, Plugin, own_claims, own_declarations, own_hooks
+from simcore.plugins.revisions import revisions_used
 from simcore.plugins.trained_file import Net, read_net, shipped_net
 from simcore.plugins.tuned_file import read_tuned_file
 from simcore.rules.loading import Rules, nearest_preset, presets
@@ -95,7 +97,37 @@ class Strategy:
     def identity(self, rules: Rules) -> list[Any]:
         """Plain data that is the same for two strategies only if they play alike under these rules."""
         net = self.net_for(rules)
-        return [self.plugin.identity, self.values(rules), *([net.digest] if net else [])]
+        return [self.plugin.identity, self.identifying_values(rules), *([net.digest] if net else [])]
+
+    def identifying_values(self, rules: Rules) -> dict[str, Any]:
+        """Return the parameters' values, leaving out any late addition that is at its default."""
+        parameters = self.plugin.parameters
+        return {
+            name: value
+            for name, value in self.values(rules).items()
+            if not parameters[name].is_late_addition or value != parameters[name].default
+        }
+
+    def without_effect(self, rules: Rules) -> dict[str, str]:
+        """Return the parameters that are known to change no move under these rules, with the reason for each."""
+        if self.plugin.without_effect is None:
+            return {}
+        return dict(self.plugin.without_effect(table_rules(rules.options), self.values(rules)))
+
+    def why_same_play(self, other: "Strategy", rules: Rules) -> str:
+        """Return the reason why the two must play alike under these rules, or "" if they might differ."""
+        if self.plugin.identity != other.plugin.identity:
+            return ""
+        if len({net and net.digest for net in (self.net_for(rules), other.net_for(rules))}) > 1:
+            return ""
+        own, others = self.values(rules), other.values(rules)
+        differing = [name for name in own if own[name] != others[name]]
+        if not differing:
+            return "they are the same strategy with the same settings"
+        reasons = self.without_effect(rules)
+        if not set(differing) <= reasons.keys() & other.without_effect(rules).keys():
+            return ""
+        return "; ".join(f"{name} has no effect, because {reasons[name]}" for name in differing)
 
     @property
     def source(self) -> Path | str:
@@ -198,6 +230,8 @@ def _named(name: str) -> Strategy:
     sources = (
         {} if is_built_in else {f"{module.__name__}.py": "".join(linecache.getlines(module.__file__ or ""))}
     )
+    for source in sources.values():
+        warn_of_unassigned_reads(compile(source, module.__file__ or name, "exec", dont_inherit=True))
     return _from_module(name, module, sources, Path(module.__file__ or "").parent, 0)
 
 
@@ -218,6 +252,10 @@ def _from_module(
         def inherited(values: Mapping[str, Any]) -> dict[str, Any]:
             return {key: value for key, value in values.items() if key not in declared}
 
+        # What a base says of its parameters holds only as long as it makes every decision itself.
+        without_effect = vars(module).get("WITHOUT_EFFECT", None if hooks else base.plugin.without_effect)
+        if without_effect is not None and not callable(without_effect):
+            raise BadInput("WITHOUT_EFFECT must be a function of the rules and the parameters' values.")
         plugin = Plugin(
             name=name,
             about=inspect.getdoc(module) or "",
@@ -228,6 +266,8 @@ def _from_module(
             sources={**sources, **{f"base/{file}": text for file, text in base.plugin.sources.items()}},
             nets=_own_nets(module) or base.plugin.nets,
             learner=vars(module).get("LEARNER", base.plugin.learner),
+            revisions={**base.plugin.revisions, **revisions_used(module.__name__, sources.values())},
+            without_effect=without_effect,
         )
         tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
         for word, values in vars(module).get("TUNED", {}).items():

@@ -1,7 +1,6 @@
 """The TOML file of a strategy with its parameters set, as `tune --save` writes it."""
 
 import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,8 @@ from typing import Any
 import tomli_w
 
 from simcore.errors import BadInput
-from simcore.files import normal_keys, read_toml, replace_file
+from simcore.files import check_writable, replace_file
+from simcore.toml_files import normal_keys, read_toml
 from simcore.words import choose, quote
 
 FORMAT = 1
@@ -43,13 +43,9 @@ def check_destination(path: Path) -> Path:
         raise BadInput(f"--save needs a name that ends in .toml, not {quote(path, 200)}.")
     try:
         is_free = not path.exists() or "tuned" in read_toml(path)
-        tempfile.TemporaryFile(dir=path.parent).close()
-    except BadInput:
+    except (BadInput, OSError):
         is_free = False
-    except OSError as error:
-        raise BadInput(
-            f"--save {quote(path, 200)} cannot be written: {error.strerror}. Name another place."
-        ) from None
+    check_writable(path, "--save")
     if not is_free:
         raise BadInput(
             f"--save {quote(path, 200)} exists, and was not written by `tune`. Choose another name."
@@ -61,11 +57,7 @@ def write_tuned_file(
     path: Path, strategy: Path | str, values: Mapping[str, Any], command: str, improved: bool
 ) -> None:
     """A strategy's file is named relative to this one, so that the two can move together."""
-    name = (
-        strategy
-        if isinstance(strategy, str)
-        else Path(os.path.relpath(strategy, path.resolve().parent)).as_posix()
-    )
+    name = strategy if isinstance(strategy, str) else _path_from(path.resolve().parent, strategy)
     table = {
         "format": FORMAT,
         "strategy": name,
@@ -73,3 +65,11 @@ def write_tuned_file(
         "params": values,
     }
     replace_file(path, f"# Use this file wherever a strategy goes.\n{tomli_w.dumps(table)}".encode())
+
+
+def _path_from(folder: Path, file: Path) -> str:
+    """Return the relative path to a file, or its whole path if it is on another Windows drive."""
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:
+        return file.absolute().as_posix()

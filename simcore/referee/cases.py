@@ -6,13 +6,25 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from simcore.cards.grouping import Group, as_melds, read_groups
-from simcore.cards.kinds import ACE, BLACK_THREE, COPIES_IN_A_PACK, FOUR, NO_CARD, RED_THREE, plural
+from simcore.cards.grouping import Group, as_melds, read_groups, read_table_melds
+from simcore.cards.kinds import (
+    ACE,
+    BLACK_THREE,
+    COPIES_IN_A_PACK,
+    FOUR,
+    JOKER,
+    NO_CARD,
+    RED_THREE,
+    SYMBOLS,
+    TWO,
+    WILD_MELD,
+    plural,
+)
 from simcore.cards.melds import NOTHING, Melds, lay
-from simcore.cards.packed import NO_CARDS, Cards, Ranks
+from simcore.cards.packed import MAX_COPIES, NO_CARDS, Cards, Ranks
 from simcore.cards.reading import BARE_THREE, read_cards
 from simcore.engine.explaining import explain
-from simcore.engine.faults import Fault, Reason, fault
+from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.inquiry import Inquiry, judge_meld_on_table
 from simcore.engine.state import Move
 from simcore.engine.table_rules import table_rules
@@ -29,8 +41,10 @@ MAX_GROUPS = 200
 class Unplayable(Exception):
     """A move that is readable but so wrong that the engine cannot even be shown it."""
 
-    def __init__(self, wrong: Fault) -> None:
+    def __init__(self, wrong: Fault, move: Mapping[str, Any]) -> None:
         self.fault = wrong
+        self.move = move
+        """The move's keys, as they were understood."""
 
 
 class Keys:
@@ -86,9 +100,10 @@ class Keys:
             return read_cards(", ".join(map(text_of, texts)), bare_three)
 
     def groups(self, key: str, options: Options) -> list[Group]:
+        read = read_table_melds if key in ("melds", "their_melds") else read_groups
         with self.reading(key) as value:
             if not isinstance(value, list | tuple):
-                return read_groups("" if value is None else text_of(value), options.wild_melds)
+                return read("" if value is None else text_of(value), options.wild_melds)
             if len(value) > MAX_GROUPS:
                 raise BadInput(f"At most {MAX_GROUPS} groups can be read.")
             return read_groups(list(map(text_of, value)), options.wild_melds)
@@ -154,12 +169,14 @@ def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:
     inquiry = new_inquiry(options)
     for rank in {min(group.ranks, default=-1) for group in groups}:
         same = [group for group in groups if min(group.ranks, default=-1) == rank]
-        inquiry.meld = as_melds(same)
-        if not compiled(judge_meld_on_table)(inquiry):
+        wrong = _judge_wilds_past_counting(same)
+        if not wrong:
+            inquiry.meld = as_melds(same)
+            compiled(judge_meld_on_table)(inquiry)
+            wrong = inquiry.game.fault
+        if wrong:
             written = " ".join(map(str, same))
-            raise BadInput(
-                f"The meld {written} could never lie on the table. {explain(inquiry.game.fault, options, 0)}"
-            )
+            raise BadInput(f"The meld {written} could never lie on the table. {explain(wrong, options, 0)}")
     return as_melds(groups)
 
 
@@ -169,10 +186,33 @@ def read_move(keys: Keys, options: Options, top: int, bare_three: int | None = N
     if len(discard) > 1:
         raise BadInput(f"discard: a turn ends with one card, not {len(discard)}.")
     special, passes, keep_three = keys.flag("special"), keys.flag("pass"), keys.flag("keep_three")
+    written: dict[str, Any] = {
+        key: list(map(str, groups)) for key, groups in (("take", take), ("meld", meld)) if key in keys
+    }
+    if discard:
+        written["discard"] = SYMBOLS[discard[0]]
     if any(len(group.ranks) > 1 for group in take + meld):
-        raise Unplayable(fault(Reason.NOT_A_MELD))
+        raise Unplayable(fault(Reason.NOT_A_MELD), written)
     if extra := too_many(cards_in(take + meld), options):
-        raise Unplayable(fault(Reason.NOT_HELD, Ranks.of(extra[0])))
+        raise Unplayable(fault(Reason.NOT_HELD, Ranks.of(extra[0])), written)
+    if wrong := _judge_wilds_past_counting(take + meld):
+        raise Unplayable(wrong, written)
     # Where no natural is on top, any card will mark the move as a take; the rule book stops at the top card.
     taken = as_melds(take) + lay(top if top <= ACE else FOUR, 1) if "take" in keys else NOTHING
     return Move(taken, as_melds(meld), discard[0] if discard else NO_CARD, special, passes, keep_three)
+
+
+def _judge_wilds_past_counting(groups: Sequence[Group]) -> Fault:
+    """Find a meld of naturals or black threes that is given more wilds than a `Melds` can count."""
+    wilds = Counter(
+        min(group.ranks, default=WILD_MELD)
+        for group in groups
+        for card in group.cards
+        if card in (TWO, JOKER)
+    )
+    for rank, count in wilds.items():
+        if rank != WILD_MELD and count > MAX_COPIES:
+            return fault(
+                Reason.TOO_MANY_WILDS if rank <= ACE else Reason.BLACK_THREES_WITH_WILDS, Ranks.of(rank)
+            )
+    return LEGAL

@@ -4,17 +4,26 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from simcore.cards.kinds import RED_THREE
+from simcore.cards.kinds import NO_CARD, RED_THREE
 from simcore.cards.melds import groups
-from simcore.cards.reading import BARE_THREE, read_cards
+from simcore.cards.packed import NO_CARDS, Cards
+from simcore.cards.reading import BARE_THREE, MAX_TEXT, read_cards
+from simcore.cards.writing import counted
+from simcore.engine.ending import judge_right_to_go_out
+from simcore.engine.explaining import explain
+from simcore.engine.faults import Reason
 from simcore.engine.inquiry import score_position
 from simcore.engine.scoring import itemised
-from simcore.engine.state import CONCEALED, SPECIAL_HAND, STOCK_OUT, WENT_OUT
+from simcore.engine.special import SPECIAL_HAND_SIZE, special_value
+from simcore.engine.state import CONCEALED, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Table
+from simcore.engine.table_rules import table_rules
+from simcore.engine.view import View
 from simcore.errors import BadInput
 from simcore.jit import compiled
 from simcore.referee import cases
+from simcore.rules.loading import preset, presets
 from simcore.rules.options import Options
-from simcore.words import choose
+from simcore.words import choose, listed
 
 SIDE_KEYS = ("melds", "hands", "threes", "went_out")
 SCORE_KEYS = ("rules", "set", *SIDE_KEYS, "special_hand")
@@ -48,7 +57,12 @@ def score(case: Mapping[str, Any]) -> dict[str, Any]:
         inquiry.hands[inquiry.players] = cases.packed(hand)
         inquiry.players += 1
     compiled(score_position)(inquiry, ending)
+    if ending == SPECIAL_HAND:
+        doubts = [] if inquiry.score.points else [_why_not_special(cases.packed(hands[0]), options)]
+    else:
+        doubts = _impossibilities(inquiry.game.table, hands, ending, options)
     return {
+        "warnings": doubts,
         "points": inquiry.score.points,
         "items": itemised(inquiry.score),
         "rules_name": rules.label,
@@ -57,6 +71,40 @@ def score(case: Mapping[str, Any]) -> dict[str, Any]:
         "hands": [str(cases.packed(hand)) for hand in hands],
         "hand_sizes": list(map(len, hands)),
     }
+
+
+def _impossibilities(table: Table, hands: list[list[int]], ending: int, options: Options) -> list[str]:
+    """Return a sentence for each reason why no deal could have ended like this."""
+    found = []
+    players, holding = options.players // options.sides, len([hand for hand in hands if hand])
+    if holding > players:
+        found.append(f"{holding} hands are given, but a side has {counted(players, 'player')}.")
+    if ending == STOCK_OUT:
+        return found
+    table.top = NO_CARD
+    wrong = judge_right_to_go_out(View(table, NO_CARDS, table.sides[0].melds, False))
+    if wrong.reason == Reason.TOO_FEW_CANASTAS:
+        needed = counted(options.canastas_to_go_out, "canasta")
+        found.append(
+            f"This side could not have gone out: that needs {needed}, and it has {wrong.number or 'none'}."
+        )
+    elif wrong:
+        found.append(f"This side could not have gone out. {explain(wrong, options, 0)}")
+    if holding >= players:
+        found.append("This side could not have gone out: each of its players still holds cards.")
+    if ending == CONCEALED and not options.concealed:
+        found.append("These rules have no bonus for going out concealed, so the ordinary bonus is given.")
+    return found
+
+
+def _why_not_special(hand: Cards, options: Options) -> str:
+    """Return why these cards score nothing as a special hand, and where they would."""
+    if hand.size != SPECIAL_HAND_SIZE:
+        return f"A special hand has {SPECIAL_HAND_SIZE} cards, and this has {hand.size}."
+    lack = "no such special hand" if table_rules(options).special_hands else "no special hands"
+    elsewhere = [name for name in presets() if special_value(table_rules(preset(name).options), hand)]
+    where = f"It counts under {listed(elsewhere)}." if elsewhere else "No preset has this one."
+    return f"These rules have {lack}. {where}"
 
 
 def _hands(keys: cases.Keys, options: Options) -> list[list[int]]:
@@ -68,6 +116,8 @@ def _hands(keys: cases.Keys, options: Options) -> list[list[int]]:
             texts = re.split(r"[/|;]", cases.text_of(value)) if value is not None else []
             if len(texts) == 1 and texts[0].count(",") + 1 == options.players // options.sides:
                 texts = texts[0].split(",")
+        if len(texts) > 1 and sum(map(len, texts)) < MAX_TEXT // 2:
+            read_cards(" / ".join(texts))  # One hand can show that another has two readings.
         return [read_cards(text) for text in texts]
 
 

@@ -80,7 +80,7 @@ def answer_turn(case: Mapping[str, Any]) -> dict[str, Any]:
             keys, options, table.top, threes.lowest if len(threes) == 1 else bare_three
         )
     except cases.Unplayable as error:
-        return {"legal": False, "reason": explain(error.fault, options, 0), **understood}
+        return {"legal": False, "reason": explain(error.fault, options, 0), **understood, "move": error.move}
     ending = compiled(judge_turn)(inquiry)
     understood["move"] = move_keys(game.move, table.top if table.top in NATURALS else 0)
     if ending == FAULT:

@@ -1,5 +1,6 @@
 """Judges a file of turns, scores and game records, one JSON object a line."""
 
+import itertools
 import json
 import os
 import warnings
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from simcore.errors import BadInput
-from simcore.files import opened_text
+from simcore.files import opened_text, warn_if_not_utf8
 from simcore.referee import cases
 from simcore.referee.records import judge_record
 from simcore.referee.scores import score
@@ -18,6 +19,7 @@ from simcore.rules.loading import RulesWarning, preset
 from simcore.words import quote
 
 MAX_LINE = 16_000_000
+MAX_KEYS = 200
 _ONLY_IN_TURNS = {*POSITION_KEYS, *cases.MOVE_KEYS} - {"melds"}
 _ONLY_IN_SCORES = {"hands", "threes", "went_out", "special_hand"}
 _EXPECTED = {
@@ -32,26 +34,50 @@ def verify(path: "str | os.PathLike[str]") -> Iterator[dict[str, Any]]:
 
     A line that cannot be read gets an `error`; one that differs from its `expect` gets a `mismatch`.
     """
-    judged = False
-    with opened_text(Path(path)) as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
-            if len(line) > MAX_LINE and not line.endswith("\n"):
-                while line and not line.endswith("\n"):
-                    line = file.readline(MAX_LINE)
-                answer = {"ok": False, "error": f"The line is over the limit of {MAX_LINE:,} characters."}
-            elif line.strip():
-                answer = _answer_line(line.lstrip("\ufeff"))
-            else:
-                continue
-            judged = True
-            yield {"line": number, **answer}
-    if not judged:
+    lines = _lines(Path(path))
+    start = list(itertools.islice(lines, 2))
+    if not start:
         raise BadInput(
             f"{quote(path, 200)} has nothing to judge. Each line should be a turn, a score or a record."
         )
+    is_spread_out = _starts_an_object(start[0][1]) and not _starts_an_object(start[-1][1])
+    if is_spread_out and not start[0][1].rstrip().endswith("}"):
+        raise _not_one_a_line(path, start[0][0])
+    if len(start) > 1 and not any(_starts_an_object(line) for _, line in start):
+        raise _not_one_a_line(path, start[0][0])
+    for number, line in itertools.chain(start, lines):
+        if line.strip() in ("{", "["):
+            raise _not_one_a_line(path, number)
+        yield {"line": number, **_answer_line(line)}
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Yield each line that is not blank, with its number. Of a line over the limit, only the start is kept."""
+    has_warned = False
+    with opened_text(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
+            rest = line
+            while len(rest) > MAX_LINE and not rest.endswith("\n"):
+                rest = file.readline(MAX_LINE + 1)
+            has_warned = has_warned or warn_if_not_utf8(line, path)
+            if line.strip():
+                yield number, line.lstrip("\ufeff")
+
+
+def _starts_an_object(line: str) -> bool:
+    return line.lstrip().startswith("{")
+
+
+def _not_one_a_line(path: "str | os.PathLike[str]", number: int) -> BadInput:
+    return BadInput(
+        f"{quote(path, 200)} does not hold one whole JSON object on each line, from line {number} on. "
+        "If it is pretty-printed, write it again without indentation, as `jq -c` does."
+    )
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(pairs) > MAX_KEYS:
+        raise BadInput(f"An object may have at most {MAX_KEYS} keys, and one has {len(pairs):,}.")
     for key, times in Counter(key for key, _ in pairs).items():
         if times > 1:
             raise BadInput(f"{quote(key)} is given twice. Keep one.")
@@ -59,6 +85,8 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _answer_line(line: str) -> dict[str, Any]:
+    if len(line.rstrip("\n")) > MAX_LINE:
+        return {"ok": False, "error": f"The line is over the limit of {MAX_LINE:,} characters."}
     try:
         case = json.loads(line, object_pairs_hook=_no_repeats)
         with warnings.catch_warnings(action="ignore", category=RulesWarning):

@@ -12,8 +12,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from simcore.errors import BadInput
-from simcore.files import normal_keys, read_toml
 from simcore.rules.options import Options, without_effect, written
+from simcore.toml_files import normal_keys, read_toml
 from simcore.words import choose, normal, quote
 
 _PRESET_FOLDER = Path(__file__).parent / "presets"
@@ -31,7 +31,7 @@ _OTHER_GAMES = {
 
 
 class RulesWarning(UserWarning):
-    """An option was set that can make no difference."""
+    """An option was set that can make no difference, or that looks like a slip."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,15 @@ def load_rules(
     for name, need in without_effect(options).items():
         if name in differences(start.options, options):
             warnings.warn(f"{name} has no effect here: it needs {need}.", RulesWarning, stacklevel=2)
+    for name in ("three_scores", "opening_minimums"):
+        values = getattr(options, name)
+        if name in differences(start.options, options) and list(values) != sorted(values):
+            warnings.warn(
+                f"{name} is read as {', '.join(map(str, values))}, which falls. "
+                "If a comma there marks thousands, leave it out.",
+                RulesWarning,
+                stacklevel=2,
+            )
     kept = tuple(setting for setting in start.settings if setting.partition("=")[0] not in changes)
     settings = tuple(f"{name}={written(getattr(options, name))}" for name in changes)
     return Rules(start.name, start.preset, options, kept + settings)

@@ -9,9 +9,8 @@ import numpy as np
 
 from simcore.engine.batch import MAX_BATCH, Batch, play_batch
 from simcore.engine.state import FAULT
-from simcore.jit import NativeError, compiled
+from simcore.jit import compiled
 from simcore.jit.blocks import as_words
-from simcore.plugins.seating import DecisionError
 from simcore.running import failure
 from simcore.running.matchup import Matchup, Venue
 from simcore.running.sums import Ints, Sums
@@ -108,12 +107,18 @@ class Dealer:
         return Outcome(sums, np.concatenate(kept) if kept else None, time.perf_counter() - began)
 
     def _play_games(self, venue: Venue, first: int, count: int) -> None:
-        try:
-            if self._stopped or self._play_batch(venue.batch, first, count) < count:
-                faulty = venue.game.ending == FAULT
-                raise failure.illegal_move(venue, first + venue.batch.played) if faulty else InterruptedError
-        except (NativeError, DecisionError) as error:
-            raise failure.exception(venue, first + venue.batch.played, error) from None
+        def game_number() -> int:
+            return first + venue.batch.played
+
+        if self._stopped:
+            raise InterruptedError
+        played = failure.play_supervised(
+            venue, lambda: self._play_batch(venue.batch, first, count), game_number
+        )
+        if played < count:
+            raise (
+                failure.illegal_move(venue, game_number()) if venue.game.ending == FAULT else InterruptedError
+            )
 
     def stop(self) -> None:
         self._stopped = True

@@ -4,6 +4,7 @@ import collections
 import contextlib
 import importlib.util
 import logging
+import sys
 import time
 import uuid
 import warnings
@@ -14,7 +15,7 @@ from typing import Any
 from simcore.errors import BadInput, Halt, StrategyFailure
 from simcore.jit import is_compiling
 from simcore.running.chunks import Chunk, Dealer, Outcome, Pacer
-from simcore.words import listed, quote
+from simcore.words import listed, printable, quote
 
 TASK_SECONDS = 1.0
 _TASKS_A_THREAD = 3
@@ -22,6 +23,9 @@ _CONNECT_SECONDS = 5
 _LOOK_SECONDS = 1.0
 # A task that loses its worker this often is more likely the cause than a victim.
 _ATTEMPTS = 5
+_POLL_SECONDS = 0.005
+# A task takes about TASK_SECONDS, but a worker's first also waits for the compiler.
+PATIENCE_SECONDS = 180
 
 
 def _remote() -> Callable[..., Any]:
@@ -60,13 +64,24 @@ def connected(cluster: Any) -> Iterator["Cluster"]:
             raise ValueError
         with warnings.catch_warnings(action="ignore"):
             client = distributed.Client(cluster.strip(), timeout=_CONNECT_SECONDS, set_as_default=False)
-    except Exception:  # Dask raises many kinds for an address that leads nowhere.
-        raise BadInput(
-            f"No Dask scheduler answers at {quote(cluster, 200)}. Start one with `dask scheduler`, and give "
-            "the address that it prints, like tcp://HOST:8786."
-        ) from None
+    except Exception as error:  # Dask raises many kinds for an address that leads nowhere.
+        raise _cannot_connect(cluster, error) from None
     with client:
         yield Cluster(client)
+
+
+def _cannot_connect(address: Any, error: Exception) -> BadInput:
+    """Return the error for a connection that failed, naming the cause that Dask gave."""
+    cause = quote(error.__cause__ or error, 300)
+    if str(address).strip().lower().startswith(("tls:", "wss:")) and not isinstance(error, OSError):
+        return BadInput(
+            f"{quote(address, 200)} needs TLS certificates, and Dask has none that it can use: {cause}. Set "
+            "distributed.comm.tls in Dask's configuration; or, from Python, give a Client that has them."
+        )
+    return BadInput(
+        f"No Dask scheduler answers at {quote(address, 200)}. Start one with `dask scheduler`, and give "
+        f"the address that it prints, like tcp://HOST:8786. Dask says: {cause}."
+    )
 
 
 class Cluster:
@@ -77,13 +92,28 @@ class Cluster:
         self._pacer, self._on_worker = Pacer(TASK_SECONDS), _remote()
         self._sent: dict[str, Any] = {}
         self._looked_at, self._is_waiting, self.threads = 0.0, False, 1
+        self._checked_workers: set[str] = set()
         with self._contact():
+            self._check_pythons()
             for address, answer in client.run(self._on_worker, self._engine, on_error="return").items():
                 if not isinstance(
                     answer, BaseException
                 ):  # Else it has just died, or its first task will tell.
                     self._admit(address, answer[1])
             self._look()
+
+    def _check_pythons(self) -> None:
+        """Refuse a worker on another Python. It would crash on the bytecode of any function that we sent it."""
+        ours = ".".join(map(str, sys.version_info[:2]))
+        workers = self._client.get_versions()["workers"]
+        for address, versions in workers.items():
+            theirs = ".".join(str(versions["host"]["python"]).split(".")[:2])
+            if theirs != ours:
+                raise Halt(
+                    f"The worker {quote(address)} is refused: it runs Python {printable(theirs)}, and this "
+                    f"machine runs {ours}. Install the same Python there, or stop that worker."
+                )
+        self._checked_workers = set(workers)
 
     def _admit(self, address: str, found: Mapping[str, str]) -> None:
         if found != self._engine:
@@ -103,7 +133,10 @@ class Cluster:
         if time.monotonic() - self._looked_at > _LOOK_SECONDS:
             if self._client.status != "running":
                 raise ConnectionError
-            threads = sum(self._client.nthreads(callback_timeout=3 * _CONNECT_SECONDS).values())
+            by_worker = self._client.nthreads(callback_timeout=3 * _CONNECT_SECONDS)
+            if by_worker.keys() - self._checked_workers:
+                self._check_pythons()
+            threads = sum(by_worker.values())
             if not threads and not self._is_waiting:
                 warnings.warn("The cluster has no worker. Waiting for one to join.", stacklevel=1)
             self._looked_at, self._is_waiting, self.threads = time.monotonic(), not threads, max(threads, 1)
@@ -128,21 +161,39 @@ class Cluster:
             self._on_worker, self._engine, packed, parcels, key=f"games-{uuid.uuid4().hex}"
         )
 
+    def _wait_until_done(self, task: list[Chunk], future: Any) -> None:
+        """Wait without fetching: a timeout on `future.result` would also cancel a slow transfer."""
+        began, has_warned = time.monotonic(), False
+        self._look()
+        while not future.done():
+            time.sleep(_POLL_SECONDS)
+            self._look()
+            if self._is_waiting:
+                began = time.monotonic()
+            elif time.monotonic() - began > PATIENCE_SECONDS and not has_warned:
+                has_warned, matchup = True, task[0].matchup
+                warnings.warn(
+                    f"A worker has spent {PATIENCE_SECONDS} seconds on a few games of "
+                    f"{quote(matchup.first.label)} against {quote(matchup.second.label)}, from game "
+                    f"{task[0].rotations.start * matchup.sides}. A strategy may be in an endless loop; the "
+                    "worker's log names it. Press Ctrl-C to stop.",
+                    stacklevel=1,
+                )
+
     def _collect(self, task: list[Chunk], future: Any) -> list[tuple[Chunk, Outcome]]:
         from distributed import KilledWorker
 
         attempts = 1
         while True:
-            self._look()
+            self._wait_until_done(task, future)
             try:
-                address, found, outcomes = future.result(_LOOK_SECONDS)
+                address, found, outcomes = future.result()
                 break
-            except TimeoutError:
-                continue
             except KilledWorker:
                 if attempts == _ATTEMPTS:
                     raise Halt(
-                        "Workers keep dying on the same games. See their logs for the cause."
+                        "Workers keep dying on the same games. Check that they run the same Python as this "
+                        "machine, and see their logs."
                     ) from None
                 self._sent.clear()
                 attempts, future = attempts + 1, self._submit(task)

@@ -1,5 +1,8 @@
 """Says what went wrong when a strategy raises or makes an illegal move, and how to see it again."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import Melds
 from simcore.cards.packed import Cards
@@ -14,7 +17,27 @@ from simcore.plugins.importing import describe_exception
 from simcore.plugins.seating import DecisionError
 from simcore.rules.options import Options
 from simcore.running.matchup import Venue
+from simcore.running.watchdog import supervise
 from simcore.words import printable
+
+T = TypeVar("T")
+
+
+def play_supervised(venue: Venue, work: Callable[[], T], game_number: Callable[[], int]) -> T:
+    """Return the result of `work`, which plays the venue's games. A strategy that raises or hangs is reported.
+
+    `game_number()` must give the number of the game in play at any moment.
+    """
+
+    def describe_turn() -> str:
+        number = game_number()
+        name, place = _player_and_place(venue, number)
+        return f"It is the strategy {name}, in {place}.\n{_how_to_see_it(venue, number)}"
+
+    try:
+        return supervise(work, venue.game, describe_turn)
+    except (NativeError, DecisionError) as error:
+        raise _exception(venue, game_number(), error) from None
 
 
 def illegal_move(venue: Venue, number: int) -> StrategyFailure:
@@ -35,7 +58,7 @@ def fault_lines(game: Game, options: Options) -> list[str]:
     ]
 
 
-def exception(venue: Venue, number: int, error: NativeError | DecisionError) -> StrategyFailure:
+def _exception(venue: Venue, number: int, error: NativeError | DecisionError) -> StrategyFailure:
     """Compiled code knows no line numbers, so the game is played again in the interpreter to find one."""
     if isinstance(error, NativeError):
         with uncompiled():
@@ -43,7 +66,7 @@ def exception(venue: Venue, number: int, error: NativeError | DecisionError) -> 
             try:
                 play_batch(again.batch, number, 1)
             except DecisionError as found:
-                return exception(again, number, found)
+                return _exception(again, number, found)
         table = venue.game.table
         position = _position(
             table, venue.game.hands[table.seat], table.sides[table.side].melds, table.pile, table.top
@@ -72,15 +95,18 @@ def _position(table: Table, hand: Cards, melds: Melds, pile: Cards, top: int) ->
 
 
 def _failure(venue: Venue, number: int, what: str, details: list[str]) -> StrategyFailure:
+    name, place = _player_and_place(venue, number)
+    lines = [f"The strategy {name} {what}: {place}.", *(f"  {line}" for line in details)]
+    return StrategyFailure("\n".join([*lines, _how_to_see_it(venue, number)]))
+
+
+def _player_and_place(venue: Venue, number: int) -> tuple[str, str]:
+    """Return the name of the strategy in turn, and the game, deal and seat in words."""
     seat = venue.game.table.seat
     name = printable(venue.matchup.lineup(number)[seat].label)
-    return StrategyFailure(
-        "\n".join(
-            [
-                f"The strategy {name} {what}: game {number}, deal {venue.game.result.deals + 1}, seat {seat}.",
-                *(f"  {line}" for line in details),
-                "To see it again (add --no-compile for print and a debugger):",
-                f"  {printable(venue.matchup.command('replay', '--game', str(number)))}",
-            ]
-        )
-    )
+    return name, f"game {number}, deal {venue.game.result.deals + 1}, seat {seat}"
+
+
+def _how_to_see_it(venue: Venue, number: int) -> str:
+    command = printable(venue.matchup.command("replay", "--game", str(number)))
+    return f"To see it again (add --no-compile for print and a debugger):\n  {command}"

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FOLDER = "games"
-_ONLY_FOR_SUMS = {"games", "win_squared", "margin_size", "lead", "blowout", "comeback", "starter_win"}
+_ONLY_FOR_SUMS = {"games", "win_squared", "margin_size", "lead", "big_win", "win_from_behind", "starter_win"}
+_ONLY_FOR_SUMS |= {"excess_squares", "excess_squares_high"}
 _ONLY_FOR_SUMS |= {
     f"{role}_{name}" for role in ("first", "second") for name in ("squared_points", "worst_deficit")
 }
@@ -72,7 +73,7 @@ def write(run: Path, name: str, parts: Sequence[Rows]) -> dict[str, str]:
     else:
         for column in ("first", "second", "rules"):
             frame[column] = frame[column].map({text: as_cell(text) for text in frame[column].unique()})
-        name, data = f"{name}.csv.gz", gzip.compress(frame.to_csv(index=False).encode(), 1)
+        name, data = f"{name}.csv.gz", gzip.compress(frame.to_csv(index=False).encode("utf-8-sig"), 1)
     replace_file(make_folder(run / FOLDER) / name, data)
     return {"file": name, "checksum": digest(data)}
 

@@ -3,7 +3,6 @@
 A matchup's key covers all that decides its games, so a segment can never be counted for another matchup.
 """
 
-import base64
 import collections
 import time
 import warnings
@@ -12,13 +11,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from simcore.files import remove_file
 from simcore.running import game_files
 from simcore.running.chunks import Chunk, Outcome
-from simcore.running.sums import Sums
+from simcore.running.packing import FORMAT_1_COLUMNS, PackedSums, pack, unpack
+from simcore.running.sums import COLUMNS, Sums
 from simcore.sealed import Damaged, read_sealed, write_sealed
 from simcore.words import quote
 
 PAGES = "progress"
+# Pages of format 2 name their columns.
+PAGE_FORMAT = 2
 SAVE_SECONDS = 2.0
 # The page in use is rewritten at each save, so it is closed at about this many characters.
 _PAGE_SIZE = 300_000
@@ -32,17 +35,19 @@ class Segment:
     detailed: bool
     has_rows: bool
     seconds: float
-    content: Sums | str
+    content: Sums | PackedSums
     """Packed as text, except while the segment grows."""
 
     @property
     def sums(self) -> Sums:
-        return self.content if isinstance(self.content, Sums) else Sums.unpack(base64.b64decode(self.content))
+        return self.content if isinstance(self.content, Sums) else unpack(self.content)
+
+    @property
+    def packed_sums(self) -> PackedSums:
+        return pack(self.content, self.detailed) if isinstance(self.content, Sums) else self.content
 
     def packed(self) -> "Segment":
-        if isinstance(self.content, str):
-            return self
-        return replace(self, content=base64.b64encode(self.content.pack(self.detailed)).decode())
+        return replace(self, content=self.packed_sums)
 
 
 @dataclass
@@ -75,7 +80,7 @@ class Ledger:
 
     def _read(self, path: Path) -> None:
         try:
-            page = read_sealed(path)
+            page = read_sealed(path, PAGE_FORMAT)
         except Damaged:
             warnings.warn(f"{quote(path, 200)} is damaged. Its games must be played again.", stacklevel=1)
             self._damaged.append(path)
@@ -83,7 +88,9 @@ class Ledger:
         rows = game_files.verified(path.parents[1], page["games"]) if page["games"] else None
         self.game_files += [rows] if rows else []
         self._notes |= page["notes"]
-        for key, start, stop, detailed, has_rows, seconds, content in page["segments"]:
+        columns = page.get("columns", FORMAT_1_COLUMNS)
+        for key, start, stop, detailed, has_rows, seconds, text in page["segments"]:
+            content = PackedSums(text, columns)
             kept = has_rows and rows is not None
             self._segments[key].append(Segment(key, range(start, stop), detailed, kept, seconds, content))
 
@@ -92,7 +99,7 @@ class Ledger:
         if self.folder:
             drafts = [*(self.folder / PAGES).glob(".*.part"), *game_files.all_in(self.folder)]
             for path in {*self._damaged, *drafts} - set(self.game_files):
-                path.unlink(missing_ok=True)
+                remove_file(path)
 
     def expect(self, key: str, ends: Iterable[int], detailed: bool) -> None:
         """An experiment will ask for this matchup up to these rotations, so let what is played serve it too."""
@@ -156,7 +163,7 @@ class Ledger:
     def flush(self) -> None:
         """Save all that was added."""
         self._write()
-        size = sum(len(str(segment.content)) for segment, _ in self._page.entries.values())
+        size = sum(len(segment.packed_sums.text) for segment, _ in self._page.entries.values())
         if self._page.rows or size > _PAGE_SIZE:
             self._turn_page()
 
@@ -181,11 +188,17 @@ class Ledger:
                     s.detailed,
                     s.has_rows,
                     s.seconds,
-                    s.packed().content,
+                    s.packed_sums.text,
                 )
                 for s, _ in entries
             ]
             games = game_files.write(self.folder, name, rows) if rows else None
-            page = {"games": games, "notes": self._page.notes, "segments": segments}
+            page = {
+                "format": PAGE_FORMAT,
+                "columns": COLUMNS,
+                "games": games,
+                "notes": self._page.notes,
+                "segments": segments,
+            }
             write_sealed(self.folder / PAGES / f"{name}.json", page)
         self._saved_at, self._is_saved = time.monotonic(), True

@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import os
-import shlex
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,11 +15,13 @@ from simcore.jit import compiled, is_compiling
 from simcore.plugins.learning import Tables
 from simcore.plugins.seating import Seated
 from simcore.plugins.strategy import Strategy, Team, load_team
+from simcore.rules.identity import identifying_options
 from simcore.rules.loading import Rules, load_rules
 from simcore.rules.options import MAX_TOTAL
 from simcore.running.tally import add_up
 from simcore.sealed import digest
-from simcore.words import number_within, quote
+from simcore.shell import shell_command
+from simcore.words import items, number_within, quote
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
@@ -57,7 +58,7 @@ class Matchup:
     def key(self) -> str:
         """The same for two matchups only if they play the same games, whatever their strategies are called."""
         seats = [strategy.identity(self.rules) for strategy in self.lineup()]
-        options = self.rules.options.model_dump(mode="json")
+        options = identifying_options(self.rules.options)
         return digest([BEHAVIOUR_VERSION, options, seats, self.seed, self.start_scores])[:20]
 
     @property
@@ -102,7 +103,7 @@ def command_line(
     words += (word for setting in rules.settings for word in ("--set", setting))
     if any(start_scores):
         words.append(f"--start-scores={':'.join(map(str, start_scores))}")
-    return shlex.join([*words, "--seed", str(seed), *more])
+    return shell_command([*words, "--seed", str(seed), *more])
 
 
 class Venue:
@@ -157,7 +158,9 @@ def read_start_scores(scores: str | Sequence[int] | None, rules: Rules) -> tuple
     sides = rules.options.sides
     if scores is None:
         return (0,) * sides
-    words = scores.split(":") if isinstance(scores, str) else scores
+    words: Sequence[Any] = scores
+    if isinstance(scores, str):
+        words = items(scores) if scores.lstrip().startswith("[") else scores.split(":")
     totals = [number_within(word, -MAX_TOTAL, MAX_TOTAL, "--start-scores") for word in words]
     if len(totals) not in (2, sides):
         example = ":".join(["0"] * (sides - 1) + ["3000"])

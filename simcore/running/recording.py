@@ -1,5 +1,6 @@
 """Plays one game of a matchup a turn at a time, and writes down all that happens."""
 
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,8 +15,7 @@ from simcore.engine.notation import move_keys
 from simcore.engine.scoring import Score
 from simcore.engine.state import FAULT, IN_PLAY, Game, Move
 from simcore.errors import BadInput, StrategyFailure
-from simcore.jit import NativeError, compiled
-from simcore.plugins.seating import DecisionError
+from simcore.jit import compiled
 from simcore.progress import current_watcher
 from simcore.running import failure
 from simcore.running.matchup import MAX_GAMES, Matchup, Venue
@@ -120,8 +120,8 @@ def record_games(matchup: Matchup, numbers: range) -> Iterator[GameLog]:
         log = GameLog(matchup, number)
         try:
             _play(venue, log)
-        except (NativeError, DecisionError) as error:
-            log.failure = failure.exception(venue, number, error)
+        except StrategyFailure as error:
+            log.failure = error
         yield log
         if log.failure:
             return
@@ -130,16 +130,16 @@ def record_games(matchup: Matchup, numbers: range) -> Iterator[GameLog]:
 def _play(venue: Venue, log: GameLog) -> None:
     game, scores, is_over = venue.game, stepping.DealScores(), False
     decks = compiled(seat_players)(venue.batch, log.number)
+    play_turn = functools.partial(compiled(stepping.play_chosen), game)
     while not is_over:
         compiled(deal_next)(game, decks)
         compiled(stepping.finish_shuffle)(game)
         before = game.copy()
         log.deals.append(deal := DealLog(before))
         while game.ending == IN_PLAY:
-            compiled(stepping.play_chosen)(game)
+            failure.play_supervised(venue, play_turn, lambda: log.number)
             if game.ending == FAULT:
-                log.failure = failure.illegal_move(venue, log.number)
-                return
+                raise failure.illegal_move(venue, log.number)
             deal.turns.append(TurnLog(game.move, before, before := game.copy()))
         is_over = bool(compiled(stepping.settle)(game, scores))
         deal.scores = list(scores.sides)[: log.matchup.sides]

@@ -1,6 +1,7 @@
 """Rounds of self-play for a learner. The same seed teaches it the same on any number of threads."""
 
 import contextvars
+import functools
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -12,15 +13,15 @@ from numpy.typing import NDArray
 from simcore.engine.batch import Batch, seat_players
 from simcore.engine.game import deal_next, ends_game, play_deal, score_deal
 from simcore.engine.state import FAULT
-from simcore.jit import Block, NativeError, Row, compiled, row
+from simcore.jit import Block, Row, compiled, row
 from simcore.jit.blocks import ArrayOf, as_words
 from simcore.plugins.learning import Deals, Learner, Tables
-from simcore.plugins.seating import DecisionError
 from simcore.plugins.strategy import Team
 from simcore.plugins.trained_file import Net
 from simcore.rules.options import MAX_PLAYERS
 from simcore.running import failure
 from simcore.running.matchup import Matchup, Venue, derived_seed
+from simcore.waiting import wait_for
 
 SHIFTS, GAMES_A_SHIFT = 8, 32
 GAMES_A_ROUND = SHIFTS * GAMES_A_SHIFT
@@ -65,10 +66,8 @@ def play_logged(batch: Batch, log: _Log, first: int, count: int) -> int:
 
 def play_shift(matchup: Matchup, notebook: Tables | None, games: range) -> Deals:
     venue, log = Venue(matchup, notebook), _Log(mark=notebook["mark"] if notebook else np.zeros(1, np.int64))
-    try:
-        faulty = compiled(play_logged)(venue.batch, log, games.start, len(games))
-    except (NativeError, DecisionError) as error:
-        raise failure.exception(venue, venue.batch.played, error) from None
+    play = functools.partial(compiled(play_logged), venue.batch, log, games.start, len(games))
+    faulty = failure.play_supervised(venue, play, lambda: venue.batch.played)
     if faulty >= 0:
         raise failure.illegal_move(venue, faulty)
     entries: NDArray[Any] = as_words(log.entries).reshape(_MOST_DEALS, -1)[: log.deals]
@@ -116,8 +115,8 @@ class Course:
         ]
 
     def advance(self, next_games: range, progress: float, next_progress: float) -> None:
-        lessons, tables = [lesson.result() for lesson in self._lessons], self.learner.tables()
+        lessons, tables = [wait_for(lesson) for lesson in self._lessons], self.learner.tables()
         seed = derived_seed(self.matchup.seed, f"lesson {next_games.start}")
         learning = self._submit(self.learner.learn, lessons, seed, progress)
         self.play(next_games, tables, next_progress)
-        learning.result()
+        wait_for(learning)

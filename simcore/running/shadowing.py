@@ -1,10 +1,14 @@
 """How often one setting of a strategy plays otherwise than another."""
 
+import functools
+
 from simcore.engine.shadowing import Shadow, shadow_game
 from simcore.errors import StrategyFailure
 from simcore.jit import NativeError, compiled
 from simcore.plugins.seating import DecisionError
 from simcore.running.matchup import Matchup, Venue
+from simcore.running.watchdog import supervise
+from simcore.words import printable
 
 
 def changed_deals(matchup: Matchup, other: Matchup, games: int) -> tuple[float, int | None]:
@@ -22,14 +26,17 @@ def accord(matchup: Matchup, one: Matchup, other: Matchup, games: int) -> float 
 def _shadowed(matchup: Matchup, one: Matchup, other: Matchup, games: int) -> tuple[Shadow, int | None]:
     venue, ones, others = Venue(matchup), Venue(one), Venue(other)
     shadow, first = Shadow(one=ones.batch.lineup, other=others.batch.lineup, one_plays=one is matchup), None
+
+    def describe(number: int) -> str:
+        replay = matchup.command("replay", "--game", str(number))
+        return f"{printable(other.first.label)}, on a position from game {number}:\n  {printable(replay)}"
+
     for number in range(games):
+        play = functools.partial(compiled(shadow_game), venue.batch, shadow, number)
         try:
-            compiled(shadow_game)(venue.batch, shadow, number)
+            supervise(play, venue.game, lambda: f"It is {describe(number)}")  # noqa: B023
         except (NativeError, DecisionError) as error:
-            raise StrategyFailure(
-                f"{other.first.label} raised {error.__cause__ or error} on a position from this game:\n"
-                f"  {matchup.command('replay', '--game', str(number))}"
-            ) from None
+            raise StrategyFailure(f"{error.__cause__ or error} was raised by {describe(number)}") from None
         if first is None and shadow.differing_deals:
             first = number
     return shadow, first

@@ -1,7 +1,6 @@
 """Games as integer sums. They add up exactly, so no order or division of the work can change them."""
 
 import hashlib
-import zlib
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,7 +20,7 @@ SIDE_FIELDS = tuple(SideResult.layout)
 _GAME_FIELDS = tuple(name for name in GameResult.layout if name != "sides")
 COLUMNS = (
     *("games", "win", "win_squared", "margin", "margin_size", "drawn"),
-    *("lead", "blowout", "comeback", "starter_win"),
+    *("lead", "big_win", "win_from_behind", "starter_win", "excess_squares_high"),
     *_GAME_FIELDS,
     *(f"{role}_{name}" for role in ("first", "second") for name in SIDE_FIELDS),
     *("rotations", "rotation_win_squared"),
@@ -30,7 +29,10 @@ COLUMNS = (
 
 # The counts of rotations at which the estimate's progress is kept: ten to each power of ten.
 CHECKPOINTS = np.unique(np.round(10 ** (np.arange(121) / 10)).astype(np.int64))
-_BY_BUCKET = [COLUMNS.index(column) for column in ("games", "win", "rotations")]
+# A game's `excess_squares` can come near 2**63, so its bits from this one up are summed in a column of their own.
+HIGH_BITS_FROM = 31
+WIN_RATE_COLUMNS = ("games", "win", "rotations")
+_BY_BUCKET = [COLUMNS.index(column) for column in WIN_RATE_COLUMNS]
 _SIGNED = ("games", "win", "deals", "turns", "first_total", "second_total", "first_cards_taken")
 
 
@@ -43,15 +45,33 @@ class Sums:
     stages: Ints = field(default_factory=lambda: np.zeros((len(CHECKPOINTS), 3), np.int64))
     """Rotations, wins and their squares, from each checkpoint to the next."""
 
+    missing: frozenset[str] = frozenset()
+    """The columns that some of these games lack, because an earlier version saved them."""
+
     def __add__(self, other: "Sums") -> "Sums":
-        return Sums(self.buckets + other.buckets, self.margins + other.margins, self.stages + other.stages)
+        return Sums(
+            self.buckets + other.buckets,
+            self.margins + other.margins,
+            self.stages + other.stages,
+            self.missing | other.missing,
+        )
 
     def __getitem__(self, column: str) -> NDArray[np.float64]:
-        """A column by bucket."""
+        """Return a column by bucket. A missing column is all NaN, so that whatever uses it is NaN too."""
+        if column in self.missing:
+            return np.full(BUCKETS, np.nan)
         return self.buckets[:, COLUMNS.index(column)].astype(np.float64)
 
     def total(self, column: str) -> int:
+        """Return the exact sum of a column that every version has saved."""
+        if column in self.missing:
+            raise KeyError(f"these games were saved without the column {column}")
         return sum(self.buckets[:, COLUMNS.index(column)].tolist())
+
+    def has_same_games(self, other: "Sums") -> bool:
+        """Return whether two matchups on the same decks agree in every count that both have."""
+        shared = [place for place, name in enumerate(COLUMNS) if name not in self.missing | other.missing]
+        return bool((self.buckets[:, shared] == other.buckets[:, shared]).all())
 
     def both(self, name: str) -> NDArray[np.float64]:
         """A side's field, for all sides together."""
@@ -59,28 +79,10 @@ class Sums:
 
     def brief(self) -> "Sums":
         """All that a win rate needs by bucket, and of the other columns only the totals, in the first bucket."""
-        brief = Sums()
+        brief = Sums(missing=self.missing)
         brief.buckets[0] = self.buckets.sum(axis=0)
         brief.buckets[:, _BY_BUCKET] = self.buckets[:, _BY_BUCKET]
         return brief
-
-    def pack(self, detailed: bool) -> bytes:
-        """Little-endian 64-bit numbers, column by column and compressed."""
-        full = (self.buckets.T, self.margins, self.stages)
-        parts = full if detailed else (self.buckets[0], self.buckets[:, _BY_BUCKET].T)
-        return zlib.compress(b"".join(part.astype("<i8").tobytes() for part in parts), 1 if detailed else 6)
-
-    @staticmethod
-    def unpack(data: bytes) -> "Sums":
-        sums, width = Sums(), len(COLUMNS)
-        numbers = np.frombuffer(zlib.decompressobj().decompress(data, 1 << 20), "<i8")
-        if len(numbers) < sums.buckets.size:
-            sums.buckets[0] = numbers[:width]
-            sums.buckets[:, _BY_BUCKET] = numbers[width:].reshape(-1, BUCKETS).T
-        else:
-            buckets, margins, stages = np.split(numbers, np.cumsum([sums.buckets.size, sums.margins.size]))
-            sums += Sums(buckets.reshape(width, BUCKETS).T, margins, stages.reshape(-1, 3))
-        return sums
 
     @property
     def signature(self) -> str:

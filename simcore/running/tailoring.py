@@ -14,7 +14,7 @@ from simcore.engine.view import View
 from simcore.jit import inline, is_compiling
 from simcore.jit.fingerprint import fingerprint
 from simcore.jit.intrinsics import block_at
-from simcore.jit.machine import Bindings, is_cached, key_of, native_call
+from simcore.jit.machine import UNCACHED, Bindings, is_cached, key_of, native_call
 from simcore.plugins.plugin import decider
 from simcore.plugins.seating import Seated
 from simcore.running.matchup import Venue
@@ -35,6 +35,8 @@ def tailored(venue: Venue, may_compile: bool) -> Callable[[Batch, int, int], int
         values = b"" if seated.params.arrays else seated.params.words.tobytes()
         seats.setdefault(digest(strategy.plugin.code_key.encode() + values), []).append(index)
     key = digest("".join([_own_key(), *seats]).encode() + rules.words.tobytes())
+    if any(strategy.plugin.code_key.startswith(UNCACHED) for strategy in venue.matchup.lineup()):
+        key = UNCACHED + key
     if not may_compile and not is_cached(key):
         return None
     asks = None

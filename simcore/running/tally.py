@@ -8,6 +8,7 @@ from simcore.running.sums import (
     BUCKETS,
     CHECKPOINTS,
     COLUMNS,
+    HIGH_BITS_FROM,
     MARGIN_BINS,
     WHOLE_WIN,
     Ints,
@@ -27,11 +28,13 @@ _FIRST_SEAT = GameResult.layout["first_seat"].offset
     _MARGIN_SIZE,
     _DRAWN,
     _LEAD,
-    _BLOWOUT,
-    _COMEBACK,
+    _BIG_WIN,
+    _WIN_FROM_BEHIND,
     _STARTER_WIN,
+    _EXCESS_SQUARES_HIGH,
     _DEALS,
-) = range(11)
+) = range(12)
+_EXCESS_SQUARES = COLUMNS.index("excess_squares")
 _FIRST, _SECOND, _ROTATIONS = (COLUMNS.index(name) for name in ("first_total", "second_total", "rotations"))
 _FAR = 2**62
 
@@ -52,7 +55,6 @@ class Totals(Block):
 
 class Tally(Block):
     sides: int
-    target: int
     step: int
     checkpoints: Row[int] = row(len(CHECKPOINTS))
     totals: Totals
@@ -61,7 +63,7 @@ class Tally(Block):
 
 
 def start_tally(tally: Tally, sides: int, target: int) -> None:
-    tally.sides, tally.target, tally.step = sides, target, margin_step(target) * (sides - 1)
+    tally.sides, tally.step = sides, margin_step(target) * (sides - 1)
     as_words(tally.checkpoints)[:], tally.totals.words[:] = CHECKPOINTS, 0
 
 
@@ -124,6 +126,12 @@ def _fill_row(tally: Tally, at: int, result: Row[int], start: int, shift: int) -
     win, margin = share * (rows[at + _FIRST] == best), rows[at + _FIRST] * (sides - 1) - rows[at + _SECOND]
     rows[at + _GAMES], rows[at + _WIN], rows[at + _WIN_SQUARED] = 1, win, win * win
     rows[at + _MARGIN], rows[at + _MARGIN_SIZE], rows[at + _DRAWN] = margin, abs(margin), leaders > 1
-    rows[at + _LEAD], rows[at + _BLOWOUT] = lead, 2 * lead >= tally.target
-    rows[at + _COMEBACK] = (5 * result[first + winner * _SIDE_WIDTH + _DEFICIT] >= tally.target) & (lead > 0)
+    # The winner's total is the yardstick, because the target says nothing of a game that ends another way.
+    yardstick = max(abs(best), 1)
+    deficit = result[first + winner * _SIDE_WIDTH + _DEFICIT]
+    rows[at + _LEAD] = lead
+    rows[at + _BIG_WIN] = 2 * lead >= yardstick
+    rows[at + _WIN_FROM_BEHIND] = (5 * deficit >= yardstick) & (lead > 0)
+    rows[at + _EXCESS_SQUARES_HIGH] = rows[at + _EXCESS_SQUARES] >> HIGH_BITS_FROM
+    rows[at + _EXCESS_SQUARES] &= (1 << HIGH_BITS_FROM) - 1
     rows[at + _STARTER_WIN] = share * (result[first + starter * _SIDE_WIDTH + _TOTAL] == best)

@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from simcore.jit import is_compiling
 from simcore.running.chunks import Chunk, Dealer, Outcome, Pacer
+from simcore.waiting import wait_for
 
 _TASK_SECONDS = 0.1
 _TASKS_A_THREAD = 4
@@ -38,9 +39,9 @@ class Threads:
             for task in tasks:
                 waiting.append(pool.submit(contextvars.copy_context().run, play, task))
                 if len(waiting) >= _TASKS_A_THREAD * self.threads:
-                    yield from waiting.popleft().result()
+                    yield from wait_for(waiting.popleft())
             while waiting:
-                yield from waiting.popleft().result()
+                yield from wait_for(waiting.popleft())
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             for dealer in list(dealers.values()):

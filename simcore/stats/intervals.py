@@ -23,6 +23,11 @@ class Estimate(NamedTuple):
     high: float
 
 
+def clipped(estimate: Estimate, lowest: float, highest: float = math.inf) -> Estimate:
+    """Return the estimate with its interval cut to the values that are possible."""
+    return Estimate(estimate.value, max(estimate.low, lowest), min(estimate.high, highest))
+
+
 @dataclass(frozen=True)
 class Confidence:
     """How wide intervals must be. `tightest_at` makes them anytime-valid: safe to look at as a run goes."""
@@ -34,6 +39,13 @@ class Confidence:
     def shared_by(self, comparisons: int) -> "Confidence":
         """Bonferroni's correction: the chance that any of so many intervals misses stays within alpha."""
         return replace(self, alpha=self.alpha / max(comparisons, 1))
+
+    def among_all_pairs(self, rivals: int) -> "Confidence":
+        """Return the correction for comparing rivals with the best of them.
+
+        The best is picked from the same data, so any pair could be the one that is compared.
+        """
+        return self.shared_by(rivals * (rivals - 1) // 2)
 
     def errors(self, units: int, rotations: float) -> float:
         """The half-width in standard errors, for a variance that was estimated from so many units."""

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from simcore.advice.advise import Advice
-from simcore.experiments.compare import Comparison
+from simcore.experiments.compare import Comparison, same_play_explanation
 from simcore.experiments.result_files import RESULT
 from simcore.experiments.sweep import Sweep
 from simcore.experiments.tips import Tips
@@ -24,7 +24,13 @@ Json = dict[str, Any]
 
 
 def _comparison(data: Json) -> Json:
-    return {"capped_games": data["play"]["capped_games"], "per_game": None}
+    fields = {"capped_games": data["play"]["capped_games"], "per_game": None}
+    if "same_play" not in data:  # The first release did not store it, but the same games leave no difference.
+        rows = [*data["points"].values(), *data["habits"].values()]
+        if all(abs(row["difference"] or 0) < 1e-9 for row in rows):
+            explanation = same_play_explanation(data["first"], data["second"], data["games"])
+            fields |= {"same_play": True, "explanation": explanation}
+    return fields
 
 
 def _sweep(data: Json) -> Json:

@@ -12,6 +12,7 @@ from simcore.experiments import measures
 from simcore.experiments.compare import comparison
 from simcore.experiments.run_folder import FAILED, FINISHED, read_manifest
 from simcore.experiments.stopping import Length
+from simcore.rules.options import Options
 from simcore.running import game_files
 from simcore.running.ledger import Ledger, Segment
 from simcore.running.matchup import MAX_GAMES
@@ -114,9 +115,8 @@ class SavedRun:
         played = [sum((segment.sums for segment in segments), Sums()) for segments in found]
         seconds = sum(segment.seconds for segments in found for segment in segments)
         timing = {"play_seconds": seconds, "games_per_second": played[0].total("games") * len(keys) / seconds}
-        return comparison(
-            played, length, next(iter(self.rules.values()))["target"], self.setup, self.command, timing
-        )
+        options = Options(**next(iter(self.rules.values())))
+        return comparison(played, length, options, self.setup, self.command, timing)
 
     def _study(self) -> Study:
         rows, results = [dict(row) for row in self._manifest["experiments"]], {}

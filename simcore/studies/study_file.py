@@ -20,10 +20,10 @@ from simcore.experiments.tournament import plan_tournament
 from simcore.experiments.train import LEARNER, NEAREST, plan_training
 from simcore.experiments.tune import MIN_GAMES, plan_tuning
 from simcore.experiments.variants import plan_variants
-from simcore.files import normal_keys, read_toml
 from simcore.running import game_files
 from simcore.running.ledger import PAGES
 from simcore.running.matchup import MAX_GAMES
+from simcore.toml_files import normal_keys, read_toml
 from simcore.words import choose, number_within, one_or_many, printable, quote, yes_or_no
 
 FORMAT = 1
@@ -98,12 +98,39 @@ class Entry:
 
     def _stand_in(self, strategy: str) -> str:
         if maker := self.needs.get(_file_of(strategy)):
-            return _file_of(maker._stood_in().get("strategy", LEARNER)) + "".join(strategy.partition(":")[1:])
+            return _file_of(maker._stood_in().get("strategy", LEARNER)) + _split(strategy)[1]
         return strategy
 
 
+def _split(strategy: str) -> tuple[str, str]:
+    """Return a strategy's name, and its settings from their colon on. A Windows drive's colon is in the name."""
+    name, *settings = re.split(r":(?![\\/])", strategy, maxsplit=1)
+    return name.strip(), "".join(f":{text}" for text in settings)
+
+
 def _file_of(strategy: str) -> str:
-    return os.path.normpath(strategy.partition(":")[0].strip())
+    return os.path.normpath(_split(strategy)[0])
+
+
+def _with_trial_files(keys: dict[str, Any], earlier: list[Entry]) -> dict[str, Any]:
+    """Return an experiment's keys for a quick trial, which saves and plays `x.trial.toml` in place of `x.toml`."""
+    saved_by_trial = {_file_of(entry.keys["save"]) for entry in earlier if "save" in entry.keys}
+
+    def trial_name(file: str) -> str:
+        stem, ending = os.path.splitext(file)
+        return f"{stem}.trial{ending}"
+
+    def member_for_trial(strategy: str) -> str:
+        name, settings = _split(strategy)
+        return trial_name(name) + settings if _file_of(trial_name(name)) in saved_by_trial else strategy
+
+    changed = dict(keys)
+    for key in keys.keys() & {*_PLAYERS, "start"}:
+        teams = ["+".join(map(member_for_trial, team.split("+"))) for team in one_or_many(keys[key])]
+        changed[key] = teams[0] if isinstance(keys[key], str) else teams
+    if "save" in keys:
+        changed["save"] = trial_name(keys["save"])
+    return changed
 
 
 def read_study(path: Path, games: Any = None) -> tuple[str, list[Entry]]:
@@ -166,6 +193,7 @@ def _entry(
     keys["set"] = {**defaults.get("set", {}), **own.get("set", {})}
     if games is not None:
         keys["games"] = max(number_within(games, 1, MAX_GAMES, "--games"), MIN_GAMES if word == "tune" else 1)
+        keys = _with_trial_files(keys, earlier)
     saved = {_file_of(entry.keys["save"]): entry for entry in earlier if "save" in entry.keys}
     if "save" in keys and _file_of(keys["save"]) in saved:
         raise BadInput(f"An earlier experiment saves to {quote(keys['save'])} too. Give each its own file.")
@@ -185,7 +213,10 @@ def _entry(
 
 
 def _slug(name: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", name.lower()))[:60].strip("-")
+    """Return a folder's name for an experiment, which is valid on every system."""
+    slug = "-".join(re.findall(r"[^\W_]+", name.lower()))[:60].strip("-")
+    is_windows_device = re.fullmatch(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", slug)
+    return f"{slug}-experiment" if is_windows_device else slug
 
 
 def _checked(

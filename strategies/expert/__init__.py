@@ -13,10 +13,12 @@ from strategies.expert.forced import FREE, Forced
 from strategies.expert.learning import SelfTeacher
 from strategies.expert.net import Net, anchor_at, is_training, note, note_unlearned, race_of, value_of
 from strategies.expert.worth import going_out_worth
+from strategies.habits import habits_without_effect
 from strategies.tactics import special_hands, timing
 
 NETS = Path(__file__).with_name("nets")
 LEARNER = SelfTeacher
+WITHOUT_EFFECT = habits_without_effect
 _STRANDED_POINTS = 100
 
 

@@ -57,6 +57,7 @@ class Forced:
     sevens_in_pile = _as_club("sevens_in_pile")
     trap_stock = _as_club("trap_stock")
     cap_at_four = _as_club("cap_at_four")
+    open_wait_up_to = Habits.__dict__["open_wait_up_to"]
 
 
 @inline
@@ -94,7 +95,9 @@ def must_go_out(view: View, out: Melds, habits: Forced) -> int:
 @inline
 def must_open(view: View, habits: Forced) -> int:
     """From the hand: 1, 0 or FREE."""
-    return FREE if habits.open_wait == FREE or view.minimum > 50 else int(view.turn > habits.open_wait)
+    if habits.open_wait == FREE or view.minimum > habits.open_wait_up_to:
+        return FREE
+    return int(view.turn > habits.open_wait)
 
 
 @inline

@@ -25,7 +25,7 @@ from tests.support import (
 )
 
 pytestmark = pytest.mark.filterwarnings("ignore::simcore.rules.loading.RulesWarning")
-DISPUTED = [json.loads(line) for line in (DATA / "disputed.jsonl").read_text().splitlines()]
+DISPUTED = [json.loads(line) for line in (DATA / "disputed.jsonl").read_text("utf-8").splitlines()]
 RULE_SETS = int(os.environ.get("RULE_SETS", 150))
 seeds = st.integers(0, 2**32)
 

@@ -147,4 +147,4 @@ def test_play_can_start_from_a_position():
 def test_transcripts(preset):
     """Each is one deal, to be read against the rules. Write them anew when BEHAVIOUR_VERSION goes up."""
     (log,) = record_games(matchup("hold-pairs", "greedy", preset, {"max_deals": 1}, seed=1), range(1))
-    assert "\n".join(transcript(log)) + "\n" == (DATA / "transcripts" / f"{preset}.txt").read_text()
+    assert "\n".join(transcript(log)) + "\n" == (DATA / "transcripts" / f"{preset}.txt").read_text("utf-8")

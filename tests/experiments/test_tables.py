@@ -84,7 +84,8 @@ def test_variants_measure_what_the_games_did():
         leads = [sorted(game["scores"])[-1] - sorted(game["scores"])[-2] for game in games]
         expected = {
             "winning_margin": sum(leads) / len(games),
-            "blowout_rate": sum(lead >= 1500 for lead in leads) / len(games),
+            "blowout_rate": sum(2 * lead >= max(g["scores"]) for lead, g in zip(leads, games, strict=True))
+            / len(games),
             "comeback_rate": sum(map(came_back, games)) / len(games),
             "first_seat_edge": sum(g["winner"] == g["deals"][0]["first"] % sides for g in games) / len(games)
             - 1 / sides,
@@ -100,7 +101,7 @@ def came_back(game):
     for deal in game["deals"]:
         totals = [total + points for total, points in zip(totals, deal["points"], strict=True)]
         behind = max(behind, max(totals) - totals[game["winner"]])
-    return behind >= 600
+    return 5 * behind >= max(totals)
 
 
 def test_variants_size_their_differences(write):
@@ -168,7 +169,7 @@ def test_the_verdicts_of_tips_differ(command, write):
     ]
 
 
-@pytest.mark.parametrize(("rules", "main", "every"), [("classic", 6, 19), ("american", 7, 7)])
+@pytest.mark.parametrize(("rules", "main", "every"), [("classic", 6, 19), ("american", 8, 8)])
 def test_every_built_in_tip_applies_somewhere(rules, main, every):
     assert len(simcore.tips(rules=rules, games=2, strategy="club").rows) == 2 * main
     rows = simcore.tips(all=True, rules=rules, strategy="club", against="club", games=200).rows

@@ -30,7 +30,7 @@ def test_it_mends_a_bad_start_within_its_budget_on_fresh_deals(command, tmp_path
     assert len(seeds) == len(set(seeds)) == len(plays) and 0 not in seeds
     assert load_strategy(saved).shown_values(rules_of()) == result["params"]
     assert {path.name for path in out.glob("*.png")} == {"search.png", "worth.png"}
-    assert json.loads((out / "result.json").read_text()) == result
+    assert json.loads((out / "result.json").read_text("utf-8")) == result
 
 
 def test_it_says_when_it_found_nothing_better(command):

@@ -48,7 +48,7 @@ def start(write, tmp_path):
 def edit_unnoticed(path, old, new):
     """Keeps the size and the time, which fools a .pyc file."""
     stat = path.stat()
-    path.write_text(path.read_text().replace(old, new))
+    path.write_text(path.read_text("utf-8").replace(old, new))
     os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
 
 
@@ -69,7 +69,7 @@ def test_an_edit_to_the_engine_is_compiled(start, tmp_path):
     shutil.copytree(ROOT / "simcore", tmp_path / "simcore", ignore=shutil.ignore_patterns("__pycache__"))
     assert start()() == "6 compiled"
     packed = tmp_path / "simcore" / "cards" / "packed.py"
-    packed.write_text(packed.read_text().replace("return 5 * (fifths", "return 105 * (fifths"))
+    packed.write_text(packed.read_text("utf-8").replace("return 5 * (fifths", "return 105 * (fifths"))
     assert start()() == "106 compiled"
 
 

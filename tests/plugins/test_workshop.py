@@ -27,7 +27,7 @@ def test_a_new_plug_in_runs_as_it_is_and_passes(command, tmp_path):
     checked = command("strategies", "check", path, *QUICK)
     assert (checked.code, checked.json["idle_parameters"]) == (0, [])
     path.write_text("# my work")
-    assert command("strategies", "new", path).code == 2 and path.read_text() == "# my work"
+    assert command("strategies", "new", path).code == 2 and path.read_text("utf-8") == "# my work"
 
 
 def test_check_finds_illegal_moves_and_idle_parameters(command, write):

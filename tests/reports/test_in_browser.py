@@ -6,8 +6,11 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
+
+from tests.support import MARKUP
 
 BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 FLAGS = [
@@ -26,7 +29,7 @@ FRAME = """<iframe src="run/report.html" style="width: 360px; border: 0" onload=
         text: page.body.innerText,
     })"></iframe>"""
 REPORTS = [
-    "compare <script>.py =1+1.py",
+    "compare <script>.py =1+1.py:freeze_at=3",
     "sweep <script>.py freeze_at=2,never --against =1+1.py",
     "sweep hold-pairs pairs_kept=0..2 min_pile=2,8 --against <script>.py",
     "tournament <script>.py =1+1.py random",
@@ -41,12 +44,13 @@ REPORTS = [
 @pytest.mark.parametrize("line", REPORTS)
 def test_a_report_fits_a_phone_and_names_stay_text(command, write, tmp_path, monkeypatch, line):
     monkeypatch.chdir(tmp_path)
-    for name in ("<script>", "=1+1"):
+    line = line.replace("<script>", MARKUP)
+    for name in (MARKUP, "=1+1"):
         write(f"{name}.py", 'BASE = "meld-early"')
         write(f"{name}.toml", f"target = {1000 * len(name)}")
     assert command(*line.split(), "--games", 2000, "--out", "run").code == 0
     for table in (tmp_path / "run").glob("*.csv"):
-        assert not re.search(r'(^|,)"?=', table.read_text(), re.M), table.name
+        assert not re.search(r'(^|,)"?=', table.read_text("utf-8-sig"), re.M), table.name
     if not BROWSER:
         pytest.skip("no Chromium is installed")
     words = [
@@ -54,10 +58,10 @@ def test_a_report_fits_a_phone_and_names_stay_text(command, write, tmp_path, mon
         *FLAGS,
         f"--user-data-dir={tmp_path}/profile",
         "--dump-dom",
-        f"file://{write('frame.html', FRAME)}",
+        Path(write("frame.html", FRAME)).as_uri(),
     ]
-    dom = subprocess.run(words, capture_output=True, text=True, check=True, timeout=120).stdout
+    dom = subprocess.run(words, capture_output=True, encoding="utf-8", check=True, timeout=120).stdout
     seen = json.loads(html.unescape(re.search(r"<title>(.*?)</title>", dom, re.S)[1]))
     assert seen["spill"] == 0 and seen["scripts"] == 0
     assert seen["pictures"] and all(seen["pictures"])
-    assert "<script>" in seen["text"] and "canasta-sim " + line.split()[0] in seen["text"]
+    assert MARKUP in seen["text"] and "canasta-sim " + line.split()[0] in seen["text"]

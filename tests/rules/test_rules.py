@@ -93,7 +93,7 @@ def test_a_new_file_is_its_base_until_a_line_is_uncommented(command, tmp_path):
     assert command("rules", "new", path, "--from", "american", "--set", "target=100").code == 0
     assert load_rules(path).changes == {"target": 100}
     assert command("rules", "new", path).code == 2
-    path.write_text(path.read_text().replace("\n# draw = 1", "\ndraw = 2"))
+    path.write_text(path.read_text("utf-8").replace("\n# draw = 1", "\ndraw = 2"))
     assert load_rules(path).changes == {"draw": 2, "target": 100}
 
 

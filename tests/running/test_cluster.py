@@ -1,5 +1,6 @@
 """A real scheduler and worker processes, on the loopback address."""
 
+import asyncio
 import contextlib
 import json
 import shutil
@@ -25,10 +26,10 @@ class Site:
         self.folder, self.stack, file = folder, stack, folder / "scheduler.json"
         local = ["--host", "127.0.0.1", "--port", "0", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         self.scheduler = self.start("scheduler", *local, "--scheduler-file", file)
-        while not file.exists() or not file.read_text().endswith("}"):
+        while not file.exists() or not file.read_text("utf-8").endswith("}"):
             assert self.scheduler.poll() is None
             time.sleep(0.05)
-        self.address = json.loads(file.read_text())["address"]
+        self.address = json.loads(file.read_text("utf-8"))["address"]
         self.client = stack.enter_context(distributed.Client(self.address, set_as_default=False))
         self.workers = [self.worker(), self.worker()]
         self.client.wait_for_workers(2, 60)
@@ -95,6 +96,34 @@ def test_a_worker_whose_engine_differs_is_refused(site, command):
     outcome = command("compare", "greedy", "greedy", "--cluster", site.address)
     site.client.run(pretend, before, workers=[odd])
     assert outcome.code == 2 and odd in outcome.err and "engine behaviour 0" in outcome.err
+
+
+def test_a_worker_on_another_python_is_refused_before_any_code_is_sent(site, monkeypatch):
+    versions = site.client.get_versions()
+    versions["workers"][min(versions["workers"])]["host"]["python"] = "3.9.1.final.0"
+    monkeypatch.setattr(site.client, "get_versions", lambda: versions)
+    monkeypatch.setattr(site.client, "run", None)
+    with pytest.raises(simcore.BadInput, match=r"it runs Python 3\.9, and this machine"):
+        simcore.compare("greedy", "greedy", cluster=site.client)
+
+
+def test_a_result_that_is_slow_to_fetch_arrives(site, monkeypatch):
+    gather, fetches = site.client._gather, []
+
+    async def slowly(*given, **options):
+        fetches.append(None)
+        assert len(fetches) < 10, "The transfer is cancelled again and again."
+        await asyncio.sleep(0.2)
+        return await gather(*given, **options)
+
+    monkeypatch.setattr(cluster, "_LOOK_SECONDS", 0.05)
+    monkeypatch.setattr(site.client, "_gather", slowly)
+    assert simcore.compare("hold-pairs", "greedy", games=2, cluster=site.client).games == 2 and fetches
+
+
+def test_tls_without_certificates_names_the_cause(site, command):
+    outcome = command("compare", "greedy", "greedy", "--cluster", site.address.replace("tcp", "tls"))
+    assert outcome.code == 2 and "needs TLS certificates" in outcome.err
 
 
 def test_workers_may_die_and_join(site, monkeypatch, tmp_path):

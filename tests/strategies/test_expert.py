@@ -16,7 +16,7 @@ from simcore.running.recording import record_games
 from simcore.running.runner import on_threads
 from strategies.expert import NETS, features, gradient, net
 from strategies.expert.learning import SelfTeacher
-from tests.support import COMMAND, PRESETS, matchup, random_rules, rules_of
+from tests.support import PRESETS, PROGRAM, matchup, random_rules, rules_of
 
 EXPERT = load_strategy("expert")
 
@@ -86,11 +86,11 @@ def test_gradients_match_finite_differences():
 
 
 def test_its_games_are_the_same_on_a_generic_processor():
-    words = [COMMAND, "compare", "expert", "expert:freeze_at=6", "--games", "200", "--json"]
+    words = [*PROGRAM, "compare", "expert", "expert:freeze_at=6", "--games", "200", "--json"]
     generic = subprocess.run(
         words, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, capture_output=True, check=True
     )
-    assert json.loads(generic.stdout)["signature"] == simcore.compare(*words[2:4], games=200).signature
+    assert json.loads(generic.stdout)["signature"] == simcore.compare(*words[4:6], games=200).signature
 
 
 def test_a_trained_file_keeps_its_meaning():

@@ -1,11 +1,9 @@
+import contextlib
 import errno
 import json
 import os
 import random
 import shutil
-import signal
-import subprocess
-import sys
 import time
 import zipfile
 
@@ -16,7 +14,7 @@ import simcore
 from reports.results import document_of
 from simcore.running import ledger
 from simcore.running.chunks import Dealer
-from tests.support import DATA, timeless
+from tests.support import DATA, interrupt, start_command, timeless
 
 EXPERIMENTS = {
     "compare": "compare greedy random --start-scores 0:500",
@@ -27,29 +25,21 @@ EXPERIMENTS = {
     "tune": "tune hold-pairs",
 }
 # Saves at every chunk, so that kills fall in the middle of saving too.
-EAGER = """if True:
-    import signal, cli, simcore.running.ledger as ledger
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    ledger.SAVE_SECONDS = 0
-    cli.main()
-"""
+EAGER = "import simcore.running.ledger as ledger; ledger.SAVE_SECONDS = 0"
 
 
-def start(words, out):
-    """A process that has saved something new."""
+@contextlib.contextmanager
+def saving(words, out):
+    """Start a process, wait until it has saved something new, and kill it at the end of the block."""
 
     def pages():
         return {path: path.stat().st_mtime_ns for path in out.glob("progress/0*.json")}
 
     before = pages()
-    process = subprocess.Popen(
-        [sys.executable, "-c", EAGER, *words, "--out", out, "--json"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-    )
-    while pages() == before and process.poll() is None:
-        time.sleep(0.01)
-    return process
+    with start_command([*words, "--out", out, "--json"], EAGER) as process:
+        while pages() == before and process.poll() is None:
+            time.sleep(0.01)
+        yield process
 
 
 @pytest.mark.parametrize(
@@ -60,10 +50,8 @@ def test_runs_killed_at_random_and_resumed_equal_unbroken_ones(command, tmp_path
     unbroken = command(*(word for word in words if word != "--keep-games"), "--json").json
     whole = played.take()
     for _ in range(3):
-        process = start([*words, "--jobs", "1"], tmp_path)
-        time.sleep(rng.uniform(0, 0.15))
-        process.kill()
-        process.communicate()
+        with saving([*words, "--jobs", "1"], tmp_path):
+            time.sleep(rng.uniform(0, 0.15))
     assert command("report", tmp_path, "--json").code == 0
     assert timeless(command(*words, "--out", tmp_path, "--json").json) == timeless(unbroken)
     assert played.take() < whole
@@ -75,16 +63,13 @@ def test_runs_killed_at_random_and_resumed_equal_unbroken_ones(command, tmp_path
 
 def test_ctrl_c_gives_a_partial_result_and_a_second_writer_is_refused(command, tmp_path):
     words = ["compare", "greedy", "random", "--games", "1e9"]
-    process = start(words, tmp_path)
-    try:
+    with saving(words, tmp_path) as process:
         second = command(*words, "--out", tmp_path)
         assert second.code == 2 and "Another process" in second.err
-        process.send_signal(signal.SIGINT)
+        interrupt(process)
         out, err = process.communicate(timeout=60)
-    finally:
-        process.kill()
     partial = json.loads(out)
-    assert process.returncode == 130 and partial["partial"] and b"same command again" in err
+    assert process.returncode == 130 and partial["partial"] and "same command again" in err
     saved = command("report", tmp_path, "--json").json
     assert saved["partial"] and saved["games"] >= partial["games"] > 0
     whole = command(*words[:-1], saved["games"], "--json").json
@@ -223,7 +208,7 @@ def test_games_are_compressed_csv_without_pyarrow(tmp_path, monkeypatch):
 def test_a_saved_run_of_format_1_opens_and_goes_on(tmp_path, played):
     zipfile.ZipFile(DATA / "run-format-1.zip").extractall(tmp_path)
     saved = simcore.load_run(tmp_path)
-    assert saved.result.to_json() == json.loads((tmp_path / "result.json").read_text())
+    assert saved.result.to_json().items() >= json.loads((tmp_path / "result.json").read_text("utf-8")).items()
     assert saved.matchups.loc[0, "value"] == saved.result.win_rate.value and len(saved.games()) == 40
     more = simcore.compare("meld-early", "greedy", games=100, out=tmp_path)
     assert (
@@ -236,7 +221,7 @@ def test_a_folder_with_only_a_result_opens(tmp_path, name):
     zipfile.ZipFile(DATA / "results-only.zip").extractall(tmp_path)
     result, stored = (
         simcore.load_run(tmp_path / name).result,
-        json.loads((tmp_path / name / "result.json").read_text()),
+        json.loads((tmp_path / name / "result.json").read_text("utf-8")),
     )
     assert rounded(result.to_json(), stored) == rounded(stored, stored) and document_of(result).verdict
 

@@ -14,7 +14,7 @@ def test_the_examples(command, tmp_path, name):
     study, out = shutil.copytree(ROOT / "examples", tmp_path / "x") / "studies" / name, tmp_path / "out"
     outcome = command("run", study, "--games", 1000, "--out", out, "--json")
     assert outcome.code == 0, outcome.err
-    links = re.findall(r'href="([^"]*)', (out / "report.html").read_text())
+    links = re.findall(r'href="([^"]*)', (out / "report.html").read_text("utf-8"))
     assert len(links) == len(outcome.json["experiments"]) and all((out / link).is_file() for link in links)
     assert simcore.load_run(out).result.to_json() == outcome.json
 
@@ -46,7 +46,7 @@ def test_one_failure_stops_no_other_experiment_and_can_be_mended(command, write,
         "failed",
         "finished",
     ]
-    assert "illegal move" in (tmp_path / "out" / "report.html").read_text()
+    assert "illegal move" in (tmp_path / "out" / "report.html").read_text("utf-8")
     write("mine.py", "BASE = 'meld-early'")
     played.take()
     assert not simcore.run_study(study, out=tmp_path / "out").failures and played.take() == 40

@@ -47,6 +47,11 @@ def _cause(text: str, function: Callable[..., Any]) -> str:
     if found := re.search(r"NameError: name '(\w+)' is not defined", text):
         known = [*function.__globals__, *function.__code__.co_varnames]
         return f"the name '{found[1]}' is not defined" + unknown_name(found[1], known)
+    name = re.search(
+        r"Untyped global name '(\w+)'|Unknown attribute '(\w+)' of type Module\(<module 'math'", text
+    )
+    if name and (name[2] or getattr(function.__globals__.get(name[1]), "__module__", "") == "math"):
+        return f"compiled code cannot use math.{name[1] or name[2]}; the manual lists the math functions that it can"
     if found := re.search(r"Untyped global name '(\w+)'", text):
         return (
             f"compiled code cannot use '{found[1]}'; it can use numbers, tuples, numpy arrays and functions"

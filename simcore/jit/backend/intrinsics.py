@@ -50,6 +50,7 @@ _on_words(twins.popcount, ir.IRBuilder.ctpop)
 _on_words(twins.trailing_zeros, lambda builder, word: builder.cttz(word, cgutils.false_bit))
 _on_words(twins.leading_zeros, lambda builder, word: builder.ctlz(word, cgutils.false_bit))
 _on_words(twins.clear_bytes, _clear_bytes, types.none)
+_on_words(twins.when_interpreted, lambda builder, word: cgutils.false_bit, types.boolean)
 
 type_callable(twins.clear)(lambda context: lambda block: types.none)
 type_callable(twins.call_at)(

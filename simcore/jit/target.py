@@ -1,0 +1,119 @@
+"""Describe this machine to LLVM, and load object code into the running process."""
+
+import contextlib
+import ctypes
+import functools
+import os
+import platform
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from simcore.errors import Halt
+
+_BAD_INPUT_EXIT_CODE = 2
+_SignalHandler = ctypes.CFUNCTYPE(None, ctypes.c_int)
+
+
+def cannot_load(cause: object) -> Halt:
+    """Return the error for a machine on which compiled code does not work."""
+    return Halt(
+        f"Compiled code cannot be loaded on this machine ({platform.system()}, {platform.machine()}): {cause}. "
+        "Add --no-compile to play a few games without it, and please report this."
+    )
+
+
+@functools.cache
+def processor() -> tuple[str, str, str]:
+    """Return LLVM's target triple, processor name and processor features. numba's overrides are obeyed."""
+    try:
+        import llvmlite.binding as llvm
+
+        llvm.check_jit_execution()
+    except (ImportError, OSError) as error:
+        raise cannot_load(error) from None
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    name = os.environ.get("NUMBA_CPU_NAME")
+    features = os.environ.get("NUMBA_CPU_FEATURES", "")
+    if name is None:
+        name = llvm.get_host_cpu_name()
+        with contextlib.suppress(RuntimeError):  # LLVM cannot list the features of every processor.
+            features = features or llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), name, features
+
+
+def code_layout(triple: str) -> tuple[str, str, str]:
+    """Return the triple, the relocation model and the code model with which to compile for a system."""
+    if not triple.startswith("x86"):
+        return triple, "default", "jitdefault"
+    if "apple" in triple:
+        return (
+            triple,
+            "static",
+            "jitdefault",
+        )  # These are numba's own settings, which are known to load there.
+    # The small code model is faster. LLVM's loader mishandles Windows' own object format, so ELF is used there too.
+    return f"{triple}-elf" if "windows" in triple else triple, "pic", "small"
+
+
+def target_machine() -> Any:
+    """Return a new LLVM target machine for this processor."""
+    triple, name, features = processor()
+    import llvmlite.binding as llvm
+
+    triple, relocation, model = code_layout(triple)
+    target = llvm.Target.from_triple(triple)
+    return target.create_target_machine(name, features, opt=3, reloc=relocation, codemodel=model, jit=True)
+
+
+def load_object(code: bytes, symbol: str) -> int:
+    """Load an object file, and return the address of its function `symbol`."""
+    engine = _execution_engine()
+    import llvmlite.binding as llvm
+
+    try:
+        with _explaining_crashes():
+            engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+            engine.finalize_object()
+            address = int(engine.get_function_address(symbol))
+    except (OSError, RuntimeError) as error:
+        raise cannot_load(error) from None
+    if not address:
+        raise cannot_load("the loader did not find its entry point")
+    return address
+
+
+@functools.cache
+def _execution_engine() -> Any:
+    machine = target_machine()
+    import llvmlite.binding as llvm
+
+    # llvmlite's own memory manager keeps an object's code and data together, as the small code model needs.
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine, use_lmm=True)
+
+
+@contextlib.contextmanager
+def _explaining_crashes() -> Iterator[None]:
+    """End the process with a plain message if LLVM aborts within this block.
+
+    LLVM reports a failure to load by calling `abort`, from which no exception can be raised. Python's own signal
+    handlers run too late for that, so this one is installed through the C library.
+    """
+    message = f"Error: {cannot_load('the loader stopped')}\n".encode()
+
+    def explain(_signal_number: int) -> None:
+        os.write(2, message)
+        os._exit(_BAD_INPUT_EXIT_CODE)
+
+    install: Callable[[int, Any], Any] = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)(
+        ("signal", ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None))
+    )
+    handler = _SignalHandler(explain)
+    previous = {number: install(number, handler) for number in (signal.SIGABRT, signal.SIGSEGV)}
+    try:
+        yield
+    finally:
+        for number, earlier_handler in previous.items():
+            install(number, earlier_handler)

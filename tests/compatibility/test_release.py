@@ -1,0 +1,111 @@
+"""What version 0.1.0 stored still opens and goes on, and what it offered is still there."""
+
+import json
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import simcore
+from tests.compatibility.release import QUESTIONS, RUNS, answer, public_surface
+from tests.support import timeless
+
+ARCHIVE = zipfile.ZipFile(Path(__file__).with_name("0.1.0.zip"))
+ANSWERS = json.loads(ARCHIVE.read("answers.json"))
+# A plug-in is known by its bytecode, which differs from one Python to the next.
+IS_SAME_PYTHON = ARCHIVE.read("python.txt").decode() == "{}.{}".format(*sys.version_info)
+# The runs whose games are simply the first so many of each matchup, with the number of matchups.
+MATCHUPS = {
+    "compare": 1,
+    "uneven": 2,
+    "plug-in": 1,
+    "expert": 1,
+    "sweep": 3,
+    "tournament": 3,
+    "variants": 4,
+    "tips": 4,
+    "tuned": 1,
+    "trained": 1,
+}
+
+
+@pytest.fixture(autouse=True)
+def stored(tmp_path, monkeypatch):
+    ARCHIVE.extractall(tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+def losses(old, new, exact, path=""):
+    """Yield the path of each key of `old` that `new` lacks or, if `exact`, holds with another value."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old:
+            yield from losses(old[key], new[key], exact, f"{path}/{key}") if key in new else [f"{path}/{key}"]
+    elif isinstance(old, list) and isinstance(new, list) and (len(old) == len(new) or not exact):
+        for index, pair in enumerate(zip(old, new, strict=False)):
+            yield from losses(*pair, exact, f"{path}/{index}")
+    elif isinstance(old, dict | list) or (exact and old != pytest.approx(new)):
+        yield path
+
+
+def test_every_public_name_argument_and_option_is_still_there():
+    assert set(ARCHIVE.read("surface.txt").decode().splitlines()) - public_surface() == set()
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_saved_run_opens_whole(name, command, played):
+    assert list(losses(ANSWERS[name], simcore.load_run(name).result.to_json(), exact=True)) == []
+    assert command("report", name).code == 0 and Path(name, "report.html").exists()
+    assert played.take() == 0
+
+
+@pytest.mark.parametrize("name", MATCHUPS)
+def test_a_saved_run_extends_without_playing_its_games_again(name, command, played):
+    words = RUNS[name].split()
+    place = words.index("--games") + 1
+    words[place] = int(words[place]) + 60
+    extended = command(*words, "--out", name, "--json")
+    if name == "plug-in" and not IS_SAME_PYTHON:
+        assert extended.code == 2 and "version of Python" in extended.err
+        return
+    assert extended.code == 0, extended.err
+    assert played.take() == 60 * MATCHUPS[name]
+    fresh = command(*(word for word in words if word != "--keep-games"), "--json").json
+    differing = set(losses(timeless(fresh), extended.json, exact=True))
+    assert {path for path in differing if "blowout" not in path and "comeback" not in path} == set()
+
+
+def test_what_an_old_run_did_not_count_is_missing_and_not_zero(command):
+    extended = command("variants", "classic", "bga", "--games", 160, "--out", "variants")
+    assert "not measured" in extended.out and "earlier version" in extended.out
+    row = simcore.load_run("variants").result.to_json()["rows"][1]
+    assert row["measures"]["blowout_rate"] == {"value": None, "low": None, "high": None}
+    assert row["measures"]["deal_score_spread"]["value"] > 100
+
+
+def test_old_and_new_rows_of_games_are_read_together():
+    simcore.compare("club", "greedy", games=700, out="compare", keep_games=True)
+    games = simcore.load_run("compare").games()
+    assert games["game"].tolist() == list(range(700)) and not games.isna().any().any()
+
+
+@pytest.mark.parametrize("name", ["tune", "study", "advise", "train"])
+def test_the_same_command_finds_its_work_done(name, played):
+    again = answer(f"{RUNS[name]} --out {name}")
+    assert played.take() == 0 and list(losses(ANSWERS[name], again, exact=name == "train")) == []
+
+
+def test_a_training_goes_on_and_more_tips_join_a_saved_run(played):
+    assert simcore.train("net.npz", start="nothing", set={"target": 500}, games=16).games == 16
+    played.take()
+    rows = answer(f"{RUNS['american-tips']} --out american-tips")["rows"]
+    assert played.take() == 2 * 20 * (len(rows) - len(ANSWERS["american-tips"]["rows"]))
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_every_json_key_is_still_given(name):
+    is_exact = name in ("records", "verify", "check", "illegal", "score", "rules-diff")
+    old, new = ANSWERS[name], answer(QUESTIONS[name])
+    if name == "advise-record":  # The plays may come in another order, and not all have the same keys.
+        old, new = ({**one, "moves": [dict.fromkeys(set().union(*one["moves"]))]} for one in (old, new))
+    assert list(losses(old, new, is_exact)) == []
