@@ -71,3 +71,20 @@ def played(monkeypatch):
 
     monkeypatch.setattr(Dealer, "play", counted)
     return tally
+
+
+@pytest.fixture(autouse=True, scope="session")
+def only_plug_ins_go_uncached():
+    """If a function of ours reached something that cannot be fingerprinted, every run would compile it anew."""
+    from simcore.jit import machine
+    from simcore.plugins import plugin  # noqa: F401  (It must keep the unchecked function, for plug-ins.)
+
+    address_of = machine.address_of
+
+    def checked(key, job, label):
+        assert not key.startswith(machine.UNCACHED), f"{job.function.__name__} cannot be cached"
+        return address_of(key, job, label)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(machine, "address_of", checked)
+        yield

@@ -36,8 +36,11 @@ def fingerprint(*roots: Any, trusted: tuple[str, ...] = ()) -> str:
 
 
 def complete_fingerprint(*roots: Any) -> str | None:
-    """Return the fingerprint, or None if the code reaches an object whose content it cannot see."""
-    walk = _Walk(())
+    """Return the fingerprint, or None if the code reaches an object whose content it cannot see.
+
+    The functions of this package count by name, since the toolchain's digest covers all of its code.
+    """
+    walk = _Walk(("simcore.jit",))
     walk.visit(roots)
     return walk.digest.hexdigest() if walk.is_complete else None
 
@@ -70,7 +73,8 @@ class _Walk:
         self.digest.update(repr(facts).encode())
 
     def stops_at(self, module_name: str | None) -> bool:
-        return is_library(module_name) or str(module_name).partition(".")[0] in self.trusted
+        is_trusted = any(f"{module_name}.".startswith(f"{package}.") for package in self.trusted)
+        return is_trusted or is_library(module_name)
 
     def is_new(self, key: Any) -> bool:
         new = key not in self.seen
