@@ -14,9 +14,10 @@ lint: $(VENV)/.ready-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 docs: $(VENV)/.ready
-	$(BIN)/python -c "from reports.rule_listings import reference; print(reference())" > docs/rules-reference.md
+	$(BIN)/python -c "from reports.content.rules import reference; print(reference())" > docs/rules-reference.md
 
 pins: $(VENV)/.ready
 	$(BIN)/python tests/strategies/pins.py

@@ -10,14 +10,12 @@ from typing import Any
 import click
 
 import simcore
-from cli_parts import (
+from reports.command_line.options import (
     Group,
-    answer,
     as_path,
     cards,
     common,
     compile_option,
-    conclude,
     experiment_options,
     games_option,
     has_melded_option,
@@ -26,19 +24,22 @@ from cli_parts import (
     means_of,
     means_options,
     name_page,
+    option_group,
     out_option,
+    print_result,
+    progress,
     rules_options,
+    run_and_report,
     run_plan,
     seed_option,
     set_option,
     start_option,
-    together,
-    working,
 )
-from reports.output import guard_standard_streams
+from reports.rendering.streams import guard_standard_streams
 from simcore.errors import BadInput, StrategyFailure
+from simcore.parsing import assignments
 from simcore.shell import shell_command
-from simcore.words import assignments, printable
+from simcore.text import printable
 
 FOUND_ILLEGAL, BAD_INPUT, STRATEGY_FAILED, INTERRUPTED = 1, 2, 3, 130
 
@@ -145,7 +146,7 @@ def tips(**options: Any) -> None:
 )
 @click.option("--params", multiple=True, metavar="A,B", help="Search only these parameters. [all]")
 @click.option("--save", metavar="FILE.toml", callback=as_path, help="Write the result, to use as a strategy.")
-@together(
+@option_group(
     rules_options,
     games_option("2m, the whole budget; at least 1000"),
     seed_option,
@@ -169,7 +170,7 @@ def tune(**options: Any) -> None:
     "--from", "start", default="nearest", metavar="NET", help="nearest, nothing or a FILE.npz. [nearest]"
 )
 @click.option("--minutes", metavar="M", help="A budget of time, in place of --games or beside it.")
-@together(rules_options, games_option("200k, of self-play"), seed_option, jobs_option, out_option, common)
+@option_group(rules_options, games_option("200k, of self-play"), seed_option, jobs_option, out_option, common)
 def train(**options: Any) -> None:
     """Teach expert a rule set by self-play.
 
@@ -184,20 +185,20 @@ def train(**options: Any) -> None:
 @canasta_sim.command("run")
 @click.argument("file", metavar="STUDY.toml", callback=as_path)
 @click.option("--dry-run", is_flag=True, help="Check it, list its matchups and estimate the time.")
-@together(games_option("each experiment's own"), means_options)
+@option_group(games_option("each experiment's own"), means_options)
 def run_study(file: Path, dry_run: bool, games: str | None, as_json: bool, **options: Any) -> None:
     """Run a file of experiments as one batch."""
-    from reports.results import estimate_document
-    from simcore.studies.estimate import estimate
+    from reports.content.dry_run import estimate_document
+    from simcore.studies.dry_run import estimate
     from simcore.studies.study import CheckedStudy
 
     study = CheckedStudy(file, games, means_of(options))
     if dry_run:
-        with working(as_json):
+        with progress(as_json):
             found = estimate(study)
-        answer(found, estimate_document(found), as_json)
+        print_result(found, estimate_document(found), as_json)
         return
-    conclude(study.run, study.means.out, as_json)
+    run_and_report(study.run, study.means.out, as_json)
     if study.worst_failure:
         sys.exit(STRATEGY_FAILED if isinstance(study.worst_failure, StrategyFailure) else BAD_INPUT)
 
@@ -207,7 +208,7 @@ def run_study(file: Path, dry_run: bool, games: str | None, as_json: bool, **opt
 @common
 def report(folder: Path, as_json: bool) -> None:
     """Draw a saved run again, without playing."""
-    from reports import results
+    from reports.content import results
 
     saved = simcore.load_run(folder)
     result, page = saved.result, None
@@ -216,9 +217,9 @@ def report(folder: Path, as_json: bool) -> None:
             page = results.draw(folder, result)
     finally:  # The answer is shown even if the folder cannot be written.
         if saved.finished:
-            answer(result.to_json(), results.document_of(result), as_json)
+            print_result(result.to_json(), results.document_of(result), as_json)
         else:
-            answer(*results.unfinished(saved), as_json)
+            print_result(*results.unfinished(saved), as_json)
     if page:
         name_page(page, as_json)
 
@@ -227,25 +228,26 @@ def report(folder: Path, as_json: bool) -> None:
 @click.argument("first")
 @click.argument("second")
 @click.option("--game", metavar="K", help="The game's number, from 0, or a range K-L. [0]")
-@together(rules_options, seed_option, start_option, common)
-@together(click.option("--games", hidden=True), click.option("--jobs", hidden=True, expose_value=False))
+@option_group(rules_options, seed_option, start_option, common)
+@option_group(click.option("--games", hidden=True), click.option("--jobs", hidden=True, expose_value=False))
 def replay(game: str | None, games: str | None, as_json: bool, **matchup: Any) -> None:
     """What happened in that game of a comparison?
 
     Give the comparison's strategies, rules, seed and starting scores. With --json, each game is one line that
     `verify` can read.
     """
-    from reports.terminal import json_text
-    from reports.transcript import transcript
-    from simcore.running.matchup import read_matchup
-    from simcore.running.recording import read_game_numbers, record_games
+    from reports.content.replay import transcript
+    from reports.rendering.terminal import json_text
+    from simcore.execution.recording import record_games
+    from simcore.experiments.framework.options import read_matchup
+    from simcore.experiments.replay import read_game_numbers
 
     if games and game is None:
         warnings.warn(
             "--games has no effect here, so this is game 0. To choose one, give --game.", stacklevel=1
         )
     out = sys.stdout
-    with working(as_json):
+    with progress(as_json):
         for log in record_games(read_matchup(**matchup), read_game_numbers("0" if game is None else game)):
             if not as_json:
                 click.echo("\n".join(transcript(log)) + "\n")
@@ -291,17 +293,17 @@ def replay(game: str | None, games: str | None, as_json: bool, **matchup: Any) -
 @click.option("--strategy", default="expert", metavar="A", help="Plays on in every seat. [expert]")
 @click.option("--rollouts", "--games", metavar="N", help="For each leading play. [a few seconds' worth]")
 @click.option("--rules", metavar="RULES", help="A preset or a TOML file. [classic]")
-@together(set_option, seed_option, jobs_option, out_option, common)
+@option_group(set_option, seed_option, jobs_option, out_option, common)
 def advise(as_json: bool, set: dict[str, str], **options: Any) -> None:
     """What should I play here?
 
     \b
     canasta-sim advise --hand "A Q 777 5555 444" --pile "9 K 6" --their-melds JJJ2 --drawn
     """
-    from simcore.advice.advise import plan_advice
+    from simcore.experiments.advise import plan_advice
 
     means = means_of(options)
-    conclude(lambda: means.conduct(plan_advice(set=set or None, **options)), means.out, as_json)
+    run_and_report(lambda: means.conduct(plan_advice(set=set or None, **options)), means.out, as_json)
 
 
 @canasta_sim.command()
@@ -321,18 +323,18 @@ def advise(as_json: bool, set: dict[str, str], **options: Any) -> None:
 @cards("--discard", "Throw this card.")
 @click.option("--special", is_flag=True, help="Show the hand as a special hand.")
 @click.option("--pass", is_flag=True, help="Leave the pile when the stock is empty.")
-@together(rules_options, common)
+@option_group(rules_options, common)
 def check(as_json: bool, **case: Any) -> None:
     """Is this turn legal?
 
     \b
     canasta-sim check --hand "QQ KK 2 6 5" --pile "2 9 Q" --take "QQ KK2" --discard 5
     """
-    from reports.rulings import turn_document
+    from reports.content.check import turn_document
 
-    with working(as_json):
+    with progress(as_json):
         result = simcore.check(case)
-    answer(result, turn_document(result), as_json)
+    print_result(result, turn_document(result), as_json)
     sys.exit(0 if result["legal"] else FOUND_ILLEGAL)
 
 
@@ -344,21 +346,21 @@ def check(as_json: bool, **case: Any) -> None:
     "--went-out", is_flag=False, flag_value="out", metavar="out|concealed", help="If this side went out."
 )
 @cards("--special-hand", "Score these 14 cards as a special hand instead.")
-@together(rules_options, common)
+@option_group(rules_options, common)
 def score(as_json: bool, **case: Any) -> None:
     """What does this deal score for one side?
 
     \b
     canasta-sim score --melds "KKKKK22 999" --hands "4 5 A" --threes 3r --went-out
     """
-    from reports.rulings import score_document
+    from reports.content.score import score_document
 
-    with working(as_json):
+    with progress(as_json):
         result = simcore.score(case)
     if as_json:  # Otherwise they stand beside the score.
         for warning in result["warnings"]:
             warnings.warn(warning, stacklevel=1)
-    answer(result, score_document(result), as_json)
+    print_result(result, score_document(result), as_json)
 
 
 @canasta_sim.command()
@@ -369,11 +371,11 @@ def verify(file: Path, as_json: bool) -> None:
 
     Each line is one JSON object, of at most 16,000,000 characters.
     """
-    from reports.rulings import verified_line, verified_total
-    from reports.terminal import json_text
+    from reports.content.verify import verified_line, verified_total
+    from reports.rendering.terminal import json_text
 
     counts: Counter[int] = Counter()
-    with working(False):
+    with progress(False):
         for line in simcore.verify(file):
             counts[0 if line["ok"] else BAD_INPUT if "error" in line else FOUND_ILLEGAL] += 1
             if as_json:
@@ -389,10 +391,10 @@ def verify(file: Path, as_json: bool) -> None:
 @click.pass_context
 def rules(context: click.Context, as_json: bool) -> None:
     """List, print, compare and start rule sets."""
-    from reports.rule_listings import preset_list
+    from reports.content.rules import preset_list
 
     if is_bare(context, as_json):
-        answer(*preset_list(), as_json)
+        print_result(*preset_list(), as_json)
 
 
 @rules.command("show")
@@ -400,40 +402,40 @@ def rules(context: click.Context, as_json: bool) -> None:
 @click.option(
     "--options", is_flag=True, help="List every option with its value and meaning, in place of the sheet."
 )
-@together(set_option, common)
+@option_group(set_option, common)
 def rules_show(name: str, options: bool, set: dict[str, str], as_json: bool) -> None:
     """Print a rule set in plain words."""
-    from reports.rule_listings import option_list, shown
+    from reports.content.rules import option_list, shown
     from simcore.rules.loading import load_rules
 
     loaded = load_rules(name, set)
-    answer(*(option_list(loaded.options) if options else shown(loaded)), as_json)
+    print_result(*(option_list(loaded.options) if options else shown(loaded)), as_json)
 
 
 @rules.command("diff")
 @click.argument("first")
 @click.argument("second")
-@together(set_option, common)
+@option_group(set_option, common)
 def rules_diff(first: str, second: str, set: dict[str, str], as_json: bool) -> None:
     """Show what differs between two rule sets. --set changes both."""
-    from reports.rule_listings import difference
+    from reports.content.rules import difference
     from simcore.rules.loading import load_rules
 
-    answer(*difference(load_rules(first, set), load_rules(second, set)), as_json)
+    print_result(*difference(load_rules(first, set), load_rules(second, set)), as_json)
 
 
 @rules.command("new")
 @click.argument("file", callback=as_path)
 @click.option("--from", "base", default="classic", metavar="RULES", help="The rules to start from. [classic]")
-@together(set_option, common)
+@option_group(set_option, common)
 def rules_new(file: Path, base: str, set: dict[str, str], as_json: bool) -> None:
     """Start a commented TOML file of house rules."""
-    from reports.document import Document
+    from reports.rendering.document import Document
     from simcore.rules.loading import load_rules
     from simcore.rules.template import write_rule_file
 
     write_rule_file(file, load_rules(base, set))
-    answer(
+    print_result(
         {"file": str(file)},
         Document(f"Wrote {file}. Edit it, then give it to --rules or `rules show`."),
         as_json,
@@ -445,22 +447,22 @@ def rules_new(file: Path, base: str, set: dict[str, str], as_json: bool) -> None
 @click.pass_context
 def strategies(context: click.Context, as_json: bool) -> None:
     """List, explain, start and check strategies."""
-    from reports.strategy_listings import strategy_list
+    from reports.content.strategies import strategy_list
 
     if is_bare(context, as_json):
-        answer(*strategy_list(), as_json)
+        print_result(*strategy_list(), as_json)
 
 
 @strategies.command("show")
 @click.argument("strategy")
-@together(rules_options, common)
+@option_group(rules_options, common)
 def strategies_show(strategy: str, rules: str, set: dict[str, str], as_json: bool) -> None:
     """Explain a strategy and its parameters."""
-    from reports.strategy_listings import shown
+    from reports.content.strategies import shown
     from simcore.plugins.strategy import load_strategy
     from simcore.rules.loading import load_rules
 
-    answer(*shown(load_strategy(strategy), load_rules(rules, set)), as_json)
+    print_result(*shown(load_strategy(strategy), load_rules(rules, set)), as_json)
 
 
 @strategies.command("new")
@@ -468,11 +470,11 @@ def strategies_show(strategy: str, rules: str, set: dict[str, str], as_json: boo
 @common
 def strategies_new(file: Path, as_json: bool) -> None:
     """Start a short, commented plug-in that runs as it is."""
-    from reports.document import Document
+    from reports.rendering.document import Document
     from simcore.plugins.starter import write_starter
 
     write_starter(file)
-    answer(
+    print_result(
         {"file": str(file)},
         Document(
             f"Wrote {file}. Try it with: {shell_command(['canasta-sim', 'compare', str(file), 'greedy'])}"
@@ -484,34 +486,34 @@ def strategies_new(file: Path, as_json: bool) -> None:
 @strategies.command("check")
 @click.argument("strategy")
 @click.option("--rules", metavar="RULES", help="Only these rules. [every preset that it claims]")
-@together(set_option, games_option("1000 a trial"), seed_option, jobs_option, common)
+@option_group(set_option, games_option("1000 a trial"), seed_option, jobs_option, common)
 def strategies_check(as_json: bool, **options: Any) -> None:
     """Look for illegal moves, unrepeatable play and idle parameters."""
-    from reports.strategy_listings import check_document
-    from simcore.experiments.inspection import check_strategy
+    from reports.content.strategies import check_document
+    from simcore.experiments.check_strategy import check_strategy
 
     try:
-        with working(as_json):
+        with progress(as_json):
             result = check_strategy(**options)
     except KeyboardInterrupt as stop:
         if so_far := getattr(stop, "result", None):
-            answer(so_far, check_document(so_far), as_json)
+            print_result(so_far, check_document(so_far), as_json)
         raise
-    answer(result, check_document(result), as_json)
+    print_result(result, check_document(result), as_json)
     sys.exit(0 if result["ok"] else FOUND_ILLEGAL if result["legal"] else STRATEGY_FAILED)
 
 
 @canasta_sim.command()
 @click.argument("strategy", default="greedy")
-@together(rules_options, games_option("100k"), seed_option, jobs_option, common)
+@option_group(rules_options, games_option("100k"), seed_option, jobs_option, common)
 def bench(as_json: bool, **options: Any) -> None:
     """How fast is this machine?"""
-    from reports.rulings import bench_document
+    from reports.content.bench import bench_document
     from simcore.experiments.bench import bench as run_bench
 
-    with working(as_json):
+    with progress(as_json):
         result = run_bench(**options)
-    answer(result, bench_document(result), as_json)
+    print_result(result, bench_document(result), as_json)
 
 
 def _complain(kind: str, message: object) -> None:

@@ -13,14 +13,15 @@ from typing import Any
 import numpy as np
 
 import simcore
-from simcore.advice.contest import Contest
-from simcore.advice.playing_out import Table
-from simcore.advice.recorded import recorded_position
-from simcore.advice.rollouts import DRAW
-from simcore.advice.tried import read_tried
-from simcore.advice.win_chance import played_games, win_chance
+from simcore.analysis.rollout_pool import RolloutPool
+from simcore.analysis.rollouts import DRAW
+from simcore.analysis.successive_halving import SuccessiveHalving
+from simcore.analysis.tried_plays import read_tried
+from simcore.analysis.win_chance import played_games, win_chance
 from simcore.engine.view import view_of
-from simcore.running.matchup import derived_seed, read_jobs, read_matchup
+from simcore.execution.matchup import derived_seed
+from simcore.experiments.framework.options import read_jobs, read_matchup
+from simcore.notation.position.recorded import recorded_position
 from simcore.stats.intervals import mean
 
 EXAMPLE = (
@@ -43,9 +44,9 @@ def gain(number: int, rng: random.Random) -> tuple[float, float]:
         return 0.0, 0.0
     position = recorded_position(record, deal, turn, where["drawn"])
     with ThreadPoolExecutor(read_jobs(None)) as pool:
-        table = Table(position, SELF_PLAY.first.members[0], SEED + number, pool)
+        table = RolloutPool(position, SELF_PLAY.first.members[0], SEED + number, pool)
         moves = [read_tried(first["play"], position, view_of(position.game)), position.played or DRAW]
-        contest = Contest(table, win_chance(SELF_PLAY, pool), [], moves)
+        contest = SuccessiveHalving(table, win_chance(SELF_PLAY, pool), [], moves)
         advised, own = contest.entrants.values()
         contest.reach([advised, own], FRESH_ROLLOUTS)
     return (advised.chance - own.chance).mean(), (advised.points - own.points).mean()

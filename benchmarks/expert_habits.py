@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from reports.document import Plot
-from reports.plots import SERIES, as_png
+from reports.rendering.document import Plot
+from reports.rendering.plots import SERIES, as_png
 from simcore import api
 from simcore.engine.view import view_of
-from simcore.running.matchup import read_matchup
-from simcore.running.recording import TurnLog, record_games
+from simcore.execution.recording import TurnLog, record_games
+from simcore.experiments.framework.options import read_matchup
 from strategies.tactics import timing
 
 GAMES, SEED, FEWEST = 500, 2026, 40

@@ -12,9 +12,10 @@ from typing import Any
 import distributed
 
 import simcore
-from simcore.running import cluster
-from simcore.running.matchup import Venue, read_matchup
-from simcore.running.tailoring import tailored
+from simcore.execution import cluster
+from simcore.execution.loaded_matchup import LoadedMatchup
+from simcore.execution.specialisation import specialised_engine
+from simcore.experiments.framework.options import read_matchup
 
 COMMAND = Path(sys.executable).with_name("canasta-sim")
 PAIR = ("meld-early", "hold-pairs")
@@ -77,7 +78,7 @@ def on_cluster(a_second: int) -> None:
 
 if __name__ == "__main__":
     # Every run then has the same engine, and none compiles.
-    tailored(Venue(read_matchup(*PAIR, "classic", None, 0, None)), may_compile=True)
+    specialised_engine(LoadedMatchup(read_matchup(*PAIR, "classic", None, 0, None)), may_compile=True)
     seconds(1000)
     pace = int(200_000 / seconds(200_000))
     with tempfile.TemporaryDirectory() as folder:

@@ -11,10 +11,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from simcore.execution.loaded_matchup import LoadedMatchup
+from simcore.execution.matchup import Matchup
+from simcore.execution.specialisation import specialised_engine
+from simcore.experiments.framework.options import read_matchup
+from simcore.experiments.framework.runner import on_threads
 from simcore.plugins.strategy import installed
-from simcore.running.matchup import Matchup, Venue, read_matchup
-from simcore.running.runner import on_threads
-from simcore.running.tailoring import tailored
 
 BURSTS = 15
 FAMILIES = ("classic", "icelandic", "bga", "american")
@@ -56,7 +58,7 @@ def both_engines(program: Path, strategy: str, rules: str) -> str:
     matchup = read_matchup(strategy, strategy, rules, None, 0, None)
     measure = functools.partial(ratios, lambda: our_speed(matchup), lambda: yardstick_speed(program))
     general = measure()
-    tailored(Venue(matchup), may_compile=True)
+    specialised_engine(LoadedMatchup(matchup), may_compile=True)
     return " | ".join(f"{ratio:.3g}" for ratio in (*measure(), *general))
 
 

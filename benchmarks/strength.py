@@ -3,7 +3,7 @@
 import time
 
 import simcore
-from reports.document import percent, percent_estimate
+from reports.rendering.document import percent, percent_estimate
 from simcore.rules.loading import presets
 
 SEED, GAMES = 2026, 40_000

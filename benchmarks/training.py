@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import simcore
-from reports.document import percent_estimate
+from reports.rendering.document import percent_estimate
 
 SEED = 2026
 FAR_RULES = Path(__file__).parents[1] / "examples" / "rules" / "far-out.toml"

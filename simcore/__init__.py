@@ -4,8 +4,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from simcore.advice.advise import Advice, advise
     from simcore.errors import BadInput, StrategyFailure
+    from simcore.experiments.advise import Advice, advise
     from simcore.experiments.compare import Comparison, compare
     from simcore.experiments.replay import replay
     from simcore.experiments.sweep import Sweep, sweep
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from simcore.experiments.tune import Tuning, tune
     from simcore.experiments.variants import Variants, variants
     from simcore.jit import uncompiled
-    from simcore.referee.scores import score
-    from simcore.referee.turns import check
-    from simcore.referee.verifying import verify
+    from simcore.referee.check import check
+    from simcore.referee.score import score
+    from simcore.referee.verify import verify
     from simcore.stats.intervals import Estimate
     from simcore.studies.saved_run import SavedRun, load_run
     from simcore.studies.study import Study, run_study
@@ -56,7 +56,7 @@ __all__ = [
 
 # Each is imported on first use, so that the command starts quickly.
 _HOMES = {
-    "advice.advise": ("Advice", "advise"),
+    "experiments.advise": ("Advice", "advise"),
     "errors": ("BadInput", "StrategyFailure"),
     "experiments.compare": ("Comparison", "compare"),
     "experiments.replay": ("replay",),
@@ -67,9 +67,9 @@ _HOMES = {
     "experiments.train": ("Training", "train"),
     "experiments.tune": ("Tuning", "tune"),
     "jit": ("uncompiled",),
-    "referee.scores": ("score",),
-    "referee.turns": ("check",),
-    "referee.verifying": ("verify",),
+    "referee.score": ("score",),
+    "referee.check": ("check",),
+    "referee.verify": ("verify",),
     "stats.intervals": ("Estimate",),
     "studies.saved_run": ("SavedRun", "load_run"),
     "studies.study": ("Study", "run_study"),

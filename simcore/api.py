@@ -23,19 +23,19 @@ from simcore.cards.kinds import (
 )
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
-from simcore.engine.discarding import can_stay, discards
-from simcore.engine.melding import fined_melds, layable, wild_room
-from simcore.engine.pile import must_take
-from simcore.engine.scoring import three_points
-from simcore.engine.special import special_value
+from simcore.engine.rulebook.discarding import can_stay, discards
+from simcore.engine.rulebook.melding import fined_melds, layable, wild_room
+from simcore.engine.rulebook.pile import must_take
+from simcore.engine.rulebook.scoring import three_points
+from simcore.engine.rulebook.special_hands import special_value
+from simcore.engine.solvers.going_out import can_go_out, going_out
+from simcore.engine.solvers.moves import can_lay, can_take, cheapest_take, table_points
+from simcore.engine.solvers.openings import NEVER, cheapest_opening
 from simcore.engine.view import View
 from simcore.jit import Value, inline, lanes, outline
-from simcore.plugins.going_out import can_go_out, going_out
-from simcore.plugins.learning import Deals, Learner, Tables, run_compiled
-from simcore.plugins.moves import can_lay, can_take, cheapest_take, table_points
-from simcore.plugins.openings import cheapest_opening
-from simcore.plugins.parameters import NEVER, Array, Param, Scratch, Switch
-from simcore.plugins.trained_file import aligned
+from simcore.plugins.parameters import Array, Param, Scratch, Switch
+from simcore.plugins.trained_file import Tables, aligned
+from simcore.training.learner import Deals, Learner, run_compiled
 
 __all__ = [
     "ACE",

@@ -9,5 +9,5 @@ class StrategyFailure(RuntimeError):
     """A strategy raised an exception or made an illegal move."""
 
 
-class Halt(BadInput):
+class EnvironmentFailure(BadInput):
     """The disk or the cluster has failed, so no experiment can go on."""

@@ -11,8 +11,9 @@ import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from simcore.errors import BadInput, Halt
-from simcore.words import quote, suggestion
+from simcore.errors import BadInput, EnvironmentFailure
+from simcore.parsing import suggestion
+from simcore.text import quote
 
 MAX_FILE_BYTES = 1_000_000
 # On Windows, a virus scanner or a file-syncing program holds a new file for a moment. These are the waits for it.
@@ -145,15 +146,17 @@ def _once_free(path: Path, change: Callable[[], None]) -> None:
             continue
         except OSError as error:
             raise _unwritable(path, error) from None
-    raise Halt(
+    raise EnvironmentFailure(
         f"{quote(path, 200)} cannot be changed: it is read-only, or open in another program such as Excel. "
         "Close it and give the same command again: what was saved is kept."
     )
 
 
-def _unwritable(path: Path, error: Exception) -> Halt:
+def _unwritable(path: Path, error: Exception) -> EnvironmentFailure:
     if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         fix = "Make room, and give the same command again: what was saved is kept."
     else:
         fix = "Name another place."
-    return Halt(f"{quote(path, 200)} cannot be written: {getattr(error, 'strerror', error)}. {fix}")
+    return EnvironmentFailure(
+        f"{quote(path, 200)} cannot be written: {getattr(error, 'strerror', error)}. {fix}"
+    )

@@ -5,7 +5,7 @@ import contextvars
 from collections.abc import Iterator
 
 
-class Watcher:
+class ProgressListener:
     """Hears of progress, and does nothing with it. A front end overrides what it shows."""
 
     def compiling(self, what: str) -> None:
@@ -21,15 +21,15 @@ class Watcher:
         pass
 
 
-_watcher: contextvars.ContextVar[Watcher] = contextvars.ContextVar("watcher")
+_watcher: contextvars.ContextVar[ProgressListener] = contextvars.ContextVar("watcher")
 
 
-def current_watcher() -> Watcher:
-    return _watcher.get(Watcher())
+def current_listener() -> ProgressListener:
+    return _watcher.get(ProgressListener())
 
 
 @contextlib.contextmanager
-def watched_by(watcher: Watcher) -> Iterator[None]:
+def reporting_to(watcher: ProgressListener) -> Iterator[None]:
     token = _watcher.set(watcher)
     try:
         yield
@@ -37,10 +37,10 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
-class _Part(Watcher):
+class _Part(ProgressListener):
     """Adds up several runs of games, and reports them as one."""
 
-    def __init__(self, whole: Watcher, total: int) -> None:
+    def __init__(self, whole: ProgressListener, total: int) -> None:
         self.whole, self.total, self.before = whole, total, 0
 
     def compiling(self, what: str) -> None:
@@ -54,11 +54,11 @@ class _Part(Watcher):
 
 
 @contextlib.contextmanager
-def one_stage(what: str, games: int) -> Iterator[None]:
+def progress_stage(what: str, games: int) -> Iterator[None]:
     """All the games played within count toward one total."""
-    whole = current_watcher()
+    whole = current_listener()
     whole.stage(what)
     whole.played(0, games)
-    with watched_by(_Part(whole, games)):
+    with reporting_to(_Part(whole, games)):
         yield
     whole.played(games, games)

@@ -13,7 +13,8 @@ from typing import Any
 
 from simcore.errors import BadInput
 from simcore.files import read_text
-from simcore.words import normal, quote, refuse_thousands_in_list
+from simcore.parsing import normalise_name, refuse_thousands_in_list
+from simcore.text import quote
 
 # The time and memory that tomllib needs grow with the square of the parts of a dotted key.
 MAX_KEY_PARTS = 100
@@ -43,16 +44,16 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         problem = str(error).replace("Cannot overwrite a value", "A setting is given twice")
         raise BadInput(f"{path}: {problem}. Each line should be a setting, like: target = 5000") from None
-    return normal_keys(table, str(path))
+    return normalise_keys(table, str(path))
 
 
-def normal_keys(table: dict[str, Any], source: str) -> dict[str, Any]:
+def normalise_keys(table: dict[str, Any], source: str) -> dict[str, Any]:
     """Return the table with its keys in normal form. `source` names it if two keys are then the same."""
     found: dict[str, Any] = {}
     for key, value in table.items():
-        if normal(key) in found:
+        if normalise_name(key) in found:
             raise BadInput(f"{source}: {quote(key)} is given twice. Keep one.")
-        found[normal(key)] = value
+        found[normalise_name(key)] = value
     return found
 
 

@@ -60,31 +60,31 @@ class Tally(list):
 @pytest.fixture
 def played(monkeypatch):
     """`played.take()` counts the games that this process has played since it was last asked."""
-    from simcore.running.chunks import Dealer
+    from simcore.execution.chunks import ChunkWorker
 
-    tally, play = Tally(), Dealer.play
+    tally, play = Tally(), ChunkWorker.play
 
     def counted(dealer, chunk):
         outcome = play(dealer, chunk)
         tally.append(outcome.sums.total("games"))
         return outcome
 
-    monkeypatch.setattr(Dealer, "play", counted)
+    monkeypatch.setattr(ChunkWorker, "play", counted)
     return tally
 
 
 @pytest.fixture(autouse=True, scope="session")
 def only_plug_ins_go_uncached():
     """If a function of ours reached something that cannot be fingerprinted, every run would compile it anew."""
-    from simcore.jit import machine
+    from simcore.jit import compiler
     from simcore.plugins import plugin  # noqa: F401  (It must keep the unchecked function, for plug-ins.)
 
-    address_of = machine.address_of
+    address_of = compiler.address_of
 
     def checked(key, job, label):
-        assert not key.startswith(machine.UNCACHED), f"{job.function.__name__} cannot be cached"
+        assert not key.startswith(compiler.UNCACHED), f"{job.function.__name__} cannot be cached"
         return address_of(key, job, label)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(machine, "address_of", checked)
+        patch.setattr(compiler, "address_of", checked)
         yield

@@ -6,19 +6,19 @@ import sys
 import warnings
 from pathlib import Path
 
-from simcore.cards.grouping import as_melds, read_groups
 from simcore.cards.kinds import COPIES_IN_A_PACK, NO_CARD, SYMBOLS
-from simcore.cards.reading import read_cards
 from simcore.engine.game import start_game
 from simcore.engine.state import Game
 from simcore.engine.table_rules import opening_minimum, table_rules
 from simcore.engine.turn import close_ranks
 from simcore.engine.view import view_of
 from simcore.errors import BadInput
-from simcore.referee.cases import packed
+from simcore.experiments.framework.options import read_matchup
+from simcore.notation.cards import read_cards
+from simcore.notation.cases import packed
+from simcore.notation.melds import as_melds, read_groups
 from simcore.rules.loading import RulesWarning, load_rules, presets
 from simcore.rules.options import Options, values_of
-from simcore.running.matchup import read_matchup
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"

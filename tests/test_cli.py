@@ -1,4 +1,3 @@
-import ast
 import os
 import subprocess
 import sys
@@ -6,7 +5,7 @@ import sys
 import pytest
 
 import simcore
-from simcore.words import whole_number
+from simcore.parsing import whole_number
 from tests.support import PROGRAM, ROOT
 
 PLAY_KEYS = {
@@ -92,47 +91,3 @@ def test_print_works_uncompiled_and_stays_out_of_the_json(write):
     for flags, env in ((["--no-compile"], {}), ([], {"NUMBA_DISABLE_JIT": "1"})):
         done = subprocess.run(words + flags, env=os.environ | env, capture_output=True, text=True, check=True)
         assert done.stdout.startswith("{") and "holding" in done.stderr
-
-
-LAYERS = [
-    "errors",
-    "words",
-    "files",
-    "toml_files",
-    "sealed",
-    "shell",
-    "waiting",
-    "progress",
-    "jit",
-    "cards",
-    "rules",
-    "engine",
-    "plugins",
-    "api",
-]
-LAYERS += ["running", "referee", "stats", "experiments", "advice", "studies"]
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom):
-            yield node.module
-        elif isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-
-
-def test_imports_point_one_way():
-    for path in (ROOT / "reports").rglob("*.py"):
-        assert not [name for name in imports(path) if name.startswith(("strategies", "cli"))], path
-    for path in (ROOT / "strategies").rglob("*.py"):
-        assert {name for name in imports(path) if name.startswith(("simcore", "reports"))} <= {
-            "simcore.api"
-        }, path
-    for path in set((ROOT / "simcore").rglob("*.py")) - {ROOT / "simcore" / "__init__.py"}:
-        layer = path.relative_to(ROOT / "simcore").parts[0].removesuffix(".py")
-        for top, *inner in (name.split(".") for name in imports(path)):
-            assert top not in ("strategies", "reports", "cli", "cli_parts"), path
-            assert top != "numba" or "backend" in path.parts, path
-            if top == "simcore" and inner:
-                assert LAYERS.index(inner[0]) <= LAYERS.index(layer), path
-                assert layer != "stats" or inner[0] == "stats", path

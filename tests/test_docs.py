@@ -11,14 +11,16 @@ from simcore.plugins.strategy import load_strategy
 from tests.support import ROOT
 
 EXPERIMENTS = ("compare", "sweep", "tournament", "variants", "tips", "tune", "run", "train", "advise")
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PROGRESS_FOLDER = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page):
     return re.findall(r"```(\w+)\n(.*?)```", page.read_text("utf-8"), re.S)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PROGRESS_FOLDER if blocks(page)], ids=lambda page: page.name
+)
 def test_examples(page, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
@@ -55,7 +57,7 @@ def test_examples(page, command, tmp_path, monkeypatch):
 
 
 def test_links_and_names():
-    for page in PAGES:
+    for page in PROGRESS_FOLDER:
         for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page, target)
     api, habits = ((ROOT / "docs" / name).read_text("utf-8") for name in ("strategy-api.md", "strategies.md"))

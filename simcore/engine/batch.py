@@ -1,7 +1,7 @@
 """Numbered games of a matchup. A rotation is one game for each side that the first strategy can hold."""
 
-from simcore.engine.chance import random_word
 from simcore.engine.game import play_game, start_game
+from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game, GameResult, Player
 from simcore.jit import Block, Row, row
 from simcore.rules.options import MAX_PLAYERS

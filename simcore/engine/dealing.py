@@ -3,10 +3,10 @@
 from simcore.cards.kinds import BLACK_THREE, NO_CARD, RED_THREE
 from simcore.cards.melds import NOTHING
 from simcore.cards.packed import NO_CARDS, NO_RANKS, Cards
-from simcore.engine.chance import random_word
+from simcore.engine.random_streams import random_word
 from simcore.engine.state import IN_PLAY, Game
 from simcore.engine.table_rules import opening_minimum
-from simcore.jit import Row, inline, outline, seldom
+from simcore.jit import Row, cold, inline, outline
 from simcore.jit.intrinsics import mul_high, wrapping_mul
 
 # The deck is shuffled only as far as it is drawn, and this many cards further. That changes no card.
@@ -73,7 +73,7 @@ def table_threes(game: Game, seat: int, keep_one: bool) -> None:
         _table_threes(game, seat, keep_one)
 
 
-@seldom
+@cold
 def _table_threes(game: Game, seat: int, keep_one: bool) -> None:
     hand, side = game.hands[seat], game.table.sides[game.table.seats[seat].side]
     while hand.only(game.table.rules.bonus_threes).size > keep_one:

@@ -1,8 +1,8 @@
 """A game: deals, each scored, until there is a winner."""
 
-from simcore.engine.chance import random_word
 from simcore.engine.dealing import deal, new_shuffle
-from simcore.engine.scoring import NO_HANDS, Score, score_side
+from simcore.engine.random_streams import random_word
+from simcore.engine.rulebook.scoring import NO_HANDS, Score, score_side
 from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, LARGEST_SQUARED, SPECIAL_HAND, STOCK_OUT, Game
 from simcore.engine.turn import play_turn
 from simcore.jit import outline

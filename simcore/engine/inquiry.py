@@ -2,11 +2,11 @@
 
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import Cards
-from simcore.engine.ending import is_concealed
-from simcore.engine.legality import judge_move
-from simcore.engine.melding import judge_step
-from simcore.engine.scoring import NO_HANDS, Score, score_side
-from simcore.engine.special import special_value
+from simcore.engine.rulebook.going_out import is_concealed
+from simcore.engine.rulebook.legality import judge_move
+from simcore.engine.rulebook.melding import judge_step
+from simcore.engine.rulebook.scoring import NO_HANDS, Score, score_side
+from simcore.engine.rulebook.special_hands import special_value
 from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, SPECIAL_HAND, WENT_OUT, Game
 from simcore.engine.table_rules import MAX_DECK, opening_minimum
 from simcore.engine.view import View, view_of

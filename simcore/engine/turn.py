@@ -4,16 +4,16 @@ from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import MAX_COPIES, NATURALS, NO_CARDS, NO_RANKS, Cards
 from simcore.engine.dealing import draw_card, draw_cards, table_threes
-from simcore.engine.discarding import can_stay
-from simcore.engine.ending import is_concealed
+from simcore.engine.decisions import ASK, KEEP_THREE, PERMIT, PLAY, SHOW_SPECIAL, TAKE, consult
 from simcore.engine.faults import Fault, Reason, fault
-from simcore.engine.legality import judge_move, judge_play
-from simcore.engine.pile import could_take, judge_take, must_take
-from simcore.engine.questions import ASK, KEEP_THREE, PERMIT, PLAY, SHOW_SPECIAL, TAKE, consult
-from simcore.engine.special import judge_special, may_keep_three, special_value
+from simcore.engine.rulebook.discarding import can_stay
+from simcore.engine.rulebook.going_out import is_concealed
+from simcore.engine.rulebook.legality import judge_move, judge_play
+from simcore.engine.rulebook.pile import could_take, judge_take, must_take
+from simcore.engine.rulebook.special_hands import judge_special, may_keep_three, special_value
 from simcore.engine.state import CONCEALED, FAULT, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Game, Move
 from simcore.engine.view import View, view_of
-from simcore.jit import inline, outline, seldom
+from simcore.jit import cold, inline, outline
 
 
 @inline
@@ -29,7 +29,7 @@ def play_turn(game: Game) -> Move:
 
 
 @outline
-def play_turn_apart(game: Game) -> Move:
+def play_turn_outlined(game: Game) -> Move:
     """`play_turn`, compiled once for code that plays turns in several places."""
     return play_turn(game)
 
@@ -150,7 +150,7 @@ def draw(game: Game, keep_three: bool) -> bool:
     return game.table.stock > 0 or game.hands[seat].size > before.size
 
 
-@seldom
+@cold
 def _asks_and_is_refused(game: Game, view: View) -> bool:
     """The player is about to go out. If he has no other way to end the turn, no answer could bind him."""
     table, seat, partner = game.table, view.seat, view.partner
@@ -227,6 +227,6 @@ def _stop(game: Game, wrong: Fault, move: Move) -> Move:
     return move
 
 
-@seldom
+@cold
 def _end(game: Game, ending: int) -> None:
     game.ending = ending

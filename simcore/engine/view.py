@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from simcore.cards.kinds import NO_CARD, RED_THREE
 from simcore.cards.melds import Melds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
-from simcore.engine.chance import random_word
+from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game, Seat, Side, Table
 from simcore.engine.table_rules import TableRules
 from simcore.jit import Value, inline

@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from simcore.experiments import setup
-from simcore.jit import is_compiling
-from simcore.running.matchup import read_jobs, read_matchup, read_rotations
-from simcore.running.runner import on_threads
+from simcore.experiments.framework import plans
+from simcore.experiments.framework.options import read_jobs, read_matchup, read_rotations
+from simcore.experiments.framework.runner import on_threads
+from simcore.jit import jit_enabled
 
 DEFAULT_GAMES = 100_000
 
@@ -23,7 +23,7 @@ def bench(
 ) -> dict[str, Any]:
     """Self-play speeds, and a signature that changes if any game does. The headline keys are for `jobs`."""
     matchup = read_matchup(strategy, strategy, rules, set, seed, None)
-    rotations = read_rotations(games or (DEFAULT_GAMES if is_compiling() else 4), matchup.rules)
+    rotations = read_rotations(games or (DEFAULT_GAMES if jit_enabled() else 4), matchup.rules)
     rows = []
     for threads in sorted({1, read_jobs(jobs)}):
         played = on_threads(threads)
@@ -32,6 +32,6 @@ def bench(
             f"{unit}_per_second": sums.total(unit) / played.seconds for unit in ("games", "deals", "turns")
         }
         rows.append({"jobs": threads, **speeds, "signature": sums.signature})
-    described = {"strategy": matchup.first.label, **setup.describe_rules(matchup.rules), "seed": matchup.seed}
-    described |= setup.describe_nets([matchup])
-    return {**described, "games": sums.total("games"), **rows[-1], "rows": rows, **setup.versions()}
+    described = {"strategy": matchup.first.label, **plans.describe_rules(matchup.rules), "seed": matchup.seed}
+    described |= plans.describe_nets([matchup])
+    return {**described, "games": sums.total("games"), **rows[-1], "rows": rows, **plans.versions()}

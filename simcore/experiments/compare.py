@@ -9,19 +9,19 @@ import numpy as np
 import pandas as pd
 
 from simcore.errors import BadInput
-from simcore.experiments import measures, setup
-from simcore.experiments.conduct import Means
-from simcore.experiments.stopping import Length, Standing, read_length
-from simcore.experiments.terms import Terms
+from simcore.execution.matchup import Matchup
+from simcore.execution.sums import Sums, margin_step
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import ExecutionOptions
+from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, read_length
 from simcore.plugins.strategy import load_team
 from simcore.rules.loading import Rules
 from simcore.rules.options import Options
-from simcore.running.game_files import game_frame
-from simcore.running.matchup import Matchup
-from simcore.running.runner import Runner
-from simcore.running.sums import Sums, margin_step
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
+from simcore.storage.game_files import game_frame
 
 DEFAULT_GAMES = 100_000
 MAX_KEPT_GAMES = 10_000_000
@@ -81,8 +81,8 @@ class Comparison:
             **{name: getattr(self, name)._asdict() for name in ("win_rate", "margin", "edge")},
             **{name: getattr(self, name) for name in ("par", "pairing_gain", "drawn_games", "anytime_valid")},
             "play": {**self.play["value"].to_dict(), "capped_games": self.capped_games},
-            "points": setup.plain_rows(self.points),
-            "habits": setup.plain_rows(self.habits),
+            "points": plans.plain_rows(self.points),
+            "habits": plans.plain_rows(self.habits),
             **{name: getattr(self, name) for name in ("setup", "command", "signature", "timing")},
         }
 
@@ -112,24 +112,28 @@ def compare(
 
     The arguments are the command's options. With `per_game`, the result also has a row for every game.
     """
-    terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
-    return Means(jobs, cluster, out, keep_games).conduct(plan_comparison(first, second, terms, per_game))
+    terms = ExperimentOptions(rules, set, games, precision, until_decided, seed, start_scores)
+    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
+        plan_comparison(first, second, terms, per_game)
+    )
 
 
-def plan_comparison(first: Any, second: Any, terms: Terms, per_game: bool = False) -> setup.Plan[Comparison]:
+def plan_comparison(
+    first: Any, second: Any, terms: ExperimentOptions, per_game: bool = False
+) -> plans.Plan[Comparison]:
     matchup = terms.matchup(terms.read_rules(), load_team(first), load_team(second))
     length = read_length(terms, matchup.rules, DEFAULT_GAMES)
     if per_game and length.rotations * matchup.sides > MAX_KEPT_GAMES + matchup.sides:
         raise BadInput(f"per_game keeps at most {MAX_KEPT_GAMES:,} games in memory. Ask for fewer games.")
     uneven = min(matchup.start_scores) != max(matchup.start_scores)
     matchups = [matchup, replace(matchup, first=matchup.second)] if uneven else [matchup]
-    teams = {name: setup.describe_team(getattr(matchup, name), matchup.rules) for name in ("first", "second")}
-    described = setup.describe("compare", matchups, **teams)
+    teams = {name: plans.describe_team(getattr(matchup, name), matchup.rules) for name in ("first", "second")}
+    described = plans.describe("compare", matchups, **teams)
     command = matchup.command("compare", *length.options(matchup.sides))
 
-    def standing(sums: list[Sums]) -> Standing:
+    def standing(sums: list[Sums]) -> InterimEstimate:
         edge = measures.edge(sums[0], sums[1] if uneven else None, length.confidence)
-        return Standing([measures.win_rate(sums[0], length.confidence)], [edge])
+        return InterimEstimate([measures.win_rate(sums[0], length.confidence)], [edge])
 
     def run(runner: Runner) -> Comparison:
         runner.rows = {matchup.key: []} if per_game else {}
@@ -141,7 +145,7 @@ def plan_comparison(first: Any, second: Any, terms: Terms, per_game: bool = Fals
             return replace(result, per_game=game_frame(rows, pd.RangeIndex(len(rows)), matchup.sides))
         return result
 
-    return setup.Plan(described, command, matchups, length, run, detailed=True)
+    return plans.Plan(described, command, matchups, length, run, detailed=True)
 
 
 def _why_same_play(matchup: Matchup) -> str:
@@ -160,7 +164,7 @@ def same_play_explanation(first: str, second: str, games: int, reason: str = "")
 
 def comparison(
     played: Sequence[Sums],
-    length: Length,
+    length: StoppingRule,
     options: Options,
     described: dict[str, Any],
     command: str,

@@ -1,12 +1,17 @@
 """What happened in a given game of a comparison."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from simcore.errors import BadInput
+from simcore.execution.matchup import MAX_GAMES
+from simcore.execution.recording import record_games
+from simcore.experiments.framework.options import read_matchup
+from simcore.parsing import number_within
 from simcore.rules.loading import Rules
-from simcore.running.matchup import read_matchup
-from simcore.running.recording import read_game_numbers, record_games
+from simcore.text import quote
 
 
 def replay(
@@ -25,3 +30,12 @@ def replay(
         if log.failure:
             raise log.failure
         yield log.record()
+
+
+def read_game_numbers(games: Any) -> range:
+    """`K` or `K-L`, counted from 0."""
+    ends = re.split(r"(?<=\w)\s*(?:-|\.\.)\s*", str(games), maxsplit=1)
+    first, last = (number_within(end, 0, MAX_GAMES + 5, "--game") for end in (ends[0], ends[-1]))
+    if last < first:
+        raise BadInput(f"--game {quote(games)} runs backward. Write {last}-{first}.")
+    return range(first, last + 1)

@@ -13,24 +13,25 @@ from typing import Any
 import pandas as pd
 
 from simcore.errors import BadInput
-from simcore.experiments import measures, setup
-from simcore.experiments.conduct import Means
-from simcore.experiments.search_space import alone
-from simcore.experiments.stopping import WINDING_DOWN, Length, Standing, table_length
-from simcore.experiments.terms import Terms
-from simcore.plugins.strategy import Strategy, load_strategy, load_team
-from simcore.progress import current_watcher
+from simcore.execution.matchup import Matchup, command_line, derived_seed
+from simcore.execution.sums import Sums
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import ExecutionOptions
+from simcore.experiments.framework.stopping import (
+    ROTATIONS_AFTER_INTERRUPT,
+    InterimEstimate,
+    StoppingRule,
+    table_length,
+)
+from simcore.parsing import one_or_many
+from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
+from simcore.progress import current_listener
 from simcore.rules.loading import Rules
 from simcore.rules.options import written
-from simcore.running.matchup import (
-    Matchup,
-    command_line,
-    derived_seed,
-)
-from simcore.running.runner import Runner
-from simcore.running.sums import Sums
 from simcore.stats.intervals import Confidence, Estimate
-from simcore.words import one_or_many, quote
+from simcore.text import quote
 
 _NUMBER = r"-?\d{1,12}(?:\.\d{1,12})?"
 _RANGE = re.compile(rf"({_NUMBER})\.\.({_NUMBER})(?::({_NUMBER}))?")
@@ -67,7 +68,7 @@ class Sweep:
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         size = len(self.best)
-        rows = setup.nested_rows(self.rows.iloc[:, size:], "win_rate")
+        rows = plans.nested_rows(self.rows.iloc[:, size:], "win_rate")
         params = self.rows.iloc[:, :size].to_dict(orient="records")
         return {
             "rows": [{"params": setting, **row} for setting, row in zip(params, rows, strict=True)],
@@ -103,30 +104,34 @@ def sweep(
     keep_games: bool = False,
 ) -> Sweep:
     """`values` has a list, or text such as `"4..20:2,never"`, for each of one or two parameters."""
-    terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
-    return Means(jobs, cluster, out, keep_games).conduct(plan_sweep(strategy, values, against, terms))
+    terms = ExperimentOptions(rules, set, games, precision, until_decided, seed, start_scores)
+    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
+        plan_sweep(strategy, values, against, terms)
+    )
 
 
-def plan_sweep(strategy: Any, values: Mapping[str, Any], against: Any, terms: Terms) -> setup.Plan[Sweep]:
+def plan_sweep(
+    strategy: Any, values: Mapping[str, Any], against: Any, terms: ExperimentOptions
+) -> plans.Plan[Sweep]:
     start, loaded = load_strategy(strategy), terms.read_rules()
     if not isinstance(values, Mapping):
         raise BadInput('values should be a dict, like {"freeze_at": [4, 8, "never"]}.')
     if not 1 <= len(values) <= 2:
         raise BadInput(f"A sweep takes one or two parameters, not {len(values)}. For more, use tune.")
     opponents = one_or_many(against)
-    teams = list({team.label: team for team in map(load_team, opponents)}.values()) or [alone(start)]
+    teams = list({team.label: team for team in map(load_team, opponents)}.values()) or [Team.of(start)]
     runs = {start.parameter(name): _runs(given) for name, given in values.items()}
     size = len(teams) * math.prod(sum(run.count for run in parts) for parts in runs.values())
     length = table_length(terms, loaded, size)
     axes = {name: _axis(start, name, parts) for name, parts in runs.items()}
     settings = [dict(zip(axes, chosen, strict=True)) for chosen in itertools.product(*axes.values())]
-    grid = [[terms.matchup(loaded, alone(start.with_values(s)), team) for team in teams] for s in settings]
-    described = setup.describe(
+    grid = [[terms.matchup(loaded, Team.of(start.with_values(s)), team) for team in teams] for s in settings]
+    described = plans.describe(
         "sweep",
         grid[0],
-        strategy=setup.describe_team(alone(start), loaded),
+        strategy=plans.describe_team(Team.of(start), loaded),
         values=axes,
-        against=[setup.describe_team(team, loaded) for team in teams],
+        against=[plans.describe_team(team, loaded) for team in teams],
     )
     words = ["sweep", start.label, *(f"{name}={written(axis)}".lower() for name, axis in axes.items())]
     words += [word for team in teams for word in ("--against", team.label)]
@@ -142,7 +147,7 @@ def plan_sweep(strategy: Any, values: Mapping[str, Any], against: Any, terms: Te
         described["notes"] = [*described.get("notes", ()), *notes]
     run = functools.partial(_run, settings, grid, length, described, command, notes)
     fresh = dict.fromkeys(range(len(teams)), length.rotations * first.sides)
-    return setup.Plan(described, command, matchups, length, run, further_games=fresh)
+    return plans.Plan(described, command, matchups, length, run, further_games=fresh)
 
 
 @dataclass(frozen=True)
@@ -195,7 +200,7 @@ def _contenders(results: Sequence[Sequence[Sums]], confidence: Confidence) -> li
 def _run(
     settings: list[dict[str, Any]],
     grid: list[list[Matchup]],
-    length: Length,
+    length: StoppingRule,
     described: dict[str, Any],
     command: str,
     notes: list[str],
@@ -205,14 +210,14 @@ def _run(
     # The settings are judged against all opponents together and, if there are several, against each.
     each = confidence.shared_by(1 + len(against)) if len(against) > 1 else confidence
     for note in notes:
-        current_watcher().note(note)
+        current_listener().note(note)
 
     def by_setting(sums: list[Sums]) -> list[list[Sums]]:
         return [sums[first : first + len(against)] for first in range(0, len(sums), len(against))]
 
-    def standing(sums: list[Sums]) -> Standing:
+    def standing(sums: list[Sums]) -> InterimEstimate:
         rates = [measures.win_rate(one, confidence) for one in sums]
-        return Standing(rates, list(_shortfalls(by_setting(sums), each)[1].values()))
+        return InterimEstimate(rates, list(_shortfalls(by_setting(sums), each)[1].values()))
 
     played = length.play([matchup for row in grid for matchup in row], runner, standing)
     results, games = by_setting(played), played[0].total("games")
@@ -220,7 +225,7 @@ def _run(
     contenders = [_contenders([[row[column]] for row in results], each) for column in range(len(against))]
     fresh = [replace(matchup, seed=derived_seed(matchup.seed, "sweep")) for matchup in grid[best]]
     rotations = played[0].total("rotations")
-    again = Length(min(rotations, WINDING_DOWN) if runner.interrupted else rotations).play(
+    again = StoppingRule(min(rotations, ROTATIONS_AFTER_INTERRUPT) if runner.interrupted else rotations).play(
         fresh, runner, standing
     )
 

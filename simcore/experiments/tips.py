@@ -9,24 +9,29 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from simcore.analysis.shadowing import accord, changed_deals
+from simcore.checksums import digest
 from simcore.errors import BadInput
-from simcore.experiments import measures, setup
-from simcore.experiments.conduct import Means
-from simcore.experiments.search_space import alone
-from simcore.experiments.stopping import WINDING_DOWN, Length, Standing, table_length
-from simcore.experiments.terms import Terms
-from simcore.experiments.tip_files import Tip, built_in_tips, read_tips
+from simcore.execution.matchup import Matchup, command_line
+from simcore.execution.sums import Sums
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import ExecutionOptions
+from simcore.experiments.framework.stopping import (
+    ROTATIONS_AFTER_INTERRUPT,
+    InterimEstimate,
+    StoppingRule,
+    table_length,
+)
+from simcore.experiments.tips_files import Tip, built_in_tips, read_tips
+from simcore.parsing import choose, flattened, normalise_name, one_or_many
 from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
-from simcore.progress import current_watcher
+from simcore.progress import current_listener
 from simcore.rules.loading import Rules
-from simcore.running.matchup import Matchup, command_line
-from simcore.running.runner import Runner
-from simcore.running.shadowing import accord, changed_deals
-from simcore.running.sums import Sums
-from simcore.sealed import digest
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.verdicts import games_to_decide, verdict
-from simcore.words import choose, flattened, listed, normal, one_or_many, printable
+from simcore.text import listed, printable
 
 SIMPLE_OPPONENT = "greedy"
 PLAYERS = ("club", "expert")
@@ -65,7 +70,7 @@ class Tips:
         """What `--json` prints."""
         names = ("games", "skipped", "disagreements", "anytime_valid", "setup", "command", "timing")
         return {
-            "rows": setup.nested_rows(self.rows, "effect"),
+            "rows": plans.nested_rows(self.rows, "effect"),
             **{name: getattr(self, name) for name in names},
         }
 
@@ -91,8 +96,8 @@ def tips(
     keep_games: bool = False,
 ) -> Tips:
     """Test tips by name, those of a TOML file, or by default the main ones. The arguments are the command's."""
-    terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
-    return Means(jobs, cluster, out, keep_games).conduct(
+    terms = ExperimentOptions(rules, set, games, precision, until_decided, seed, start_scores)
+    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
         plan_tips(flattened(names), all, strategy, against, terms)
     )
 
@@ -110,7 +115,9 @@ class _Trial(NamedTuple):
         return with_tip.why_same_play(without, self.followed.rules)
 
 
-def plan_tips(names: Sequence[Any], all: bool, strategy: Any, against: Any, terms: Terms) -> setup.Plan[Tips]:
+def plan_tips(
+    names: Sequence[Any], all: bool, strategy: Any, against: Any, terms: ExperimentOptions
+) -> plans.Plan[Tips]:
     given, loaded, opponents = one_or_many(strategy), terms.read_rules(), one_or_many(against)
     players = list({player.label: player for player in map(load_strategy, given or PLAYERS)}.values())
     built_in = _suited_tips(loaded, players[0])
@@ -118,7 +125,7 @@ def plan_tips(names: Sequence[Any], all: bool, strategy: Any, against: Any, term
     usual = [tip for tip in built_in if tip.applies(loaded.options) and (all or (tip.main and not names))]
     pairs, skipped = _pairs(players, named, usual, bool(given))
     teams = {
-        player.label: list(map(load_team, opponents)) or [alone(player), load_team(SIMPLE_OPPONENT)]
+        player.label: list(map(load_team, opponents)) or [Team.of(player), load_team(SIMPLE_OPPONENT)]
         for player in players
     }
     first, first_teams = pairs[0][0], teams[pairs[0][0].label]
@@ -129,14 +136,14 @@ def plan_tips(names: Sequence[Any], all: bool, strategy: Any, against: Any, term
     matchups = [
         matchup for trial in trials if not trial.why_idle for matchup in (trial.followed, trial.ignored)
     ]
-    level = terms.matchup(loaded, alone(first), first_teams[0])
-    others = [setup.describe_team(alone(player), loaded) for player in players if player is not first]
-    described = setup.describe(
+    level = terms.matchup(loaded, Team.of(first), first_teams[0])
+    others = [plans.describe_team(Team.of(player), loaded) for player in players if player is not first]
+    described = plans.describe(
         "tips",
         [level, *(trial.followed for trial in trials)],
-        strategy=setup.describe_team(alone(first), loaded),
+        strategy=plans.describe_team(Team.of(first), loaded),
         **({"other_strategies": others} if others else {}),
-        against=[setup.describe_team(team, loaded) for team in first_teams],
+        against=[plans.describe_team(team, loaded) for team in first_teams],
         tips=[
             [t.tip.name, t.followed.first.label, t.ignored.first.label] for t in trials[:: len(first_teams)]
         ],
@@ -157,21 +164,21 @@ def plan_tips(names: Sequence[Any], all: bool, strategy: Any, against: Any, term
 
     def run(runner: Runner) -> Tips:
         for note in notes:
-            current_watcher().note(note)
+            current_listener().note(note)
         rows, games = _run(trials, matchups, length, runner)
         return Tips(first.label, games, rows, skipped, length.stops_early, described, command, runner.timing)
 
     shadowed = dict.fromkeys(
         range(0, len(matchups), 2), min(length.rotations * level.sides, SHADOWED_GAMES) * 4
     )
-    return setup.Plan(described, command, matchups, length, run, further_games=shadowed)
+    return plans.Plan(described, command, matchups, length, run, further_games=shadowed)
 
 
-def _trial(tip: Tip, player: Strategy, team: Team, rules: Rules, terms: Terms) -> _Trial:
+def _trial(tip: Tip, player: Strategy, team: Team, rules: Rules, terms: ExperimentOptions) -> _Trial:
     try:
         terms = terms if terms.start_scores is not None else replace(terms, start_scores=tip.start_scores)
         followed, ignored = (
-            terms.matchup(rules, alone(player.with_values({**tip.both, **values})), team)
+            terms.matchup(rules, Team.of(player.with_values({**tip.both, **values})), team)
             for values in (tip.follow, tip.instead)
         )
     except BadInput as error:
@@ -212,7 +219,7 @@ def _pairs(
     pairs, skipped = [], []
     for player in players:
         needed = named if were_named or player is players[0] else []
-        for tip in {normal(tip.name): tip for tip in (*usual, *named)}.values():
+        for tip in {normalise_name(tip.name): tip for tip in (*usual, *named)}.values():
             if tip in needed or tip.parameters <= player.plugin.parameters.keys():
                 pairs.append((player, tip))
             elif tip.name not in skipped:
@@ -231,19 +238,19 @@ def _effects(sums: Sequence[Sums], confidence: Confidence) -> list[Estimate]:
 
 def _watched(trial: _Trial, games: int) -> list[Any]:
     """How often the tip changes a deal, the first game in which it does, and how often it is followed unbidden."""
-    unbidden = replace(trial.followed, first=alone(trial.player))
+    unbidden = replace(trial.followed, first=Team.of(trial.player))
     own_accord = accord(unbidden, trial.followed, trial.ignored, min(games, ACCORD_GAMES))
     return [*changed_deals(trial.followed, trial.ignored, games), own_accord]
 
 
 def _run(
-    trials: list[_Trial], matchups: list[Matchup], length: Length, runner: Runner
+    trials: list[_Trial], matchups: list[Matchup], length: StoppingRule, runner: Runner
 ) -> tuple[pd.DataFrame, int]:
     confidence = length.confidence
     corrected = confidence.shared_by(len(matchups) // 2)
 
-    def standing(sums: list[Sums]) -> Standing:
-        return Standing(_effects(sums, confidence), _effects(sums, corrected))
+    def standing(sums: list[Sums]) -> InterimEstimate:
+        return InterimEstimate(_effects(sums, confidence), _effects(sums, corrected))
 
     played = length.play(matchups, runner, standing) if matchups else []
     pairs = zip(played[::2], played[1::2], strict=True)
@@ -283,9 +290,9 @@ def _finding(
 ) -> _Finding:
     """Judge one trial. The effect is shown with `confidence`, and the verdict rests on the `corrected` one."""
     followed, games = trial.followed, with_tip.total("games")
-    shadowed = min(games, WINDING_DOWN if runner.interrupted else SHADOWED_GAMES)
+    shadowed = min(games, ROTATIONS_AFTER_INTERRUPT if runner.interrupted else SHADOWED_GAMES)
     key = digest([followed.key, trial.ignored.key, trial.player.identity(followed.rules), shadowed])
-    fired_rate, example, own_accord = runner.remembered(key, functools.partial(_watched, trial, shadowed))
+    fired_rate, example, own_accord = runner.cached(key, functools.partial(_watched, trial, shadowed))
     strict = measures.gain([with_tip], [without], corrected)
     word, more_games, caveat = _VERDICTS[verdict(strict)], 0, ""
     if not fired_rate and with_tip.has_same_games(without):

@@ -11,19 +11,19 @@ import numpy as np
 import pandas as pd
 
 from simcore.errors import BadInput
-from simcore.experiments import measures, setup
-from simcore.experiments.conduct import Means
-from simcore.experiments.stopping import Length, Standing, table_length
-from simcore.experiments.terms import Terms
+from simcore.execution.matchup import Matchup, command_line
+from simcore.execution.sums import BUCKETS, WHOLE_WIN, Sums
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.options import ExperimentOptions, read_seed, read_start_scores
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import ExecutionOptions
+from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, table_length
+from simcore.parsing import flattened
 from simcore.plugins.strategy import load_team
 from simcore.rules.loading import Rules
-from simcore.running.matchup import Matchup, command_line, read_seed, read_start_scores
-from simcore.running.runner import Runner
-from simcore.running.sums import BUCKETS, WHOLE_WIN, Sums
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.ratings import ELO, cycles, elo_ratings
 from simcore.stats.verdicts import verdict
-from simcore.words import flattened
 
 Results = dict[tuple[int, int], Sums]
 
@@ -51,8 +51,8 @@ class Tournament:
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         return {
-            "ratings": setup.nested_rows(self.ratings.reset_index().rename(columns={"elo": "value"}), "elo"),
-            "matches": setup.nested_rows(self.matches, "win_rate"),
+            "ratings": plans.nested_rows(self.ratings.reset_index().rename(columns={"elo": "value"}), "elo"),
+            "matches": plans.nested_rows(self.matches, "win_rate"),
             **{name: getattr(self, name) for name in ("games", "par", "cycles", "anytime_valid")},
             **{name: getattr(self, name) for name in ("setup", "command", "timing")},
         }
@@ -76,11 +76,13 @@ def tournament(
     keep_games: bool = False,
 ) -> Tournament:
     """Play every pairing on the same decks. The arguments are the command's."""
-    terms = Terms(rules, set, games, precision, until_decided, seed, start_scores)
-    return Means(jobs, cluster, out, keep_games).conduct(plan_tournament(flattened(strategies), terms))
+    terms = ExperimentOptions(rules, set, games, precision, until_decided, seed, start_scores)
+    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
+        plan_tournament(flattened(strategies), terms)
+    )
 
 
-def plan_tournament(strategies: Sequence[Any], terms: Terms) -> setup.Plan[Tournament]:
+def plan_tournament(strategies: Sequence[Any], terms: ExperimentOptions) -> plans.Plan[Tournament]:
     loaded, count = terms.read_rules(), len(strategies)
     if count < 2:
         raise BadInput("A tournament needs two or more strategies, like: tournament club greedy random")
@@ -98,8 +100,8 @@ def plan_tournament(strategies: Sequence[Any], terms: Terms) -> setup.Plan[Tourn
         for n, label in enumerate(labels)
     ]
     matchups = [Matchup(loaded, teams[first], teams[second], seed, scores) for first, second in pairs]
-    described = setup.describe(
-        "tournament", matchups, strategies=[setup.describe_team(team, loaded) for team in teams]
+    described = plans.describe(
+        "tournament", matchups, strategies=[plans.describe_team(team, loaded) for team in teams]
     )
     command = command_line(
         ["tournament", *labels], loaded, scores, seed, *length.options(loaded.options.sides)
@@ -121,16 +123,16 @@ def plan_tournament(strategies: Sequence[Any], terms: Terms) -> setup.Plan[Tourn
             timing=runner.timing,
         )
 
-    return setup.Plan(described, command, matchups, length, run)
+    return plans.Plan(described, command, matchups, length, run)
 
 
-def _standing(results: Sequence[Sums], confidence: Confidence) -> Standing:
+def _standing(results: Sequence[Sums], confidence: Confidence) -> InterimEstimate:
     corrected = confidence.shared_by(len(results))
     rates = [measures.win_rate(sums, confidence) for sums in results]
-    return Standing(rates, [measures.edge(sums, None, corrected) for sums in results])
+    return InterimEstimate(rates, [measures.edge(sums, None, corrected) for sums in results])
 
 
-def _matches(results: Results, names: list[str], length: Length) -> pd.DataFrame:
+def _matches(results: Results, names: list[str], length: StoppingRule) -> pd.DataFrame:
     standing = _standing(list(results.values()), length.confidence)
     rows = [
         (names[first], names[second], *rate, verdict(edge), sums.total("capped"))

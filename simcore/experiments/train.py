@@ -8,21 +8,21 @@ from typing import Any
 import pandas as pd
 
 from simcore.errors import BadInput
-from simcore.experiments import measures, setup
-from simcore.experiments.conduct import Means
-from simcore.experiments.schooling import CURVE_COLUMNS, School
-from simcore.experiments.search_space import alone
-from simcore.experiments.stopping import WINDING_DOWN
-from simcore.experiments.terms import Terms
-from simcore.plugins.strategy import Strategy, load_strategy, load_team
-from simcore.plugins.trained_file import Net
-from simcore.progress import one_stage
+from simcore.execution.matchup import MAX_GAMES, Matchup, command_line, derived_seed
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import ExecutionOptions
+from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT
+from simcore.parsing import normalise_name, number_within
+from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
+from simcore.plugins.trained_file import TrainedNet
+from simcore.progress import progress_stage
 from simcore.rules.loading import Rules
-from simcore.running.matchup import MAX_GAMES, Matchup, command_line, derived_seed
-from simcore.running.runner import Runner
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
-from simcore.words import normal, number_within, quote
+from simcore.text import quote
+from simcore.training.training_run import CURVE_COLUMNS, TrainingRun
 
 LEARNER = "expert"
 OPPONENTS = ("greedy", "club")
@@ -61,8 +61,8 @@ class Training:
         return {
             **{name: getattr(self, name) for name in ("strategy", "games", "par", "verdict", "otherwise")},
             "win_rate": self.win_rate._asdict(),
-            "opponents": setup.nested_rows(self.opponents.reset_index(), "win_rate"),
-            "curve": setup.nested_rows(self.curve, "win_rate"),
+            "opponents": plans.nested_rows(self.opponents.reset_index(), "win_rate"),
+            "curve": plans.nested_rows(self.curve, "win_rate"),
             **{name: getattr(self, name) for name in ("setup", "command", "timing")},
         }
 
@@ -83,23 +83,23 @@ def train(
     out: "str | os.PathLike[str] | None" = None,
 ) -> Training:
     """Teach `expert` these rules, and write its net to `save`. `start` is the command's `--from`."""
-    return Means(jobs, out=out).conduct(
-        plan_training(save, start, minutes, Terms(rules, set, games, seed=seed))
+    return ExecutionOptions(jobs, out=out).conduct(
+        plan_training(save, start, minutes, ExperimentOptions(rules, set, games, seed=seed))
     )
 
 
-def plan_training(save: Any, start: Any, minutes: Any, terms: Terms) -> setup.Plan[Training]:
+def plan_training(save: Any, start: Any, minutes: Any, terms: ExperimentOptions) -> plans.Plan[Training]:
     usual, rules = load_strategy(LEARNER), terms.read_rules()
     if Path(save).suffix.lower() != ".npz":
         raise BadInput(f"--save needs a name that ends in .npz, not {quote(save, 200)}.")
     net, seconds = _start(usual, rules, str(start)), None if minutes is None else 60 * _minutes(minutes)
     games = None if terms.games is None else number_within(terms.games, 1, MAX_GAMES, "--games")
     games = games or (None if seconds else DEFAULT_GAMES)
-    matchup = terms.matchup(rules, alone(usual), alone(usual))
+    matchup = terms.matchup(rules, Team.of(usual), Team.of(usual))
     words = ["train", "--from", str(start), *["--games", str(games)] * bool(games)]
     words += ["--minutes", f"{seconds / 60:g}"] if seconds else []
     command = command_line(words, rules, (), matchup.seed, "--save", str(save))
-    school = School(
+    school = TrainingRun(
         matchup,
         net,
         games,
@@ -110,7 +110,7 @@ def plan_training(save: Any, start: Any, minutes: Any, terms: Terms) -> setup.Pl
     )
     school.check()
     described = {
-        **setup.describe("train", [matchup], strategy=setup.describe_team(alone(usual), rules)),
+        **plans.describe("train", [matchup], strategy=plans.describe_team(Team.of(usual), rules)),
         "start": net.digest if net else NOTHING,
     }
     for key in ("notes", "nets"):  # They are about the net that this one replaces.
@@ -120,7 +120,7 @@ def plan_training(save: Any, start: Any, minutes: Any, terms: Terms) -> setup.Pl
         trained, played, curve = school.run(runner)
         fresh, rotations = _trial(matchup, trained, played, runner)
         trials = [fresh, *(replace(fresh, second=team) for team in school.opponents)]
-        with one_stage("Trying it on fresh deals", rotations * matchup.sides * len(trials)):
+        with progress_stage("Trying it on fresh deals", rotations * matchup.sides * len(trials)):
             own, *others = runner.play(trials, range(rotations), detailed=False)
         otherwise = usual.net_for(rules)
         return Training(
@@ -142,17 +142,17 @@ def plan_training(save: Any, start: Any, minutes: Any, terms: Terms) -> setup.Pl
     # Noting positions and learning from them takes as long again as playing them.
     further = {0: 2 * (games or 0) + 3 * _MOST_TRIED}
     examples = [matchup, *(replace(matchup, second=team) for team in school.opponents)]
-    return setup.Plan(described, command, examples, None, run, further_games=further, seconds=seconds or 0.0)
+    return plans.Plan(described, command, examples, None, run, further_games=further, seconds=seconds or 0.0)
 
 
-def retrained(player: Strategy, terms: Terms, runner: Runner) -> Strategy | None:
+def retrained(player: Strategy, terms: ExperimentOptions, runner: Runner) -> Strategy | None:
     """`player` after more training under these terms, if it then beats its old self on fresh deals."""
     rules = terms.read_rules()
-    matchup, net = terms.matchup(rules, alone(player), alone(player)), player.net_for(rules)
+    matchup, net = terms.matchup(rules, Team.of(player), Team.of(player)), player.net_for(rules)
     if net and net.options == rules.options:
         return None
-    save = runner.keepsake(f"{matchup.key}-{terms.games}.npz")
-    school = School(matchup, net, terms.games, None, list(map(load_team, OPPONENTS)), save, "")
+    save = runner.artifact_path(f"{matchup.key}-{terms.games}.npz")
+    school = TrainingRun(matchup, net, terms.games, None, list(map(load_team, OPPONENTS)), save, "")
     trained, played, _ = school.run(runner)
     fresh, rotations = _trial(matchup, trained, played, runner)
     (sums,) = runner.play([fresh], range(rotations), detailed=False)
@@ -162,13 +162,13 @@ def retrained(player: Strategy, terms: Terms, runner: Runner) -> Strategy | None
 def _trial(matchup: Matchup, trained: Strategy, games: int, runner: Runner) -> tuple[Matchup, int]:
     """The trained strategy against its old self on fresh deals, and the rotations for a training of so many games."""
     rotations = min(max(games // 10, _FEWEST_TRIED), _MOST_TRIED) // matchup.sides
-    fresh = replace(matchup, first=alone(trained), seed=derived_seed(matchup.seed, "trial"))
-    return fresh, min(rotations, WINDING_DOWN) if runner.interrupted else rotations
+    fresh = replace(matchup, first=Team.of(trained), seed=derived_seed(matchup.seed, "trial"))
+    return fresh, min(rotations, ROTATIONS_AFTER_INTERRUPT) if runner.interrupted else rotations
 
 
-def _start(usual: Strategy, rules: Rules, start: str) -> Net | None:
-    if normal(start) in (NEAREST, NOTHING):
-        return usual.net_for(rules) if normal(start) == NEAREST else None
+def _start(usual: Strategy, rules: Rules, start: str) -> TrainedNet | None:
+    if normalise_name(start) in (NEAREST, NOTHING):
+        return usual.net_for(rules) if normalise_name(start) == NEAREST else None
     if not start.lower().endswith(".npz"):
         raise BadInput(f"--from is {NEAREST}, {NOTHING} or a file that `train` saved; not {quote(start)}.")
     return load_strategy(start).net

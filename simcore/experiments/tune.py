@@ -11,27 +11,21 @@ import numpy as np
 import pandas as pd
 
 from simcore.errors import BadInput
-from simcore.experiments import measures, setup
-from simcore.experiments.conduct import Means
-from simcore.experiments.search_space import PROBES, Axis, alone, idle_parameters
-from simcore.experiments.stopping import WINDING_DOWN
-from simcore.experiments.terms import Terms
+from simcore.execution.matchup import MAX_GAMES, Matchup, command_line, derived_seed
+from simcore.execution.sums import Sums
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.options import ExperimentOptions, read_seed, read_start_scores
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import ExecutionOptions
+from simcore.experiments.framework.search_space import PROBES, Axis, idle_parameters
+from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT
+from simcore.parsing import list_items, number_within, one_or_many
 from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
 from simcore.plugins.tuned_file import check_destination, write_tuned_file
-from simcore.progress import one_stage
+from simcore.progress import progress_stage
 from simcore.rules.loading import Rules
-from simcore.running.matchup import (
-    MAX_GAMES,
-    Matchup,
-    command_line,
-    derived_seed,
-    read_seed,
-    read_start_scores,
-)
-from simcore.running.runner import Runner
-from simcore.running.sums import Sums
 from simcore.stats.intervals import Estimate
-from simcore.words import items, number_within, one_or_many, printable
+from simcore.text import printable
 
 DEFAULT_GAMES = 2_000_000
 MIN_GAMES = 1000
@@ -102,11 +96,15 @@ def tune(
     save: "str | os.PathLike[str] | None" = None,
 ) -> Tuning:
     """Search the parameters in `params` (or all) within a budget of `games`. The arguments are the command's."""
-    terms = Terms(rules, set, games, seed=seed, start_scores=start_scores)
-    return Means(jobs, cluster, out, keep_games).conduct(plan_tuning(strategy, against, params, save, terms))
+    terms = ExperimentOptions(rules, set, games, seed=seed, start_scores=start_scores)
+    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
+        plan_tuning(strategy, against, params, save, terms)
+    )
 
 
-def plan_tuning(strategy: Any, against: Any, params: Any, save: Any, terms: Terms) -> setup.Plan[Tuning]:
+def plan_tuning(
+    strategy: Any, against: Any, params: Any, save: Any, terms: ExperimentOptions
+) -> plans.Plan[Tuning]:
     start, loaded, games = load_strategy(strategy), terms.read_rules(), terms.games
     opponents = one_or_many(against)
     if len(opponents) > MAX_OPPONENTS:
@@ -115,7 +113,7 @@ def plan_tuning(strategy: Any, against: Any, params: Any, save: Any, terms: Term
         raise BadInput(
             f"{printable(start.name)} has no parameters to tune. `canasta-sim strategies` lists those that do."
         )
-    names = [start.parameter(word) for text in one_or_many(params) for word in items(text)]
+    names = [start.parameter(word) for text in one_or_many(params) for word in list_items(text)]
     tuner = _Tuner(
         start=start,
         named=list(dict.fromkeys(names)),
@@ -129,7 +127,7 @@ def plan_tuning(strategy: Any, against: Any, params: Any, save: Any, terms: Term
     tuner.check()
     examples = tuner.matchups({}, "examples")
     further = dict.fromkeys(range(len(examples)), tuner.budget // len(examples))
-    return setup.Plan(tuner.describe(), tuner.command(), examples, None, tuner.run, further_games=further)
+    return plans.Plan(tuner.describe(), tuner.command(), examples, None, tuner.run, further_games=further)
 
 
 @dataclass
@@ -148,7 +146,7 @@ class _Tuner:
     @property
     def rivals(self) -> list[Team]:
         """The opponents, and the start: wins against one opponent alone mislead."""
-        return list({team.label: team for team in (*self.against, alone(self.start))}.values())
+        return list({team.label: team for team in (*self.against, Team.of(self.start))}.values())
 
     @property
     def names(self) -> list[str]:
@@ -163,17 +161,17 @@ class _Tuner:
             raise BadInput(f"--games must be at least {least:,} for so many parameters and opponents.")
 
     def describe(self) -> dict[str, Any]:
-        team = alone(self.start)
-        return setup.describe(
+        team = Team.of(self.start)
+        return plans.describe(
             "tune",
             [Matchup(self.rules, team, rival, self.seed, self.start_scores) for rival in self.rivals],
-            strategy=setup.describe_team(team, self.rules),
-            against=[setup.describe_team(opponent, self.rules) for opponent in self.against],
+            strategy=plans.describe_team(team, self.rules),
+            against=[plans.describe_team(opponent, self.rules) for opponent in self.against],
             params=self.names,
         )
 
     def matchups(self, values: Mapping[str, Any], purpose: str) -> list[Matchup]:
-        team, seed = alone(self.start.with_values(values)), derived_seed(self.seed, purpose)
+        team, seed = Team.of(self.start.with_values(values)), derived_seed(self.seed, purpose)
         return [Matchup(self.rules, team, opponent, seed, self.start_scores) for opponent in self.rivals]
 
     def trial(self, settings: Sequence[Mapping[str, Any]], purpose: str, games: float) -> list[list[Sums]]:
@@ -181,14 +179,14 @@ class _Tuner:
         matchups = [matchup for values in settings for matchup in self.matchups(values, purpose)]
         size, opponents = len(matchups) * self.rules.options.sides, len(self.rivals)
         rotations = max(int(games / size), 1)
-        rotations = min(rotations, WINDING_DOWN) if self.runner.interrupted else rotations
+        rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT) if self.runner.interrupted else rotations
         played = self.runner.play(matchups, range(rotations), detailed=False)
         self.games += rotations * size
         return [played[first : first + opponents] for first in range(0, len(matchups), opponents)]
 
     def run(self, runner: Runner) -> Tuning:
         self.runner, self.games = runner, 0
-        with one_stage("Tuning", self.budget):
+        with progress_stage("Tuning", self.budget):
             idle = self.screen()
             found, history = self.search([name for name in self.names if name not in idle])
             before = self.start.values(self.rules)
@@ -197,7 +195,7 @@ class _Tuner:
                 worth = self.worth({} if runner.interrupted else changed, before)
                 tuned, start = self.trial([changed, {}], "trial", self.budget - self.games)
             except KeyboardInterrupt:
-                runner.wind_down()
+                runner.handle_interrupt()
                 worth, (tuned, start) = (
                     self.worth({}, before),
                     self.trial([changed, {}], "trial", self.budget),
@@ -264,7 +262,7 @@ class _Tuner:
             try:
                 results = self.trial(list(map(setting, points)), f"generation {generation}", games * share)
             except KeyboardInterrupt:
-                self.runner.wind_down()
+                self.runner.handle_interrupt()
                 break
             rates = [float(np.mean([measures.win_rate(sums).value for sums in result])) for result in results]
             optimiser.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])

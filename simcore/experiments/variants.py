@@ -11,21 +11,26 @@ from typing import Any
 import pandas as pd
 
 from simcore.errors import BadInput
-from simcore.experiments import setup
-from simcore.experiments.conduct import Means
-from simcore.experiments.game_measures import MEASURES, difference, estimate, size_in_words, with_known_zeros
-from simcore.experiments.search_space import alone
-from simcore.experiments.stopping import Standing, table_length
-from simcore.experiments.terms import Terms
+from simcore.execution.matchup import Matchup, command_line
+from simcore.execution.sums import Sums
+from simcore.experiments.framework import plans
+from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import ExecutionOptions
+from simcore.experiments.framework.stopping import InterimEstimate, table_length
 from simcore.experiments.train import retrained
 from simcore.experiments.tune import plan_tuning
-from simcore.plugins.strategy import Strategy, load_strategy, load_team
+from simcore.experiments.variants_measures import (
+    MEASURES,
+    difference,
+    estimate,
+    size_in_words,
+    with_known_zeros,
+)
+from simcore.parsing import flattened
+from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
 from simcore.rules.loading import Rules, RulesWarning, differences, load_rules
-from simcore.running.matchup import Matchup, command_line
-from simcore.running.runner import Runner
-from simcore.running.sums import Sums
 from simcore.stats.intervals import Confidence, Estimate
-from simcore.words import flattened
 
 RETUNE_GAMES, RETRAIN_GAMES = 500_000, 100_000
 
@@ -64,8 +69,8 @@ class Variants:
                     "rules": name,
                     "games": self.games[index],
                     "params": self.params[index],
-                    "measures": setup.plain_rows(own[list(Estimate._fields)]),
-                    "differences": setup.plain_rows(less[list(Estimate._fields)]),
+                    "measures": plans.plain_rows(own[list(Estimate._fields)]),
+                    "differences": plans.plain_rows(less[list(Estimate._fields)]),
                     "sizes": less["size"].to_dict(),
                 }
             )
@@ -94,15 +99,20 @@ def variants(
     keep_games: bool = False,
 ) -> Variants:
     """Compare rule sets with the first. The arguments are the command's."""
-    terms = Terms(None, set, games, precision, until_decided, seed, start_scores)
-    return Means(jobs, cluster, out, keep_games).conduct(
+    terms = ExperimentOptions(None, set, games, precision, until_decided, seed, start_scores)
+    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
         plan_variants(flattened(rule_sets), strategy, weaker, each_change, retune, terms)
     )
 
 
 def plan_variants(
-    rule_sets: Sequence[Any], strategy: Any, weaker: Any, each_change: bool, retune: bool, terms: Terms
-) -> setup.Plan[Variants]:
+    rule_sets: Sequence[Any],
+    strategy: Any,
+    weaker: Any,
+    each_change: bool,
+    retune: bool,
+    terms: ExperimentOptions,
+) -> plans.Plan[Variants]:
     if len(rule_sets) < 2:
         raise BadInput("Name two or more rule sets to compare, like: variants classic bga")
     named = [load_rules(name, terms.set) for name in rule_sets]
@@ -117,7 +127,7 @@ def plan_variants(
         raise BadInput(f"--retune needs a strategy with parameters, and {player.label} has none.")
 
     def pair(rules: Rules, playing: Strategy) -> list[Matchup]:
-        return [terms.matchup(rules, alone(playing), other) for other in (alone(playing), opponent)]
+        return [terms.matchup(rules, Team.of(playing), other) for other in (Team.of(playing), opponent)]
 
     # A single change keeps the first rules' parameters, so that only the rule differs.
     unadapted = [player.as_under(named[0] if rules in singles else rules) for rules in every]
@@ -126,16 +136,16 @@ def plan_variants(
     ]
     budgets = [_budget(player, length.rotations * rules.options.sides) for rules in every]
     adapters = [
-        _adapter(player, strategy, weaker, Terms(rules, games=budget, seed=terms.seed))
+        _adapter(player, strategy, weaker, ExperimentOptions(rules, games=budget, seed=terms.seed))
         for rules, budget in zip(every, budgets, strict=True)
         if retune
     ]
-    described = setup.describe(
+    described = plans.describe(
         "variants",
         checked,
-        strategy=setup.describe_team(alone(player), named[0]),
-        weaker=setup.describe_team(opponent, named[0]),
-        rule_sets=[setup.describe_rules(rules) for rules in every],
+        strategy=plans.describe_team(Team.of(player), named[0]),
+        weaker=plans.describe_team(opponent, named[0]),
+        rule_sets=[plans.describe_rules(rules) for rules in every],
         retune=bool(retune),
     )
     words = ["variants", *map(str, rule_sets), "--strategy", player.label, "--weaker", opponent.label]
@@ -163,13 +173,13 @@ def plan_variants(
             params=[playing.shown_values(rules) for rules, playing in zip(every, players, strict=True)],
             retuned=bool(retune),
             anytime_valid=length.stops_early,
-            setup={**described, **setup.describe_nets(matchups)},
+            setup={**described, **plans.describe_nets(matchups)},
             command=command,
             timing=runner.timing,
         )
 
     further = {2 * index: budget for index, budget in enumerate(budgets) if retune}
-    return setup.Plan(described, command, checked, length, run, detailed=True, further_games=further)
+    return plans.Plan(described, command, checked, length, run, detailed=True, further_games=further)
 
 
 def _budget(player: Strategy, games: int) -> int:
@@ -178,7 +188,9 @@ def _budget(player: Strategy, games: int) -> int:
     )
 
 
-def _adapter(player: Strategy, name: Any, weaker: Any, terms: Terms) -> Callable[[Runner], Strategy | None]:
+def _adapter(
+    player: Strategy, name: Any, weaker: Any, terms: ExperimentOptions
+) -> Callable[[Runner], Strategy | None]:
     """Tunes or trains the player for these rules. It gives None where that finds nothing better."""
     if player.plugin.learner:
         return functools.partial(retrained, player, terms)
@@ -211,12 +223,12 @@ def _pairs(sums: Sequence[Sums]) -> list[tuple[Sums, Sums]]:
     return list(zip(sums[::2], sums[1::2], strict=True))
 
 
-def _standing(sums: Sequence[Sums], confidence: Confidence) -> Standing:
+def _standing(sums: Sequence[Sums], confidence: Confidence) -> InterimEstimate:
     """Early stopping goes by skill, the one measure that is a win rate."""
     first, *others = pairs = _pairs(sums)
     corrected = confidence.shared_by(len(others) * len(MEASURES))
     rates = [estimate("skill_per_game", pair, confidence) for pair in pairs]
-    return Standing(rates, [difference("skill_per_game", pair, first, corrected) for pair in others])
+    return InterimEstimate(rates, [difference("skill_per_game", pair, first, corrected) for pair in others])
 
 
 def _frames(

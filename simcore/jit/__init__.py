@@ -6,8 +6,10 @@ the cache has no answer.
 """
 
 from simcore.jit.blocks import Block, Row, row
-from simcore.jit.machine import CompileError, NativeError, compiled, is_compiling, uncompiled
-from simcore.jit.values import Value, inline, outline, seldom
+from simcore.jit.compiler import compiled
+from simcore.jit.jobs import CompileError, NativeError
+from simcore.jit.mode import jit_enabled, uncompiled
+from simcore.jit.values import Value, cold, inline, outline
 
 __all__ = [
     "Block",
@@ -15,11 +17,11 @@ __all__ = [
     "NativeError",
     "Row",
     "Value",
+    "cold",
     "compiled",
     "inline",
-    "is_compiling",
+    "jit_enabled",
     "outline",
     "row",
-    "seldom",
     "uncompiled",
 ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from simcore.errors import Halt
+from simcore.errors import EnvironmentFailure
 from simcore.files import replace_file
 
 MAX_FILES = 400
@@ -43,7 +43,7 @@ def read(key: str) -> bytes | None:
 
 def write(key: str, data: bytes) -> None:
     """Store by renaming, so that no reader sees half a file, and drop the least recently used."""
-    with contextlib.suppress(OSError, Halt):
+    with contextlib.suppress(OSError, EnvironmentFailure):
         folder().mkdir(parents=True, exist_ok=True)
         replace_file(folder() / f"{key}.code", _checksum(key, data) + data)
         for stale in sorted(folder().glob("*.code"), key=os.path.getmtime)[:-MAX_FILES]:

@@ -9,7 +9,7 @@ import enum
 import hashlib
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import BuiltinFunctionType, CodeType, EllipsisType, FunctionType, ModuleType, NoneType
 from typing import Any
 
@@ -28,9 +28,18 @@ def is_library(module_name: str | None) -> bool:
     return top in _LIBRARIES or top in sys.stdlib_module_names
 
 
-def fingerprint(*roots: Any, trusted: tuple[str, ...] = ()) -> str:
-    """What lies in the `trusted` packages counts by its name alone."""
-    walk = _Walk(trusted)
+def _own_module(function: FunctionType) -> str:
+    return function.__module__
+
+
+def fingerprint(
+    *roots: Any, trusted: tuple[str, ...] = (), module_of: Callable[[FunctionType], str] = _own_module
+) -> str:
+    """Return a digest of these objects and all that they reach.
+
+    A function in a `trusted` package counts only by its name and by the module that `module_of` gives for it.
+    """
+    walk = _Walk(trusted, module_of)
     walk.visit(roots)
     return walk.digest.hexdigest()
 
@@ -40,7 +49,7 @@ def complete_fingerprint(*roots: Any) -> str | None:
 
     The functions of this package count by name, since the toolchain's digest covers all of its code.
     """
-    walk = _Walk(("simcore.jit",))
+    walk = _Walk(("simcore.jit",), _own_module)
     walk.visit(roots)
     return walk.digest.hexdigest() if walk.is_complete else None
 
@@ -63,7 +72,8 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 
 class _Walk:
-    def __init__(self, trusted: tuple[str, ...]) -> None:
+    def __init__(self, trusted: tuple[str, ...], module_of: Callable[[FunctionType], str]) -> None:
+        self.module_of = module_of
         self.trusted = trusted
         self.digest = hashlib.sha256()
         self.seen: dict[Any, int] = {}
@@ -120,7 +130,7 @@ class _Walk:
     def function(self, function: FunctionType) -> None:
         self.note(function.__qualname__)
         if self.stops_at(function.__module__):
-            self.note(function.__module__)
+            self.note(self.module_of(function))
         elif self.is_new(function):
             names = tuple(sorted({name for code in _nested(function.__code__) for name in code.co_names}))
             scope = function.__globals__

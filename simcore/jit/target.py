@@ -10,15 +10,15 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from simcore.errors import Halt
+from simcore.errors import EnvironmentFailure
 
 _BAD_INPUT_EXIT_CODE = 2
 _SignalHandler = ctypes.CFUNCTYPE(None, ctypes.c_int)
 
 
-def cannot_load(cause: object) -> Halt:
+def cannot_load(cause: object) -> EnvironmentFailure:
     """Return the error for a machine on which compiled code does not work."""
-    return Halt(
+    return EnvironmentFailure(
         f"Compiled code cannot be loaded on this machine ({platform.system()}, {platform.machine()}): {cause}. "
         "Add --no-compile to play a few games without it, and please report this."
     )

@@ -42,7 +42,7 @@ def outline(function: F) -> F:
     return function
 
 
-def seldom(function: F) -> F:
+def cold(function: F) -> F:
     """As `outline`, and lay its callers out for the case that it is not called."""
-    function.__dict__["inlining"] = "seldom"
+    function.__dict__["inlining"] = "cold"
     return function

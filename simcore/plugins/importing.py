@@ -19,10 +19,10 @@ from typing import Any
 from simcore.errors import BadInput
 from simcore.files import read_bytes
 from simcore.plugins.unassigned import unassigned_reads
-from simcore.words import printable
+from simcore.text import printable
 
 HOME = Path(__file__).resolve().parents[2]
-OUR_PACKAGES = ("simcore", "strategies", "reports", "cli", "cli_parts", "__main__")
+OUR_PACKAGES = ("simcore", "strategies", "reports", "cli", "__main__")
 _lock = threading.RLock()
 _sources_read: dict[Path, bytes] = {}
 _built_ins: dict[str, ModuleType] = {}

@@ -8,11 +8,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from simcore.errors import BadInput
 from simcore.jit.blocks import ArrayOf
-from simcore.words import listed, normal, quote, suggestion, whole_number, with_plain_signs, yes_or_no
+from simcore.parsing import normalise_name, suggestion, whole_number, with_plain_signs, yes_or_no
+from simcore.text import listed, quote
 
 T = TypeVar("T")
-NEVER = 1_000_000
-"""More than any count of cards, turns or points: the threshold that is never reached."""
 
 
 class Declared(Generic[T]):
@@ -55,7 +54,7 @@ class Param(Declared[T]):
     def read(self, value: Any) -> Any:
         """The value that a user's text stands for."""
         for word, meaning in self.words.items():
-            if normal(str(value)) == normal(word):
+            if normalise_name(str(value)) == normalise_name(word):
                 return self.kind(meaning)
         try:
             number = whole_number(value) if self.kind is int else float(with_plain_signs(str(value)))
@@ -99,7 +98,7 @@ class Switch(Param[bool]):
         return "true or false"
 
     def read(self, value: Any) -> bool:
-        return yes_or_no({"always": True, "never": False}.get(normal(str(value)), value))
+        return yes_or_no({"always": True, "never": False}.get(normalise_name(str(value)), value))
 
 
 class Array(Declared[NDArray[Any]]):

@@ -13,19 +13,19 @@ from typing import Any
 
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
-from simcore.engine.questions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Answer
+from simcore.engine.decisions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Answer
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.errors import BadInput
 from simcore.jit import Block, CompileError
-from simcore.jit.fingerprint import fingerprint
-from simcore.jit.machine import Job, Promise, address_of, key_of
+from simcore.jit.compiler import address_of, function_address, key_of
+from simcore.jit.jobs import ExpectedSignature, Job
+from simcore.parsing import choose, normalise_name
+from simcore.plugins.identity import plugin_identity
 from simcore.plugins.importing import at_line, is_ours
-from simcore.plugins.learning import Learner
 from simcore.plugins.parameters import Array, Declared, Param
 from simcore.rules.loading import presets
-from simcore.sealed import digest
-from simcore.words import choose, listed, normal, printable
+from simcore.text import listed, printable
 
 # The decisions and what each returns.
 HOOKS: dict[str, type] = {
@@ -56,7 +56,8 @@ class Plugin:
     """The text of its files and of its bases', but for those that come with this package."""
     nets: Mapping[str, Path] = field(default_factory=dict)
     """The files of learned arrays that it brings, by preset."""
-    learner: type[Learner] | None = None
+    learner: type | None = None
+    """The class by which it learns, which has the methods of `simcore.api.Learner`."""
     revisions: Mapping[str, str] = field(default_factory=dict)
     """The built-in files that it uses and that have changed since the first release, with the state of each."""
     without_effect: Callable[[TableRules, Mapping[str, Any]], Mapping[str, str]] | None = None
@@ -68,18 +69,8 @@ class Plugin:
 
     @functools.cached_property
     def identity(self) -> str:
-        """A digest that changes with the plug-in's code and data, and with the play of any built-in that it uses."""
-        tables = [
-            item.values if isinstance(item, Array) else name
-            for name, item in self.declared.items()
-            if not (isinstance(item, Param) and item.is_late_addition)
-        ]
-        own = [hook for hook in self.hooks.values() if hook.__module__.partition(".")[0] != "strategies"]
-        where = sorted(f"{name} {hook.__module__}.{hook.__name__}" for name, hook in self.hooks.items())
-        code = fingerprint(
-            where, own, tables, sorted(self.sources.items()), trusted=("simcore", "strategies")
-        )
-        return digest([code, dict(self.revisions)]) if self.revisions else code
+        """The digest by which saved runs know this plug-in."""
+        return plugin_identity(self.hooks, self.declared, self.sources, self.revisions)
 
     @property
     def parameters(self) -> dict[str, Param[Any]]:
@@ -95,8 +86,8 @@ class Plugin:
         return types.new_class("Params", (Block,), {"read_only": True, "fields": fields})
 
     def compile(self) -> int:
-        """The address of the machine code that answers the engine's questions."""
-        return self._address
+        """Return the address of the machine code that makes its decisions. In the interpreter that is 0."""
+        return function_address(lambda: self._address)
 
     @functools.cached_property
     def code_key(self) -> str:
@@ -107,7 +98,9 @@ class Plugin:
     @functools.cached_property
     def _address(self) -> int:
         arguments = (View, self.params_class)
-        promises = [Promise(self.hooks[name], arguments, returns) for name, returns in HOOKS.items()]
+        promises = [
+            ExpectedSignature(self.hooks[name], arguments, returns) for name, returns in HOOKS.items()
+        ]
         try:
             return address_of(
                 self.code_key, Job(decider(**self.hooks), (int, *arguments), promises, {}), self.name
@@ -188,7 +181,7 @@ def own_declarations(module: ModuleType) -> dict[str, Declared[Any]]:
                     f'Params.{name} must be declared, like: {name} = Param(3, 0, 10, "What it does.")'
                 )
             if (
-                name != normal(name)
+                name != normalise_name(name)
                 or hasattr(Block, name)
                 or name in ("words", "arrays", *Block.__annotations__)
             ):

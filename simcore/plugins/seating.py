@@ -7,13 +7,11 @@ import numpy as np
 from simcore.cards.melds import Melds
 from simcore.engine.state import Player
 from simcore.engine.view import View
-from simcore.jit import is_compiling
 from simcore.jit.intrinsics import Closure
-from simcore.plugins.learning import Tables
 from simcore.plugins.parameters import Scratch
 from simcore.plugins.plugin import HOOKS, Hook, decider
 from simcore.plugins.strategy import Strategy
-from simcore.plugins.trained_file import aligned
+from simcore.plugins.trained_file import Tables, aligned
 from simcore.rules.loading import Rules
 
 _ACCEPTED: dict[type, Any] = {Melds: Melds, int: int | np.integer, bool: bool | np.bool_}
@@ -26,7 +24,7 @@ class DecisionError(Exception):
         self.hook, self.view = hook, view
 
 
-class Seated:
+class SeatedStrategy:
     """Owns the memory that `player` points to."""
 
     def __init__(self, strategy: Strategy, rules: Rules, shared: Tables | None = None) -> None:
@@ -45,7 +43,7 @@ class Seated:
             decider(**{name: _watched(name, plugin.hooks[name]) for name in HOOKS}), self.params
         )
         self.player = Player(
-            code=plugin.compile() if is_compiling() else 0,
+            code=plugin.compile(),
             params=self.params.address,
             scratch=self._memory.ctypes.data,
             scratch_bytes=self._memory.nbytes,

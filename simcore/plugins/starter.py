@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simcore.errors import BadInput
 from simcore.files import write_new
-from simcore.words import printable, quote
+from simcore.text import printable, quote
 
 
 def write_starter(path: Path) -> None:

@@ -16,14 +16,15 @@ import numpy as np
 
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
+from simcore.parsing import assignments, choose, normalise_name
 from simcore.plugins.importing import import_entry_point, import_file, warn_of_unassigned_reads
 from simcore.plugins.plugin import HOOKS, Plugin, own_claims, own_declarations, own_hooks
 from simcore.plugins.revisions import revisions_used
-from simcore.plugins.trained_file import Net, read_net, shipped_net
+from simcore.plugins.trained_file import TrainedNet, read_net, shipped_net
 from simcore.plugins.tuned_file import read_tuned_file
 from simcore.rules.loading import Rules, nearest_preset, presets
 from simcore.rules.options import Options
-from simcore.words import assignments, choose, normal, printable, quote
+from simcore.text import printable, quote
 
 ENTRY_POINT_GROUP = "canasta_sim.strategies"
 DEFAULT_BASE = "greedy"
@@ -40,7 +41,7 @@ class Strategy:
     """The values written after the name."""
     preset_values: Mapping[str, Any] = field(default_factory=dict)
     """The values that the name itself brings, from a tuned file or a base."""
-    net: Net | None = None
+    net: TrainedNet | None = None
     """The learned arrays that the name itself brings."""
 
     @property
@@ -68,7 +69,7 @@ class Strategy:
 
     def parameter(self, name: str) -> str:
         """The parameter that `name` spells."""
-        if normal(name) in Options.model_fields.keys() - self.plugin.parameters.keys():
+        if normalise_name(name) in Options.model_fields.keys() - self.plugin.parameters.keys():
             raise BadInput(
                 f"{quote(name)} is a rule, not a parameter of {printable(self.name)}. "
                 "Change it with --set, or compare rules with `variants`."
@@ -134,7 +135,7 @@ class Strategy:
         """The file or the name that brings its code and arrays."""
         return self.plugin.file or (self.net and self.net.file) or self.plugin.name
 
-    def net_for(self, rules: Rules) -> Net | None:
+    def net_for(self, rules: Rules) -> TrainedNet | None:
         nets = self.plugin.nets
         return self.net or (shipped_net(nets[nearest_preset(rules.options, tuple(nets))]) if nets else None)
 
@@ -155,6 +156,11 @@ class Team:
     """The strategies of one side's seats, in order of play. One strategy fills them all."""
 
     members: tuple[Strategy, ...]
+
+    @staticmethod
+    def of(strategy: Strategy) -> "Team":
+        """Return the team in which one strategy fills every seat."""
+        return Team((strategy,))
 
     @property
     def label(self) -> str:

@@ -13,11 +13,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simcore.checksums import digest
 from simcore.errors import BadInput
 from simcore.files import read_bytes, replace_file
 from simcore.rules.options import Options
-from simcore.sealed import digest
-from simcore.words import quote
+from simcore.text import quote
+
+Tables = Mapping[str, NDArray[Any]]
 
 FORMAT = 1
 MAX_BYTES = 200_000_000
@@ -25,7 +27,7 @@ _ABOUT = "about"
 
 
 @dataclass(frozen=True, eq=False)
-class Net:
+class TrainedNet:
     file: Path | None
     about: Mapping[str, Any]
     """The `strategy`, the `rules_name` and all `options` that it was trained for, and how it was made."""
@@ -48,7 +50,7 @@ def aligned(array: NDArray[Any]) -> NDArray[Any]:
     return copy
 
 
-def read_net(path: Path) -> Net:
+def read_net(path: Path) -> TrainedNet:
     data = read_bytes(path, MAX_BYTES)
     try:
         if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
@@ -56,7 +58,7 @@ def read_net(path: Path) -> Net:
         tables = dict(np.load(io.BytesIO(data), allow_pickle=False))
         about = json.loads(str(tables.pop(_ABOUT)))
         if about["format"] == FORMAT:
-            net = Net(path.absolute(), about, {key: aligned(table) for key, table in tables.items()})
+            net = TrainedNet(path.absolute(), about, {key: aligned(table) for key, table in tables.items()})
             if net.options and str(about["strategy"]) and str(about["rules_name"]):
                 return net
     except (
@@ -78,7 +80,7 @@ def read_net(path: Path) -> Net:
 
 
 @functools.cache
-def shipped_net(path: Path) -> Net:
+def shipped_net(path: Path) -> TrainedNet:
     return read_net(path)
 
 

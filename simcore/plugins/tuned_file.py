@@ -9,8 +9,9 @@ import tomli_w
 
 from simcore.errors import BadInput
 from simcore.files import check_writable, replace_file
-from simcore.toml_files import normal_keys, read_toml
-from simcore.words import choose, quote
+from simcore.parsing import choose
+from simcore.text import quote
+from simcore.toml_files import normalise_keys, read_toml
 
 FORMAT = 1
 _KEYS = ("format", "strategy", "params", "tuned")
@@ -32,7 +33,7 @@ def read_tuned_file(path: Path) -> tuple[str, dict[str, Any]]:
             raise BadInput('It names no strategy. A tuned file starts with a line like: strategy = "club"')
         if not isinstance(table.get("params", {}), dict):
             raise BadInput("Values go under a line [params].")
-        return str(table["strategy"]), normal_keys(table.get("params", {}), "params")
+        return str(table["strategy"]), normalise_keys(table.get("params", {}), "params")
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 

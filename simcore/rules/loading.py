@@ -12,9 +12,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from simcore.errors import BadInput
+from simcore.parsing import choose, normalise_name
 from simcore.rules.options import Options, without_effect, written
-from simcore.toml_files import normal_keys, read_toml
-from simcore.words import choose, normal, quote
+from simcore.text import quote
+from simcore.toml_files import normalise_keys, read_toml
 
 _PRESET_FOLDER = Path(__file__).parent / "presets"
 _OTHER_GAMES = {
@@ -83,7 +84,7 @@ def load_rules(
     """The rules of a preset or of a TOML file, with the options in `set` changed."""
     if isinstance(set, str):
         raise BadInput('set should be a dict of options, like set={"target": 3000}.')
-    changes = normal_keys(dict(set or {}), "set")
+    changes = normalise_keys(dict(set or {}), "set")
     if isinstance(rules, Rules):
         start, own = rules, {}
     elif _is_file(str(rules)):
@@ -93,7 +94,7 @@ def load_rules(
         if not own:
             raise BadInput(f'{rules} sets nothing. A rule file starts with a line like: base = "classic"')
         start = _in_file(str(rules), own.pop("base", "classic"))
-    elif os.path.isfile(f"{rules}.toml") and normal(str(rules)) not in map(normal, presets()):
+    elif os.path.isfile(f"{rules}.toml") and normalise_name(str(rules)) not in map(normalise_name, presets()):
         raise BadInput(
             f"{quote(rules)} is not a preset. For the file of that name, write {quote(f'{rules}.toml')}."
         )
@@ -120,7 +121,7 @@ def load_rules(
 
 
 def _is_file(name: str) -> bool:
-    if any(normal(name) == normal(known) for known in presets()):
+    if any(normalise_name(name) == normalise_name(known) for known in presets()):
         return False
     return name.lower().endswith(".toml") or "/" in name or os.sep in name or os.path.isfile(name)
 
@@ -135,7 +136,7 @@ def _in_file(path: str, base: Any) -> Rules:
 
 @functools.cache
 def preset(name: str) -> Rules:
-    if game := _OTHER_GAMES.get(normal(name)):
+    if game := _OTHER_GAMES.get(normalise_name(name)):
         raise BadInput(
             f"canasta-sim does not cover {game}. `canasta-sim rules` lists the rule sets that it does."
         )

@@ -8,7 +8,8 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from simcore.errors import BadInput
-from simcore.words import choose, items, listed, whole_number, yes_or_no
+from simcore.parsing import choose, list_items, whole_number, yes_or_no
+from simcore.text import listed
 
 MAX_PLAYERS = 6
 MAX_POINTS = 1_000_000
@@ -33,9 +34,9 @@ def _within(low: int, high: int, value: Any) -> int:
 
 
 def _each(read: Any, value: Any) -> tuple[Any, ...]:
-    if len(items(value)) > MAX_LIST:
+    if len(list_items(value)) > MAX_LIST:
         raise BadInput(f"a list may have at most {MAX_LIST} values.")
-    return tuple(map(read, items(value)))
+    return tuple(map(read, list_items(value)))
 
 
 def number(low: int, high: int) -> Values:

@@ -9,7 +9,7 @@ from simcore.errors import BadInput
 from simcore.files import write_new
 from simcore.rules.loading import Rules
 from simcore.rules.options import Options, values_of
-from simcore.words import quote
+from simcore.text import quote
 
 _HEAD = """\
 # House rules for canasta-sim. They are those of `base`, except for the options set below.

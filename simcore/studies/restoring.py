@@ -9,9 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from simcore.advice.advise import Advice
+from simcore.experiments.advise import Advice
 from simcore.experiments.compare import Comparison, same_play_explanation
-from simcore.experiments.result_files import RESULT
 from simcore.experiments.sweep import Sweep
 from simcore.experiments.tips import Tips
 from simcore.experiments.tournament import Tournament
@@ -19,6 +18,7 @@ from simcore.experiments.train import Training
 from simcore.experiments.tune import SEARCH_COLUMNS, WORTH_COLUMNS, Tuning
 from simcore.experiments.variants import Variants
 from simcore.stats.intervals import Estimate
+from simcore.storage.result_files import RESULT
 
 Json = dict[str, Any]
 

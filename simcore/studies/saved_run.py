@@ -7,21 +7,21 @@ from typing import Any
 
 import pandas as pd
 
+from simcore.checksums import digest
 from simcore.errors import BadInput
-from simcore.experiments import measures
+from simcore.execution.matchup import MAX_GAMES
+from simcore.execution.sums import Sums
 from simcore.experiments.compare import comparison
-from simcore.experiments.run_folder import FAILED, FINISHED, read_manifest
-from simcore.experiments.stopping import Length
+from simcore.experiments.framework import measures
+from simcore.experiments.framework.stopping import StoppingRule
 from simcore.rules.options import Options
-from simcore.running import game_files
-from simcore.running.ledger import Ledger, Segment
-from simcore.running.matchup import MAX_GAMES
-from simcore.running.sums import Sums
-from simcore.sealed import digest
 from simcore.stats.intervals import Estimate
+from simcore.storage import game_files
+from simcore.storage.result_store import ResultStore, Segment
+from simcore.storage.run_folder import FAILED, FINISHED, read_manifest
 from simcore.studies.restoring import restore
 from simcore.studies.study import PARTIAL, WAITING, Study, study_of
-from simcore.words import quote
+from simcore.text import quote
 
 
 def load_run(folder: "str | os.PathLike[str]") -> "SavedRun":
@@ -95,8 +95,8 @@ class SavedRun:
         return frame.reset_index(drop=True)
 
     @functools.cached_property
-    def _ledger(self) -> Ledger:
-        return Ledger(self.folder.resolve().parent if self._manifest.get("in_study") else self.folder)
+    def _ledger(self) -> ResultStore:
+        return ResultStore(self.folder.resolve().parent if self._manifest.get("in_study") else self.folder)
 
     def _segments(self, key: str, detailed: bool = False, end: int = MAX_GAMES) -> list[Segment]:
         return self._ledger.find(key, range(min(self._manifest["length"]["rotations"], end)), detailed)[0]
@@ -104,7 +104,7 @@ class SavedRun:
     def _comparison_so_far(self) -> Any:
         keys, length = (
             [labels["matchup"] for labels in self._manifest["matchups"]],
-            Length(**self._manifest["length"]),
+            StoppingRule(**self._manifest["length"]),
         )
         found = [self._segments(key, True) for key in keys]
         if len(keys) > 1:  # Par must come from the same decks, so stop where the two last met with no gap.

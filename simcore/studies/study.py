@@ -8,16 +8,16 @@ from typing import Any
 
 import pandas as pd
 
-from simcore.errors import BadInput, Halt, StrategyFailure
-from simcore.experiments.conduct import Interrupted, Means
-from simcore.experiments.run_folder import FAILED, FINISHED, PLAYING, RunFolder, manifest_of
-from simcore.experiments.setup import Plan
-from simcore.progress import current_watcher
-from simcore.running.chunks import Executor
-from simcore.running.ledger import Ledger
-from simcore.running.matchup import compile_all
+from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure
+from simcore.execution.chunks import Executor
+from simcore.execution.loaded_matchup import compile_all
+from simcore.experiments.framework.plans import Plan
+from simcore.experiments.framework.running import ExecutionOptions, InterruptedWithResult
+from simcore.progress import current_listener
+from simcore.storage.result_store import ResultStore
+from simcore.storage.run_folder import FAILED, FINISHED, PLAYING, RunFolder, manifest_of
 from simcore.studies.study_file import Entry, read_study
-from simcore.words import quote
+from simcore.text import quote
 
 PARTIAL, WAITING = "partial", "waiting"
 
@@ -64,13 +64,13 @@ def run_study(
     keep_games: bool = False,
 ) -> Study:
     """The arguments are those of `run`. An experiment that fails raises nothing: see the study's `failures`."""
-    return CheckedStudy(Path(path), games, Means(jobs, cluster, out, keep_games)).run()
+    return CheckedStudy(Path(path), games, ExecutionOptions(jobs, cluster, out, keep_games)).run()
 
 
 class CheckedStudy:
     """A study whose whole file has been checked. Nothing is written until `run`."""
 
-    def __init__(self, path: Path, games: Any, means: Means) -> None:
+    def __init__(self, path: Path, games: Any, means: ExecutionOptions) -> None:
         self.means = means
         self.title, self.entries = read_study(path, games)
         self.plans = {entry.slug: entry.plan(standing_in=True) for entry in self.entries}
@@ -101,7 +101,7 @@ class CheckedStudy:
             self.folder.path / entry.slug, {**manifest_of(plan), **planned, "in_study": True}
         )
 
-    def prepare(self, ledger: Ledger) -> None:
+    def prepare(self, ledger: ResultStore) -> None:
         for entry in self.entries:
             plan = self.plans[entry.slug]
             if folder := self._folder(entry, plan):
@@ -118,16 +118,16 @@ class CheckedStudy:
                 self.folder.mark(PLAYING)
             try:
                 for number, (entry, row) in enumerate(zip(self.entries, self.rows, strict=True), 1):
-                    current_watcher().note(f"Experiment {number} of {len(self.entries)}: {entry.name}")
+                    current_listener().note(f"Experiment {number} of {len(self.entries)}: {entry.name}")
                     self._run(entry, row, executor, ledger)
             except KeyboardInterrupt:
-                raise Interrupted(study_of(self.title, self.rows, self.results)) from None
+                raise InterruptedWithResult(study_of(self.title, self.rows, self.results)) from None
             study = study_of(self.title, self.rows, self.results)
             if self.folder:
                 self.folder.finish(study)
             return study
 
-    def _run(self, entry: Entry, row: dict[str, str], executor: Executor, ledger: Ledger) -> None:
+    def _run(self, entry: Entry, row: dict[str, str], executor: Executor, ledger: ResultStore) -> None:
         try:
             for file, maker in entry.needs.items():
                 if maker.name not in self.results:
@@ -135,14 +135,14 @@ class CheckedStudy:
             plan = entry.plan() if entry.needs else self.plans[entry.slug]
             self.results[entry.name] = self.means.carry_out(plan, executor, ledger, self._folder(entry, plan))
             row["state"] = FINISHED
-        except Interrupted as stop:
+        except InterruptedWithResult as stop:
             self.results[entry.name], row["state"] = stop.result, PARTIAL
             raise
-        except Halt:
+        except EnvironmentFailure:
             raise
         except (BadInput, StrategyFailure) as failure:
             row.update(state=FAILED, error=str(failure))
-            current_watcher().note(f"The experiment {quote(entry.name)} failed. {failure}")
+            current_listener().note(f"The experiment {quote(entry.name)} failed. {failure}")
             if not isinstance(self.worst_failure, StrategyFailure):
                 self.worst_failure = failure
         if self.folder:

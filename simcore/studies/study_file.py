@@ -11,25 +11,26 @@ from pathlib import Path
 from typing import Any
 
 from simcore.errors import BadInput
+from simcore.execution.matchup import MAX_GAMES
 from simcore.experiments.compare import plan_comparison
-from simcore.experiments.setup import Plan
+from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.plans import Plan
 from simcore.experiments.sweep import plan_sweep
-from simcore.experiments.terms import Terms
 from simcore.experiments.tips import plan_tips
 from simcore.experiments.tournament import plan_tournament
 from simcore.experiments.train import LEARNER, NEAREST, plan_training
 from simcore.experiments.tune import MIN_GAMES, plan_tuning
 from simcore.experiments.variants import plan_variants
-from simcore.running import game_files
-from simcore.running.ledger import PAGES
-from simcore.running.matchup import MAX_GAMES
-from simcore.toml_files import normal_keys, read_toml
-from simcore.words import choose, number_within, one_or_many, printable, quote, yes_or_no
+from simcore.parsing import choose, number_within, one_or_many, yes_or_no
+from simcore.storage import game_files
+from simcore.storage.result_store import PROGRESS_FOLDER
+from simcore.text import printable, quote
+from simcore.toml_files import normalise_keys, read_toml
 
 FORMAT = 1
 MAX_EXPERIMENTS = 500
 _NEEDED = object()
-_TERMS = tuple(term.name for term in dataclasses.fields(Terms))
+_TERMS = tuple(term.name for term in dataclasses.fields(ExperimentOptions))
 _STOPPING = ("precision", "until_decided")
 
 
@@ -79,7 +80,7 @@ class Entry:
     def plan(self, standing_in: bool = False) -> Plan[Any]:
         """`standing_in` puts the strategy that a file will be made from in the place of each that it `needs`."""
         command, keys = _COMMANDS[self.command], self._stood_in() if standing_in else self.keys
-        terms = Terms(**{key: keys[key] for key in _TERMS if key in keys})
+        terms = ExperimentOptions(**{key: keys[key] for key in _TERMS if key in keys})
         try:
             with contextlib.chdir(self.folder):
                 return command.plan(
@@ -158,7 +159,7 @@ def _study(table: dict[str, Any], path: Path, games: Any) -> tuple[str, list[Ent
     defaults = table.pop("defaults", {})
     if not isinstance(defaults, dict):
         raise BadInput("Shared settings go under one line [defaults].")
-    if twice := table.keys() & normal_keys(defaults, "defaults").keys():
+    if twice := table.keys() & normalise_keys(defaults, "defaults").keys():
         raise BadInput(f"{min(twice)} is given both at the top and under [defaults]. Keep one.")
     defaults = _checked({**table, **defaults}, _TERMS, "a setting that experiments can share")
     given = [given] if isinstance(given, dict) else given
@@ -170,7 +171,7 @@ def _study(table: dict[str, Any], path: Path, games: Any) -> tuple[str, list[Ent
     for number, keys in enumerate(given, 1):
         try:
             entries.append(
-                _entry(normal_keys(keys, "its keys"), defaults, games, path.resolve().parent, entries)
+                _entry(normalise_keys(keys, "its keys"), defaults, games, path.resolve().parent, entries)
             )
         except BadInput as error:
             raise BadInput(f"experiment {number}: {error}") from None
@@ -200,7 +201,7 @@ def _entry(
     players = [team for key in _PLAYERS for team in one_or_many(keys.get(key, ()))]
     files = map(_file_of, "+".join([*players, keys.get("start", "")]).split("+"))
     needs = {file: saved[file] for file in files if file in saved}
-    taken = {PAGES, game_files.FOLDER, *(entry.slug for entry in earlier)}
+    taken = {PROGRESS_FOLDER, game_files.FOLDER, *(entry.slug for entry in earlier)}
     name = unicodedata.normalize("NFC", keys.pop("name", "")).strip()
     slug = stem = _slug(name) or _slug(" ".join([word, *players, *keys.get("rule_sets", ())]))
     if name and (not _slug(name) or slug in taken):
@@ -224,7 +225,7 @@ def _checked(
 ) -> dict[str, Any]:
     return {
         choose(key, valid, what): _value(key, value, key in lists)
-        for key, value in normal_keys(given, what).items()
+        for key, value in normalise_keys(given, what).items()
     }
 
 
@@ -235,7 +236,7 @@ def _value(key: str, value: Any, is_list: bool = False) -> Any:
             raise BadInput(f"{key} should be settings in braces, like: {_TABLES[key]}")
         return {
             name: [part] if key == "values" and not isinstance(part, str | list) else part
-            for name, part in normal_keys(value, key).items()
+            for name, part in normalise_keys(value, key).items()
         }
     if key in _SWITCHES:
         try:

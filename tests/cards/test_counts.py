@@ -4,7 +4,7 @@ import pytest
 
 import simcore
 from simcore.api import BLACK_THREE, KING, NATURALS, TWO, WILD_MELD, Cards, lay
-from simcore.running.recording import record_games
+from simcore.execution.recording import record_games
 from tests.support import matchup
 
 SIXTEEN_WILDS = "2" * 12 + "Jo" * 4

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from simcore.api import JOKER, KING, NO_CARD, NO_RANKS, TWO, WILD_MELD, Cards, Melds, Ranks, card_points, lay
 from simcore.cards.kinds import COPIES_IN_A_PACK
-from simcore.referee.cases import packed
+from simcore.notation.cases import packed
 from tests.support import cards, melds
 
 counts = st.tuples(*(st.integers(0, 3 * copies) for copies in COPIES_IN_A_PACK)).map(

@@ -1,6 +1,7 @@
 """What version 0.1.0 stored still opens and goes on, and what it offered is still there."""
 
 import json
+import re
 import sys
 import zipfile
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import simcore
+from simcore.plugins.strategy import load_strategy
 from tests.compatibility.release import QUESTIONS, RUNS, answer, public_surface
 from tests.support import timeless
 
@@ -109,3 +111,15 @@ def test_every_json_key_is_still_given(name):
     if name == "advise-record":  # The plays may come in another order, and not all have the same keys.
         old, new = ({**one, "moves": [dict.fromkeys(set().union(*one["moves"]))]} for one in (old, new))
     assert list(losses(old, new, is_exact)) == []
+
+
+@pytest.mark.skipif(not IS_SAME_PYTHON, reason="A plug-in's identity depends on the version of Python.")
+def test_a_plug_in_that_uses_the_whole_api_is_still_the_same_player():
+    lines = ARCHIVE.read("surface.txt").decode().splitlines()
+    names = sorted(found[1] for line in lines if (found := re.fullmatch(r"simcore\.api\.(\w+)", line)))
+    source = f"from simcore.api import *\ndef ask(view, params):\n    return ({', '.join(names)})\n"
+    Path("every.py").write_text(source)
+    assert (
+        load_strategy("every.py").plugin.identity
+        == "20fe24c12d2f20265b5b8a9a5cf607ef96dc5b3db89be61c526e7a1f189f731a"
+    )

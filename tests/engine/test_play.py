@@ -4,17 +4,17 @@ from collections import Counter
 import pytest
 
 import simcore
-from reports.transcript import transcript
+from reports.content.replay import transcript
 from simcore.api import NOTHING, RED_THREE, WILDS, Cards
-from simcore.engine.chance import random_word
 from simcore.engine.dealing import new_shuffle, shuffle_to
 from simcore.engine.game import ends_game, play_deal
+from simcore.engine.random_streams import random_word
 from simcore.engine.state import FAULT, IN_PLAY, WENT_OUT, Game
 from simcore.engine.turn import play_turn
+from simcore.execution.recording import record_games
 from simcore.jit import Block, Row, compiled, row, uncompiled
-from simcore.plugins.seating import Seated
+from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.strategy import load_strategy
-from simcore.running.recording import record_games
 from tests.support import DATA, cards, matchup, melds, position, rules_of
 
 YARDSTICK = {
@@ -94,7 +94,9 @@ def test_the_end_of_the_game(totals, changes, deals, ends, capped):
 
 
 def seat(game, *strategies, rules="classic"):
-    seated = [Seated(load_strategy(strategies[n % len(strategies)]), rules_of(rules)) for n in range(4)]
+    seated = [
+        SeatedStrategy(load_strategy(strategies[n % len(strategies)]), rules_of(rules)) for n in range(4)
+    ]
     for index, player in enumerate(seated):
         game.players[index] = player.player
     return seated

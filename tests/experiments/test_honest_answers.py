@@ -8,10 +8,10 @@ import pytest
 
 import simcore
 from benchmarks import false_claims
-from reports.results import document_of
-from simcore.experiments.search_space import alone, idle_parameters
-from simcore.plugins.strategy import load_strategy
-from simcore.running.runner import on_threads
+from reports.content.results import document_of
+from simcore.experiments.framework.runner import on_threads
+from simcore.experiments.framework.search_space import idle_parameters
+from simcore.plugins.strategy import Team, load_strategy
 from simcore.stats.intervals import share
 from simcore.stats.verdicts import games_to_decide, verdict
 from tests.support import rules_of
@@ -45,7 +45,7 @@ def test_different_games_are_not_called_the_same():
 def test_a_parameter_that_is_said_to_have_no_effect_has_none(name, preset):
     strategy, rules = load_strategy(name), rules_of(preset)
     claimed = list(strategy.without_effect(rules))
-    assert idle_parameters(strategy, alone(strategy), rules, claimed, 0, 3, on_threads(1))[0] == claimed
+    assert idle_parameters(strategy, Team.of(strategy), rules, claimed, 0, 3, on_threads(1))[0] == claimed
 
 
 def test_sweep_tips_and_show_say_so_before_playing(command, played):

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import simcore
-from simcore.experiments.tip_files import built_in_tips
+from simcore.experiments.tips_files import built_in_tips
 from simcore.experiments.variants import single_changes
 from simcore.plugins.strategy import load_strategy
 from simcore.rules.loading import differences

@@ -4,9 +4,9 @@ import shutil
 import pytest
 
 import simcore
-from simcore.experiments.search_space import Axis
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.search_space import Axis
 from simcore.plugins.strategy import load_strategy
-from simcore.running.runner import Runner
 from tests.support import DATA, ROOT, rules_of
 
 BAD_START = "meld-early:freeze_at=1"

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from simcore.engine import melding
 from simcore.engine.batch import play_batch
+from simcore.engine.rulebook import melding
 from simcore.jit import cache
 from simcore.jit.fingerprint import fingerprint
 from simcore.plugins.plugin import decider

@@ -7,8 +7,8 @@ import textwrap
 import pytest
 
 import simcore
-from simcore.experiments import inspection
-from simcore.jit import machine
+from simcore.experiments import check_strategy
+from simcore.jit import compiler
 from simcore.plugins import revisions
 from simcore.plugins.strategy import installed, load_strategy
 from simcore.plugins.unassigned import unassigned_reads
@@ -49,16 +49,16 @@ def test_an_edited_vectorize_helper_is_never_stale(write):
     signatures = set()
     for more in (-99, 99):
         write("helper.py", helper.format(more))
-        assert load_strategy(mine).plugin.code_key.startswith(machine.UNCACHED)
+        assert load_strategy(mine).plugin.code_key.startswith(compiler.UNCACHED)
         signatures.add(simcore.compare(f"{mine}+random", "random", games=200).signature)
     assert len(signatures) == 2
 
 
 def test_built_ins_are_cached_and_numbas_settings_are_in_the_key(monkeypatch):
-    assert not any(load_strategy(name).plugin.code_key.startswith(machine.UNCACHED) for name in installed())
-    before = machine._toolchain.__wrapped__()
+    assert not any(load_strategy(name).plugin.code_key.startswith(compiler.UNCACHED) for name in installed())
+    before = compiler._toolchain.__wrapped__()
     monkeypatch.setenv("NUMBA_BOUNDSCHECK", "0")
-    assert machine._toolchain.__wrapped__() != before
+    assert compiler._toolchain.__wrapped__() != before
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_built_ins_are_cached_and_numbas_settings_are_in_the_key(monkeypatch):
 )
 def test_an_endless_loop_is_named_and_ctrl_c_ends_it(write, line):
     stuck = write("stuck.py", STUCK)
-    patience = "import simcore.running.watchdog as watchdog; watchdog.PATIENCE_SECONDS = 1"
+    patience = "import simcore.execution.watchdog as watchdog; watchdog.PATIENCE_SECONDS = 1"
     with start_command([word.format(stuck) for word in line.split()], patience) as process:
         warning = next(line for line in process.stderr if "endless loop" in line)
         assert "stuck.py" in warning and re.search(
@@ -93,14 +93,14 @@ def test_the_math_functions_that_the_manual_lists_compile_and_another_is_named(c
 
 
 def test_a_check_shows_progress_and_what_it_has_after_ctrl_c(command, monkeypatch):
-    trial = inspection._trial
+    trial = check_strategy._trial
 
     def interrupted(strategy, rules, *more):
         if rules.label == "classic-3":
             raise KeyboardInterrupt
         return trial(strategy, rules, *more)
 
-    monkeypatch.setattr(inspection, "_trial", interrupted)
+    monkeypatch.setattr(check_strategy, "_trial", interrupted)
     outcome = command("strategies", "check", "greedy", "--games", 4, "--json")
     assert outcome.code == 130 and "classic-2 (2 of " in outcome.err
     assert outcome.json["partial"] and [row["rules"] for row in outcome.json["rows"]] == [

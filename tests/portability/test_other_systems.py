@@ -9,7 +9,7 @@ import pytest
 
 import cli
 import simcore
-from simcore.experiments import conduct
+from simcore.experiments.framework import running
 from simcore.jit.target import code_layout
 from simcore.plugins.tuned_file import read_tuned_file, write_tuned_file
 from simcore.shell import shell_command
@@ -34,7 +34,7 @@ def test_a_folder_stays_ours_when_windows_deletes_its_lock(tmp_path, monkeypatch
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(conduct, "compile_all", interrupted)
+        patch.setattr(running, "compile_all", interrupted)
         simcore.compare("greedy", "random", games=2, out=tmp_path)
     (tmp_path / "progress" / "lock").unlink(missing_ok=True)
     assert simcore.compare("greedy", "random", games=2, out=tmp_path).games == 2

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import cli
-from simcore.running import runner
+from simcore.experiments.framework import runner
 
 
 def answer(*words):
@@ -35,7 +35,7 @@ found = {
     "saved": signature("compare club greedy --games 600 --out saved"),
     "resumed": signature("compare club greedy --games 2000 --out saved"),
 }
-runner.REPAID_AT = 1  # Even a short run then gets the specialised engine.
+runner.SPECIALISE_FROM_GAMES = 1  # Even a short run then gets the specialised engine.
 found["specialised"] = signature("compare greedy greedy --games 2000 --seed 1")
 advice = answer(
     "advise", "--hand", "KK 88 5 4 *", "--melds", "999 QQQQ", "--pile", "? 7 K", "--rollouts", "64"

@@ -10,9 +10,9 @@ import matplotlib
 import pytest
 
 import simcore
-from reports.document import Document, Plot, Section
-from reports.folder import draw
-from reports.plots import as_png, short
+from reports.rendering.document import Document, Plot, Section
+from reports.rendering.html import draw
+from reports.rendering.plots import as_png, plot_label
 from simcore import files
 from tests.support import PROGRAM
 
@@ -76,7 +76,7 @@ def test_a_control_code_in_a_long_text_stays_text(tmp_path):
 
 
 def test_a_name_that_the_font_lacks_gets_a_readable_stand_in():
-    assert short("冻结-café.py") == "DongJie-café.py"
+    assert plot_label("冻结-café.py") == "DongJie-café.py"
 
 
 def test_plots_ignore_the_users_settings():

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from reports.document import percent_estimate
-from simcore.experiments.result_files import write_result
+from reports.rendering.document import percent_estimate
+from simcore.storage.result_files import write_result
 from tests.support import MARKUP
 
 

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import simcore
-from simcore.experiments.tip_files import read_tips
+from simcore.experiments.tips_files import read_tips
+from simcore.parsing import whole_number
 from simcore.rules.loading import load_rules
 from simcore.toml_files import read_toml
-from simcore.words import whole_number
 
 
 @pytest.mark.parametrize(

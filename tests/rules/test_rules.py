@@ -1,18 +1,18 @@
 import pytest
 
-from reports.rule_listings import reference
-from reports.rule_sheet import rule_sheet
+from reports.content.rule_sheet import rule_sheet
+from reports.content.rules import reference
 from simcore import BadInput
 from simcore.rules.loading import RulesWarning, load_rules, nearest_preset
 from simcore.rules.options import Options, values_of, without_effect
-from tests import referee
+from tests import oracle
 from tests.support import PRESETS, ROOT, rules_of
 
 CLEAN = 'base = "bga"\ntarget = 3000\nhand_size = 13\nsplash = true\nempty_pile_bans = ["7", "A"]\n'
 
 
 def test_presets_are_the_referees():
-    assert {name: load_rules(name).options.model_dump(mode="json") for name in PRESETS} == referee.PRESETS
+    assert {name: load_rules(name).options.model_dump(mode="json") for name in PRESETS} == oracle.PRESETS
     assert (len(PRESETS), len(Options.model_fields)) == (13, 62)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from simcore.experiments.stopping import Length
+from simcore.experiments.framework.stopping import StoppingRule
 from simcore.stats.intervals import FIXED, Estimate, share
 from simcore.stats.verdicts import verdict
 
@@ -30,7 +30,7 @@ def false_winners(chances, length, confidence, matchups, runs):
 @pytest.mark.parametrize("chances", EQUAL_PLAYERS.values(), ids=EQUAL_PLAYERS)
 @pytest.mark.parametrize("matchups", [1, 6])
 def test_equal_players_seldom_get_a_winner_by_stopping_early(chances, matchups):
-    length = Length(10**6, until_decided=True)
+    length = StoppingRule(10**6, until_decided=True)
     assert false_winners(chances, length, length.confidence.shared_by(matchups), matchups, 600) <= 0.05
 
 
@@ -39,10 +39,10 @@ def test_nor_in_a_whole_table(chances):
     """The correction aims at just under 5 %, so the simulation is allowed two of its own standard errors."""
     runs = 10_000
     allowed = 0.05 + 2 * (0.05 * 0.95 / runs) ** 0.5
-    assert false_winners(chances, Length(5000), FIXED.shared_by(10), 10, runs) <= allowed
+    assert false_winners(chances, StoppingRule(5000), FIXED.shared_by(10), 10, runs) <= allowed
 
 
 def test_the_ordinary_interval_would_not_do():
     chances = EQUAL_PLAYERS["independent"]
-    assert false_winners(chances, Length(10**6, until_decided=True), FIXED, 1, 300) > 0.15
-    assert false_winners(chances, Length(5000), FIXED, 10, 300) > 0.15
+    assert false_winners(chances, StoppingRule(10**6, until_decided=True), FIXED, 1, 300) > 0.15
+    assert false_winners(chances, StoppingRule(5000), FIXED, 10, 300) > 0.15

@@ -4,7 +4,7 @@ import pytest
 
 import simcore
 import simcore.api
-from simcore.plugins.seating import Seated
+from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.strategy import load_strategy
 from strategies import club
 from strategies.tactics import discarding, melding, sevens_and_aces, special_hands, timing
@@ -19,7 +19,7 @@ def params(**values):
     strategy = load_strategy("club")
     defaults = {name: parameter.default for name, parameter in strategy.plugin.parameters.items()}
     with simcore.uncompiled():
-        return Seated(strategy.with_values(defaults | values), rules_of()).params
+        return SeatedStrategy(strategy.with_values(defaults | values), rules_of()).params
 
 
 def decision(hook, position, **values):

@@ -6,12 +6,12 @@ import pytest
 
 import simcore
 from simcore.api import NO_CARDS, Cards
-from simcore.engine.stepping import play_chosen
+from simcore.engine.stepper import play_chosen
+from simcore.execution.recording import record_games
+from simcore.experiments.framework.runner import on_threads
 from simcore.jit import compiled
-from simcore.plugins.seating import Seated
+from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.strategy import installed, load_strategy
-from simcore.running.recording import record_games
-from simcore.running.runner import on_threads
 from tests.support import PRESETS, matchup, random_rules, rules_of
 
 pytestmark = pytest.mark.parametrize("name", list(installed()))
@@ -37,7 +37,7 @@ def test_compiled_and_uncompiled_play_the_same_games(name, preset):
 @pytest.mark.parametrize("preset", ["classic", "american"])
 def test_a_decision_is_unchanged_when_the_hidden_cards_are_redealt(name, preset):
     rng, games = random.Random(0), matchup(name, name, preset, {"max_deals": 3})
-    seated = Seated(load_strategy(name), games.rules)
+    seated = SeatedStrategy(load_strategy(name), games.rules)
     turns = [turn for log in record_games(games, range(0, 4, 2)) for deal in log.deals for turn in deal.turns]
     moved = 0
     for turn in turns:

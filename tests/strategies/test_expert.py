@@ -10,10 +10,10 @@ import simcore
 from simcore.api import ACE, NO_CARD, Ranks, discards, run_compiled
 from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
-from simcore.plugins.seating import Seated
+from simcore.execution.recording import record_games
+from simcore.experiments.framework.runner import on_threads
+from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.strategy import load_strategy
-from simcore.running.recording import record_games
-from simcore.running.runner import on_threads
 from strategies.expert import NETS, features, gradient, net
 from strategies.expert.learning import SelfTeacher
 from tests.support import PRESETS, PROGRAM, matchup, random_rules, rules_of
@@ -32,7 +32,7 @@ def test_incremental_and_full_evaluation_agree(preset):
     games = matchup("expert", "expert", preset, {"max_deals": 2})
     teacher = SelfTeacher(table_rules(games.rules.options), EXPERT.net_for(games.rules).tables, 0)
     notebook = teacher.notebook(0)
-    params, laid = Seated(EXPERT, games.rules, notebook).params, 0
+    params, laid = SeatedStrategy(EXPERT, games.rules, notebook).params, 0
     for turn in (turn for log in record_games(games, range(1)) for deal in log.deals for turn in deal.turns):
         game, move = turn.before, turn.move
         game.hands[turn.seat] += turn.drawn

@@ -24,8 +24,8 @@ from numba.core.typing.typeof import typeof_impl
 from numba.np.arrayobj import populate_array
 
 from simcore.jit.backend.diagnosis import unknown_name
-from simcore.jit.backend.kinds import WORD, BlockType, RowType, numba_type
-from simcore.jit.backend.routines import bound
+from simcore.jit.backend.functions import bound
+from simcore.jit.backend.numba_types import WORD, BlockType, RowType, numba_type
 from simcore.jit.backend.values import assemble
 from simcore.jit.blocks import ArrayOf, Block, RowOf, width
 from simcore.jit.values import value_fields

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from simcore.jit.machine import CompileError
+from simcore.jit.jobs import CompileError
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _NO_MATCH = re.compile(

@@ -4,7 +4,7 @@ from typing import Any
 
 from numba.core.codegen import CPUCodeLibrary
 
-_ATTRIBUTES: dict[str | None, tuple[str, ...]] = {"never": ("noinline",), "seldom": ("noinline", "cold")}
+_ATTRIBUTES: dict[str | None, tuple[str, ...]] = {"never": ("noinline",), "cold": ("noinline", "cold")}
 
 
 class Fragment(CPUCodeLibrary):

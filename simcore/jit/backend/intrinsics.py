@@ -8,8 +8,8 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
 from simcore.jit import intrinsics as twins
-from simcore.jit.backend.kinds import WORD, BlockType, numba_type
-from simcore.jit.backend.routines import emit_native_call
+from simcore.jit.backend.functions import emit_native_call
+from simcore.jit.backend.numba_types import WORD, BlockType, numba_type
 
 _DOUBLE_WORD = ir.IntType(128)
 

@@ -10,7 +10,7 @@ from numba.core.typing.templates import AbstractTemplate, Signature, infer_globa
 from numba.extending import lower_builtin, models, register_model
 
 from simcore.jit import lanes as twins
-from simcore.jit.backend.kinds import WORD
+from simcore.jit.backend.numba_types import WORD
 
 _INDEX = ir.IntType(32)
 _ITEMS = {types.int16: ir.IntType(16), types.float32: ir.FloatType()}

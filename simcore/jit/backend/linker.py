@@ -11,10 +11,10 @@ from numba.core.runtime import rtsys
 
 from simcore.jit.backend.diagnosis import readable
 from simcore.jit.backend.fragments import Fragment
-from simcore.jit.backend.kinds import numba_type
-from simcore.jit.backend.routines import accepting_plain_functions, lower, plain
+from simcore.jit.backend.functions import accepting_plain_functions, lower, plain
+from simcore.jit.backend.numba_types import numba_type
 from simcore.jit.backend.x86 import IS_X86, with_masks_in_memory
-from simcore.jit.machine import CompileError, Job, Promise
+from simcore.jit.jobs import CompileError, ExpectedSignature, Job
 
 
 def start_runtime() -> None:
@@ -51,7 +51,7 @@ def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
         return target.emit_object(with_masks_in_memory(module) if IS_X86 else module), needs_runtime
 
 
-def _hold_to(promise: Promise) -> None:
+def _hold_to(promise: ExpectedSignature) -> None:
     result = lower(promise.function, tuple(map(numba_type, promise.arguments)))
     returns = plain(result.signature.return_type)
     if returns != numba_type(promise.returns):

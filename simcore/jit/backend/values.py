@@ -18,7 +18,8 @@ from numba.core.typing.typeof import typeof_impl
 from numba.extending import register_model
 
 from simcore.jit.backend.diagnosis import unknown_name
-from simcore.jit.backend.kinds import (
+from simcore.jit.backend.functions import Routine, bind, emit_call, signature_of
+from simcore.jit.backend.numba_types import (
     CallableType,
     CursorType,
     SequenceType,
@@ -26,7 +27,6 @@ from simcore.jit.backend.kinds import (
     callable_model,
     numba_type,
 )
-from simcore.jit.backend.routines import Routine, bind, emit_call, signature_of
 from simcore.jit.values import Value, ValueClass, value_fields
 
 

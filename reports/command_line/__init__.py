@@ -1,0 +1,1 @@
+"""The commands of `canasta-sim`, and the options and printing that they share."""

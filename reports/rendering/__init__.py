@@ -1,0 +1,1 @@
+"""Turn a document into terminal text, plots or an HTML page."""

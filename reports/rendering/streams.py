@@ -1,0 +1,41 @@
+"""Standard output and standard error, made safe against a closed pipe or a full disk."""
+
+import io
+import os
+import sys
+from typing import Any
+
+from simcore.errors import EnvironmentFailure
+
+
+class _GuardedStream(io.TextIOWrapper):
+    """A text stream that discards what is written once its device has failed.
+
+    If the stream is `essential`, the first failure is raised as an error that the user can read.
+    """
+
+    def __init__(self, stream: Any, essential: bool) -> None:
+        stream = stream or open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+        super().__init__(stream.buffer, stream.encoding, errors="backslashreplace")
+        self._original = stream  # It would close the buffer if it were collected.
+        self._essential = essential
+
+    def write(self, text: str) -> int:
+        if text == "":  # click writes nothing to probe a stream, and would swallow the failure.
+            return 0
+        try:
+            super().write(text)
+            super().flush()
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
+            if self._essential:
+                raise EnvironmentFailure(
+                    f"The answer cannot be printed: {error.strerror}. Any files that were asked for are written."
+                ) from None
+        return len(text)
+
+
+def guard_standard_streams() -> None:
+    """Make a failure of standard output a plain error, and let a run outlive a failure of standard error."""
+    sys.stdout = _GuardedStream(sys.stdout, essential=True)
+    sys.stderr = _GuardedStream(sys.stderr, essential=False)

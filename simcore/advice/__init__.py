@@ -1,1 +1,0 @@
-"""What to play in one position, found by playing each candidate out many times."""

@@ -1,0 +1,1 @@
+"""Play the games of matchups, on threads or on a cluster, and reduce them to exact sums."""

@@ -1,0 +1,65 @@
+"""All that changes when games run in the interpreter, as with `--no-compile`, rather than as machine code.
+
+This is the only module outside `simcore.jit` that asks which of the two is in force.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any, Literal, TypeVar
+
+from simcore.errors import BadInput
+from simcore.jit import jit_enabled
+from simcore.waiting import interruptibly
+
+T = TypeVar("T")
+Job = Literal[
+    "games",
+    "bench games",
+    "check games",
+    "parameter probes",
+    "rollouts",
+    "pilot rollouts",
+    "fit deals",
+    "fit batch",
+]
+# The interpreter plays only a few games a second, so by default it does very little of each job.
+_INTERPRETED_SIZES: dict[Job, int] = {
+    "games": 20,
+    "bench games": 4,
+    "check games": 1,
+    "parameter probes": 0,
+    "rollouts": 2,
+    "pilot rollouts": 1,
+    "fit deals": 1,
+    "fit batch": 1,
+}
+
+
+def default_size(job: Job, usual: int) -> int:
+    """Return how much of a job to do when the user has not said: the `usual` amount, or less in the interpreter."""
+    return usual if jit_enabled() else _INTERPRETED_SIZES[job]
+
+
+class _InThisThread(Executor):
+    """Does each task at once in the caller's thread, where a debugger has the terminal."""
+
+    def submit(self, work: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
+        done: Future[T] = Future()
+        done.set_result(work(*arguments, **keywords))
+        return done
+
+
+def thread_pool(threads: int) -> Executor:
+    """Return a pool of so many threads. The interpreter gains nothing from threads, so it gets none."""
+    return ThreadPoolExecutor(threads) if jit_enabled() else _InThisThread()
+
+
+def run_interruptibly(work: Callable[[], T]) -> T:
+    """Return the result of work that plays games. Machine code does not notice Ctrl-C, so it needs help."""
+    return interruptibly(work) if jit_enabled() else work()
+
+
+def refuse_cluster_if_interpreted() -> None:
+    """Refuse to send games away when the user has asked to debug them here."""
+    if not jit_enabled():
+        raise BadInput("--no-compile plays in this process. Leave out --cluster, or --no-compile.")

@@ -1,0 +1,1 @@
+"""What all experiments share: their description, options, plan, stopping rule and measures."""

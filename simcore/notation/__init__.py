@@ -1,0 +1,1 @@
+"""Read and write cards, melds, moves, positions and game records."""

@@ -1,0 +1,109 @@
+"""A row for every game, as a DataFrame and as the files of `--keep-games`."""
+
+import gzip
+import importlib.util
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from simcore.checksums import digest
+from simcore.errors import BadInput
+from simcore.execution.chunks import Chunk
+from simcore.execution.sums import COLUMNS, WHOLE_WIN
+from simcore.files import make_folder, replace_file
+from simcore.text import as_cell, quote
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FOLDER = "games"
+_ONLY_FOR_SUMS = {"games", "win_squared", "margin_size", "lead", "big_win", "win_from_behind", "starter_win"}
+_ONLY_FOR_SUMS |= {"excess_squares", "excess_squares_high"}
+_ONLY_FOR_SUMS |= {
+    f"{role}_{name}" for role in ("first", "second") for name in ("squared_points", "worst_deficit")
+}
+
+
+class Rows(NamedTuple):
+    chunk: Chunk
+    rows: Any
+
+
+def has_parquet() -> bool:
+    return bool(importlib.util.find_spec("pyarrow"))
+
+
+def game_frame(rows: Any, numbers: Any, sides: Any) -> "pd.DataFrame":
+    """From the rows of a tally, the games' numbers, and the number of sides in all or in each."""
+    import pandas as pd
+
+    columns = {
+        name: column for name, column in zip(COLUMNS, rows.T, strict=False) if name not in _ONLY_FOR_SUMS
+    }
+    columns |= {name: columns[name].astype(bool) for name in ("drawn", "capped")}
+    columns |= {"win": columns["win"] / WHOLE_WIN, "margin": columns["margin"] / (sides - 1)}
+    frame = pd.DataFrame(
+        {"rotation": numbers // sides, "first_side": numbers % sides, **columns}, index=numbers
+    )
+    return frame.rename_axis("game").rename(columns={"first_seat": "starting_seat"})
+
+
+def _labelled(parts: Sequence[Rows]) -> "pd.DataFrame":
+    matchups, counts = [part.chunk.matchup for part in parts], [len(part.rows) for part in parts]
+    numbers = [np.arange(len(rows)) + chunk.rotations.start * chunk.matchup.sides for chunk, rows in parts]
+    sides = np.repeat([matchup.sides for matchup in matchups], counts)
+    frame = game_frame(
+        np.concatenate([part.rows for part in parts]), np.concatenate(numbers), sides
+    ).reset_index()
+    labels = [{"matchup": matchup.key, **matchup.labels} for matchup in matchups]
+    for place, name in enumerate(labels[0]):
+        frame.insert(place, name, np.repeat(np.array([label[name] for label in labels], object), counts))
+    return frame.astype({"seed": np.int64})
+
+
+def write(run: Path, name: str, parts: Sequence[Rows]) -> dict[str, str]:
+    """One file of a run's games. Returns what `verified` needs."""
+    frame = _labelled(parts)
+    if has_parquet():
+        name, data = f"{name}.parquet", frame.to_parquet(index=False, compression="zstd")
+    else:
+        for column in ("first", "second", "rules"):
+            frame[column] = frame[column].map({text: as_cell(text) for text in frame[column].unique()})
+        name, data = f"{name}.csv.gz", gzip.compress(frame.to_csv(index=False).encode("utf-8-sig"), 1)
+    replace_file(make_folder(run / FOLDER) / name, data)
+    return {"file": name, "checksum": digest(data)}
+
+
+def verified(run: Path, entry: Mapping[str, str]) -> Path | None:
+    """The file, if it is as it was written."""
+    path = run / FOLDER / Path(entry["file"]).name
+    try:
+        if digest(path.read_bytes()) == entry["checksum"]:
+            return path
+    except OSError:  # Its owner may have removed it for the space.
+        return None
+    warnings.warn(f"{quote(path, 200)} is damaged. --keep-games plays its games again.", stacklevel=1)
+    return None
+
+
+def all_in(run: Path) -> list[Path]:
+    patterns = ("[0-9]" * 6 + ".parquet", "[0-9]" * 6 + ".csv.gz", ".*.part")
+    return [path for pattern in patterns for path in (run / FOLDER).glob(pattern)]
+
+
+def read(paths: Sequence[Path]) -> "pd.DataFrame":
+    import pandas as pd
+
+    if any(path.suffix == ".parquet" for path in paths) and not has_parquet():
+        raise BadInput("These games are in Parquet. To read them: pip install 'canasta-sim[parquet]'")
+    frames = [
+        pd.read_parquet(io.BytesIO(path.read_bytes()))
+        if path.suffix == ".parquet"
+        else pd.read_csv(path, dtype={"matchup": str})
+        for path in paths
+    ]
+    return pd.concat(frames).sort_values(["matchup", "game"], ignore_index=True)

@@ -1,0 +1,1 @@
+"""Teach a strategy by self-play."""

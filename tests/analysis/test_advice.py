@@ -1,0 +1,199 @@
+import json
+import random
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest, hypergeom
+
+import simcore
+from simcore.analysis.candidates import MAX_CANDIDATES
+from simcore.analysis.rollout_pool import RolloutPool
+from simcore.analysis.win_chance import played_games, win_chance
+from simcore.api import JOKER, KING, NO_CARDS, RED_THREE, Cards
+from simcore.notation.position.reading import read_position
+from simcore.notation.position.recorded import recorded_position
+from simcore.plugins.strategy import load_strategy
+from simcore.referee.check import answer_turn
+from tests.support import PRESETS, matchup, timeless
+
+EXAMPLE = 'advise --hand "A Q 777 5555 444" --pile "9 K 6" --their-melds JJJ2 --score 1200 --their-score 2900 --drawn'
+MOVE_KEYS = ("take", "meld", "discard", "special", "pass")
+
+
+def keys_of(move):
+    return {key: move[key] for key in MOVE_KEYS if key in move}
+
+
+def best(**position):
+    return keys_of(simcore.advise(position, rollouts=600).to_json()["moves"][0])
+
+
+def test_the_example_is_the_same_on_any_threads_and_from_a_file(command, write, tmp_path):
+    words = [*shlex.split(EXAMPLE), "--rollouts", 200, "--json", "--try", "lay 777 5555 444 and throw A"]
+    answer = command(*words, "--jobs", 1, "--out", tmp_path / "run").json
+    assert timeless(answer) == timeless(command(*words, "--jobs", 3).json)
+    assert command("report", tmp_path / "run", "--json").json == answer
+    assert command(*shlex.split(answer["command"])[1:], "--json").json["moves"] == answer["moves"]
+    rates = [move["win_rate"]["value"] for move in answer["moves"]]
+    assert rates == sorted(rates, reverse=True) and min(move["rollouts"] for move in answer["moves"]) < 200
+    (tried,) = (move for move in answer["moves"] if move["is_tried"])
+    assert keys_of(tried) == {"meld": ["444", "5555", "777"], "discard": "A"} and tried["rollouts"] == 200
+    assert {move["discard"] for move in answer["moves"]} == set("AQ754")
+    file = write(
+        "position.toml",
+        "\n".join(f"{key} = {json.dumps(value)}" for key, value in answer["position"].items()),
+    )
+    again = command("advise", file, *words[-5:]).json
+    assert again["moves"] == answer["moves"] and again["assumed"] == []
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_play_offered_is_legal(preset):
+    rng, asked = random.Random(preset), 0
+    (record,) = simcore.replay("club", "random", rules=preset, set={"max_deals": 2})
+    turns = [
+        (deal, turn, move)
+        for deal, one in enumerate(record["deals"], 1)
+        for turn, move in enumerate(one["turns"], 1)
+    ]
+    takes = [turn for turn in turns if "take" in turn[2]]
+    for deal, turn, played in rng.sample(turns, 4) + rng.sample(takes, min(len(takes), 2)):
+        drawn = "take" not in played and "pass" not in played
+        answer = simcore.advise(
+            record, deal=deal, turn=turn, drawn=drawn, strategy="club", rollouts=2
+        ).to_json()
+        known = {key: answer["position"][key] for key in ("hand", "melds", "pile", "score", "has_melded")}
+        known["their_melds"] = answer["position"]["their_melds"].replace("/", " ").split()
+        for move in filter(None, map(keys_of, answer["moves"])):
+            assert answer_turn({"rules": preset, **known, **move})["legal"], (known, move)
+            asked += 1
+        assert sum(move["is_played"] for move in answer["moves"]) == 1
+    assert asked > 10
+
+
+def test_a_record_gives_away_nothing_that_the_seat_cannot_know():
+    (record,) = simcore.replay("expert", "expert")
+    cards = record["deals"][0]["deck"].split()
+    hidden = [place for place in [*range(11, 44), *range(60, 108)] if cards[place] != "3r"]
+    for place, card in zip(hidden, [cards[place] for place in reversed(hidden)], strict=True):
+        cards[place] = card
+    other = {**record, "deals": [{**record["deals"][0], "deck": " ".join(cards)}]}
+    answers = [
+        simcore.advise(one, turn=1, drawn=True, rollouts=50).to_json()["moves"] for one in (record, other)
+    ]
+    assert answers[0] == answers[1]
+
+
+def test_hidden_cards_are_dealt_without_bias():
+    given = {
+        "hand": "KKK 4455 Jo",
+        "pile": "9 ? ? ? 6",
+        "known": "/ KK",
+        "hand_sizes": [11, 8, 5],
+        "threes": "3r",
+    }
+    position, count = read_position(given), 4000
+    table = RolloutPool(position, load_strategy("greedy"), 0, None)
+    deals = [table.deal(number) for number in range(count)]
+    for game in deals[:200]:
+        stock = list(game.deck)[108 - game.table.stock : 108]
+        whole = sum([*game.hands, *stock], NO_CARDS) + game.table.pile + Cards.of(RED_THREE)
+        assert whole == game.table.rules.deck and game.hands[2].count(KING) >= 2
+        assert not game.table.pile.wilds and not any(RED_THREE in hand for hand in game.hands)
+    unseen = 108 - 8 - 2 - 2 - 1
+    # The pile is dealt from all but 11 wilds and 3 red threes; a hand from what it leaves, but for the red threes.
+    trials = [
+        (hypergeom(unseen - 14, 3, 3), [game.table.pile.count(KING) for game in deals]),
+        (hypergeom(unseen - 6, 11, 11), [game.hands[1].wilds for game in deals]),
+        (hypergeom(unseen - 6, 3, 6), [game.hands[2].count(JOKER) for game in deals]),
+        (hypergeom(position.game.table.stock, 3, 1), [game.deck[107].count(RED_THREE) for game in deals]),
+    ]
+    for exact, found in trials:
+        for copies in range(4):
+            assert binomtest(found.count(copies), count, exact.pmf(copies)).pvalue > 0.001
+
+
+def test_it_takes_a_rich_pile_and_does_not_feed_one():
+    pile = "4 5 5 6 7 8 8 9 9 9 T T J Q Q A A"
+    assert best(hand="KK 4 5 6 7 8", melds="QQQ 999 AAA", their_melds="TTT2", pile=f"2 {pile} K")["take"] == [
+        "KK"
+    ]
+    assert (
+        best(hand="K J T 3b", melds="QQQ 999", their_melds="TTT2 KKK JJJ", pile=pile, drawn=True)["discard"]
+        == "3b"
+    )
+    move = best(hand="K T 44 6", melds="QQQ 999", their_melds="TTT2 KKK", pile=pile, drawn=True)
+    assert move["discard"] not in "KT"
+
+
+def test_it_goes_out_to_win_the_game_and_not_to_lose_it():
+    position = {"hand": "999 4", "melds": "KKKKK22", "their_melds": "QQQQQQQ 888", "drawn": True, "pile": "5"}
+    assert best(**position, score=4700, their_score=3000) == {"meld": ["999"], "discard": "4"}
+    assert "meld" not in best(**position, score=4200, their_score=4800, hand_sizes="9,14,9")
+
+
+def test_few_candidates_for_a_huge_hand_and_a_pile_not_all_known():
+    hand = "444 5555 66 777 88 9999 TT JJJ QQ K A 22 Jo"
+    for more in ({"drawn": True}, {"pile": "6 7 9"}, {"drawn": True, "melds": "KKKK AAA"}):
+        assert 10 < len(simcore.advise(hand=hand, rollouts=2, **more).moves) <= MAX_CANDIDATES + 13
+    moves = simcore.advise(hand="KK 4 5", melds="999", pile="? ? ? K", rollouts=20).to_json()["moves"]
+    assert sorted(map(keys_of, moves), key=len) == [{}, {"take": ["KK"]}]
+
+
+@pytest.mark.parametrize("preset", ["classic-3", "american", "american-current"])
+def test_a_real_position_can_be_typed_in(preset):
+    (record,) = simcore.replay("club", "club", rules=preset, set={"max_deals": 3})
+    for deal, one in enumerate(record["deals"], 1):
+        for turn in range(5, len(one["turns"]) + 1):
+            keys = recorded_position(record, deal, turn, False).to_json()
+            assert read_position({"rules": preset, **keys}).to_json() == keys
+
+
+def test_cards_with_no_other_place_are_taken_to_lie_in_the_pile():
+    found = read_position({"hand": "KK 88 5 4 2 J 9 9 6", "pile": "7 K", "stock": 30}).to_json()
+    assert (found["hand_sizes"], found["pile"].count("?"), found["threes"]) == ([11, 11, 11], 30, "3r")
+
+
+def test_the_chance_of_winning_is_calibrated_on_other_games():
+    with ThreadPoolExecutor(2) as pool:
+        model, fresh = (
+            win_chance(matchup("club", "club"), pool),
+            played_games(matchup("club", "club", seed=1), 60_000, pool),
+        )
+    chance, won = model.of(fresh.before, 0)[:, 0], fresh.wins[:, 0]
+    for band in range(5):
+        within = np.minimum(chance // 0.2, 4) == band
+        assert abs(chance[within].mean() - won[within].mean()) < 0.03
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--pile 9", "needs the hand"),
+        ("--hand KKKKK --pile KKKK", "9 kings"),
+        ("--hand KK4 --melds 99", "could never lie"),
+        ("--hand KK4 --pile '9 ?'", "face up"),
+        ("--hand KK4 --score 5200", "game is over"),
+        ("--hand 'KK4 3r'", "tabled"),
+        ("--hand KK4 --stock 107", "more than there are"),
+        ("--hand KK4 --stock 5 --hand-sizes 2,2,2", "with no place"),
+        ("--hand KK4 --stock 1 --threes none --their-threes none", "cannot all lie"),
+        ("--hand KK4 --hand-sizes 2,2", "each of 3"),
+        ("--hand KK4 --hand-sizes 1,9,9 --known QQ", "more cards of a player"),
+        ("--hand KK4 --their-melds 'QQQ QQQ'", "one too many"),
+        ("--hand KK4 --stock 90", "more than there are"),
+        ("--hand KK4 --pile '7 3r'", "cannot lie on top"),
+        ("--hand KK4 --rules classic-2 --melds 777 --has-melded no", "no other player"),
+        ("--hand KK42 --melds 999 --pile K --try 'draw, take KK, discard 4'", "never both"),
+        ("--hand KK4 --has-melded", "no melds"),
+        ("--hand KK4 --drawn --try 'lay KK, discard 4'", "three cards"),
+        ("--hand KK4 --try 'discard 4'", "add --drawn"),
+        ("--hand KK4 --drawn --try 4", "Write a play like"),
+        ("--hand KK4 --turn 3", "Name its file"),
+    ],
+)
+def test_what_cannot_be_is_refused_with_the_reason(command, words, message):
+    outcome = command("advise", *shlex.split(words))
+    assert outcome.code == 2 and message in outcome.err
