@@ -1,4 +1,4 @@
-"""JSON files that carry their own checksum, so that damage is never read as data."""
+"""Read and write JSON files that carry their own checksum, so that a damaged file is never taken for data."""
 
 import hashlib
 import json
@@ -18,18 +18,22 @@ class DamagedFile(Exception):
 
 
 def digest(data: Any) -> str:
-    """Of bytes, or of plain data."""
-    text = data if isinstance(data, bytes) else json.dumps(data, sort_keys=True).encode()
-    return hashlib.sha256(text).hexdigest()[:32]
+    """Return a hex digest, of 32 characters, of bytes or of JSON-serialisable data."""
+    encoded = data if isinstance(data, bytes) else json.dumps(data, sort_keys=True).encode()
+    return hashlib.sha256(encoded).hexdigest()[:32]
 
 
 def write_checksummed(path: Path, content: Mapping[str, Any], indent: int | None = None) -> None:
-    """Write the content with its checksum. It has format 1 unless it gives its own `format`."""
-    whole = {"format": FORMAT, **content}
-    replace_file(path, json.dumps({**whole, "checksum": digest(whole)}, indent=indent).encode())
+    """Write the content with its checksum. Its format version is `FORMAT`, unless it has its own `format`."""
+    versioned = {"format": FORMAT, **content}
+    replace_file(path, json.dumps({**versioned, "checksum": digest(versioned)}, indent=indent).encode())
 
 
 def read_checksummed(path: Path, newest_format: int = FORMAT) -> dict[str, Any]:
+    """Return a file's content without its checksum, or raise `DamagedFile`.
+
+    A file whose format version is above `newest_format` is not damaged, and is refused with `BadInput`.
+    """
     try:
         content = dict(json.loads(path.read_bytes()))
         checksum = content.pop("checksum")
@@ -37,8 +41,8 @@ def read_checksummed(path: Path, newest_format: int = FORMAT) -> dict[str, Any]:
         raise DamagedFile from None
     if isinstance(content.get("format"), int) and content["format"] > newest_format:
         raise BadInput(
-            f"{quote(path, 200)} has format {content['format']}, and this canasta-sim reads {newest_format}. "
-            "Upgrade it."
+            f"{quote(path, 200)} has format {content['format']}, "
+            f"and this canasta-sim reads {newest_format}. Upgrade it."
         )
     if checksum != digest(content):
         raise DamagedFile

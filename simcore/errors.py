@@ -1,5 +1,8 @@
 """The ways in which a run fails. Each message is complete, and written for the user."""
 
+import contextlib
+from collections.abc import Iterator
+
 
 class BadInput(ValueError):
     """Something that the user typed or wrote cannot be used."""
@@ -11,3 +14,12 @@ class StrategyFailure(RuntimeError):
 
 class EnvironmentFailure(BadInput):
     """The disk or the cluster has failed, so no experiment can go on."""
+
+
+@contextlib.contextmanager
+def errors_about(subject: str) -> Iterator[None]:
+    """Put `subject`, such as a key or a file's name, before the message of any `BadInput` raised within."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{subject}: {error}") from None

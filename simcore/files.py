@@ -1,4 +1,8 @@
-"""Read the files that users name, and write ours without ever leaving half of one."""
+"""Read the files that users name, and write files atomically.
+
+A file is written under a temporary name and then renamed, so a crash never leaves half of one. The operating
+system's errors are turned into messages that name the file and say what to do.
+"""
 
 import contextlib
 import errno
@@ -16,13 +20,14 @@ from simcore.parsing import suggestion
 from simcore.text import quote
 
 MAX_FILE_BYTES = 1_000_000
-# On Windows, a virus scanner or a file-syncing program holds a new file for a moment. These are the waits for it.
+# On Windows, a virus scanner or a file-syncing program can lock a new file for a moment. A change to a locked
+# file is tried again after each of these waits.
 RETRY_SECONDS = (0.05, 0.1, 0.25, 0.6, 1.0)
-_UNDECODABLE = "\ufffd"
+_REPLACEMENT_CHARACTER = "\ufffd"
 
 
-def missing_file(path: Path) -> BadInput:
-    """Return the error for a file that is not there, with the likely slip."""
+def _missing_file_error(path: Path) -> BadInput:
+    """Return the error for a file that is not there, with a hint at the likely mistake."""
     try:
         others = [other.name for other in path.parent.iterdir() if other.suffix == path.suffix]
     except (OSError, ValueError):
@@ -39,8 +44,8 @@ def _opened(path: Path) -> Iterator[io.BufferedReader]:
         file = path.open("rb")
     except (OSError, ValueError) as error:
         if not os.path.exists(path):
-            raise missing_file(path) from None
-        raise BadInput(f"{quote(path, 200)} cannot be read: {getattr(error, 'strerror', error)}.") from None
+            raise _missing_file_error(path) from None
+        raise BadInput(f"{quote(path, 200)} cannot be read: {_cause(error)}.") from None
     with file:
         yield file
 
@@ -71,17 +76,18 @@ def read_text(path: Path) -> str:
 
 def warn_if_not_utf8(text: str, path: Path) -> bool:
     """Warn if some of the bytes behind this text could not be decoded, and return whether that is so."""
-    if _UNDECODABLE in text:
+    is_garbled = _REPLACEMENT_CHARACTER in text
+    if is_garbled:
         warnings.warn(
             f"{quote(path, 200)} is not saved as UTF-8, so some of its letters cannot be read. "
             "In your editor, choose Save As, and UTF-8 as the encoding.",
             stacklevel=1,
         )
-    return _UNDECODABLE in text
+    return is_garbled
 
 
 def write_new(path: Path, text: str) -> None:
-    """Create a whole file or none, and never over another."""
+    """Create a text file atomically, or refuse if the path exists already."""
     if os.path.lexists(path):
         raise BadInput(f"{quote(path, 200)} exists already. Choose another name, or remove it.")
     replace_file(path, text.encode())
@@ -92,52 +98,52 @@ def make_folder(path: Path) -> Path:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
-        raise _unwritable(path, error) from None
+        raise _unwritable_error(path, error) from None
     return path
 
 
 def check_writable(path: Path, option: str) -> None:
-    """Refuse a path, given with this option, if no file can be created beside it."""
+    """Refuse a path if no file can be created in its folder. `option` is the option that gave the path."""
     # The tempfile module is of no use here: on Windows it tries a forbidden folder again for hours.
-    draft = _draft_of(path)
+    temporary = _temporary_path(path)
     try:
-        draft.write_bytes(b"")
+        temporary.write_bytes(b"")
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", error)
         raise BadInput(
-            f"{option} {quote(path, 200)} cannot be written: {cause}. Name another place."
+            f"{option} {quote(path, 200)} cannot be written: {_cause(error)}. Name another place."
         ) from None
-    remove_file(draft)
+    remove_file(temporary)
 
 
 def replace_file(path: Path, data: bytes) -> None:
     """Write a file so that, even if the power fails, it is afterwards either the old one or the new."""
-    draft = _draft_of(path)
+    temporary = _temporary_path(path)
     try:
         try:
-            with draft.open("wb") as file:
+            with temporary.open("wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
         except (OSError, ValueError) as error:
-            raise _unwritable(path, error) from None
-        _once_free(path, lambda: os.replace(draft, path))
+            raise _unwritable_error(path, error) from None
+        _retry_while_locked(path, lambda: os.replace(temporary, path))
     finally:
         with contextlib.suppress(OSError, ValueError):
-            draft.unlink()
+            temporary.unlink()
 
 
 def remove_file(path: Path) -> None:
     """Remove a file if it is there."""
-    _once_free(path, lambda: path.unlink(missing_ok=True))
+    _retry_while_locked(path, lambda: path.unlink(missing_ok=True))
 
 
-def _draft_of(path: Path) -> Path:
+def _temporary_path(path: Path) -> Path:
+    """Return a name beside `path` that no other process or thread is using."""
     return path.with_name(f".{path.name}.{os.getpid()}-{threading.get_native_id()}.part")
 
 
-def _once_free(path: Path, change: Callable[[], None]) -> None:
-    """Replace or remove a file, waiting briefly if another program has it open."""
+def _retry_while_locked(path: Path, change: Callable[[], None]) -> None:
+    """Call `change`, which replaces or removes the file, and retry briefly if another program has it open."""
     for seconds in (0, *RETRY_SECONDS):
         time.sleep(seconds)
         try:
@@ -145,18 +151,22 @@ def _once_free(path: Path, change: Callable[[], None]) -> None:
         except PermissionError:
             continue
         except OSError as error:
-            raise _unwritable(path, error) from None
+            raise _unwritable_error(path, error) from None
     raise EnvironmentFailure(
         f"{quote(path, 200)} cannot be changed: it is read-only, or open in another program such as Excel. "
         "Close it and give the same command again: what was saved is kept."
     )
 
 
-def _unwritable(path: Path, error: Exception) -> EnvironmentFailure:
-    if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+def _unwritable_error(path: Path, error: Exception) -> EnvironmentFailure:
+    is_out_of_space = getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    if is_out_of_space:
         fix = "Make room, and give the same command again: what was saved is kept."
     else:
         fix = "Name another place."
-    return EnvironmentFailure(
-        f"{quote(path, 200)} cannot be written: {getattr(error, 'strerror', error)}. {fix}"
-    )
+    return EnvironmentFailure(f"{quote(path, 200)} cannot be written: {_cause(error)}. {fix}")
+
+
+def _cause(error: Exception) -> str:
+    """Return the operating system's words for an error, without its number and the path."""
+    return str(getattr(error, "strerror", error))

@@ -1,4 +1,8 @@
-"""Reads names, numbers and yes or no as people type them."""
+"""Read names, numbers, lists and yes or no as people type them.
+
+The readers take text from a command line as well as values from TOML, JSON or Python. Each raises `BadInput`
+for a value that it cannot read, and for one that could mean two things, such as `5.000`.
+"""
 
 import difflib
 import os
@@ -6,45 +10,54 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import Any
 
-from simcore.errors import BadInput
+from simcore.errors import BadInput, errors_about
 from simcore.text import listed, quote
 
-T = TypeVar("T")
-
-_YES_NO = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(
-    ("false", "no", "off", "n", "0"), False
-)
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_' ])\d{3}(\1\d{3})*")
-_NUMBER = re.compile(r"([+-]?\d[\d_]{0,30}(?:\.\d{1,30})?(?:e\+?\d{1,2})?)([km]?)")
+_YES = ("true", "yes", "on", "y", "1")
+_NO = ("false", "no", "off", "n", "0")
+_MOST_CHOICES_LISTED = 15
+# This matches `1,500` and `1 000 000`, which have the same mark before every group of three digits.
+_WITH_THOUSANDS_MARKS = re.compile(r"[+-]?[1-9]\d{0,2}([,_' ])\d{3}(\1\d{3})*")
+# This matches `5.000`, which is five in English and five thousand in German.
+_WITH_AMBIGUOUS_POINT = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
+_NUMBER = re.compile(r"(?P<digits>[+-]?\d[\d_]{0,30}(?:\.\d{1,30})?(?:e\+?\d{1,2})?)(?P<suffix>[km]?)")
 _MULTIPLIERS = {"": 1, "k": 1000, "m": 1_000_000}
 
 
 def normalise_name(word: str) -> str:
-    """The form in which names are compared: letter case is ignored, and `-` equals `_`."""
+    """Return the form in which names are compared: in lower case, with `_` for each hyphen or space."""
     return re.sub(r"[-\s_]", "_", unicodedata.normalize("NFKC", word).strip().lower())
 
 
 def suggestion(word: str, valid: Iterable[str]) -> str:
-    """A sentence that names the nearest valid word, and all of them if they are few."""
-    names = {normalise_name(name): name for name in valid}
-    near = difflib.get_close_matches(normalise_name(word[:100]), names, n=1, cutoff=0.5)
-    near = near or [name for name in names if normalise_name(word) and normalise_name(word) in name][:1]
-    guess = f"Did you mean '{names[near[0]]}'? " if near else ""
-    choices = f"The choices are {listed(names.values())}." if 0 < len(names) <= 15 else ""
-    return (guess + choices).strip()
+    """Return a hint that names the valid word nearest to `word`, and lists them all if they are few."""
+    spellings = {normalise_name(name): name for name in valid}
+    nearest = difflib.get_close_matches(normalise_name(word[:100]), spellings, n=1, cutoff=0.5)
+    typed = normalise_name(word)
+    if typed and not nearest:
+        nearest = [name for name in spellings if typed in name]
+    sentences = []
+    if nearest:
+        sentences.append(f"Did you mean '{spellings[nearest[0]]}'?")
+    if 0 < len(spellings) <= _MOST_CHOICES_LISTED:
+        sentences.append(f"The choices are {listed(spellings.values())}.")
+    return " ".join(sentences)
 
 
 def choose(word: Any, valid: Iterable[str], what: str, otherwise: str = "") -> str:
-    """The valid name that `word` spells. `what` says what kind of name it is."""
+    """Return the valid name that `word` spells, or refuse it with a suggestion.
+
+    For the error, `what` names the kind of thing, such as "a preset", and `otherwise` adds further advice.
+    """
     valid = list(valid)
+    typed = normalise_name(str(word))
     for name in valid:
-        if normalise_name(name) == normalise_name(str(word)):
+        if normalise_name(name) == typed:
             return name
-    raise BadInput(
-        " ".join(filter(None, [f"{quote(word)} is not {what}.", suggestion(str(word), valid), otherwise]))
-    )
+    sentences = [f"{quote(word)} is not {what}.", suggestion(str(word), valid), otherwise]
+    raise BadInput(" ".join(filter(None, sentences)))
 
 
 def with_plain_signs(text: str) -> str:
@@ -53,58 +66,71 @@ def with_plain_signs(text: str) -> str:
 
 
 def whole_number(value: Any) -> int:
-    """Reads `200000`, `200_000`, `200,000`, `2e5` and `200k`."""
+    """Read a whole number, in any of the forms `200000`, `200_000`, `200,000`, `2e5` and `200k`."""
     if isinstance(value, int) and not isinstance(value, bool):
         return value
     text = with_plain_signs(str(value)).strip().lower()
-    if _GROUPED.fullmatch(text):
+    if _WITH_THOUSANDS_MARKS.fullmatch(text):
         text = re.sub(r"[,_' ]", "", text)
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
+    if _WITH_AMBIGUOUS_POINT.fullmatch(text):
         raise BadInput(
             f"{quote(value)} could be {text.replace('.', '')} or {float(text):g}; write one of those."
         )
-    if found := _NUMBER.fullmatch(text):
-        number = Decimal(found[1].replace("_", "")) * _MULTIPLIERS[found[2]]
+    found = _NUMBER.fullmatch(text)
+    if found:
+        number = Decimal(found["digits"].replace("_", "")) * _MULTIPLIERS[found["suffix"]]
         if number == number.to_integral_value():
             return int(number)
     raise BadInput(f"{quote(value)} is not a whole number.")
 
 
+def number_in_range(value: Any, low: int, high: int) -> int:
+    """Read a whole number from `low` to `high` inclusive. The caller must put its name before any error."""
+    number = whole_number(value)
+    if not low <= number <= high:
+        raise BadInput(f"must be from {low:,} to {high:,}, not {str(number)[:30]}.")
+    return number
+
+
 def number_within(value: Any, low: int, high: int, name: str) -> int:
-    try:
+    """Read a whole number from `low` to `high` inclusive. `name` is the option or key to name in an error."""
+    with errors_about(name):
         number = whole_number(value)
-    except BadInput as error:
-        raise BadInput(f"{name}: {error}") from None
     if not low <= number <= high:
         raise BadInput(f"{name} must be from {low:,} to {high:,}, not {quote(value)}.")
     return number
 
 
 def percentage_points(value: Any, name: str) -> float:
-    """A positive number of percentage points, such as `0.5` or `0.5%`, as a fraction."""
+    """Read a positive number of percentage points as a fraction: `0.5` or `0.5%` gives 0.005."""
     try:
         points = float(str(value).strip().removesuffix("%"))
     except ValueError:
-        points = 0.0
-    if not 0.001 <= points <= 50:
+        points = None
+    if points is None or not 0.001 <= points <= 50:
         raise BadInput(f"{name} is in percentage points, from 0.001 to 50, like 0.5; not {quote(value)}.")
     return points / 100
 
 
 def yes_or_no(value: Any) -> bool:
-    if (answer := _YES_NO.get(normalise_name(str(value)))) is None:
+    """Read a truth value, such as `true`, `no`, `on` or `0`."""
+    word = normalise_name(str(value))
+    if word not in _YES and word not in _NO:
         raise BadInput(f"{quote(value)} is neither true nor false. Write true, false, yes or no.")
-    return answer
+    return word in _YES
 
 
 def refuse_thousands_in_list(text: str) -> None:
     """Refuse a list in which a number seems to have a comma for its thousands."""
+    # In `1,000`, the part after the comma starts with a zero, so it is hardly a number of its own.
     found = re.search(r"\b[1-9]\d{0,2},0\d\d\b", text)
     if not found and ", " in text:
+        # In `800, 1,200`, other commas have a space after them and this one has none.
         found = re.search(r"\b[1-9]\d?,\d{3}\b", text)
     if found:
-        readings = f"{found[0].replace(',', '')} or {found[0].replace(',', ', ')}"
-        raise BadInput(f"{quote(found[0])} in a list could be {readings}; write one of those.")
+        as_one = found[0].replace(",", "")
+        as_two = found[0].replace(",", ", ")
+        raise BadInput(f"{quote(found[0])} in a list could be {as_one} or {as_two}; write one of those.")
 
 
 def list_items(value: Any) -> list[Any]:
@@ -115,30 +141,39 @@ def list_items(value: Any) -> list[Any]:
     if normalise_name(text) == "none":
         return []
     refuse_thousands_in_list(text)
-    # A space marks thousands before a leading zero, as in `1 000`; and in `1 500` if commas part the list.
+    # A space before a leading zero marks thousands, as in `1 000`.
     text = re.sub(r"(?<=\d) (?=0\d\d\b)", "", text)
     if re.search("[,;]", text):
+        # The items are separated by punctuation, so the space in `1 500` marks thousands too.
         text = re.sub(r"\b(\d\d?) (?=\d{3}\b)", r"\1", text)
     return [word.strip("\"'") for word in re.split(r"[,;\s]+", text) if word]
 
 
 def one_or_many(value: Any) -> list[Any]:
-    """The values of an option that may be repeated, where Python callers may also give a single one."""
+    """Return the values of a repeatable option as a list. Python callers may give one string or path."""
     return [value] if isinstance(value, str | os.PathLike) else list(value)
 
 
 def flattened(values: Iterable[Any]) -> list[Any]:
-    """The arguments of a function that takes any number, where Python callers may also give one list."""
-    return [part for value in values for part in (value if isinstance(value, list | tuple) else [value])]
+    """Return the values with any list among them unpacked, so that `f([a, b])` can mean `f(a, b)`."""
+    flat: list[Any] = []
+    for value in values:
+        if isinstance(value, list | tuple):
+            flat.extend(value)
+        else:
+            flat.append(value)
+    return flat
 
 
 def assignments(pairs: Iterable[str], example: str) -> dict[str, str]:
-    """Reads `key=value` strings."""
-    found: dict[str, str] = {}
+    """Read `key=value` strings into a dict with normalised keys. An error shows `example` as a good one."""
+    values: dict[str, str] = {}
     for pair in pairs:
         key, equals, value = pair.partition("=")
         if not equals or not key.strip():
             raise BadInput(f"{quote(pair)} should be a name, = and a value, like {example}.")
-        if found.setdefault(normalise_name(key), value.strip()) != value.strip():
+        name, value = normalise_name(key), value.strip()
+        if name in values and values[name] != value:
             raise BadInput(f"{quote(key)} is given twice, with different values. Keep one.")
-    return found
+        values[name] = value
+    return values

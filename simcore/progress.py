@@ -1,4 +1,8 @@
-"""How long work tells a front end where it has got to."""
+"""Let long work report its progress without knowing who shows it.
+
+A front end installs a `ProgressListener` with `reporting_to`. Code at any depth then reports to
+`current_listener()`, which ignores the reports if no listener is installed.
+"""
 
 import contextlib
 import contextvars
@@ -6,59 +10,62 @@ from collections.abc import Iterator
 
 
 class ProgressListener:
-    """Hears of progress, and does nothing with it. A front end overrides what it shows."""
+    """Receives reports of progress and ignores them. A front end overrides the methods for what it shows."""
 
     def compiling(self, what: str) -> None:
-        pass
+        """Report that `what` is about to be compiled."""
 
     def stage(self, what: str) -> None:
-        """The work that the next games belong to."""
+        """Report that a new stage of the work begins, to which the next games belong."""
 
     def played(self, games: int, of: int) -> None:
-        pass
+        """Report that `games` games have been played so far, out of a total of `of`."""
 
     def note(self, text: str) -> None:
-        pass
+        """Report a remark for the user."""
 
 
-_watcher: contextvars.ContextVar[ProgressListener] = contextvars.ContextVar("watcher")
+_listener: contextvars.ContextVar[ProgressListener] = contextvars.ContextVar("progress_listener")
 
 
 def current_listener() -> ProgressListener:
-    return _watcher.get(ProgressListener())
+    return _listener.get(ProgressListener())
 
 
 @contextlib.contextmanager
-def reporting_to(watcher: ProgressListener) -> Iterator[None]:
-    token = _watcher.set(watcher)
+def reporting_to(listener: ProgressListener) -> Iterator[None]:
+    """Make `listener` the current listener within the block."""
+    token = _listener.set(listener)
     try:
         yield
     finally:
-        _watcher.reset(token)
+        _listener.reset(token)
 
 
-class _Part(ProgressListener):
-    """Adds up several runs of games, and reports them as one."""
+class _SummingListener(ProgressListener):
+    """Adds up several runs of games, and reports them to an outer listener as one run of `total` games."""
 
-    def __init__(self, whole: ProgressListener, total: int) -> None:
-        self.whole, self.total, self.before = whole, total, 0
+    def __init__(self, outer: ProgressListener, total: int) -> None:
+        self.outer = outer
+        self.total = total
+        self.games_in_finished_runs = 0
 
     def compiling(self, what: str) -> None:
-        self.whole.compiling(what)
+        self.outer.compiling(what)
 
     def played(self, games: int, of: int) -> None:
         if games:
-            self.whole.played(self.before + games, self.total)
+            self.outer.played(self.games_in_finished_runs + games, self.total)
         if games == of:
-            self.before += games
+            self.games_in_finished_runs += games
 
 
 @contextlib.contextmanager
 def progress_stage(what: str, games: int) -> Iterator[None]:
-    """All the games played within count toward one total."""
-    whole = current_listener()
-    whole.stage(what)
-    whole.played(0, games)
-    with reporting_to(_Part(whole, games)):
+    """Report all the games played within the block as one stage, named `what`, of this many games."""
+    outer = current_listener()
+    outer.stage(what)
+    outer.played(0, games)
+    with reporting_to(_SummingListener(outer, games)):
         yield
-    whole.played(games, games)
+    outer.played(games, games)

@@ -17,7 +17,7 @@ def shell_command(words: Iterable[str]) -> str:
 
 
 def _quoted_for_windows(word: str) -> str:
-    """Use double quotes, which both the Command Prompt and PowerShell understand."""
+    """Quote a word if need be, with the double quotes that both Command Prompt and PowerShell understand."""
     if _SAFE_ON_WINDOWS.fullmatch(word):
         return word
     # Windows reads backslashes as escapes only before a quote, and there they must be doubled.

@@ -1,31 +1,40 @@
-"""Put users' words and numbers into text that is safe to show."""
+"""Build the small pieces of messages: quotations that are safe to show, lists and plurals."""
 
 from collections.abc import Iterable
 from typing import Any
 
 
 def quote(value: Any, limit: int = 60) -> str:
-    """A user's text, shortened and with nothing in it that a terminal would obey."""
+    """Return a user's value in quotes, cut to `limit` characters and safe to print."""
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    return f"'{printable(text if len(text) <= limit else text[:limit] + '...')}'"
+    if len(text) > limit:
+        text = text[:limit] + "..."
+    return f"'{printable(text)}'"
 
 
 def printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+    """Return the text with its control characters written as escapes, so that a terminal cannot obey them."""
+    return "".join(letter if letter.isprintable() else repr(letter).strip("'") for letter in text)
 
 
 def as_cell(cell: Any) -> Any:
-    """Keeps a spreadsheet from taking text for a formula."""
+    """Return a value for a CSV file. Text that a spreadsheet would run as a formula gets a `'` before it."""
     if not isinstance(cell, str):
         return cell
-    return ("'" if cell.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(cell)
+    if cell.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + printable(cell)
+    return printable(cell)
 
 
 def listed(words: Iterable[Any], joiner: str = "and") -> str:
-    """`a, b and c`."""
-    *most, last = list(map(str, words)) or [""]
-    return f"{', '.join(most)} {joiner} {last}" if most else last
+    """Return the words as an English list, such as `a, b and c`."""
+    texts = list(map(str, words))
+    if len(texts) <= 1:
+        return "".join(texts)
+    *others, last = texts
+    return f"{', '.join(others)} {joiner} {last}"
 
 
 def counted(number: int, thing: str) -> str:
+    """Return a number with its noun, such as `1 card` or `2,000 games`."""
     return f"{number:,} {thing}" if number == 1 else f"{number:,} {thing}s"

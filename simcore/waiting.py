@@ -9,20 +9,20 @@ from typing import TypeVar
 
 T = TypeVar("T")
 # On Windows, Ctrl-C is not noticed during a wait, but only between one wait and the next.
-_STEP_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
 
 def wait_for(future: Future[T]) -> T:
     """Return the future's result, or raise its exception."""
     while not future.done():
-        concurrent.futures.wait([future], timeout=_STEP_SECONDS)
+        concurrent.futures.wait([future], timeout=_POLL_SECONDS)
     return future.result()
 
 
 def interruptibly(work: Callable[[], T]) -> T:
-    """Do work that would not notice Ctrl-C, such as machine code, and return its result.
+    """Call `work`, which would not notice Ctrl-C itself (machine code does not), and return its result.
 
-    Only the main thread hears Ctrl-C, so that thread hands the work to another and waits.
+    Only the main thread receives Ctrl-C, so that thread hands the work to another and waits for it.
     """
     if threading.current_thread() is not threading.main_thread():
         return work()
@@ -34,5 +34,6 @@ def interruptibly(work: Callable[[], T]) -> T:
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True).start()
+    context = contextvars.copy_context()  # The work must still find the current progress listener.
+    threading.Thread(target=context.run, args=[run], daemon=True).start()
     return wait_for(outcome)
