@@ -1,1 +1,1 @@
-"""The options of the game, their checks, and the presets."""
+"""Declare the options of the game, and load rule sets from presets and from users' files."""

@@ -1,4 +1,8 @@
-"""Finds a rule set: a preset or a user's file, with changes on top."""
+"""Load a rule set: a preset or a user's rule file, with any changes from `--set` on top.
+
+A preset is a TOML file in the folder `presets`. Like a user's file, it names a `base` preset and sets the
+options that differ from it.
+"""
 
 import functools
 import os
@@ -11,14 +15,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from simcore.errors import BadInput
+from simcore.errors import BadInput, errors_about
 from simcore.parsing import choose, normalise_name
-from simcore.rules.options import Options, without_effect, written
+from simcore.rules.dependencies import without_effect
+from simcore.rules.options import Options, written
 from simcore.text import quote
 from simcore.toml_files import normalise_keys, read_toml
 
 _PRESET_FOLDER = Path(__file__).parent / "presets"
-_OTHER_GAMES = {
+# People may ask for these relatives of Canasta, which the options cannot describe.
+_UNSUPPORTED_GAMES = {
     "hand_and_foot": "Hand and Foot, which deals each player two hands",
     "hand_foot": "Hand and Foot, which deals each player two hands",
     "hand_&_foot": "Hand and Foot, which deals each player two hands",
@@ -29,24 +35,33 @@ _OTHER_GAMES = {
     "burraco": "Burraco, whose sequences need suits",
     "buraco": "Buraco, whose sequences need suits",
 }
+# In finding the nearest preset, a difference in one of these options counts as several in the others.
+_DISTANCE_WEIGHTS = {"players": 5, "sides": 5, "frozen": 5}
+_ADVICE_ON_UNKNOWN_OPTION = (
+    "`canasta-sim rules show --options` lists them all. "
+    "A strategy's parameter goes after its name, like club:freeze_at=4."
+)
 
 
 class RulesWarning(UserWarning):
-    """An option was set that can make no difference, or that looks like a slip."""
+    """An option was set that can make no difference, or whose value looks like a mistake."""
 
 
 @dataclass(frozen=True)
 class Rules:
-    """A rule set: its `name` as the user gave it, the `preset` that it starts from, and all its `options`."""
+    """A rule set, with a record of where it came from."""
 
     name: str
+    """The preset's name, or the file's path as the user gave it."""
     preset: str
+    """The preset that the rules start from."""
     options: Options
     settings: tuple[str, ...] = ()
-    """What was set on top of `name`, as `key=value`."""
+    """What was set on top of the preset or file, each as `key=value`."""
 
     @property
     def label(self) -> str:
+        """The name to show in reports, such as `classic with target=3000`."""
         return f"{self.name} with {' '.join(self.settings)}" if self.settings else self.name
 
     @property
@@ -58,22 +73,36 @@ class Rules:
 
 @functools.cache
 def presets() -> dict[str, dict[str, Any]]:
-    """The preset files, family by family."""
-    found = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in _PRESET_FOLDER.glob("*.toml")}
-    return dict(sorted(found.items(), key=lambda item: item[1]["about"]["order"]))
+    """Return the content of each preset's file by its name, in the order in which they are listed."""
+    files = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in _PRESET_FOLDER.glob("*.toml")}
+    return dict(sorted(files.items(), key=lambda item: item[1]["about"]["order"]))
+
+
+@functools.cache
+def preset(name: str) -> Rules:
+    """Return the preset with this name, or refuse the name. Unlike `load_rules`, it reads no user's file."""
+    unsupported = _UNSUPPORTED_GAMES.get(normalise_name(name))
+    if unsupported:
+        raise BadInput(
+            f"canasta-sim does not cover {unsupported}. `canasta-sim rules` lists the rule sets that it does."
+        )
+    name = choose(name, presets(), "a preset")
+    changes = {key: value for key, value in presets()[name].items() if key != "about"}
+    base = preset(changes.pop("base")).options if "base" in changes else Options()
+    return Rules(name, name, _with_changes(base, {name: changes}))
 
 
 def differences(first: Options, second: Options) -> list[str]:
+    """Return the names of the options whose values differ."""
     return [name for name in Options.model_fields if getattr(first, name) != getattr(second, name)]
 
 
 @functools.lru_cache(maxsize=256)
 def nearest_preset(options: Options, among: tuple[str, ...]) -> str:
-    """The preset that is most like these options. The shape of the table counts for most."""
+    """Return the name of the preset, among those given, that is most like these options."""
 
     def distance(name: str) -> int:
-        changed = differences(options, preset(name).options)
-        return sum(5 if option in ("players", "sides", "frozen") else 1 for option in changed)
+        return sum(_DISTANCE_WEIGHTS.get(option, 1) for option in differences(options, preset(name).options))
 
     return min(among, key=distance)
 
@@ -81,94 +110,101 @@ def nearest_preset(options: Options, among: tuple[str, ...]) -> str:
 def load_rules(
     rules: "str | os.PathLike[str] | Rules" = "classic", set: Mapping[str, Any] | None = None
 ) -> Rules:
-    """The rules of a preset or of a TOML file, with the options in `set` changed."""
+    """Return the rules of a preset or of a TOML file, with the options in `set` changed."""
     if isinstance(set, str):
         raise BadInput('set should be a dict of options, like set={"target": 3000}.')
     changes = normalise_keys(dict(set or {}), "set")
+    base, file_changes = _find(rules)
+    if not file_changes and not changes:
+        return base
+    options = _with_changes(base.options, {base.name: file_changes, "--set": changes})
+    for message in _warnings_about(options, differences(base.options, options)):
+        warnings.warn(message, RulesWarning, stacklevel=2)
+    kept_settings = [setting for setting in base.settings if setting.partition("=")[0] not in changes]
+    new_settings = [f"{name}={written(getattr(options, name))}" for name in changes]
+    return Rules(base.name, base.preset, options, (*kept_settings, *new_settings))
+
+
+def _find(rules: "str | os.PathLike[str] | Rules") -> tuple[Rules, dict[str, Any]]:
+    """Return the rules to start from, and the changes that a rule file makes to them, if one is named."""
     if isinstance(rules, Rules):
-        start, own = rules, {}
-    elif _is_file(str(rules)):
-        own = read_toml(Path(rules).expanduser())
-        if "strategy" in own or "experiment" in own:
-            raise BadInput(f"{rules} holds a {'strategy' if 'strategy' in own else 'study'}, not rules.")
-        if not own:
-            raise BadInput(f'{rules} sets nothing. A rule file starts with a line like: base = "classic"')
-        start = _in_file(str(rules), own.pop("base", "classic"))
-    elif os.path.isfile(f"{rules}.toml") and normalise_name(str(rules)) not in map(normalise_name, presets()):
-        raise BadInput(
-            f"{quote(rules)} is not a preset. For the file of that name, write {quote(f'{rules}.toml')}."
-        )
-    else:
-        start, own = preset(str(rules)), {}
-    if not own and not changes:
-        return start
-    options = _changed(start.options, {start.name: own, "--set": changes})
-    for name, need in without_effect(options).items():
-        if name in differences(start.options, options):
-            warnings.warn(f"{name} has no effect here: it needs {need}.", RulesWarning, stacklevel=2)
+        return rules, {}
+    name = str(rules)
+    is_preset = normalise_name(name) in map(normalise_name, presets())
+    if not is_preset:
+        if name.lower().endswith(".toml") or "/" in name or os.sep in name or os.path.isfile(name):
+            return _read_rule_file(rules)
+        if os.path.isfile(f"{name}.toml"):
+            raise BadInput(
+                f"{quote(name)} is not a preset. For the file of that name, write {quote(f'{name}.toml')}."
+            )
+    return preset(name), {}
+
+
+def _read_rule_file(path: "str | os.PathLike[str]") -> tuple[Rules, dict[str, Any]]:
+    """Return a rule file's base preset, under the file's name, and the options that the file sets."""
+    changes = read_toml(Path(path).expanduser())
+    if "strategy" in changes:
+        raise BadInput(f"{path} holds a strategy, not rules.")
+    if "experiment" in changes:
+        raise BadInput(f"{path} holds a study, not rules.")
+    if not changes:
+        raise BadInput(f'{path} sets nothing. A rule file starts with a line like: base = "classic"')
+    with errors_about(f"{path}: base"):
+        base = preset(str(changes.pop("base", "classic")))
+    return Rules(str(path), base.name, base.options), changes
+
+
+def _warnings_about(options: Options, changed: list[str]) -> list[str]:
+    """Return a warning for each changed option that has no effect or that looks like a mistake."""
+    messages = [
+        f"{name} has no effect here: it needs {need}."
+        for name, need in without_effect(options).items()
+        if name in changed
+    ]
     for name in ("three_scores", "opening_minimums"):
         values = getattr(options, name)
-        if name in differences(start.options, options) and list(values) != sorted(values):
-            warnings.warn(
-                f"{name} is read as {', '.join(map(str, values))}, which falls. "
-                "If a comma there marks thousands, leave it out.",
-                RulesWarning,
-                stacklevel=2,
+        if name in changed and list(values) != sorted(values):
+            messages.append(
+                f"{name} is read as {', '.join(map(str, values))}, which is not in rising order. "
+                "If a comma there marks thousands, leave it out."
             )
-    kept = tuple(setting for setting in start.settings if setting.partition("=")[0] not in changes)
-    settings = tuple(f"{name}={written(getattr(options, name))}" for name in changes)
-    return Rules(start.name, start.preset, options, kept + settings)
+    return messages
 
 
-def _is_file(name: str) -> bool:
-    if any(normalise_name(name) == normalise_name(known) for known in presets()):
-        return False
-    return name.lower().endswith(".toml") or "/" in name or os.sep in name or os.path.isfile(name)
+def _with_changes(base: Options, changes_by_source: dict[str, dict[str, Any]]) -> Options:
+    """Return the options after applying each source's changes in turn. An error names the source at fault.
 
-
-def _in_file(path: str, base: Any) -> Rules:
-    try:
-        found = preset(str(base))
-    except BadInput as error:
-        raise BadInput(f"{path}: base: {error}") from None
-    return Rules(path, found.name, found.options)
-
-
-@functools.cache
-def preset(name: str) -> Rules:
-    if game := _OTHER_GAMES.get(normalise_name(name)):
-        raise BadInput(
-            f"canasta-sim does not cover {game}. `canasta-sim rules` lists the rule sets that it does."
-        )
-    name = choose(name, presets(), "a preset")
-    values = {key: value for key, value in presets()[name].items() if key != "about"}
-    start = preset(values.pop("base")).options if "base" in values else Options()
-    return Rules(name, name, _changed(start, {name: values}))
-
-
-def _changed(start: Options, layers: dict[str, dict[str, Any]]) -> Options:
-    """`layers` has the changes by where they came from. Only the outcome need fit together."""
-    values = start.model_dump()
-    sources: dict[str, str] = {}
-    for source, changes in layers.items():
+    Only the final options must be consistent, so `--set` can complete a file that is not valid by itself.
+    """
+    values = base.model_dump()
+    source_of: dict[str, str] = {}
+    for source, changes in changes_by_source.items():
         for name, value in changes.items():
-            if isinstance(value, dict):
-                raise BadInput(
-                    f"{source}: options go at the top of the file. Remove the line [{quote(name)[1:-1]}]."
-                )
-            try:
-                choose(name, Options.model_fields, "an option")
-            except BadInput as error:
-                raise BadInput(
-                    f"{source}: {error} `canasta-sim rules show --options` lists them all. "
-                    "A strategy's parameter goes after its name, like club:freeze_at=4."
-                ) from None
-            values[name], sources[name] = value, source
+            with errors_about(source):
+                _refuse_unknown_option(name, value)
+            values[name] = value
+            source_of[name] = source
     try:
         return Options(**values)
     except ValidationError as error:
-        first = error.errors()[0]
-        problem = first.get("ctx", {}).get("error", first["msg"])
-        if first["loc"]:
-            raise BadInput(f"{sources[str(first['loc'][0])]}: {first['loc'][0]}: {problem}") from None
-        raise BadInput(f"{' and '.join(dict.fromkeys(sources.values()))}: {problem}") from None
+        raise BadInput(_first_problem(error, source_of)) from None
+
+
+def _refuse_unknown_option(name: str, value: Any) -> None:
+    if isinstance(value, dict):
+        table_name = quote(name).removeprefix("'").removesuffix("'")
+        raise BadInput(f"options go at the top of the file. Remove the line [{table_name}].")
+    choose(name, Options.model_fields, "an option", _ADVICE_ON_UNKNOWN_OPTION)
+
+
+def _first_problem(error: ValidationError, source_of: dict[str, str]) -> str:
+    """Return the first of pydantic's errors as a message. `source_of` tells where each option was set."""
+    first = error.errors()[0]
+    problem = first.get("ctx", {}).get("error", first["msg"])
+    if first["loc"]:
+        name = str(first["loc"][0])
+        return f"{source_of[name]}: {name}: {problem}"
+    # The options contradict each other, and any of the sources may be the one to change.
+    sources = dict.fromkeys(source_of.values())
+    return f"{' and '.join(sources)}: {problem}"

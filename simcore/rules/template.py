@@ -1,4 +1,7 @@
-"""Starts a rule file for the user to edit."""
+"""Write a rule file for the user to edit, as `rules new` does.
+
+The file lists every option with its meaning. Those that have the preset's value are commented out.
+"""
 
 import itertools
 import json
@@ -11,7 +14,7 @@ from simcore.rules.loading import Rules
 from simcore.rules.options import Options, values_of
 from simcore.text import quote
 
-_HEAD = """\
+_HEADER = """\
 # House rules for canasta-sim. They are those of `base`, except for the options set below.
 # To change an option, take the # from the front of its line and edit the value.
 
@@ -20,14 +23,17 @@ base = "{base}"
 
 
 def write_rule_file(path: Path, rules: Rules) -> None:
+    """Create a rule file that gives these rules, or refuse if the file exists."""
     if path.suffix.lower() != ".toml":
         raise BadInput(f"A rule file's name ends in .toml: write {quote(f'{path}.toml', 200)}.")
-    lines = [_HEAD.format(base=rules.preset)]
+    lines = [_HEADER.format(base=rules.preset)]
     values = rules.options.model_dump(mode="json")
-    for title, fields in itertools.groupby(Options.model_fields.items(), key=lambda item: item[1].title):
-        lines += [f"####### {title} #######", ""]
+    changed = rules.changes
+    for section, fields in itertools.groupby(Options.model_fields.items(), key=lambda item: item[1].title):
+        lines += [f"####### {section} #######", ""]
         for name, field in fields:
-            about = f"{field.description} ({values_of(name).allowed})"
-            lines += textwrap.wrap(about, 100, initial_indent="## ", subsequent_indent="## ")
-            lines += [f"{'' if name in rules.changes else '# '}{name} = {json.dumps(values[name])}", ""]
+            explanation = f"{field.description} ({values_of(name).allowed})"
+            lines += textwrap.wrap(explanation, 100, initial_indent="## ", subsequent_indent="## ")
+            setting = f"{name} = {json.dumps(values[name])}"
+            lines += [setting if name in changed else f"# {setting}", ""]
     write_new(path, "\n".join(lines))

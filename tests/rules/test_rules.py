@@ -3,8 +3,9 @@ import pytest
 from reports.content.rule_sheet import rule_sheet
 from reports.content.rules import reference
 from simcore import BadInput
+from simcore.rules.dependencies import without_effect
 from simcore.rules.loading import RulesWarning, load_rules, nearest_preset
-from simcore.rules.options import Options, values_of, without_effect
+from simcore.rules.options import Options, values_of
 from tests import oracle
 from tests.support import PRESETS, ROOT, rules_of
 
