@@ -1,4 +1,4 @@
-"""Cards and moves as text. The plain notation of cards and melds is their `str`."""
+"""Name cards and melds in English, for use in messages. For symbols such as `KKK2`, use `str`."""
 
 from simcore.cards.kinds import NAMES, WILD_MELD, plural
 from simcore.cards.packed import Cards, Ranks
@@ -6,13 +6,19 @@ from simcore.text import counted, listed
 
 
 def with_count(cards: Cards) -> str:
-    return f"{cards} ({counted(cards.size, 'card')})" if cards else "no cards"
+    """Return the cards and their number, such as `5 KKK (4 cards)`."""
+    if not cards:
+        return "no cards"
+    return f"{cards} ({counted(cards.size, 'card')})"
 
 
 def a_card(card: int) -> str:
-    return f"{'an' if NAMES[card][0] in 'ae' else 'a'} {NAMES[card]}"
+    """Return the card's name with its article, such as `a king` or `an eight`."""
+    name = NAMES[card]
+    article = "an" if name.startswith(("a", "e")) else "a"
+    return f"{article} {name}"
 
 
 def meld_names(ranks: Ranks) -> str:
-    """`kings and wilds`."""
+    """Return the names of the melds of these ranks, such as `kings and wilds`."""
     return listed("wilds" if rank == WILD_MELD else plural(rank) for rank in ranks)

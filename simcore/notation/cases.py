@@ -1,9 +1,13 @@
-"""Reads the keys of a written case: its rules, cards, melds and move."""
+"""Turn the cards, melds and move of a written case into the engine's values.
 
-import contextlib
+`case_schemas` has already checked the shape of the case. What is left depends on the rules: reading the
+cards, and refusing those that the packs do not hold or that could not lie on the table. The engine's packed
+types have room only for possible cards, so these checks come before anything is packed.
+"""
+
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from simcore.cards.kinds import (
@@ -25,33 +29,181 @@ from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.inquiry import Inquiry, judge_meld_on_table
 from simcore.engine.state import Move
 from simcore.engine.table_rules import table_rules
-from simcore.errors import BadInput
+from simcore.errors import BadInput, errors_about
 from simcore.jit import compiled
-from simcore.notation.cards import BARE_THREE, read_cards
+from simcore.notation.card_spellings import BARE_THREE
+from simcore.notation.cards import read_cards
+from simcore.notation.case_schemas import UnderRules, WrittenMove, as_joined_text
 from simcore.notation.explanations import explain
 from simcore.notation.melds import Group, as_melds, read_groups, read_table_melds
-from simcore.parsing import choose, normalise_name, number_within, yes_or_no
-from simcore.rules.loading import Rules, load_rules
+from simcore.parsing import choose, number_within, yes_or_no
+from simcore.rules.loading import Rules
 from simcore.rules.options import Options
+from simcore.schemas import validated
 from simcore.text import quote
-
-POSITION_KEYS = ("hand", "melds", "their_melds", "pile", "score", "has_melded")
-
-MOVE_KEYS = ("take", "meld", "discard", "special", "pass")
-MAX_GROUPS = 200
 
 
 class UnplayableMove(Exception):
-    """A move that is readable but so wrong that the engine cannot even be shown it."""
+    """A move that can be read, but that is too illegal to fit into the engine's `Move`."""
 
-    def __init__(self, wrong: Fault, move: Mapping[str, Any]) -> None:
-        self.fault = wrong
+    def __init__(self, fault: Fault, move: Mapping[str, Any]) -> None:
+        self.fault = fault
         self.move = move
         """The move's keys, as they were understood."""
 
 
+def cards_of_key(key: str, text: str, bare_three: int | None = None) -> list[int]:
+    """Read cards as `read_cards` does, naming in any error the key that they were written under."""
+    with errors_about(key):
+        return read_cards(text, bare_three)
+
+
+def melds_of_key(key: str, text: str | Sequence[str], options: Options) -> list[Group]:
+    """Read melds that lie on the table, naming in any error the key that they were written under."""
+    with errors_about(key):
+        return read_table_melds(text, options.wild_melds)
+
+
+def bare_three_in_hand(options: Options) -> int | None:
+    """Return the `bare_three` for reading a hand. American threes are all alike, so they need no colour."""
+    return BARE_THREE if options.threes == "american" else None
+
+
+def colour_bare_threes(cards: Iterable[int], options: Options) -> list[int]:
+    """Give each bare three a colour that the packs can supply. Use this where the colour does not matter."""
+    coloured = list(cards)
+    while BARE_THREE in coloured:
+        has_black_left = coloured.count(BLACK_THREE) < _copies_in_deck(BLACK_THREE, options)
+        coloured[coloured.index(BARE_THREE)] = BLACK_THREE if has_black_left else RED_THREE
+    return coloured
+
+
+def packed(cards: Iterable[int]) -> Cards:
+    """Return a list of cards as the engine's `Cards`."""
+    return sum(map(Cards.of, cards), NO_CARDS)
+
+
+def cards_in(groups: Iterable[Group]) -> list[int]:
+    return [card for group in groups for card in group.cards]
+
+
+def refuse_extra_copies(cards: Sequence[int], options: Options) -> None:
+    """Refuse cards that include more copies of one than the packs hold."""
+    card = _card_with_extra_copies(cards, options)
+    if card is not None:
+        raise BadInput(
+            f"That makes {cards.count(card)} {plural(card)}, and {options.packs} packs hold "
+            f"{_copies_in_deck(card, options)}. Check the cards, or the rules."
+        )
+
+
+def _card_with_extra_copies(cards: Iterable[int], options: Options) -> int | None:
+    """Return a card that occurs more often than the packs hold it, or None."""
+    for card, count in Counter(cards).items():
+        if count > _copies_in_deck(card, options):
+            return card
+    return None
+
+
+def _copies_in_deck(card: int, options: Options) -> int:
+    return COPIES_IN_A_PACK[card] * options.packs
+
+
+def new_inquiry(options: Options) -> Inquiry:
+    """Return an empty table with these rules, on which to set up a question for the rule book."""
+    inquiry = Inquiry()
+    inquiry.game.table.rules = table_rules(options)
+    return inquiry
+
+
+def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:
+    """Return one side's melds, or refuse them if any could never lie on the table."""
+    by_rank: dict[frozenset[int], list[Group]] = {}
+    for group in groups:
+        if len(group.ranks) > 1:
+            raise BadInput(
+                f"The meld {group} could never lie on the table: it mixes ranks. Put spaces between melds."
+            )
+        by_rank.setdefault(frozenset(group.ranks), []).append(group)
+    inquiry = new_inquiry(options)
+    for parts in by_rank.values():
+        meld_fault = _judge_wild_overflow(parts)
+        if not meld_fault:
+            inquiry.meld = as_melds(parts)
+            compiled(judge_meld_on_table)(inquiry)
+            meld_fault = inquiry.game.fault
+        if meld_fault:
+            meld = " ".join(map(str, parts))
+            raise BadInput(f"The meld {meld} could never lie on the table. {explain(meld_fault, options, 0)}")
+    return as_melds(groups)
+
+
+def build_move(
+    written: WrittenMove, options: Options, top: int, bare_three: int | None = None, keep_three: bool = False
+) -> Move:
+    """Return the engine's form of a written move, or raise `UnplayableMove`. The move may still be illegal.
+
+    `top` is the card on top of the pile, and `bare_three` is the card that a discard written `3` stands for.
+    """
+    with errors_about("take"):
+        take = read_groups(written.take or "", options.wild_melds)
+    with errors_about("meld"):
+        meld = read_groups(written.meld or "", options.wild_melds)
+    discard = _read_discard(written.discard, options, bare_three)
+
+    packing_fault = _judge_packing(take + meld, options)
+    if packing_fault:
+        understood: dict[str, Any] = {}
+        if written.take is not None:
+            understood["take"] = list(map(str, take))
+        if written.meld is not None:
+            understood["meld"] = list(map(str, meld))
+        if discard != NO_CARD:
+            understood["discard"] = SYMBOLS[discard]
+        raise UnplayableMove(packing_fault, understood)
+
+    taken = NOTHING
+    if written.take is not None:
+        # If no natural is on top, any card will mark the move as a take, which the rule book then refuses.
+        taken = as_melds(take) + lay(top if top <= ACE else FOUR, 1)
+    return Move(taken, as_melds(meld), discard, written.special, written.passes, keep_three)
+
+
+def _read_discard(text: str, options: Options, bare_three: int | None) -> int:
+    """Return the discarded card, or NO_CARD."""
+    cards = colour_bare_threes(cards_of_key("discard", text, bare_three), options)
+    if len(cards) > 1:
+        raise BadInput(f"discard: a turn ends with one card, not {len(cards)}.")
+    return cards[0] if cards else NO_CARD
+
+
+def _judge_packing(groups: Sequence[Group], options: Options) -> Fault:
+    """Return the fault that keeps the groups from being packed into a `Melds`, or LEGAL."""
+    if any(len(group.ranks) > 1 for group in groups):
+        return fault(Reason.NOT_A_MELD)
+    card = _card_with_extra_copies(cards_in(groups), options)
+    if card is not None:
+        return fault(Reason.NOT_HELD, Ranks.of(card))
+    return _judge_wild_overflow(groups)
+
+
+def _judge_wild_overflow(groups: Sequence[Group]) -> Fault:
+    """Return the fault of a meld that is given more wilds than a `Melds` can count, or LEGAL."""
+    wilds_by_rank = Counter(group.rank for group in groups for card in group.cards if card in (TWO, JOKER))
+    for rank, count in wilds_by_rank.items():
+        if rank != WILD_MELD and count > MAX_COPIES:
+            reason = Reason.TOO_MANY_WILDS if rank <= ACE else Reason.BLACK_THREES_WITH_WILDS
+            return fault(reason, Ranks.of(rank))
+    return LEGAL
+
+
+# Deprecated: all that follows serves only the callers that do not yet use the models of `case_schemas`.
+
+MOVE_KEYS = ("take", "meld", "discard", "special", "pass")
+
+
 class Keys:
-    """A JSON object whose keys are known. A key that is null counts as missing."""
+    """A JSON object whose keys are known. Use a model built on `case_schemas.Noted` instead."""
 
     def __init__(self, given: Any, valid: Iterable[str], what: str) -> None:
         if not isinstance(given, Mapping):
@@ -69,153 +221,29 @@ class Keys:
     def __contains__(self, key: str) -> bool:
         return self.given.get(key) is not None
 
-    @contextlib.contextmanager
-    def reading(self, key: str) -> Iterator[Any]:
-        try:
-            yield self.given.get(key)
-        except BadInput as error:
-            raise BadInput(f"{key}: {error}") from None
-
     def rules(self) -> Rules:
-        changes = self.given.get("set") or {}
-        if not isinstance(changes, Mapping):
-            raise BadInput('set should be an object of options, like {"target": 3000}.')
-        rules = self.given.get("rules") or "classic"
-        return load_rules(rules if isinstance(rules, Rules) else str(rules), changes)
+        return validated(UnderRules, {key: self.given.get(key) for key in ("rules", "set")}).load_rules()
 
-    def flag(self, key: str, default: bool = False) -> bool:
-        with self.reading(key) as value:
-            return default if value is None else yes_or_no(value)
+    def flag(self, key: str) -> bool:
+        with errors_about(key):
+            return key in self and yes_or_no(self.given[key])
 
-    def number(self, key: str, low: int, high: int, default: int | None = None) -> int:
-        if key not in self and default is None:
+    def number(self, key: str, low: int, high: int) -> int:
+        if key not in self:
             raise BadInput(f"{key} is missing.")
-        return number_within(self.given[key] if key in self else default, low, high, key)
+        return number_within(self.given[key], low, high, key)
 
     def items(self, key: str) -> Sequence[Any]:
         if not isinstance(self.given.get(key), list | tuple):
             raise BadInput(f"{key} {'should be a list in brackets' if key in self else 'is missing'}.")
         return list(self.given[key])
 
-    def cards(self, key: str, bare_three: int | None = None) -> list[int]:
-        with self.reading(key) as value:
-            texts = [] if value is None else value if isinstance(value, list | tuple) else [value]
-            return read_cards(", ".join(map(text_of, texts)), bare_three)
-
-    def groups(self, key: str, options: Options) -> list[Group]:
-        read = read_table_melds if key in ("melds", "their_melds") else read_groups
-        with self.reading(key) as value:
-            if not isinstance(value, list | tuple):
-                return read("" if value is None else text_of(value), options.wild_melds)
-            if len(value) > MAX_GROUPS:
-                raise BadInput(f"At most {MAX_GROUPS} groups can be read.")
-            return read_groups(list(map(text_of, value)), options.wild_melds)
+    def cards(self, key: str) -> list[int]:
+        with errors_about(key):
+            return read_cards(as_joined_text(self.given[key])) if key in self else []
 
 
-def text_of(value: Any) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int):
-        raise BadInput(
-            f'Cards are written as text, like "KKK2", not {quote(json.dumps(value, default=str))}.'
-        )
-    return str(value)
-
-
-def word_of(value: Any) -> str:
-    return normalise_name(str(value))
-
-
-def any_colour(cards: list[int], options: Options) -> list[int]:
-    """Gives bare threes colours that the packs can supply, for when it makes no difference which."""
-    cards = list(cards)
-    while BARE_THREE in cards:
-        is_free = cards.count(BLACK_THREE) < 2 * options.packs
-        cards[cards.index(BARE_THREE)] = BLACK_THREE if is_free else RED_THREE
-    return cards
-
-
-def packed(cards: Iterable[int]) -> Cards:
-    return sum(map(Cards.of, cards), NO_CARDS)
-
-
-def too_many(cards: Iterable[int], options: Options) -> tuple[int, int] | None:
-    """A card of which there are more than the packs hold, and how many."""
-    counts = Counter(cards).items()
-    return next(((card, n) for card, n in counts if n > COPIES_IN_A_PACK[card] * options.packs), None)
-
-
-def refuse_extra_copies(cards: Iterable[int], options: Options) -> None:
-    if extra := too_many(cards, options):
-        card, count = extra
-        raise BadInput(
-            f"That makes {count} {plural(card)}, and {options.packs} packs hold "
-            f"{COPIES_IN_A_PACK[card] * options.packs}. Check the cards, or the rules."
-        )
-
-
-def cards_in(groups: Iterable[Group]) -> list[int]:
-    return [card for group in groups for card in group.cards]
-
-
-def new_inquiry(options: Options) -> Inquiry:
-    inquiry = Inquiry()
-    inquiry.game.table.rules = table_rules(options)
-    return inquiry
-
-
-def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:
-    """One side's melds; refused if any could never lie there."""
-    for group in groups:
-        if len(group.ranks) > 1:
-            raise BadInput(
-                f"The meld {group} could never lie on the table: it mixes ranks. Put spaces between melds."
-            )
-    inquiry = new_inquiry(options)
-    for rank in {min(group.ranks, default=-1) for group in groups}:
-        same = [group for group in groups if min(group.ranks, default=-1) == rank]
-        wrong = _judge_wilds_past_counting(same)
-        if not wrong:
-            inquiry.meld = as_melds(same)
-            compiled(judge_meld_on_table)(inquiry)
-            wrong = inquiry.game.fault
-        if wrong:
-            written = " ".join(map(str, same))
-            raise BadInput(f"The meld {written} could never lie on the table. {explain(wrong, options, 0)}")
-    return as_melds(groups)
-
-
-def read_move(keys: Keys, options: Options, top: int, bare_three: int | None = None) -> Move:
-    take, meld = keys.groups("take", options), keys.groups("meld", options)
-    discard = any_colour(keys.cards("discard", bare_three), options)
-    if len(discard) > 1:
-        raise BadInput(f"discard: a turn ends with one card, not {len(discard)}.")
-    special, passes, keep_three = keys.flag("special"), keys.flag("pass"), keys.flag("keep_three")
-    written: dict[str, Any] = {
-        key: list(map(str, groups)) for key, groups in (("take", take), ("meld", meld)) if key in keys
-    }
-    if discard:
-        written["discard"] = SYMBOLS[discard[0]]
-    if any(len(group.ranks) > 1 for group in take + meld):
-        raise UnplayableMove(fault(Reason.NOT_A_MELD), written)
-    if extra := too_many(cards_in(take + meld), options):
-        raise UnplayableMove(fault(Reason.NOT_HELD, Ranks.of(extra[0])), written)
-    if wrong := _judge_wilds_past_counting(take + meld):
-        raise UnplayableMove(wrong, written)
-    # Where no natural is on top, any card will mark the move as a take; the rule book stops at the top card.
-    taken = as_melds(take) + lay(top if top <= ACE else FOUR, 1) if "take" in keys else NOTHING
-    return Move(taken, as_melds(meld), discard[0] if discard else NO_CARD, special, passes, keep_three)
-
-
-def _judge_wilds_past_counting(groups: Sequence[Group]) -> Fault:
-    """Find a meld of naturals or black threes that is given more wilds than a `Melds` can count."""
-    wilds = Counter(
-        min(group.ranks, default=WILD_MELD)
-        for group in groups
-        for card in group.cards
-        if card in (TWO, JOKER)
-    )
-    for rank, count in wilds.items():
-        if rank != WILD_MELD and count > MAX_COPIES:
-            return fault(
-                Reason.TOO_MANY_WILDS if rank <= ACE else Reason.BLACK_THREES_WITH_WILDS, Ranks.of(rank)
-            )
-    return LEGAL
+def read_move(keys: Keys, options: Options, top: int) -> Move:
+    """Return the move among these keys. Use `build_move` instead."""
+    written = validated(WrittenMove, {key: keys.given.get(key) for key in MOVE_KEYS})
+    return build_move(written, options, top, keep_three=keys.flag("keep_three"))

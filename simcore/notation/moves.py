@@ -1,4 +1,4 @@
-"""A move as the keys of a record, and in words."""
+"""Write a move as the keys of a game record, and in words. `cases.build_move` goes the other way."""
 
 from typing import Any
 
@@ -8,16 +8,21 @@ from simcore.engine.state import Move
 
 
 def move_keys(move: Move, top: int) -> dict[str, Any]:
-    """`top` is the card that was on top of the pile: a written take leaves it out."""
+    """Return a move as plain data, such as `{"take": ["KK"], "discard": "4"}`.
+
+    `top` is the card that was on top of the pile. A written take lists only the cards from the hand.
+    """
     keys: dict[str, Any] = {}
     if move.keep_three:
         keys["keep_three"] = True
     if move.take:
-        keys["take"] = groups(move.take - lay(top, 1) if top in move.take.cards else move.take)
+        from_hand = move.take - lay(top, 1) if top in move.take.cards else move.take
+        keys["take"] = groups(from_hand)
     if move.meld:
         keys["meld"] = groups(move.meld)
     if move.discard != NO_CARD:
-        keys["discard"] = SYMBOLS[move.discard] if 0 <= move.discard < NO_CARD else str(move.discard)
+        is_a_card = 0 <= move.discard < NO_CARD  # A faulty strategy can return any number.
+        keys["discard"] = SYMBOLS[move.discard] if is_a_card else str(move.discard)
     if move.special:
         keys["special"] = True
     if move.passes:
@@ -26,7 +31,7 @@ def move_keys(move: Move, top: int) -> dict[str, Any]:
 
 
 def move_words(keys: dict[str, Any]) -> str:
-    """`take the pile with KK, lay 999, discard 4`."""
+    """Return the keys of a move in words, such as `take the pile with KK, lay 999, discard 4`."""
     parts = []
     if "take" in keys:
         parts.append(f"take the pile with {' '.join(keys['take'])}" if keys["take"] else "take the pile")

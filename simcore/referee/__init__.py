@@ -1,1 +1,1 @@
-"""Judges what people write down (turns, scores and game records) by the engine's own rule book."""
+"""Judge what people write down (turns, scores and game records) by the engine's own rule book."""

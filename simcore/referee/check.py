@@ -1,91 +1,123 @@
-"""Is this turn legal?"""
+"""The `check` command, which says whether a written turn is legal, and if not, why.
 
-from collections.abc import Mapping
+The case is set up on an empty table with the player in seat 0, and the engine's rule book judges the move.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from simcore.cards.kinds import NO_CARD, SYMBOLS
+from simcore.cards.kinds import CANASTA_SIZE, FOUR, NO_CARD, SYMBOLS
 from simcore.cards.melds import Melds, groups
 from simcore.cards.packed import NATURALS, NO_RANKS, THREES, Cards
 from simcore.engine.faults import Reason
-from simcore.engine.inquiry import judge_turn
-from simcore.engine.state import CONCEALED, FAULT, IN_PLAY
+from simcore.engine.inquiry import Inquiry, judge_turn
+from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, Game, Table
 from simcore.errors import BadInput
 from simcore.jit import compiled
 from simcore.notation import cases
-from simcore.notation.cards import BARE_THREE
-from simcore.notation.cases import POSITION_KEYS
+from simcore.notation.case_schemas import TurnCase
 from simcore.notation.explanations import explain
+from simcore.notation.melds import Group
 from simcore.notation.moves import move_keys
+from simcore.parsing import normalise_name
 from simcore.rules.loading import presets
-from simcore.rules.options import MAX_TOTAL
-
-TURN_KEYS = ("rules", "set", *POSITION_KEYS, *cases.MOVE_KEYS)
+from simcore.rules.options import Options
+from simcore.schemas import validated
 
 
 def check(case: Mapping[str, Any]) -> dict[str, Any]:
-    """Judge a turn case. `other_presets` lists the presets whose answer to `legal` would be the opposite."""
+    """Judge a turn, and return the answer with the position and the move as they were understood.
+
+    The answer has `legal`, and then either `goes_out` and `concealed` or a `reason`. Its `other_presets`
+    lists the presets under which `legal` would be the opposite.
+    """
     answer = answer_turn(case)
-    position = {key: value for key, value in case.items() if cases.word_of(key) not in ("rules", "set")}
-    answer["other_presets"] = []
+    return {**answer, "other_presets": _presets_that_disagree(case, answer["legal"])}
+
+
+def _presets_that_disagree(case: Mapping[str, Any], is_legal: bool) -> list[str]:
+    turn = {key: value for key, value in case.items() if normalise_name(key) not in ("rules", "set")}
+    names = []
     for name in presets():
         try:
-            if answer_turn({**position, "rules": name})["legal"] != answer["legal"]:
-                answer["other_presets"].append(name)
-        except BadInput:  # The position cannot arise there.
+            answer = answer_turn({**turn, "rules": name})
+        except BadInput:  # The position cannot arise under this preset.
             continue
-    return answer
+        if answer["legal"] != is_legal:
+            names.append(name)
+    return names
 
 
 def answer_turn(case: Mapping[str, Any]) -> dict[str, Any]:
-    keys = cases.Keys(case, TURN_KEYS, "a turn")
-    if "hand" not in keys:
+    """Judge a turn under its own rules only. Return the answer of `check`, without `other_presets`."""
+    turn = validated(TurnCase, case)
+    if turn.hand is None:
         raise BadInput('A turn needs the hand, like --hand "KKK 2 9 5".')
-    rules = keys.rules()
+    rules = turn.load_rules()
     options = rules.options
-    bare_three = BARE_THREE if options.threes == "american" else None
-    hand, pile = cases.any_colour(keys.cards("hand", bare_three), options), keys.cards("pile")
-    ours, theirs = keys.groups("melds", options), keys.groups("their_melds", options)
-    cases.refuse_extra_copies(hand + pile + cases.cards_in(ours + theirs), options)
+    hand = cases.cards_of_key("hand", turn.hand, cases.bare_three_in_hand(options))
+    hand = cases.colour_bare_threes(hand, options)
+    ours = cases.melds_of_key("melds", turn.melds, options)
+    theirs = cases.melds_of_key("their_melds", turn.their_melds, options)
+    cases.refuse_extra_copies([*hand, *turn.pile, *cases.cards_in(ours + theirs)], options)
 
     inquiry = cases.new_inquiry(options)
-    game, table, side = inquiry.game, inquiry.game.table, inquiry.game.table.sides[0]
-    game.hands[0], table.pile, table.top = (
-        cases.packed(hand),
-        cases.packed(pile),
-        pile[-1] if pile else NO_CARD,
-    )
-    side.melds, side.total = (
-        cases.melds_on_table(ours, options),
-        keys.number("score", -MAX_TOTAL, MAX_TOTAL, 0),
-    )
-    table.seats[0].has_melded = keys.flag("has_melded", bool(ours))
-    # Of the other sides' melds, only the ranks of their canastas bear on a turn.
-    finished = NO_RANKS
-    for group in theirs:
-        finished |= cases.melds_on_table([group], options).canastas & NATURALS
-    table.sides[1].melds = Melds.of(Cards.each(finished, 7))
-    table.closed = finished if options.canasta_closes_rank else NO_RANKS
-
-    understood: dict[str, Any] = {
+    game = inquiry.game
+    game.hands[0] = cases.packed(hand)
+    _set_up_table(game.table, turn, ours, theirs, options)
+    verdict, move = _judge(inquiry, turn, options)
+    return {
+        **verdict,
         "rules_name": rules.label,
         "hand": str(game.hands[0]),
         "hand_size": len(hand),
-        "melds": groups(side.melds),
+        "melds": groups(game.table.sides[0].melds),
         "their_melds": list(map(str, theirs)),
-        "pile": " ".join(SYMBOLS[card] for card in pile),
+        "pile": " ".join(SYMBOLS[card] for card in turn.pile),
+        "move": move,
     }
-    threes = (game.hands[0] + table.pile).kinds & THREES
+
+
+def _set_up_table(
+    table: Table, turn: TurnCase, ours: Sequence[Group], theirs: Sequence[Group], options: Options
+) -> None:
+    table.pile = cases.packed(turn.pile)
+    table.top = turn.pile[-1] if turn.pile else NO_CARD
+    table.sides[0].melds = cases.melds_on_table(ours, options)
+    table.sides[0].total = turn.score or 0
+    table.seats[0].has_melded = bool(ours) if turn.has_melded is None else turn.has_melded
+    # Of the other sides' melds, only the ranks of their canastas matter, so side 1 can stand for them all.
+    their_canastas = NO_RANKS
+    for group in theirs:
+        their_canastas |= cases.melds_on_table([group], options).canastas & NATURALS
+    table.sides[1].melds = Melds.of(Cards.each(their_canastas, CANASTA_SIZE))
+    table.closed = their_canastas if options.canasta_closes_rank else NO_RANKS
+
+
+def _judge(inquiry: Inquiry, turn: TurnCase, options: Options) -> tuple[dict[str, Any], Mapping[str, Any]]:
+    """Return the verdict on the turn's move, and the keys of the move as it was understood."""
+    game, top = inquiry.game, inquiry.game.table.top
     try:
-        game.move = cases.read_move(
-            keys, options, table.top, threes.lowest if len(threes) == 1 else bare_three
-        )
+        game.move = cases.build_move(turn, options, top, _bare_three_as_discard(game, options))
     except cases.UnplayableMove as error:
-        return {"legal": False, "reason": explain(error.fault, options, 0), **understood, "move": error.move}
+        return {"legal": False, "reason": explain(error.fault, options, 0)}, error.move
     ending = compiled(judge_turn)(inquiry)
-    understood["move"] = move_keys(game.move, table.top if table.top in NATURALS else 0)
+    # Where no natural is on top, `build_move` has marked a take with a four, which is left out again here.
+    move = move_keys(game.move, top if top in NATURALS else FOUR)
     if ending == FAULT:
-        reason = explain(game.fault, options, side.minimum)
-        if game.fault.reason == Reason.NOT_HELD and game.move.take and table.top in game.fault.ranks:
-            reason += " A take lists only the cards from the hand: leave the top card out."
-        return {"legal": False, "reason": reason, **understood}
-    return {"legal": True, "goes_out": ending != IN_PLAY, "concealed": ending == CONCEALED, **understood}
+        return {"legal": False, "reason": _reason(game, options)}, move
+    return {"legal": True, "goes_out": ending != IN_PLAY, "concealed": ending == CONCEALED}, move
+
+
+def _bare_three_as_discard(game: Game, options: Options) -> int | None:
+    """Return what a discard written `3` means. It needs no colour if the player could hold only one."""
+    threes = (game.hands[0] + game.table.pile).kinds & THREES
+    return threes.lowest if len(threes) == 1 else cases.bare_three_in_hand(options)
+
+
+def _reason(game: Game, options: Options) -> str:
+    """Explain the game's fault, with a hint if the user seems to have listed the top card in the take."""
+    reason = explain(game.fault, options, game.table.sides[0].minimum)
+    if game.fault.reason == Reason.NOT_HELD and game.move.take and game.table.top in game.fault.ranks:
+        reason += " A take lists only the cards from the hand: leave the top card out."
+    return reason

@@ -1,5 +1,11 @@
-"""Assumes what a user left out of a position: the sizes of the stock and the hands, and the tabled threes."""
+"""Assume the counts that a user left out of a position: the stock, the hand sizes and the tabled threes.
 
+Every card that the player cannot see must lie somewhere: in another hand, the stock, a talon, the forgotten
+part of the pile, or among tabled threes that were not given. Each missing count starts at a typical value,
+and the guesses are then adjusted until they add up to the deck. The player is in seat 0 and on side 0.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
@@ -10,122 +16,231 @@ from simcore.errors import BadInput
 from simcore.text import counted, listed
 
 # A player whose side has laid much has also taken piles, and seldom holds fewer cards than this.
-_SMALL_HAND = 5
-# How many more cards than he was dealt a player is taken to hold, at the most.
-_LARGE_GAIN = 4
+_SMALLEST_USUAL_HAND = 5
+# A guessed hand is never adjusted to more than this many cards above the number dealt.
+_LARGEST_USUAL_GAIN = 4
 
 
-class Counts(NamedTuple):
-    """What was given. Seat 0 and side 0 are the player's."""
+class GivenCounts(NamedTuple):
+    """What the user said about where the unseen cards are. None stands for a count that was left out."""
 
     stock: int | None
-    hand_sizes: list[int | None]
-    """Of the other seats."""
-    has_threes: list[bool]
-    """By side."""
+    hand_sizes: Sequence[int | None]
+    """The hand size of each other player, in order of play."""
+    sides_with_unknown_threes: Sequence[int]
+    hidden_pile: int
+    """The number of unknown cards in the pile."""
+    in_talons: int
+    """The number of cards in talons, earned or not."""
+
+
+class Guesses(NamedTuple):
+    """What was assumed."""
+
+    sentences: list[str]
+    extra_pile_cards: int
+    """The number of unknown cards that were added to the pile, since they had no other place."""
 
 
 def may_lie_hidden(rules: TableRules) -> Ranks:
-    """What a forgotten card of the pile can be. One that freezes it lies crosswise, where all can see it."""
+    """Return the kinds that a forgotten card of the pile can be.
+
+    A card that freezes the pile is not among them: it lies crosswise, where all can see it.
+    """
     return NATURALS | (THREES - rules.bonus_threes)
 
 
-def fill_in(game: Game, given: Counts, hidden_pile: int, in_talons: int) -> tuple[list[str], int]:
-    """Gives every card a place. Returns what it assumed, and how many more unknown cards lie in the pile."""
-    table, rules, unseen = game.table, game.table.rules, view_of(game).unseen
-    seats = list(table.seats)[1 : rules.players]
-    least = [max(seat.known.size, 1) for seat in seats]
-    sizes = [size or max(_usual_size(game, n + 1), least[n]) for n, size in enumerate(given.hand_sizes)]
-    if any(size < fewest for size, fewest in zip(sizes, least, strict=True)):
-        raise BadInput("known names more cards of a player than hand_sizes gives him. Check the two.")
-    free = [n for n, size in enumerate(given.hand_sizes) if size is None]
-    loose = list(unseen.only(rules.bonus_threes))
-    to_place = unseen.size - hidden_pile - in_talons + sum(seat.known.size for seat in seats)
-    takers = [side for side, is_given in enumerate(given.has_threes) if not is_given]
+def assume_missing_counts(game: Game, given: GivenCounts) -> Guesses:
+    """Set the game's stock, hand sizes and tabled threes, or refuse counts that cannot add up to the deck."""
+    placement = _Placement(game, given)
+    placement.balance()
+    placement.refuse_if_impossible()
+    placement.apply()
+    return Guesses(placement.sentences(), placement.extra_pile_cards)
 
-    # A player who has yet to take a turn, or who keeps a three toward a straight, holds threes in his hand.
-    in_hands = sum(_most_threes_held(game, seat) for seat in range(1, rules.players))
-    tabled = 0
-    if given.stock is None and takers:
-        drawn_share = 1 - (to_place - sum(sizes) + in_talons) / rules.deck_size
-        due = round(rules.deck.only(rules.bonus_threes).size * drawn_share / rules.sides)
-        tabled = min(due, len(loose) // len(takers)) * len(takers) if rules.american_threes else 0
-    elif given.stock is not None and takers:
-        drawn_share = 1 - given.stock / rules.deck_size
-        tabled = (
-            int(len(loose) * drawn_share / len(takers)) * len(takers)
-            if free
-            else to_place - sum(sizes) - given.stock
-        )
-        tabled = min(max(tabled, len(loose) - given.stock - in_talons, 0), len(loose))
-    stock = max(to_place - sum(sizes) - tabled, len(loose) - tabled) if given.stock is None else given.stock
-    more_hidden = 0
-    while (spare := to_place - tabled - stock - more_hidden - sum(sizes)) and free:
-        # Only taking the pile, melding or drawing two changes the size of a hand.
-        able = [n for n in free if table.sides[seats[n].side].melds or (spare > 0 and rules.draw > 1)]
-        able = [
-            n
-            for n in able
-            if (sizes[n] < rules.hand_size + _LARGE_GAIN if spare > 0 else sizes[n] > least[n])
-        ]
-        if able:
-            sizes[(min if spare > 0 else max)(able, key=lambda n: sizes[n])] += 1 if spare > 0 else -1
-        elif 0 < spare <= unseen.only(may_lie_hidden(rules)).size - hidden_pile:
-            more_hidden = spare
+
+class _Placement:
+    """The number of unseen cards in each place, starting from what was given and from typical values."""
+
+    def __init__(self, game: Game, given: GivenCounts) -> None:
+        self.game = game
+        self.rules = game.table.rules
+        self.given = given
+        self.unseen = view_of(game).unseen
+        self.unseen_threes = list(self.unseen.only(self.rules.bonus_threes))
+
+        given_sizes = dict(enumerate(given.hand_sizes, 1))
+        self.guessed_seats = [seat for seat, size in given_sizes.items() if size is None]
+        self.hand_sizes = {seat: self._first_hand_size(seat, size) for seat, size in given_sizes.items()}
+        # The hand sizes include the cards that are known to be in those hands, so this count does too.
+        known = sum(game.table.seats[seat].known.size for seat in given_sizes)
+        self.cards_to_place = self.unseen.size + known - given.hidden_pile - given.in_talons
+
+        self.tabled_threes = self._guess_tabled_threes()
+        if given.stock is None:
+            self.stock = max(self.outside_hands - self.tabled_threes, self.untabled_threes)
         else:
-            break
-    if spare:
-        raise BadInput(
-            f"That {'leaves' if spare > 0 else 'needs'} {counted(abs(spare), 'card')} "
-            f"{'with no place' if spare > 0 else 'more than there are'}: the packs hold {rules.deck_size}. "
-            "Check the stock, the hand sizes and the pile (? is an unknown card), or leave a size out."
-        )
-    if len(loose) - tabled > stock + in_talons + in_hands:
-        raise BadInput(
-            f"{counted(len(loose) - tabled, 'bonus three')} not on the table cannot all lie in a stock of {stock}. "
-            "Check the threes, or leave them out."
-        )
+            self.stock = given.stock
+        self.extra_pile_cards = 0
 
-    table.stock = stock
-    for seat, size in zip(seats, sizes, strict=True):
-        seat.hand_size = size
-    for n, three in enumerate(loose[:tabled]):
-        table.sides[takers[n % len(takers)]].threes += Cards.of(three)
-    assumed = [f"The stock has {counted(stock, 'card')}."] * (given.stock is None)
-    if free:
-        assumed.append(f"The other players hold {listed(sizes)} cards, in order of play.")
-    if takers:
-        shared = f"{counted(tabled, 'other bonus three')} on the table, shared out as shown"
-        assumed.append(
-            f"There {'is' if tabled == 1 else 'are'} {shared}."
-            if tabled
-            else "No other bonus three is tabled."
-        )
-    if more_hidden:
-        assumed.append(f"The pile has {counted(more_hidden, 'more card')}, since they have no other place.")
-    return assumed, more_hidden
+    @property
+    def outside_hands(self) -> int:
+        """The cards that are left to place once the hands are filled."""
+        return self.cards_to_place - sum(self.hand_sizes.values())
+
+    @property
+    def untabled_threes(self) -> int:
+        return len(self.unseen_threes) - self.tabled_threes
+
+    @property
+    def surplus(self) -> int:
+        """The cards that have no place yet. This is negative if the places need more cards than there are."""
+        return self.outside_hands - self.tabled_threes - self.stock - self.extra_pile_cards
+
+    def _fewest_cards(self, seat: int) -> int:
+        return max(self.game.table.seats[seat].known.size, 1)
+
+    def _first_hand_size(self, seat: int, given_size: int | None) -> int:
+        if given_size is None:
+            return max(_usual_hand_size(self.game, seat), self._fewest_cards(seat))
+        if given_size < self._fewest_cards(seat):
+            raise BadInput("known names more cards of a player than hand_sizes gives him. Check the two.")
+        return given_size
+
+    def _guess_tabled_threes(self) -> int:
+        """Return how many of the unseen bonus threes are on the table, among the sides that gave none.
+
+        The guess follows the share of the deck that has been drawn, and is the same for each of those sides.
+        """
+        rules, given = self.rules, self.given
+        sides = len(given.sides_with_unknown_threes)
+        unseen_threes = len(self.unseen_threes)
+        if sides == 0:
+            return 0
+        if given.stock is None:
+            if not rules.american_threes:
+                return 0
+            drawn_share = 1 - (self.outside_hands + given.in_talons) / rules.deck_size
+            per_side = round(rules.deck.only(rules.bonus_threes).size * drawn_share / rules.sides)
+            return min(per_side, unseen_threes // sides) * sides
+
+        if self.guessed_seats:
+            drawn_share = 1 - given.stock / rules.deck_size
+            tabled = int(unseen_threes * drawn_share / sides) * sides
+        else:  # Every other count was given, so the threes must make up the difference.
+            tabled = self.outside_hands - given.stock
+        with_no_other_place = unseen_threes - given.stock - given.in_talons
+        return min(max(tabled, with_no_other_place, 0), unseen_threes)
+
+    def balance(self) -> None:
+        """Remove the surplus by adjusting the guessed hands evenly. What they cannot hold joins the pile."""
+        if not self.guessed_seats:
+            return
+        while self.surplus < 0:
+            seats = [seat for seat in self.guessed_seats if self._may_shrink(seat)]
+            if not seats:
+                return
+            self.hand_sizes[max(seats, key=lambda seat: self.hand_sizes[seat])] -= 1
+        while self.surplus > 0:
+            seats = [seat for seat in self.guessed_seats if self._may_grow(seat)]
+            if not seats:
+                break
+            self.hand_sizes[min(seats, key=lambda seat: self.hand_sizes[seat])] += 1
+        room_in_pile = self.unseen.only(may_lie_hidden(self.rules)).size - self.given.hidden_pile
+        if self.surplus <= room_in_pile:
+            self.extra_pile_cards = self.surplus
+
+    def _has_opened(self, seat: int) -> bool:
+        table = self.game.table
+        return bool(table.sides[table.seats[seat].side].melds)
+
+    def _may_shrink(self, seat: int) -> bool:
+        """Return whether this hand could be smaller. Only melding makes a hand smaller."""
+        return self._has_opened(seat) and self.hand_sizes[seat] > self._fewest_cards(seat)
+
+    def _may_grow(self, seat: int) -> bool:
+        """Return whether this hand could be larger. Only taking the pile or drawing two makes it larger."""
+        may_have_gained = self._has_opened(seat) or self.rules.draw > 1
+        return may_have_gained and self.hand_sizes[seat] < self.rules.hand_size + _LARGEST_USUAL_GAIN
+
+    def refuse_if_impossible(self) -> None:
+        """Refuse counts that do not add up to the deck, or that leave a bonus three nowhere to be."""
+        if self.surplus:
+            cards = counted(abs(self.surplus), "card")
+            if self.surplus > 0:
+                problem = f"That leaves {cards} with no place"
+            else:
+                problem = f"That needs {cards} more than there are"
+            raise BadInput(
+                f"{problem}: the packs hold {self.rules.deck_size}. "
+                "Check the stock, the hand sizes and the pile (? is an unknown card), or leave a size out."
+            )
+        room_in_hands = sum(_most_threes_held(self.game, seat) for seat in self.hand_sizes)
+        if self.untabled_threes > self.stock + self.given.in_talons + room_in_hands:
+            raise BadInput(
+                f"{counted(self.untabled_threes, 'bonus three')} not on the table cannot all lie in a stock "
+                f"of {self.stock}. Check the threes, or leave them out."
+            )
+
+    def apply(self) -> None:
+        """Write the counts into the game, giving the tabled threes to their sides in turn."""
+        table = self.game.table
+        table.stock = self.stock
+        for seat, size in self.hand_sizes.items():
+            table.seats[seat].hand_size = size
+        sides = self.given.sides_with_unknown_threes
+        for index, three in enumerate(self.unseen_threes[: self.tabled_threes]):
+            table.sides[sides[index % len(sides)]].threes += Cards.of(three)
+
+    def sentences(self) -> list[str]:
+        """Return a sentence for each count that was guessed."""
+        assumed = []
+        if self.given.stock is None:
+            assumed.append(f"The stock has {counted(self.stock, 'card')}.")
+        if self.guessed_seats:
+            sizes = listed(self.hand_sizes.values())
+            assumed.append(f"The other players hold {sizes} cards, in order of play.")
+        if self.tabled_threes:
+            verb = "is" if self.tabled_threes == 1 else "are"
+            threes = counted(self.tabled_threes, "other bonus three")
+            assumed.append(f"There {verb} {threes} on the table, shared out as shown.")
+        elif self.given.sides_with_unknown_threes:
+            assumed.append("No other bonus three is tabled.")
+        if self.extra_pile_cards:
+            cards = counted(self.extra_pile_cards, "more card")
+            assumed.append(f"The pile has {cards}, since they have no other place.")
+        return assumed
 
 
-def _most_threes_held(game: Game, index: int) -> int:
-    rules, seat = game.table.rules, game.table.seats[index]
+def _most_threes_held(game: Game, seat: int) -> int:
+    """Return the most bonus threes that this player could have in his hand.
+
+    American threes stay in the hand until the player's first turn. Later he may keep one toward a straight.
+    """
+    rules = game.table.rules
     if not rules.american_threes:
         return 0
-    return rules.hand_size if seat.turns == 0 else int(rules.straight > 0)
+    if game.table.seats[seat].turns == 0:
+        return rules.hand_size
+    return 1 if rules.straight > 0 else 0
 
 
-def _usual_size(game: Game, index: int) -> int:
-    """Return the likely size of a hand: the deal, with its share of the side's talon, less its share of the melds."""
+def _usual_hand_size(game: Game, seat: int) -> int:
+    """Return a hand's likely size: the deal, plus a share of the side's talon, less a share of its melds."""
     table, rules = game.table, game.table.rules
-    seat_count, side = rules.players // rules.sides, index % rules.sides
+    players_per_side = rules.players // rules.sides
+    side = seat % rules.sides
     melds = table.sides[side].melds
     size = float(rules.hand_size)
     if rules.draw > 1:
-        # Each turn adds a card to a hand and to the pile, so the others have gained about as much as the player.
-        own_gain = game.hands[0].size + table.sides[0].melds.cards.size / seat_count - rules.hand_size
+        # Each turn adds a card to a hand and to the pile, so the others have gained about as much as seat 0.
+        own_gain = game.hands[0].size + table.sides[0].melds.cards.size / players_per_side - rules.hand_size
         size += max(own_gain, table.pile.size / rules.players)
     if melds:
-        is_waiting = any(table.seats[seat].talon_size for seat in range(side, rules.players, rules.sides))
+        talon_waits = any(
+            table.seats[member].talon_size for member in range(side, rules.players, rules.sides)
+        )
         # Which side opened first is not known, so each is given the mean of the talons that were earned.
-        talon = 0 if is_waiting else sum(list(rules.talons)[: table.openings]) / table.openings
-        size += (talon - melds.cards.size) / seat_count
-    return max(round(size), min(_SMALL_HAND, rules.hand_size))
+        talon = 0 if talon_waits else sum(list(rules.talons)[: table.openings]) / table.openings
+        size += (talon - melds.cards.size) / players_per_side
+    return max(round(size), min(_SMALLEST_USUAL_HAND, rules.hand_size))
