@@ -10,6 +10,7 @@ import tomllib
 from pathlib import Path
 
 from simcore.api import (
+    ACE,
     BLACK_THREE,
     NATURALS,
     NEVER,
@@ -30,45 +31,52 @@ from simcore.api import (
     must_take,
     outline,
 )
-from strategies.habits import Habits, rules_of_thumb_without_effect
+from strategies.habits import Habits
 from strategies.tactics import discarding, melding, sevens_and_aces, special_hands, timing
+from strategies.without_effect import rules_of_thumb_without_effect
 
 Params = Habits
 WITHOUT_EFFECT = rules_of_thumb_without_effect
 TUNED = tomllib.loads(Path(__file__).with_name("club_tuned.toml").read_text("utf-8"))
 
+_ACE_POINTS = card_points(ACE)
+
 
 def take(view: View, params: Params) -> Melds:
+    """Take the pile to open, to finish a canasta or to lay off, and otherwise only if it is big enough."""
     if must_take(view):
         return lay(view.top, 1)
     laid = cheapest_take(view, params.wild_price)
-    if not laid or _is_chasing(view, params):
+    if not laid or _is_chasing_special_hand(view, params):
         return NOTHING
     after = view.after_take(laid)
     if not can_stay(after):
-        return laid if _wants_out(after, going_out(after), params) else NOTHING
+        return laid if _wants_to_go_out(after, going_out(after), params) else NOTHING
     if sevens_and_aces.take_risks_fine(view, laid, params.pure_meld_from, params.trap_stock):
         return NOTHING
     if not view.opened or after.melds.canastas != view.melds.canastas:
         return laid
     if laid.cards.wilds:
         return laid if view.pile.size >= params.take_wild_from else NOTHING
-    return laid if view.top in view.melds.cards or view.pile.size >= params.take_pair_from else NOTHING
+    joins_a_meld = view.top in view.melds.cards
+    return laid if joins_a_meld or view.pile.size >= params.take_pair_from else NOTHING
 
 
 def meld(view: View, params: Params) -> Melds:
+    """Go out if that is forced or wanted. Otherwise open, or add to the side's melds."""
     out = going_out(view)
-    if not can_stay(view) or (out and _wants_out(view, out, params)):
+    if not can_stay(view) or (out and _wants_to_go_out(view, out, params)):
         return out
-    closing = timing.deal_is_closing(view, params.unload_stock, params.unload_hand)
+    is_closing = timing.deal_is_closing(view, params.unload_stock, params.unload_hand)
     if view.opened:
-        return melding.without_going_out(view, _build(view, NOTHING, closing, params))
-    return _open(view, closing, params)
+        return melding.without_going_out(view, _worth_laying(view, NOTHING, is_closing, params))
+    return _open(view, is_closing, params)
 
 
 def discard(view: View, params: Params) -> int:
+    """Discard a surplus seven or ace, a black three, a wild to freeze the pile, or the cheapest natural."""
     allowed = discards(view)
-    if _is_chasing(view, params):
+    if _is_chasing_special_hand(view, params):
         allowed = (allowed & special_hands.spare_cards(view).kinds).otherwise(allowed)
     surplus = allowed & sevens_and_aces.surplus(view, params.sevens_kept, params.pure_meld_from)
     if surplus:
@@ -78,14 +86,15 @@ def discard(view: View, params: Params) -> int:
         return BLACK_THREE
     if not naturals:
         return allowed.lowest
+
     card = _cheapest_natural(view, naturals, params)
-    feeds = card in discarding.feeding_ranks(view)
-    if BLACK_THREE in allowed and feeds:
+    feeds_their_meld = card in discarding.feeding_ranks(view)
+    if BLACK_THREE in allowed and feeds_their_meld:
         return BLACK_THREE
-    if allowed & WILDS and discarding.should_freeze(
-        view, params.freeze_at, 0 if feeds else params.freeze_melds
-    ):
-        return (allowed & WILDS).lowest
+    wilds = allowed & WILDS
+    melds_needed = 0 if feeds_their_meld else params.freeze_melds
+    if wilds and discarding.should_freeze(view, params.freeze_at, melds_needed):
+        return wilds.lowest
     return card
 
 
@@ -106,12 +115,13 @@ def show_special(view: View, params: Params) -> bool:
 
 
 @inline
-def _is_chasing(view: View, params: Params) -> bool:
+def _is_chasing_special_hand(view: View, params: Params) -> bool:
     return view.rules.special_hands and special_hands.is_near(view, params.chase_within)
 
 
 @outline
-def _wants_out(view: View, out: Melds, params: Params) -> bool:
+def _wants_to_go_out(view: View, out: Melds, params: Params) -> bool:
+    """Return whether to go out by laying `out`. The first consideration that applies decides."""
     if params.mind_score and timing.ends_game(view, out):
         return timing.wins_game(view, out)
     if timing.deal_is_closing(view, params.unload_stock, params.unload_hand):
@@ -129,37 +139,51 @@ def _wants_out(view: View, out: Melds, params: Params) -> bool:
 
 
 @outline
-def _open(view: View, closing: bool, params: Params) -> Melds:
+def _open(view: View, is_closing: bool, params: Params) -> Melds:
+    """Return the cards with which to open from the hand, or NOTHING to wait.
+
+    `is_closing` says that the deal is about to end, which overrides every reason to wait.
+    """
     is_waiting = view.minimum <= params.open_wait_up_to and view.turn <= params.open_wait
-    if not closing and (is_waiting or _is_chasing(view, params)):
+    if not is_closing and (is_waiting or _is_chasing_special_hand(view, params)):
         return NOTHING
-    start = sevens_and_aces.bold_melds(view, params.pure_meld_from, params.wild_meld_from)
-    price = params.wild_price if closing or view.minimum >= params.opening_wilds_from else float(NEVER)
-    opening = cheapest_opening(view, price, start)
-    if start and not opening:
-        opening = cheapest_opening(view, price)
-    if not opening or (not closing and view.after(opening).hand.size <= params.open_keeping):
+
+    may_use_wilds = is_closing or view.minimum >= params.opening_wilds_from
+    wild_price = params.wild_price if may_use_wilds else float(NEVER)
+    bold_melds = sevens_and_aces.bold_melds(view, params.pure_meld_from, params.wild_meld_from)
+    opening = cheapest_opening(view, wild_price, bold_melds)
+    if bold_melds and not opening:
+        opening = cheapest_opening(view, wild_price)
+    if not opening or (not is_closing and view.after(opening).hand.size <= params.open_keeping):
         return NOTHING
-    laid = _build(view, opening, closing, params)
-    if params.open_cheaply and not closing:
+
+    laid = _worth_laying(view, opening, is_closing, params)
+    if params.open_cheaply and not is_closing:
+        # Beyond the opening itself, lay only what makes a canasta.
         laid = opening + (laid - opening).only(laid.canastas)
     return laid if can_lay(view, laid) and view.after(laid).hand.size >= 2 else opening
 
 
 @inline
-def _build(view: View, opening: Melds, closing: bool, params: Params) -> Melds:
-    """All that is worth laying, `opening` included."""
+def _worth_laying(view: View, opening: Melds, is_closing: bool, params: Params) -> Melds:
+    """Return all that is worth laying, `opening` included. The caller checks that it is legal."""
     laid = opening + melding.safe_to_lay(view.after(opening))
     if view.rules.pure_sevens_and_aces or view.rules.wild_melds:
         laid = sevens_and_aces.with_bold_melds(view, laid, params.pure_meld_from, params.wild_meld_from)
-    hurried = closing or timing.threes_at_stake(view) >= params.rush_threes
+    is_hurried = is_closing or timing.threes_at_stake(view) >= params.rush_threes
     if view.hand.wilds:
-        spared = melding.live_naturals(view, laid, NEVER if hurried else params.keep_pure_from)
-        laid = melding.finish_canastas(view, laid, spared, 0 if hurried else params.wilds_kept)
-        if closing or view.hand.wilds > params.wilds_hoarded:
-            laid = melding.unload_wilds(view, laid, 0 if closing else params.wilds_hoarded)
-    if closing or opening:
+        kept_pure = melding.live_naturals(view, laid, NEVER if is_hurried else params.keep_pure_from)
+        laid = melding.finish_canastas(view, laid, kept_pure, 0 if is_hurried else params.wilds_kept)
+        if is_closing or view.hand.wilds > params.wilds_hoarded:
+            laid = melding.unload_wilds(view, laid, 0 if is_closing else params.wilds_hoarded)
+    if is_closing or opening:
         return laid
+    return _hold_back_for_pile(view, laid, params)
+
+
+@inline
+def _hold_back_for_pile(view: View, laid: Melds, params: Params) -> Melds:
+    """Return `laid`, less the cards that are better kept in hand for taking the pile."""
     if params.cap_at_four and view.rules.closed_canastas:
         laid = melding.cap_at_four(view, laid)
     holds_from = params.hold_frozen_from if view.frozen else params.hold_pair_from
@@ -170,15 +194,21 @@ def _build(view: View, opening: Melds, closing: bool, params: Params) -> Melds:
 
 @inline
 def _cheapest_natural(view: View, choices: Ranks, params: Params) -> int:
-    """Weighs what each card is worth to the hand against what it could give away."""
+    """Return the natural that costs least to discard.
+
+    The cost adds up the card's use to the hand, its points, and the risk that it gives the pile away. A cost
+    of 1 is that of breaking up a pair.
+    """
     outlook = discarding.outlook(view, params.count_cards)
     pile = view.pile.size
+    # A risk weighs more on a bigger pile. On a pile under `dump_below` it counts in the card's favour.
     stake = 1 + pile / 4 if pile >= params.dump_below else -0.25
-    best, best_cost = choices.lowest, 1e9
-    unwise = sevens_and_aces.filling_the_pile(view, params.sevens_in_pile)
-    for card in (choices - unwise).otherwise(choices):
+    best = choices.lowest
+    best_cost = 1e9
+    avoided = sevens_and_aces.filling_the_pile(view, params.sevens_in_pile)
+    for card in (choices - avoided).otherwise(choices):
         cost = discarding.use_in_hand(view, card, pile >= params.bait_from)
-        cost += params.discard_low / 20 * card_points(card)
+        cost += params.discard_low / _ACE_POINTS * card_points(card)
         cost += stake * params.fear_melds * discarding.meld_risk(view, outlook, card)
         cost += stake * params.fear_pairs * discarding.hand_risk(view, outlook, card, params.trust_discards)
         if cost < best_cost:

@@ -1,6 +1,6 @@
 """Takes every pile, melds everything, goes out at once and throws its lowest single card.
 
-It is the baseline, and it never looks at the opponents. Under `classic` it is the player of the C yardstick;
+It is the baseline, and it never looks at the opponents. Its play is defined for the `classic` rules, and
 under other rules it makes the nearest legal play.
 """
 
@@ -33,14 +33,19 @@ from simcore.api import (
 from strategies.tactics.melding import finish_canasta, safe_to_lay
 from strategies.tactics.sevens_and_aces import crowded_ranks, starts_fined_meld
 
+# Conditions on the cards are joined by `&` here, not `and`, which saves an unpredictable branch.
+
 
 def take(view: View, params: object) -> Melds:
-    top, held = view.top, view.hand.count(view.top)
+    """Take the pile whenever possible: by a lay-off, else with a pair, else with a natural and a wild."""
+    top = view.top
+    held = view.hand.count(top)
     if not view.opened:
-        laid = _opening_take(view) if held >= 2 else NOTHING
+        laid = _opening_with_pile(view) if held >= 2 else NOTHING
     else:
-        lays_off = (top in view.melds.cards) & (not view.frozen) & _may_lay_off(view)
-        laid = lay(top, 1 if lays_off else min(held, 2) + 1)
+        lays_off = (top in view.melds.cards) & (not view.frozen) & _rules_allow_lay_off(view)
+        from_hand = 0 if lays_off else min(held, 2)
+        laid = lay(top, from_hand + 1)
         if (not lays_off) & (held < 2):
             laid += lay_wilds(top, 1, view.hand)
     if not laid or starts_fined_meld(view, laid) or not can_take(view, laid):
@@ -50,21 +55,25 @@ def take(view: View, params: object) -> Melds:
 
 
 def meld(view: View, params: object) -> Melds:
+    """Open as soon as possible, lay every natural, finish canastas with wilds, and go out if that can be."""
     opening = NOTHING
     if not view.opened:
         opening = _opening(view, view.hand, NOTHING)
         if not opening:
             return NOTHING
-    laid = _build(view, opening)
+    laid = _everything(view, opening)
+    # An ordinary turn is legal as planned, so the slow check is left for the others.
     if not opening and can_stay(view.after(laid)) and BLACK_THREE not in laid.cards:
         return laid
-    return _first_legal(view, laid, opening)
+    return _nearest_legal(view, laid, opening)
 
 
 def discard(view: View, params: object) -> int:
+    """Discard a black three, else a seven or ace that risks a fine, else the lowest single or lowest card."""
     allowed = discards(view)
-    first = (allowed & Ranks.of(BLACK_THREE)).otherwise(allowed & crowded_ranks(view))
-    return first.otherwise(allowed & view.hand.exactly(1)).otherwise(allowed).lowest
+    urgent = (allowed & Ranks.of(BLACK_THREE)).otherwise(allowed & crowded_ranks(view))
+    singles = allowed & view.hand.exactly(1)
+    return urgent.otherwise(singles).otherwise(allowed).lowest
 
 
 def ask(view: View, params: object) -> bool:
@@ -84,11 +93,13 @@ def show_special(view: View, params: object) -> bool:
 
 
 @inline
-def _may_lay_off(view: View) -> bool:
+def _rules_allow_lay_off(view: View) -> bool:
+    """Return False if the top card would go on a finished canasta, and the rules forbid taking it so."""
     return view.rules.take_onto_canasta or view.melds.sizes.count(view.top) < CANASTA_SIZE
 
 
-def _opening_take(view: View) -> Melds:
+def _opening_with_pile(view: View) -> Melds:
+    """Return an opening that takes the pile with a natural pair, or NOTHING."""
     top = view.top
     if view.rules.top_counts:
         return _opening(view, view.hand + Cards.of(top), NOTHING)
@@ -99,51 +110,76 @@ def _opening_take(view: View) -> Melds:
 
 
 def _opening(view: View, hand: Cards, uncounted: Melds) -> Melds:
-    """Every set; while short of the minimum, pairs with a wild, then single wilds. NOTHING if that fails."""
+    """Return an opening of every set in `hand`, with wilds if it needs them, or NOTHING if that falls short.
+
+    The `uncounted` cards are laid too, but their points do not count toward the minimum.
+    """
+    laid = _all_sets(view, hand, uncounted)
+    shortfall = view.minimum - laid.points
+    if shortfall > 0 and view.rules.splash and laid.natural_canastas:
+        shortfall = 0
+    spare = hand - laid.cards
+    pairs = spare.at_least(2) - laid.ranks
+    usable = spare.only(WILDS | (pairs if spare.wilds else NO_RANKS))
+    if (shortfall > 0) & (shortfall <= usable.points):
+        laid, shortfall = _top_up_with_wilds(view, laid, spare, pairs, shortfall)
+    return laid + uncounted if shortfall <= 0 and laid else NOTHING
+
+
+@inline
+def _all_sets(view: View, hand: Cards, uncounted: Melds) -> Melds:
+    """Return every set of three or more naturals in `hand` that may be laid and risks no fine."""
     sets = hand.only(hand.at_least(3) - view.closed_ranks)
     if view.rules.closed_canastas:
         sets = sets.common(Cards.each(NATURALS, CANASTA_SIZE) - uncounted.naturals)
     laid = Melds.of(sets)
     if view.rules.pure_sevens_and_aces:
         laid -= laid.only(fined_melds(view.rules, laid))
-    short = view.minimum - laid.points
-    if short > 0 and view.rules.splash and laid.natural_canastas:
-        short = 0
-    spare = hand - laid.cards
-    pairs = spare.at_least(2) - laid.ranks
-    if (short > 0) & (short <= spare.only(WILDS | (pairs if spare.wilds else NO_RANKS)).points):
-        room = wild_room(view, laid + Melds.of(Cards.each(pairs, 2)))
-        if view.rules.opening_needs_wild_free_meld:
-            room = room.only(NATURALS - Ranks.of(laid.ranks.lowest))
-        while short > 0 and spare.wilds and room:
-            rank = (room.kinds & pairs).otherwise(room.kinds).highest
-            naturals, wild = spare.count(rank) * (rank in pairs), JOKER if JOKER in spare else TWO
-            more = lay(rank, naturals) + lay_wilds(rank, 1, spare)
-            laid, spare, room, pairs = (
-                laid + more,
-                spare - more.cards,
-                room - Cards.of(rank),
-                pairs - Ranks.of(rank),
-            )
-            short -= naturals * card_points(rank) + card_points(wild)
-    return laid + uncounted if short <= 0 and laid else NOTHING
+    return laid
 
 
 @inline
-def _build(view: View, opening: Melds) -> Melds:
-    """Every natural; wilds that finish canastas, highest first; and the rest if that goes out."""
+def _top_up_with_wilds(
+    view: View, laid: Melds, spare: Cards, pairs: Ranks, shortfall: int
+) -> tuple[Melds, int]:
+    """Add wilds to an opening that is `shortfall` points short, and return it with what it still lacks.
+
+    The wilds come from the `spare` cards. They go with the `pairs` first and then on the sets, highest first.
+    """
+    room = wild_room(view, laid + Melds.of(Cards.each(pairs, 2)))
+    if view.rules.opening_needs_wild_free_meld:
+        room = room.only(NATURALS - Ranks.of(laid.ranks.lowest))
+    while shortfall > 0 and spare.wilds and room:
+        rank = (room.kinds & pairs).otherwise(room.kinds).highest
+        naturals = spare.count(rank) * (rank in pairs)  # A rank that is laid already gets only the wild.
+        wild = JOKER if JOKER in spare else TWO
+        more = lay(rank, naturals) + lay_wilds(rank, 1, spare)
+        laid += more
+        spare -= more.cards
+        room -= Cards.of(rank)
+        pairs -= Ranks.of(rank)
+        shortfall -= naturals * card_points(rank) + card_points(wild)
+    return laid, shortfall
+
+
+@inline
+def _everything(view: View, opening: Melds) -> Melds:
+    """Return `opening`, every natural, the wilds that finish canastas, and the rest if that goes out."""
     laid = opening + safe_to_lay(view.after(opening))
     melds = view.melds + laid
-    within_reach = melds.sizes.at_least(CANASTA_SIZE - min(view.hand.wilds, 3)) & melds.cards.at_least(4)
+    large_enough = melds.sizes.at_least(CANASTA_SIZE - min(view.hand.wilds, 3))
+    within_reach = large_enough & melds.cards.at_least(4)
     for rank in (within_reach - melds.canastas).downward:
         laid += finish_canasta(view, laid, rank)
-    if ((view.hand - laid.cards).only(NATURALS).size <= 1) & bool((view.melds + laid).canastas):
+    naturals_left = (view.hand - laid.cards).only(NATURALS).size
+    has_canasta = bool((view.melds + laid).canastas)
+    if (naturals_left <= 1) & has_canasta:
         return _with_the_rest(view, laid)
     return laid
 
 
 def _with_the_rest(view: View, laid: Melds) -> Melds:
-    """Adds three or more black threes and then spare wilds, if that goes out."""
+    """Return `laid` with the black threes and the spare wilds if that goes out, and else `laid` alone."""
     left = view.hand - laid.cards
     out = laid
     if left.count(BLACK_THREE) >= 3:
@@ -151,27 +187,27 @@ def _with_the_rest(view: View, laid: Melds) -> Melds:
         left = view.hand - out.cards
     if left.size - left.wilds > 1:
         return laid
-    must_empty = view.rules.black_threes_last_act and BLACK_THREE in out.cards
-    while left.size > (0 if must_empty else 1) and left.wilds:
+    must_empty_hand = view.rules.black_threes_last_act and BLACK_THREE in out.cards
+    cards_to_keep = 0 if must_empty_hand else 1
+    while left.size > cards_to_keep and left.wilds:
         room = wild_room(view, out).kinds
         if not room:
             return laid
-        out += lay_wilds((room - (view.melds + out).natural_canastas).otherwise(room).highest, 1, left)
+        # A wild spoils a natural canasta, so those come last.
+        rank = (room - (view.melds + out).natural_canastas).otherwise(room).highest
+        out += lay_wilds(rank, 1, left)
         left = view.hand - out.cards
     return out if out == laid or can_lay(view, out) else laid
 
 
 @outline
-def _first_legal(view: View, laid: Melds, opening: Melds) -> Melds:
-    """Near the end of a hand, or in opening, the rules may forbid the plan."""
+def _nearest_legal(view: View, laid: Melds, opening: Melds) -> Melds:
+    """Return `laid` if it is legal. Else go out another way, lay only the `opening`, or lay nothing."""
     if can_lay(view, laid):
         return laid
     after = view.after(laid)
-    if (
-        len(after.melds.canastas) >= view.rules.canastas_to_go_out
-        and after.hand.size <= 1
-        and going_out(view)
-    ):
+    has_canastas = len(after.melds.canastas) >= view.rules.canastas_to_go_out
+    if has_canastas and after.hand.size <= 1 and going_out(view):
         return going_out(view)
     if opening and can_lay(view, opening):
         return opening

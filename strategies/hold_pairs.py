@@ -5,20 +5,21 @@ It discards with some care. It differs from `meld-early` only in what it keeps b
 
 from simcore.api import Melds, Param, View
 from strategies import greedy
-from strategies.habits import rules_of_thumb_without_effect
 from strategies.tactics.melding import keep_pairs
+from strategies.without_effect import rules_of_thumb_without_effect
 
 BASE = "meld-early"
 WITHOUT_EFFECT = rules_of_thumb_without_effect
 
 
 class Params:
-    pairs_kept = Param(2, 0, 11, "Keep back a pair in up to this many ranks that could be laid.")
-    min_pile = Param(4, 0, 60, "Keep them only while the pile has this many cards or more.")
+    pairs_kept = Param(2, 0, 11, "Keep up to this many pairs in hand, to take the pile with.")
+    min_pile = Param(4, 0, 60, "Keep pairs in hand only while the pile has this many cards or more.")
 
 
 def meld(view: View, params: Params) -> Melds:
+    """Lay what `greedy` would, less the pairs that are kept for the pile."""
     everything = greedy.meld(view, params)
-    return (
-        keep_pairs(view, everything, params.pairs_kept) if view.pile.size >= params.min_pile else everything
-    )
+    if view.pile.size >= params.min_pile:
+        return keep_pairs(view, everything, params.pairs_kept)
+    return everything

@@ -1,6 +1,7 @@
-"""Makes legal moves by chance. It is the floor of any ranking, and it reaches the odd corners of the rules."""
+"""Makes legal moves by chance. It is the floor of any ranking, and reaches the odd corners of the rules."""
 
 from simcore.api import (
+    CANASTA_SIZE,
     NOTHING,
     WILD_MELD,
     Melds,
@@ -21,22 +22,26 @@ from simcore.api import (
 
 
 def take(view: View, params: object) -> Melds:
+    """Take the pile half the time, with some further cards if they happen to be legal."""
     if view.chance(0.5) and not must_take(view):
         return NOTHING
     laid = cheapest_take(view)
-    more = laid + _anything(view.after_take(laid), view) if laid else NOTHING
-    return more if more and can_take(view, more) else laid
+    if not laid:
+        return NOTHING
+    with_more = laid + _random_cards(view.after_take(laid), view)
+    return with_more if with_more and can_take(view, with_more) else laid
 
 
 def meld(view: View, params: object) -> Melds:
+    """Go out half the time and open half the time, and try up to three random additions."""
     out = going_out(view)
     if not can_stay(view) or (out and view.chance(0.5)):
         return out
     laid = NOTHING if view.opened or view.chance(0.5) else cheapest_opening(view)
     for _ in range(view.random_below(4)):
-        more = laid + _anything(view.after(laid), view)
-        if can_lay(view, more):
-            laid = more
+        with_more = laid + _random_cards(view.after(laid), view)
+        if can_lay(view, with_more):
+            laid = with_more
     return laid
 
 
@@ -45,14 +50,19 @@ def discard(view: View, params: object) -> int:
 
 
 def ask(view: View, params: object) -> bool:
+    """Toss a coin. The other yes-or-no decisions are made the same way."""
     return view.chance(0.5)
 
 
 permit = keep_three = show_special = ask
 
 
-def _anything(after: View, before: View) -> Melds:
-    """Some cards for one meld, which may well be illegal."""
+def _random_cards(after: View, before: View) -> Melds:
+    """Return some cards for one meld, which may well be illegal.
+
+    `before` and `after` are the views on either side of what is laid so far. Only cards that are in both
+    hands are used, which leaves out any from a pile that is being taken.
+    """
     hand = after.hand.common(before.hand)
     ranks = hand.at_least(2) | (hand.at_least(1) & after.melds.ranks)
     if hand.wilds:
@@ -61,9 +71,13 @@ def _anything(after: View, before: View) -> Melds:
             ranks |= Ranks.of(WILD_MELD)
     if not ranks:
         return NOTHING
+
     rank = after.random_rank(ranks)
-    wilds = lay_wilds(rank, min(after.random_below(hand.wilds + 1), 7), hand)
+    wild_count = min(after.random_below(hand.wilds + 1), CANASTA_SIZE)
+    wilds = lay_wilds(rank, wild_count, hand)
     if rank == WILD_MELD:
         return wilds
-    naturals = hand.count(rank) if after.chance(0.75) else after.random_below(hand.count(rank) + 1)
-    return lay(rank, naturals) + (wilds if naturals < 3 and after.chance(0.5) else NOTHING)
+    held = hand.count(rank)
+    naturals = held if after.chance(0.75) else after.random_below(held + 1)
+    adds_wilds = naturals < 3 and after.chance(0.5)
+    return lay(rank, naturals) + (wilds if adds_wilds else NOTHING)

@@ -1,77 +1,100 @@
 """The strongest player here: it picks each move by a small value net, which it learned by playing itself.
 
-It has a net for each family of rules, and `train` teaches it any other. Its parameters force one of `club`'s
-habits on it; left `free`, it chooses for itself.
+It has a net for each family of rules, and `train` teaches it any other. Each of its parameters forces one of
+`club`'s habits on it; where a parameter is left `free`, it chooses for itself.
 """
+
+# The docstring above is for players, since `strategies show` prints it. For programmers, the parts are:
+#
+#   features/     a position as rows of an embedding table
+#   net.py        the NNUE-style network that values those rows
+#   reward.py     what the net's value means, and the value of going out
+#   search.py     the moves that are tried; choice.py keeps the best of them
+#   forced.py     the habits that parameters can force
+#   samples.py    the positions that self-play records
+#   learning.py   the learner that `train` drives, which uses targets.py and gradient.py
 
 from pathlib import Path
 
-from simcore.api import NO_CARD, NOTHING, Melds, View, can_stay, going_out, lay, must_take
+from simcore.api import NO_CARD, NOTHING, Melds, View, can_stay, going_out, inline, lay, must_take
 from strategies.expert import forced, search
-from strategies.expert.features import DRAWING, HOLDING, THROWN, setting_of
-from strategies.expert.forced import FREE, Forced
-from strategies.expert.learning import SelfTeacher
-from strategies.expert.net import Net, anchor_at, is_training, note, note_unlearned, race_of, value_of
-from strategies.expert.worth import going_out_worth
-from strategies.habits import habits_without_effect
+from strategies.expert.choice import no_choice, pick_noise
+from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, BEFORE_DRAW, turn_context
+from strategies.expert.forced import FREE, NO, YES, ForcedHabits
+from strategies.expert.learning import TDLearner
+from strategies.expert.net import NetArrays, accumulate, value_of, win_model
+from strategies.expert.reward import going_out_reward
+from strategies.expert.samples import add_pending_regret, is_training, record_sample, record_value
 from strategies.tactics import special_hands, timing
+from strategies.without_effect import habits_without_effect
 
 NETS = Path(__file__).with_name("nets")
-LEARNER = SelfTeacher
+LEARNER = TDLearner
 WITHOUT_EFFECT = habits_without_effect
-_STRANDED_POINTS = 100
+# It lets its partner go out if that strands fewer points than this, as `club` does by default.
+_PERMIT_BELOW = 100
 
 
-class Params(Forced, Net):
-    pass
+class Params(ForcedHabits, NetArrays):
+    """The habits that a user can set, and the arrays of the net."""
 
 
 def take(view: View, params: Params) -> Melds:
+    """Take the pile if the best play after taking it is worth more than drawing."""
     if must_take(view):
         return lay(view.top, 1)
     taking = search.best_take(view, params, params.mind_score)
     if not taking.laid:
         return NOTHING
-    habit = forced.must_take_it(view, taking.laid, params)
+    habit = forced.should_take(view, taking.laid, params)
     if habit != FREE:
-        return taking.laid if habit else NOTHING
-    setting = setting_of(view)
-    drawing = value_of(view, params, anchor_at(view, params, setting), DRAWING, NO_CARD)
-    best = search.no_choice(view, params).or_else(view, NOTHING, NO_CARD, drawing)
-    best = best.or_else(view, taking.laid, NO_CARD, taking.value, taking.score - taking.value)
+        return taking.laid if habit == YES else NOTHING
+
+    context = turn_context(view)
+    value_of_drawing = value_of(view, params, accumulate(view, params, context), BEFORE_DRAW, NO_CARD)
+    bias = taking.score - taking.value  # This is not 0 if taking leads to a clear win or loss of the game.
+    best = no_choice(pick_noise(view, params))
+    best = best.consider(view, NOTHING, NO_CARD, value_of_drawing)
+    best = best.consider(view, taking.laid, NO_CARD, taking.value, bias)
     if is_training(params):
-        params.owed[0] += best.regret
+        add_pending_regret(params, best.regret)
         if not best.laid:
-            note(view, params, setting, DRAWING, NO_CARD, drawing)
+            record_sample(view, params, context, BEFORE_DRAW, NO_CARD, value_of_drawing)
     return best.laid
 
 
 def meld(view: View, params: Params) -> Melds:
-    if can_stay(view) and not view.took and not search.has_choice(view):
+    """Lay the cards that the search finds best, as far as the forced habits allow."""
+    # Most turns have nothing to lay, and need no search.
+    if can_stay(view) and not view.took and not search.might_lay(view):
         return NOTHING
     if can_stay(view) and not is_training(params) and search.has_nothing_to_lay(view):
-        return _by_habit(view, NOTHING, params)
-    setting = setting_of(view)
-    best = search.best_play(view, params, setting, params.mind_score, search.no_choice(view, params).blur)
+        return _apply_habits(view, NOTHING, params)
+
+    context = turn_context(view)
+    best = search.best_play(view, params, context, params.mind_score, pick_noise(view, params))
     if is_training(params):
-        params.owed[0] += max(best.regret, 0.0)
-        if view.after(best.laid).hand.size <= 1:
-            note_unlearned(view, params, best.value)
+        add_pending_regret(params, max(best.regret, 0.0))
+        after = view.after(best.laid)
+        goes_out = after.hand.size <= 1
+        if goes_out:
+            record_value(view, params, best.value)
         else:
-            note(view.after(best.laid), params, setting, HOLDING, NO_CARD, best.value)
-    return _by_habit(view, best.laid, params) if can_stay(view) else best.laid
+            record_sample(after, params, context, BEFORE_DISCARD, NO_CARD, best.value)
+    return _apply_habits(view, best.laid, params) if can_stay(view) else best.laid
 
 
 def discard(view: View, params: Params) -> int:
+    """Discard the card that leaves the best position, of those that the forced habits allow."""
     allowed = forced.discards_by_habit(view, params)
     if len(allowed) <= 1 and not is_training(params):
         return allowed.lowest
-    setting = setting_of(view)
-    best = search.best_discard(view, params, setting, allowed)
+    context = turn_context(view)
+    best = search.best_discard(view, params, context, allowed)
     if is_training(params):
-        params.owed[0] += best.regret
-        note(view, params, setting, THROWN, best.card, best.value)
-    return best.card
+        add_pending_regret(params, best.regret)
+        record_sample(view, params, context, AFTER_DISCARD, best.discard, best.value)
+    return best.discard
 
 
 def ask(view: View, params: Params) -> bool:
@@ -79,7 +102,7 @@ def ask(view: View, params: Params) -> bool:
 
 
 def permit(view: View, params: Params) -> bool:
-    return timing.stranded_points(view) < _STRANDED_POINTS
+    return timing.stranded_points(view) < _PERMIT_BELOW
 
 
 def keep_three(view: View, params: Params) -> bool:
@@ -90,22 +113,32 @@ def show_special(view: View, params: Params) -> bool:
     return True
 
 
-def _by_habit(view: View, laid: Melds, params: Params) -> Melds:
-    goes_out, opens = view.after(laid).hand.size <= 1, FREE if view.opened else forced.must_open(view, params)
-    out = (
-        going_out(view) if max(params.rush_from, params.milk_from, params.extra_canastas) != FREE else NOTHING
-    )
+def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
+    """Return the cards that the net chose to lay, changed as the forced habits require."""
+    goes_out = view.after(laid).hand.size <= 1
+    out = going_out(view) if forced.changes_going_out(params) else NOTHING
     if out:
-        is_settled = params.mind_score and going_out_worth(view.after(out), race_of(view, params))[1] != 0
-        habit = FREE if is_settled else forced.must_go_out(view, out, params)
-        if habit == 1:
+        habit = FREE if _score_decides(view, out, params) else forced.should_go_out(view, out, params)
+        if habit == YES:
             return out
-        if habit == 0 and goes_out:
-            laid, goes_out = search.best_staying(view, params, setting_of(view), 0.0, False).laid, False
+        if habit == NO and goes_out:
+            laid = search.best_staying(view, params, turn_context(view), noise=0.0, must_open=False).laid
+            goes_out = False
     if goes_out:
         return laid
-    if opens == 0:
+
+    habit = FREE if view.opened else forced.should_open(view, params)
+    if habit == NO:
         return NOTHING
-    if opens == 1 and not laid:
-        laid = search.best_staying(view, params, setting_of(view), 0.0, True).laid
+    if habit == YES and not laid:
+        laid = search.best_staying(view, params, turn_context(view), noise=0.0, must_open=True).laid
     return forced.melds_by_habit(view, laid, params) if forced.changes_melds(params) else laid
+
+
+@inline
+def _score_decides(view: View, out: Melds, params: Params) -> bool:
+    """Return whether `mind_score` settles the choice to go out. No other habit overrides that one."""
+    if not params.mind_score:
+        return False
+    _, verdict = going_out_reward(view.after(out), win_model(view, params))
+    return verdict != 0

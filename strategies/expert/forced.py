@@ -1,4 +1,8 @@
-"""Habits that can be forced on `expert`. They have the names and meanings of `club`'s, and by default are free."""
+"""The habits that a user can force on `expert`, to measure what each costs a strong player.
+
+They have the names and meanings of `club`'s. Each is FREE by default, which leaves the choice to the net. Any
+other value binds it both ways: `freeze_at=10` freezes a pile of ten cards, and never freezes a smaller one.
+"""
 
 from simcore.api import (
     BLACK_THREE,
@@ -22,176 +26,249 @@ from simcore.api import (
 from strategies.habits import Habits
 from strategies.tactics import discarding, melding, sevens_and_aces, timing
 
-FREE = -1
-# As club has them by default.
-_FREEZE_MELDS, _PAIRS_KEPT, _CLOSING_STOCK, _CLOSING_HAND = 2, 6, 8, 2
-_LATE_STOCK, _FULL_PILE = 20, 4
+# These are the answers of the `should_` functions, and the values of a habit that is on or off. FREE is below
+# every other value of any habit, so `max(a, b, c) == FREE` tests in one branch that all three are free.
+FREE, NO, YES = -1, 0, 1
+
+# Where a forced habit needs another of club's parameters, it has club's untuned default.
+_FREEZE_MELDS = 2
+_PAIRS_KEPT = 6
+_UNLOAD_STOCK = 8
+_UNLOAD_HAND = 2
+_WILD_PRICE = 2.0
+_TRAP_STOCK = 20
+_SEVENS_IN_PILE = 4
+# With this many sevens or aces in hand it may mean to meld them, so they do not count as surplus.
+_PURE_MELD_FROM = 5
 
 
-def _as_club(name: str) -> Param[int]:
+def _free_by_default(name: str) -> Param[int]:
+    """Return a declaration of club's habit of this name, with the further value `free` as its default."""
     habit = vars(Habits)[name]
-    words = {"true": 1, "false": 0} if isinstance(habit, Switch) else habit.words
+    words = {"true": YES, "false": NO} if isinstance(habit, Switch) else habit.words
     return Param(FREE, int(habit.low), int(habit.high), habit.help, free=FREE, **words)
 
 
-class Forced:
-    open_wait = _as_club("open_wait")
-    open_cheaply = _as_club("open_cheaply")
-    open_keeping = _as_club("open_keeping")
-    opening_wilds_from = _as_club("opening_wilds_from")
-    take_pair_from = _as_club("take_pair_from")
-    take_wild_from = _as_club("take_wild_from")
-    freeze_at = _as_club("freeze_at")
-    hold_pair_from = _as_club("hold_pair_from")
-    hold_frozen_from = _as_club("hold_frozen_from")
-    keep_pure_from = _as_club("keep_pure_from")
-    wilds_kept = _as_club("wilds_kept")
-    mind_score = Habits.__dict__["mind_score"]
-    extra_canastas = _as_club("extra_canastas")
-    rush_from = _as_club("rush_from")
-    milk_from = _as_club("milk_from")
-    ask_partner = Habits.__dict__["ask_partner"]
-    black_three_from = _as_club("black_three_from")
-    wild_meld_from = _as_club("wild_meld_from")
-    sevens_kept = _as_club("sevens_kept")
-    sevens_in_pile = _as_club("sevens_in_pile")
-    trap_stock = _as_club("trap_stock")
-    cap_at_four = _as_club("cap_at_four")
-    open_wait_up_to = Habits.__dict__["open_wait_up_to"]
+class ForcedHabits:
+    """The parameters of `expert`. Those that are taken from `Habits` unchanged are never free."""
+
+    open_wait = _free_by_default("open_wait")
+    open_cheaply = _free_by_default("open_cheaply")
+    open_keeping = _free_by_default("open_keeping")
+    opening_wilds_from = _free_by_default("opening_wilds_from")
+    take_pair_from = _free_by_default("take_pair_from")
+    take_wild_from = _free_by_default("take_wild_from")
+    freeze_at = _free_by_default("freeze_at")
+    hold_pair_from = _free_by_default("hold_pair_from")
+    hold_frozen_from = _free_by_default("hold_frozen_from")
+    keep_pure_from = _free_by_default("keep_pure_from")
+    wilds_kept = _free_by_default("wilds_kept")
+    mind_score = vars(Habits)["mind_score"]
+    extra_canastas = _free_by_default("extra_canastas")
+    rush_from = _free_by_default("rush_from")
+    milk_from = _free_by_default("milk_from")
+    ask_partner = vars(Habits)["ask_partner"]
+    black_three_from = _free_by_default("black_three_from")
+    wild_meld_from = _free_by_default("wild_meld_from")
+    sevens_kept = _free_by_default("sevens_kept")
+    sevens_in_pile = _free_by_default("sevens_in_pile")
+    trap_stock = _free_by_default("trap_stock")
+    cap_at_four = _free_by_default("cap_at_four")
+    open_wait_up_to = vars(Habits)["open_wait_up_to"]
+
+
+# Taking the pile, opening and going out.
 
 
 @inline
-def must_take_it(view: View, laid: Melds, habits: Forced) -> int:
-    """1 if a habit takes the pile with these cards, 0 if one leaves it, or FREE."""
+def should_take(view: View, laid: Melds, habits: ForcedHabits) -> int:
+    """Return YES if a habit takes the pile with these cards, NO if one leaves it, and otherwise FREE."""
     after = view.after_take(laid)
     if habits.trap_stock != FREE and sevens_and_aces.crowded_ranks(after) - after.melds.unfinished:
         if view.stock < habits.trap_stock:
-            return 0
-        if view.stock < _LATE_STOCK and can_stay(after):
-            return 1
-    least = habits.take_wild_from if laid.cards.wilds else habits.take_pair_from
-    if least == FREE or not can_stay(after):
+            return NO
+        # A player who fears the trap less than usual walks into it.
+        if view.stock < _TRAP_STOCK and can_stay(after):
+            return YES
+    smallest_pile = habits.take_wild_from if laid.cards.wilds else habits.take_pair_from
+    if smallest_pile == FREE or not can_stay(after):
         return FREE
-    is_new_meld = view.opened and view.top not in view.melds.cards
-    return int(view.pile.size >= least) if is_new_meld else 1 if least <= 1 else FREE
-
-
-@outline
-def must_go_out(view: View, out: Melds, habits: Forced) -> int:
-    """1, 0 or FREE, where the score does not settle it."""
-    if habits.rush_from != FREE and timing.can_catch_unopened(view, habits.rush_from):
-        return 1
-    if timing.deal_is_closing(view, _CLOSING_STOCK, _CLOSING_HAND):
-        return FREE
-    if habits.milk_from != FREE and timing.controls_pile(view, habits.milk_from):
-        return 0
-    if habits.extra_canastas != FREE:
-        return int(
-            len(view.after(out).melds.canastas) - view.rules.canastas_to_go_out >= habits.extra_canastas
-        )
-    return 1 if habits.milk_from == NEVER else FREE
+    starts_a_meld = view.opened and view.top not in view.melds.cards
+    if starts_a_meld:
+        return YES if view.pile.size >= smallest_pile else NO
+    # Only the habit of taking every pile also binds an opening or a lay-off.
+    return YES if smallest_pile <= 1 else FREE
 
 
 @inline
-def must_open(view: View, habits: Forced) -> int:
-    """From the hand: 1, 0 or FREE."""
+def should_open(view: View, habits: ForcedHabits) -> int:
+    """Return YES if a habit opens from the hand in this turn, NO if one waits, and otherwise FREE."""
     if habits.open_wait == FREE or view.minimum > habits.open_wait_up_to:
         return FREE
-    return int(view.turn > habits.open_wait)
+    return YES if view.turn > habits.open_wait else NO
 
 
 @inline
-def changes_melds(habits: Forced) -> bool:
-    opening = max(habits.open_cheaply, habits.open_keeping, habits.opening_wilds_from)
-    holding = max(habits.hold_pair_from, habits.hold_frozen_from, habits.cap_at_four)
-    return max(opening, holding, habits.keep_pure_from, habits.wilds_kept, habits.wild_meld_from) != FREE
+def changes_going_out(habits: ForcedHabits) -> bool:
+    """Return whether any habit that `should_go_out` follows is forced."""
+    return max(habits.rush_from, habits.milk_from, habits.extra_canastas) != FREE
 
 
 @outline
-def melds_by_habit(view: View, wanted: Melds, habits: Forced) -> Melds:
-    """The net's choice, changed as little as the habits allow."""
+def should_go_out(view: View, out: Melds, habits: ForcedHabits) -> int:
+    """Return YES if a habit goes out by laying `out`, NO if one stays in, and otherwise FREE."""
+    if habits.rush_from != FREE and timing.can_catch_unopened(view, habits.rush_from):
+        return YES
+    if _deal_is_closing(view):
+        return FREE
+    if habits.milk_from != FREE and timing.controls_pile(view, habits.milk_from):
+        return NO
+    if habits.extra_canastas != FREE:
+        spare_canastas = len(view.after(out).melds.canastas) - view.rules.canastas_to_go_out
+        return YES if spare_canastas >= habits.extra_canastas else NO
+    return YES if habits.milk_from == NEVER else FREE
+
+
+@inline
+def _deal_is_closing(view: View) -> bool:
+    return timing.deal_is_closing(view, _UNLOAD_STOCK, _UNLOAD_HAND)
+
+
+# Melding.
+
+
+@inline
+def changes_melds(habits: ForcedHabits) -> bool:
+    """Return whether any habit that `melds_by_habit` follows is forced."""
+    opening = max(habits.open_cheaply, habits.open_keeping, habits.opening_wilds_from)
+    holding = max(habits.hold_pair_from, habits.hold_frozen_from, habits.cap_at_four)
+    wilds = max(habits.keep_pure_from, habits.wilds_kept, habits.wild_meld_from)
+    return max(opening, holding, wilds) != FREE
+
+
+@outline
+def melds_by_habit(view: View, wanted: Melds, habits: ForcedHabits) -> Melds:
+    """Return `wanted`, the cards that the net would lay, changed as little as the habits allow."""
     laid = wanted if view.opened else _opening_by_habit(view, wanted, habits)
-    if (not view.opened and not laid) or timing.deal_is_closing(view, _CLOSING_STOCK, _CLOSING_HAND):
+    if (not view.opened and not laid) or _deal_is_closing(view):
         return laid
-    holds_from = habits.hold_frozen_from if view.frozen else habits.hold_pair_from
-    if holds_from != FREE and view.opened:
-        if view.pile.size >= holds_from and not timing.they_may_go_out(view):
-            laid = melding.keep_pairs(view, laid, _PAIRS_KEPT)
-        else:
-            laid = _if_legal(view, laid + melding.safe_to_lay(view.after(laid)), laid)
-    if habits.cap_at_four == 1 and view.rules.closed_canastas and view.opened:
-        laid = _if_legal(view, melding.cap_at_four(view, laid), laid)
-    if habits.cap_at_four == 0 and view.rules.closed_canastas and view.opened:
-        more = melding.safe_to_lay(view.after(laid))
-        laid = _if_legal(view, laid + more.only((view.melds + laid + more).sizes.at_least(5)), laid)
-    return _wilds_by_habit(view, laid, habits) if view.hand.wilds else laid
+    if view.opened:
+        laid = _naturals_by_habit(view, laid, habits)
+    if view.hand.wilds:
+        laid = _wilds_by_habit(view, laid, habits)
+        laid = _wild_meld_by_habit(view, laid, habits)
+    return laid
 
 
-def _opening_by_habit(view: View, wanted: Melds, habits: Forced) -> Melds:
-    if not wanted or timing.deal_is_closing(view, _CLOSING_STOCK, _CLOSING_HAND):
+def _opening_by_habit(view: View, wanted: Melds, habits: ForcedHabits) -> Melds:
+    """Apply `opening_wilds_from`, `open_cheaply` and `open_keeping` to the opening that the net wants."""
+    if not wanted or _deal_is_closing(view):
         return wanted
-    spares_wilds, laid = view.minimum < habits.opening_wilds_from, wanted
-    if habits.open_cheaply == 1 or (spares_wilds and wanted.cards.wilds):
-        laid = cheapest_opening(view, float(NEVER) if spares_wilds else 2.0)
-    if habits.open_cheaply == 0 and laid:
+    laid = wanted
+    saves_wilds = view.minimum < habits.opening_wilds_from
+    if habits.open_cheaply == YES or (saves_wilds and wanted.cards.wilds):
+        laid = cheapest_opening(view, float(NEVER) if saves_wilds else _WILD_PRICE)
+    if habits.open_cheaply == NO and laid:
         laid = _if_legal(view, laid + melding.safe_to_lay(view.after(laid)), laid)
     return laid if view.after(laid).hand.size > habits.open_keeping else NOTHING
 
 
-def _wilds_by_habit(view: View, laid: Melds, habits: Forced) -> Melds:
+@inline
+def _naturals_by_habit(view: View, laid: Melds, habits: ForcedHabits) -> Melds:
+    """Apply the habits of holding pairs and capping melds, which keep naturals back or else lay them."""
+    holds_from = habits.hold_frozen_from if view.frozen else habits.hold_pair_from
+    if holds_from != FREE:
+        if view.pile.size >= holds_from and not timing.they_may_go_out(view):
+            laid = melding.keep_pairs(view, laid, _PAIRS_KEPT)
+        else:
+            laid = _if_legal(view, laid + melding.safe_to_lay(view.after(laid)), laid)
+    if habits.cap_at_four == YES and view.rules.closed_canastas:
+        laid = _if_legal(view, melding.cap_at_four(view, laid), laid)
+    if habits.cap_at_four == NO and view.rules.closed_canastas:
+        more = melding.safe_to_lay(view.after(laid))
+        past_four = (view.melds + laid + more).sizes.at_least(5)
+        laid = _if_legal(view, laid + more.only(past_four), laid)
+    return laid
+
+
+def _wilds_by_habit(view: View, laid: Melds, habits: ForcedHabits) -> Melds:
+    """Apply `keep_pure_from` and `wilds_kept`, which keep wilds back or else finish canastas with them."""
     if habits.keep_pure_from != FREE:
-        bare = Melds.of(laid.naturals)
-        spared = melding.live_naturals(view, bare, habits.keep_pure_from)
-        laid = _if_legal(view, laid - laid.only(spared) + bare.only(spared), laid)
-        laid = _if_legal(view, melding.finish_canastas(view, laid, spared), laid)
+        naturals = Melds.of(laid.naturals)
+        kept_pure = melding.live_naturals(view, naturals, habits.keep_pure_from)
+        laid = _if_legal(view, laid - laid.only(kept_pure) + naturals.only(kept_pure), laid)
+        laid = _if_legal(view, melding.finish_canastas(view, laid, kept_pure), laid)
     if habits.wilds_kept == 0:
         laid = _if_legal(view, melding.finish_canastas(view, laid), laid)
     if len(view.melds.canastas) >= view.rules.canastas_to_go_out:
         for rank in laid.wilds.kinds:
             if view.after(laid).hand.wilds < habits.wilds_kept:
                 laid = _if_legal(view, laid - laid.only(Ranks.of(rank)), laid)
-    if habits.wild_meld_from != FREE and view.rules.wild_melds and not view.melds.wild_meld:
-        without = laid.only(NATURALS)
-        if view.hand.wilds < habits.wild_meld_from:
-            return _if_legal(view, without, NOTHING if laid.wild_meld else laid)
-        start = sevens_and_aces.bold_melds(view, NEVER, habits.wild_meld_from).only(Ranks.of(WILD_MELD))
-        if start and not laid.wild_meld:
-            return _if_legal(view, without.only(NATURALS - without.wilds.kinds) + start, laid)
+    return laid
+
+
+def _wild_meld_by_habit(view: View, laid: Melds, habits: ForcedHabits) -> Melds:
+    """Apply `wild_meld_from`: start a wild meld with that many wilds in hand, and never with fewer."""
+    if habits.wild_meld_from == FREE or not view.rules.wild_melds or view.melds.wild_meld:
+        return laid
+    other_melds = laid.only(NATURALS)
+    if view.hand.wilds < habits.wild_meld_from:
+        return _if_legal(view, other_melds, NOTHING if laid.wild_meld else laid)
+    wild_meld = sevens_and_aces.bold_melds(view, NEVER, habits.wild_meld_from).only(Ranks.of(WILD_MELD))
+    if wild_meld and not laid.wild_meld:
+        melds_without_wilds = other_melds.only(NATURALS - other_melds.wilds.kinds)
+        return _if_legal(view, melds_without_wilds + wild_meld, laid)
     return laid
 
 
 @outline
 def _if_legal(view: View, laid: Melds, otherwise: Melds) -> Melds:
+    """Return `laid` if it is legal and does not go out, and else `otherwise`."""
     return laid if can_lay(view, laid) and view.after(laid).hand.size >= 2 else otherwise
 
 
+# Discarding.
+
+
 @inline
-def discards_by_habit(view: View, habits: Forced) -> Ranks:
+def discards_by_habit(view: View, habits: ForcedHabits) -> Ranks:
+    """Return the legal discards that the habits leave for the net to choose from."""
     allowed = discards(view)
     if max(habits.sevens_kept, habits.sevens_in_pile, habits.black_three_from, habits.freeze_at) == FREE:
         return allowed
-    return _discards_by_habit(view, allowed, habits)
+    return _narrow_discards(view, allowed, habits)
 
 
 @outline
-def _discards_by_habit(view: View, allowed: Ranks, habits: Forced) -> Ranks:
-    if habits.sevens_kept != FREE and view.rules.pure_sevens_and_aces:
-        surplus = allowed & sevens_and_aces.surplus(view, habits.sevens_kept, 5)
-        allowed = surplus.otherwise(
-            allowed - (view.hand.at_least(3) & sevens_and_aces.SEVENS_AND_ACES)
-        ).otherwise(allowed)
-    if habits.sevens_in_pile == NEVER:
-        heedless = sevens_and_aces.filling_the_pile(view, _FULL_PILE) & sevens_and_aces.hard_to_meld(view)
-        allowed = (allowed & heedless).otherwise(allowed)
-    elif habits.sevens_in_pile != FREE:
-        allowed = (allowed - sevens_and_aces.filling_the_pile(view, habits.sevens_in_pile)).otherwise(allowed)
+def _narrow_discards(view: View, allowed: Ranks, habits: ForcedHabits) -> Ranks:
+    """Narrow the `allowed` discards by each forced habit in turn, always leaving at least one."""
+    allowed = _sevens_and_aces_by_habit(view, allowed, habits)
     if habits.black_three_from != FREE and BLACK_THREE in allowed:
         if view.pile.size >= habits.black_three_from:
             return Ranks.of(BLACK_THREE)
-        if (allowed & NATURALS) - discarding.feeding_ranks(view):
+        safe_naturals = (allowed & NATURALS) - discarding.feeding_ranks(view)
+        if safe_naturals:
             allowed -= Ranks.of(BLACK_THREE)
     if habits.freeze_at != FREE:
-        freezes = discarding.should_freeze(view, habits.freeze_at, _FREEZE_MELDS)
-        if freezes or not view.frozen_for_all:
-            return (allowed & WILDS if freezes else allowed - WILDS).otherwise(allowed)
+        if discarding.should_freeze(view, habits.freeze_at, _FREEZE_MELDS):
+            return (allowed & WILDS).otherwise(allowed)
+        if not view.frozen_for_all:
+            return (allowed - WILDS).otherwise(allowed)
+    return allowed
+
+
+@inline
+def _sevens_and_aces_by_habit(view: View, allowed: Ranks, habits: ForcedHabits) -> Ranks:
+    """Narrow the `allowed` discards by `sevens_kept` and `sevens_in_pile`."""
+    if habits.sevens_kept != FREE and view.rules.pure_sevens_and_aces:
+        surplus = allowed & sevens_and_aces.surplus(view, habits.sevens_kept, _PURE_MELD_FROM)
+        held_sets = view.hand.at_least(3) & sevens_and_aces.SEVENS_AND_ACES
+        allowed = surplus.otherwise(allowed - held_sets).otherwise(allowed)
+    if habits.sevens_in_pile == NEVER:
+        # A player with no limit throws a useless seven or ace just where a careful one would not.
+        filling = sevens_and_aces.filling_the_pile(view, _SEVENS_IN_PILE)
+        allowed = (allowed & filling & sevens_and_aces.hard_to_meld(view)).otherwise(allowed)
+    elif habits.sevens_in_pile != FREE:
+        filling = sevens_and_aces.filling_the_pile(view, habits.sevens_in_pile)
+        allowed = (allowed - filling).otherwise(allowed)
     return allowed

@@ -1,165 +1,193 @@
-"""Self-teaching: TD(lambda) along each seat's own positions in a deal."""
+"""The learner by which `train` teaches `expert`. It follows the `Learner` protocol of `simcore.api`.
+
+For each batch of self-play, `notebook` gives the players a buffer for their samples, and `review` then sets
+the samples' targets. `learn` makes one pass over the samples of a round of batches, and `tables` quantises
+the weights for the next round to play with.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simcore.api import Deals, Tables, aligned, run_compiled
-from strategies.expert import gradient
-from strategies.expert.features import ROWS, ROWS_A_POSITION
-from strategies.expert.gradient import DENSE_ROWS, Floats, Lesson
-from strategies.expert.net import BANKED, LAYER_UNIT, NARROW, REGRET, SEAT, TABLE_UNIT, UNLEARNED, VALUE, WIDE
-from strategies.expert.worth import Race
+from strategies.expert.features.grids import TABLE_ROWS
+from strategies.expert.gradient import BIAS_ROW, DENSE_ROWS, Epoch, Floats, train_epoch
+from strategies.expert.net import (
+    BANKED,
+    DEFAULT_SPREAD_AND_PACE,
+    EMBEDDING_SIZE,
+    HIDDEN_SIZE,
+    LAYER_SCALE,
+    ROWS_PER_POSITION,
+    SAMPLE_COLUMNS,
+    TABLE_SCALE,
+)
+from strategies.expert.samples import NOT_FROM_NET
+from strategies.expert.targets import PlayedBatch, set_targets
 
-# Room for the positions of one shift, and for the shifts of two rounds.
-_NOTES, _PLACES = 60_000, 16
-_FIRST_RACE = (1150.0, 900.0)
+# A buffer holds the samples of one batch. There are enough buffers for the batches of two rounds.
+_BUFFER_SIZE = 60_000
+_BUFFERS = 16
+# Lambda and the learning rate both fall as training goes on. A trained net starts at the lower, warm rate.
 _FIRST_LAMBDA, _LAST_LAMBDA = 0.6, 0.25
-_FIRST_RATE, _WARM_RATE, _LAST_RATE = 2.5e-4, 1.2e-4, 3e-6
-# What a row's mean square starts at. A rare row would otherwise take a long first step.
-_FIRST_SQUARE = 0.01
+_COLD_RATE, _WARM_RATE, _LAST_RATE = 2.5e-4, 1.2e-4, 3e-6
+# RMSprop's mean squares start at these values. From 0, a rarely used row would take a long first step.
+_FIRST_TABLE_SQUARE, _FIRST_DENSE_SQUARE = 0.01, 10.0
+# Each round moves the spread and the pace this share of the way to what it measured.
+_WIN_MODEL_RATE = 0.02
+_SMALLEST_SPREAD = 100.0
 
 
-@dataclass(frozen=True)
-class Review:
-    """A shift's notes and deals, to be turned into `targets`."""
+class TDLearner:
+    """Trains the net by TD(lambda) and RMSprop, from the arrays in `start` or else from random weights."""
 
-    noted: Floats
-    targets: Floats
-    marks: NDArray[np.int64]
-    before: NDArray[np.int64]
-    after: NDArray[np.int64]
-    is_last: NDArray[np.int64]
-    players: int
-    target: int
-    spread: float
-    pace: float
-    trust: float
-    """Lambda: how far a target rests on what followed, rather than on the next value."""
+    state: dict[str, NDArray[Any]]
+    """All that has been learned. Unfinished trainings are saved under these keys, so they must not change.
 
+    `table` and `dense` are the weights as `gradient.py` lays them out, and `table_square` and `dense_square`
+    are RMSprop's mean squares. `race` is the spread and the pace of the `WinModel`. `is_used` marks the table
+    rows that the starting net had already learned.
+    """
 
-def set_targets(review: Review) -> None:
-    """Backward through each deal. What exploring gave up is added back, so that it is not learned as a loss."""
-    noted, sides = review.noted, review.before.shape[1]
-    for deal in range(len(review.marks)):
-        first = review.marks[deal - 1] if deal else 0
-        for seat in range(review.players):
-            ahead = _deal_worth(review, deal, seat % sides)
-            for place in range(review.marks[deal] - 1, first - 1, -1):
-                if noted[place, SEAT] == seat:
-                    review.targets[place] = ahead - noted[place, BANKED]
-                    ahead = (
-                        review.trust * ahead + (1 - review.trust) * noted[place, VALUE] + noted[place, REGRET]
-                    )
+    def __init__(self, rules: Any, start: Tables | None, seed: int) -> None:
+        self._players = rules.players
+        self._target_score = rules.target
+        self._first_rate = _WARM_RATE if start else _COLD_RATE
 
+        table = _floats(TABLE_ROWS, EMBEDDING_SIZE)
+        dense = _floats(DENSE_ROWS, HIDDEN_SIZE)
+        spread_and_pace = np.array(DEFAULT_SPREAD_AND_PACE)
+        is_used = np.zeros(TABLE_ROWS, np.bool_)
+        if start:
+            table[:] = start["table"] / TABLE_SCALE
+            dense[:BIAS_ROW] = _deinterleaved(start["layer"]) / LAYER_SCALE
+            dense[BIAS_ROW:] = start["last"]
+            spread_and_pace[:] = start["race"]
+            is_used[:] = table.any(axis=1)
+        else:
+            rng = np.random.default_rng(seed)
+            dense[:] = rng.uniform(-0.25, 0.25, dense.shape)
+            table[:] = rng.uniform(-0.015, 0.015, table.shape)
+        self.state = {
+            "table": table,
+            "dense": dense,
+            "race": spread_and_pace,
+            "table_square": _floats(TABLE_ROWS, EMBEDDING_SIZE, value=_FIRST_TABLE_SQUARE),
+            "dense_square": _floats(DENSE_ROWS, HIDDEN_SIZE, value=_FIRST_DENSE_SQUARE),
+            "is_used": is_used,
+        }
 
-def _deal_worth(review: Review, deal: int, own: int) -> float:
-    before, after = review.before[deal], review.after[deal]
-    race = Race(len(before), review.target, review.spread, review.pace)
-    best_before, best_after, margin = -1e18, -1e18, float(after[own] - before[own])
-    for side in range(race.sides):
-        if side != own:
-            best_before, best_after = (
-                max(best_before, float(before[side])),
-                max(best_after, float(after[side])),
-            )
-            margin -= (after[side] - before[side]) / (race.sides - 1)
-    chance = race.chance(float(after[own]), best_after)
-    if review.is_last[deal]:
-        chance = 1.0 if after[own] > best_after else 0.5 if after[own] == best_after else 0.0
-    return race.worth(float(before[own]), best_before, margin, chance)
+        self._table_gradient = _floats(TABLE_ROWS, EMBEDDING_SIZE)
+        self._dense_gradient = _floats(DENSE_ROWS, HIDDEN_SIZE)
+        self._sample_rows = np.zeros((_BUFFERS, _BUFFER_SIZE, ROWS_PER_POSITION), np.uint16)
+        self._samples = np.zeros((_BUFFERS, _BUFFER_SIZE, SAMPLE_COLUMNS), np.float32)
+        self._targets = np.zeros((_BUFFERS, _BUFFER_SIZE), np.float32)
+
+    def tables(self) -> Tables:
+        """Return the weights as they now stand, quantised, for the `Array`s of `NetArrays`.
+
+        A table row that no sample has used is given as zeros, and not as its random starting weights.
+        """
+        state = self.state
+        has_been_trained = state["table_square"][:, 0] != np.float32(_FIRST_TABLE_SQUARE)
+        is_used = state["is_used"] | has_been_trained
+        row_scales = is_used[:, None] * np.float32(TABLE_SCALE)
+        return {
+            "table": _quantised(state["table"] * row_scales),
+            "layer": _quantised(_interleaved(state["dense"][:BIAS_ROW]) * LAYER_SCALE),
+            "last": state["dense"][BIAS_ROW:].copy(),
+            "race": state["race"].copy(),
+        }
+
+    def notebook(self, place: int) -> Tables:
+        """Return the buffer with the index `place`, as arrays for the `Scratch`es of `NetArrays`."""
+        return {
+            "noted_rows": self._sample_rows[place],
+            "noted": self._samples[place],
+            "mark": np.zeros(1, np.int64),
+        }
+
+    def review(self, place: int, tables: Tables, deals: Deals, progress: float) -> Any:
+        """Set the targets of the samples in one buffer, which were played with the weights in `tables`.
+
+        Return the indices of the samples to train on, counted across all buffers, and the points that each
+        side scored in each deal. `progress` runs from 0 to 1 over the whole training.
+        """
+        samples = self._samples[place]
+        deal_ends = deals.marks[deals.marks <= _BUFFER_SIZE]  # A deal that overflowed the buffer is dropped.
+        spread, pace = map(float, tables["race"])
+        batch = PlayedBatch(
+            samples=samples,
+            targets=self._targets[place],
+            deal_ends=deal_ends,
+            totals_before=deals.before,
+            totals_after=deals.after,
+            ends_game=deals.is_last,
+            players=self._players,
+            target_score=self._target_score,
+            spread=spread,
+            pace=pace,
+            td_lambda=_FIRST_LAMBDA + (_LAST_LAMBDA - _FIRST_LAMBDA) * progress,
+        )
+        run_compiled(set_targets, batch)
+        sample_count = deal_ends[-1] if len(deal_ends) else 0
+        with_features = np.flatnonzero(samples[:sample_count, BANKED] != np.float32(NOT_FROM_NET))
+        return with_features + place * _BUFFER_SIZE, deals.after - deals.before
+
+    def learn(self, lessons: Sequence[Any], seed: int, progress: float) -> None:
+        """Make one pass over a round's samples. `lessons` holds what `review` returned for each batch."""
+        samples = np.concatenate([samples for samples, _ in lessons])
+        deal_points = np.concatenate([points for _, points in lessons])
+        # The net gains most of its strength as the rate falls.
+        learning_rate = _LAST_RATE + (self._first_rate - _LAST_RATE) * (1 - progress) * (1 - progress)
+        order = np.random.default_rng(seed).permutation(samples)
+        run_compiled(train_epoch, self.epoch(order, learning_rate))
+        self._update_win_model(deal_points)
+
+    def epoch(self, order: NDArray[np.int64], learning_rate: float) -> Epoch:
+        """Return the arrays for one pass over the samples with these indices."""
+        return Epoch(
+            table=self.state["table"],
+            table_gradient=self._table_gradient,
+            table_square=self.state["table_square"],
+            dense=self.state["dense"],
+            dense_gradient=self._dense_gradient,
+            dense_square=self.state["dense_square"],
+            transposed=_floats(HIDDEN_SIZE, EMBEDDING_SIZE),
+            touched=np.zeros(TABLE_ROWS, np.bool_),
+            embedding=_floats(1, EMBEDDING_SIZE),
+            hidden_gradient=_floats(1, HIDDEN_SIZE),
+            rows=self._sample_rows.reshape(-1, ROWS_PER_POSITION),
+            targets=self._targets.reshape(-1),
+            order=order,
+            learning_rate=learning_rate,
+        )
+
+    def _update_win_model(self, deal_points: NDArray[np.int64]) -> None:
+        """Move the spread and the pace toward those of some deals, whose points are by deal and side."""
+        margins = deal_points[:, 0] - deal_points[:, 1:].mean(axis=1)
+        spread = max(float(np.sqrt(np.mean(margins * margins))), _SMALLEST_SPREAD)
+        # Under odd rules the mean can be 0 or less, so a game is assumed to last at most twenty deals.
+        pace = max(float(deal_points.mean()), self._target_score / 20, 1.0)
+        self.state["race"] += _WIN_MODEL_RATE * (np.round((spread, pace)) - self.state["race"])
 
 
 def _floats(*shape: int, value: float = 0.0) -> Floats:
     return aligned(np.full(shape, value, np.float32))
 
 
-class SelfTeacher:
-    def __init__(self, rules: Any, start: Tables | None, seed: int) -> None:
-        self._players, self._target = rules.players, rules.target
-        self._first_rate = _WARM_RATE if start else _FIRST_RATE
-        table, dense, race = _floats(ROWS, WIDE), _floats(DENSE_ROWS, NARROW), np.array(_FIRST_RACE)
-        if start:
-            table[:], dense[WIDE:], race[:] = start["table"] / TABLE_UNIT, start["last"], start["race"]
-            dense[:WIDE] = (
-                start["layer"].reshape(-1, NARROW, 2).transpose(0, 2, 1).reshape(WIDE, -1) / LAYER_UNIT
-            )
-        else:
-            rng = np.random.default_rng(seed)
-            dense[:] = rng.uniform(-0.25, 0.25, dense.shape)
-            table[:] = rng.uniform(-0.015, 0.015, table.shape)
-        self.state: dict[str, NDArray[Any]] = {
-            "table": table,
-            "dense": dense,
-            "race": race,
-            "table_square": _floats(ROWS, WIDE, value=_FIRST_SQUARE),
-            "dense_square": _floats(DENSE_ROWS, NARROW, value=10.0),
-            "is_used": np.array(table.any(axis=1) & bool(start)),
-        }
-        self._slopes = _floats(ROWS, WIDE), _floats(DENSE_ROWS, NARROW)
-        self._rows = np.zeros((_PLACES, _NOTES, ROWS_A_POSITION), np.uint16)
-        self._noted, self._targets = (
-            np.zeros((_PLACES, _NOTES, 4), np.float32),
-            np.zeros((_PLACES, _NOTES), np.float32),
-        )
-
-    def tables(self) -> Tables:
-        """A row that was never switched on says nothing, rather than what chance first gave it."""
-        state = self.state
-        is_used = state["is_used"] | (state["table_square"][:, 0] != np.float32(_FIRST_SQUARE))
-        layer = state["dense"][:WIDE].reshape(-1, 2, NARROW).transpose(0, 2, 1).reshape(WIDE // 2, -1)
-        return {
-            "table": _rounded(state["table"] * (is_used[:, None] * np.float32(TABLE_UNIT))),
-            "layer": _rounded(layer * LAYER_UNIT),
-            "last": state["dense"][WIDE:].copy(),
-            "race": state["race"].copy(),
-        }
-
-    def notebook(self, place: int) -> Tables:
-        return {"noted_rows": self._rows[place], "noted": self._noted[place], "mark": np.zeros(1, np.int64)}
-
-    def review(self, place: int, tables: Tables, deals: Deals, progress: float) -> Any:
-        marks, noted = deals.marks[deals.marks <= _NOTES], self._noted[place]
-        trust = _FIRST_LAMBDA + (_LAST_LAMBDA - _FIRST_LAMBDA) * progress
-        spread, pace = map(float, tables["race"])
-        review = Review(
-            noted, self._targets[place], marks, deals.before, deals.after, deals.is_last,
-            self._players, self._target, spread, pace, trust,
-        )  # fmt: skip
-        run_compiled(set_targets, review)
-        learned = np.flatnonzero(noted[: marks[-1] if len(marks) else 0, BANKED] != np.float32(UNLEARNED))
-        return learned + place * _NOTES, deals.after - deals.before
-
-    def learn(self, lessons: Sequence[Any], seed: int, progress: float) -> None:
-        places, points = (np.concatenate(parts) for parts in zip(*lessons, strict=True))
-        # The gains come as the rate falls.
-        rate = _LAST_RATE + (self._first_rate - _LAST_RATE) * (1 - progress) * (1 - progress)
-        run_compiled(gradient.study, self.lesson(np.random.default_rng(seed).permutation(places), rate))
-        margins = points[:, 0] - points[:, 1:].mean(axis=1)
-        found = (
-            max(float(np.sqrt(np.mean(margins * margins))), 100.0),
-            max(float(points.mean()), self._target / 20, 1.0),
-        )
-        self.state["race"] += 0.02 * (np.round(found) - self.state["race"])
-
-    def lesson(self, order: NDArray[np.int64], rate: float) -> Lesson:
-        return Lesson(
-            **{name: self.state[name] for name in ("table", "table_square", "dense", "dense_square")},
-            table_slope=self._slopes[0],
-            dense_slope=self._slopes[1],
-            turned=_floats(NARROW, WIDE),
-            touched=np.zeros(ROWS, np.bool_),
-            wide=_floats(1, WIDE),
-            narrow=_floats(1, NARROW),
-            rows=self._rows.reshape(-1, ROWS_A_POSITION),
-            targets=self._targets.reshape(-1),
-            order=order,
-            rate=rate,
-        )
-
-
-def _rounded(weights: Floats) -> NDArray[np.int16]:
+def _quantised(weights: Floats) -> NDArray[np.int16]:
+    """Return weights that are already scaled, rounded to 16-bit integers."""
     return aligned(np.rint(weights.clip(-32767, 32767)).astype(np.int16))
+
+
+def _interleaved(weights: NDArray[Any]) -> NDArray[Any]:
+    """Return the hidden layer's weights as `lanes.times` needs them: rows `a b` and `c d` give `a c b d`."""
+    return weights.reshape(-1, 2, HIDDEN_SIZE).transpose(0, 2, 1).reshape(EMBEDDING_SIZE // 2, -1)
+
+
+def _deinterleaved(layer: NDArray[Any]) -> NDArray[Any]:
+    """Undo `_interleaved`, and return one row for each embedding unit."""
+    return layer.reshape(-1, HIDDEN_SIZE, 2).transpose(0, 2, 1).reshape(EMBEDDING_SIZE, -1)

@@ -1,6 +1,8 @@
-"""Finds the take, the melds and the discard that the net values most."""
+"""Find the take, the melds and the discard that the net values most.
 
-from dataclasses import dataclass
+There are too many ways to lay cards to value them all, so the search climbs: it starts from the best of a few
+small openings, or from laying nothing, and adds to the plan one rank at a time while that raises its value.
+"""
 
 from simcore.api import (
     CANASTA_SIZE,
@@ -13,7 +15,6 @@ from simcore.api import (
     WILD_MELD,
     Melds,
     Ranks,
-    Value,
     View,
     can_lay,
     can_stay,
@@ -26,217 +27,231 @@ from simcore.api import (
     layable,
     outline,
 )
-from strategies.expert.features import HOLDING, THROWN, Setting, setting_of
+from strategies.expert.choice import Choice, no_choice, pick_noise
+from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, TurnContext, turn_context
 from strategies.expert.net import (
-    Anchor,
-    Net,
-    anchor_at,
-    before_discards,
-    is_training,
-    race_of,
+    Accumulator,
+    NetArrays,
+    accumulate,
+    sums_shared_by_discards,
     value_of,
-    value_of_throwing,
+    value_of_discard,
+    win_model,
 )
-from strategies.expert.worth import going_out_worth
+from strategies.expert.reward import going_out_reward
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
-_WORST = -1e9
-# Outweighs any value: the net alone would too often go out into a lost game.
+# This bias outweighs any value. By its values alone, the net would too often go out into a lost game.
 _DECISIVE = 100.0
-# In training, values are blurred by this much; and by far more in one decision of ten.
-_BLUR, _WIDE_BLUR = 0.01, 0.2
-_WILDS_CHEAP, _WILDS_DEAR = 0.0, 4.0
-
-
-@dataclass(frozen=True, slots=True)
-class Choice(Value):
-    """The best so far by `score`, which is the value as blurred."""
-
-    laid: Melds
-    card: int
-    value: float
-    score: float
-    best_value: float
-    blur: float
-
-    @inline
-    def or_else(self, view: View, laid: Melds, card: int, value: float, bias: float = 0.0) -> "Choice":
-        score = value + bias + (self.blur * (view.random_below(1024) / 1024 - 0.5) if self.blur else 0.0)
-        best = max(self.best_value, value) if bias >= 0 else self.best_value
-        if score > self.score:
-            return Choice(laid, card, value, score, value if bias > 0 else best, self.blur)
-        return Choice(self.laid, self.card, self.value, self.score, best, self.blur)
-
-    @property
-    def regret(self) -> float:
-        return self.best_value - self.value
-
-
-@inline
-def _unchosen(blur: float) -> Choice:
-    return Choice(NOTHING, NO_CARD, _WORST, _WORST, _WORST, blur)
-
-
-@inline
-def no_choice(view: View, net: Net) -> Choice:
-    blur = (_WIDE_BLUR if view.chance(0.1) else _BLUR) if is_training(net) else 0.0
-    return _unchosen(blur)
+# The costs of a wild, in cards, at which an opening uses wilds freely or saves them.
+_SPENDING_WILDS, _SAVING_WILDS = 0.0, 4.0
 
 
 @outline
-def best_take(view: View, net: Net, minds_score: bool) -> Choice:
-    """The cards that take the pile, valued by the best way to go on. NOTHING if there are none."""
-    best = _unchosen(0.0)
-    for wild_cost in (_WILDS_DEAR, _WILDS_CHEAP):
+def best_take(view: View, net: NetArrays, minds_score: bool) -> Choice:
+    """Return the best way to take the pile, valued by the best play after it. It lays NOTHING if none can."""
+    best = no_choice(0.0)
+    for wild_cost in (_SAVING_WILDS, _SPENDING_WILDS):
         laid = cheapest_take(view, wild_cost)
         if laid and laid != best.laid:
             after = view.after_take(laid)
-            plan = best_play(after, net, setting_of(after), minds_score, best.blur)
-            if plan.score > best.score:
-                best = Choice(laid, NO_CARD, plan.value, plan.score, plan.value, 0.0)
+            play = best_play(after, net, turn_context(after), minds_score, 0.0)
+            if play.score > best.score:
+                best = Choice(laid, NO_CARD, play.value, play.score, best_value=play.value, noise=0.0)
+        # The cost of a wild matters only to an opening that could use one.
         if view.opened or not laid or not view.hand.wilds:
             break
     return best
 
 
 @inline
-def has_choice(view: View) -> bool:
-    """A quick test that is true whenever anything could be laid."""
-    return bool(layable(view)) or (
-        view.hand.wilds > 0 and (view.opened or bool(view.hand.at_least(2)) or view.hand.wilds > 2)
-    )
+def might_lay(view: View) -> bool:
+    """Return False if nothing can be laid. This test is quick, and may be True when nothing can."""
+    if layable(view):
+        return True
+    wilds = view.hand.wilds
+    return wilds > 0 and (view.opened or bool(view.hand.at_least(2)) or wilds > 2)
 
 
 def has_nothing_to_lay(view: View) -> bool:
-    """Slower than `has_choice`, and true more often."""
+    """Return True if the search would find nothing to lay. It is slower than `might_lay`, and sees more."""
     if going_out(view):
         return False
     if view.opened:
-        return not _open_to_more(view)
-    return (
-        not view.rules.pure_sevens_and_aces
-        and not view.rules.wild_melds
-        and not cheapest_opening(view, _WILDS_DEAR)
-    )
+        return not _ranks_to_try(view)
+    if view.rules.pure_sevens_and_aces or view.rules.wild_melds:
+        return False  # There may be an opening with a meld that risks a fine, which only the search tries.
+    return not cheapest_opening(view, _SAVING_WILDS)
 
 
 @outline
-def best_play(view: View, net: Net, setting: Setting, minds_score: bool, blur: float) -> Choice:
-    """What to lay, going out or not."""
-    best = _unchosen(blur)
-    may_stay, out = can_stay(view), going_out(view)
+def best_play(view: View, net: NetArrays, context: TurnContext, minds_score: bool, noise: float) -> Choice:
+    """Return the best cards to lay, whether they go out or not.
+
+    With `minds_score`, it always goes out to a clear win of the game, and never by choice to a clear loss.
+    """
+    best = no_choice(noise)
+    may_stay = can_stay(view)
+    out = going_out(view)
     if may_stay:
-        best = best_staying(view, net, setting, blur, False)
+        best = best_staying(view, net, context, noise, must_open=False)
     if out or not may_stay:
-        value, verdict = going_out_worth(view.after(out), race_of(view, net))
-        best = best.or_else(view, out, NO_CARD, value, _DECISIVE * verdict * minds_score)
+        value, verdict = going_out_reward(view.after(out), win_model(view, net))
+        bias = _DECISIVE * verdict if minds_score else 0.0
+        best = best.consider(view, out, NO_CARD, value, bias)
     return best
 
 
 @outline
-def best_staying(view: View, net: Net, setting: Setting, blur: float, must_open: bool) -> Choice:
-    """What to lay and stay in the deal."""
-    anchor, none = anchor_at(view, net, setting), _unchosen(blur)
+def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float, must_open: bool) -> Choice:
+    """Return the best cards to lay without going out. With `must_open`, it opens if it can."""
+    accumulator = accumulate(view, net, context)
     if view.opened:
-        return _improved(view, net, anchor, _tried(view, net, anchor, none, NOTHING))
-    best = _best_opening(view, net, anchor, none)
+        laying_nothing = _try_laying(view, net, accumulator, no_choice(noise), NOTHING)
+        return _climb(view, net, accumulator, laying_nothing)
+
+    # Opening changes the rows of every rank, so each climb below has an accumulator made after the opening.
+    best = _best_opening(view, net, accumulator, no_choice(noise))
     if best.laid and must_open:
-        return _improved(view, net, anchor_at(view.after(best.laid), net, setting), best)
-    waiting = value_of(view, net, anchor, HOLDING, NO_CARD)
+        return _climb(view, net, accumulate(view.after(best.laid), net, context), best)
+    value_of_waiting = value_of(view, net, accumulator, BEFORE_DISCARD, NO_CARD)
     if best.laid:
-        best = _improved(view, net, anchor_at(view.after(best.laid), net, setting), best)
-    return best.or_else(view, NOTHING, NO_CARD, waiting)
+        best = _climb(view, net, accumulate(view.after(best.laid), net, context), best)
+    return best.consider(view, NOTHING, NO_CARD, value_of_waiting)
 
 
 @outline
-def _tried(view: View, net: Net, anchor: Anchor, best: Choice, laid: Melds) -> Choice:
+def _try_laying(view: View, net: NetArrays, accumulator: Accumulator, best: Choice, laid: Melds) -> Choice:
+    """Return the better of `best` and laying these cards, unless they are illegal or go out."""
     if laid and (laid == best.laid or not can_lay(view, laid) or view.after(laid).hand.size < 2):
         return best
-    return best.or_else(view, laid, NO_CARD, value_of(view.after(laid), net, anchor, HOLDING, NO_CARD))
+    value = value_of(view.after(laid), net, accumulator, BEFORE_DISCARD, NO_CARD)
+    return best.consider(view, laid, NO_CARD, value)
 
 
-def _best_opening(view: View, net: Net, anchor: Anchor, best: Choice) -> Choice:
-    """Of the smallest openings: with few wilds or many, around each set, and around each meld that risks a fine."""
+def _best_opening(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:
+    """Return the best of a few small openings.
+
+    They are the smallest that saves wilds, the smallest that spends them, and the smallest around each other
+    set and each meld that risks a fine.
+    """
     rules, hand = view.rules, view.hand
-    fined = hand.at_least(3) & SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
-    sparing, starts = cheapest_opening(view, _WILDS_DEAR), fined
-    if sparing:
-        best = _tried(view, net, anchor, best, sparing)
-        starts |= hand.at_least(3) - sparing.ranks
-        lavish = cheapest_opening(view, _WILDS_CHEAP) if hand.wilds else sparing
-        if lavish != sparing:
-            best = _tried(view, net, anchor, best, lavish)
+    risky_ranks = hand.at_least(3) & SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
+    start_ranks = risky_ranks
+    saving_wilds = cheapest_opening(view, _SAVING_WILDS)
+    if saving_wilds:
+        best = _try_laying(view, net, accumulator, best, saving_wilds)
+        start_ranks |= hand.at_least(3) - saving_wilds.ranks
+        spending_wilds = cheapest_opening(view, _SPENDING_WILDS) if hand.wilds else saving_wilds
+        if spending_wilds != saving_wilds:
+            best = _try_laying(view, net, accumulator, best, spending_wilds)
     if rules.wild_melds and hand.wilds >= 3:
-        starts |= Ranks.of(WILD_MELD)
-    for rank in starts:
+        start_ranks |= Ranks.of(WILD_MELD)
+
+    for rank in start_ranks:
         if rank == WILD_MELD:
             start = lay_wilds(rank, min(hand.wilds, CANASTA_SIZE), hand)
         else:
-            start = lay(rank, min(hand.count(rank), CANASTA_SIZE) if rank in fined else 3)
-        opening = cheapest_opening(view, _WILDS_DEAR, start)
+            start = lay(rank, min(hand.count(rank), CANASTA_SIZE) if rank in risky_ranks else 3)
+        opening = cheapest_opening(view, _SAVING_WILDS, start)
         if opening:
-            best = _tried(view, net, anchor, best, opening)
+            best = _try_laying(view, net, accumulator, best, opening)
     return best
 
 
 @outline
-def _improved(view: View, net: Net, anchor: Anchor, best: Choice) -> Choice:
-    """Adds to what is laid, a meld at a time, for as long as that helps."""
-    everything = layable(view.after(best.laid))
-    start, ranks = best.laid, _open_to_more(view.after(best.laid))
+def _climb(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:
+    """Return `best` with more cards added, one rank at a time, wherever that raises its score."""
+    start = best.laid
+    all_naturals = layable(view.after(start)).naturals
+    ranks = _ranks_to_try(view.after(start))
+    # The second pass returns to the ranks that were tried before the plan last changed.
     for _ in range(2):
-        passed = NO_RANKS
-        again = NO_RANKS
+        tried = NO_RANKS
+        tried_before_change = NO_RANKS
         for rank in ranks.downward:
             before = best.laid
-            best = _added_to(view, net, anchor, best, rank)
-            again = passed if best.laid != before else again
-            passed |= Ranks.of(rank)
-        ranks = again & _open_to_more(view.after(best.laid))
-    # Sometimes only an empty hand makes each step worth taking.
-    if len((everything.naturals.without((best.laid - start).naturals)).kinds) >= 2:
-        best = _tried(view, net, anchor, best, best.laid + layable(view.after(best.laid)))
+            best = _try_rank(view, net, accumulator, best, rank)
+            if best.laid != before:
+                tried_before_change = tried
+            tried |= Ranks.of(rank)
+        ranks = tried_before_change & _ranks_to_try(view.after(best.laid))
+
+    # Emptying the hand can be good even though each single step toward it is bad.
+    held_back = all_naturals.without((best.laid - start).naturals)
+    if len(held_back.kinds) >= 2:
+        best = _try_laying(view, net, accumulator, best, best.laid + layable(view.after(best.laid)))
     return best
 
 
 @inline
-def _open_to_more(view: View) -> Ranks:
-    ranks, melds, wilds = layable(view).ranks, view.melds, view.hand.wilds
+def _ranks_to_try(view: View) -> Ranks:
+    """Return the ranks in which laying more is worth a try."""
+    ranks = layable(view).ranks
+    melds = view.melds
+    wilds = view.hand.wilds
     if wilds:
-        mixed = melds.canastas & melds.wilds.kinds
-        ranks |= view.hand.at_least(2) | (melds.sizes.at_least(4) - melds.canastas) | Ranks.of(mixed.lowest)
+        nearly_canastas = melds.sizes.at_least(4) - melds.canastas
+        # For getting rid of a wild, one mixed canasta is as good as another.
+        a_mixed_canasta = Ranks.of((melds.canastas & melds.wilds.kinds).lowest)
+        ranks |= view.hand.at_least(2) | nearly_canastas | a_mixed_canasta
         if view.rules.wild_melds and wilds + melds.wild_meld >= 3:
             ranks |= Ranks.of(WILD_MELD)
     return ranks
 
 
 @inline
-def _added_to(view: View, net: Net, anchor: Anchor, best: Choice, rank: int) -> Choice:
-    """All of a rank, all but one or two, wilds that finish its canasta, or one wild."""
-    laid, hand, melds = best.laid, view.after(best.laid).hand, view.after(best.laid).melds
+def _try_rank(view: View, net: NetArrays, accumulator: Accumulator, best: Choice, rank: int) -> Choice:
+    """Return the best of `best` and a few ways to add cards of one rank to it."""
     if rank == WILD_MELD:
-        most = min(hand.wilds, CANASTA_SIZE - melds.wild_meld if melds.wild_meld < CANASTA_SIZE else 1)
-        best = _tried(view, net, anchor, best, laid + lay_wilds(rank, most, hand))
-        return _tried(view, net, anchor, best, laid + lay_wilds(rank, most - 1, hand)) if most > 1 else best
-    size, held = melds.sizes.count(rank), hand.count(rank)
+        return _try_wild_meld(view, net, accumulator, best)
+    laid = best.laid
+    after = view.after(laid)
+    hand = after.hand
+    size = after.melds.sizes.count(rank)
+    held = hand.count(rank)
     if view.rules.closed_canastas:
         held = min(held, CANASTA_SIZE - size)
-    for number in range(held, max(held - 3, 2 - size, 0), -1):
-        best = _tried(view, net, anchor, best, laid + lay(rank, number))
+
+    # Try all the naturals, all but one and all but two, as long as the meld gets three cards.
+    fewest = max(held - 2, 3 - size, 1)
+    for count in range(held, fewest - 1, -1):
+        best = _try_laying(view, net, accumulator, best, laid + lay(rank, count))
+
+    # Try all the naturals with the wilds that finish the canasta, and with one wild.
     missing = CANASTA_SIZE - size - held
     if 0 < missing <= min(hand.wilds, view.rules.max_wilds):
-        best = _tried(view, net, anchor, best, laid + lay(rank, held) + lay_wilds(rank, missing, hand))
-    if hand.wilds and (missing > 1 or (size >= CANASTA_SIZE and rank in melds.wilds)):
-        best = _tried(view, net, anchor, best, laid + lay(rank, held) + lay_wilds(rank, 1, hand))
+        finishing = laid + lay(rank, held) + lay_wilds(rank, missing, hand)
+        best = _try_laying(view, net, accumulator, best, finishing)
+    if hand.wilds and (missing > 1 or (size >= CANASTA_SIZE and rank in after.melds.wilds)):
+        with_one_wild = laid + lay(rank, held) + lay_wilds(rank, 1, hand)
+        best = _try_laying(view, net, accumulator, best, with_one_wild)
+    return best
+
+
+@inline
+def _try_wild_meld(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:
+    """Return the best of `best`, adding all the wilds that the wild meld needs, and adding one fewer."""
+    laid = best.laid
+    after = view.after(laid)
+    size = after.melds.wild_meld
+    most = min(after.hand.wilds, CANASTA_SIZE - size if size < CANASTA_SIZE else 1)
+    best = _try_laying(view, net, accumulator, best, laid + lay_wilds(WILD_MELD, most, after.hand))
+    if most > 1:
+        best = _try_laying(view, net, accumulator, best, laid + lay_wilds(WILD_MELD, most - 1, after.hand))
     return best
 
 
 @outline
-def best_discard(view: View, net: Net, setting: Setting, allowed: Ranks) -> Choice:
-    anchor, best = anchor_at(view, net, setting), no_choice(view, net)
-    shared = before_discards(view, net, anchor)
+def best_discard(view: View, net: NetArrays, context: TurnContext, allowed: Ranks) -> Choice:
+    """Return the best of the `allowed` discards. A joker is not tried if a two could go in its place."""
+    accumulator = accumulate(view, net, context)
+    best = no_choice(pick_noise(view, net))
+    shared_sums = sums_shared_by_discards(view, net, accumulator)
     for natural in allowed & NATURALS:
-        best = best.or_else(view, NOTHING, natural, value_of_throwing(view, net, anchor, shared, natural))
-    for card in allowed - NATURALS - Ranks.of(JOKER if TWO in allowed else NO_CARD):
-        best = best.or_else(view, NOTHING, card, value_of(view, net, anchor, THROWN, card))
+        value = value_of_discard(view, net, accumulator, shared_sums, natural)
+        best = best.consider(view, NOTHING, natural, value)
+    skipped = Ranks.of(JOKER) if TWO in allowed else NO_RANKS
+    for card in allowed - NATURALS - skipped:
+        best = best.consider(view, NOTHING, card, value_of(view, net, accumulator, AFTER_DISCARD, card))
     return best

@@ -1,4 +1,8 @@
-"""What to lay."""
+"""Tactics for choosing what to lay.
+
+Most of these take `laid`, the cards that the player plans to lay so far, and return the plan with cards added
+or held back. A strategy chains them, and checks at the end that the plan is legal.
+"""
 
 from simcore.api import (
     CANASTA_SIZE,
@@ -22,29 +26,33 @@ from simcore.api import (
 
 @inline
 def safe_to_lay(view: View) -> Melds:
-    """Every natural that can be laid, but for a new meld that would be fined and is not finished at once."""
+    """Return every natural that can be laid, except a new meld that would be fined for being unfinished."""
     laid = layable(view)
     if view.rules.pure_sevens_and_aces:
-        laid -= laid.only(fined_melds(view.rules, view.melds + laid) - view.melds.ranks)
+        newly_fined = fined_melds(view.rules, view.melds + laid) - view.melds.ranks
+        laid -= laid.only(newly_fined)
     return laid
 
 
 @inline
 def finish_canasta(view: View, laid: Melds, rank: int) -> Melds:
-    """The wilds that make a canasta of this meld once `laid` is laid; NOTHING if those in hand cannot."""
-    missing, spare = CANASTA_SIZE - (view.melds + laid).sizes.count(rank), view.hand - laid.cards
+    """Return the wilds that make a canasta of this rank once `laid` is laid, or NOTHING if none can."""
+    missing = CANASTA_SIZE - (view.melds + laid).sizes.count(rank)
+    spare = view.hand - laid.cards
     if 0 < missing <= spare.wilds and missing <= wild_room(view, laid).count(rank):
         return lay_wilds(rank, missing, spare)
     return NOTHING
 
 
 def finish_canastas(view: View, laid: Melds, spared: Ranks = NO_RANKS, wilds_kept: int = 0) -> Melds:
-    """`laid`, and wilds that finish canastas, the nearest first, but for the `spared` ranks.
+    """Return `laid` with wilds that finish canastas, starting with the melds that need the fewest.
 
-    `wilds_kept` stay in hand, unless the side still lacks the canastas to go out.
+    The `spared` ranks get no wild. `wilds_kept` wilds stay in hand, unless the side still lacks the canastas
+    to go out.
     """
     for missing in range(1, min(view.hand.wilds, view.rules.max_wilds) + 1):
-        for rank in ((view.melds + laid).sizes.exactly(CANASTA_SIZE - missing) - spared).downward:
+        ranks = (view.melds + laid).sizes.exactly(CANASTA_SIZE - missing) - spared
+        for rank in ranks.downward:
             is_needed = len((view.melds + laid).canastas) < view.rules.canastas_to_go_out
             if is_needed or (view.hand - laid.cards).wilds - missing >= wilds_kept:
                 laid += finish_canasta(view, laid, rank)
@@ -53,67 +61,79 @@ def finish_canastas(view: View, laid: Melds, spared: Ranks = NO_RANKS, wilds_kep
 
 @inline
 def live_naturals(view: View, laid: Melds, least: int) -> Ranks:
-    """Melds of `least` naturals and no wild, which the unseen cards could make natural canastas."""
+    """Return the melds with no wild and `least` cards or more that unseen cards could make canastas."""
     melds = view.melds + laid
     pure = melds.naturals.at_least(least) - melds.wilds.kinds
-    return (
-        pure & (melds.naturals + view.after(laid).unseen.only(pure)).at_least(CANASTA_SIZE) if pure else pure
-    )
+    if not pure:  # Working out the unseen cards is slow.
+        return NO_RANKS
+    attainable = melds.naturals + view.after(laid).unseen.only(pure)
+    return pure & attainable.at_least(CANASTA_SIZE)
 
 
 def unload_wilds(view: View, laid: Melds, wilds_kept: int) -> Melds:
-    """`laid`, and all wilds but `wilds_kept`: with pairs first, then on melds that they do not spoil."""
+    """Return `laid` with as many wilds as fit, keeping `wilds_kept` in hand.
+
+    A wild goes with a pair if it can, else on a meld that has a wild already, and never on a natural canasta.
+    """
     while (view.hand - laid.cards).wilds > wilds_kept:
-        spare, melds = view.hand - laid.cards, view.melds + laid
+        spare = view.hand - laid.cards
+        melds = view.melds + laid
         pairs = spare.exactly(2) - melds.ranks
         room = wild_room(view, laid + Melds.of(Cards.each(pairs, 2))).kinds - melds.natural_canastas
         if not room:
             break
         rank = (room & pairs).otherwise(room & melds.wilds.kinds).otherwise(room).highest
-        laid += lay(rank, 2 * (rank in pairs)) + lay_wilds(rank, 1, spare)
+        naturals = 2 if rank in pairs else 0
+        laid += lay(rank, naturals) + lay_wilds(rank, 1, spare)
     return laid
 
 
 def cap_at_four(view: View, laid: Melds) -> Melds:
-    """`laid`, less what would bring a meld past four without finishing it: a pair and a top card then fit."""
+    """Return `laid`, less the cards that would bring a meld past four without finishing it.
+
+    Where no meld may pass seven cards, a meld of four still has room for a pair and the top card of the pile.
+    """
     melds = view.melds + laid
-    growing = (melds.sizes.at_least(5) - melds.canastas) - view.melds.sizes.at_least(5) - laid.wilds.kinds
-    excess = melds.sizes.without(Cards.each(growing, 4)).only(growing - fined_melds(view.rules, melds))
+    past_four = melds.sizes.at_least(5) - melds.canastas
+    growing = past_four - view.melds.sizes.at_least(5) - laid.wilds.kinds
+    capped = growing - fined_melds(view.rules, melds)
+    excess = melds.sizes.without(Cards.each(growing, 4)).only(capped)
     return laid - Melds.of(excess)
 
 
 def without_going_out(view: View, laid: Melds) -> Melds:
-    """As much of `laid` as leaves a discard and a card to keep. Goes out only if nothing else is legal."""
+    """Return as much of `laid` as leaves a discard and a card to keep, or go out if nothing else is legal."""
     while laid and not (view.after(laid).hand.size >= 2 and can_lay(view, laid)):
         melds = view.melds + laid
         # Hold back single cards first, then whole melds, and what finishes a canasta last.
         finishing = melds.canastas - view.melds.canastas
-        spare = (laid.naturals.kinds & melds.sizes.at_least(4)) - laid.wilds.kinds - finishing
-        if spare:
-            laid -= lay(spare.lowest, 1)
+        can_spare_one = (laid.naturals.kinds & melds.sizes.at_least(4)) - laid.wilds.kinds - finishing
+        if can_spare_one:
+            laid -= lay(can_spare_one.lowest, 1)
         else:
-            others = laid.ranks - finishing
-            laid = laid.only(laid.ranks - others.otherwise(laid.ranks).subset(1))
+            candidates = (laid.ranks - finishing).otherwise(laid.ranks)
+            lowest = candidates.subset(1)  # This subset holds just the first member.
+            laid = laid.only(laid.ranks - lowest)
     return laid if laid or can_stay(view) else going_out(view)
 
 
 def keep_pairs(view: View, laid: Melds, pairs: int) -> Melds:
-    """`laid`, less a natural pair of up to so many ranks, lowest first.
+    """Return `laid`, less a natural pair in each of up to `pairs` ranks, lowest first.
 
-    A pair of a triple keeps the third card back too. Nothing is kept that would go out, finish a canasta or
-    be needed to open.
+    If the meld would have fewer than three cards without the pair, all of that rank stays in hand. Nothing is
+    kept that would go out, finish a canasta or be needed to open.
     """
     after = view.after(laid)
     if after.hand.size <= 1:
         return laid
     finishing = after.melds.canastas - view.melds.canastas
-    for rank in (
-        laid.naturals.at_least(2) - laid.wilds.kinds - finishing - fined_melds(view.rules, after.melds)
-    ):
+    fined = fined_melds(view.rules, after.melds)
+    for rank in laid.naturals.at_least(2) - laid.wilds.kinds - finishing - fined:
         if pairs == 0:
             break
         kept = 2 if after.melds.sizes.count(rank) >= 5 else laid.naturals.count(rank)
-        less = laid - lay(rank, kept)
-        if (view.opened or less) and can_lay(view, less):
-            laid, pairs = less, pairs - 1
+        reduced = laid - lay(rank, kept)
+        if (view.opened or reduced) and can_lay(view, reduced):
+            laid = reduced
+            pairs -= 1
     return laid

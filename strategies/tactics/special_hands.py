@@ -1,59 +1,75 @@
-"""How near a hand is to one of the American special hands."""
+"""Tactics that measure how near a hand is to one of the American special hands.
+
+A special hand is fourteen cards in a set pattern: a straight, pairs, pairs with wilds, or "garbage".
+"""
 
 from simcore.api import JOKER, NATURALS, NO_CARDS, THREES, TWO, Cards, Ranks, View, outline
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
-_SIZE = 14
+_SPECIAL_HAND_SIZE = 14
 
 
 def is_near(view: View, within: int) -> bool:
-    """Whether a special hand can still be shown, and lacks at most so many cards."""
-    return within > 0 and not view.opened and _SIZE - _nearest(view).size <= within
+    """Return whether a special hand can still be shown, and the hand lacks at most `within` of its cards."""
+    return within > 0 and not view.opened and _SPECIAL_HAND_SIZE - _toward_nearest(view).size <= within
 
 
 def spare_cards(view: View) -> Cards:
-    """The cards that are no part of the nearest special hand."""
-    return view.hand - _nearest(view)
+    """Return the cards in hand that are no part of the nearest special hand."""
+    return view.hand - _toward_nearest(view)
 
 
 def straight_distance(view: View) -> int:
-    """The cards that a straight lacks, but for its three."""
-    return max(_SIZE - 1 - _toward_straight(view.hand - view.hand.only(THREES)).size, 1)
+    """Return how many cards the hand lacks for a straight, not counting the three. It is at least 1."""
+    without_threes = view.hand - view.hand.only(THREES)
+    return max(_SPECIAL_HAND_SIZE - 1 - _toward_straight(without_threes).size, 1)
 
 
 @outline
-def _nearest(view: View) -> Cards:
-    """The most cards in the hand that belong to any one special hand."""
-    rules, hand, best = view.rules, view.hand, NO_CARDS
+def _toward_nearest(view: View) -> Cards:
+    """Return the largest part of the hand that belongs to any one special hand."""
+    rules = view.rules
+    hand = view.hand
+    best = NO_CARDS
     if rules.straight:
         best = _toward_straight(hand)
     if rules.pairs:
-        best = _larger(best, _best_ranks(hand, NATURALS, 7, 2))
+        best = _larger(best, _best_groups(hand, NATURALS, groups=7, size=2))
     if rules.wild_pairs:
-        fixed = _wild_pair(hand, rules.wild_pairs_with_jokers) + hand.common(Cards.each(SEVENS_AND_ACES, 2))
-        best = _larger(best, fixed + _best_ranks(hand, NATURALS - SEVENS_AND_ACES, 4, 2))
+        wilds = _toward_wild_pair(hand, rules.wild_pairs_with_jokers)
+        sevens_and_aces = hand.common(Cards.each(SEVENS_AND_ACES, 2))
+        other_pairs = _best_groups(hand, NATURALS - SEVENS_AND_ACES, groups=4, size=2)
+        best = _larger(best, wilds + sevens_and_aces + other_pairs)
     if rules.garbage and rules.garbage_with_wilds:
-        best = _larger(best, _wild_pair(hand, True) + _best_ranks(hand, NATURALS, 4, 3))
+        triples = _best_groups(hand, NATURALS, groups=4, size=3)
+        best = _larger(best, _toward_wild_pair(hand, jokers_count=True) + triples)
     elif rules.garbage:
-        fours = _best_ranks(hand, NATURALS, 2, 4)
-        best = _larger(best, fours + _best_ranks(hand, NATURALS - fours.kinds, 2, 3))
+        quadruples = _best_groups(hand, NATURALS, groups=2, size=4)
+        triples = _best_groups(hand, NATURALS - quadruples.kinds, groups=2, size=3)
+        best = _larger(best, quadruples + triples)
     return best
 
 
 def _toward_straight(hand: Cards) -> Cards:
+    """Return one card of each kind in the hand, with at most one three of either colour."""
     return Cards.each(hand.kinds - THREES) + Cards.of(hand.only(THREES).kinds.lowest)
 
 
-def _wild_pair(hand: Cards, jokers_serve: bool) -> Cards:
-    return _larger(hand.common(Cards.of(TWO, 2)), hand.common(Cards.of(JOKER, 2 * jokers_serve)))
+def _toward_wild_pair(hand: Cards, jokers_count: bool) -> Cards:
+    """Return up to two twos, or up to two jokers if they count and there are more of them."""
+    twos = hand.common(Cards.of(TWO, 2))
+    jokers = hand.common(Cards.of(JOKER, 2)) if jokers_count else NO_CARDS
+    return _larger(twos, jokers)
 
 
-def _best_ranks(hand: Cards, among: Ranks, ranks: int, copies: int) -> Cards:
-    """Up to `copies` cards each of the `ranks` ranks that are held most."""
+def _best_groups(hand: Cards, among: Ranks, groups: int, size: int) -> Cards:
+    """Return up to `size` cards of each of the ranks that are held most, in up to `groups` ranks."""
     chosen = NO_CARDS
-    for held in range(copies, 0, -1):
-        more = ((hand.at_least(held) & among) - chosen.kinds).subset((1 << ranks - len(chosen.kinds)) - 1)
-        chosen += Cards.each(more, held)
+    for held in range(size, 0, -1):
+        candidates = (hand.at_least(held) & among) - chosen.kinds
+        wanted = groups - len(chosen.kinds)
+        # `subset` picks members by binary digits, so (1 << 3) - 1 = 0b111 picks the first three.
+        chosen += Cards.each(candidates.subset((1 << wanted) - 1), held)
     return chosen
 
 

@@ -1,72 +1,100 @@
-"""When to go out, and when the deal is about to end anyway."""
+"""Tactics for judging when to go out, and when the deal is about to end anyway.
+
+An argument called `out` holds the cards that the player would lay to go out, as `going_out` gives them.
+"""
 
 from simcore.api import CANASTA_SIZE, Melds, View, inline, table_points, three_points
 
-# What a card that cannot be seen is taken to cost its holder.
+# The points that a card in another player's hand is assumed to be worth, when nothing is known of it.
 UNKNOWN_CARD = 13
+_BELOW_ANY_SCORE = -(2**60)
 
 
-def projected_points(view: View, side: int) -> int:
-    """What a side would score if the player in view went out now, going out itself aside."""
-    points, seat = table_points(view, side), side
+@inline
+def projected_points_at(view: View, side: int, unknown_card: float) -> float:
+    """Return what a side would score for the deal if the viewing player went out now, without his bonus.
+
+    That is its points on the table, less the cards in its other players' hands. A card that the viewing
+    player cannot know costs `unknown_card` points.
+    """
+    points: float = table_points(view, side)
+    seat = side
     while seat < view.rules.players:
         if seat != view.seat:
             known = view.known(seat)
-            points -= known.points + UNKNOWN_CARD * (view.hand_size(seat) - known.size)
+            points -= known.points + unknown_card * (view.hand_size(seat) - known.size)
         seat += view.rules.sides
     return points
 
 
-def _standing(view: View, out: Melds, with_totals: bool) -> tuple[int, int]:
-    """Our points after going out with these cards, and the best opponents'."""
-    after, theirs = view.after(out), -(2**60)
+def projected_points(view: View, side: int) -> int:
+    """Return `projected_points_at`, with each unknown card at `UNKNOWN_CARD` points."""
+    return int(projected_points_at(view, side, UNKNOWN_CARD))
+
+
+def _scores_after(view: View, out: Melds, with_totals: bool) -> tuple[int, int]:
+    """Return our projected score after going out, and that of the best other side.
+
+    The scores are for the whole game if `with_totals` is true, and else for this deal alone.
+    """
+    after = view.after(out)
+    theirs = _BELOW_ANY_SCORE
     for side in range(view.rules.sides):
         if side != view.side:
-            theirs = max(theirs, projected_points(after, side) + view.total_of(side) * with_totals)
-    return projected_points(after, view.side) + view.rules.going_out + view.total * with_totals, theirs
+            their_total = view.total_of(side) if with_totals else 0
+            theirs = max(theirs, their_total + projected_points(after, side))
+    our_total = view.total if with_totals else 0
+    ours = our_total + projected_points(after, view.side) + view.rules.going_out
+    return ours, theirs
 
 
 def deal_lead(view: View, out: Melds) -> int:
-    """By how much going out with these cards seems to win the deal."""
-    ours, theirs = _standing(view, out, False)
+    """Return by how many points going out seems to win the deal. It is negative for a loss."""
+    ours, theirs = _scores_after(view, out, with_totals=False)
     return ours - theirs
 
 
 def ends_game(view: View, out: Melds) -> bool:
-    ours, theirs = _standing(view, out, True)
+    """Return whether going out seems to bring some side to the target."""
+    ours, theirs = _scores_after(view, out, with_totals=True)
     return max(ours, theirs) >= view.rules.target
 
 
 def wins_game(view: View, out: Melds) -> bool:
-    ours, theirs = _standing(view, out, True)
+    """Return whether going out seems to bring our side to the target, ahead of every other."""
+    ours, theirs = _scores_after(view, out, with_totals=True)
     return ours >= view.rules.target and ours > theirs
 
 
 @inline
-def _may_go_out(view: View, side: int) -> bool:
+def _opponent_may_go_out(view: View, side: int) -> bool:
     return side != view.side and len(view.melds_of(side).canastas) >= view.rules.canastas_to_go_out
 
 
 def they_may_go_out(view: View) -> bool:
-    """Whether any other side has the canastas to go out."""
+    """Return whether any other side has the canastas to go out."""
     found = False
     for side in range(view.rules.sides):
-        found |= _may_go_out(view, side)
+        found |= _opponent_may_go_out(view, side)
     return found
 
 
 @inline
 def deal_is_closing(view: View, stock: int, cards: int) -> bool:
-    """Whether the stock is under `stock`, or an opponent who may go out holds `cards` or fewer."""
-    closing = view.stock < stock
+    """Return whether the deal is about to end.
+
+    It is if the stock has fewer than `stock` cards, or if an opponent who may go out holds `cards` or fewer.
+    With `cards` at 0, only the stock counts.
+    """
+    is_closing = view.stock < stock
     if cards:
         for seat in range(view.rules.players):
-            closing |= view.hand_size(seat) <= cards and _may_go_out(view, view.side_of(seat))
-    return closing
+            is_closing |= view.hand_size(seat) <= cards and _opponent_may_go_out(view, view.side_of(seat))
+    return is_closing
 
 
 def can_catch_unopened(view: View, minimum: int) -> bool:
-    """Whether opponents who need this much or more have yet to open."""
+    """Return whether another side has yet to open, and needs `minimum` points or more to do so."""
     found = False
     for side in range(view.rules.sides):
         found |= side != view.side and not view.melds_of(side) and view.minimum_of(side) >= minimum
@@ -74,7 +102,7 @@ def can_catch_unopened(view: View, minimum: int) -> bool:
 
 
 def controls_pile(view: View, size: int) -> bool:
-    """Whether the player has just taken a pile of about this size, or holds the pairs to take the one there."""
+    """Return whether the player has just taken a pile of about `size` cards, or has two pairs to take one."""
     if view.took:
         return view.hand.size >= size
     return view.pile.size >= size and len(view.hand.at_least(2)) >= 2
@@ -82,7 +110,7 @@ def controls_pile(view: View, size: int) -> bool:
 
 @inline
 def threes_at_stake(view: View) -> int:
-    """The most that any side's threes are worth, of sides that still lack the canastas to score them."""
+    """Return the most points that any one side has in threes, while it lacks the canastas to score them."""
     most = 0
     if view.rules.threes_need_canastas:
         for side in range(view.rules.sides):
@@ -92,8 +120,11 @@ def threes_at_stake(view: View) -> int:
 
 
 def stranded_points(view: View) -> int:
-    """What going out now would cost the player asked: his cards, and any canasta that he could finish."""
+    """Return what the viewing player would lose if his partner went out now.
+
+    That is the points in his hand, and a bonus for each canasta that he could finish with at most one wild.
+    """
     unfinished = view.melds.unfinished
-    naturals = view.melds.sizes + view.hand.only(unfinished)
-    finishable = naturals.at_least(CANASTA_SIZE - min(view.hand.wilds, 1)) & unfinished
+    sizes_with_hand = view.melds.sizes + view.hand.only(unfinished)
+    finishable = sizes_with_hand.at_least(CANASTA_SIZE - min(view.hand.wilds, 1)) & unfinished
     return view.hand.points + view.rules.mixed_canasta * len(finishable)

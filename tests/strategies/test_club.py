@@ -1,4 +1,4 @@
-"""Each habit and tactic, on a position where it decides the play."""
+"""Each of club's habits and tactics is tested on a position in which it decides the play."""
 
 import pytest
 
@@ -15,7 +15,7 @@ BIG_PILE = "4 5 6 7 8 9 T J Q 5 6 8"
 
 
 def params(**values):
-    """The untuned defaults, so that tuning anew changes no test."""
+    """Return club's parameters with these values. The rest are untuned, so retuning changes no test."""
     strategy = load_strategy("club")
     defaults = {name: parameter.default for name, parameter in strategy.plugin.parameters.items()}
     with simcore.uncompiled():
@@ -23,11 +23,12 @@ def params(**values):
 
 
 def decision(hook, position, **values):
+    """Return, as text, what one of club's decision functions answers with these parameter values."""
     answer = getattr(club, hook)(position, params(**values))
     return str(simcore.api.Cards.of(answer)) if hook == "discard" else str(answer)
 
 
-# The habit and its changed value; the decision and position; the play by default and with the change.
+# Each row has a changed habit, a decision, a position, the play by default, and the play with the change.
 HABITS = [
     ("open_wait=2", "meld", view("AAA 4 5 9"), "AAA", ""),
     ("open_cheaply=true", "meld", view("AAA 555 4 9 T"), "555 AAA", "AAA"),
@@ -93,23 +94,18 @@ def test_a_habit_decides(setting, hook, position, usual, changed):
 
 def test_it_rushes_the_unopened_and_for_threes():
     unopened = view("999 4", "KKKKKKK", scores=(0, 3000))
-    assert [decision("meld", unopened, extra_canastas=1, rush_from=least) for least in (120, "never")] == [
-        "999",
-        "",
-    ]
+    assert decision("meld", unopened, extra_canastas=1, rush_from=120) == "999"
+    assert decision("meld", unopened, extra_canastas=1, rush_from="never") == ""
     threes = view("2 4 5 9", "KKKKKK", **AMERICAN)
     threes._table.sides[0].threes = cards("3r 3r 3r")
-    assert [decision("meld", threes, keep_pure_from=5, rush_threes=worth) for worth in (500, "never")] == [
-        "K:2",
-        "",
-    ]
+    assert decision("meld", threes, keep_pure_from=5, rush_threes=500) == "K:2"
+    assert decision("meld", threes, keep_pure_from=5, rush_threes="never") == ""
 
 
 def test_it_caps_a_meld_at_four():
     position = view("99 4 5", "999", **AMERICAN)
-    assert [
-        decision("meld", position, cap_at_four=cap, hold_frozen_from="never") for cap in (False, True)
-    ] == ["99", "9"]
+    assert decision("meld", position, cap_at_four=False, hold_frozen_from="never") == "99"
+    assert decision("meld", position, cap_at_four=True, hold_frozen_from="never") == "9"
 
 
 def test_it_goes_out_to_win_whatever_else_it_wants():
@@ -122,6 +118,7 @@ def test_it_goes_out_to_win_whatever_else_it_wants():
 def test_the_projection_counts_known_cards_at_their_worth():
     position = view("4", "KKK", "888", seat1={"known": cards("Jo")})
     assert timing.projected_points(position, 1) == 30 - 50 - 15 * timing.UNKNOWN_CARD
+    assert timing.projected_points_at(position, 1, 10.5) == 30 - 50 - 15 * 10.5
 
 
 def test_it_stays_in_while_a_fined_meld_can_be_finished():

@@ -1,3 +1,5 @@
+"""The net of `expert` against a plain reference, its shipped nets, and its forced habits."""
+
 import json
 import os
 import random
@@ -7,81 +9,87 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.api import ACE, NO_CARD, Ranks, discards, run_compiled
+from simcore.api import ACE, NO_CARD, RED_THREE, WILDS, Ranks, discards, run_compiled
 from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
 from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.strategy import load_strategy
-from strategies.expert import NETS, features, gradient, net
-from strategies.expert.learning import SelfTeacher
+from strategies.expert import NETS, gradient, net
+from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, turn_context
+from strategies.expert.learning import TDLearner
+from strategies.expert.samples import record_sample
 from tests.support import PRESETS, PROGRAM, matchup, random_rules, rules_of
 
 EXPERT = load_strategy("expert")
 
 
-def in_floats(table, dense, rows):
-    """The net, written plainly."""
-    wide = np.maximum(table[rows].sum(axis=0), net.WIDE_FLOOR[0])
-    return np.maximum(wide @ dense[: net.WIDE] + dense[net.WIDE], net.NARROW_FLOOR[0]) @ dense[net.WIDE + 1]
+def reference_output(table, dense, rows):
+    """Return the net's output for some feature rows, computed plainly in floats."""
+    embedding = np.maximum(table[rows].sum(axis=0), net.EMBEDDING_FLOOR[0])
+    weights, biases = dense[: net.EMBEDDING_SIZE], dense[gradient.BIAS_ROW]
+    hidden = np.maximum(embedding @ weights + biases, net.HIDDEN_FLOOR[0])
+    return hidden @ dense[gradient.OUTPUT_ROW]
 
 
 @pytest.mark.parametrize("preset", ["classic", "american-current", "icelandic-3"])
 def test_incremental_and_full_evaluation_agree(preset):
     games = matchup("expert", "expert", preset, {"max_deals": 2})
-    teacher = SelfTeacher(table_rules(games.rules.options), EXPERT.net_for(games.rules).tables, 0)
-    notebook = teacher.notebook(0)
-    params, laid = SeatedStrategy(EXPERT, games.rules, notebook).params, 0
+    learner = TDLearner(table_rules(games.rules.options), EXPERT.net_for(games.rules).tables, 0)
+    notebook = learner.notebook(0)
+    params = SeatedStrategy(EXPERT, games.rules, notebook).params
+    turns_with_melds = 0
     for turn in (turn for log in record_games(games, range(1)) for deal in log.deals for turn in deal.turns):
         game, move = turn.before, turn.move
         game.hands[turn.seat] += turn.drawn
         view = view_of(game).after_take(move.take) if move.take else view_of(game)
         if not view.hand.holds(move.meld.cards) or view.hand.only(view.rules.bonus_threes):
             continue
-        after, setting = view.after(move.meld), features.setting_of(view)
-        laid += bool(move.meld)
-        for card in (
-            NO_CARD,
-            *(discards(after) & (Ranks.of(move.discard) | Ranks.of(discards(after).highest))),
-        ):
-            phase = features.HOLDING if card == NO_CARD else features.THROWN
-            updated = net.value_of(after, params, net.anchor_at(view, params, setting), phase, card)
-            assert updated == net.value_of(after, params, net.anchor_at(after, params, setting), phase, card)
+        after = view.after(move.meld)
+        context = turn_context(view)
+        turns_with_melds += bool(move.meld)
+        some_discards = discards(after) & (Ranks.of(move.discard) | Ranks.of(discards(after).highest))
+        for card in (NO_CARD, *some_discards):
+            phase = BEFORE_DISCARD if card == NO_CARD else AFTER_DISCARD
+            updated = net.value_of(after, params, net.accumulate(view, params, context), phase, card)
+            afresh = net.accumulate(after, params, context)
+            assert updated == net.value_of(after, params, afresh, phase, card)
             if card <= ACE:
-                anchor = net.anchor_at(after, params, setting)
-                assert updated == net.value_of_throwing(
-                    after, params, anchor, net.before_discards(after, params, anchor), card
-                )
+                shared_sums = net.sums_shared_by_discards(after, params, afresh)
+                assert updated == net.value_of_discard(after, params, afresh, shared_sums, card)
             notebook["mark"][0] = 0
-            net.note(after, params, setting, phase, card, updated)
-            full = in_floats(teacher.state["table"], teacher.state["dense"], notebook["noted_rows"][0])
+            record_sample(after, params, context, phase, card, updated)
+            full = reference_output(learner.state["table"], learner.state["dense"], notebook["noted_rows"][0])
             assert full + notebook["noted"][0, net.BANKED] == pytest.approx(updated, abs=1e-4)
-    assert laid > 5
+    assert turns_with_melds > 5
 
 
-def all_slopes(lesson):
-    gradient.add_slopes(lesson, 0, len(lesson.order))
+def add_all_gradients(epoch):
+    gradient.add_gradients(epoch, 0, len(epoch.order))
 
 
 def test_gradients_match_finite_differences():
-    rng, teacher = np.random.default_rng(0), SelfTeacher(table_rules(rules_of().options), None, 0)
-    lesson = teacher.lesson(np.arange(5), 0.0)
-    lesson.rows[:5], lesson.targets[:5] = rng.integers(200, size=lesson.rows[:5].shape), rng.normal(size=5)
-    run_compiled(all_slopes, lesson)
-    weights = {"table": lesson.table[:200].astype(float), "dense": lesson.dense.astype(float)}
+    rng = np.random.default_rng(0)
+    epoch = TDLearner(table_rules(rules_of().options), None, 0).epoch(np.arange(5), 0.0)
+    epoch.rows[:5] = rng.integers(200, size=epoch.rows[:5].shape)
+    epoch.targets[:5] = rng.normal(size=5)
+    run_compiled(add_all_gradients, epoch)
+    weights = {"table": epoch.table[:200].astype(float), "dense": epoch.dense.astype(float)}
 
     def loss():
-        return sum((in_floats(**weights, rows=lesson.rows[n]) - lesson.targets[n]) ** 2 / 2 for n in range(5))
+        errors = (reference_output(**weights, rows=epoch.rows[n]) - epoch.targets[n] for n in range(5))
+        return sum(error**2 / 2 for error in errors)
 
-    for name, slopes in (("table", lesson.table_slope), ("dense", lesson.dense_slope)):
+    for name, gradients in (("table", epoch.table_gradient), ("dense", epoch.dense_gradient)):
         found, wanted = [], []
         for row in range(len(weights[name])):
-            place, before = (row, rng.integers(weights[name].shape[1])), loss()
-            weights[name][place] += 1e-7
-            found.append(slopes[place])
+            cell = (row, rng.integers(weights[name].shape[1]))
+            before = loss()
+            weights[name][cell] += 1e-7
+            found.append(gradients[cell])
             wanted.append((loss() - before) / 1e-7)
-            weights[name][place] -= 1e-7
+            weights[name][cell] -= 1e-7
         assert found == pytest.approx(wanted, abs=1e-4) and np.count_nonzero(found) > 30
 
 
@@ -133,21 +141,17 @@ def test_any_habits_may_be_forced_together_under_any_rules():
 
 
 def test_a_forced_habit_is_kept():
+    def froze_by_choice(turn):
+        hand, pile = turn.after.hands[turn.seat], turn.after.table.pile
+        was_unfrozen = pile.wilds == 1 and not pile.count(RED_THREE)
+        return turn.move.discard in WILDS and was_unfrozen and hand.size > hand.wilds
+
     def freezes(setting):
-        logs = record_games(
-            matchup(f"expert:freeze_at={setting}", f"expert:freeze_at={setting}"), range(0, 20, 2)
-        )
-        turns = (
-            turn for log in logs for deal in log.deals for turn in deal.turns if turn.after.hands[turn.seat]
-        )
-        return [
-            turn.after.table.pile.size - 1
-            for turn in turns
-            if turn.move.discard in (12, 13)
-            and turn.after.table.pile.wilds == 1
-            and not turn.after.table.pile.count(14)
-            if turn.after.hands[turn.seat].size > turn.after.hands[turn.seat].wilds
-        ]
+        """Return the size of each pile that was frozen in ten games."""
+        player = f"expert:freeze_at={setting}"
+        logs = record_games(matchup(player, player), range(0, 20, 2))
+        turns = (turn for log in logs for deal in log.deals for turn in deal.turns)
+        return [turn.after.table.pile.size - 1 for turn in turns if froze_by_choice(turn)]
 
     assert min(freezes("free")) < 7 <= min(freezes(7)) and freezes("never") == []
 

@@ -1,0 +1,158 @@
+"""What the features need to know about a turn, worked out once for all the moves that are tried in it."""
+
+from dataclasses import dataclass
+
+from simcore.api import (
+    CANASTA_SIZE,
+    NATURALS,
+    NO_CARDS,
+    NO_RANKS,
+    RED_THREE,
+    WILDS,
+    Cards,
+    Melds,
+    Ranks,
+    Value,
+    View,
+    inline,
+    outline,
+    three_points,
+)
+from strategies.expert.features.bands import ROUGH, band
+from strategies.expert.reward import BELOW_ANY_TOTAL
+from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
+
+# The phases of a turn at which the net values a position.
+BEFORE_DRAW, BEFORE_DISCARD, AFTER_DISCARD = range(3)
+# How far a side is on its way to going out, as `progress_of` gives it.
+NOT_OPEN, FAR_FROM_OUT, ONE_CANASTA_SHORT, MAY_GO_OUT = range(4)
+
+_FREEZERS = WILDS | Ranks.of(RED_THREE)
+
+
+@dataclass(frozen=True, slots=True)
+class TurnContext(Value):
+    """The facts of a turn that laying cards cannot change. "Their" is the side that plays next."""
+
+    their_melds: Melds
+    pile: Cards
+    pile_band: int
+    """The rough size of the pile, with this turn's discard on it."""
+    frozen: bool
+    """Whether the pile is frozen for every side."""
+    may_freeze: bool
+    """Whether the rules let the pile be frozen at all."""
+    closed_ranks: Ranks
+    has_two_neighbours: bool
+    """Whether the next and the previous seat are different players."""
+    unseen: Cards
+    with_partner: Cards
+    """The cards known to be in the partner's hand. The next two fields are the same for the neighbours."""
+    with_next: Cards
+    with_previous: Cards
+    next_threw: Ranks
+    previous_threw: Ranks
+    previous_melds: Ranks
+    pure_ranks: Ranks
+    """The ranks that are fined when left unfinished or held: sevens and aces, under American rules."""
+    their_progress: int
+    next_share: int
+    """The chance that the next player holds any one unseen card, in 256ths."""
+    smallest_hand: int
+    """The number of cards in the smaller of the neighbours' hands."""
+    own_threes: int
+    """The points for our side's bonus threes."""
+    others_banked: int
+    """The mean of the points that the other sides have on the table, threes included."""
+    best_other_score: int
+    """The highest score of any other side: its total and its points on the table."""
+
+
+@outline
+def turn_context(view: View) -> TurnContext:
+    rules = view.rules
+    unseen = view.unseen
+    next_seat, previous_seat = view.next_seat, view.previous_seat
+    with_partner = NO_CARDS if view.partner == view.seat else view.known(view.partner)
+    pure_ranks = SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
+    unknown_with_next = max(view.hand_size(next_seat) - view.known(next_seat).size, 0)
+    others_banked, best_other_score = _other_sides_points(view)
+    return TurnContext(
+        their_melds=view.their_melds,
+        pile=view.pile,
+        pile_band=band(ROUGH, view.pile.size + 1),
+        frozen=view.frozen_for_all,
+        may_freeze=not rules.frozen_never,
+        closed_ranks=view.closed_ranks,
+        has_two_neighbours=rules.players > 2,
+        unseen=unseen,
+        with_partner=with_partner,
+        with_next=view.known(next_seat),
+        with_previous=view.known(previous_seat),
+        next_threw=view.discarded(next_seat).kinds,
+        previous_threw=view.discarded(previous_seat).kinds,
+        previous_melds=view.melds_of(view.side_of(previous_seat)).ranks,
+        pure_ranks=pure_ranks,
+        their_progress=progress_of(view, view.their_melds),
+        next_share=int(256.0 * unknown_with_next / max(unseen.size, 1)),
+        smallest_hand=min(view.hand_size(next_seat), view.hand_size(previous_seat)),
+        own_threes=three_points(rules, view.threes_of(view.side)),
+        others_banked=others_banked,
+        best_other_score=best_other_score,
+    )
+
+
+@inline
+def _other_sides_points(view: View) -> tuple[int, int]:
+    """Return the `others_banked` and the `best_other_score` of a `TurnContext`."""
+    rules = view.rules
+    all_banked = 0
+    best_score = BELOW_ANY_TOTAL
+    for side in range(rules.sides):
+        if side != view.side:
+            banked = _meld_points(view, view.melds_of(side)) + three_points(rules, view.threes_of(side))
+            all_banked += banked
+            best_score = max(best_score, view.total_of(side) + banked)
+    return int(all_banked / (rules.sides - 1)), best_score
+
+
+@inline
+def _meld_points(view: View, melds: Melds) -> int:
+    """Return roughly what melds score. The net learns the rest, such as fines and special bonuses."""
+    rules = view.rules
+    extra_for_naturals = (rules.natural_canasta - rules.mixed_canasta) * len(melds.natural_canastas)
+    return melds.points + rules.mixed_canasta * len(melds.canastas) + extra_for_naturals
+
+
+@inline
+def banked_points(view: View, context: TurnContext) -> int:
+    """Return roughly the points that our side has on the table, in melds and threes."""
+    return _meld_points(view, view.melds) + context.own_threes
+
+
+@inline
+def progress_of(view: View, melds: Melds) -> int:
+    """Return how near a side with these melds is to going out, from NOT_OPEN to MAY_GO_OUT."""
+    lacking = view.rules.canastas_to_go_out - len(melds.canastas)
+    lacking = max(lacking, view.rules.natural_canastas_to_go_out - len(melds.natural_canastas))
+    if_open = MAY_GO_OUT - min(max(lacking, 0), 2)
+    return if_open * bool(melds)  # With no melds this is 0, NOT_OPEN, and takes no branch.
+
+
+@inline
+def largest_unfinished(sizes: Cards) -> int:
+    """Return 1 to 4 if the largest meld short of a canasta has 3 to 6 cards, and 0 if there is none."""
+    unfinished = sizes.only(NATURALS - sizes.at_least(CANASTA_SIZE))
+    # Counting the sizes that some meld has reached finds the largest without a loop or a branch.
+    return (
+        int(bool(unfinished.at_least(3)))
+        + int(bool(unfinished.at_least(4)))
+        + int(bool(unfinished.at_least(5)))
+        + int(bool(unfinished.at_least(6)))
+    )
+
+
+@inline
+def is_frozen_after(context: TurnContext, discard: int) -> bool:
+    """Return whether the pile is frozen for every side once this card, or NO_CARD, is discarded."""
+    return context.frozen | ((discard in _FREEZERS) & context.may_freeze)

@@ -1,0 +1,113 @@
+"""The reward that the net learns to predict: what the outcome of a deal is worth to a side.
+
+It is mostly the change in the side's chance of winning the game, and partly the margin of the deal. Rewards
+and the net's values are measured in spreads. One spread is the standard deviation of a deal's margin.
+"""
+
+from dataclasses import dataclass
+
+from simcore.api import Value, View, inline, outline
+from strategies.tactics.timing import projected_points_at
+
+BELOW_ANY_TOTAL = -(2**50)
+_MARGIN_WEIGHT, _WIN_WEIGHT = 0.46, 3.0
+# With this steepness, the logistic curve is nearest to the normal distribution's.
+_STEEPNESS = 1.7
+# The standard error, in points, of a final total that rests on a guess at the hidden hands.
+_PROJECTION_ERROR = 60.0
+# Going out clearly wins or loses the game if it does so with more than this chance.
+_CLEAR_CHANCE = 0.95
+
+
+@dataclass(frozen=True, slots=True)
+class WinModel(Value):
+    """A model of the chance of winning a game from given totals, as a random walk toward the target.
+
+    In its methods, `ours` is our side's total and `theirs` is the best of the other sides' totals.
+    """
+
+    sides: int
+    target: int
+    spread: float
+    """The standard deviation of a deal's margin, in points."""
+    pace: float
+    """The mean of the points that a side scores in a deal."""
+
+    def luck_left(self, ours: float, theirs: float) -> float:
+        """Return the standard deviation of the margin of all the deals still to come, in spreads."""
+        deals_left = 0.5 + max(self.target - max(ours, theirs), 0.0) / self.pace
+        return float(deals_left**0.5)
+
+    def chance(self, ours: float, theirs: float) -> float:
+        """Return our chance of winning the game from these totals."""
+        lead = (ours - theirs) / (self.spread * self.luck_left(ours, theirs))
+        return logistic(_STEEPNESS * lead, self.sides - 1)
+
+    def reward(self, ours: float, theirs: float, margin: float, chance_after: float) -> float:
+        """Return the reward of a deal that began at these totals.
+
+        We won the deal by `margin` points, and `chance_after` is our chance of winning the game after it. The
+        reward is scaled so that, at any totals, a small margin is worth its size in spreads.
+        """
+        chance = self.chance(ours, theirs)
+        chance_per_spread = _STEEPNESS * chance * (1 - chance) / self.luck_left(ours, theirs)
+        gain = _MARGIN_WEIGHT * margin / self.spread + _WIN_WEIGHT * (chance_after - chance)
+        return gain / (_MARGIN_WEIGHT + _WIN_WEIGHT * chance_per_spread)
+
+
+def logistic(x: float, rivals: int) -> float:
+    """Return about exp(x) / (exp(x) + rivals), which is the logistic function if there is one rival.
+
+    A library's `exp` may differ in its last bit from one machine to the next, which would change games. So
+    this computes (1 + x / 128) ** 128 in its place, by squaring seven times.
+    """
+    odds = 1.0 + min(max(x, -30.0), 30.0) / 128
+    for _ in range(7):
+        odds *= odds
+    return odds / (odds + rivals)
+
+
+@inline
+def best_other_total(view: View) -> int:
+    """Return the highest total that any other side had when the deal began."""
+    best = BELOW_ANY_TOTAL
+    for side in range(view.rules.sides):
+        if side != view.side:
+            best = max(best, view.total_of(side))
+    return best
+
+
+@outline
+def going_out_reward(view: View, model: WinModel) -> tuple[float, int]:
+    """Return the expected reward of going out, and a verdict. In `view`, the cards are already laid.
+
+    The verdict is 1 if going out clearly wins the game, -1 if it clearly loses it, and otherwise 0.
+    """
+    ours, theirs, margin = _projected_outcome(view)
+    game_ends = logistic(_STEEPNESS * (max(ours, theirs) - view.rules.target) / _PROJECTION_ERROR, 1)
+    we_lead = logistic(_STEEPNESS * (ours - theirs) / _PROJECTION_ERROR, 1)
+    wins_now = game_ends * we_lead
+    loses_now = game_ends * (1 - we_lead)
+    chance_after = wins_now + (1 - game_ends) * model.chance(ours, theirs)
+    verdict = int(wins_now > _CLEAR_CHANCE) - int(loses_now > _CLEAR_CHANCE)
+    return model.reward(float(view.total), float(best_other_total(view)), margin, chance_after), verdict
+
+
+@inline
+def _projected_outcome(view: View) -> tuple[float, float, float]:
+    """Return our total after going out, the best other total, and our margin over the others' mean score."""
+    rules = view.rules
+    unseen = view.unseen
+    mean_unseen_card = unseen.points / max(unseen.size, 1)
+    ours = margin = 0.0
+    theirs = float(BELOW_ANY_TOTAL)
+    for side in range(rules.sides):
+        points = float(projected_points_at(view, side, mean_unseen_card))
+        if side == view.side:
+            points += rules.going_out if view.earlier_melds else max(rules.concealed, rules.going_out)
+            ours = view.total + points
+            margin += points
+        else:
+            theirs = max(theirs, view.total_of(side) + points)
+            margin -= points / (rules.sides - 1)
+    return ours, theirs, margin
