@@ -1,0 +1,176 @@
+"""Play the games behind docs/explanation/findings.md, print its tables and redraw its plots.
+
+    python benchmarks/findings.py                    # every section
+    python benchmarks/findings.py freeze tips        # only these
+    python benchmarks/findings.py --games 20         # a quick trial, which leaves docs/plots alone
+
+Each section runs one canasta-sim command, and keeps the run and its full report under build/findings. A
+section that is stopped goes on from there. The plots of how `expert` plays come from expert_habits.py.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import click
+
+ROOT = Path(__file__).resolve().parents[1]
+PLOTS = ROOT / "docs" / "plots"
+RUNS = ROOT / "build" / "findings"
+CANASTA_SIM = [sys.executable, "-c", "import cli; cli.main()"]
+
+Json = dict[str, Any]
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print(f"| {' | '.join(header)} |")
+    print("|---" * len(header) + "|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |")
+
+
+def half_width(estimates: Iterable[Json]) -> str:
+    """Return half the width of the widest of these intervals, in percentage points."""
+    widest = max(estimate["high"] - estimate["low"] for estimate in estimates)
+    return f"{100 * widest / 2:.1f}"
+
+
+def print_comparison(result: Json) -> None:
+    """Print the second strategy's win rate, which is the one that the article quotes."""
+    value, low, high = (100 * (1 - result["win_rate"][part]) for part in ("value", "high", "low"))
+    print(f"{result['second']} wins {value:.2f} % ({low:.2f} to {high:.2f}) of {result['games']:,} games.")
+
+
+def print_sweep(result: Json) -> None:
+    """Print the win rate of each value of `freeze_at`, with a column for each opponent."""
+    rates: dict[str, list[str]] = {}
+    for row in result["rows"]:
+        setting = str(row["params"]["freeze_at"])
+        rates.setdefault(setting, []).append(f"{100 * row['win_rate']['value']:.1f} %")
+    opponents = dict.fromkeys(f"Against `{row['against']}`" for row in result["rows"])
+    print_table(["`freeze_at`", *opponents], ([setting, *cells] for setting, cells in rates.items()))
+    print(f"\nEach is known to within {half_width(row['win_rate'] for row in result['rows'])} points.")
+    print(f"Best: {result['best']['params']}. Not clearly worse: {result['tied']}.")
+
+
+def print_tips(result: Json) -> None:
+    """Print each tip's effect for `club` and for `expert`, each playing against itself."""
+    rows = {(row["tip"], row["strategy"]): row for row in result["rows"] if row["against"] == row["strategy"]}
+
+    def effect(tip: str, strategy: str) -> str:
+        if (tip, strategy) not in rows:
+            return ""
+        row = rows[tip, strategy]
+        caveat = "" if row["verdict"] in ("helps", "hurts") else f", {row['verdict']}"
+        return f"{100 * row['effect']['value']:+.1f}{caveat}"
+
+    def followed_unprompted(tip: str) -> str:
+        rate = rows.get((tip, "expert"), {}).get("own_accord_rate")
+        return "" if rate is None else f"{100 * rate:.0f} %"
+
+    print_table(
+        ["Tip", "For `club`", "For `expert`", "`expert` does it unprompted"],
+        (
+            [f"`{tip}`", effect(tip, "club"), effect(tip, "expert"), followed_unprompted(tip)]
+            for tip in dict.fromkeys(tip for tip, _ in rows)
+        ),
+    )
+    print()
+    for strategy in ("club", "expert"):
+        effects = (row["effect"] for row in rows.values() if row["strategy"] == strategy)
+        print(f"The effects for {strategy} are known to within {half_width(effects)} points.")
+    print(f"They clearly disagree on: {result['disagreements']}.")
+
+
+def print_variants(result: Json) -> None:
+    """Print the measures on which the article judges a house rule, with a row for each rule set."""
+    columns = {
+        "Blow-outs": "blowout_rate",
+        "Comebacks": "comeback_rate",
+        "Stock runs out": "stock_out_rate",
+        "`club` beats `greedy`": "skill_per_game",
+    }
+    rows = []
+    estimates = []
+    for row in result["rows"]:
+        measures = [row["measures"][name] for name in columns.values()]
+        rows.append([f"`{Path(row['rules']).stem}`", *(f"{100 * rate['value']:.1f} %" for rate in measures)])
+        estimates += measures
+    print_table(["Rules", *columns], rows)
+    print(f"\nEach is known to within {half_width(estimates)} points.")
+
+
+@dataclass(frozen=True)
+class Section:
+    """One command of the article, and what the article takes from its result."""
+
+    command: str
+    print_figures: Callable[[Json], None]
+    plots: dict[str, str] = field(default_factory=dict)
+    """The name under docs/plots of each picture that is taken from the report, by its name there."""
+
+
+def rule_files(*names: str) -> str:
+    return " ".join(f"examples/rules/{name}.toml" for name in names)
+
+
+HOUSE_RULES = rule_files("one-natural", "leaders-need-150", "two-canastas", "two-canastas-three-packs")
+TWO_PLAYER_RULES = rule_files("two-players-one-canasta", "two-players-draw-one")
+SECTIONS = {
+    "hold-pairs": Section(
+        "compare meld-early hold-pairs --games 1m", print_comparison, {"points.png": "hold-pairs.png"}
+    ),
+    "freeze": Section(
+        "sweep club freeze_at=2..20:2,never --against club --against greedy",
+        print_sweep,
+        {"sweep.png": "freeze.png"},
+    ),
+    "expert-freeze": Section("sweep expert freeze_at=free,2,4,7,10,14,20,never --games 20k", print_sweep),
+    "tips": Section("tips", print_tips, {"tips.png": "tips.png"}),
+    "american-tips": Section(
+        "tips --rules american --games 8k", print_tips, {"tips.png": "american-tips.png"}
+    ),
+    "house-rules": Section(
+        f"variants classic {HOUSE_RULES} --games 40k", print_variants, {"changes-1.png": "one-natural.png"}
+    ),
+    "two-players": Section(f"variants classic-2 {TWO_PLAYER_RULES} --games 40k", print_variants),
+}
+
+
+def run_section(name: str, trial_games: int | None) -> None:
+    """Run a section's command, print its figures and copy its plots. A trial keeps its plots to itself."""
+    section = SECTIONS[name]
+    arguments = section.command.split()
+    runs, plots = RUNS, PLOTS
+    if trial_games:
+        arguments += ["--games", str(trial_games)]  # The last --games is the one that counts.
+        runs = plots = RUNS / "trial"
+
+    print(f"\n## {name}: canasta-sim {' '.join(arguments)}\n", flush=True)
+    command = [*CANASTA_SIM, *arguments, "--json", "--out", str(runs / name)]
+    finished = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE)
+    if finished.returncode:
+        sys.exit(finished.returncode)  # The command has already said what went wrong.
+
+    section.print_figures(json.loads(finished.stdout))
+    for in_report, in_manual in section.plots.items():
+        shutil.copyfile(runs / name / in_report, plots / in_manual)
+        print(f"Drew {plots / in_manual}")
+
+
+@click.command()
+@click.argument("sections", nargs=-1, type=click.Choice(list(SECTIONS)))
+@click.option("--games", type=click.IntRange(min=1), help="Make a trial with this many games a matchup.")
+def main(sections: tuple[str, ...], games: int | None) -> None:
+    """Print the tables and redraw the plots of these sections of the findings, or of all."""
+    for name in sections or SECTIONS:
+        run_section(name, games)
+
+
+if __name__ == "__main__":
+    main()
