@@ -17,7 +17,7 @@ lint: $(VENV)/.ready-dev
 	$(BIN)/lint-imports --no-cache
 
 docs: $(VENV)/.ready
-	$(BIN)/python -c "from reports.content.rules import reference; print(reference())" > docs/rules-reference.md
+	$(BIN)/python -m tests.manual
 
 pins: $(VENV)/.ready
 	$(BIN)/python tests/strategies/pins.py

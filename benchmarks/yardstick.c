@@ -1,7 +1,7 @@
 /* The speed yardstick: four-player Classic Canasta, `greedy` in every seat, one thread.
  *
  * Rules and strategy are fixed at compile time and nothing is validated or recorded per game,
- * so this is roughly what one core can do. docs/strategies.md defines `greedy`.
+ * so this is roughly what one core can do. docs/reference/strategies.md defines `greedy`.
  *
  *     cc -O3 -march=native -o yardstick yardstick.c && ./yardstick [GAMES [SEED]]
  */

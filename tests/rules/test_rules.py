@@ -134,4 +134,5 @@ def test_the_sheet_shows_every_option_that_has_effect(name):
 
 
 def test_the_reference_page_is_current():
-    assert (ROOT / "docs" / "rules-reference.md").read_text("utf-8").strip() == reference(), "run `make docs`"
+    page = ROOT / "docs" / "reference" / "rule-options.md"
+    assert page.read_text("utf-8").strip() == reference(), "run `make docs`"

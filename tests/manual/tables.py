@@ -1,0 +1,84 @@
+"""Make the manual's tables of parameters, tips and rule options from their declarations in the code.
+
+A page asks for a table with a pair of comments, and everything between the two is replaced:
+
+    <!-- generated: parameters of club -->
+    <!-- end generated -->
+"""
+
+import json
+import re
+import tomllib
+
+from reports.content.rules import reference
+from tests.manual import DOCS, ROOT
+from tests.manual.examples import run_command
+
+RULE_OPTIONS_PAGE = DOCS / "reference" / "rule-options.md"
+GENERATED = re.compile(r"<!-- generated: (?P<name>[^\n]*) -->\n.*?<!-- end generated -->", re.S)
+
+
+def rule_options_page() -> str:
+    return reference() + "\n"
+
+
+def with_current_tables(page: str) -> str:
+    """Return the page with each generated table made afresh."""
+
+    def remake(found):
+        name = found["name"]
+        table = _tips() if name == "tips" else _parameters(name.removeprefix("parameters of "))
+        return f"<!-- generated: {name} -->\n{table}\n<!-- end generated -->"
+
+    return GENERATED.sub(remake, page)
+
+
+def parameters_of(strategy: str) -> dict:
+    """Return what `strategies show` knows of each of a strategy's parameters under the classic rules."""
+    return json.loads(run_command(["strategies", "show", strategy, "--json"]))["params"]
+
+
+def _parameters(strategy: str) -> str:
+    rows = [
+        (f"`{name}`", f"`{_as_typed(parameter['value'])}`", _allowed(parameter), parameter["help"])
+        for name, parameter in parameters_of(strategy).items()
+    ]
+    return _table(("Parameter", "Default", "Allowed", "Meaning"), rows)
+
+
+def _allowed(parameter: dict) -> str:
+    if isinstance(parameter["value"], bool):
+        return "`true`, `false`"
+    words = [f"`{word}`" for word in parameter["words"]]
+    if "true" in parameter["words"]:  # A switch with a third setting, `free`, is stored as a number.
+        return ", ".join(words)
+    return ", ".join([f"{parameter['low']:g} to {parameter['high']:g}", *words])
+
+
+def _tips() -> str:
+    tips = tomllib.loads((ROOT / "strategies" / "tips.toml").read_text("utf-8"))["tip"]
+    rows = [
+        (
+            f"`{tip['name']}`" + (" (main)" if tip.get("main") else ""),
+            tip["says"],
+            _settings(tip["follow"]),
+            _settings(tip["instead"]),
+            _settings(tip.get("when", {})),
+        )
+        for tip in tips
+    ]
+    return _table(("Tip", "Says", "Followed", "Ignored", "Only under"), rows)
+
+
+def _settings(values: dict) -> str:
+    return " ".join(f"`{name}={_as_typed(value)}`" for name, value in values.items())
+
+
+def _as_typed(value) -> str:
+    return str(value).lower()
+
+
+def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
+    lines = [f"| {' | '.join(cells)} |" for cells in (header, *rows)]
+    lines.insert(1, "|---" * len(header) + "|")
+    return "\n".join(lines)
