@@ -1,1 +1,1 @@
-"""Intervals and verdicts from sums. Nothing here knows about cards."""
+"""The statistics: confidence intervals, verdicts and ratings. Nothing here knows about cards."""

@@ -1,4 +1,12 @@
-"""95 % intervals. The unit is the rotation: its games share their decks, so they are not independent."""
+"""Confidence intervals for shares, means and ratios, at 95 % unless a `Confidence` says otherwise.
+
+A rotation is a set of games played on the same decks, with the strategies changing sides. Its games are not
+independent, so the rotation counts as one observation. A run keeps its sums in buckets, each of many
+rotations, and the jackknife works on those buckets.
+
+Every interval adds a few pseudo-observations to the real ones. Without them, a small sample whose results
+all happen to be alike would show no variance, and its estimate would look exact.
+"""
 
 import math
 from collections.abc import Callable
@@ -11,13 +19,14 @@ from scipy.special import stdtrit
 
 Floats = NDArray[np.float64]
 ALPHA = 0.05
-# Pretended rotations, half of them won and half lost, that keep a one-sided sample from looking exact.
-_PRETENDED = 4
-# Where the normal-mixture confidence sequence is tightest, in rotations times rho squared.
-_BEST_U = 8.2
+_PSEUDO_COUNT = 4
+# A normal-mixture confidence sequence is tightest where u, which is rotations * rho**2, has this value.
+_TIGHTEST_U = 8.2
 
 
 class Estimate(NamedTuple):
+    """A measured value, with the two ends of its confidence interval."""
+
     value: float
     low: float
     high: float
@@ -30,14 +39,20 @@ def clipped(estimate: Estimate, lowest: float, highest: float = math.inf) -> Est
 
 @dataclass(frozen=True)
 class Confidence:
-    """How wide intervals must be. `tightest_at` makes them anytime-valid: safe to look at as a run goes."""
+    """The rule for how wide an interval must be.
+
+    By default it gives t intervals, which hold for a number of games that was fixed beforehand. With
+    `tightest_at` it gives an anytime-valid confidence sequence, which is wider but holds however often a run
+    looks at it to decide whether to stop.
+    """
 
     alpha: float = ALPHA
+    """The chance that an interval misses the true value."""
     tightest_at: float | None = None
-    """The number of rotations for which the sequence is best, fixed before the run."""
+    """The number of rotations at which the confidence sequence is tightest. It is fixed before the run."""
 
     def shared_by(self, comparisons: int) -> "Confidence":
-        """Bonferroni's correction: the chance that any of so many intervals misses stays within alpha."""
+        """Return Bonferroni's correction, which keeps to alpha the chance that any comparison misses."""
         return replace(self, alpha=self.alpha / max(comparisons, 1))
 
     def among_all_pairs(self, rivals: int) -> "Confidence":
@@ -47,72 +62,104 @@ class Confidence:
         """
         return self.shared_by(rivals * (rivals - 1) // 2)
 
-    def errors(self, units: int, rotations: float) -> float:
-        """The half-width in standard errors, for a variance that was estimated from so many units."""
-        if self.tightest_at is None:
-            return float(stdtrit(max(units - 1, 1), 1 - self.alpha / 2))
-        u = _BEST_U * rotations / self.tightest_at
-        mixture = math.sqrt((1 + 1 / u) * math.log((1 + u) / self.alpha**2))
-        return max(mixture, replace(self, tightest_at=None).errors(units, rotations))
+    def critical_value(self, sample_size: int, rotations: float) -> float:
+        """Return an interval's half-width in standard errors.
 
-    def around(self, value: float, variance: float, units: int, rotations: float) -> Estimate:
-        half = self.errors(units, rotations) * math.sqrt(variance)
-        return Estimate(value, value - half, value + half)
+        `sample_size` is the number of observations or buckets from which the variance was estimated.
+        `rotations` is how far the run has got, which only a confidence sequence needs to know.
+        """
+        t_quantile = float(stdtrit(max(sample_size - 1, 1), 1 - self.alpha / 2))
+        if self.tightest_at is None:
+            return t_quantile
+        u = _TIGHTEST_U * rotations / self.tightest_at
+        mixture_bound = math.sqrt((1 + 1 / u) * math.log((1 + u) / self.alpha**2))
+        return max(mixture_bound, t_quantile)
+
+    def around(self, value: float, variance: float, sample_size: int, rotations: float) -> Estimate:
+        """Return `value` with an interval around it. `variance` is that of the value itself."""
+        half_width = self.critical_value(sample_size, rotations) * math.sqrt(variance)
+        return Estimate(value, value - half_width, value + half_width)
 
 
 FIXED = Confidence()
+"""Ordinary 95 % intervals, for a run of fixed length."""
 
 
 def share_variance(count: int, total: float, squares: float) -> float:
-    """The variance of one observation from 0 to 1, with the pretended ones among them."""
-    count += _PRETENDED
-    mean = (total + _PRETENDED / 2) / count
-    return (squares + _PRETENDED / 2) / count - mean * mean
+    """Return the variance of observations that lie from 0 to 1, given their count, sum and sum of squares.
+
+    The pseudo-observations are counted too: half of them are 0 and half are 1.
+    """
+    padded_count = count + _PSEUDO_COUNT
+    padded_mean = (total + _PSEUDO_COUNT / 2) / padded_count
+    return (squares + _PSEUDO_COUNT / 2) / padded_count - padded_mean * padded_mean
 
 
 def share(count: int, total: float, squares: float, confidence: Confidence = FIXED) -> Estimate:
-    """The mean of observations from 0 to 1. On wins and losses alone this is the Agresti-Coull interval."""
-    padded = count + _PRETENDED
-    variance = share_variance(count, total, squares) / padded
-    centre, value = (
-        confidence.around((total + _PRETENDED / 2) / padded, variance, padded, count),
-        total / count,
-    )
-    return Estimate(value, max(0.0, min(centre.low, value)), min(1.0, max(centre.high, value)))
+    """Estimate the mean of observations that lie from 0 to 1, given their count, sum and sum of squares.
+
+    On plain wins and losses this is the Agresti-Coull interval.
+    """
+    padded_count = count + _PSEUDO_COUNT
+    padded_mean = (total + _PSEUDO_COUNT / 2) / padded_count
+    variance = share_variance(count, total, squares) / padded_count
+    _, low, high = confidence.around(padded_mean, variance, padded_count, count)
+    # The interval is centred on the padded mean, so it may need stretching to hold the measured one.
+    value = total / count
+    return Estimate(value, max(0.0, min(low, value)), min(1.0, max(high, value)))
 
 
 def jackknife(
     statistic: Callable[..., Floats],
-    units: Floats,
+    rotations: Floats,
     *columns: Floats,
     floor: float = 0.0,
     confidence: Confidence = FIXED,
 ) -> Estimate:
-    """An interval for a smooth function of column totals, by leaving out one bucket at a time.
+    """Estimate a smooth function of column totals, finding its variance by leaving out one bucket at a time.
 
-    `units` counts each bucket's rotations. `floor` is how far one unusual rotation could lie from the mean:
-    as many of those as the share pretends are added to the variance.
+    Each of `columns` holds one sum per bucket, and `statistic` takes one total per column. `rotations` holds
+    the number of rotations in each bucket. `floor` is how far one unusual rotation could lie from the mean;
+    the pseudo-observations are taken to lie that far off.
     """
-    used = units > 0
-    buckets, rotations, totals = int(used.sum()), float(units.sum()), [column.sum() for column in columns]
+    is_used = rotations > 0
+    bucket_count = int(is_used.sum())
+    rotation_count = float(rotations.sum())
+    totals = [column.sum() for column in columns]
+    reduced_totals = [total - column[is_used] for total, column in zip(totals, columns, strict=True)]
     with np.errstate(divide="ignore", invalid="ignore"):
         value = float(statistic(*totals))
-        without = statistic(*(total - column[used] for total, column in zip(totals, columns, strict=True)))
-    without = without[np.isfinite(without)]
-    variance = (buckets - 1) * float(np.var(without)) if len(without) > 1 else 0.0
-    return confidence.around(value, variance + _PRETENDED * (floor / rotations) ** 2, buckets, rotations)
+        replicates = statistic(*reduced_totals)
+    replicates = replicates[np.isfinite(replicates)]
+    variance = (bucket_count - 1) * float(np.var(replicates)) if len(replicates) > 1 else 0.0
+    variance += _pseudo_variance(floor, rotation_count)
+    return confidence.around(value, variance, bucket_count, rotation_count)
 
 
 def mean(
-    sample: Floats, floor: float, confidence: Confidence = FIXED, more_variance: float = 0.0
+    sample: Floats, floor: float, confidence: Confidence = FIXED, extra_variance: float = 0.0
 ) -> Estimate:
-    """Of independent observations. `floor` is as in `jackknife`; `more_variance` is from elsewhere."""
+    """Estimate the mean of independent observations.
+
+    `floor` is how far one unusual observation could lie from the mean. `extra_variance` adds uncertainty
+    from another source, such as a fitted model.
+    """
     count = len(sample)
-    variance = float(np.var(sample, ddof=1)) / count + _PRETENDED * (floor / count) ** 2 + more_variance
+    variance = float(np.var(sample, ddof=1)) / count + _pseudo_variance(floor, count) + extra_variance
     return confidence.around(float(sample.mean()), variance, count, count)
 
 
 def ratio(
-    top: Floats, bottom: Floats, units: Floats, floor: float = 0.0, confidence: Confidence = FIXED
+    numerators: Floats,
+    denominators: Floats,
+    rotations: Floats,
+    floor: float = 0.0,
+    confidence: Confidence = FIXED,
 ) -> Estimate:
-    return jackknife(np.divide, units, top, bottom, floor=floor, confidence=confidence)
+    """Estimate one total divided by another. The arrays are by bucket, as in `jackknife`."""
+    return jackknife(np.divide, rotations, numerators, denominators, floor=floor, confidence=confidence)
+
+
+def _pseudo_variance(floor: float, count: float) -> float:
+    """Return what the pseudo-observations, each `floor` away, add to the variance of a mean of `count`."""
+    return _PSEUDO_COUNT * (floor / count) ** 2

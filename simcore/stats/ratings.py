@@ -1,6 +1,11 @@
-"""Bradley-Terry ratings on the Elo scale, and cycles among the results."""
+"""Rate the players of a tournament, and find the cycles that no rating can express.
+
+The ratings follow the Bradley-Terry model: the log-odds that one player beats another is the difference of
+their strengths. They are reported on the Elo scale.
+"""
 
 import math
+from collections import deque
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,51 +13,83 @@ from numpy.typing import NDArray
 from simcore.stats.intervals import Confidence, Estimate, Floats
 
 ELO = 400 / math.log(10)
-# Games added to each side of each pairing, so that a player who never wins has a finite rating.
-PRIOR = 0.5
+"""The Elo points in one unit of log-odds."""
+
+# Each side of each pairing is given this many wins, so that a player who never wins has a finite rating.
+_PRIOR_WINS = 0.5
+_MAX_STEPS = 200
+_TOLERANCE = 1e-9
 
 
 def strengths(wins: Floats, start: Floats | None = None) -> Floats:
-    """Log-odds with a mean of zero, by Newton's method. `wins[i, j]` counts the games that i won against j."""
-    size = len(wins)
-    wins = wins + PRIOR * (1 - np.eye(size))
+    """Return each player's strength in log-odds, with a mean of zero, found by Newton's method.
+
+    `wins[i, j]` counts the games that player i won against player j. `start` is a first guess.
+    """
+    players = len(wins)
+    wins = wins + _PRIOR_WINS * (1 - np.eye(players))
     games = wins + wins.T
-    found = np.zeros(size) if start is None else start
-    for _ in range(200):
-        chance = 1 / (1 + np.exp(found[None, :] - found[:, None]))
+    strength = np.zeros(players) if start is None else start
+    for _ in range(_MAX_STEPS):
+        chance = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
+        gradient = (wins - games * chance).sum(axis=1)
         weight = games * chance * (1 - chance)
-        step = np.linalg.solve(np.diag(weight.sum(axis=1)) - weight + 1, (wins - games * chance).sum(axis=1))
-        found = found + step / max(1.0, np.abs(step).max())
-        if np.abs(step).max() < 1e-9:
+        information = np.diag(weight.sum(axis=1)) - weight
+        # Only differences of strength matter, so that matrix is singular. Adding 1 to it pins the mean.
+        step = np.linalg.solve(information + 1, gradient)
+        step_size = np.abs(step).max()
+        strength = strength + step / max(1.0, step_size)
+        if step_size < _TOLERANCE:
             break
-    return found - found.mean()  # type: ignore[no-any-return]
+    return strength - strength.mean()  # type: ignore[no-any-return]
 
 
 def elo_ratings(wins: Floats, rotations: Floats, confidence: Confidence) -> list[Estimate]:
-    """`wins` is by bucket. Leaving out a bucket leaves out its decks in every pairing, which respects the pairing."""
-    total, used = wins.sum(axis=0), wins[rotations > 0]
-    value = strengths(total)
-    variance = (len(used) - 1) * np.var([strengths(total - bucket, value) for bucket in used], axis=0)
-    # With few wins or few losses, a couple more would move a rating far, and through the mean, the others'.
-    doubt = (2 / (np.minimum(total.sum(axis=0), total.sum(axis=1)) + PRIOR)) ** 2
-    variance += doubt + doubt.sum() / len(value) ** 2
+    """Return each player's Elo rating, with a jackknife interval.
+
+    `wins[b, i, j]` counts the games of bucket b that player i won against player j, and `rotations[b]` is
+    the size of that bucket. All pairings play the same decks, so a bucket is left out of all of them at once.
+    """
+    total = wins.sum(axis=0)
+    buckets = wins[rotations > 0]
+    strength = strengths(total)
+    replicates = [strengths(total - bucket, strength) for bucket in buckets]
+    variances = (len(buckets) - 1) * np.var(replicates, axis=0)
+
+    # For a player with few wins or few losses, two more of them would move the rating far. The ratings
+    # average zero, so that would move everyone else's a little too.
+    wins_or_losses = np.minimum(total.sum(axis=0), total.sum(axis=1))
+    rare_result_variances = (2 / (wins_or_losses + _PRIOR_WINS)) ** 2
+    variances += rare_result_variances + rare_result_variances.sum() / len(strength) ** 2
     return [
-        confidence.around(ELO * float(rating), ELO**2 * float(spread), len(used), float(rotations.sum()))
-        for rating, spread in zip(value, variance, strict=True)
+        confidence.around(ELO * float(value), ELO**2 * float(variance), len(buckets), float(rotations.sum()))
+        for value, variance in zip(strength, variances, strict=True)
     ]
 
 
 def cycles(beats: NDArray[np.bool_]) -> list[list[int]]:
-    """The shortest cycle through each player that is in one, each given once: a beats b beats c beats a."""
+    """Return the shortest cycle through each player that is in one, listing no cycle twice.
+
+    `beats[i, j]` says that player i beats player j. The cycle [a, b, c] means that a beats b, b beats c, and
+    c beats a.
+    """
     found: list[list[int]] = []
-    for start in range(len(beats)):
-        paths, seen = [[start]], {start}
-        for path in paths:
-            if len(path) > 2 and beats[path[-1], start]:
-                if all(set(path) != set(other) for other in found):
-                    found.append(path)
-                break
-            following = [int(player) for player in np.flatnonzero(beats[path[-1]]) if player not in seen]
-            paths += [[*path, player] for player in following]
-            seen.update(following)
+    for player in range(len(beats)):
+        cycle = _shortest_cycle(beats, player)
+        if cycle and all(set(cycle) != set(other) for other in found):
+            found.append(cycle)
     return found
+
+
+def _shortest_cycle(beats: NDArray[np.bool_], start: int) -> list[int] | None:
+    """Return the shortest cycle of three or more players through `start`, by breadth-first search."""
+    queue = deque([[start]])
+    seen = {start}
+    while queue:
+        path = queue.popleft()
+        if len(path) > 2 and beats[path[-1], start]:
+            return path
+        beaten = [int(player) for player in np.flatnonzero(beats[path[-1]]) if player not in seen]
+        queue.extend([*path, player] for player in beaten)
+        seen.update(beaten)
+    return None
