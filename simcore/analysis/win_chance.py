@@ -1,4 +1,8 @@
-"""The chance of winning the game from the totals between deals, fitted to games of self-play."""
+"""Estimate a side's chance of winning the game from the score totals between deals.
+
+A rollout stops at the end of the deal, so `advise` needs this model to judge the totals that it ends with.
+The model is a conditional logit, fitted to games that the strategy plays against itself.
+"""
 
 import contextvars
 from concurrent.futures import Executor
@@ -12,91 +16,138 @@ from simcore.execution.mode import default_size
 from simcore.rules.options import Options
 from simcore.stats.chances import chances, fit
 from simcore.stats.intervals import Floats
+from simcore.training.learner import Deals
 from simcore.training.self_play import play_logged_games
 from simcore.waiting import wait_for
 
-DEALS = 8000
 GROUPS = 8
-_GAMES_A_SHIFT = 16
-_fitted: dict[str, "WinChance"] = {}
+"""The games are split into this many groups, for a jackknife that shows how uncertain the fit is."""
+
+_DEALS_TO_FIT = 8000
+_GAMES_PER_BATCH = 16
+# This is fixed, and not the number of threads, so that the same games are played on every machine.
+_BATCHES_AT_ONCE = 8
+
+_models_by_matchup: dict[str, "WinChance"] = {}
 
 
-class Played(NamedTuple):
-    """A row for each deal of some finished games."""
+class PlayedDeals(NamedTuple):
+    """The deals of some finished games, one to a row. All arrays but `game` have a column per side."""
 
     before: Floats
+    """The totals before the deal."""
     points: Floats
+    """The points scored in the deal."""
     wins: Floats
-    """Each side's share of the game that the deal belongs to."""
+    """The share of the win, in the game that the deal belongs to."""
     game: Any
-
-
-def shares(totals: Any) -> Floats:
-    """Of a game that ends at these totals."""
-    leads = totals == totals.max(axis=1, keepdims=True)
-    return np.asarray(leads / leads.sum(axis=1, keepdims=True))
-
-
-def played_games(matchup: Matchup, deals: int, pool: Executor) -> Played:
-    """Games with about so many deals in all."""
-    shifts: list[Any] = []
-    size = default_size("fit batch", _GAMES_A_SHIFT)
-    while sum(len(shift.marks) for shift in shifts) < deals:
-        games = [range(n * size, (n + 1) * size) for n in range(len(shifts), len(shifts) + GROUPS)]
-        futures = [
-            pool.submit(contextvars.copy_context().run, play_logged_games, matchup, None, part)
-            for part in games
-        ]
-        shifts += [wait_for(future) for future in futures]
-    whole = [len(shift.is_last) - int(np.argmax(shift.is_last[::-1])) for shift in shifts]
-    before, after, is_last = (
-        np.concatenate([getattr(shift, name)[:end] for shift, end in zip(shifts, whole, strict=True)])
-        for name in ("before", "after", "is_last")
-    )
-    is_last[-1] = 1
-    game = np.cumsum(is_last) - is_last
-    return Played(
-        before.astype(float), (after - before).astype(float), shares(after[is_last > 0])[game], game
-    )
+    """The number of that game, counting from 0."""
 
 
 @dataclass(frozen=True)
 class WinChance:
+    """A fitted model of the chance of winning, for one strategy under one rule set."""
+
     options: Options
-    spread: float
-    pace: float
+    margin_spread: float
+    """The standard deviation of the difference between two sides' points in a deal."""
+    points_per_deal: float
     games: int
-    weights: tuple[Floats, ...] = ()
-    """Fitted to all the games; then to all but each of GROUPS groups, which shows how sure the fit is."""
+    """The number of games that the model was fitted to."""
+    fits: tuple[Floats, ...] = ()
+    """The weights fitted to all the games, followed by those fitted with each of the GROUPS left out."""
 
     def features(self, totals: Any) -> Floats:
-        """A lead, against the luck still to come; and the opening minimum that a total brings."""
-        o, top = self.options, totals.max(axis=1, keepdims=True)
-        noise = np.sqrt(0.5 + np.maximum(o.target - top, 0) / self.pace)
-        lead = (totals - top) / self.spread / noise
-        minimum = np.array(o.opening_minimums)[np.searchsorted(o.opening_steps, totals, "right")]
-        return np.stack([lead, lead / noise, minimum / 100 / noise], axis=2)
+        """Return the model's inputs, shaped (rows, sides, features), for totals shaped (rows, sides).
+
+        A lead counts for less when many deals remain, since luck grows as the square root of their number.
+        The opening minimum is a feature because a higher total can bring a higher minimum.
+        """
+        options = self.options
+        highest = totals.max(axis=1, keepdims=True)
+        deals_left = np.maximum(options.target - highest, 0) / self.points_per_deal
+        luck_left = np.sqrt(0.5 + deals_left)
+        lead = (totals - highest) / self.margin_spread / luck_left
+        minimum = np.array(options.opening_minimums)[np.searchsorted(options.opening_steps, totals, "right")]
+        return np.stack([lead, lead / luck_left, minimum / 100 / luck_left], axis=2)
 
     def of(self, totals: Any, side: int, is_over: Any = False, fits: int = 1) -> Floats:
-        """By row of totals, and by fit."""
-        features, ended = self.features(totals), shares(totals)[:, side]
+        """Return the chance that `side` wins, with a row per row of `totals` and a column per fit.
+
+        The first `fits` fits are used. Where `is_over` is true the game has ended, and its result is given.
+        """
+        features = self.features(totals)
+        result = _win_shares(totals)[:, side]
         by_fit = [
-            np.where(is_over, ended, chances(features, weights)[:, side]) for weights in self.weights[:fits]
+            np.where(is_over, result, chances(features, weights)[:, side]) for weights in self.fits[:fits]
         ]
         return np.stack(by_fit, axis=1)
 
 
 def win_chance(matchup: Matchup, pool: Executor) -> WinChance:
-    if matchup.key not in _fitted:
-        options, played = matchup.rules.options, played_games(matchup, default_size("fit deals", DEALS), pool)
-        spread = max(float(np.std(played.points[:, 0] - played.points[:, 1])), 10.0)
-        model = WinChance(
-            options, spread, max(played.points.mean(), options.target / 20, 1.0), int(played.game[-1]) + 1
-        )
-        features = model.features(played.before)
-        whole = fit(features, played.wins)
-        rest = (played.game % GROUPS != group for group in range(GROUPS))
-        _fitted[matchup.key] = replace(
-            model, weights=(whole, *(fit(features[kept], played.wins[kept], whole) for kept in rest))
-        )
-    return _fitted[matchup.key]
+    """Return the model for a matchup of a strategy against itself, fitting it once per process."""
+    if matchup.key not in _models_by_matchup:
+        played = played_games(matchup, default_size("fit deals", _DEALS_TO_FIT), pool)
+        _models_by_matchup[matchup.key] = _fit_model(matchup.rules.options, played)
+    return _models_by_matchup[matchup.key]
+
+
+def played_games(matchup: Matchup, deals: int, pool: Executor) -> PlayedDeals:
+    """Play whole games until they come to about this many deals, and return those deals."""
+    batches = _play_batches(matchup, deals, pool)
+    before = np.concatenate([batch.before[: _finished_deals(batch)] for batch in batches])
+    after = np.concatenate([batch.after[: _finished_deals(batch)] for batch in batches])
+    is_last = np.concatenate([batch.is_last[: _finished_deals(batch)] for batch in batches])
+    is_last[-1] = 1  # It is already, unless the last batch filled its log without finishing any game.
+    game = np.cumsum(is_last) - is_last
+    final_totals = after[is_last > 0]
+    return PlayedDeals(
+        before=before.astype(float),
+        points=(after - before).astype(float),
+        wins=_win_shares(final_totals)[game],
+        game=game,
+    )
+
+
+def _play_batches(matchup: Matchup, deals: int, pool: Executor) -> list[Deals]:
+    """Play batches of games on the pool until they hold at least this many deals."""
+    size = default_size("fit batch", _GAMES_PER_BATCH)
+    batches: list[Deals] = []
+    while sum(len(batch.is_last) for batch in batches) < deals:
+        futures = []
+        for index in range(len(batches), len(batches) + _BATCHES_AT_ONCE):
+            games = range(index * size, (index + 1) * size)
+            futures.append(
+                pool.submit(contextvars.copy_context().run, play_logged_games, matchup, None, games)
+            )
+        batches += [wait_for(future) for future in futures]
+    return batches
+
+
+def _finished_deals(batch: Deals) -> int:
+    """Return how many of a batch's deals belong to whole games. A full log cuts the last game short."""
+    trailing_deals = int(np.argmax(batch.is_last[::-1]))
+    return len(batch.is_last) - trailing_deals
+
+
+def _win_shares(totals: Any) -> Floats:
+    """Return each side's share of the win in games that end at these totals. Tied leaders share it."""
+    is_leader = totals == totals.max(axis=1, keepdims=True)
+    return np.asarray(is_leader / is_leader.sum(axis=1, keepdims=True))
+
+
+def _fit_model(options: Options, played: PlayedDeals) -> WinChance:
+    # The lower limits keep the features finite under rules in which hardly anything is scored.
+    unfitted = WinChance(
+        options,
+        margin_spread=max(float(np.std(played.points[:, 0] - played.points[:, 1])), 10.0),
+        points_per_deal=max(played.points.mean(), options.target / 20, 1.0),
+        games=int(played.game[-1]) + 1,
+    )
+    features = unfitted.features(played.before)
+    full_fit = fit(features, played.wins)
+    fits = [full_fit]
+    for group in range(GROUPS):
+        kept = played.game % GROUPS != group
+        fits.append(fit(features[kept], played.wins[kept], full_fit))
+    return replace(unfitted, fits=tuple(fits))
