@@ -1,4 +1,4 @@
-"""The answer of `bench`."""
+"""The report of `bench`: how fast this machine plays, for each number of threads."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,16 +6,28 @@ from typing import Any
 from reports.rendering.document import Document, Section, TextTable, number
 from simcore.text import counted
 
+_HEADER = ("Threads", "Games per second", "Deals per second", "Turns per second", "Signature")
+_SIGNATURE_NOTE = (
+    "The signature is a fingerprint of the games that were played. It is the same on every machine."
+)
+
 
 def bench_document(result: Mapping[str, Any]) -> Document:
-    units = ("games", "deals", "turns")
     rows = [
-        (str(row["jobs"]), *(number(row[f"{unit}_per_second"]) for unit in units), row["signature"])
+        (
+            str(row["jobs"]),
+            number(row["games_per_second"]),
+            number(row["deals_per_second"]),
+            number(row["turns_per_second"]),
+            row["signature"],
+        )
         for row in result["rows"]
     ]
-    table = TextTable(("Threads", *(f"{unit.capitalize()} a second" for unit in units), "Signature"), rows, 0)
-    title = (
-        f"{result['strategy']} against itself: {counted(result['games'], 'game')} of {result['rules_name']}"
+    sections = [
+        Section(table=TextTable(_HEADER, rows, numbers_from=0)),
+        Section(text=[*result.get("notes", ()), _SIGNATURE_NOTE]),
+    ]
+    games = counted(result["games"], "game")
+    return Document(
+        f"{result['strategy']} against itself: {games} of {result['rules_name']}", sections=sections
     )
-    note = "The signature stands for the games played: it is the same on every machine."
-    return Document(title, sections=[Section(table=table), Section(text=[*result.get("notes", ()), note])])

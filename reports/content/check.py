@@ -1,33 +1,39 @@
-"""The answers of `check`, `score`, `verify` and `bench`, for people."""
+"""The report of `check`: whether a turn is legal, and why not if it is not."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from reports.rendering.document import Document, Section, TextTable
+from reports.rendering.document import Document, Section, labelled_table
 from simcore.notation.moves import move_words
 from simcore.text import counted, listed
 
 
-def cards_with_count(cards: str, size: int) -> str:
-    return f"{cards} ({counted(size, 'card')})" if size else "no cards"
-
-
 def turn_document(answer: Mapping[str, Any]) -> Document:
-    if not answer["legal"]:
-        verdict = f"Illegal. {answer['reason']}"
-    elif answer["concealed"]:
-        verdict = "Legal, and it goes out concealed."
-    else:
-        verdict = "Legal, and it goes out." if answer["goes_out"] else "Legal."
+    """Return the report for the referee's answer, which is the data that `check --json` prints."""
     rows = [
         ("Hand", cards_with_count(answer["hand"], answer["hand_size"])),
         ("Melds", " ".join(answer["melds"])),
         ("Their melds", " ".join(answer["their_melds"])),
-        ("Pile, top last", answer["pile"]),
+        ("Pile (top card last)", answer["pile"]),
         ("Move", move_words(answer["move"]) if "move" in answer else ""),
     ]
-    sections = [Section(table=TextTable(("", ""), [row for row in rows if row[1]], 2))]
+    sections = [Section(table=labelled_table([(label, text) for label, text in rows if text]))]
     if answer["other_presets"]:
         opposite = "illegal" if answer["legal"] else "legal"
         sections.append(Section(text=[f"It would be {opposite} under {listed(answer['other_presets'])}."]))
-    return Document(f"A turn under {answer['rules_name']}", verdict, sections)
+    return Document(f"A turn under {answer['rules_name']}", _verdict(answer), sections)
+
+
+def cards_with_count(cards: str, size: int) -> str:
+    """Format a hand like `5 KKK (4 cards)`."""
+    return f"{cards} ({counted(size, 'card')})" if size else "no cards"
+
+
+def _verdict(answer: Mapping[str, Any]) -> str:
+    if not answer["legal"]:
+        return f"Illegal. {answer['reason']}"
+    if answer["concealed"]:
+        return "Legal, and it goes out concealed."
+    if answer["goes_out"]:
+        return "Legal, and it goes out."
+    return "Legal."

@@ -1,4 +1,4 @@
-"""The plots of `compare`."""
+"""The three plots of `compare`. Blue stands for the first strategy and orange for the second."""
 
 from typing import TYPE_CHECKING
 
@@ -6,64 +6,78 @@ import numpy as np
 import pandas as pd
 
 from reports.rendering.document import label_of, number
-from reports.rendering.plots import BLUE, GREY, ORANGE, plot_label
+from reports.rendering.plots import BLUE, ORANGE, legend_above, mark_even_match, mark_zero, plot_label
 from simcore import Comparison
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-
-def _legend(axes: "Axes", c: Comparison, what: str) -> None:
-    from matplotlib.patches import Patch
-
-    patches = [Patch(color=ORANGE), Patch(color=BLUE)]
-    labels = [f"{plot_label(c.second, 26)} {what}", f"{plot_label(c.first, 26)} {what}"]
-    axes.legend(patches, labels, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
+# This percentage of the games may fall off each end of the histogram. A few freak results would otherwise
+# squeeze all the others into the middle.
+_OUTLIER_PERCENT = 0.02
 
 
-def margins(c: Comparison, axes: "Axes") -> None:
-    bins = c.margins
-    shares = 100 * bins["games"] / c.games
+def draw_margins(result: Comparison, axes: "Axes") -> None:
+    """Draw a histogram of the first strategy's lead at the end of a game."""
+    bins = result.margins
+    percents = 100 * bins["games"] / result.games
+    widths = bins["high"] - bins["low"]
     colours = np.where(bins["low"] >= 0, BLUE, ORANGE)
-    axes.bar(
-        bins["low"], shares, width=bins["high"] - bins["low"], align="edge", color=colours, ec="white", lw=0.3
-    )
-    axes.axvline(c.margin.value, color="black", linestyle="--", linewidth=1)
-    axes.set_ylim(0, shares.max() * 1.14)
-    mean = f" mean {number(c.margin.value, sign=True)}"
-    axes.text(c.margin.value, 0.99, mean, transform=axes.get_xaxis_transform(), va="top")
-    # A few freak games would squeeze all the others into the middle.
-    so_far = shares.cumsum()
-    reach = max(
-        -bins["low"][so_far > 0.02].min(), bins["high"][so_far - shares < 99.98].max(), abs(c.margin.value)
-    )
-    axes.set_xlim(-reach * 1.05, reach * 1.05)
-    beyond = "; the end bars include all beyond" if bins["and_beyond"].any() else ""
-    axes.set(xlabel=f"Final margin, points{beyond}", ylabel="Share of games, %")
+    axes.bar(bins["low"], percents, width=widths, align="edge", color=colours, ec="white", lw=0.3)
+
+    average = result.margin.value
+    axes.axvline(average, color="black", linestyle="--", linewidth=1)
+    label = f" average {number(average, sign=True)}"
+    axes.text(average, 0.99, label, transform=axes.get_xaxis_transform(), va="top")
+    axes.set_ylim(0, percents.max() * 1.14)  # Leave room for that label above the bars.
+
+    cumulative = percents.cumsum()
+    left_end = bins["low"][cumulative > _OUTLIER_PERCENT].min()
+    right_end = bins["high"][cumulative - percents < 100 - _OUTLIER_PERCENT].max()
+    limit = max(-left_end, right_end, abs(average)) * 1.05
+    axes.set_xlim(-limit, limit)
+
+    xlabel = "Lead at the end of the game, points"
+    if bins["and_beyond"].any():
+        xlabel += "\nThe outermost bars include all larger leads"
+    axes.set(xlabel=xlabel, ylabel="Share of games, %")
     axes.xaxis.set_major_formatter(lambda value, _: number(value, sign=value != 0))
-    _legend(axes, c, "ahead")
+    _colour_legend(axes, result, "ahead")
 
 
-def convergence(c: Comparison, axes: "Axes") -> None:
-    stages = c.convergence[c.convergence["games"] >= min(c.games / 300, 1000)]
-    value, low, high = (100 * stages[column] for column in ("value", "low", "high"))
-    axes.fill_between(stages["games"], low, high, color=BLUE, alpha=0.2, linewidth=0, label="95 % interval")
-    axes.plot(stages["games"], value, color=BLUE, marker="o", markevery=[-1], label="Win rate so far")
-    axes.axhline(100 * c.par, color=GREY, linestyle="--", label="Par")
-    axes.set(xscale="log", xlabel="Games played", ylabel=f"Games won by {plot_label(c.first, 20)}, %")
-    axes.xaxis.set_major_formatter(lambda games, _: number(games))
+def draw_convergence(result: Comparison, axes: "Axes") -> None:
+    """Draw the win rate and its interval against the number of games played so far."""
+    # In a long run, the wide intervals of the first few games would flatten the rest of the curve.
+    first_shown = min(result.games / 300, 1000)
+    stages = result.convergence[result.convergence["games"] >= first_shown]
+    games = stages["games"]
+    rate, low, high = (100 * stages[column] for column in ("value", "low", "high"))
+    axes.fill_between(games, low, high, color=BLUE, alpha=0.2, linewidth=0, label="95 % interval")
+    axes.plot(games, rate, color=BLUE, marker="o", markevery=[-1], label="Games won so far")
+    mark_even_match(axes, result.par)
+    axes.set(xscale="log", xlabel="Games played", ylabel=f"Games won by {plot_label(result.first, 20)}, %")
+    axes.xaxis.set_major_formatter(lambda value, _: number(value))
     axes.xaxis.set_minor_formatter("")
-    axes.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
+    legend_above(axes, columns=3)
 
 
-def points(c: Comparison, sources: pd.DataFrame, axes: "Axes") -> None:
+def draw_points(result: Comparison, sources: pd.DataFrame, axes: "Axes") -> None:
+    """Draw a bar for each source of points. `sources` holds the rows of `Comparison.points` to show."""
     gains = sources["difference"]
     errors = [gains - sources["low"], sources["high"] - gains]
     labels = [label_of(source) for source in sources.index]
     axes.barh(labels, gains, color=np.where(gains >= 0, BLUE, ORANGE), xerr=errors, capsize=3, height=0.6)
-    axes.axvline(0, color="black", linewidth=1)
+    mark_zero(axes)
     axes.invert_yaxis()
     axes.yaxis.grid(False)
-    reach = max([1, *sources["low"].abs(), *sources["high"].abs()]) * 1.1
-    axes.set(xlim=(-reach, reach), xlabel="Difference in points a game, with 95 % intervals")
-    _legend(axes, c, "gains")
+    limit = max([1, *sources["low"].abs(), *sources["high"].abs()]) * 1.1
+    axes.set(xlim=(-limit, limit), xlabel="Difference in points per game (black lines: 95 % intervals)")
+    _colour_legend(axes, result, "gains")
+
+
+def _colour_legend(axes: "Axes", result: Comparison, word: str) -> None:
+    """Add a legend that names each colour's strategy, followed by `word`."""
+    from matplotlib.patches import Patch
+
+    labels = [f"{plot_label(strategy, 26)} {word}" for strategy in (result.second, result.first)]
+    legend_above(axes, columns=2, handles=[Patch(color=ORANGE), Patch(color=BLUE)], labels=labels)

@@ -1,54 +1,57 @@
-"""The closing sections of a report: what is needed to get the same numbers again."""
+"""The closing sections of a report's HTML page, which give all that is needed to get its numbers again.
+
+The functions here read a result's `setup`: the plain data that records its rules, strategies and seed.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from reports.content.rule_sheet import rule_sheet
-from reports.rendering.document import Section, TextTable
+from reports.rendering.document import Section, labelled_table
 from simcore.rules.loading import preset
 from simcore.rules.options import Options, written
 
-ANYTIME_NOTE = (
-    "The run was free to stop early, so its intervals are the wider kind that stays honest when it does."
-)
-
 
 def options_of(setup: Mapping[str, Any]) -> Options:
-    return Options(**{**preset(setup["rules"]).options.model_dump(), **setup["set"]})
+    """Return the rules that a run was played under: its preset, with its changes applied."""
+    preset_values = preset(setup["rules"]).options.model_dump()
+    return Options(**{**preset_values, **setup["set"]})
 
 
-def settings(values: Mapping[str, Any]) -> str:
+def settings_text(values: Mapping[str, Any]) -> str:
+    """Format options or parameters like `freeze_at = 4, open_wait = 0`."""
     return ", ".join(f"{name} = {written(value)}" for name, value in values.items())
 
 
-def capped_note(games: int) -> list[str]:
-    return [
-        f"Note: {games:,} of the games reached the cap on deals. They count, and the higher total won."
-    ] * bool(games)
+def scores_text(scores: Iterable[int]) -> str:
+    """Format the sides' scores like `0 : 900`."""
+    return " : ".join(map(str, scores))
 
 
 def provenance(setup: Mapping[str, Any], teams: Iterable[Mapping[str, Any]], command: str) -> list[Section]:
-    changes = f", with {settings(setup['set'])}" if setup["set"] else ""
+    """Return the sections on how to repeat a run and on its rules. `teams` are entries of `setup`."""
+    how_to_repeat = Section(
+        "To reproduce this",
+        ["The same command gives the same numbers on any machine, because the seed fixes the shuffles."],
+        table=labelled_table(_setup_rows(setup, teams)),
+        code=command,
+        in_terminal=False,
+    )
+    rule_rows = [(heading, " ".join(lines)) for heading, lines in rule_sheet(options_of(setup)).items()]
+    rules = Section("The rules that were played", table=labelled_table(rule_rows), in_terminal=False)
+    return [how_to_repeat, rules]
+
+
+def _setup_rows(setup: Mapping[str, Any], teams: Iterable[Mapping[str, Any]]) -> list[tuple[str, str]]:
+    changes = f", with {settings_text(setup['set'])}" if setup["set"] else ""
     rows = [("Rules", setup["rules"] + changes)]
     for team in teams:
-        rows += [
-            (member["name"], settings(member["params"]) or "no parameters") for member in team["members"]
-        ]
-    rows += [(name.capitalize(), net) for name, net in setup.get("nets", {}).items()]
+        for member in team["members"]:
+            rows.append((member["name"], settings_text(member["params"]) or "no parameters"))
+    for role, net in setup.get("nets", {}).items():
+        rows.append((role.capitalize(), net))
     if any(setup.get("start_scores", ())):
-        rows.append(("Starting scores", " : ".join(map(str, setup["start_scores"]))))
+        rows.append(("Starting scores", scores_text(setup["start_scores"])))
     rows.append(("Seed", str(setup["seed"])))
     rows.append(("Version", f"canasta-sim {setup['version']}, engine behaviour {setup['behaviour_version']}"))
-    sheet = [(title, " ".join(lines)) for title, lines in rule_sheet(options_of(setup)).items()]
-    return [
-        Section(
-            "To reproduce this",
-            ["The same command gives the same numbers on any machine."],
-            TextTable(("", ""), rows, numbers_from=2),
-            code=command,
-            in_terminal=False,
-        ),
-        Section(
-            "The rules that were played", table=TextTable(("", ""), sheet, numbers_from=2), in_terminal=False
-        ),
-    ]
+    return rows

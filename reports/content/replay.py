@@ -1,4 +1,4 @@
-"""A recorded game, turn by turn, for a player to read."""
+"""The output of `replay`: a recorded game written out turn by turn, for a player to read."""
 
 from collections.abc import Iterator
 
@@ -11,56 +11,57 @@ from simcore.engine.stepper import winner
 from simcore.execution.recording import DealLog, GameLog, TurnLog
 from simcore.text import counted, listed, printable
 
+# A turn's actions are padded to this width, so that the hands after them line up.
+_ACTIONS_WIDTH = 58
+
 
 def transcript(log: GameLog) -> Iterator[str]:
+    """Yield the lines that tell a game. If a strategy failed, they stop where it did."""
     matchup = log.matchup
-    sides, lineup = matchup.sides, matchup.lineup(log.number)
+    lineup = matchup.lineup(log.number)
     yield printable(f"Game {log.number} of {matchup.rules.label}, seed {matchup.seed}")
-    for side in range(sides):
-        seats = [f"seat {seat} ({lineup[seat].label})" for seat in range(side, len(lineup), sides)]
+    for side in range(matchup.sides):
+        seats = [f"seat {seat} ({lineup[seat].label})" for seat in range(side, len(lineup), matchup.sides)]
         yield printable(f"Side {side}: {listed(seats)}")
-    for index, deal in enumerate(log.deals, 1):
+    for deal_number, deal in enumerate(log.deals, start=1):
         yield ""
-        yield from _deal(deal, index)
+        yield from _deal_start(deal, deal_number)
+        for turn_number, turn in enumerate(deal.turns, start=1):
+            yield _turn_line(turn, turn_number)
+        yield from _deal_scores(deal)
     if not log.failure:
         yield ""
-        won = winner(log.scores)
-        capped = " at the cap on deals" if log.deals[-1].capped else ""
-        outcome = "A draw" if won is None else f"Side {won} ({lineup[won].label}) wins"
-        if won is not None and len({strategy.label for strategy in lineup[won::sides]}) > 1:
-            outcome = f"Side {won} wins"
-        yield printable(f"{outcome}{capped}, {' : '.join(map(str, log.scores))}.")
+        yield printable(_result_line(log))
 
 
-def _deal(deal: DealLog, index: int) -> Iterator[str]:
-    table, rules = deal.start.table, deal.start.table.rules
-    sides = list(table.sides)[: rules.sides]
-    totals, minimums = (
-        " : ".join(str(getattr(side, name)) for side in sides) for name in ("total", "minimum")
-    )
-    yield f"Deal {index}. Scores {totals}, minimums {minimums}. Seat {table.seat} starts."
-    for seat in range(rules.players):
+def _deal_start(deal: DealLog, deal_number: int) -> Iterator[str]:
+    """Yield the scores, hands and upcard with which a deal begins."""
+    table = deal.start.table
+    sides = list(table.sides)[: table.rules.sides]
+    totals = " : ".join(str(side.total) for side in sides)
+    minimums = " : ".join(str(side.minimum) for side in sides)
+    yield f"Deal {deal_number}. Scores {totals}, minimums {minimums}. Seat {table.seat} starts."
+    for seat in range(table.rules.players):
         yield f"  Seat {seat} holds {deal.start.hands[seat]}"
-    yield from (f"  Side {n} tables {side.threes}" for n, side in enumerate(sides) if side.threes)
+    for index, side in enumerate(sides):
+        if side.threes:
+            yield f"  Side {index} tables {side.threes}"
     if table.top != NO_CARD:
-        under = table.pile - Cards.of(table.top)
-        yield f"  The upcard is {SYMBOLS[table.top]}" + (f", over {under}" if under else "")
-    for count, turn in enumerate(deal.turns, 1):
-        hand, pile = turn.after.hands[turn.seat], turn.after.table.pile
-        line = f"  {count:3} Seat {turn.seat} {', '.join(_actions(turn))}."
-        yield f"{line:<58} Pile {pile.size:2}, holds {hand}" if hand and not turn.move.passes else line
-    for side, score in enumerate(deal.scores):
-        end = deal.turns[-1].after
-        held = [str(end.hands[seat]) or "nothing" for seat in range(side, rules.players, rules.sides)]
-        threes = f", threes {end.table.sides[side].threes}" if end.table.sides[side].threes else ""
-        yield f"  Side {side} has melds {end.table.sides[side].melds or 'none'}{threes}; holds {' / '.join(held)}"
-        items = ", ".join(
-            f"{label_of(name).lower()} {number(n, sign=True)}" for name, n in itemised(score).items()
-        )
-        yield f"    {items or 'nothing'} = {number(score.points, sign=True)}, total {sides[side].total + score.points}"
+        covered = table.pile - Cards.of(table.top)
+        over = f", over {covered}" if covered else ""
+        yield f"  The upcard is {SYMBOLS[table.top]}{over}"
+
+
+def _turn_line(turn: TurnLog, turn_number: int) -> str:
+    actions = f"  {turn_number:3} Seat {turn.seat} {', '.join(_actions(turn))}."
+    hand = turn.after.hands[turn.seat]
+    if not hand or turn.move.passes:
+        return actions
+    return f"{actions:<{_ACTIONS_WIDTH}} Pile {turn.after.table.pile.size:2}, holds {hand}"
 
 
 def _actions(turn: TurnLog) -> Iterator[str]:
+    """Yield a phrase for each thing that the player did in a turn, in order."""
     move, before, after = turn.move, turn.before, turn.after
     if before.waiting_talons[turn.seat]:
         yield f"picks up the talon {before.waiting_talons[turn.seat]}"
@@ -84,5 +85,38 @@ def _actions(turn: TurnLog) -> Iterator[str]:
         yield "shows a special hand"
     if move.passes:
         yield "finds the stock empty: the deal ends"
-    if after.ending in (WENT_OUT, CONCEALED):
-        yield "and goes out concealed" if after.ending == CONCEALED else "and goes out"
+    if after.ending == WENT_OUT:
+        yield "and goes out"
+    if after.ending == CONCEALED:
+        yield "and goes out concealed"
+
+
+def _deal_scores(deal: DealLog) -> Iterator[str]:
+    """Yield two lines for each side: the cards that it ended the deal with, and what they scored."""
+    rules = deal.start.table.rules
+    for index, score in enumerate(deal.scores):
+        end = deal.turns[-1].after
+        side = end.table.sides[index]
+        threes = f", threes {side.threes}" if side.threes else ""
+        hands = [str(end.hands[seat]) or "nothing" for seat in range(index, rules.players, rules.sides)]
+        yield f"  Side {index} has melds {side.melds or 'none'}{threes}; holds {' / '.join(hands)}"
+
+        items = [
+            f"{label_of(source).lower()} {number(points, sign=True)}"
+            for source, points in itemised(score).items()
+        ]
+        total = deal.start.table.sides[index].total + score.points
+        yield f"    {', '.join(items) or 'nothing'} = {number(score.points, sign=True)}, total {total}"
+
+
+def _result_line(log: GameLog) -> str:
+    winning_side = winner(log.scores)
+    if winning_side is None:
+        outcome = "A draw"
+    else:
+        partners = log.matchup.lineup(log.number)[winning_side :: log.matchup.sides]
+        is_one_strategy = len({strategy.label for strategy in partners}) == 1
+        name = f" ({partners[0].label})" if is_one_strategy else ""
+        outcome = f"Side {winning_side}{name} wins"
+    capped = " at the cap on deals" if log.deals[-1].capped else ""
+    return f"{outcome}{capped}, {' : '.join(map(str, log.scores))}."

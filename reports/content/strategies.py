@@ -1,4 +1,4 @@
-"""The answers of `strategies`: what there is, one in full, and how one fared in its check."""
+"""The reports of the `strategies` commands: the list of them, one in full, and the result of a check."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,105 +10,136 @@ from simcore.rules.loading import Rules, nearest_preset, presets
 from simcore.rules.options import written
 from simcore.text import listed
 
-
-def _paragraphs(text: str) -> list[str]:
-    return [" ".join(part.split()) for part in text.split("\n\n") if part.strip()]
+_CHECK_HEADER = ("Rules", "Result", "Games cut short", "Games per second", "Turns per second")
+_CHECK_NOTES = (
+    "A game is cut short if nobody has won it by the limit on the number of deals.",
+    "The speeds are for the strategy playing against itself on one processor core.",
+)
 
 
 def strategy_list() -> JsonAndDocument:
-    rows = []
-    for name in installed():
-        try:
-            plugin = load_strategy(name).plugin
-            rows.append(
-                {
-                    "name": name,
-                    "about": "".join(_paragraphs(plugin.about)[:1]),
-                    "params": list(plugin.parameters),
-                }
-            )
-        except BadInput as error:  # One broken package must not hide the others.
-            rows.append({"name": name, "about": " ".join(str(error).split()), "params": []})
-    cells = [(str(row["name"]), str(len(row["params"])), str(row["about"])) for row in rows]
-    more = "`strategies show NAME` explains one, and `strategies new FILE.py` starts your own."
+    """Return the report of `strategies`, which lists those that are installed."""
+    entries = [_list_entry(name) for name in installed()]
+    rows = [(entry["name"], str(len(entry["params"])), entry["about"]) for entry in entries]
+    hint = "`strategies show NAME` explains one, and `strategies new FILE.py` starts your own."
     sections = [
-        Section(table=TextTable(("Name", "Parameters", "What it does"), cells, 3)),
-        Section(text=[more]),
+        Section(table=TextTable(("Name", "Parameters", "What it does"), rows, numbers_from=3)),
+        Section(text=[hint]),
     ]
-    return {"strategies": rows}, Document("Strategies", sections=sections)
+    return {"strategies": entries}, Document("Strategies", sections=sections)
+
+
+def _list_entry(name: str) -> dict[str, Any]:
+    try:
+        plugin = load_strategy(name).plugin
+    except BadInput as error:  # One broken package must not hide the others.
+        return {"name": name, "about": " ".join(str(error).split()), "params": []}
+    paragraphs = _paragraphs(plugin.about)
+    return {"name": name, "about": paragraphs[0] if paragraphs else "", "params": list(plugin.parameters)}
+
+
+def _paragraphs(docstring: str) -> list[str]:
+    """Split a docstring at its blank lines, and put each paragraph on one line."""
+    return [" ".join(part.split()) for part in docstring.split("\n\n") if part.strip()]
 
 
 def shown(strategy: Strategy, rules: Rules) -> JsonAndDocument:
-    plugin, values = strategy.plugin, strategy.shown_values(rules)
-    idle = strategy.without_effect(rules)
-    params = {
-        name: {"value": values[name], "low": p.low, "high": p.high, "words": list(p.words), "help": p.help}
-        for name, p in plugin.parameters.items()
-    }
-    sections = [Section(text=[text]) for text in _paragraphs(plugin.about)]
-    if params:
-        rows = [(name, written(values[name]), p.allowed, p.help) for name, p in plugin.parameters.items()]
-        notes = [f"Set one like this: {strategy.name}:{rows[0][0]}={rows[0][1]}"]
-        if plugin.tuned:
-            notes.append(
-                f"The defaults are those tuned for {nearest_preset(rules.options, tuple(plugin.tuned))}."
-            )
-        for reason in dict.fromkeys(idle.values()):
-            names = listed(name for name in idle if idle[name] == reason)
-            notes.append(f"Under {rules.label}, changing {names} has no effect, because {reason}.")
-        sections += [
-            Section(table=TextTable(("Parameter", "Value", "Allowed", "Meaning"), rows, 4)),
-            Section(text=notes),
-        ]
-    if len(plugin.claims) < len(presets()):
-        sections.append(Section(text=[f"It is written for {listed(plugin.claims)}."]))
+    """Return the report of `strategies show`, which describes a strategy as it plays under these rules."""
+    plugin = strategy.plugin
+    values = strategy.shown_values(rules)
+    no_effect_reasons = strategy.without_effect(rules)
     data: dict[str, Any] = {
         "name": strategy.label,
         "about": plugin.about,
-        "params": params,
+        "params": {
+            name: {
+                "value": values[name],
+                "low": parameter.low,
+                "high": parameter.high,
+                "words": list(parameter.words),
+                "help": parameter.help,
+            }
+            for name, parameter in plugin.parameters.items()
+        },
         "presets": list(plugin.claims),
-        "without_effect": idle,
+        "without_effect": no_effect_reasons,
     }
-    if net := strategy.net_for(rules):
-        made = data["net"] = {"rules": net.about["rules_name"], "command": str(net.about.get("command", ""))}
-        text = [*filter(None, [strategy.net_note(rules)]), f"Its net for {made['rules']} was made by:"]
-        sections.append(Section(text=text, code=made["command"]))
+    sections = [Section(text=[paragraph]) for paragraph in _paragraphs(plugin.about)]
+    if plugin.parameters:
+        sections += _parameter_sections(strategy, rules, values, no_effect_reasons)
+    if len(plugin.claims) < len(presets()):
+        sections.append(Section(text=[f"It is written for {listed(plugin.claims)}."]))
+    net = strategy.net_for(rules)
+    if net:
+        net_rules = net.about["rules_name"]
+        command = str(net.about.get("command", ""))
+        data["net"] = {"rules": net_rules, "command": command}
+        note = strategy.net_note(rules)
+        text = [note] if note else []
+        text.append(f"Its net for {net_rules}, which holds what it has learned, was made by this command:")
+        sections.append(Section(text=text, code=command))
     return data, Document(strategy.label, sections=sections)
 
 
+def _parameter_sections(
+    strategy: Strategy, rules: Rules, values: Mapping[str, Any], no_effect_reasons: Mapping[str, str]
+) -> list[Section]:
+    """Return the table of a strategy's parameters, and the notes that go under it."""
+    plugin = strategy.plugin
+    rows = [
+        (name, written(values[name]), parameter.allowed, parameter.help)
+        for name, parameter in plugin.parameters.items()
+    ]
+    example = next(iter(plugin.parameters))
+    notes = [f"Set one like this: {strategy.name}:{example}={written(values[example])}"]
+    if plugin.tuned:
+        notes.append(
+            f"The defaults are those tuned for {nearest_preset(rules.options, tuple(plugin.tuned))}."
+        )
+    names_by_reason: dict[str, list[str]] = {}
+    for name, reason in no_effect_reasons.items():
+        names_by_reason.setdefault(reason, []).append(name)
+    for reason, names in names_by_reason.items():
+        notes.append(f"Under {rules.label}, changing {listed(names)} has no effect, because {reason}.")
+    table = TextTable(("Parameter", "Value", "Allowed", "Meaning"), rows, numbers_from=4)
+    return [Section(table=table), Section(text=notes)]
+
+
 def check_document(result: Mapping[str, Any]) -> Document:
-    name, idle = result["strategy"], result["idle_parameters"]
+    """Return the report of `strategies check`, which has one row for each rule set that was tried."""
+    table = TextTable(_CHECK_HEADER, [_check_row(row) for row in result["rows"]], numbers_from=2)
+    sections = [Section(table=table), Section(text=_CHECK_NOTES)]
+    if result["idle_parameters"]:
+        note = f"These parameters never changed a move: {listed(result['idle_parameters'])}."
+        sections.append(Section(text=[note]))
+    for row in result["rows"]:
+        if row["failure"]:
+            sections.append(Section(f"Under {row['rules']}", code=row["failure"]))
+    title = f"A check of {result['strategy']}"
+    if result.get("partial"):
+        return Document(f"Partial result. {title}", f"So far: {_check_verdict(result)}", sections)
+    return Document(title, _check_verdict(result), sections)
+
+
+def _check_verdict(result: Mapping[str, Any]) -> str:
+    name = result["strategy"]
     if not result["legal"]:
-        verdict = f"{name} fails under {listed(row['rules'] for row in result['rows'] if row['failure'])}."
-    elif not result["repeatable"]:
-        verdict = (
+        return f"{name} fails under {listed(row['rules'] for row in result['rows'] if row['failure'])}."
+    if not result["repeatable"]:
+        return (
             f"{name} plays the same deals differently from one run to the next. "
             "For chance, use view.chance or view.random_below, not random or numpy."
         )
-    else:
-        verdict = f"{name} passes: its play is legal and repeatable."
-    rows = [
-        (row["rules"], "fails", "", "", "")
-        if row["failure"]
-        else (
-            row["rules"],
-            "passes" if row["repeatable"] else "unrepeatable",
-            f"{row['capped_games']:,} of {row['games']:,}",
-            number(row["games_per_second"]),
-            number(row["turns_per_second"]),
-        )
-        for row in result["rows"]
-    ]
-    header = ("Rules", "Result", "Capped games", "Games a second", "Turns a second")
-    sections = [
-        Section(table=TextTable(header, rows, 2)),
-        Section(text=["Speeds are for self-play on one core."]),
-    ]
-    if idle:
-        sections.append(Section(text=[f"These parameters never changed a move: {listed(idle)}."]))
-    sections += [
-        Section(f"Under {row['rules']}", code=row["failure"]) for row in result["rows"] if row["failure"]
-    ]
-    if result.get("partial"):
-        return Document(f"Partial result. A check of {name}", f"So far: {verdict}", sections)
-    return Document(f"A check of {name}", verdict, sections)
+    return f"{name} passes: its play is legal and repeatable."
+
+
+def _check_row(row: Mapping[str, Any]) -> tuple[str, ...]:
+    if row["failure"]:
+        return row["rules"], "fails", "", "", ""
+    return (
+        row["rules"],
+        "passes" if row["repeatable"] else "unrepeatable",
+        f"{row['capped_games']:,} of {row['games']:,}",
+        number(row["games_per_second"]),
+        number(row["turns_per_second"]),
+    )

@@ -1,137 +1,187 @@
-"""The report of `sweep`."""
+"""The report of `sweep`: how a strategy does at each setting of one or two of its parameters.
 
+A "setting" is one value for each swept parameter. `Sweep.rows` has a row for each setting and opponent, with
+the opponent changing fastest.
+"""
+
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reports.content.provenance import ANYTIME_NOTE, capped_note, options_of, provenance, settings
+from reports.content.notes import reading_notes
+from reports.content.provenance import options_of, provenance, settings_text
 from reports.rendering.document import Document, Plot, Section, TextTable, percent_estimate
-from reports.rendering.plots import GREY, SERIES, plot_label
+from reports.rendering.plots import legend_above, mark_even_match, plot_label, series_style
 from simcore import Sweep
 from simcore.rules.options import written
+from simcore.stats.intervals import Floats
 from simcore.text import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_NAMED = 12
+_MOST_TIES_NAMED = 12
+_MOST_TICKS = 13
+# A heat map with more columns or rows than this has no room for numbers in its cells.
+_MOST_NUMBERED_COLUMNS = 11
+_MOST_NUMBERED_ROWS = 16
 
 
-def sweep_document(s: Sweep) -> Document:
-    size, opponents = len(s.best), len(s.against)
-    cells = [percent_estimate(*rate) for rate in s.rows.iloc[:, size + 1 : size + 4].to_numpy()]
-    rows = []
-    for first in range(0, len(cells), opponents):
-        setting = s.rows.iloc[first, :size].to_dict()
-        mark = ""
-        if _has_a_best(s):
-            mark = "best" if setting == s.best else "too close" if setting in s.tied else ""
-        rows.append((*map(written, setting.values()), mark, *cells[first : first + opponents]))
-    table = TextTable((*s.best, "", *(f"Against {name}" for name in s.against)), rows, size + 1)
-    if size == 1:
-        plots = [Plot("sweep", "The win rate at each setting", partial(_curves, s))]
-    else:
-        plots = [
-            Plot(
-                f"sweep-{n + 1}",
-                f"The win rate at each setting against {name}",
-                partial(_heat_map, s, n),
-                4.6,
-            )
-            for n, name in enumerate(s.against)
-        ]
+def sweep_document(sweep: Sweep) -> Document:
+    setup = sweep.setup
+    notes = reading_notes(sweep.anytime_valid, sweep.rows["capped_games"].sum())
     sections = [
-        Section(text=_findings(s)),
-        *(Section(plot=plot, in_terminal=False) for plot in plots),
-        Section("Games won, with 95 % intervals", table=table),
-        *provenance(s.setup, (s.setup["strategy"], *s.setup["against"]), s.command),
+        Section(text=[*_findings(sweep), *notes]),
+        *(Section(plot=plot, in_terminal=False) for plot in _plots(sweep)),
+        Section("Games won at each setting", table=_table(sweep)),
+        *provenance(setup, [setup["strategy"], *setup["against"]], sweep.command),
     ]
-    title = f"Sweeping {s.strategy} under {s.setup['rules_name']}: {s.games:,} games a matchup"
-    return Document(title, _verdict(s), sections)
+    title = (
+        f"Trying settings of {sweep.strategy} under {setup['rules_name']}: "
+        f"{sweep.games:,} games for each setting and opponent"
+    )
+    return Document(title, _verdict(sweep), sections)
 
 
-def _setting_count(s: Sweep) -> int:
-    return len(s.rows) // len(s.against)
+def _win_rates(sweep: Sweep) -> Floats:
+    """Return the win rates shaped (settings, opponents, 3). The last axis is the value, low and high."""
+    # The columns are found by position, because a parameter could itself be named `value`, `low` or `high`.
+    value_column = len(sweep.best) + 1  # The parameters come first, and then `against`.
+    rates = sweep.rows.iloc[:, value_column : value_column + 3].to_numpy()
+    return np.asarray(rates).reshape(-1, len(sweep.against), 3)
 
 
-def _has_a_best(s: Sweep) -> bool:
+def _setting_count(sweep: Sweep) -> int:
+    return len(sweep.rows) // len(sweep.against)
+
+
+def _has_a_best(sweep: Sweep) -> bool:
     """Return whether the leading setting is clearly better than at least one other."""
-    return len(s.tied) < _setting_count(s) - 1
+    return len(sweep.tied) < _setting_count(sweep) - 1
 
 
-def _verdict(s: Sweep) -> str:
-    wins = f"{percent_estimate(*s.best_win_rate)} against {listed(s.against)}"
-    if _setting_count(s) == 1:
-        return f"Only {settings(s.best)} was played, so there is nothing to compare it with. It wins {wins}."
-    if not s.changes_play:
+def _verdict(sweep: Sweep) -> str:
+    best = settings_text(sweep.best)
+    wins = f"{percent_estimate(*sweep.best_win_rate)} against {listed(sweep.against)}"
+    if _setting_count(sweep) == 1:
+        return f"Only {best} was played, so there is nothing to compare it with. It wins {wins}."
+    if not sweep.changes_play:
         return "These settings all played the very same games, so none is best."
-    rates = set(s.rows.iloc[:, len(s.best) + 1])
-    if rates in ({0.0}, {1.0}):
-        return f"Every setting {'won' if 1.0 in rates else 'lost'} every game, so none is best."
-    if not _has_a_best(s):
+    rates = _win_rates(sweep)[:, :, 0]
+    if (rates == 1).all():
+        return "Every setting won every game, so none is best."
+    if (rates == 0).all():
+        return "Every setting lost every game, so none is best."
+    retest = f"Tested again on fresh deals, it wins {wins}."
+    if not _has_a_best(sweep):
         return (
             "No setting is shown to be better than another: the differences could be luck. "
-            f"{settings(s.best)} did best here, and on fresh deals it wins {wins}."
+            f"{best} did best here. {retest}"
         )
-    return f"The best setting is {settings(s.best)}. On fresh deals it wins {wins}."
+    return f"The best setting is {best}. {retest}"
 
 
-def _findings(s: Sweep) -> list[str]:
-    if not _has_a_best(s):
-        texts = []
-    elif len(s.tied) > _MOST_NAMED:
-        texts = [f"{len(s.tied)} other settings cannot be told from the best. They are marked below."]
-    elif s.tied:
-        texts = [f"These cannot be told from the best: {'; '.join(map(settings, s.tied))}."]
-    else:
-        texts = ["Every other setting is clearly worse."]
-    if s.depends_on_opponent:
-        bests = "; ".join(f"against {name}, {settings(best)}" for name, best in s.best_against.items())
-        texts.append(f"The best depends on the opponent: {bests}.")
-    if _has_a_best(s):
-        texts.append(
-            "All settings played the same decks, so they can differ clearly though their intervals overlap."
+def _findings(sweep: Sweep) -> list[str]:
+    """Return the paragraphs on how the other settings compare with the best."""
+    findings = []
+    if _has_a_best(sweep):
+        findings.append(_ties_sentence(sweep))
+    if sweep.depends_on_opponent:
+        bests = [f"against {name}, {settings_text(best)}" for name, best in sweep.best_against.items()]
+        findings.append(f"The best depends on the opponent: {'; '.join(bests)}.")
+    if _has_a_best(sweep):
+        findings.append(
+            "All settings met the same cards, so one can be clearly better than another even if their ranges "
+            "below overlap."
         )
-    return texts + [ANYTIME_NOTE] * s.anytime_valid + capped_note(s.rows["capped_games"].sum())
+    return findings
 
 
-def _ticks(axis: Any, values: list[Any]) -> None:
-    """Settings are spaced evenly, since `never` has no place on a scale. The last is always named."""
-    places = range(len(values) - 1, -1, -(len(values) // 13 + 1))
-    axis.set_ticks(places, [plot_label(written(values[place])) for place in places])
+def _ties_sentence(sweep: Sweep) -> str:
+    if len(sweep.tied) > _MOST_TIES_NAMED:
+        return f"{len(sweep.tied)} other settings are too close to the best to call. They are marked below."
+    if sweep.tied:
+        return f"These are too close to the best to call: {'; '.join(map(settings_text, sweep.tied))}."
+    return "Every other setting is clearly worse."
 
 
-def _curves(s: Sweep, axes: "Axes") -> None:
-    ((name, values),) = s.setup["values"].items()
-    for n, opponent in enumerate(s.against):
-        value, low, high = 100 * s.rows.iloc[n :: len(s.against), 2:5].to_numpy().T
-        colour, marker = SERIES[n % len(SERIES)]
+def _table(sweep: Sweep) -> TextTable:
+    parameters = list(sweep.best)
+    rows = []
+    for index, rates in enumerate(_win_rates(sweep)):
+        setting = sweep.rows.iloc[index * len(sweep.against), : len(parameters)].to_dict()
+        values = [written(value) for value in setting.values()]
+        rows.append((*values, _mark(sweep, setting), *(percent_estimate(*rate) for rate in rates)))
+    header = (*parameters, "", *(f"Against {name}" for name in sweep.against))
+    return TextTable(header, rows, numbers_from=len(parameters) + 1)
+
+
+def _mark(sweep: Sweep, setting: Mapping[str, Any]) -> str:
+    if not _has_a_best(sweep):
+        return ""
+    if setting == sweep.best:
+        return "best"
+    return "too close" if setting in sweep.tied else ""
+
+
+def _plots(sweep: Sweep) -> list[Plot]:
+    """Return one plot of curves if one parameter was swept, or a heat map for each opponent if two were."""
+    if len(sweep.best) == 1:
+        return [Plot("sweep", "The win rate at each setting", partial(_draw_curves, sweep))]
+    return [
+        Plot(
+            f"sweep-{index + 1}",
+            f"The win rate at each setting against {name}",
+            partial(_draw_heat_map, sweep, index),
+            height=4.6,
+        )
+        for index, name in enumerate(sweep.against)
+    ]
+
+
+def _draw_curves(sweep: Sweep, axes: "Axes") -> None:
+    ((parameter, values),) = sweep.setup["values"].items()
+    for index, opponent in enumerate(sweep.against):
+        rate, low, high = 100 * _win_rates(sweep)[:, index].T
+        colour, marker = series_style(index)
         axes.fill_between(range(len(values)), low, high, color=colour, alpha=0.2, linewidth=0)
-        axes.plot(value, color=colour, marker=marker, label=f"against {plot_label(opponent, 22)}")
-    if len(set(s.setup["start_scores"])) == 1:
-        axes.axhline(100 / options_of(s.setup).sides, color=GREY, linestyle="--", linewidth=1, label="par")
-    if _has_a_best(s):
-        axes.axvline(values.index(s.best[name]), color="black", linestyle=":", linewidth=1, label="best")
-    _ticks(axes.xaxis, values)
-    axes.set(xlabel=plot_label(name), ylabel="Games won, % (95 % bands)")
-    axes.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
+        axes.plot(rate, color=colour, marker=marker, label=f"Against {plot_label(opponent, 22)}")
+    if len(set(sweep.setup["start_scores"])) == 1:  # With a head start, an even match's rate is unknown.
+        mark_even_match(axes, 1 / options_of(sweep.setup).sides)
+    if _has_a_best(sweep):
+        best_position = values.index(sweep.best[parameter])
+        axes.axvline(best_position, color="black", linestyle=":", linewidth=1, label="Best setting")
+    _set_ticks(axes.xaxis, values)
+    axes.set(xlabel=plot_label(parameter), ylabel="Games won, %\n(shaded: 95 % interval)")
+    legend_above(axes, columns=3)
 
 
-def _heat_map(s: Sweep, opponent: int, axes: "Axes") -> None:
-    (across, columns), (up, rows) = s.setup["values"].items()
-    value, low, high = 100 * s.rows.iloc[opponent :: len(s.against), 3:6].to_numpy().T
-    grid = value.reshape(len(columns), len(rows)).T
+def _draw_heat_map(sweep: Sweep, opponent_index: int, axes: "Axes") -> None:
+    (x_parameter, x_values), (y_parameter, y_values) = sweep.setup["values"].items()
+    rates, lows, highs = 100 * _win_rates(sweep)[:, opponent_index].T
+    grid = rates.reshape(len(x_values), len(y_values)).T
     # The colours span the intervals too, so that luck does not look like a difference.
-    image = axes.imshow(grid, origin="lower", aspect="auto", cmap="cividis", vmin=low.min(), vmax=high.max())
-    if len(columns) <= 11 and len(rows) <= 16:
+    lowest, highest = lows.min(), highs.max()
+    image = axes.imshow(grid, origin="lower", aspect="auto", cmap="cividis", vmin=lowest, vmax=highest)
+    if len(x_values) <= _MOST_NUMBERED_COLUMNS and len(y_values) <= _MOST_NUMBERED_ROWS:
         for (row, column), rate in np.ndenumerate(grid):
-            colour = "black" if rate > (low.min() + high.max()) / 2 else "white"
+            colour = "black" if rate > (lowest + highest) / 2 else "white"
             axes.text(column, row, f"{rate:.1f}", ha="center", va="center", color=colour, fontsize=9)
-    _ticks(axes.xaxis, columns)
-    _ticks(axes.yaxis, rows)
+    _set_ticks(axes.xaxis, x_values)
+    _set_ticks(axes.yaxis, y_values)
     axes.grid(False)
-    axes.set(
-        xlabel=plot_label(across), ylabel=plot_label(up), title=f"Against {plot_label(s.against[opponent])}"
-    )
-    axes.figure.colorbar(image, label=f"Games won, % (each within ±{(high - low).max() / 2:.1f})")
+    title = f"Against {plot_label(sweep.against[opponent_index])}"
+    axes.set(xlabel=plot_label(x_parameter), ylabel=plot_label(y_parameter), title=title)
+    axes.figure.colorbar(image, label=f"Games won, % (give or take {(highs - lows).max() / 2:.1f})")
+
+
+def _set_ticks(axis: Any, values: list[Any]) -> None:
+    """Label an axis with a parameter's values, evenly spaced, since `never` has no place on a scale.
+
+    If there are too many, some are skipped. The count starts from the last, so that it is always shown.
+    """
+    step = len(values) // _MOST_TICKS + 1
+    positions = range(len(values) - 1, -1, -step)
+    axis.set_ticks(positions, [plot_label(written(values[position])) for position in positions])

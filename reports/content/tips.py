@@ -1,89 +1,120 @@
-"""The report of `tips`."""
+"""The report of `tips`: whether following each piece of advice wins more games than ignoring it.
+
+`Tips.rows` has a row for each strategy, tip and opponent. A `row` in this file is one of them, as
+`itertuples` gives it.
+"""
 
 import math
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from reports.content.provenance import ANYTIME_NOTE, capped_note, provenance
-from reports.rendering.document import Document, Plot, Section, TextTable, interval, number, percent
-from reports.rendering.plots import SERIES, plot_label
+from reports.content.notes import reading_notes
+from reports.content.provenance import provenance
+from reports.rendering.document import Document, Plot, Section, TextTable, percent, rate_change
+from reports.rendering.plots import mark_zero, plot_label, series_style
 from simcore import Tips
 from simcore.text import listed
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
-
-def tips_document(t: Tips) -> Document:
-    players = list(t.rows["strategy"].drop_duplicates())
-    notes = [
-        "The effect is the win rate with the tip less that without it, in points, on the same decks. Applied is "
-        "the share of deals in which it changed a move. Unbidden is how often the strategy, left to itself, plays "
-        "just as the tip would where that matters. Verdicts allow for the number of rows.",
-        *[f"{players[-1]} has no parameters for {listed(t.skipped)}."] * bool(t.skipped),
-        *[ANYTIME_NOTE] * t.anytime_valid,
-        *capped_note(t.rows["capped_games"].sum()),
-    ]
-    height = 1.5 + 0.2 * min(len(t.rows), 150)
-    sections = [
-        Section(
-            "", notes, plot=Plot("tips", "Each tip's effect on the win rate", partial(_effects, t), height)
-        )
-    ]
-    header = ("Tip", "Against", "Verdict", "Effect", "95 % interval", "Applied", "Unbidden")
-    for player, rows in t.rows.groupby("strategy", sort=False):
-        sections.append(
-            Section(f"For {player}", table=TextTable(header, list(map(_row, rows.itertuples())), 3))
-        )
-    for tip in t.rows.drop_duplicates("tip").itertuples():
-        start = f", from scores of {tip.start_scores}" if tip.start_scores.strip("0:") else ""
-        meaning = f"{tip.says} Taken to mean {tip.follow}, in place of {tip.instead}{start}. {tip.note}"
-        text = meaning.strip() + (" A game in which it changed a move:" if tip.replay else "")
-        sections.append(Section(tip.tip, [text], code=tip.replay))
-    teams = (t.setup["strategy"], *t.setup.get("other_strategies", ()), *t.setup["against"])
-    sections += provenance(t.setup, {team["strategy"]: team for team in teams}.values(), t.command)
-    title = f"Tips for {listed(players)} under {t.setup['rules_name']}: {t.games:,} games a matchup"
-    return Document(title, _verdict(t), sections)
+_HEADER = ("Tip", "Against", "Verdict", "Effect", "95 % interval", "Changes play", "Done anyway")
+_COLUMN_NOTES = (
+    "'Effect' is how many more games in a hundred are won by following the tip than by ignoring it.",
+    "'Changes play' is the share of the deals in which the tip changed at least one move.",
+    "'Done anyway' is how often the strategy follows the tip without being told, in turns where it matters.",
+    "Among many tips, one may look good by luck, so a verdict needs more evidence than the interval alone.",
+)
 
 
-def _row(row: Any) -> tuple[str, ...]:
-    verdict = (
-        f"undecided; about {row.more_games:,} more games" if row.more_games else row.verdict.replace("-", " ")
+def tips_document(tips: Tips) -> Document:
+    setup = tips.setup
+    strategies = list(tips.rows["strategy"].drop_duplicates())
+    notes = [*_COLUMN_NOTES, *reading_notes(tips.anytime_valid, tips.rows["capped_games"].sum())]
+    if tips.skipped:
+        notes.append(f"Not tested: {strategies[-1]} has no parameters for {listed(tips.skipped)}.")
+    height = 1.5 + 0.2 * min(len(tips.rows), 150)
+    plot = Plot("tips", "Each tip's effect on the win rate", partial(_draw_effects, tips), height)
+
+    sections = [Section(text=notes, plot=plot)]
+    for strategy, rows in tips.rows.groupby("strategy", sort=False):
+        table = TextTable(_HEADER, [_table_row(row) for row in rows.itertuples()], numbers_from=3)
+        sections.append(Section(f"For {strategy}", table=table))
+    sections += [_tip_section(row) for row in tips.rows.drop_duplicates("tip").itertuples()]
+    teams = [setup["strategy"], *setup.get("other_strategies", ()), *setup["against"]]
+    distinct_teams = {team["strategy"]: team for team in teams}.values()
+    sections += provenance(setup, distinct_teams, tips.command)
+
+    title = (
+        f"Tips for {listed(strategies)} under {setup['rules_name']}: "
+        f"{tips.games:,} games with each tip, and as many without"
     )
-    own_accord = getattr(row, "own_accord_rate", math.nan)
-    effect = number(100 * row.value, 1, True), interval(100 * row.low, 100 * row.high, 1, True)
-    unbidden = percent(own_accord, 0) if math.isfinite(own_accord) else "-"
-    return row.tip, row.against, verdict, *effect, percent(row.fired_rate), unbidden
+    return Document(title, _verdict(tips), sections)
 
 
-def _verdict(t: Tips) -> str:
-    sentences = []
-    for player, first in t.rows.drop_duplicates(["strategy", "tip"]).groupby("strategy", sort=False):
-        parts = [
-            f"{listed(names)} {word if len(names) == 1 else word[:-1]}"
-            for word in ("helps", "hurts")
-            if (names := list(first["tip"][first["verdict"] == word]))
-        ]
-        found = "; ".join(parts) or "no tip clearly helps or hurts"
-        if (first["verdict"] == "never-applied").all():
-            found = f"{listed(first['tip'])} changed no move"
-        sentences.append(f"For {player} against {first['against'].iloc[0]}, {found}.")
-    return " ".join(sentences + [f"They disagree on {listed(t.disagreements)}."] * bool(t.disagreements))
+def _verdict(tips: Tips) -> str:
+    """Return a sentence for each strategy, on how the tips did against its first opponent."""
+    against_first_opponent = tips.rows.drop_duplicates(["strategy", "tip"])
+    sentences = [
+        f"For {strategy} against {rows['against'].iloc[0]}, {_summary(rows)}."
+        for strategy, rows in against_first_opponent.groupby("strategy", sort=False)
+    ]
+    if tips.disagreements:
+        sentences.append(f"The strategies get different verdicts on {listed(tips.disagreements)}.")
+    return " ".join(sentences)
 
 
-def _effects(t: Tips, axes: "Axes") -> None:
-    names, lines = list(t.rows["tip"].drop_duplicates()), t.rows.groupby(["strategy", "against"], sort=False)
-    for n, ((player, opponent), rows) in enumerate(lines):
-        colour, marker = SERIES[n % len(SERIES)]
-        places = [names.index(tip) + 0.6 * ((n + 0.5) / len(lines) - 0.5) for tip in rows["tip"]]
-        errors, label = (
-            100 * (rows["high"] - rows["value"]),
-            f"{plot_label(player, 12)} against {plot_label(opponent, 12)}",
-        )
-        axes.errorbar(
-            100 * rows["value"], places, xerr=errors, fmt=marker, color=colour, capsize=2, ms=5, label=label
-        )
-    axes.axvline(0, color="black", linewidth=1)
+def _summary(rows: "pd.DataFrame") -> str:
+    """Return the words that name the tips that help and those that hurt."""
+    if (rows["verdict"] == "never-applied").all():
+        return f"{listed(rows['tip'])} changed no move"
+    parts = []
+    for verdict, plural_verb in (("helps", "help"), ("hurts", "hurt")):
+        names = list(rows["tip"][rows["verdict"] == verdict])
+        if names:
+            parts.append(f"{listed(names)} {verdict if len(names) == 1 else plural_verb}")
+    return "; ".join(parts) or "no tip clearly helps or hurts"
+
+
+def _table_row(row: Any) -> tuple[str, ...]:
+    if row.more_games:
+        verdict = f"undecided; needs about {row.more_games:,} more games"
+    else:
+        verdict = row.verdict.replace("-", " ")
+    effect, effect_interval = rate_change(row.value, row.low, row.high)
+    own_accord_rate = getattr(row, "own_accord_rate", math.nan)  # An old saved run may lack this column.
+    done_anyway = percent(own_accord_rate, 0) if math.isfinite(own_accord_rate) else "-"
+    return row.tip, row.against, verdict, effect, effect_interval, percent(row.fired_rate), done_anyway
+
+
+def _tip_section(row: Any) -> Section:
+    """Return the section that says what a tip advises and how it was tested."""
+    starts_at_zero = not row.start_scores.strip("0:")
+    start = "" if starts_at_zero else f", in games that start at {row.start_scores}"
+    sentences = [
+        row.says,
+        f"This was tested by playing as {row.follow} in place of {row.instead}{start}.",
+        row.note,
+    ]
+    if row.replay:
+        sentences.append("To see a game in which it changed a move, run:")
+    return Section(row.tip, [" ".join(sentence for sentence in sentences if sentence)], code=row.replay)
+
+
+def _draw_effects(tips: Tips, axes: "Axes") -> None:
+    names = list(tips.rows["tip"].drop_duplicates())
+    pairings = tips.rows.groupby(["strategy", "against"], sort=False)
+    for index, ((strategy, opponent), rows) in enumerate(pairings):
+        # The pairings are spread out around each tip's line, so that their markers do not overlap.
+        offset = 0.6 * ((index + 0.5) / len(pairings) - 0.5)
+        positions = [names.index(tip) + offset for tip in rows["tip"]]
+        effects = 100 * rows["value"]
+        errors = 100 * (rows["high"] - rows["value"])
+        colour, marker = series_style(index)
+        label = f"{plot_label(strategy, 12)} against {plot_label(opponent, 12)}"
+        axes.errorbar(effects, positions, xerr=errors, fmt=marker, color=colour, capsize=2, ms=5, label=label)
+    mark_zero(axes)
     axes.set_yticks(range(len(names)), [plot_label(name, 24) for name in names])
-    axes.set(xlabel="Effect on the win rate, points (95 % intervals)", ylim=(len(names) - 0.5, -0.5))
+    axes.set(xlabel="Extra wins per 100 games (lines: 95 % intervals)", ylim=(len(names) - 0.5, -0.5))
     axes.figure.legend(ncols=2, loc="outside upper center")

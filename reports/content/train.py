@@ -1,50 +1,58 @@
-"""The report of `train`."""
+"""The report of `train`: whether the newly trained net is better than the old one, and how it learned."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
+from reports.content.notes import INTERVAL_NOTE, par_clause
 from reports.content.provenance import provenance
-from reports.rendering.document import Document, Plot, Section, TextTable, number, percent, percent_estimate
-from reports.rendering.plots import GREY, SERIES
+from reports.rendering.document import Document, Plot, Section, TextTable, number, percent_estimate
+from reports.rendering.plots import legend_above, mark_even_match, series_style
 from simcore import Training
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_VERDICTS = {
-    "first": "The new net is better than",
-    "second": "The new net is worse than",
-    "equal": "The new net is as good as",
-    "undecided": "The new net cannot be told from",
+_COMPARISONS = {
+    "first": "is better than",
+    "second": "is worse than",
+    "equal": "is as good as",
+    "undecided": "is not clearly better or worse than",
 }
+_NET_NOTE = "A net (a neural network) holds what the strategy has learned by playing against itself."
+_CURVE_NOTE = (
+    "Each point is a short test during the training, always on the same shuffles. "
+    "The shaded bands are 95 % intervals."
+)
 
 
-def training_document(t: Training) -> Document:
-    rows = [(str(name), percent_estimate(*rate)) for name, rate in t.opponents.iterrows()]
+def training_document(training: Training) -> Document:
+    rows = [(str(opponent), percent_estimate(*rate)) for opponent, rate in training.opponents.iterrows()]
+    curve = Plot("curve", "The win rate as the training went on", partial(_draw_curve, training))
     sections = [
-        Section(table=TextTable(("Against", "Games won"), rows)),
         Section(
-            "The learning curve",
-            ["Each point is a short trial, always on the same decks. The bands are 95 % intervals."],
-            plot=Plot("curve", "The win rate as the training went on", partial(_curve, t)),
-            in_terminal=False,
+            text=[_NET_NOTE, INTERVAL_NOTE], table=TextTable(("Against", "Games won by the new net"), rows)
         ),
-        *provenance(t.setup, (), t.command),
+        Section("How it learned", [_CURVE_NOTE], plot=curve, in_terminal=False),
+        *provenance(training.setup, [], training.command),
     ]
-    par = "" if t.par == 0.5 else f", where par is {percent(t.par)}"
     verdict = (
-        f"{_VERDICTS[t.verdict]} the one that would otherwise play, which was trained for {t.otherwise}: "
-        f"on fresh deals it wins {percent_estimate(*t.win_rate)}{par}."
+        f"The new net {_COMPARISONS[training.verdict]} the existing one, which was trained for "
+        f"{training.otherwise}. Against it, on fresh deals, the new net wins "
+        f"{percent_estimate(*training.win_rate)}{par_clause(training.par)}."
     )
-    return Document(f"Training {t.strategy}: {t.games:,} games of {t.setup['rules_name']}", verdict, sections)
+    title = f"Training {training.strategy}: {training.games:,} games of {training.setup['rules_name']}"
+    return Document(title, verdict, sections)
 
 
-def _curve(t: Training, axes: "Axes") -> None:
-    for (name, rows), (colour, marker) in zip(t.curve.groupby("opponent", sort=False), SERIES, strict=False):
+def _draw_curve(training: Training, axes: "Axes") -> None:
+    for index, (opponent, rows) in enumerate(training.curve.groupby("opponent", sort=False)):
+        colour, marker = series_style(index)
         axes.fill_between(rows["games"], 100 * rows["low"], 100 * rows["high"], color=colour, alpha=0.2, lw=0)
-        axes.plot(rows["games"], 100 * rows["value"], color=colour, marker=marker, label=f"against {name}")
-    axes.axhline(100 * t.par, color=GREY, linestyle="--", linewidth=1, label="par")
-    axes.set(xlabel="Games of self-play", ylabel="Games won, %")
+        axes.plot(
+            rows["games"], 100 * rows["value"], color=colour, marker=marker, label=f"Against {opponent}"
+        )
+    mark_even_match(axes, training.par)
+    axes.set(xlabel="Training games played against itself", ylabel="Games won, %")
     axes.xaxis.set_major_formatter(lambda value, _: number(value))
     axes.locator_params(axis="x", nbins=5)
-    axes.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
+    legend_above(axes, columns=3)

@@ -1,20 +1,21 @@
-"""The report of `tune`."""
+"""The report of `tune`: whether tuning made the strategy better, and what each change is worth."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
+from reports.content.notes import INTERVAL_NOTE
 from reports.content.provenance import provenance
 from reports.rendering.document import (
     Document,
     Plot,
     Section,
     TextTable,
-    interval,
     number,
     percent,
     percent_estimate,
+    rate_change,
 )
-from reports.rendering.plots import BLUE, GREY, ORANGE, plot_label
+from reports.rendering.plots import BLUE, GREY, ORANGE, PALE_GREY, legend_above, mark_zero, plot_label
 from simcore import Tuning
 from simcore.rules.options import written
 from simcore.text import listed
@@ -22,91 +23,89 @@ from simcore.text import listed
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_WORTH_NOTE = (
+    "'Worth' is how many wins in a hundred games the tuned strategy loses if that one change is undone. "
+    "A change whose interval includes zero may be worth nothing. Of the changes that are worth nothing, "
+    "about one in twenty will still seem to matter, by luck."
+)
+_SEARCH_NOTE = (
+    "Each round of the search tried several sets of parameters on the same shuffles. They are varied on "
+    "purpose, so on average they do worse than the final result. The band covers the middle 80 % of them."
+)
 
-def tuning_document(t: Tuning) -> Document:
-    opponents = [
-        (
-            "its start" if name == t.strategy else str(name),
-            percent(row["start"]),
-            percent_estimate(*row.iloc[1:]),
-        )
-        for name, row in t.opponents.iterrows()
-    ]
-    changes = [
-        (
-            str(name),
-            written(start),
-            written(tuned),
-            number(100 * value, 1, True),
-            interval(100 * low, 100 * high, 1, True),
-        )
-        for name, start, tuned, value, low, high in t.worth.itertuples()
-    ]
-    sections = [Section(table=TextTable(("Games won against", "Start", "Tuned"), opponents))]
-    if changes:
-        sections.append(
-            Section(
-                "What each change is worth",
-                [
-                    "In points of win rate: what the tuned strategy loses when that one parameter goes back to its "
-                    "start. Each interval stands alone, so about one in twenty will miss zero by luck."
-                ],
-                TextTable(("Parameter", "Start", "Tuned", "Worth", "95 % interval"), changes),
-                Plot(
-                    "worth",
-                    "What each changed parameter is worth",
-                    partial(_worth, t),
-                    1.2 + 0.26 * len(changes),
-                ),
-            )
-        )
-    if t.idle:
-        sections.append(
-            Section(text=[f"Left alone, since they never changed a move here: {listed(t.idle)}."])
-        )
-    if not t.search.empty:
-        note = "Each generation's candidates played the same decks. They stray on purpose, so they trail the result."
-        plot = Plot("search", "The candidates' win rates as the search went on", partial(_search, t))
-        sections.append(Section("The search", [note], plot=plot, in_terminal=False))
-    sections += provenance(t.setup, (t.setup["strategy"], *t.setup["against"]), t.command)
-    return Document(
-        f"Tuning {t.strategy}: {t.games:,} games of {t.setup['rules_name']}", _verdict(t), sections
+
+def tuning_document(tuning: Tuning) -> Document:
+    setup = tuning.setup
+    sections = [Section(text=[INTERVAL_NOTE], table=_opponents_table(tuning))]
+    if not tuning.worth.empty:
+        sections.append(_worth_section(tuning))
+    if tuning.idle:
+        note = f"These were left alone, since they never changed a move here: {listed(tuning.idle)}."
+        sections.append(Section(text=[note]))
+    if not tuning.search.empty:
+        plot = Plot("search", "The win rates as the search went on", partial(_draw_search, tuning))
+        sections.append(Section("The search", [_SEARCH_NOTE], plot=plot, in_terminal=False))
+    sections += provenance(setup, [setup["strategy"], *setup["against"]], tuning.command)
+    title = f"Tuning {tuning.strategy}: {tuning.games:,} games of {setup['rules_name']}"
+    return Document(title, _verdict(tuning), sections)
+
+
+def _verdict(tuning: Tuning) -> str:
+    gain, gain_interval = rate_change(*tuning.gain)
+    test = (
+        "Tested on fresh deals, they change the share of games won "
+        f"by {gain} percentage points ({gain_interval})."
     )
-
-
-def _verdict(t: Tuning) -> str:
-    gain = f"{number(100 * t.gain.value, 1, True)} points ({interval(100 * t.gain.low, 100 * t.gain.high, 1, True)})"
-    if t.improved:
-        return f"The tuned parameters are better: on fresh deals, the win rate changes by {gain}."
+    if tuning.improved:
+        return f"The tuned parameters are better. {test}"
     return (
-        f"The tuned parameters are not shown to be better than the start: "
-        f"on fresh deals, the win rate changes by {gain}. "
-        "Keep the start, or try more --games or fewer --params."
+        f"The tuned parameters are not shown to be better than the starting ones. {test} "
+        "Keep the starting ones, or try more --games or fewer --params."
     )
 
 
-def _search(t: Tuning, axes: "Axes") -> None:
-    games, rates = t.search["games"], 100 * t.search[["mean", "tenth", "ninetieth"]]
-    axes.fill_between(
-        games, rates["tenth"], rates["ninetieth"], color=BLUE, alpha=0.2, lw=0, label="Middle 80 %"
-    )
-    axes.plot(games, rates["mean"], color=BLUE, marker=".", label="Candidates")
-    axes.axhline(100 * t.opponents["start"].mean(), color=GREY, linestyle="--", label="Start")
-    axes.axhline(100 * t.opponents["value"].mean(), color=ORANGE, label="Result")
+def _opponents_table(tuning: Tuning) -> TextTable:
+    rows = []
+    for opponent, rates in tuning.opponents.iterrows():
+        name = f"{opponent} (untuned)" if opponent == tuning.strategy else str(opponent)
+        rows.append(
+            (name, percent(rates["start"]), percent_estimate(rates["value"], rates["low"], rates["high"]))
+        )
+    return TextTable(("Games won against", "Before tuning", "After tuning"), rows)
+
+
+def _worth_section(tuning: Tuning) -> Section:
+    rows = [
+        (str(parameter), written(before), written(after), *rate_change(worth, low, high))
+        for parameter, before, after, worth, low, high in tuning.worth.itertuples()
+    ]
+    table = TextTable(("Parameter", "Before", "After", "Worth", "95 % interval"), rows)
+    height = 1.2 + 0.26 * len(rows)
+    plot = Plot("worth", "What each changed parameter is worth", partial(_draw_worth, tuning), height)
+    return Section("What each change is worth", [_WORTH_NOTE], table, plot)
+
+
+def _draw_worth(tuning: Tuning, axes: "Axes") -> None:
+    worth, low, high = (100 * tuning.worth[column] for column in ("value", "low", "high"))
+    labels = [
+        f"{plot_label(parameter, 22)}: {plot_label(written(before))} → {plot_label(written(after))}"
+        for parameter, before, after, *_ in tuning.worth.itertuples()
+    ]
+    colours = [BLUE if is_clear else PALE_GREY for is_clear in (low > 0) | (high < 0)]
+    axes.barh(labels, worth, color=colours, xerr=[worth - low, high - worth], capsize=2, height=0.6)
+    mark_zero(axes)
+    axes.set(xlabel="Extra wins per 100 games (grey: could be luck)", ylim=(len(labels) - 0.4, -0.6))
+    axes.yaxis.grid(False)
+
+
+def _draw_search(tuning: Tuning, axes: "Axes") -> None:
+    games = tuning.search["games"]
+    average, low, high = (100 * tuning.search[column] for column in ("mean", "tenth", "ninetieth"))
+    axes.fill_between(games, low, high, color=BLUE, alpha=0.2, lw=0, label="Middle 80 %")
+    axes.plot(games, average, color=BLUE, marker=".", label="Average tried")
+    axes.axhline(100 * tuning.opponents["start"].mean(), color=GREY, linestyle="--", label="Untuned")
+    axes.axhline(100 * tuning.opponents["value"].mean(), color=ORANGE, label="Tuned")
     axes.set(xlabel="Games played", ylabel="Games won, all opponents, %")
     axes.xaxis.set_major_formatter(lambda value, _: number(value))
     axes.locator_params(axis="x", nbins=5)
-    axes.legend(ncols=4, loc="lower center", bbox_to_anchor=(0.5, 1))
-
-
-def _worth(t: Tuning, axes: "Axes") -> None:
-    value, low, high = (100 * t.worth[column] for column in ("value", "low", "high"))
-    labels = [
-        f"{plot_label(name, 22)}: {plot_label(written(start))} → {plot_label(written(tuned))}"
-        for name, start, tuned, *_ in t.worth.itertuples()
-    ]
-    colours = [BLUE if clear else "#bbbbbb" for clear in (low > 0) | (high < 0)]
-    axes.barh(labels, value, color=colours, xerr=[value - low, high - value], capsize=2, height=0.6)
-    axes.axvline(0, color="black", linewidth=1)
-    axes.set(xlabel="Points of win rate (grey: not clear)", ylim=(len(labels) - 0.4, -0.6))
-    axes.yaxis.grid(False)
+    legend_above(axes, columns=4)

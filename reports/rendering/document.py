@@ -1,4 +1,8 @@
-"""A report's content, apart from how it is shown: the terminal and the HTML page both draw from this."""
+"""The structure of a report, and the formatting of the numbers in it.
+
+A `Document` holds what a report says and nothing about how it looks. The modules in `reports.content` build
+documents, and `terminal.py` and `html.py` both draw the same one.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,73 +12,108 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_MOST_PLACES = 6
+
 
 @dataclass(frozen=True)
 class TextTable:
+    """A table whose cells are already formatted. A header of empty strings is not shown."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     numbers_from: int = 1
-    """Columns from this one on hold numbers, and are set to the right."""
+    """The index of the first column that holds numbers. It and all later columns are aligned right."""
 
 
 @dataclass(frozen=True)
 class Plot:
+    """A chart, which is drawn only if the report is saved as a page."""
+
     name: str
-    """Of its file, without the ending."""
+    """The name of its file, without `.png`."""
     description: str
+    """The text that stands in for the picture, for a reader who cannot see it."""
     draw: "Callable[[Axes], None]"
     height: float = 3.6
+    """The height in inches. All plots have the same width."""
 
 
 @dataclass(frozen=True)
 class Section:
+    """One part of a report. Every field is optional."""
+
     title: str = ""
     text: Sequence[str] = ()
+    """The paragraphs."""
     table: TextTable | None = None
     plot: Plot | None = None
     code: str = ""
+    """Text to show exactly as it is, such as a command to copy."""
     in_terminal: bool = True
+    """Whether the terminal shows this section. The HTML page shows them all."""
     link: str = ""
-    """A page with more, by its path from this one."""
+    """The relative path of a page with more detail."""
 
 
 @dataclass(frozen=True)
 class Document:
+    """A whole report."""
+
     title: str
     verdict: str = ""
+    """The answer in a sentence or two, which is shown first and in bold."""
     sections: Sequence[Section] = field(default_factory=list)
 
 
 JsonAndDocument = tuple[Any, Document]
-"""For `--json`, and for people."""
+"""One answer in two forms: the data that `--json` prints, and the report for people."""
+
+
+def labelled_table(rows: Sequence[Sequence[str]]) -> TextTable:
+    """Return a table with no header, in which each row is a label and a text."""
+    return TextTable(("", ""), rows, numbers_from=2)
 
 
 def label_of(name: str) -> str:
-    """`cards_in_hand` as a label."""
+    """Turn a name such as `cards_in_hand` into the label `Cards in hand`."""
     return name.replace("_", " ").capitalize()
 
 
 def number(value: float, places: int = 0, sign: bool = False) -> str:
+    """Format a number like `1,234.5`, or as a dash if it is not finite. `sign` writes a plus sign too."""
     if not math.isfinite(value):
         return "-"
-    return f"{round(value, places) + 0.0:{'+' if sign else ''},.{places}f}"
+    rounded = round(value, places) + 0.0  # Adding zero turns -0.0 into 0.0.
+    plus = "+" if sign else ""
+    return f"{rounded:{plus},.{places}f}"
 
 
-def places_for(low: float, high: float, least: int) -> int:
-    """Enough decimals that the two ends of an interval do not print alike."""
+def places_for(low: float, high: float, min_places: int) -> int:
+    """Return enough decimal places that the two ends of an interval do not print alike."""
     width = high - low
-    return max(least, min(math.ceil(-math.log10(width / 2)), 6)) if width > 0 else least
+    if width > 0:
+        needed = math.ceil(-math.log10(width / 2))
+        return max(min_places, min(needed, _MOST_PLACES))
+    return min_places
 
 
-def interval(low: float, high: float, least: int = 0, sign: bool = False) -> str:
-    places = places_for(low, high, least)
+def interval(low: float, high: float, min_places: int = 0, sign: bool = False) -> str:
+    """Format an interval like `52.8 to 53.4`."""
+    places = places_for(low, high, min_places)
     return f"{number(low, places, sign)} to {number(high, places, sign)}"
 
 
 def percent(rate: float, places: int = 1) -> str:
+    """Format a rate from 0 to 1 like `53.1 %`."""
     return f"{number(100 * rate, places)} %"
 
 
-def percent_estimate(value: float, low: float, high: float, least: int = 1) -> str:
-    """`53.1 % (52.8 to 53.4)`."""
-    return f"{percent(value, places_for(100 * low, 100 * high, least))} ({interval(100 * low, 100 * high, least)})"
+def percent_estimate(value: float, low: float, high: float, min_places: int = 1) -> str:
+    """Format a rate and its interval like `53.1 % (52.8 to 53.4)`."""
+    places = places_for(100 * low, 100 * high, min_places)
+    return f"{percent(value, places)} ({interval(100 * low, 100 * high, min_places)})"
+
+
+def rate_change(value: float, low: float, high: float) -> tuple[str, str]:
+    """Format a change in a rate, and its interval, in percentage points: `+3.1` and `+2.8 to +3.4`."""
+    return number(100 * value, 1, sign=True), interval(100 * low, 100 * high, 1, sign=True)

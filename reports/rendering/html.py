@@ -1,7 +1,12 @@
-"""Draws a report into the folder of `--out`: its plots, and one page that holds them all."""
+"""Save a document as an HTML page, with its plots as PNG files beside it.
+
+The page embeds its own copy of each plot, so it can be sent to someone as a single file.
+"""
 
 import base64
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import markupsafe
 
@@ -14,21 +19,30 @@ PAGE = "report.html"
 
 
 def draw(folder: Path, document: Document) -> Path:
-    """Returns the page."""
-    import jinja2
-
+    """Write the page and its plots into `folder`, and return the path of the page."""
     pictures = {}
     for section in document.sections:
         if section.plot:
-            picture = as_png(section.plot)
-            replace_file(folder / f"{section.plot.name}.png", picture)
-            pictures[section.plot.name] = markupsafe.Markup(base64.b64encode(picture).decode())
+            png = as_png(section.plot)
+            replace_file(folder / f"{section.plot.name}.png", png)
+            pictures[section.plot.name] = markupsafe.Markup(base64.b64encode(png).decode())
+    replace_file(folder / PAGE, _render(document, pictures).encode(errors="replace"))
+    return folder / PAGE
+
+
+def _render(document: Document, pictures: Mapping[str, markupsafe.Markup]) -> str:
+    """Return the page's HTML. `pictures` holds each plot in base64, by the plot's name."""
+    import jinja2
+
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
         trim_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=_escape_control_codes,
     )
-    page = templates.get_template(PAGE).render(document=document, pictures=pictures)
-    replace_file(folder / PAGE, page.encode(errors="replace"))
-    return folder / PAGE
+    return templates.get_template(PAGE).render(document=document, pictures=pictures)
+
+
+def _escape_control_codes(value: Any) -> Any:
+    # The pictures are Markup, a subclass of str. They are large and already safe, so they are skipped.
+    return printable(value) if type(value) is str else value

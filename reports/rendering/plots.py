@@ -1,15 +1,24 @@
-"""The look that all plots share, and drawing one to a PNG."""
+"""The colours and style that all plots share, and the drawing of a plot to a PNG.
+
+matplotlib is slow to import, so it is imported only when a plot is really drawn.
+"""
 
 import functools
 import io
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reports.rendering.document import Plot
 from simcore.text import printable
 
-# From the Okabe-Ito set, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#6b6b6b"
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+GREY = "#6b6b6b"
+PALE_GREY = "#bbbbbb"
+# The colours are from the Okabe-Ito set, which colour-blind readers can tell apart.
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
 SERIES = ((BLUE, "o"), (ORANGE, "s"), ("#009E73", "^"), ("#CC79A7", "D"), ("#D55E00", "v"), ("#56B4E9", "P"))
 """A colour and a marker for each line of a plot."""
 
@@ -25,15 +34,40 @@ _STYLE: Any = {
 }
 
 
+def series_style(index: int) -> tuple[str, str]:
+    """Return the colour and the marker for a plot's line of this index."""
+    return SERIES[index % len(SERIES)]
+
+
+def legend_above(axes: "Axes", columns: int, **entries: Any) -> None:
+    """Put the legend above the plot, where it hides nothing. `entries` may give `handles` and `labels`."""
+    axes.legend(ncols=columns, loc="lower center", bbox_to_anchor=(0.5, 1), **entries)
+
+
+def mark_zero(axes: "Axes") -> None:
+    """Draw the vertical line that stands for no difference."""
+    axes.axvline(0, color="black", linewidth=1)
+
+
+def mark_even_match(axes: "Axes", win_rate: float) -> None:
+    """Draw a line across a plot of percentages at the win rate that equally good strategies would have."""
+    axes.axhline(100 * win_rate, color=GREY, linestyle="--", linewidth=1, label="Even match")
+
+
 def plot_label(name: str, limit: int = 32) -> str:
-    """Return a user's name for something as a plot can show it: cut to fit, and in letters that the font has."""
+    """Return a name that the user chose, in letters that the font has and at most `limit` of them."""
     from anyascii import anyascii
 
     name = "".join(
         letter if ord(letter) in _drawable_letters() else anyascii(letter) or "?"
         for letter in printable(name)
     )
-    return name if len(name) <= limit else f"{name[: limit // 3]}…{name[limit // 3 - limit + 1 :]}"
+    if len(name) <= limit:
+        return name
+    # Keep more of the end, where similar names such as `club:freeze_at=4` tend to differ.
+    head = limit // 3
+    tail = limit - head - 1
+    return f"{name[:head]}…{name[-tail:]}"
 
 
 @functools.cache
@@ -47,7 +81,7 @@ def _drawable_letters() -> frozenset[int]:
 
 
 def as_png(plot: Plot) -> bytes:
-    """Draw a plot, ignoring any settings in the user's matplotlibrc."""
+    """Return a plot as a PNG, ignoring any settings in the user's matplotlibrc."""
     import matplotlib.style
     from matplotlib.figure import Figure
 

@@ -1,7 +1,6 @@
-"""Progress on standard error: a bar in a terminal, and a line now and then in a log."""
+"""Show a run's progress on standard error: as a bar in a terminal, or as an occasional line in a log."""
 
 import datetime
-import math
 import time
 
 from rich.console import Console
@@ -10,23 +9,24 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from simcore.progress import ProgressListener
 from simcore.text import printable
 
-_LOG_SECONDS = 10
+_SECONDS_BETWEEN_LOG_LINES = 10
 
 
 class ProgressBar(ProgressListener):
+    """The command line's progress listener. Call `close` when the work ends, to remove the bar."""
+
     def __init__(self) -> None:
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
         self._bar: Progress | None = None
-        self._announced: set[str] = set()
+        self._announced_compiles: set[str] = set()
         self._label = "Playing"
-        self._began = self._logged = time.monotonic()
-        self._before = 0
+        self._restart_clock(games=0)
 
     def compiling(self, what: str) -> None:
-        self._began = self._logged = math.inf  # The time left is judged from the play after this.
-        if what not in self._announced:
-            note = "" if self._announced else " (only once; this takes some seconds)"
-            self._announced.add(what)
+        self._has_just_compiled = True
+        if what not in self._announced_compiles:
+            note = "" if self._announced_compiles else " (only once; this takes some seconds)"
+            self._announced_compiles.add(what)
             self._console.print(f"Compiling {printable(what)}{note}...", soft_wrap=True)
 
     def stage(self, what: str) -> None:
@@ -37,21 +37,34 @@ class ProgressBar(ProgressListener):
         self._console.print("\n".join(map(printable, text.split("\n"))), soft_wrap=True)
 
     def played(self, games: int, of: int) -> None:
-        now = time.monotonic()
-        if games == 0 or self._began == math.inf:
-            self._began, self._logged, self._before = now, now, games
+        if games == 0 or self._has_just_compiled:
+            # Time spent compiling says nothing about how long the games will take.
+            self._restart_clock(games)
         elif games >= of:
             self.close()
         elif self._console.is_terminal:
-            self._draw(games, of)
-        elif now - self._logged >= _LOG_SECONDS:
-            self._logged = now
-            left = datetime.timedelta(
-                seconds=round((now - self._began) * (of - games) / max(games - self._before, 1))
-            )
-            self._console.print(f"{self._label}: {games:,} of {of:,} games, {left} left", soft_wrap=True)
+            self._update_bar(games, of)
+        elif time.monotonic() - self._logged_at >= _SECONDS_BETWEEN_LOG_LINES:
+            self._log_line(games, of)
 
-    def _draw(self, games: int, of: int) -> None:
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
+
+    def _restart_clock(self, games: int) -> None:
+        """Measure the speed of play from now, when this many games have been played."""
+        self._started_at = self._logged_at = time.monotonic()
+        self._games_at_start = games
+        self._has_just_compiled = False
+
+    def _log_line(self, games: int, total: int) -> None:
+        self._logged_at = time.monotonic()
+        seconds_per_game = (self._logged_at - self._started_at) / max(games - self._games_at_start, 1)
+        time_left = datetime.timedelta(seconds=round(seconds_per_game * (total - games)))
+        self._console.print(f"{self._label}: {games:,} of {total:,} games, {time_left} left", soft_wrap=True)
+
+    def _update_bar(self, games: int, total: int) -> None:
         if self._bar is None:
             columns = (
                 TextColumn("{task.description}", markup=False),
@@ -64,11 +77,6 @@ class ProgressBar(ProgressListener):
             self._bar = Progress(
                 *columns, console=self._console, transient=True, refresh_per_second=4, redirect_stdout=False
             )
-            self._bar.add_task(self._label, total=of, completed=games)
+            self._bar.add_task(self._label, total=total, completed=games)
             self._bar.start()
-        self._bar.update(self._bar.task_ids[0], description=self._label, completed=games, total=of)
-
-    def close(self) -> None:
-        if self._bar:
-            self._bar.stop()
-            self._bar = None
+        self._bar.update(self._bar.task_ids[0], description=self._label, completed=games, total=total)

@@ -1,4 +1,4 @@
-"""Standard output and standard error, made safe against a closed pipe or a full disk."""
+"""Guard standard output and standard error against a closed pipe or a full disk."""
 
 import io
 import os
@@ -15,22 +15,25 @@ class _GuardedStream(io.TextIOWrapper):
     """
 
     def __init__(self, stream: Any, essential: bool) -> None:
+        # A program that was started without a console has None for its streams.
         stream = stream or open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
         super().__init__(stream.buffer, stream.encoding, errors="backslashreplace")
-        self._original = stream  # It would close the buffer if it were collected.
+        self._original = stream  # If it were garbage-collected, it would close the shared buffer.
         self._essential = essential
 
     def write(self, text: str) -> int:
-        if text == "":  # click writes nothing to probe a stream, and would swallow the failure.
+        if text == "":  # click probes a stream with an empty write, and would swallow the failure.
             return 0
         try:
             super().write(text)
             super().flush()
         except OSError as error:
+            # Send all later output to the null device, so that the failure is met only once.
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
             if self._essential:
                 raise EnvironmentFailure(
-                    f"The answer cannot be printed: {error.strerror}. Any files that were asked for are written."
+                    f"The answer cannot be printed: {error.strerror}. "
+                    "Any files that were asked for are written."
                 ) from None
         return len(text)
 

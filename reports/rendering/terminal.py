@@ -1,4 +1,7 @@
-"""Shows a document, or JSON, on standard output. Users' text is never read as markup or control codes."""
+"""Print a document on standard output, or format data as JSON.
+
+Names and notes come from users, so no text is ever read as rich's markup or as a terminal's control codes.
+"""
 
 import json
 from typing import Any
@@ -8,56 +11,67 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from reports.rendering.document import Document, TextTable
+from reports.rendering.document import Document, Section, TextTable
 from simcore.text import printable
 
-_WIDEST = 110
-
-
-def console() -> Console:
-    found = Console(highlight=False, markup=False, emoji=False)
-    found.width = min(found.width, _WIDEST) if found.is_terminal else _WIDEST
-    return found
+_MAX_WIDTH = 110
 
 
 def show(document: Document) -> None:
-    out = console()
-
-    def paragraph(text: str, style: str = "") -> None:
-        for line in Text(printable(text), style=style).wrap(out, out.width):
-            line.rstrip()
-            out.print(line, soft_wrap=True)
-
-    paragraph(document.title, "" if document.verdict else "bold")
+    """Print a document, leaving out its plots and the sections that are only for the HTML page."""
+    console = _console()
     if document.verdict:
-        out.print()
-        paragraph(document.verdict, "bold")
+        _print_paragraph(console, document.title)
+        console.print()
+        _print_paragraph(console, document.verdict, style="bold")
+    else:
+        _print_paragraph(console, document.title, style="bold")
     for section in document.sections:
-        if not section.in_terminal:
-            continue
-        out.print()
-        if section.title:
-            paragraph(section.title, "bold")
-        for text in section.text:
-            paragraph(text)
-        if section.table:
-            out.print(_table(section.table))
-        for line in section.code.split("\n") if section.code else ():
-            out.print(Text(f"  {printable(line)}"), soft_wrap=True)
+        if section.in_terminal:
+            console.print()
+            _print_section(console, section)
 
 
-def _table(table: TextTable) -> RichTable:
-    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, show_header=any(table.header), header_style="")
+def json_text(data: Any, one_line: bool = False) -> str:
+    """Return `data` as strict JSON, which has no NaN or infinity."""
+    return json.dumps(data, indent=None if one_line else 2, allow_nan=False)
+
+
+def _console() -> Console:
+    console = Console(highlight=False, markup=False, emoji=False)
+    console.width = min(console.width, _MAX_WIDTH) if console.is_terminal else _MAX_WIDTH
+    return console
+
+
+def _print_section(console: Console, section: Section) -> None:
+    if section.title:
+        _print_paragraph(console, section.title, style="bold")
+    for paragraph in section.text:
+        _print_paragraph(console, paragraph)
+    if section.table:
+        console.print(_rich_table(section.table))
+    if section.code:
+        for line in section.code.split("\n"):
+            console.print(Text(f"  {printable(line)}"), soft_wrap=True)
+
+
+def _print_paragraph(console: Console, text: str, style: str = "") -> None:
+    """Print wrapped text, without the spaces that rich would leave at the ends of its lines."""
+    for line in Text(printable(text), style=style).wrap(console, console.width):
+        line.rstrip()  # A rich Text is stripped in place.
+        console.print(line, soft_wrap=True)
+
+
+def _rich_table(table: TextTable) -> RichTable:
+    rich_table = RichTable(
+        box=box.SIMPLE_HEAD, show_edge=False, show_header=any(table.header), header_style=""
+    )
     for index, title in enumerate(table.header):
-        shown.add_column(
+        rich_table.add_column(
             Text(printable(title)),
             justify="right" if index >= table.numbers_from else "left",
             overflow="fold",
         )
     for row in table.rows:
-        shown.add_row(*(Text(printable(cell)) for cell in row))
-    return shown
-
-
-def json_text(data: Any, one_line: bool = False) -> str:
-    return json.dumps(data, indent=None if one_line else 2, allow_nan=False)
+        rich_table.add_row(*(Text(printable(cell)) for cell in row))
+    return rich_table

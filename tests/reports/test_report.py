@@ -57,7 +57,7 @@ def test_users_text_stays_text(command, write, tmp_path):
 
 def test_capped_games_are_shown(command):
     assert (
-        "10 of the games (100.0 %) reached the cap"
+        "10 of the games (100.0 %) were cut short"
         in command("compare", "greedy", "random", "--games", 10, "--set", "max_deals=1").out
     )
 

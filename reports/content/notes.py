@@ -1,0 +1,34 @@
+"""The explanations that several reports share, so that they all use the same words."""
+
+from reports.rendering.document import percent
+
+INTERVAL_NOTE = (
+    "Luck plays a part, so the figures are estimates. The range given with a figure is its 95 % interval: "
+    "the true figure very likely lies within it."
+)
+_EARLY_STOP_NOTE = (
+    "This run was allowed to stop as soon as it knew enough. To allow for that, its intervals are wider than "
+    "usual."
+)
+
+
+def reading_notes(could_stop_early: bool, capped_games: int = 0) -> list[str]:
+    """Return the paragraphs on how far a report's figures can be trusted."""
+    notes = [INTERVAL_NOTE]
+    if could_stop_early:
+        notes.append(_EARLY_STOP_NOTE)
+    if capped_games:
+        notes.append(
+            f"Note: {capped_games:,} of the games were cut short by the limit on the number of deals. "
+            "They count, and the side with the higher total won."
+        )
+    return notes
+
+
+def par_clause(par: float) -> str:
+    """Return the words to follow a win rate when an even match is not 50 %, or else an empty string.
+
+    `par` is the win rate that an equally good strategy would have. More than two sides or a head start
+    move it away from one half.
+    """
+    return "" if par == 0.5 else f", where an equally good player would win {percent(par)}"
