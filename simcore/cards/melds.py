@@ -1,4 +1,17 @@
-"""A side's melds, or cards that are about to be laid: the same thing serves for both."""
+"""`Melds`: cards sorted into melds. It holds a side's melds on the table, or cards about to be laid.
+
+A natural always lies in the meld of its own rank, so only the places of the wilds need recording. A `Melds`
+is three `Cards` words. The first counts cards by their kind. The other two count wilds by the rank of the
+meld in which they lie. Here are the melds QQJo, KKK2 and 22Jo:
+
+               Jo  2 3b  A  K  Q ...
+    cards       2  3  0  0  3  2       every card, by its kind
+    _wilds     [0  3] 0  0  1  1       twos and jokers, by their meld
+    jokers      0  1  0  0  0  1       jokers alone, by their meld
+
+In the last two rows, the column of the two stands for WILD_MELD, the meld of wilds alone. With three packs
+that meld can pass 15 cards, so its count in `_wilds` is a wide one: it takes the joker's column as well.
+"""
 
 from dataclasses import dataclass
 
@@ -8,16 +21,16 @@ from simcore.jit import Value, inline
 
 THE_WILD_MELD = Ranks.of(WILD_MELD)
 _NOT_WILD = NATURALS | THREES
-_RANKS_AND_BLACK_THREES = NATURALS | Ranks.of(BLACK_THREE)
-_WILD_MELD_COUNT = THE_WILD_MELD | Ranks.of(WILD_MELD + 1)
+_NATURALS_AND_BLACK_THREES = NATURALS | Ranks.of(BLACK_THREE)
+_WILD_MELD_COLUMNS = THE_WILD_MELD | Ranks.of(WILD_MELD + 1)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Melds(Value):
-    """Cards sorted into melds. It has `+` and `-`, and is false when empty. Make one with `lay` or `Melds.of`.
+    """Cards sorted into melds. Make one with `lay` or `Melds.of`, and combine them with `+` and `-`.
 
-    `cards` are all its cards. `wilds`, `jokers` and `sizes` count by the rank of the meld, so
-    `melds.jokers.count(KING)` is the number of jokers among the kings.
+    It is false when empty. `cards` are all its cards. `wilds`, `jokers` and `sizes` count by the rank of the
+    meld, so `melds.jokers.count(KING)` is the number of jokers among the kings.
     """
 
     cards: Cards
@@ -26,7 +39,7 @@ class Melds(Value):
 
     @staticmethod
     def of(cards: Cards) -> "Melds":
-        """These naturals and black threes, each in the meld of its rank."""
+        """Return these naturals and black threes, each in the meld of its rank."""
         return Melds(cards, NO_CARDS, NO_CARDS)
 
     @property
@@ -36,7 +49,7 @@ class Melds(Value):
 
     @property
     def ranks(self) -> Ranks:
-        """The natural ranks in which there are cards."""
+        """The natural ranks whose melds hold any card."""
         return self.sizes.kinds
 
     @property
@@ -47,6 +60,7 @@ class Melds(Value):
     @property
     def sizes(self) -> Cards:
         """The number of cards in the meld of each natural rank."""
+        # The columns of the wilds may overflow in this sum. That does no harm, because they are dropped.
         return self.cards._add_wide(self._wilds).only(NATURALS)
 
     @property
@@ -56,49 +70,57 @@ class Melds(Value):
 
     @property
     def wilds_on_black_threes(self) -> int:
+        """The number of wilds that are laid with black threes, which is never legal."""
         return self._wilds.count(BLACK_THREE)
 
     @property
     def is_sound(self) -> bool:
-        """False if cards were subtracted that were not there, or a wild was given no meld."""
-        placed = self._wilds.only(_RANKS_AND_BLACK_THREES)
-        return (
-            placed.size + self.wild_meld == self.cards.wilds
-            and placed.holds(self.jokers - self.jokers.only(THE_WILD_MELD))
-            and self.jokers.count(WILD_MELD)
-            <= self.wild_meld
-            <= self.jokers.count(WILD_MELD) + self.cards.count(TWO)
-        )
+        """Whether every wild lies in exactly one meld.
+
+        It is false if a wild was given no meld, or was subtracted from a meld that did not hold it.
+        """
+        other_wilds = self._wilds.only(_NATURALS_AND_BLACK_THREES)
+        if other_wilds.size + self.wild_meld != self.cards.wilds:
+            return False
+        other_jokers = self.jokers - self.jokers.only(THE_WILD_MELD)
+        if not other_wilds.holds(other_jokers):
+            return False
+        wild_meld_jokers = self.jokers.count(WILD_MELD)
+        return wild_meld_jokers <= self.wild_meld <= wild_meld_jokers + self.cards.count(TWO)
 
     @property
     @inline
     def canastas(self) -> Ranks:
         """The ranks of the canastas, with WILD_MELD for a wild one."""
-        return self.sizes.at_least(CANASTA_SIZE) | (
-            THE_WILD_MELD if self.wild_meld >= CANASTA_SIZE else NO_RANKS
-        )
+        of_naturals = self.sizes.at_least(CANASTA_SIZE)
+        of_wilds = THE_WILD_MELD if self.wild_meld >= CANASTA_SIZE else NO_RANKS
+        return of_naturals | of_wilds
 
     @property
     def natural_canastas(self) -> Ranks:
+        """The ranks of the canastas that hold no wild."""
         return self.cards.at_least(CANASTA_SIZE) - self._wilds.kinds
 
     @property
     def unfinished(self) -> Ranks:
-        """The melds that are not yet canastas, with WILD_MELD for a wild one."""
-        return (self.ranks | (THE_WILD_MELD if self.wild_meld else NO_RANKS)) - self.canastas
+        """The ranks of the melds that are not yet canastas, with WILD_MELD for a wild one."""
+        begun = self.ranks | (THE_WILD_MELD if self.wild_meld else NO_RANKS)
+        return begun - self.canastas
 
     @property
     def points(self) -> int:
-        """Card points, without bonuses."""
+        """The card points of all the melds, without bonuses."""
         return self.cards.points
 
     def only(self, ranks: Ranks) -> "Melds":
-        """The melds of these ranks."""
-        jokers, wilds = self.jokers.only(ranks), self._wilds.only(ranks & _RANKS_AND_BLACK_THREES)
-        number = wilds.size
+        """Return the melds of these ranks, with their wilds."""
+        jokers = self.jokers.only(ranks)
+        wilds = self._wilds.only(ranks & _NATURALS_AND_BLACK_THREES)
+        wild_count = wilds.size
         if WILD_MELD in ranks:
-            wilds, number = wilds + self._wilds.only(_WILD_MELD_COUNT), number + self.wild_meld
-        wild_cards = Cards.of(TWO, number - jokers.size) + Cards.of(JOKER, jokers.size)
+            wilds += self._wilds.only(_WILD_MELD_COLUMNS)
+            wild_count += self.wild_meld
+        wild_cards = Cards.of(TWO, wild_count - jokers.size) + Cards.of(JOKER, jokers.size)
         return Melds(self.naturals.only(ranks) + wild_cards, wilds, jokers)
 
     def __add__(self, other: "Melds") -> "Melds":
@@ -121,25 +143,29 @@ NOTHING = Melds(NO_CARDS, NO_CARDS, NO_CARDS)
 
 @inline
 def lay(rank: int, naturals: int = 0, twos: int = 0, jokers: int = 0) -> Melds:
-    """Cards for the meld of one rank: `lay(KING, 2, jokers=1)` is KKJo."""
+    """Return cards for the meld of one rank: `lay(KING, 2, jokers=1)` is KKJo."""
     cards = Cards.of(rank, naturals) + Cards.of(TWO, twos) + Cards.of(JOKER, jokers)
-    return Melds(cards, Cards.of(rank, twos)._add_wide(Cards.of(rank, jokers)), Cards.of(rank, jokers))
+    wilds = Cards.of(rank, twos)._add_wide(Cards.of(rank, jokers))
+    return Melds(cards, wilds, Cards.of(rank, jokers))
 
 
 @inline
 def lay_wilds(rank: int, number: int, hand: Cards) -> Melds:
-    """So many of the wilds in `hand`, jokers first, for the meld of this rank."""
+    """Return `number` of the wilds in `hand`, jokers first, laid on the meld of this rank."""
     jokers = min(number, hand.count(JOKER))
     return lay(rank, 0, number - jokers, jokers)
 
 
 def groups(melds: Melds) -> list[str]:
-    """The plain notation, a string a meld: `KKK2`, `K:2Jo`, `22Jo`."""
+    """Return each meld as text, such as `KKK2` or `22Jo`. Wilds alone for the kings' meld are `K:2Jo`."""
     written = []
-    for rank in (*range(WILD_MELD + 1), RED_THREE):
-        number = melds.wild_meld if rank == WILD_MELD else melds._wilds.count(rank)
-        wilds = "2" * (number - melds.jokers.count(rank)) + "Jo" * melds.jokers.count(rank)
+    for rank in (*NATURALS, BLACK_THREE, WILD_MELD, RED_THREE):
+        wild_count = melds.wild_meld if rank == WILD_MELD else melds._wilds.count(rank)
+        jokers = melds.jokers.count(rank)
+        wilds = SYMBOLS[TWO] * (wild_count - jokers) + SYMBOLS[JOKER] * jokers
         naturals = SYMBOLS[rank] * melds.naturals.count(rank)
-        if naturals or wilds:
-            written.append(naturals + wilds if naturals or rank == WILD_MELD else f"{SYMBOLS[rank]}:{wilds}")
+        if naturals:
+            written.append(naturals + wilds)
+        elif wilds:
+            written.append(wilds if rank == WILD_MELD else f"{SYMBOLS[rank]}:{wilds}")
     return written

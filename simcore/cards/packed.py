@@ -1,13 +1,34 @@
-"""Sets of cards and of ranks, each in one machine word. No other module knows the packing.
+"""`Cards`, a collection of cards, and `Ranks`, a set of kinds of card. Each is packed into one 64-bit word.
 
-A `Cards` has a 4-bit count for each kind, which is enough for three packs. A `Ranks` has the lowest bit of
-each member's count set.
+Read the word in hexadecimal, and there is one digit (four bits) for each kind, with the fours at the right.
+In a `Cards` the digit is a count from 0 to 15, which is enough for three packs. In a `Ranks` it is 1 or 0:
+
+    kind                   (unused) 3r Jo  2 3b  A  K  Q  J  T  9  8  7  6  5  4
+    Cards: 4 4 K K K Jo        0     0  1  0  0  0  3  0  0  0  0  0  0  0  0  2
+    Ranks: {4 K Jo}            0     0  1  0  0  0  1  0  0  0  0  0  0  0  0  1
+
+So one machine instruction works on all kinds at once, a technique known as SWAR (SIMD within a register).
+Adding two words joins two hands. Multiplying a `Ranks` by n gives n cards of each member, and multiplying it
+by 15 gives a mask for the members' digits.
+
+Only this module reads or writes the bits. `melds.py` relies on one fact about them: a count that passes 15
+carries into the digit of the next kind (see `Cards.wide_count`).
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from simcore.cards.kinds import ACE, BLACK_THREE, JOKER, NO_CARD, RED_THREE, SYMBOLS, TWO
+from simcore.cards.kinds import (
+    ACE,
+    BLACK_THREE,
+    JOKER,
+    NO_CARD,
+    POINT_UNIT,
+    POINT_UNITS,
+    RED_THREE,
+    SYMBOLS,
+    TWO,
+)
 from simcore.jit import Value, inline
 from simcore.jit.intrinsics import (
     leading_zeros,
@@ -19,61 +40,101 @@ from simcore.jit.intrinsics import (
 )
 
 MAX_COPIES = 15
-_EVERY = 0x111_1111_1111_1111
-_NATURAL = 0x111_1111_1111
-_TOP_BITS = 8 * _EVERY
-_EVEN = 0x0F0F_0F0F_0F0F_0F0F
-_BYTES = 0x0101_0101_0101_0101
-# Multiplies the counts of pairs of kinds, from fours and fives up, by 1, 1, 2, 2, 2 and 1, and sums them.
-_FIFTHS = 0x0101_0202_0201_0000
+
+_ONES = 0x111_1111_1111_1111  # A 1 in the digit of every kind.
+_NATURAL_ONES = 0x111_1111_1111  # A 1 in the digit of every natural rank.
+_TOP_BITS = 8 * _ONES  # The highest bit of every kind's digit.
+_LOW_BITS = 7 * _ONES  # The other three bits.
+_CARRY_BITS = _ONES << 4  # The bits at which a carry or a borrow arrives from the digit below.
+_UNUSED_SHIFT = 4 * NO_CARD  # Where the unused digit starts.
+_LOW_DIGIT_OF_BYTES = 0x0F0F_0F0F_0F0F_0F0F
+
+
+def _multiplier(weights: list[int]) -> int:
+    """Return the multiplier with which `_weighted_sum` gives these weights to the eight pairs of kinds."""
+    return int.from_bytes(bytes(weights), "big")
+
+
+# A byte holds a pair of kinds: (4, 5), (6, 7) ... (A, 3b), (2, Jo), (3r). `Cards.points` weighs each pair by
+# the point units of its cheaper kind, and then adds what that leaves out. The pairs from the two up get no
+# weight, because with them the sum for three packs would not fit in a byte.
+_PAIR_UNITS = [min(POINT_UNITS[card : card + 2]) if card < TWO else 0 for card in range(0, NO_CARD, 2)]
+_EXTRA_UNITS = {card: units - _PAIR_UNITS[card // 2] for card, units in enumerate(POINT_UNITS)}
+_ACE_EXTRA = _EXTRA_UNITS.pop(ACE)
+_TWO_EXTRA = _EXTRA_UNITS.pop(TWO)
+_JOKER_EXTRA = _EXTRA_UNITS.pop(JOKER)
+assert not any(_EXTRA_UNITS.values()), "Cards.points needs a term for each kind that has extra units"
+
+_POINTS_MULTIPLIER = _multiplier(_PAIR_UNITS)
+_SIZE_MULTIPLIER = _multiplier([1] * 8)
 
 
 @inline
-def _place(card: int) -> int:
+def _shift(card: int) -> int:
+    """Return the position of the lowest bit of a card's digit. NO_CARD has the unused digit."""
     if card < 0 or card > NO_CARD:
         raise ValueError("not a card")
     return 4 * int(card)
 
 
 @inline
-def _total(bits: int) -> int:
-    return wrapping_mul((bits & _EVEN) + (bits >> 4 & _EVEN), _BYTES) >> 56 & 255
+def _weighted_sum(bits: int, multiplier: int) -> int:
+    """Return the sum of all counts, each times the weight of its pair of kinds. It must be below 256."""
+    # Add the two digits of each byte: 0x23 becomes 0x05.
+    pair_counts = (bits & _LOW_DIGIT_OF_BYTES) + ((bits >> 4) & _LOW_DIGIT_OF_BYTES)
+    # As in long multiplication, the product's top byte is the sum of byte i of one factor times byte 7 - i
+    # of the other. That is why the multiplier holds the weights in reverse order.
+    return (wrapping_mul(pair_counts, multiplier) >> 56) & 255
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Ranks(Value):
-    """A set of kinds of card. It has `|`, `&`, `-`, `in` and `len`, and loops from the lowest up."""
+    """A set of kinds of card. It supports `|`, `&`, `-`, `in` and `len`, and loops from the lowest up."""
 
     _bits: int
 
     @staticmethod
     def of(card: int) -> "Ranks":
-        return Ranks(1 << _place(card) & _EVERY)
+        """Return the set that holds only this card, or the empty set for NO_CARD."""
+        return Ranks((1 << _shift(card)) & _ONES)
 
     @property
     def lowest(self) -> int:
-        """The first member in the order 4 to A, black three, two, joker; NO_CARD if there is none."""
-        return trailing_zeros(self._bits | 1 << 60) >> 2
+        """The first member in the order 4 to A, black three, two, joker, red three; or NO_CARD if empty."""
+        # A 1 in the unused digit makes the empty set give NO_CARD without a branch.
+        return trailing_zeros(self._bits | (1 << _UNUSED_SHIFT)) >> 2
 
     @property
     def highest(self) -> int:
-        return (63 - leading_zeros(self._bits)) >> 2 & 15
+        """The last member, in the same order as for `lowest`; or NO_CARD if the set is empty."""
+        top_bit = 63 - leading_zeros(self._bits)
+        # For the empty set `top_bit` is -1, which the mask turns into 15, the number of NO_CARD.
+        return (top_bit >> 2) & 15
 
     @property
     def downward(self) -> "Downward":
-        """For a loop from the highest down."""
+        """The members from the highest down, for use in a `for` loop."""
         return Downward(self)
 
     def otherwise(self, other: "Ranks") -> "Ranks":
-        """These, or if there are none, the others: `singles.otherwise(allowed).lowest`."""
-        return Ranks(self._bits | other._bits * (self._bits == 0))
+        """Return this set, or `other` if this one is empty: `singles.otherwise(allowed).lowest`."""
+        is_empty = self._bits == 0
+        # Multiplying by the bool keeps or clears `other` without a branch.
+        return Ranks(self._bits | (other._bits * is_empty))
 
     def subset(self, number: int) -> "Ranks":
-        """One of the `2 ** len(self)` subsets; the binary digits of `number` choose the members."""
-        chosen, rest = 0, self._bits
+        """Return one of the `2 ** len(self)` subsets.
+
+        Bit i of `number` chooses the i-th lowest member, so subset 0b110 of {5 9 K} is {9 K}.
+        """
+        chosen = 0
+        rest = self._bits
         while number:
-            chosen |= (rest & -rest) * (number & 1)
-            rest &= rest - 1
+            lowest_bit = (
+                rest & -rest
+            )  # Negating flips every bit above the lowest 1, so only that 1 is shared.
+            chosen |= lowest_bit * (number & 1)
+            rest &= rest - 1  # This clears the lowest 1: 0b1100 & 0b1011 is 0b1000.
             number >>= 1
         return Ranks(chosen)
 
@@ -87,7 +148,7 @@ class Ranks(Value):
         return Ranks(self._bits & ~other._bits)
 
     def __contains__(self, card: int) -> bool:
-        return self._bits >> _place(card) & 1 != 0
+        return ((self._bits >> _shift(card)) & 1) != 0
 
     def __len__(self) -> int:
         return popcount(self._bits)
@@ -95,16 +156,19 @@ class Ranks(Value):
     def __bool__(self) -> bool:
         return self._bits != 0
 
+    # Compiled `for` loops use `_head`, the first item, and `_tail`, all the others. Python uses `__iter__`.
+
     def _head(self) -> int:
         return self.lowest
 
     def _tail(self) -> "Ranks":
-        return Ranks(self._bits & self._bits - 1)
+        return Ranks(self._bits & (self._bits - 1))  # This clears the lowest 1, as in `subset`.
 
     def __iter__(self) -> Iterator[int]:
-        while self:
-            yield self.lowest
-            self = self._tail()
+        rest = self
+        while rest:
+            yield rest.lowest
+            rest = rest._tail()
 
     def __repr__(self) -> str:
         return "{" + " ".join(SYMBOLS[card] for card in self) + "}"
@@ -112,6 +176,8 @@ class Ranks(Value):
 
 @dataclass(frozen=True, slots=True)
 class Downward(Value):
+    """A set of ranks that loops from the highest down. `Ranks.downward` makes one."""
+
     _ranks: Ranks
 
     def __bool__(self) -> bool:
@@ -129,101 +195,134 @@ class Downward(Value):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Cards(Value):
-    """Any number of cards, in no order. It has `+`, `-`, `in`, `len` and `for`; subtract only what is there."""
+    """A collection of cards in no order, such as a hand. It supports `+`, `-`, `in`, `len` and `for`.
+
+    `a - b` gives nonsense unless `a` holds all of `b`. Where it may not, use `a.without(b)`.
+    """
 
     _bits: int
 
     @staticmethod
     def of(card: int, copies: int = 1) -> "Cards":
-        if copies < 0 or copies > 15:
+        """Return this many copies of one card. NO_CARD gives no cards."""
+        if copies < 0 or copies > MAX_COPIES:
             raise ValueError("the number of cards must be from 0 to 15")
-        return Cards((1 << _place(card) & _EVERY) * int(copies))
+        one_copy = (1 << _shift(card)) & _ONES
+        return Cards(one_copy * int(copies))
 
     @staticmethod
     def each(ranks: Ranks, copies: int = 1) -> "Cards":
-        """So many copies of each of these ranks."""
+        """Return this many copies of each of these ranks."""
+        # A number outside 0 to 15 has a bit set above the lowest four.
         if when_interpreted(int(copies) & ~MAX_COPIES):
             raise ValueError("the number of cards must be from 0 to 15")
-        return Cards(ranks._bits * (int(copies) & 15))
+        return Cards(ranks._bits * (int(copies) & MAX_COPIES))
 
     def count(self, card: int) -> int:
-        return self._bits >> _place(card) & 15
+        """Return the number of cards of this kind."""
+        return (self._bits >> _shift(card)) & 15
 
     def wide_count(self, card: int) -> int:
-        """For a count that may pass 15, and has been given the next kind's room too."""
-        return self._bits >> _place(card) & 255
+        """Return a count that may pass 15, because it also uses the digit of the next kind.
+
+        `Melds` counts its wild meld in this way. For ordinary cards, use `count`.
+        """
+        return (self._bits >> _shift(card)) & 255
 
     @property
     def size(self) -> int:
-        return _total(self._bits)
+        """The number of cards."""
+        return _weighted_sum(self._bits, _SIZE_MULTIPLIER)
 
     @property
     def wilds(self) -> int:
-        """How many twos and jokers."""
+        """The number of twos and jokers."""
         return self.count(TWO) + self.count(JOKER)
 
     @property
     def points(self) -> int:
-        fifths = wrapping_mul((self._bits & _EVEN) + (self._bits >> 4 & _EVEN), _FIFTHS) >> 56 & 255
-        return 5 * (fifths + 3 * self.count(ACE) + 4 * self.count(TWO) + 10 * self.count(JOKER))
+        """The sum of the cards' points."""
+        units = _weighted_sum(self._bits, _POINTS_MULTIPLIER)
+        units += _ACE_EXTRA * self.count(ACE)
+        units += _TWO_EXTRA * self.count(TWO)
+        units += _JOKER_EXTRA * self.count(JOKER)
+        return POINT_UNIT * units
 
     @property
-    def _are_several(self) -> bool:
-        """Whether `size` is two or more, found sooner."""
-        return self._bits & (self._bits - 1 | ~_EVERY) != 0
+    def _has_two_or_more(self) -> bool:
+        """Whether `size` is at least 2. This is quicker than counting."""
+        # `bits & (bits - 1)` is not 0 if two bits are set, and `bits & ~_ONES` if some count is above 1.
+        return (self._bits & ((self._bits - 1) | ~_ONES)) != 0
 
     @property
     def kinds(self) -> Ranks:
-        """Every kind that is here, wilds and threes included."""
-        halves = self._bits | self._bits >> 2
-        return Ranks((halves | halves >> 1) & _EVERY)
+        """Every kind of which there is a card, wilds and threes included."""
+        # Two shifts OR the four bits of each digit into its lowest bit.
+        folded = self._bits | (self._bits >> 2)
+        return Ranks((folded | (folded >> 1)) & _ONES)
 
     @inline
     def at_least(self, copies: int) -> Ranks:
-        """The natural ranks of which there are this many or more."""
+        """Return the natural ranks of which there are this many cards or more."""
         wanted = min(max(int(copies), 0), 16)
         if wanted == 1:
             return self.kinds & NATURALS
-        low, high = self._bits & 7 * _NATURAL, self._bits >> 3
+        # Split each count into its top bit, worth 8, and a remainder from 0 to 7. Adding 8 - n to a remainder
+        # sets the digit's top bit just when the remainder is n or more, and never carries into the next
+        # digit. For n = 3, a remainder of 2 gives 0b0111, and one of 3 gives 0b1000.
+        remainders = self._bits & (7 * _NATURAL_ONES)
+        has_eight = self._bits >> 3
         if wanted <= 8:
-            return Ranks(((low + (8 - wanted) * _NATURAL) >> 3 | high) & _NATURAL)
-        return Ranks((low + (16 - wanted) * _NATURAL) >> 3 & high & _NATURAL)
+            reaches_wanted = (remainders + (8 - wanted) * _NATURAL_ONES) >> 3
+            return Ranks((reaches_wanted | has_eight) & _NATURAL_ONES)
+        reaches_rest = (remainders + (16 - wanted) * _NATURAL_ONES) >> 3  # Here n is `wanted - 8`.
+        return Ranks(reaches_rest & has_eight & _NATURAL_ONES)
 
     @inline
     def exactly(self, copies: int) -> Ranks:
-        """The natural ranks of which there are just this many."""
+        """Return the natural ranks of which there are exactly this many cards."""
         return self.at_least(copies) - self.at_least(copies + 1)
 
     def only(self, ranks: Ranks) -> "Cards":
-        """The cards of these kinds."""
-        return Cards(self._bits & 15 * ranks._bits)
+        """Return the cards of these kinds."""
+        return Cards(self._bits & (15 * ranks._bits))
 
     def holds(self, other: "Cards") -> bool:
-        """Whether every card of `other` is here."""
+        """Return whether every card of `other` is here."""
+        # A difference equals the XOR of its operands except at the bits from which it borrowed. One digit
+        # borrows from the next only if we have too few of some kind.
         borrows = self._bits ^ other._bits ^ wrapping_sub(self._bits, other._bits)
-        return (borrows & _EVERY << 4) | other._bits >> 60 == 0
+        # The unused digit is not 0 if `other` came from subtracting cards that were not there.
+        unused_digit = other._bits >> _UNUSED_SHIFT
+        return ((borrows & _CARRY_BITS) | unused_digit) == 0
 
     def without(self, other: "Cards") -> "Cards":
-        """What remains when those of `other` that are here are taken away."""
-        a, b = self._bits, other._bits
-        difference = ((a | _TOP_BITS) - (b & 7 * _EVERY)) ^ ((a ^ ~b) & _TOP_BITS)
-        short = ((~a & b) | (~(a ^ b) & difference)) >> 3 & _EVERY
-        return Cards(difference & ~(15 * short))
+        """Return the cards that remain when those of `other` are taken away. No count goes below 0."""
+        ours, theirs = self._bits, other._bits
+        # Subtract each digit by itself, modulo 16. With our top bits set and theirs cleared, no digit needs
+        # to borrow from its neighbour. The XOR then puts the top bits right.
+        low_difference = (ours | _TOP_BITS) - (theirs & _LOW_BITS)
+        difference = low_difference ^ ((ours ^ ~theirs) & _TOP_BITS)
+        # A digit went below 0 if only they have its top bit, or if the top bits agree and the difference has
+        # it.
+        borrows = (~ours & theirs) | (~(ours ^ theirs) & difference)
+        negative_digits = (borrows >> 3) & _ONES
+        return Cards(difference & ~(15 * negative_digits))
 
     def common(self, other: "Cards") -> "Cards":
-        """Of each kind, the smaller number."""
+        """Return the cards that are in both collections: of each kind, the smaller count."""
         return self - self.without(other)
 
     def __add__(self, other: "Cards") -> "Cards":
         total = self._bits + other._bits
-        # A bit of the sum that differs from the XOR of the two is a carry. One into a count's lowest bit has come
-        # from the count below.
-        if when_interpreted((total ^ self._bits ^ other._bits) & _EVERY << 4):
+        # A sum equals the XOR of its operands except at the bits into which it carried. One digit carries
+        # into the next only if its count has passed 15.
+        if when_interpreted((total ^ self._bits ^ other._bits) & _CARRY_BITS):
             raise OverflowError("Cards can hold at most 15 of a kind")
         return Cards(total)
 
     def _add_wide(self, other: "Cards") -> "Cards":
-        """Add, letting a count that passes 15 run on into the next kind's room. See `wide_count`."""
+        """Return the sum, letting a count that passes 15 carry into the next digit. See `wide_count`."""
         return Cards(self._bits + other._bits)
 
     def __sub__(self, other: "Cards") -> "Cards":
@@ -242,7 +341,9 @@ class Cards(Value):
         return self.kinds.lowest
 
     def _tail(self) -> "Cards":
-        return Cards((self._bits & 15 * _EVERY) - Cards.of(self._head())._bits)
+        # Clearing the unused digit makes sure that a loop ends, even over the result of a bad subtraction.
+        counts = self._bits & (15 * _ONES)
+        return Cards(counts - Cards.of(self._head())._bits)
 
     def __iter__(self) -> Iterator[int]:
         return (card for card in self.kinds for _ in range(self.count(card)))
@@ -254,6 +355,6 @@ class Cards(Value):
 
 NO_CARDS = Cards(0)
 NO_RANKS = Ranks(0)
-NATURALS = Ranks(_NATURAL)
+NATURALS = Ranks(_NATURAL_ONES)
 WILDS = Ranks.of(TWO) | Ranks.of(JOKER)
 THREES = Ranks.of(BLACK_THREE) | Ranks.of(RED_THREE)

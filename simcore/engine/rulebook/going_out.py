@@ -1,4 +1,20 @@
-"""Going out."""
+"""The rules of going out.
+
+A player goes out by emptying his hand. He may do so only if:
+
+- his side has `canastas_to_go_out` canastas, those finished in this turn included, and
+  `natural_canastas_to_go_out` of them are natural;
+- the turn did not begin with a black three on top of the pile, unless `out_after_black_three` allows that;
+- his side has no unfinished meld of a sort named in `unfinished_bars_out`: of sevens, of aces with no wild,
+  or of wilds;
+- he has not asked his partner and been told no.
+
+Going out is concealed when `concealed` is above 0 and the player laid nothing in earlier turns of the deal.
+With `concealed_needs_own_canasta`, he must also add nothing to melds that were on the table before this turn,
+and one of the melds that he lays must be a canasta.
+
+The rules on how the last card leaves the hand are in `legality`.
+"""
 
 from simcore.cards.kinds import BLACK_THREE
 from simcore.cards.melds import THE_WILD_MELD, Melds
@@ -11,7 +27,7 @@ from simcore.jit import inline
 
 
 def judge_right_to_go_out(view: View) -> Fault:
-    """Whether the melds in view let the player go out in this turn, whatever he still holds."""
+    """Judge whether the melds in `view` let the player go out in this turn, whatever he still holds."""
     rules, melds = view.rules, view.melds
     if len(melds.canastas) < rules.canastas_to_go_out:
         return fault(Reason.TOO_FEW_CANASTAS, NO_RANKS, len(melds.canastas))
@@ -28,17 +44,17 @@ def judge_right_to_go_out(view: View) -> Fault:
 
 @inline
 def barring_melds(rules: TableRules, melds: Melds) -> Ranks:
-    """The unfinished melds that keep the side from going out."""
+    """Return the ranks of the unfinished melds that keep the side from going out."""
     return melds.unfinished & (pure_melds(melds) | THE_WILD_MELD) & rules.unfinished_bars_out
 
 
 def is_concealed(view: View) -> bool:
-    """Whether going out, with all that has been laid in view, would be concealed."""
+    """Return whether going out would be concealed. `view` must include all the cards laid in this turn."""
     if view.rules.concealed == 0 or view.has_melded:
         return False
     if not view.rules.concealed_needs_own_canasta:
         return True
     earlier = view.earlier_melds
     laid = view.melds - earlier
-    added = bool(laid.ranks & earlier.ranks) or (laid.wild_meld > 0 and earlier.wild_meld > 0)
-    return not added and bool(laid.canastas)
+    adds_to_earlier = bool(laid.ranks & earlier.ranks) or (laid.wild_meld > 0 and earlier.wild_meld > 0)
+    return not adds_to_earlier and bool(laid.canastas)

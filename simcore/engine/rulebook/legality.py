@@ -1,4 +1,15 @@
-"""Puts the rule book together: the cards laid in a turn, and a whole turn."""
+"""The rules of a whole turn, which put the rest of the rule book together.
+
+A player either draws from the stock or takes the pile. He then lays cards, if he wants, and discards one. A
+turn is legal only as a whole: a take or a meld that leaves no legal way to end the turn is itself illegal.
+
+- One who may not go out must still hold a card after his discard.
+- With `final_discard`, the last card must be discarded, not laid.
+- Black threes may be laid only in a turn that goes out. With `black_threes = last-act`, that turn has no
+  discard.
+- A player who draws from the stock and goes out concealed needs neither the opening minimum nor
+  `opening_needs`.
+"""
 
 from simcore.cards.kinds import BLACK_THREE, NO_CARD
 from simcore.cards.melds import Melds
@@ -15,55 +26,9 @@ from simcore.engine.view import View
 from simcore.jit import cold, inline, outline
 
 
-@inline
-def judge_play(view: View, laid: Melds, discard: int) -> Fault:
-    """All that follows the draw or the take."""
-    wrong = _judge_meld(view, laid)
-    return wrong if wrong else judge_discard(view.after(laid), discard)
-
-
-@outline
-def judge_meld(view: View, laid: Melds) -> Fault:
-    """The cards laid after the draw or the take, and that the turn can then be ended."""
-    wrong = _judge_meld(view, laid)
-    if wrong or view.after(laid).hand.size <= 1 or discards(view.after(laid)):
-        return wrong
-    return fault(Reason.NOTHING_TO_DISCARD)
-
-
-@inline
-def _judge_meld(view: View, laid: Melds) -> Fault:
-    wrong = judge_held(view.hand, laid)
-    if not wrong:
-        wrong = judge_step(view, laid)
-    if wrong:
-        return wrong
-    after = view.after(laid)
-    if (not view.opened) & after.opened and not (after.hand.size <= 1 and is_concealed(after)):
-        wrong = judge_opening(view, laid, NO_CARDS)
-        if wrong:
-            return wrong
-    if after.hand.size <= 1:
-        return _judge_going_out(after, BLACK_THREE in laid.cards)
-    return fault(Reason.BLACK_THREES_TOO_SOON) if BLACK_THREE in laid.cards else LEGAL
-
-
-@cold
-def _judge_going_out(view: View, laid_black_threes: bool) -> Fault:
-    """The player holds one card, which he must discard, or none."""
-    wrong = judge_right_to_go_out(view)
-    if wrong:
-        return wrong
-    if not view.hand:
-        return fault(Reason.FINAL_DISCARD) if view.rules.final_discard else LEGAL
-    if laid_black_threes and view.rules.black_threes_last_act:
-        return fault(Reason.BLACK_THREES_THEN_DISCARD)
-    return judge_discard(view, view.hand.kinds.lowest)
-
-
 @outline
 def judge_move(view: View, move: Move) -> Fault:
-    """A whole turn. The view is from before a take, and otherwise from after the draw."""
+    """Judge a whole turn. `view` is from before the take if there is one, and else from after the draw."""
     if move.passes or move.special:
         if move.take or move.meld or move.discard != NO_CARD or (move.passes and move.special):
             return fault(Reason.MIXED_MOVE)
@@ -71,8 +36,62 @@ def judge_move(view: View, move: Move) -> Fault:
             return judge_special(view)
         return fault(Reason.MUST_TAKE) if must_take(view) else LEGAL
     if move.take:
-        wrong = judge_take(view, move.take)
-        if wrong:
-            return wrong
+        problem = judge_take(view, move.take)
+        if problem:
+            return problem
         view = view.after_take(move.take)
     return judge_play(view, move.meld, move.discard)
+
+
+@inline
+def judge_play(view: View, laid: Melds, discard: int) -> Fault:
+    """Judge all that follows the draw or the take: the cards laid, and then the discard."""
+    problem = _judge_laid_cards(view, laid)
+    if problem:
+        return problem
+    return judge_discard(view.after(laid), discard)
+
+
+@outline
+def judge_meld(view: View, laid: Melds) -> Fault:
+    """Judge the cards laid after the draw or the take, and that they leave some way to end the turn."""
+    problem = _judge_laid_cards(view, laid)
+    if problem:
+        return problem
+    after = view.after(laid)
+    if after.hand.size > 1 and not discards(after):
+        return fault(Reason.NOTHING_TO_DISCARD)
+    return LEGAL
+
+
+@inline
+def _judge_laid_cards(view: View, laid: Melds) -> Fault:
+    """Judge the cards laid as melds, as an opening if they open, and as going out if they go out."""
+    problem = judge_held(view.hand, laid)
+    if not problem:
+        problem = judge_step(view, laid)
+    if problem:
+        return problem
+    after = view.after(laid)
+    opens = (not view.opened) & after.opened  # `&` in place of `and` saves a branch.
+    goes_out = after.hand.size <= 1  # A last card would have to be discarded.
+    if opens and not (goes_out and is_concealed(after)):
+        problem = judge_opening(view, laid, NO_CARDS)
+        if problem:
+            return problem
+    if goes_out:
+        return _judge_going_out(after, BLACK_THREE in laid.cards)
+    return fault(Reason.BLACK_THREES_TOO_SOON) if BLACK_THREE in laid.cards else LEGAL
+
+
+@cold
+def _judge_going_out(view: View, laid_black_threes: bool) -> Fault:
+    """Judge the end of a turn in which the player is left with no card, or with one that he must discard."""
+    problem = judge_right_to_go_out(view)
+    if problem:
+        return problem
+    if not view.hand:
+        return fault(Reason.FINAL_DISCARD) if view.rules.final_discard else LEGAL
+    if laid_black_threes and view.rules.black_threes_last_act:
+        return fault(Reason.BLACK_THREES_THEN_DISCARD)
+    return judge_discard(view, view.hand.kinds.lowest)

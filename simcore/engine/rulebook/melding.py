@@ -1,4 +1,20 @@
-"""What makes a meld, and what may be laid in one step."""
+"""The rules of melds.
+
+A side has at most one meld a rank. A meld is three or more cards: at least two naturals of one rank, and
+wilds. Seven or more cards are a canasta. A *step* is a batch of cards laid together: those laid to take the
+pile, or those laid afterwards. Every meld must be legal after each step.
+
+- A meld of naturals holds at most `max_wilds` wilds; without `wilds_may_outnumber`, no more than its
+  naturals.
+- With `closed_canastas`, no meld may pass seven cards.
+- With `wild_melds`, three or more wilds form a meld of their own. With `wild_meld_first`, a step puts no wild
+  elsewhere if that meld is unfinished both before and after it.
+- With `pure_sevens_and_aces`, sevens never take a wild. Aces take one only in the opening step, or later if
+  they already hold one.
+- After the opening step, a wild goes only into a meld that then has `naturals_before_wild` naturals.
+- With `canasta_closes_rank`, nothing may be laid in a rank in which another side has a canasta.
+- Three or more black threes, never with wilds, form a meld unless `black_threes = never`.
+"""
 
 from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, RED_THREE, SEVEN
 from simcore.cards.melds import THE_WILD_MELD, Melds
@@ -8,11 +24,16 @@ from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.jit import inline
 
-BLACK_THREES = Ranks.of(BLACK_THREE)
+MIN_MELD_SIZE = 3
+MIN_NATURALS = 2
+MOST_WILDS = 3
+"""The most wilds that any rules allow in a meld of naturals."""
+_BLACK_THREES = Ranks.of(BLACK_THREE)
 
 
 @inline
 def judge_held(hand: Cards, laid: Melds) -> Fault:
+    """Judge whether the hand holds all the cards laid."""
     if not hand.holds(laid.cards):
         return fault(Reason.NOT_HELD, laid.cards.without(hand).kinds)
     return LEGAL
@@ -20,15 +41,17 @@ def judge_held(hand: Cards, laid: Melds) -> Fault:
 
 @inline
 def judge_step(view: View, laid: Melds) -> Fault:
-    """Cards laid together. Every meld must be legal afterwards; the opening and going out are not judged."""
-    rules, after = view.rules, view.melds + laid
-    if laid != Melds.of(laid.naturals):
-        wrong = _judge_wilds(view, laid)
-        if wrong:
-            return wrong
-    too_few = laid.sizes.only(NATURALS - after.sizes.at_least(3))
-    if too_few:
-        return fault(Reason.TOO_FEW_CARDS, too_few.kinds)
+    """Judge whether every meld is legal once these cards are laid. Opening and going out are not judged."""
+    rules = view.rules
+    after = view.melds + laid
+    involves_wilds = laid != Melds.of(laid.naturals)
+    if involves_wilds:
+        problem = _judge_wilds(view, laid)
+        if problem:
+            return problem
+    too_small = laid.sizes.only(NATURALS - after.sizes.at_least(MIN_MELD_SIZE))
+    if too_small:
+        return fault(Reason.TOO_FEW_CARDS, too_small.kinds)
     if rules.closed_canastas and after.sizes.at_least(CANASTA_SIZE + 1):
         return fault(Reason.PAST_SEVEN, after.sizes.at_least(CANASTA_SIZE + 1))
     if laid.sizes.only(view.closed_ranks):
@@ -38,52 +61,64 @@ def judge_step(view: View, laid: Melds) -> Fault:
             return fault(Reason.RED_THREE_LAID)
         if not rules.black_threes_meld:
             return fault(Reason.BLACK_THREES_NEVER)
-        if laid.naturals.count(BLACK_THREE) < 3:
-            return fault(Reason.TOO_FEW_CARDS, BLACK_THREES)
+        if laid.naturals.count(BLACK_THREE) < MIN_MELD_SIZE:
+            return fault(Reason.TOO_FEW_CARDS, _BLACK_THREES)
     return LEGAL
 
 
 def _judge_wilds(view: View, laid: Melds) -> Fault:
-    rules, after = view.rules, view.melds + laid
+    """Judge the places of the wilds in a step."""
+    rules = view.rules
+    after = view.melds + laid
     if not laid.is_sound:
         return fault(Reason.NOT_A_MELD)
     if laid.wilds_on_black_threes:
         return fault(Reason.BLACK_THREES_WITH_WILDS)
-    # The new wilds are counted by themselves first, since a dozen of them could overflow the sum.
-    crowded = laid.wilds.at_least(4)
-    if not crowded:
-        crowded = after.wilds.at_least(rules.max_wilds + 1)
-    if crowded:
-        return fault(Reason.TOO_MANY_WILDS, crowded)
-    given = laid.wilds.kinds
-    if given - after.naturals.at_least(2):
-        return fault(Reason.TOO_FEW_NATURALS, given - after.naturals.at_least(2))
-    if not rules.wilds_may_outnumber and after.wilds.without(after.naturals):
-        return fault(Reason.WILDS_OUTNUMBER, after.wilds.without(after.naturals).kinds)
+
+    # The new wilds are counted by themselves first, since a dozen could overflow a count in `after`.
+    over_limit = laid.wilds.at_least(MOST_WILDS + 1)
+    if not over_limit:
+        over_limit = after.wilds.at_least(rules.max_wilds + 1)
+    if over_limit:
+        return fault(Reason.TOO_MANY_WILDS, over_limit)
+    getting_wilds = laid.wilds.kinds
+    short_of_naturals = getting_wilds - after.naturals.at_least(MIN_NATURALS)
+    if short_of_naturals:
+        return fault(Reason.TOO_FEW_NATURALS, short_of_naturals)
+    if not rules.wilds_may_outnumber:
+        excess_wilds = after.wilds.without(after.naturals)
+        if excess_wilds:
+            return fault(Reason.WILDS_OUTNUMBER, excess_wilds.kinds)
+
     if laid.wild_meld:
         if not rules.wild_melds:
             return fault(Reason.NO_WILD_MELDS)
-        if after.wild_meld < 3:
+        if after.wild_meld < MIN_MELD_SIZE:
             return fault(Reason.TOO_FEW_CARDS, THE_WILD_MELD)
         if rules.closed_canastas and after.wild_meld > CANASTA_SIZE:
             return fault(Reason.PAST_SEVEN, THE_WILD_MELD)
-    if given and _wild_meld_comes_first(view, after):
-        return fault(Reason.WILD_MELD_FIRST, given)
-    if given & _pure_ranks(view):
-        return fault(Reason.MUST_STAY_PURE, given & _pure_ranks(view))
-    if rules.naturals_before_wild > 2 and given - _ready_for_wilds(view, after):
-        return fault(Reason.WILD_TOO_SOON, given - _ready_for_wilds(view, after))
+
+    if getting_wilds and _wild_meld_comes_first(view, after):
+        return fault(Reason.WILD_MELD_FIRST, getting_wilds)
+    must_stay_pure = getting_wilds & _pure_ranks(view)
+    if must_stay_pure:
+        return fault(Reason.MUST_STAY_PURE, must_stay_pure)
+    if rules.naturals_before_wild > MIN_NATURALS:
+        too_soon = getting_wilds - _ready_for_wilds(view, after)
+        if too_soon:
+            return fault(Reason.WILD_TOO_SOON, too_soon)
     return LEGAL
 
 
 @inline
 def _wild_meld_comes_first(view: View, after: Melds) -> bool:
+    """Return whether all wilds must go to the wild meld, in the step that leaves the melds `after`."""
     return view.rules.wild_meld_first and view.melds.wild_meld > 0 and after.wild_meld < CANASTA_SIZE
 
 
 @inline
 def _pure_ranks(view: View) -> Ranks:
-    """Sevens; and aces, unless this step opens or they already hold a wild."""
+    """Return the ranks that `pure_sevens_and_aces` bars from taking a wild in this step."""
     if not view.rules.pure_sevens_and_aces:
         return NO_RANKS
     aces_are_pure = view.opened and ACE not in view.melds.wilds
@@ -92,44 +127,52 @@ def _pure_ranks(view: View) -> Ranks:
 
 @inline
 def _ready_for_wilds(view: View, after: Melds) -> Ranks:
-    return after.naturals.at_least(view.rules.naturals_before_wild if view.opened else 2)
+    """Return the ranks of the melds in `after` that have enough naturals to take a wild."""
+    needed = view.rules.naturals_before_wild if view.opened else MIN_NATURALS
+    return after.naturals.at_least(needed)
 
 
 @inline
 def wild_room(view: View, laid: Melds) -> Cards:
-    """How many more wilds each meld of naturals could take in the step that lays `laid`.
+    """Return how many more wilds each meld of naturals could take in the step that lays `laid`.
 
-    `wild_room(view, laid).count(KING)` is a number, and `.kinds` are the melds with any room.
+    `wild_room(view, laid).count(KING)` is the number for the kings, and `.kinds` are the melds with any room.
     """
-    rules, after = view.rules, view.melds + laid
+    rules = view.rules
+    after = view.melds + laid
     if _wild_meld_comes_first(view, after):
         return NO_CARDS
     ranks = _ready_for_wilds(view, after) - _pure_ranks(view) - view.closed_ranks
-    most = Cards.each(ranks, rules.max_wilds)
+    # These `Cards` hold a number of wilds for each rank, and `common` takes the smaller of two numbers.
+    limits = Cards.each(ranks, rules.max_wilds)
     if not rules.wilds_may_outnumber:
-        most = most.common(after.naturals)
+        limits = limits.common(after.naturals)
     if rules.closed_canastas:
-        most = most.common(Cards.each(ranks, CANASTA_SIZE).without(after.naturals))
-    return most.without(after.wilds)
+        limits = limits.common(Cards.each(ranks, CANASTA_SIZE).without(after.naturals))
+    return limits.without(after.wilds)
 
 
 @inline
 def layable(view: View) -> Melds:
-    """Every natural in the hand that can be laid with no wild: on a meld, or as a set of three or more."""
-    cards = view.hand.only((view.hand.at_least(3) | view.melds.naturals.at_least(1)) - view.closed_ranks)
+    """Return every natural in the hand that can be laid with no wild: on a meld, or as a new one."""
+    ranks = view.hand.at_least(MIN_MELD_SIZE) | view.melds.naturals.at_least(1)
+    cards = view.hand.only(ranks - view.closed_ranks)
     if view.rules.closed_canastas:
-        cards = cards.common(Cards.each(NATURALS, CANASTA_SIZE).without(view.melds.sizes))
+        room = Cards.each(NATURALS, CANASTA_SIZE).without(view.melds.sizes)
+        cards = cards.common(room)
     return Melds.of(cards)
 
 
 @inline
 def pure_melds(melds: Melds) -> Ranks:
-    """The melds of sevens, and of aces with no wild."""
-    return melds.ranks & (Ranks.of(SEVEN) | (Ranks.of(ACE) - melds.wilds.kinds))
+    """Return which of these two melds are among `melds`: sevens, and aces with no wild."""
+    aces_if_pure = Ranks.of(ACE) - melds.wilds.kinds
+    return melds.ranks & (Ranks.of(SEVEN) | aces_if_pure)
 
 
 @inline
 def fined_melds(rules: TableRules, melds: Melds) -> Ranks:
-    """The unfinished melds for which the side would be fined, were the deal to end now."""
-    fined = pure_melds(melds) if rules.pure_sevens_and_aces and rules.unfinished_pure else NO_RANKS
-    return (fined | (THE_WILD_MELD if rules.unfinished_wild else NO_RANKS)) & melds.unfinished
+    """Return the ranks of the unfinished melds for which the side would be fined if the deal ended now."""
+    pure = pure_melds(melds) if rules.pure_sevens_and_aces and rules.unfinished_pure else NO_RANKS
+    wild = THE_WILD_MELD if rules.unfinished_wild else NO_RANKS
+    return (pure | wild) & melds.unfinished

@@ -1,8 +1,22 @@
-"""What a side scores for a deal."""
+"""The rules of scoring a deal.
+
+Each side adds up its canasta bonuses, going out, its threes, the points of its melded cards, the penalties,
+and minus the points of the cards in its players' hands. Every bonus and penalty is an option.
+
+- With `pure_sevens_and_aces`, a natural canasta of sevens or aces scores `pure_canasta`. Each unfinished meld
+  of sevens, or of aces with no wild, costs `unfinished_pure`. Three or more sevens, or aces, in one hand cost
+  `held_pure`.
+- A wild canasta scores extra with four or more jokers, or with none. An unfinished one costs
+  `unfinished_wild`.
+- Going out concealed scores `concealed` in place of `going_out`.
+- Bonus threes score by their number in each colour, and count minus unless the side has what `threes_need`
+  asks for. By `held_threes`, one still in a hand counts with the tabled ones, or minus 5.
+- With `melds_need_canasta`, the melded cards of a side with no canasta count minus.
+"""
 
 from dataclasses import asdict, dataclass
 
-from simcore.cards.kinds import BLACK_THREE, RED_THREE, WILD_MELD
+from simcore.cards.kinds import BLACK_THREE, POINTS, RED_THREE, WILD_MELD
 from simcore.cards.melds import Melds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, Cards
 from simcore.engine.rulebook.melding import pure_melds
@@ -10,10 +24,13 @@ from simcore.engine.state import CONCEALED, WENT_OUT
 from simcore.engine.table_rules import SEVENS_AND_ACES, TableRules
 from simcore.jit import Value, inline
 
+# With `held_threes = five-points`, a bonus three of either colour costs the card points of a black three.
+_HELD_THREE_POINTS = POINTS[BLACK_THREE]
+
 
 @dataclass(frozen=True, slots=True)
 class Score(Value):
-    """Points by source; costs are negative."""
+    """One side's points for a deal, by their source. Costs are negative."""
 
     natural_canastas: int = 0
     mixed_canastas: int = 0
@@ -29,55 +46,65 @@ class Score(Value):
 
     @property
     def canastas(self) -> int:
+        """The bonuses for canastas of every sort."""
         return self.natural_canastas + self.mixed_canastas + self.pure_canastas + self.wild_canasta
 
     @property
     def penalties(self) -> int:
+        """The fines, as a negative number or 0."""
         return self.unfinished_melds + self.held_sevens_and_aces
 
     @property
     def points(self) -> int:
+        """The total for the deal."""
         cards = self.melded_cards + self.cards_in_hand + self.special_hand
         return self.canastas + self.going_out + self.threes + self.penalties + cards
 
 
 def itemised(score: Score) -> dict[str, int]:
-    """The sources that gave or cost anything."""
+    """Return the points by source, leaving out the sources that neither gave nor cost anything."""
     return {source: points for source, points in asdict(score).items() if points}
 
 
 @dataclass(frozen=True, slots=True)
 class Held(Value):
-    """What a side's players hold, and how often one of them holds three sevens or three aces."""
+    """What a side's players hold when the deal ends. Start with `NO_HANDS`, and add each hand to it."""
 
     cards: Cards
     pure_sets: int
+    """The number of sets of three or more sevens, or aces, counted hand by hand."""
 
     def with_hand(self, hand: Cards) -> "Held":
-        return Held(self.cards + hand, self.pure_sets + len(hand.at_least(3) & SEVENS_AND_ACES))
+        """Return these holdings with one more player's hand."""
+        pure_sets = len(hand.at_least(3) & SEVENS_AND_ACES)
+        return Held(self.cards + hand, self.pure_sets + pure_sets)
 
 
 NO_HANDS = Held(NO_CARDS, 0)
 
 
 def score_side(rules: TableRules, melds: Melds, threes: Cards, held: Held, ending: int) -> Score:
-    """`threes` are those tabled. `ending` is WENT_OUT or CONCEALED if this side went out."""
-    canastas, natural = melds.canastas, melds.natural_canastas
+    """Return a side's score for a deal.
+
+    `threes` are the bonus threes that it has tabled. `ending` is WENT_OUT or CONCEALED if this side went out.
+    """
+    canastas = melds.canastas
+    natural = melds.natural_canastas
     pure_ranks = pure_melds(melds) if rules.pure_sevens_and_aces else NO_RANKS
-    unfinished = len(pure_ranks - canastas) * rules.unfinished_pure
+    unfinished_cost = len(pure_ranks - canastas) * rules.unfinished_pure
     if WILD_MELD in melds.unfinished:
-        unfinished += rules.unfinished_wild
+        unfinished_cost += rules.unfinished_wild
     if rules.held_threes_as_tabled:
         threes += held.cards.only(rules.bonus_threes)
     return Score(
         natural_canastas=len(natural - pure_ranks) * rules.natural_canasta,
         mixed_canastas=len((canastas & NATURALS) - natural) * rules.mixed_canasta,
         pure_canastas=len(natural & pure_ranks) * rules.pure_canasta,
-        wild_canasta=_wild_canasta(rules, melds) if WILD_MELD in canastas else 0,
-        going_out=_going_out(rules, ending),
+        wild_canasta=_wild_canasta_bonus(rules, melds) if WILD_MELD in canastas else 0,
+        going_out=_going_out_bonus(rules, ending),
         threes=three_points(rules, threes) * _sign_of_threes(rules, melds),
         melded_cards=-melds.points if rules.melds_need_canasta and not canastas else melds.points,
-        unfinished_melds=-unfinished,
+        unfinished_melds=-unfinished_cost,
         held_sevens_and_aces=-held.pure_sets * rules.held_pure if rules.pure_sevens_and_aces else 0,
         cards_in_hand=-hand_cost(rules, held.cards),
     )
@@ -85,33 +112,39 @@ def score_side(rules: TableRules, melds: Melds, threes: Cards, held: Held, endin
 
 @inline
 def hand_cost(rules: TableRules, cards: Cards) -> int:
-    """What these cards cost if the deal ends with them in hand, fines aside."""
+    """Return what these cards cost if the deal ends with them in hand, apart from `held_pure`."""
     cost = (cards - cards.only(THREES)).points
     if not rules.american_threes:
         cost += cards.count(BLACK_THREE) * rules.black_three_penalty
     if not rules.held_threes_as_tabled:
-        cost += 5 * cards.only(rules.bonus_threes).size
+        cost += _HELD_THREE_POINTS * cards.only(rules.bonus_threes).size
     return cost
 
 
-def _wild_canasta(rules: TableRules, melds: Melds) -> int:
+def _wild_canasta_bonus(rules: TableRules, melds: Melds) -> int:
     jokers = melds.jokers.count(WILD_MELD)
-    extra = rules.four_jokers_extra if jokers >= 4 else rules.all_twos_extra if jokers == 0 else 0
-    return rules.wild_canasta + extra
+    if jokers >= 4:
+        return rules.wild_canasta + rules.four_jokers_extra
+    if jokers == 0:
+        return rules.wild_canasta + rules.all_twos_extra
+    return rules.wild_canasta
 
 
-def _going_out(rules: TableRules, ending: int) -> int:
+def _going_out_bonus(rules: TableRules, ending: int) -> int:
     if ending == CONCEALED and rules.concealed:
         return rules.concealed
-    return rules.going_out * ((ending == WENT_OUT) | (ending == CONCEALED))
+    # Which side went out is hard to predict, so `|` and the product with a bool are used to avoid branches.
+    went_out = (ending == WENT_OUT) | (ending == CONCEALED)
+    return rules.going_out * went_out
 
 
 def three_points(rules: TableRules, threes: Cards) -> int:
-    """What these bonus threes are worth, plus or minus."""
+    """Return what these bonus threes are worth, before it is decided whether they count plus or minus."""
     return rules.three_scores[threes.count(RED_THREE)] + rules.three_scores[threes.count(BLACK_THREE)]
 
 
 def _sign_of_threes(rules: TableRules, melds: Melds) -> int:
+    """Return 1 if the side's threes count plus, -1 if they count minus, and 0 if they count nothing."""
     canastas = len(melds.canastas)
     if canastas < rules.threes_need_canastas:
         return -1 if canastas == 0 else 0

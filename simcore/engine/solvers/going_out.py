@@ -1,11 +1,16 @@
-"""Finds a way to go out, if there is one."""
+"""Find a way to go out, if there is one.
+
+To go out, a player must lay every natural but the discard, so there are only a few choices to search: which
+card to discard, how many wilds to put in the wild meld, and which meld of an opening to keep free of wilds.
+For each choice the other wilds are placed greedily, and the legal result that scores most is the answer.
+"""
 
 from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, NO_CARD, SEVEN, TWO, WILD_MELD
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
-from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
+from simcore.cards.packed import MAX_COPIES, NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
 from simcore.engine.rulebook.going_out import barring_melds
 from simcore.engine.rulebook.legality import judge_meld
-from simcore.engine.rulebook.melding import wild_room
+from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MOST_WILDS, wild_room
 from simcore.engine.rulebook.scoring import NO_HANDS, score_side
 from simcore.engine.state import WENT_OUT
 from simcore.engine.view import View
@@ -13,92 +18,119 @@ from simcore.jit import inline, outline
 
 
 def can_go_out(view: View) -> bool:
-    """Whether the player can go out now, by `going_out(view)` and perhaps a discard."""
-    return bool(going_out(view)) or (view.hand.size <= 1 and not judge_meld(view, NOTHING))
+    """Return whether the player can go out now, by laying `going_out(view)` and perhaps discarding."""
+    if going_out(view):
+        return True
+    # A player with one card left may be able to go out just by discarding it.
+    return view.hand.size <= 1 and not judge_meld(view, NOTHING)
 
 
 @inline
 def going_out(view: View) -> Melds:
-    """Cards to lay that go out, leaving at most the discard; NOTHING if there is no way.
+    """Return cards to lay that go out, leaving at most the discard; or NOTHING if there is no way.
 
-    Of several ways, it finishes the canastas that it can and spoils natural ones last.
+    Of several ways, it prefers one that finishes canastas and puts no wild on a natural one.
     """
+    # Three quick tests rule out most hands before any search.
     rules, hand = view.rules, view.hand
-    stranded = hand.exactly(1) - view.melds.naturals.kinds
+
+    # A single card with no meld to join, or too few black threes, can only be discarded.
+    lone_cards = hand.exactly(1) - view.melds.naturals.kinds
     black_threes = hand.count(BLACK_THREE)
-    if len(stranded) + (black_threes if black_threes < 3 else 0) > 1:
+    lone_black_threes = black_threes if black_threes < MIN_MELD_SIZE else 0
+    if len(lone_cards) + lone_black_threes > 1:
         return NOTHING
+
+    # Each pair with no meld to join needs a wild.
     if len(hand.exactly(2) - view.melds.ranks) > hand.wilds:
         return NOTHING
-    within_reach = (view.melds.sizes + hand).at_least(CANASTA_SIZE - min(hand.wilds, rules.max_wilds))
+
+    # Enough canastas must be within reach. Where `wild_melds` is true, it counts as one more.
+    usable_wilds = min(hand.wilds, rules.max_wilds)
+    within_reach = (view.melds.sizes + hand).at_least(CANASTA_SIZE - usable_wilds)
     if len(within_reach) + rules.wild_melds < rules.canastas_to_go_out or view.refused:
         return NOTHING
-    return _best_way_out(view, stranded)
+    return _best_way_out(view, lone_cards)
 
 
 @outline
-def _best_way_out(view: View, stranded: Ranks) -> Melds:
+def _best_way_out(view: View, lone_cards: Ranks) -> Melds:
+    """Return the way out that scores most, or NOTHING. If there is a lone card, it must be the discard."""
     rules = view.rules
-    # An opening may need one meld to stay free of wilds.
-    needs_anchor = not view.opened and (rules.opening_needs_wild_free_meld or rules.splash)
-    anchors = view.hand.at_least(3) if needs_anchor else NO_RANKS
+    may_need_wild_free = not view.opened and (rules.opening_needs_wild_free_meld or rules.splash)
+    wild_free_choices = view.hand.at_least(MIN_MELD_SIZE) if may_need_wild_free else NO_RANKS
     best, best_points = NOTHING, 0
-    for last in range(NO_CARD, -1, -1):
-        if (stranded and last not in stranded) or (last != NO_CARD and last not in view.hand):
+    # The first discard tried is NO_CARD, which means laying the whole hand.
+    for discard in range(NO_CARD, -1, -1):
+        if lone_cards and discard not in lone_cards:
             continue
-        cards = view.hand - Cards.of(last)
-        for in_wild_meld in range(min(cards.wilds, 15) + 1 if rules.wild_melds else 1):
-            for choice in range(len(anchors) + 1):
-                laid = _lay_all(view, cards, in_wild_meld, anchors.subset(1 << choice >> 1))
+        if discard != NO_CARD and discard not in view.hand:
+            continue
+        cards = view.hand - Cards.of(discard)
+        most_in_wild_meld = min(cards.wilds, MAX_COPIES) if rules.wild_melds else 0
+        for in_wild_meld in range(most_in_wild_meld + 1):
+            for choice in range(len(wild_free_choices) + 1):
+                # The subset numbers run 0, 1, 2, 4...: first no rank, and then each rank by itself.
+                wild_free = wild_free_choices.subset((1 << choice) >> 1)
+                laid = _lay_all(view, cards, in_wild_meld, wild_free)
                 if laid.cards == cards and not judge_meld(view, laid):
                     points = score_side(rules, view.melds + laid, NO_CARDS, NO_HANDS, WENT_OUT).points
                     if points > best_points or not best:
                         best, best_points = laid, points
-        # Keeping a discard can do better only by sparing a natural canasta a wild.
-        if (
-            last == NO_CARD
-            and best
-            and not best.wilds.only((view.melds.cards + view.hand).at_least(CANASTA_SIZE))
-        ):
-            break
+        if discard == NO_CARD and best:
+            # A discard can do better than this only by sparing a natural canasta a wild.
+            could_be_natural = (view.melds.cards + view.hand).at_least(CANASTA_SIZE)
+            if not best.wilds.only(could_be_natural):
+                break
     return best
 
 
-def _lay_all(view: View, cards: Cards, in_wild_meld: int, anchor: Ranks) -> Melds:
-    """Lay the naturals and find places for the wilds: where they are needed, then useful, then harmless."""
+def _lay_all(view: View, cards: Cards, in_wild_meld: int, wild_free: Ranks) -> Melds:
+    """Return `cards` sorted into melds, leaving out any wild for which there is no room.
+
+    `in_wild_meld` of the wilds go to the wild meld, and none goes to the ranks in `wild_free`.
+    """
     twos = min(in_wild_meld, cards.count(TWO))
     laid = Melds.of(cards - cards.only(WILDS)) + lay(WILD_MELD, 0, twos, in_wild_meld - twos)
     melds = view.melds + laid
     room = wild_room(view, laid)
-    room = room.only(NATURALS - anchor - _kept_natural(view, melds, room.kinds - anchor))
+    must_stay_natural = _canastas_to_keep_natural(view, melds, room.kinds - wild_free)
+    room = room.only(NATURALS - wild_free - must_stay_natural)
 
+    # First, wilds go where they are needed. A pair needs one to be a meld. Unfinished aces stop barring the
+    # way out once they hold one. Unfinished sevens that bar the way must become a canasta.
     barring = barring_melds(view.rules, melds)
-    wanted = Cards.each(melds.sizes.exactly(2) | (barring & Ranks.of(ACE)))
+    needed = Cards.each(melds.sizes.exactly(2) | (barring & Ranks.of(ACE)))
     if SEVEN in barring:
-        wanted = wanted.without(Cards.of(SEVEN)) + Cards.of(SEVEN, CANASTA_SIZE - melds.sizes.count(SEVEN))
-    for rank in wanted.kinds:
-        laid = _give(laid, cards, room, rank, wanted.count(rank))
+        needed = needed.without(Cards.of(SEVEN)) + Cards.of(SEVEN, CANASTA_SIZE - melds.sizes.count(SEVEN))
+    for rank in needed.kinds:
+        laid = _add_wilds(laid, cards, room, rank, needed.count(rank))
 
+    # Next, they finish canastas, starting with the melds that lack fewest cards.
     for missing in range(1, view.rules.max_wilds + 1):
         for rank in (view.melds + laid).sizes.exactly(CANASTA_SIZE - missing).downward:
             if missing <= min((room - laid.wilds).count(rank), (cards - laid.cards).wilds):
-                laid = _give(laid, cards, room, rank, missing)
+                laid = _add_wilds(laid, cards, room, rank, missing)
 
+    # The rest go wherever they fit, and to the natural canastas last.
     natural = melds.natural_canastas
     for rank in (room.kinds - natural).downward:
-        laid = _give(laid, cards, room, rank, 3)
+        laid = _add_wilds(laid, cards, room, rank, MOST_WILDS)
     for rank in natural:
-        laid = _give(laid, cards, room, rank, 3)
+        laid = _add_wilds(laid, cards, room, rank, MOST_WILDS)
     return laid
 
 
-def _kept_natural(view: View, melds: Melds, with_room: Ranks) -> Ranks:
-    """The natural canastas that could take a wild, and must not if the side is to go out."""
-    exposed = melds.natural_canastas & with_room
-    needed = view.rules.natural_canastas_to_go_out - len(melds.natural_canastas - exposed)
-    return exposed.subset((1 << max(needed, 0)) - 1)
+def _canastas_to_keep_natural(view: View, melds: Melds, with_room: Ranks) -> Ranks:
+    """Return the natural canastas that have room for a wild, but must take none if the side is to go out."""
+    at_risk = melds.natural_canastas & with_room
+    needed = view.rules.natural_canastas_to_go_out - len(melds.natural_canastas - at_risk)
+    # A subset number of n binary ones chooses the n lowest ranks.
+    return at_risk.subset((1 << max(needed, 0)) - 1)
 
 
-def _give(laid: Melds, cards: Cards, room: Cards, rank: int, number: int) -> Melds:
+def _add_wilds(laid: Melds, cards: Cards, room: Cards, rank: int, most: int) -> Melds:
+    """Return `laid` with up to `most` more of the wilds in `cards` on one meld, as far as `room` allows."""
     spare = cards - laid.cards
-    return laid + lay_wilds(rank, min(number, (room - laid.wilds).count(rank), spare.wilds), spare)
+    room_left = (room - laid.wilds).count(rank)
+    return laid + lay_wilds(rank, min(most, room_left, spare.wilds), spare)

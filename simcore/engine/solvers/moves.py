@@ -1,4 +1,4 @@
-"""A strategy's everyday questions: is this legal, how do I take the pile, what is the table worth?"""
+"""Answer a strategy's everyday questions: is this legal, how do I take the pile, what is the table worth?"""
 
 from simcore.cards.kinds import ACE
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
@@ -13,12 +13,12 @@ from simcore.engine.view import View
 
 
 def can_lay(view: View, laid: Melds) -> bool:
-    """Whether `meld` may return this: the melds are legal, and so is some way to end the turn."""
+    """Return whether a strategy's `meld` may lay these cards: they are legal, and the turn can be ended."""
     return not judge_meld(view, laid)
 
 
 def can_take(view: View, laid: Melds) -> bool:
-    """Whether `take` may return this, which includes the top card."""
+    """Return whether a strategy's `take` may lay these cards, which include the top card of the pile."""
     if judge_take(view, laid):
         return False
     after = view.after_take(laid)
@@ -26,9 +26,10 @@ def can_take(view: View, laid: Melds) -> bool:
 
 
 def cheapest_take(view: View, wild_cost: float = 1.0) -> Melds:
-    """The legal take that spends least: a lay-off, else a pair, else a natural and a wild; or NOTHING.
+    """Return the legal take that spends least, or NOTHING: a lay-off, else a pair, else a natural and a wild.
 
-    For a side that has not opened it includes the cheapest opening.
+    For a side that has not opened, the take includes the cheapest opening. `wild_cost` matters only then, and
+    means what it does in `cheapest_opening`.
     """
     top = view.top
     if top > ACE:
@@ -38,11 +39,12 @@ def cheapest_take(view: View, wild_cost: float = 1.0) -> Melds:
     if top in view.melds.cards and can_take(view, lay(top, 1)):
         return lay(top, 1)
     if view.hand.count(top) >= 2:
-        return lay(top, 3) if can_take(view, lay(top, 3)) else NOTHING
+        with_pair = lay(top, 3)
+        return with_pair if can_take(view, with_pair) else NOTHING
     with_wild = lay(top, 2) + lay_wilds(top, 1, view.hand)
     return with_wild if top not in view.melds.cards and can_take(view, with_wild) else NOTHING
 
 
 def table_points(view: View, side: int) -> int:
-    """What a side's melds and threes would score if the deal ended now; hands and going out are left out."""
+    """Return what a side's melds and threes would score if the deal ended now, without hands or going out."""
     return score_side(view.rules, view.melds_of(side), view.threes_of(side), NO_HANDS, STOCK_OUT).points
