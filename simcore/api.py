@@ -1,4 +1,15 @@
-"""All that a strategy may use. Built-in strategies import nothing else from `simcore`."""
+"""Everything that a strategy may import. The built-in strategies import nothing else from `simcore`.
+
+- Cards: the kinds from `FOUR` to `RED_THREE`, and `Cards`, `Ranks` and `Melds`, which hold them.
+- The position: `View`, which is all that one seat knows.
+- Questions about the rules, such as `discards`, `can_take` and `wild_room`.
+- Searches for a play: `cheapest_opening`, `cheapest_take` and `going_out`.
+- Declarations for a strategy's `Params` class: `Param`, `Switch`, `Array` and `Scratch`.
+- Tools for fast code: `Value`, `inline`, `outline` and `lanes`.
+- Tools for a strategy that learns: `Learner`, `Deals`, `Tables`, `aligned` and `run_compiled`.
+
+These names are released, so each must keep its name and its arguments.
+"""
 
 from simcore.cards.kinds import (
     ACE,

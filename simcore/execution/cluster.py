@@ -1,4 +1,9 @@
-"""Plays chunks on a dask.distributed cluster."""
+"""The executor that plays chunks on a dask.distributed cluster.
+
+Every worker must run the same Python and the same canasta-sim as this machine, or its games could differ. So
+workers are checked on connecting, and each task's reply says again what played it. Workers may join and die
+during a run. `serialisation` packs the tasks, and plays them at the other end.
+"""
 
 import collections
 import contextlib
@@ -18,36 +23,44 @@ from simcore.execution.mode import refuse_cluster_if_interpreted
 from simcore.text import listed, printable, quote
 
 TASK_SECONDS = 1.0
-_TASKS_A_THREAD = 3
-_CONNECT_SECONDS = 5
-_LOOK_SECONDS = 1.0
-# A task that loses its worker this often is more likely the cause than a victim.
-_ATTEMPTS = 5
-_POLL_SECONDS = 0.005
-# A task takes about TASK_SECONDS, but a worker's first also waits for the compiler.
+# The user is warned of a task that takes this long. A worker's first task also waits for the compiler.
 PATIENCE_SECONDS = 180
+_TASKS_PER_THREAD = 3
+_CONNECT_SECONDS = 5
+_RECOUNT_SECONDS = 1.0  # How often the scheduler is asked which workers it has.
+_POLL_SECONDS = 0.005  # How often a task is asked whether it is done.
+# A task that loses its worker this often is more likely the cause than a victim.
+_MAX_ATTEMPTS = 5
+
+# A worker's address, the versions that it has, and the results of its task if it played one.
+_Reply = tuple[str, Mapping[str, str], list[ChunkResult] | None]
 
 
-def _remote() -> Callable[..., Any]:
-    """What a worker runs. Being local, it travels by value, and so can answer where the package is missing."""
+def _worker_function() -> Callable[..., _Reply]:
+    """Return the function that a worker runs. Given no task, that only reports the worker's versions.
 
-    def on_worker(wanted: Mapping[str, str], task: bytes = b"", parcels: Any = None) -> tuple[str, Any, Any]:
+    A nested function is pickled by value, not by name, so it can reply even where canasta-sim is missing.
+    """
+
+    def on_worker(wanted: Mapping[str, str], task: bytes = b"", payloads: Any = None) -> tuple[str, Any, Any]:
         import importlib
 
         address = importlib.import_module("distributed").get_worker().address if task else ""
         try:
-            module = importlib.import_module("simcore.execution.serialisation")
+            serialisation = importlib.import_module("simcore.execution.serialisation")
         except ImportError:
             return address, {}, None
-        found = module.engine()
-        return address, found, module.play_packed(task, parcels) if task and found == wanted else None
+        versions = serialisation.engine_versions()
+        if not task or versions != wanted:
+            return address, versions, None
+        return address, versions, serialisation.play_packed(task, payloads)
 
     return on_worker
 
 
 @contextlib.contextmanager
 def connected(cluster: Any) -> Iterator["Cluster"]:
-    """`cluster` is a scheduler's address, or a `Client`, which is left open."""
+    """Yield an executor for a cluster, given its scheduler's address or a `Client`, which is left open."""
     if not importlib.util.find_spec("distributed"):
         raise BadInput("--cluster needs Dask. Install it with: pip install 'canasta-sim[cluster]'")
     refuse_cluster_if_interpreted()
@@ -83,30 +96,65 @@ def _cannot_connect(address: Any, error: Exception) -> BadInput:
     )
 
 
-class Cluster:
-    def __init__(self, client: Any) -> None:
-        from simcore.execution.serialisation import Packer, engine
+@contextlib.contextmanager
+def _explaining_lost_scheduler() -> Iterator[None]:
+    """Turn the errors by which Dask shows that its scheduler is gone into one plain message."""
+    from distributed.client import ClosedClientError
 
-        self._client, self._engine, self._packer = client, engine(), Packer()
-        self._pacer, self._on_worker = ChunkSizer(TASK_SECONDS), _remote()
-        self._sent: dict[str, Any] = {}
-        self._looked_at, self._is_waiting, self.threads = 0.0, False, 1
+    try:
+        yield
+    except (OSError, CancelledError, ClosedClientError):
+        raise EnvironmentFailure(
+            "The Dask scheduler no longer answers. Start it again, or leave out --cluster."
+        ) from None
+
+
+class Cluster:
+    """An `Executor` that plays on the workers of a Dask `Client`."""
+
+    def __init__(self, client: Any) -> None:
+        # This needs cloudpickle, which is installed only with Dask.
+        from simcore.execution.serialisation import Packer, engine_versions
+
+        self.threads = 1
+        self._client = client
+        self._versions = engine_versions()
+        self._packer = Packer()
+        self._sizer = ChunkSizer(TASK_SECONDS)
+        self._on_worker = _worker_function()
+        self._sent_payloads: dict[str, Any] = {}  # A Dask future for each payload's name.
         self._checked_workers: set[str] = set()
-        with self._contact():
+        self._counted_at = 0.0
+        self._has_no_worker = False
+        with _explaining_lost_scheduler():
             self._check_pythons()
-            for address, answer in client.run(self._on_worker, self._engine, on_error="return").items():
-                if not isinstance(
-                    answer, BaseException
-                ):  # Else it has just died, or its first task will tell.
-                    self._admit(address, answer[1])
-            self._look()
+            for address, reply in client.run(self._on_worker, self._versions, on_error="return").items():
+                # A worker that raised has just died, or else its first task will show what is wrong.
+                if not isinstance(reply, BaseException):
+                    _, versions, _ = reply
+                    self._check_versions(address, versions)
+            self._recount_workers()
+
+    def results(self, requests: Sequence[Chunk]) -> Iterator[tuple[Chunk, ChunkResult]]:
+        """Yield each chunk that is played with its result, in order."""
+        pending: collections.deque[tuple[list[Chunk], Any]] = collections.deque()
+        tasks = self._sizer.tasks(requests, self.threads)
+        while True:
+            with _explaining_lost_scheduler():
+                while len(pending) < _TASKS_PER_THREAD * self.threads and (task := next(tasks, None)):
+                    pending.append((task, self._submit(task)))
+                if not pending:
+                    return
+                played = self._collect(*pending.popleft())
+            yield from played
 
     def _check_pythons(self) -> None:
-        """Refuse a worker on another Python. It would crash on the bytecode of any function that we sent it."""
-        ours = ".".join(map(str, sys.version_info[:2]))
+        """Refuse a worker on another Python. It would crash on the bytecode of any function sent to it."""
+        ours = f"{sys.version_info.major}.{sys.version_info.minor}"
         workers = self._client.get_versions()["workers"]
         for address, versions in workers.items():
-            theirs = ".".join(str(versions["host"]["python"]).split(".")[:2])
+            major_and_minor = str(versions["host"]["python"]).split(".")[:2]
+            theirs = ".".join(major_and_minor)
             if theirs != ours:
                 raise EnvironmentFailure(
                     f"The worker {quote(address)} is refused: it runs Python {printable(theirs)}, and this "
@@ -114,114 +162,115 @@ class Cluster:
                 )
         self._checked_workers = set(workers)
 
-    def _admit(self, address: str, found: Mapping[str, str]) -> None:
-        if found != self._engine:
-            differing = [
-                f"{name} {found.get(name)} for our {ours}"
-                for name, ours in self._engine.items()
-                if found.get(name) != ours
-            ]
-            raise EnvironmentFailure(
-                f"The worker {quote(address)} is refused, because its engine differs: it has "
-                f"{listed(differing) if found else 'no canasta-sim that can play on a cluster'}. "
-                "Install the same canasta-sim and Python there, or stop that worker."
-            )
-
-    def _look(self) -> None:
-        """Workers come and go."""
-        if time.monotonic() - self._looked_at > _LOOK_SECONDS:
-            if self._client.status != "running":
-                raise ConnectionError
-            by_worker = self._client.nthreads(callback_timeout=3 * _CONNECT_SECONDS)
-            if by_worker.keys() - self._checked_workers:
-                self._check_pythons()
-            threads = sum(by_worker.values())
-            if not threads and not self._is_waiting:
-                warnings.warn("The cluster has no worker. Waiting for one to join.", stacklevel=1)
-            self._looked_at, self._is_waiting, self.threads = time.monotonic(), not threads, max(threads, 1)
-
-    @contextlib.contextmanager
-    def _contact(self) -> Iterator[None]:
-        from distributed.client import ClosedClientError
-
-        try:
-            yield
-        except (OSError, CancelledError, ClosedClientError):
-            raise EnvironmentFailure(
-                "The Dask scheduler no longer answers. Start it again, or leave out --cluster."
-            ) from None
-
-    def _submit(self, task: list[Chunk]) -> Any:
-        packed, needed = self._packer.pack(task)
-        for name in needed - self._sent.keys():  # As tasks, which outlive the workers that hold them.
-            self._sent[name] = self._client.submit(bytes, self._packer.parcels[name], key=f"parcel-{name}")
-        parcels = {name: self._sent[name] for name in needed}
-        return self._client.submit(
-            self._on_worker, self._engine, packed, parcels, key=f"games-{uuid.uuid4().hex}"
+    def _check_versions(self, address: str, theirs: Mapping[str, str]) -> None:
+        """Refuse a worker whose `engine_versions` are not ours. They are empty if it has no canasta-sim."""
+        if theirs == self._versions:
+            return
+        differences = [
+            f"{name} {theirs.get(name)} (ours is {ours})"
+            for name, ours in self._versions.items()
+            if theirs.get(name) != ours
+        ]
+        found = listed(differences) if theirs else "no canasta-sim that can play on a cluster"
+        raise EnvironmentFailure(
+            f"The worker {quote(address)} is refused, because its engine differs: it has {found}. "
+            "Install the same canasta-sim and Python there, or stop that worker."
         )
 
-    def _wait_until_done(self, task: list[Chunk], future: Any) -> None:
-        """Wait without fetching: a timeout on `future.result` would also cancel a slow transfer."""
-        began, has_warned = time.monotonic(), False
-        self._look()
-        while not future.done():
-            time.sleep(_POLL_SECONDS)
-            self._look()
-            if self._is_waiting:
-                began = time.monotonic()
-            elif time.monotonic() - began > PATIENCE_SECONDS and not has_warned:
-                has_warned, matchup = True, task[0].matchup
-                warnings.warn(
-                    f"A worker has spent {PATIENCE_SECONDS} seconds on a few games of "
-                    f"{quote(matchup.first.label)} against {quote(matchup.second.label)}, from game "
-                    f"{task[0].rotations.start * matchup.sides}. A strategy may be in an endless loop; the "
-                    "worker's log names it. Press Ctrl-C to stop.",
-                    stacklevel=1,
-                )
+    def _recount_workers(self) -> None:
+        """Bring `threads` up to date and check any new worker, unless that was done a moment ago."""
+        if time.monotonic() - self._counted_at <= _RECOUNT_SECONDS:
+            return
+        if self._client.status != "running":
+            raise ConnectionError
+        threads_by_worker = self._client.nthreads(callback_timeout=3 * _CONNECT_SECONDS)
+        if threads_by_worker.keys() - self._checked_workers:
+            self._check_pythons()
+        threads = sum(threads_by_worker.values())
+        if not threads and not self._has_no_worker:
+            warnings.warn("The cluster has no worker. Waiting for one to join.", stacklevel=1)
+        self._has_no_worker = not threads
+        self.threads = max(threads, 1)
+        self._counted_at = time.monotonic()
+
+    def _submit(self, task: list[Chunk]) -> Any:
+        """Send a task, with any payload that it needs and the cluster lacks, and return its Dask future."""
+        packed, needed = self._packer.pack(task)
+        for name in needed - self._sent_payloads.keys():
+            # A payload is sent as a task's result, which Dask can make again if its holder dies.
+            payload = self._packer.payloads[name]
+            self._sent_payloads[name] = self._client.submit(bytes, payload, key=f"payload-{name}")
+        payloads = {name: self._sent_payloads[name] for name in needed}
+        key = f"games-{uuid.uuid4().hex}"
+        return self._client.submit(self._on_worker, self._versions, packed, payloads, key=key)
 
     def _collect(self, task: list[Chunk], future: Any) -> list[tuple[Chunk, ChunkResult]]:
+        """Wait for a task, and return each of its chunks with its result."""
+        address, versions, results = self._reply(task, future)
+        self._check_versions(address, versions)
+        if results is None:
+            # A strategy failed. Playing the same games here raises the error, with the lines of its source.
+            for chunk in task:
+                ChunkWorker().play(chunk)
+            raise StrategyFailure(
+                f"A strategy failed on the worker {quote(address)}, but not on this machine."
+            )
+        played = list(zip(task, results, strict=True))
+        for chunk, result in played:
+            self._sizer.record(chunk, result)
+        return played
+
+    def _reply(self, task: list[Chunk], future: Any) -> _Reply:
+        """Return a worker's reply to a task, submitting the task again if its worker dies."""
         from distributed import KilledWorker
 
         attempts = 1
         while True:
             self._wait_until_done(task, future)
             try:
-                address, found, outcomes = future.result()
-                break
+                reply: _Reply = future.result()
+                return reply
             except KilledWorker:
-                if attempts == _ATTEMPTS:
+                if attempts == _MAX_ATTEMPTS:
                     raise EnvironmentFailure(
                         "Workers keep dying on the same games. Check that they run the same Python as this "
                         "machine, and see their logs."
                     ) from None
-                self._sent.clear()
-                attempts, future = attempts + 1, self._submit(task)
+                attempts += 1
+                self._sent_payloads.clear()
+                future = self._submit(task)
             except (OSError, CancelledError):
-                raise
+                raise  # The scheduler is gone, which the caller explains.
             except Exception as error:
                 raise EnvironmentFailure(
                     f"A worker could not play: {quote(repr(error), 300)}. It needs the same canasta-sim and "
                     "Python as this machine, and any library that a strategy imports."
                 ) from None
-        self._admit(address, found)
-        if outcomes is None:
-            for chunk in task:
-                ChunkWorker().play(chunk)
-            raise StrategyFailure(
-                f"A strategy failed on the worker {quote(address)}, but not on this machine."
-            )
-        for chunk, outcome in zip(task, outcomes, strict=True):
-            self._pacer.note(chunk, outcome)
-        return list(zip(task, outcomes, strict=True))
 
-    def results(self, stretches: Sequence[Chunk]) -> Iterator[tuple[Chunk, ChunkResult]]:
-        waiting: collections.deque[tuple[list[Chunk], Any]] = collections.deque()
-        tasks = self._pacer.tasks(stretches, self.threads)
-        while True:
-            with self._contact():
-                while len(waiting) < _TASKS_A_THREAD * self.threads and (task := next(tasks, None)):
-                    waiting.append((task, self._submit(task)))
-                if not waiting:
-                    return
-                done = self._collect(*waiting.popleft())
-            yield from done
+    def _wait_until_done(self, task: list[Chunk], future: Any) -> None:
+        """Wait for a task, and warn once if it takes too long.
+
+        This polls, because a timeout on `future.result` would also cancel a slow transfer of the result.
+        """
+        began = time.monotonic()
+        has_warned = False
+        self._recount_workers()
+        while not future.done():
+            time.sleep(_POLL_SECONDS)
+            self._recount_workers()
+            if self._has_no_worker:
+                began = time.monotonic()
+            elif time.monotonic() - began > PATIENCE_SECONDS and not has_warned:
+                has_warned = True
+                _warn_of_slow_chunk(task[0])
+
+
+def _warn_of_slow_chunk(chunk: Chunk) -> None:
+    matchup = chunk.matchup
+    warnings.warn(
+        f"A worker has spent {PATIENCE_SECONDS} seconds on a few games of "
+        f"{quote(matchup.first.label)} against {quote(matchup.second.label)}, from game "
+        f"{chunk.rotations.start * matchup.sides}. A strategy may be in an endless loop; the "
+        "worker's log names it. Press Ctrl-C to stop.",
+        stacklevel=1,
+    )

@@ -1,4 +1,4 @@
-"""A matchup compiled and laid out in memory for the engine."""
+"""Make a matchup ready to play: compile its strategies, and lay it out in memory for the engine."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,7 @@ from simcore.plugins.trained_file import Tables
 
 
 def compile_all(matchups: Iterable[Matchup]) -> None:
-    """Compile now, so that a strategy that cannot be is refused before any play."""
+    """Compile the engine and every strategy now, so that one that does not compile is refused before play."""
     for matchup in matchups:
         for strategy in (*matchup.first.members, *matchup.second.members):
             strategy.plugin.compile()
@@ -21,10 +21,15 @@ def compile_all(matchups: Iterable[Matchup]) -> None:
 
 
 class LoadedMatchup:
-    """A matchup laid out for the engine. Each thread needs its own."""
+    """A matchup with the memory in which its games are played. Each thread needs its own.
+
+    `batch` is what the engine's `play_batch` takes, and `game` is the game in play within it. `shared` gives
+    arrays that all seats use in place of their own scratch memory of the same names.
+    """
 
     def __init__(self, matchup: Matchup, shared: Tables | None = None) -> None:
         self.matchup = matchup
+        # The batch holds only raw addresses, so this list is what keeps the strategies' memory alive.
         self.seated = [SeatedStrategy(strategy, matchup.rules, shared) for strategy in matchup.lineup()]
         self.batch = Batch(
             seed=matchup.seed, lineup=[seat.player for seat in self.seated], start_scores=matchup.start_scores

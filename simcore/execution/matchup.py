@@ -1,4 +1,8 @@
-"""Who plays whom, under what rules, from what scores and on which decks."""
+"""`Matchup`: who plays whom, under what rules, from what scores and on which decks.
+
+A matchup stands for an endless series of numbered games, each of which always comes out the same. The first
+team moves on one side with each game, so that in one rotation it has held every side on the same decks.
+"""
 
 import functools
 import hashlib
@@ -18,72 +22,96 @@ MAX_GAMES = 10**12
 
 @dataclass(frozen=True)
 class Matchup:
-    """`first` holds one side and `second` all the others."""
+    """Two teams and the terms of their games. `first` holds one side, and `second` holds all the others."""
 
     rules: Rules
     first: Team
     second: Team
     seed: int
     start_scores: tuple[int, ...]
-    """One a side, the first team's first."""
+    """Each side's score when a game starts, beginning with the first team's."""
 
     def __post_init__(self) -> None:
-        self.lineup()
+        self.lineup()  # This refuses a team that has more members than its side has seats.
 
     @property
     def sides(self) -> int:
+        """The number of sides, which is also the number of games in a rotation."""
         return self.rules.options.sides
 
     def lineup(self, game: int = 0) -> list[Strategy]:
-        """The strategy in each seat of this game."""
-        first, second = self.first.seats(self.rules), self.second.seats(self.rules)
-        return [
-            (first if seat % self.sides == game % self.sides else second)[seat // self.sides]
-            for seat in range(self.rules.options.players)
-        ]
+        """Return the strategy in each seat, for the game of this number."""
+        first = self.first.seats(self.rules)
+        second = self.second.seats(self.rules)
+        side_of_first = game % self.sides
+        strategies = []
+        for seat in range(self.rules.options.players):
+            member, side = divmod(seat, self.sides)
+            strategies.append(first[member] if side == side_of_first else second[member])
+        return strategies
 
     @functools.cached_property
     def key(self) -> str:
-        """The same for two matchups only if they play the same games, whatever their strategies are called."""
+        """The name under which saved runs keep these games.
+
+        Two matchups have the same key only if they play the same games, whatever their strategies are called.
+        """
         seats = [strategy.identity(self.rules) for strategy in self.lineup()]
         options = identifying_options(self.rules.options)
         return digest([BEHAVIOUR_VERSION, options, seats, self.seed, self.start_scores])[:20]
 
     @property
     def kind(self) -> Hashable:
-        """Matchups of one kind play at about the same speed."""
-        return self.rules.label, *(member.plugin for member in (*self.first.members, *self.second.members))
+        """A value shared by matchups of the same rules and plug-ins, which play about equally fast."""
+        plugins = [member.plugin for member in (*self.first.members, *self.second.members)]
+        return (self.rules.label, *plugins)
 
     @property
     def labels(self) -> dict[str, Any]:
-        names = {"first": self.first.label, "second": self.second.label, "rules": self.rules.label}
-        return {**names, "start_scores": ":".join(map(str, self.start_scores)), "seed": self.seed}
+        """The columns that describe this matchup in a table or a saved run."""
+        return {
+            "first": self.first.label,
+            "second": self.second.label,
+            "rules": self.rules.label,
+            "start_scores": _scores_text(self.start_scores),
+            "seed": self.seed,
+        }
 
-    def pinned(self) -> "Matchup":
-        """With the values and nets that these rules choose written in, so that no file need be read."""
-        first, second = (
-            Team(tuple(one.as_under(self.rules) for one in team.members))
-            for team in (self.first, self.second)
-        )
-        return replace(self, first=first, second=second)
+    def self_contained(self) -> "Matchup":
+        """Return a copy that can be played without reading any file, as on another machine.
+
+        Its strategies carry the parameter values and the nets that they would look up for these rules.
+        """
+
+        def fixed(team: Team) -> Team:
+            return Team(tuple(member.as_under(self.rules) for member in team.members))
+
+        return replace(self, first=fixed(self.first), second=fixed(self.second))
 
     def command(self, name: str, *more: str) -> str:
-        """The command line that runs `name` on this matchup."""
-        return command_line(
-            [name, self.first.label, self.second.label], self.rules, self.start_scores, self.seed, *more
-        )
+        """Return the command line that runs `name` on this matchup, with `more` words at its end."""
+        start = [name, self.first.label, self.second.label]
+        return command_line(start, self.rules, self.start_scores, self.seed, *more)
 
 
 def command_line(
     start: Sequence[str], rules: Rules, start_scores: Sequence[int], seed: int, *more: str
 ) -> str:
-    words = ["canasta-sim", *start, *["--rules", rules.name] * (start[0] != "variants")]
-    words += (word for setting in rules.settings for word in ("--set", setting))
+    """Return a command line for the user to copy. `start` is the command's name and its arguments."""
+    words = ["canasta-sim", *start]
+    if start[0] != "variants":  # That command takes its rules as arguments.
+        words += ["--rules", rules.name]
+    for setting in rules.settings:
+        words += ["--set", setting]
     if any(start_scores):
-        words.append(f"--start-scores={':'.join(map(str, start_scores))}")
+        words.append(f"--start-scores={_scores_text(start_scores)}")
     return shell_command([*words, "--seed", str(seed), *more])
 
 
+def _scores_text(scores: Sequence[int]) -> str:
+    return ":".join(map(str, scores))
+
+
 def derived_seed(seed: int, purpose: str) -> int:
-    """A seed whose decks are unrelated to those of `seed`, and to those for any other purpose."""
+    """Return a 48-bit seed whose decks are unrelated to those of `seed`, and to those for other purposes."""
     return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:6])

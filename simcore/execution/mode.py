@@ -36,12 +36,12 @@ _INTERPRETED_SIZES: dict[Job, int] = {
 
 
 def default_size(job: Job, usual: int) -> int:
-    """Return how much of a job to do when the user has not said: the `usual` amount, or less in the interpreter."""
+    """Return how much of a job to do by default: the `usual` amount, or less in the interpreter."""
     return usual if jit_enabled() else _INTERPRETED_SIZES[job]
 
 
 class _InThisThread(Executor):
-    """Does each task at once in the caller's thread, where a debugger has the terminal."""
+    """An executor that does each task at once in the caller's thread, where a debugger has the terminal."""
 
     def submit(self, work: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
         done: Future[T] = Future()
@@ -50,12 +50,15 @@ class _InThisThread(Executor):
 
 
 def thread_pool(threads: int) -> Executor:
-    """Return a pool of so many threads. The interpreter gains nothing from threads, so it gets none."""
+    """Return a pool of this many threads. The interpreter gains nothing from threads, so it gets none."""
     return ThreadPoolExecutor(threads) if jit_enabled() else _InThisThread()
 
 
 def run_interruptibly(work: Callable[[], T]) -> T:
-    """Return the result of work that plays games. Machine code does not notice Ctrl-C, so it needs help."""
+    """Return the result of work that plays games. Ctrl-C can interrupt it.
+
+    Machine code does not notice Ctrl-C by itself, whereas the interpreter does.
+    """
     return interruptibly(work) if jit_enabled() else work()
 
 

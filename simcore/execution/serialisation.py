@@ -1,4 +1,10 @@
-"""Packs chunks for another machine, and plays them there. Plug-ins travel as loaded, with all that they reach."""
+"""Pickle tasks for another machine, and unpickle and play them there.
+
+A worker has canasta-sim and its libraries, but none of the user's files. So a plug-in is pickled by value:
+its functions travel as the bytecode that is loaded here, with everything that they refer to. Plug-ins and
+trained nets are large, so each is pickled only once, as a *payload*, and a task refers to its payloads by
+name.
+"""
 
 import functools
 import io
@@ -24,47 +30,58 @@ from simcore.plugins.plugin import Plugin
 from simcore.plugins.strategy import installed
 from simcore.plugins.trained_file import TrainedNet
 
-_HEAVY = (Plugin, TrainedNet)
-_lock = threading.Lock()
+_unpickling_lock = threading.Lock()
 
 
 @functools.cache
-def engine() -> dict[str, str]:
-    """What must be the same on every machine. Functions travel as bytecode, so Python's version counts."""
+def engine_versions() -> dict[str, str]:
+    """Return the versions that must be the same on every machine.
+
+    Python's is among them, because functions travel as bytecode.
+    """
     files = sorted(path for name in ("simcore", "strategies") for path in (HOME / name).rglob("*.py"))
+    code = b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in files)
     return {
         "canasta-sim": simcore.__version__,
         "engine behaviour": str(BEHAVIOUR_VERSION),
-        "code": digest(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in files))[:8],
-        "Python": ".".join(map(str, sys.version_info[:2])),
+        "code": digest(code)[:8],
+        "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
     }
 
 
 def _must_travel(module: ModuleType) -> bool:
-    """A worker has only this package and the libraries."""
-    top, file = module.__name__.partition(".")[0], getattr(module, "__file__", None) or ""
-    if top in OUR_PACKAGES or is_library(top) or not file.endswith(".py"):
+    """Return whether a worker may lack this module: it is the user's own, or an installed strategy's."""
+    package = module.__name__.partition(".")[0]
+    file = getattr(module, "__file__", None) or ""
+    if package in OUR_PACKAGES or is_library(package) or not file.endswith(".py"):
         return False
-    is_installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
-    return not is_installed or any(entry.module.partition(".")[0] == top for entry in installed().values())
+    is_installed = any(part in ("site-packages", "dist-packages") for part in Path(file).parts)
+    if not is_installed:
+        return True
+    return any(entry.module.partition(".")[0] == package for entry in installed().values())
 
 
-class _ByValue(cloudpickle.Pickler):  # type: ignore[misc]
+class _ByValuePickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Pickles by value the contents of each module that must travel, finding those modules as it goes."""
+
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.registered: set[ModuleType] = set()
 
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, ModuleType | FunctionType | type):
-            module = sys.modules.get(thing.__name__ if isinstance(thing, ModuleType) else thing.__module__)
+            module_name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
+            module = sys.modules.get(module_name)
             if module and module not in self.registered and _must_travel(module):
                 cloudpickle.register_pickle_by_value(module)
                 self.registered.add(module)
         return super().reducer_override(thing)
 
 
-def _pack_whole(thing: Any) -> bytes:
-    pickler = _ByValue(data := io.BytesIO())
+def _pickle_payload(thing: Any) -> bytes:
+    """Return a plug-in or a net, pickled with all of the user's code that it reaches."""
+    buffer = io.BytesIO()
+    pickler = _ByValuePickler(buffer)
     try:
         with our_strategies():
             pickler.dump(thing)
@@ -73,57 +90,66 @@ def _pack_whole(thing: Any) -> bytes:
             f"The strategy {thing.name} cannot be sent to a cluster: {error}. Keep that out of its globals."
         ) from None
     finally:
+        # cloudpickle's register is shared by the whole process, so leave it as it was.
         for module in pickler.registered:
             cloudpickle.unregister_pickle_by_value(module)
-    return data.getvalue()
+    return buffer.getvalue()
 
 
 class Packer:
-    """A task is small: it names its plug-ins, which are packed once, in parcels."""
+    """Pickles tasks, and keeps in `payloads`, by name, the plug-ins and nets to which they refer."""
 
     def __init__(self) -> None:
-        self.parcels: dict[str, bytes] = {}
-        self._names: dict[Any, str] = {}
+        self.payloads: dict[str, bytes] = {}
+        self._names: dict[Plugin | TrainedNet, str] = {}
 
     def pack(self, task: list[Chunk]) -> tuple[bytes, set[str]]:
-        """The task, and the names of the parcels that it needs."""
+        """Return the pickled task, and the names of the payloads that it needs."""
         needed: set[str] = set()
-        name_of = self._name
+        payload_name = self._payload_name
 
-        class Pickler(pickle.Pickler):
+        class TaskPickler(pickle.Pickler):
             def persistent_id(self, thing: Any) -> str | None:
-                if not isinstance(thing, _HEAVY):
+                if not isinstance(thing, Plugin | TrainedNet):
                     return None
-                needed.add(name := name_of(thing))
+                name = payload_name(thing)
+                needed.add(name)
                 return name
 
-        Pickler(data := io.BytesIO()).dump([replace(chunk, matchup=chunk.matchup.pinned()) for chunk in task])
-        return data.getvalue(), needed
+        buffer = io.BytesIO()
+        TaskPickler(buffer).dump([replace(chunk, matchup=chunk.matchup.self_contained()) for chunk in task])
+        return buffer.getvalue(), needed
 
-    def _name(self, thing: Any) -> str:
+    def _payload_name(self, thing: Plugin | TrainedNet) -> str:
+        """Return the name of the payload that holds a plug-in or a net, making the payload the first time."""
         if thing not in self._names:
-            parcel = _pack_whole(thing)
-            self._names[thing] = digest(parcel)
-            self.parcels[self._names[thing]] = parcel
+            payload = _pickle_payload(thing)
+            name = digest(payload)
+            self._names[thing] = name
+            self.payloads[name] = payload
         return self._names[thing]
 
 
 @functools.lru_cache(maxsize=64)
-def _opened(parcel: bytes) -> Any:
+def _unpickle_payload(payload: bytes) -> Any:
+    """Return a plug-in or a net. Later tasks get the same object, and so the code that is compiled for it."""
     with our_strategies():
-        return pickle.loads(parcel)
+        return pickle.loads(payload)
 
 
-def play_packed(task: bytes, parcels: Mapping[str, bytes]) -> list[ChunkResult] | None:
-    """On a worker. None if a strategy failed: the sender has the files to say where."""
+def play_packed(task: bytes, payloads: Mapping[str, bytes]) -> list[ChunkResult] | None:
+    """Play a packed task on a worker, and return the result of each chunk.
 
-    class Unpickler(pickle.Unpickler):
+    If a strategy fails, return None. Only the sender has the source files with which to say where it failed.
+    """
+
+    class TaskUnpickler(pickle.Unpickler):
         def persistent_load(self, name: str) -> Any:
-            with _lock:
-                return _opened(bytes(parcels[name]))
+            with _unpickling_lock:
+                return _unpickle_payload(bytes(payloads[name]))
 
-    dealer = ChunkWorker()
+    worker = ChunkWorker()
     try:
-        return [dealer.play(chunk) for chunk in Unpickler(io.BytesIO(task)).load()]
+        return [worker.play(chunk) for chunk in TaskUnpickler(io.BytesIO(task)).load()]
     except StrategyFailure:
         return None

@@ -1,10 +1,12 @@
-"""The engine compiled for one matchup: its rules and parameters as constants, and its strategies built in.
+"""Compile the engine for one matchup alone, which makes a long run faster.
 
-It is the same source as the general engine, plays the same games, and judges every move.
+The general engine reads the rules from memory and calls strategies through pointers. A specialised engine has
+the rules and the parameters as constants, and the strategies compiled into it, so the optimiser can drop all
+that the matchup never uses. It is made from the same source, plays the same games, and judges every move.
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from simcore.checksums import digest
@@ -18,66 +20,91 @@ from simcore.jit.compiler import UNCACHED, compiled_or_none, is_cached, key_of, 
 from simcore.jit.fingerprint import fingerprint
 from simcore.jit.intrinsics import block_at
 from simcore.jit.jobs import Bindings
-from simcore.plugins.plugin import decider
-from simcore.plugins.seating import SeatedStrategy
+from simcore.plugins.plugin import Hook, decider
 
 SPECIALISE_FROM_GAMES = 1_500_000
-"""The games a thread from which the time saved passes the time to compile. Both scale with the machine."""
+"""Specialise the engine when each thread will play at least this many games.
+
+Below that, compiling costs more time than it saves. Both times scale with the speed of the machine.
+"""
+
+PlayBatch = Callable[[Batch, int, int], int]
 Consult = Callable[[Game, int, View], Answer]
+_PLAY_BATCH_ARGUMENTS = (Batch, int, int)
 
 
-def specialised_engine(venue: LoadedMatchup, may_compile: bool) -> Callable[[Batch, int, int], int] | None:
-    """What to call in place of `play_batch` for this venue. None if it would have to be compiled, and may not."""
-    return compiled_or_none(lambda: _specialise(venue, may_compile))
+def specialised_engine(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
+    """Return a function to call in place of `play_batch`, on `loaded.batch` only.
+
+    Return None in the interpreter, or if the engine is not in the cache and `may_compile` is false.
+    """
+    return compiled_or_none(lambda: _specialise(loaded, may_compile))
 
 
-def _specialise(venue: LoadedMatchup, may_compile: bool) -> Callable[[Batch, int, int], int] | None:
-    rules = venue.game.table.rules
-    seats: dict[str, list[int]] = {}
-    for index, (strategy, seated) in enumerate(zip(venue.matchup.lineup(), venue.seated, strict=True)):
-        values = b"" if seated.params.arrays else seated.params.words.tobytes()
-        seats.setdefault(digest(strategy.plugin.code_key.encode() + values), []).append(index)
-    key = digest("".join([_own_key(), *seats]).encode() + rules.words.tobytes())
-    if any(strategy.plugin.code_key.startswith(UNCACHED) for strategy in venue.matchup.lineup()):
+def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
+    rules = loaded.game.table.rules
+    lineup = loaded.matchup.lineup()
+    seats_by_strategy = _seats_by_strategy(loaded)
+    key = digest("".join([_engine_key(), *seats_by_strategy]).encode() + rules.words.tobytes())
+    if any(strategy.plugin.code_key.startswith(UNCACHED) for strategy in lineup):
         key = UNCACHED + key
     if not may_compile and not is_cached(key):
         return None
-    asks = None
-    for number, indices in reversed(list(enumerate(seats.values()))):
-        for index in indices:
-            venue.batch.lineup[index].number = number
-        asks = _asks(number, venue.matchup.lineup()[indices[0]].plugin.hooks, venue.seated[indices[0]], asks)
-    bindings: Bindings = {consult: asks, (Table, "rules"): rules}
-    return native_call(play_batch, (Batch, int, int), "the engine for this matchup", key, bindings)
+
+    # Number the strategies, and chain them from the last to the first, so that each falls back on the next.
+    chain = None
+    for number, seats in reversed(list(enumerate(seats_by_strategy.values()))):
+        for seat in seats:
+            loaded.batch.lineup[seat].number = number
+        chain = _consulter(number, lineup[seats[0]].plugin.hooks, loaded.seated[seats[0]].params, chain)
+    # The compiler puts the chain wherever the engine calls `consult`, and these rules wherever it reads any.
+    bindings: Bindings = {consult: chain, (Table, "rules"): rules}
+    return native_call(play_batch, _PLAY_BATCH_ARGUMENTS, "the engine for this matchup", key, bindings)
+
+
+def _seats_by_strategy(loaded: LoadedMatchup) -> dict[str, list[int]]:
+    """Return the seats that can share compiled code, under a digest of that code and its constants."""
+    seats: dict[str, list[int]] = {}
+    for seat, strategy in enumerate(loaded.matchup.lineup()):
+        params = loaded.seated[seat].params
+        # Parameters that include arrays are not made constants. See `_consulter`.
+        constants = b"" if params.arrays else params.words.tobytes()
+        seats.setdefault(digest(strategy.plugin.code_key.encode() + constants), []).append(seat)
+    return seats
 
 
 @functools.cache
-def _own_key() -> str:
-    return key_of(play_batch, (Batch, int, int)) + fingerprint(_asks.__code__)
+def _engine_key() -> str:
+    """Return the part of the cache key that stands for the engine's code and for this module's."""
+    return key_of(play_batch, _PLAY_BATCH_ARGUMENTS) + fingerprint(_consulter.__code__)
 
 
-def _asks(number: int, hooks: Any, seated: SeatedStrategy, otherwise: Consult | None) -> Consult:
-    """Asks this strategy if it is in turn, and else the next in the chain."""
-    decide, params = inline(decider(**hooks)), seated.params
+def _consulter(number: int, hooks: Mapping[str, Hook], params: Any, next_in_chain: Consult | None) -> Consult:
+    """Return a replacement for `consult` that asks one strategy directly.
+
+    It does so if the seat in turn has this `number`, and else passes the question to `next_in_chain`.
+    """
+    decide = inline(decider(**hooks))
     if params.arrays:
-        blank = type(params)()
+        # Arrays lie at other addresses in each seat and each run, so these parameters are read from memory.
+        same_class = type(params)()
 
         @inline
-        def own(game: Game, question: int, view: View) -> Answer:
-            return decide(question, view, block_at(blank, game.players[view.seat].params))
+        def ask(game: Game, question: int, view: View) -> Answer:
+            return decide(question, view, block_at(same_class, game.players[view.seat].params))
 
     else:
 
         @inline
-        def own(game: Game, question: int, view: View) -> Answer:
+        def ask(game: Game, question: int, view: View) -> Answer:
             return decide(question, view, params)
 
-    if otherwise is None:
-        return own
+    if next_in_chain is None:
+        return ask
 
     @inline
-    def either(game: Game, question: int, view: View) -> Answer:
-        is_own = game.players[view.seat].number == number
-        return own(game, question, view) if is_own else otherwise(game, question, view)
+    def ask_or_pass_on(game: Game, question: int, view: View) -> Answer:
+        is_in_turn = game.players[view.seat].number == number
+        return ask(game, question, view) if is_in_turn else next_in_chain(game, question, view)
 
-    return either
+    return ask_or_pass_on

@@ -1,4 +1,10 @@
-"""Games as integer sums. They add up exactly, so no order or division of the work can change them."""
+"""`Sums`: all that is kept of a matchup's games, as integer sums.
+
+Integers add up exactly, so neither the order of the work nor its division into chunks can change a result.
+Each game gives one number for each of `COLUMNS`. Those are summed in `BUCKETS` buckets, by the number of the
+rotation. The buckets are independent samples, and two matchups on the same seed have the same decks in the
+same bucket, so the buckets give the error of any measure, and of a difference between matchups.
+"""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -10,41 +16,58 @@ from simcore.engine.state import GameResult, SideResult
 
 Ints = NDArray[np.int64]
 
-# A prime, so that no bucket keeps getting the same first seat.
+# The number of buckets is a prime, so that no bucket keeps getting the same first seat.
 BUCKETS = 251
-# One win, in units that divide among any number of tied sides.
+# A win counts this much, which divides evenly among any number of tied sides up to six.
 WHOLE_WIN = 60
+# The histogram of final margins has this many bins on each side of zero.
 MARGIN_BINS = 100
+# A game's `excess_squares` can come near 2**63, so its bits from this one up are summed in another column.
+HIGH_BITS_FROM = 31
 
 SIDE_FIELDS = tuple(SideResult.layout)
-_GAME_FIELDS = tuple(name for name in GameResult.layout if name != "sides")
+GAME_FIELDS = tuple(name for name in GameResult.layout if name != "sides")
 COLUMNS = (
-    *("games", "win", "win_squared", "margin", "margin_size", "drawn"),
-    *("lead", "big_win", "win_from_behind", "starter_win", "excess_squares_high"),
-    *_GAME_FIELDS,
-    *(f"{role}_{name}" for role in ("first", "second") for name in SIDE_FIELDS),
-    *("rotations", "rotation_win_squared"),
+    "games",
+    "win",  # The first team's share of WHOLE_WIN.
+    "win_squared",
+    "margin",  # The first team's total less the others' mean, times the number of other sides.
+    "margin_size",  # The same without its sign.
+    "drawn",
+    "lead",  # The highest total less the second highest.
+    "big_win",  # 1 if the lead is at least half of the winner's total.
+    "win_from_behind",  # 1 if the winner once trailed by at least a fifth of its final total.
+    "starter_win",  # The share of WHOLE_WIN that went to the side that played first.
+    "excess_squares_high",
+    *GAME_FIELDS,
+    *(f"first_{name}" for name in SIDE_FIELDS),  # The first team's side.
+    *(f"second_{name}" for name in SIDE_FIELDS),  # All the other sides, added together.
+    # The last two are counted once a rotation, not once a game.
+    "rotations",
+    "rotation_win_squared",
 )
-"""`first` is the first team's side and `second` all the others; `margin` is times the number of those."""
-
-# The counts of rotations at which the estimate's progress is kept: ten to each power of ten.
-CHECKPOINTS = np.unique(np.round(10 ** (np.arange(121) / 10)).astype(np.int64))
-# A game's `excess_squares` can come near 2**63, so its bits from this one up are summed in a column of their own.
-HIGH_BITS_FROM = 31
 WIN_RATE_COLUMNS = ("games", "win", "rotations")
-_BY_BUCKET = [COLUMNS.index(column) for column in WIN_RATE_COLUMNS]
-_SIGNED = ("games", "win", "deals", "turns", "first_total", "second_total", "first_cards_taken")
+_SIGNATURE_COLUMNS = ("games", "win", "deals", "turns", "first_total", "second_total", "first_cards_taken")
+
+# The numbers of rotations at which the win rate so far can be recovered: ten to each power of ten, to 10**12.
+CHECKPOINTS = np.unique(np.round(10 ** (np.arange(121) / 10)).astype(np.int64))
+STAGE_COLUMNS = ("rotations", "win", "rotation_win_squared")
+
+
+def _indices(columns: tuple[str, ...]) -> list[int]:
+    return [COLUMNS.index(column) for column in columns]
 
 
 @dataclass
 class Sums:
-    buckets: Ints = field(default_factory=lambda: np.zeros((BUCKETS, len(COLUMNS)), np.int64))
-    """By rotation number modulo BUCKETS, and column."""
-    margins: Ints = field(default_factory=lambda: np.zeros(2 * MARGIN_BINS, np.int64))
-    """Games by final margin, in bins of `margin_step` around zero; the end bins are open."""
-    stages: Ints = field(default_factory=lambda: np.zeros((len(CHECKPOINTS), 3), np.int64))
-    """Rotations, wins and their squares, from each checkpoint to the next."""
+    """The sums over some games of one matchup. Adding two gives the sums over the games of both."""
 
+    buckets: Ints = field(default_factory=lambda: np.zeros((BUCKETS, len(COLUMNS)), np.int64))
+    """The sums, indexed by the rotation's number modulo BUCKETS and then by column."""
+    margins: Ints = field(default_factory=lambda: np.zeros(2 * MARGIN_BINS, np.int64))
+    """The games counted by final margin, in bins of `margin_step` around zero. The end bins are open."""
+    stages: Ints = field(default_factory=lambda: np.zeros((len(CHECKPOINTS), len(STAGE_COLUMNS)), np.int64))
+    """The sums of STAGE_COLUMNS over each stage, which is the rotations from one checkpoint to the next."""
     missing: frozenset[str] = frozenset()
     """The columns that some of these games lack, because an earlier version saved them."""
 
@@ -66,30 +89,38 @@ class Sums:
         """Return the exact sum of a column that every version has saved."""
         if column in self.missing:
             raise KeyError(f"these games were saved without the column {column}")
+        # Python's ints cannot overflow, as numpy's could.
         return sum(self.buckets[:, COLUMNS.index(column)].tolist())
 
     def has_same_games(self, other: "Sums") -> bool:
         """Return whether two matchups on the same decks agree in every count that both have."""
-        shared = [place for place, name in enumerate(COLUMNS) if name not in self.missing | other.missing]
+        shared = [index for index, name in enumerate(COLUMNS) if name not in self.missing | other.missing]
         return bool((self.buckets[:, shared] == other.buckets[:, shared]).all())
 
     def both(self, name: str) -> NDArray[np.float64]:
-        """A side's field, for all sides together."""
+        """Return one of SIDE_FIELDS by bucket, added up over all sides."""
         return self[f"first_{name}"] + self[f"second_{name}"]
 
     def brief(self) -> "Sums":
-        """All that a win rate needs by bucket, and of the other columns only the totals, in the first bucket."""
+        """Return a copy that is mostly zeros, and so is small to store, but still gives a win rate.
+
+        WIN_RATE_COLUMNS stay by bucket. Every other column keeps only its total, in the first bucket. The
+        margins and the stages are dropped.
+        """
         brief = Sums(missing=self.missing)
         brief.buckets[0] = self.buckets.sum(axis=0)
-        brief.buckets[:, _BY_BUCKET] = self.buckets[:, _BY_BUCKET]
+        kept = _indices(WIN_RATE_COLUMNS)
+        brief.buckets[:, kept] = self.buckets[:, kept]
         return brief
 
     @property
     def signature(self) -> str:
-        """Changes if any game is played differently."""
-        chosen = self.buckets[:, [COLUMNS.index(column) for column in _SIGNED]]
+        """A short digest that changes if any game is played differently."""
+        chosen = self.buckets[:, _indices(_SIGNATURE_COLUMNS)]
         return hashlib.sha256(chosen.astype("<i8").tobytes(order="C")).hexdigest()[:16]
 
 
 def margin_step(target: int) -> int:
-    return max(250, -(-target // 5000) * 250)
+    """Return the width of a bin of final margins: 250 points for each 5000 of the target, or part of 5000."""
+    parts = (target + 4999) // 5000
+    return 250 * max(parts, 1)

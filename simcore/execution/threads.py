@@ -1,4 +1,4 @@
-"""Plays chunks on a pool of threads."""
+"""The executor that plays chunks on a pool of threads on this machine."""
 
 import collections
 import contextvars
@@ -11,34 +11,40 @@ from simcore.execution.mode import thread_pool
 from simcore.waiting import wait_for
 
 _TASK_SECONDS = 0.1
-_TASKS_A_THREAD = 4
+# This many tasks are kept submitted for each thread: enough that none waits, and few enough that later tasks
+# are sized by fresh timings.
+_TASKS_PER_THREAD = 4
 
 
 class Threads:
+    """An `Executor` that plays on this many threads."""
+
     def __init__(self, threads: int) -> None:
         self.threads = threads
-        self._pacer = ChunkSizer(_TASK_SECONDS)
+        self._sizer = ChunkSizer(_TASK_SECONDS)
 
-    def results(self, stretches: Sequence[Chunk]) -> Iterator[tuple[Chunk, ChunkResult]]:
-        dealers: dict[int, ChunkWorker] = collections.defaultdict(ChunkWorker)
+    def results(self, requests: Sequence[Chunk]) -> Iterator[tuple[Chunk, ChunkResult]]:
+        """Yield each chunk that is played with its result, in order. Closing the iterator stops all play."""
+        workers_by_thread: dict[int, ChunkWorker] = collections.defaultdict(ChunkWorker)
 
         def play(task: list[Chunk]) -> list[tuple[Chunk, ChunkResult]]:
-            done = [(chunk, dealers[threading.get_ident()].play(chunk)) for chunk in task]
-            for chunk, outcome in done:
-                self._pacer.note(chunk, outcome)
-            return done
+            worker = workers_by_thread[threading.get_ident()]
+            played = [(chunk, worker.play(chunk)) for chunk in task]
+            for chunk, result in played:
+                self._sizer.record(chunk, result)
+            return played
 
-        tasks = self._pacer.tasks(stretches, self.threads)
         pool = thread_pool(self.threads)
-        waiting: collections.deque[Future[list[tuple[Chunk, ChunkResult]]]] = collections.deque()
+        pending: collections.deque[Future[list[tuple[Chunk, ChunkResult]]]] = collections.deque()
         try:
-            for task in tasks:
-                waiting.append(pool.submit(contextvars.copy_context().run, play, task))
-                if waiting[0].done() or len(waiting) >= _TASKS_A_THREAD * self.threads:
-                    yield from wait_for(waiting.popleft())
-            while waiting:
-                yield from wait_for(waiting.popleft())
+            for task in self._sizer.tasks(requests, self.threads):
+                # A thread does not inherit context variables, such as the progress listener, by itself.
+                pending.append(pool.submit(contextvars.copy_context().run, play, task))
+                if pending[0].done() or len(pending) >= _TASKS_PER_THREAD * self.threads:
+                    yield from wait_for(pending.popleft())
+            while pending:
+                yield from wait_for(pending.popleft())
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-            for dealer in list(dealers.values()):
-                dealer.stop()
+            for worker in list(workers_by_thread.values()):
+                worker.stop()

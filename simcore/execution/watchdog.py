@@ -1,4 +1,8 @@
-"""Run code in which strategies play, and warn the user when one of them seems never to answer."""
+"""Run code in which strategies play, and warn the user when one of them seems never to answer.
+
+A plug-in with an endless loop would otherwise hang the run in silence. One background thread looks at every
+game in play once a second, and warns when a game has stayed in the same turn for too long.
+"""
 
 import threading
 import time
@@ -16,12 +20,23 @@ PATIENCE_SECONDS = 6
 
 @dataclass(eq=False)
 class _Play:
-    """A call that is in progress."""
+    """A call to `supervise` that is in progress, and what the watchdog last saw of its game."""
 
     game: Game
     describe_turn: Callable[[], str]
-    last_seen: tuple[int, int] | None = None
-    seconds_still: int = 0
+    last_turn: tuple[int, int] | None = None
+    seconds_in_turn: int = 0
+
+    def look(self) -> None:
+        """Count one more second in the same turn, or start again from 0 if the game has moved on."""
+        game_key = self.game.table.seats[0].random_key  # This differs from one game to the next.
+        turn = (game_key, self.game.result.turns)
+        self.seconds_in_turn = self.seconds_in_turn + 1 if turn == self.last_turn else 0
+        self.last_turn = turn
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.seconds_in_turn >= PATIENCE_SECONDS
 
 
 _lock = threading.Lock()
@@ -32,7 +47,7 @@ _watchdog: threading.Thread | None = None
 def supervise(work: Callable[[], T], game: Game, describe_turn: Callable[[], str]) -> T:
     """Return the result of `work`, which plays turns of `game`. Ctrl-C can interrupt it.
 
-    If the game stands still, the user is warned with `describe_turn()`, which names the strategy and the game.
+    If the game stands still, the user is warned with `describe_turn()`, which names the strategy in turn.
     """
     global _watchdog
     play = _Play(game, describe_turn)
@@ -58,14 +73,11 @@ def _watch() -> None:
             if not plays:
                 _watchdog = None
                 return
-        was_warned = any(play.seconds_still >= PATIENCE_SECONDS for play in plays)
+        has_warned = any(play.is_stuck for play in plays)
         for play in plays:
-            # The random key tells one game from the next.
-            seen = (play.game.table.seats[0].random_key, play.game.result.turns)
-            play.seconds_still = play.seconds_still + 1 if seen == play.last_seen else 0
-            play.last_seen = seen
-        stuck = [play for play in plays if play.seconds_still >= PATIENCE_SECONDS]
-        if stuck and not was_warned:
+            play.look()
+        stuck = [play for play in plays if play.is_stuck]
+        if stuck and not has_warned:
             warnings.warn(
                 f"One decision has taken over {PATIENCE_SECONDS} seconds, so it may be in an endless loop. "
                 f"Press Ctrl-C to stop. {stuck[0].describe_turn()}",

@@ -1,4 +1,9 @@
-"""Compute the digest by which saved runs know a plug-in."""
+"""Compute the digest by which saved runs know a plug-in.
+
+A saved run can be extended only while its plug-ins keep their digests. So the digest must change when a user
+edits a plug-in, and must not change when canasta-sim is merely upgraded. Any change to what goes into it here
+would cut every existing run off from its strategies.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -7,8 +12,8 @@ from simcore.checksums import digest
 from simcore.jit.fingerprint import fingerprint
 from simcore.plugins.parameters import Array, Declared, Param
 
-# The digest names each function of `simcore.api` that a plug-in calls, with its module. These are the modules that
-# the first release named, so the functions can move without orphaning saved runs. This table never changes.
+# The digest names each function of `simcore.api` that a plug-in calls, with its module. It uses the modules
+# in which they stood in the first release, so that they are free to move. This table never changes.
 _RELEASED_MODULES = {
     "card_points": "simcore.cards.kinds",
     "lay": "simcore.cards.melds",
@@ -41,11 +46,13 @@ def plugin_identity(
     sources: Mapping[str, str],
     revisions: Mapping[str, str],
 ) -> str:
-    """Return a digest that changes with a plug-in's code and data, and with the play of any built-in that it uses.
+    """Return a digest of a plug-in's code and data, and of the revisions of the built-in files that it uses.
 
-    The arguments are the fields of `Plugin`. The code of this project counts by name alone: the engine's behaviour
-    version and the built-in files' `revisions` stand for it. So a built-in's hooks must stay in their modules.
+    The arguments are the fields of `Plugin`. The code of canasta-sim counts by name alone, because the
+    engine's behaviour version and the `revisions` stand for it. So a built-in's hooks must stay in their
+    modules.
     """
+    # An array counts by its contents, and anything else by its name. `Strategy.identity` adds the values.
     declarations = [
         item.values if isinstance(item, Array) else name
         for name, item in declared.items()
@@ -65,6 +72,7 @@ def plugin_identity(
 
 
 def _released_module(function: Callable[..., Any]) -> str:
+    """Return the name of a function's module, as it was in the first release."""
     if str(function.__module__).startswith("simcore."):
         return _RELEASED_MODULES.get(function.__qualname__, function.__module__)
     return function.__module__

@@ -1,4 +1,13 @@
-"""How a strategy declares its parameters, its read-only arrays and its scratch memory."""
+"""The classes with which a strategy declares its parameters, its read-only arrays and its scratch memory.
+
+    class Params:
+        freeze_at = Param(15, 1, 40, "Freeze a pile of this many cards or more.", never=NEVER)
+        asks = Switch(True, "Ask the partner before going out.")
+        weights = Array([0.5, 1.5])
+        seen = Scratch(15)
+
+The `Params` class is never instantiated. A hook's `params` is another object, with a value for each name.
+"""
 
 import math
 from typing import Any, Generic, Self, TypeVar, overload
@@ -12,22 +21,26 @@ from simcore.parsing import normalise_name, suggestion, whole_number, with_plain
 from simcore.text import listed, quote
 
 T = TypeVar("T")
+# numpy's codes for the kinds of number: bool, signed int, unsigned int and float.
+_NUMBER_KINDS = "biuf"
 
 
 class Declared(Generic[T]):
     """Something declared in a strategy's `Params` class, and read as `params.name`."""
 
     kind: Any
+    """The type of the field that holds its value in `params`."""
 
     def __get__(self, params: object, owner: type) -> T:
+        # This method is here so that type checkers read `params.name` as a T.
         raise TypeError("a parameter has a value only on the `params` that a strategy is handed")
 
 
 class Param(Declared[T]):
-    """A number with a default, a range and a line of help; whole if the default is.
+    """A number with a default, a range and a line of help.
 
-    Keywords name special values, which may lie outside the range: with `never=NEVER`, users can write
-    `freeze_at=never`.
+    It is a whole number, unless the default or an end of the range is a float. Keywords name special values,
+    which may lie outside the range: with `never=NEVER`, users can write `freeze_at=never`.
     """
 
     is_late_addition = False
@@ -44,61 +57,71 @@ class Param(Declared[T]):
         if not (low <= default <= high or default in words.values()):
             raise ValueError(f"the default {default} is not within {low} to {high}")
         self.kind = float if any(isinstance(number, float) for number in (default, low, high)) else int
-        self.default, self.low, self.high = self.kind(default), low, high
-        self.help, self.words = help, words
+        self.default = self.kind(default)
+        self.low = low
+        self.high = high
+        self.help = help
+        self.words = words
 
     @property
     def allowed(self) -> str:
+        """The values that it accepts, in words, such as "1 to 40 or never"."""
         return listed([f"{self.low:g} to {self.high:g}", *self.words], "or")
 
     def read(self, value: Any) -> Any:
-        """The value that a user's text stands for."""
+        """Return the value that a user's text or number stands for, or raise `BadInput`.
+
+        The error's message is written to follow the parameter's name.
+        """
         for word, meaning in self.words.items():
             if normalise_name(str(value)) == normalise_name(word):
                 return self.kind(meaning)
         try:
             number = whole_number(value) if self.kind is int else float(with_plain_signs(str(value)))
         except ValueError:
-            number = math.nan
+            number = math.nan  # This is in no range, so it is refused below.
         if self.low <= number <= self.high or number in self.words.values():
             return number
         kind = "a whole number" if self.kind is int else "a number"
-        near = suggestion(str(value), self.words).partition("The choices")[0]
-        raise BadInput(f"must be {kind} from {self.allowed}, not {quote(value)}. {near}".strip())
+        # `allowed` lists the words already, so keep only the "Did you mean" of the suggestion.
+        guess, _, _ = suggestion(str(value), self.words).partition("The choices")
+        raise BadInput(f"must be {kind} from {self.allowed}, not {quote(value)}. {guess}".strip())
 
     def added_later(self) -> Self:
         """Mark a built-in strategy's parameter as newer than the first release, and return it.
 
-        Its default must play as the strategy did without it. At that default it stays out of the keys of saved
-        games, and `tune` searches it only by name, so runs that were saved before it existed can still go on.
+        Its default must play as the strategy did without it. At that default it stays out of the keys of
+        saved games, and `tune` searches it only when asked to by name. So runs that were saved before it
+        existed can still be extended.
         """
         self.is_late_addition = True
         return self
 
     def shown(self, value: Any) -> Any:
-        """The value as plain data, by its word if it has one."""
+        """Return a value as a user would write it: its word if it has one, and else the value itself."""
         return next((word for word, meaning in self.words.items() if meaning == value), value)
 
 
 class Switch(Param[bool]):
-    """A habit that is on or off."""
+    """A parameter that is on or off, with a default and a line of help."""
 
     def __init__(self, default: bool, help: str) -> None:
-        self.kind, self.default, self.low, self.high, self.help, self.words = (
-            bool,
-            bool(default),
-            0,
-            1,
-            help,
-            {},
-        )
+        self.kind = bool
+        self.default = bool(default)
+        self.low = 0
+        self.high = 1
+        self.help = help
+        self.words = {}
 
     @property
     def allowed(self) -> str:
         return "true or false"
 
     def read(self, value: Any) -> bool:
-        return yes_or_no({"always": True, "never": False}.get(normalise_name(str(value)), value))
+        word = normalise_name(str(value))
+        if word in ("always", "never"):
+            return word == "always"
+        return yes_or_no(value)
 
 
 class Array(Declared[NDArray[Any]]):
@@ -106,17 +129,17 @@ class Array(Declared[NDArray[Any]]):
 
     def __init__(self, values: ArrayLike) -> None:
         self.values = np.array(values, order="C", ndmin=1)
-        if self.values.dtype.kind not in "biuf":
+        if self.values.dtype.kind not in _NUMBER_KINDS:
             raise TypeError("Array takes an array of numbers")
         self.values.flags.writeable = False
         self.kind = ArrayOf(self.values.dtype.name, self.values.ndim, writable=False)
 
 
 class Scratch(Declared[NDArray[Any]]):
-    """Memory for one seat, which is all zeros when each game starts."""
+    """A writable array that each seat has to itself. It is all zeros when each game starts."""
 
     def __init__(self, shape: int | tuple[int, ...], dtype: DTypeLike = np.int64) -> None:
         self.blank = np.zeros(shape, dtype)
-        if self.blank.dtype.kind not in "biuf":
+        if self.blank.dtype.kind not in _NUMBER_KINDS:
             raise TypeError("Scratch holds numbers")
         self.kind = ArrayOf(self.blank.dtype.name, self.blank.ndim, writable=True)

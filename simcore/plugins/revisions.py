@@ -56,16 +56,17 @@ def revisions_used(module_name: str, sources: Iterable[str]) -> dict[str, str]:
 def files_reached(module_names: Iterable[str]) -> set[str]:
     """Return the built-in files of these modules, and of every built-in module that they import."""
     reached: set[str] = set()
-    waiting = list(module_names)
-    while waiting:
-        file = _file_of(waiting.pop())
+    to_visit = list(module_names)
+    while to_visit:
+        file = _file_of(to_visit.pop())
         if file and file not in reached:
             reached.add(file)
-            waiting += _imported_modules((FOLDER / file).read_text("utf-8"))
+            to_visit += _imported_modules((FOLDER / file).read_text("utf-8"))
     return reached
 
 
 def _file_of(module_name: str) -> str | None:
+    """Return the built-in file that holds a module, or None if the name is not that of a built-in module."""
     package, *parts = module_name.split(".")
     if package != "strategies" or not parts:
         return None

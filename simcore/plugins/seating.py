@@ -1,65 +1,97 @@
-"""A strategy made ready for one seat: its own parameters and memory, and the code that the engine calls."""
+"""Make a strategy ready for one seat: its parameter values, its scratch memory, and the code to call."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simcore.cards.melds import Melds
 from simcore.engine.state import Player
 from simcore.engine.view import View
 from simcore.jit.intrinsics import Closure
+from simcore.plugins.configured import Strategy
 from simcore.plugins.parameters import Scratch
 from simcore.plugins.plugin import HOOKS, Hook, decider
-from simcore.plugins.strategy import Strategy
 from simcore.plugins.trained_file import Tables, aligned
 from simcore.rules.loading import Rules
 
-_ACCEPTED: dict[type, Any] = {Melds: Melds, int: int | np.integer, bool: bool | np.bool_}
+_WORD_BYTES = 8
+# The classes that the interpreter accepts from a hook, for each type that it should return.
+_ACCEPTED_ANSWERS: dict[type, Any] = {Melds: Melds, int: int | np.integer, bool: bool | np.bool_}
 
 
 class DecisionError(Exception):
-    """An uncompiled strategy raised the exception that is this one's cause."""
+    """A hook raised an exception in the interpreter. That exception is this one's `__cause__`."""
 
     def __init__(self, hook: str, view: View) -> None:
-        self.hook, self.view = hook, view
+        self.hook = hook
+        self.view = view
 
 
 class SeatedStrategy:
-    """Owns the memory that `player` points to."""
+    """A strategy in one seat. `player` is what the engine takes, and `params` is what the hooks are handed.
+
+    `player` holds raw addresses of memory that this object owns, so keep this object for as long as it plays.
+    """
 
     def __init__(self, strategy: Strategy, rules: Rules, shared: Tables | None = None) -> None:
-        """`shared` arrays take the place of scratch memory of their names, and are never cleared."""
-        plugin, values = strategy.plugin, strategy.values(rules)
-        scratch = {name: item.blank for name, item in plugin.declared.items() if isinstance(item, Scratch)}
-        # One stretch of memory, so that the engine can clear it at a stroke; each part starts on a word.
-        starts = np.cumsum([0, *(-(-blank.nbytes // 8) * 8 for blank in scratch.values())])
-        self._memory = aligned(np.zeros(starts[-1], np.uint8))
-        for start, (name, blank) in zip(starts, scratch.items(), strict=False):
-            values[name] = self._memory[start : start + blank.nbytes].view(blank.dtype).reshape(blank.shape)
-        net = strategy.net_for(rules)
-        values.update({**plugin.arrays, **(net.tables if net else {}), **(shared or {})})
-        self.params = plugin.params_class(**values)
-        self._uncompiled = Closure(
-            decider(**{name: _watched(name, plugin.hooks[name]) for name in HOOKS}), self.params
-        )
+        """`shared` arrays take the place of the scratch memory of the same names, and are never cleared."""
+        plugin = strategy.plugin
+        blanks = {name: item.blank for name, item in plugin.declared.items() if isinstance(item, Scratch)}
+        self._scratch_memory, scratch_arrays = _allocate_together(blanks)
+
+        fields = {**strategy.values(rules), **scratch_arrays, **plugin.arrays}
+        if net := strategy.net_for(rules):
+            fields.update(net.tables)
+        if shared:
+            fields.update(shared)
+        self.params = plugin.params_class(**fields)
+
+        # The interpreter has no machine code to call. It finds this by the address of `params` instead.
+        checked_hooks = {name: _checked(name, plugin.hooks[name]) for name in HOOKS}
+        self._interpreted = Closure(decider(**checked_hooks), self.params)
         self.player = Player(
             code=plugin.compile(),
             params=self.params.address,
-            scratch=self._memory.ctypes.data,
-            scratch_bytes=self._memory.nbytes,
+            scratch=self._scratch_memory.ctypes.data,
+            scratch_bytes=self._scratch_memory.nbytes,
         )
 
 
-def _watched(name: str, hook: Hook) -> Hook:
-    """The hook, with the check on its answer that compiling would have made."""
+def _allocate_together(blanks: Mapping[str, NDArray[Any]]) -> tuple[NDArray[Any], Tables]:
+    """Return one block of zeroed memory, and arrays in it with the names, shapes and types of `blanks`.
 
-    def watched(view: View, params: Any) -> Any:
+    The engine can then clear them all at once when a game starts. Each array starts on a whole word.
+    """
+    starts = {}
+    size = 0
+    for name, blank in blanks.items():
+        starts[name] = size
+        words = (blank.nbytes + _WORD_BYTES - 1) // _WORD_BYTES
+        size += words * _WORD_BYTES
+    memory = aligned(np.zeros(size, np.uint8))
+    arrays = {
+        name: memory[starts[name] : starts[name] + blank.nbytes].view(blank.dtype).reshape(blank.shape)
+        for name, blank in blanks.items()
+    }
+    return memory, arrays
+
+
+def _checked(name: str, hook: Hook) -> Hook:
+    """Return the hook wrapped for the interpreter, so that any failure raises `DecisionError`.
+
+    The wrapper also checks the type of the answer, as compiling would have done.
+    """
+    returns = HOOKS[name]
+
+    def checked(view: View, params: Any) -> Any:
         try:
             answer = hook(view, params)
-            if not isinstance(answer, _ACCEPTED[HOOKS[name]]):
-                raise TypeError(f"{name} must return {HOOKS[name].__name__}, but it returned {answer!r}")
+            if not isinstance(answer, _ACCEPTED_ANSWERS[returns]):
+                raise TypeError(f"{name} must return {returns.__name__}, but it returned {answer!r}")
         except (Exception, SystemExit) as error:
             raise DecisionError(name, view) from error
         return answer
 
-    return watched
+    return checked

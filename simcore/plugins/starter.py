@@ -1,4 +1,4 @@
-"""Starts a plug-in for the user to edit."""
+"""Write a small working plug-in for the user to edit, as `strategies new` does."""
 
 import sys
 import warnings
@@ -8,13 +8,14 @@ from simcore.errors import BadInput
 from simcore.files import write_new
 from simcore.text import printable, quote
 
+_TEMPLATE = Path(__file__).with_name("starter.txt")
+
 
 def write_starter(path: Path) -> None:
+    """Write the starter plug-in to a .py file that does not exist yet."""
     if path.suffix.lower() != ".py":
         raise BadInput(f"A strategy's file name ends in .py: write {quote(f'{path}.py', 200)}.")
     if path.stem in sys.stdlib_module_names:
         advice = "Python run in that folder would import it by mistake, so rename it."
         warnings.warn(f"{quote(path.name)} is also a module of Python's own. {advice}", stacklevel=1)
-    write_new(
-        path, Path(__file__).with_suffix(".txt").read_text("utf-8").replace("{name}", printable(path.name))
-    )
+    write_new(path, _TEMPLATE.read_text("utf-8").replace("{name}", printable(path.name)))

@@ -1,4 +1,8 @@
-"""The .npz file of a strategy's learned arrays, as `train --save` writes it. It holds only data."""
+"""Read and write a trained file: the .npz archive of a strategy's learned arrays that `train --save` writes.
+
+It holds each array under the name that the strategy declares, and a JSON description under the name "about".
+Nothing in it is pickled, so opening one from a stranger runs no code.
+"""
 
 import functools
 import io
@@ -20,71 +24,95 @@ from simcore.rules.options import Options
 from simcore.text import quote
 
 Tables = Mapping[str, NDArray[Any]]
+"""Arrays by the names that a strategy's `Params` class gives them."""
 
 FORMAT = 1
 MAX_BYTES = 200_000_000
 _ABOUT = "about"
+_CACHE_LINE_BYTES = 64
+# Between them, zipfile, numpy and json raise all of these for one damaged file or another.
+_SIGNS_OF_DAMAGE = (
+    OSError,
+    ValueError,
+    KeyError,
+    TypeError,
+    AttributeError,
+    EOFError,
+    RuntimeError,
+    MemoryError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class TrainedNet:
+    """A strategy's learned arrays, with a description of their training."""
+
     file: Path | None
+    """The file from which it was read, or None for a net that is still in training."""
     about: Mapping[str, Any]
     """The `strategy`, the `rules_name` and all `options` that it was trained for, and how it was made."""
-    tables: Mapping[str, NDArray[Any]]
+    tables: Tables
 
     @functools.cached_property
     def digest(self) -> str:
+        """A short digest of the arrays, by which saved runs know this net."""
         return digest(b"".join(self.tables[name].tobytes() for name in sorted(self.tables)))[:16]
 
     @functools.cached_property
     def options(self) -> Options:
+        """The rules for which it was trained."""
         return Options(**self.about["options"])
 
 
 def aligned(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy that starts on a cache line, where vector loads are quickest."""
-    memory = np.zeros(array.nbytes + 64, np.uint8)
-    copy = memory[-memory.ctypes.data % 64 :][: array.nbytes].view(array.dtype).reshape(array.shape)
+    """Return a copy of an array that starts on a cache line, where vector loads are quickest."""
+    memory = np.zeros(array.nbytes + _CACHE_LINE_BYTES, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE_BYTES  # The bytes from its address up to the next cache line.
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
     copy[...] = array
     return copy
 
 
 def read_net(path: Path) -> TrainedNet:
+    """Return the net in a trained file, or raise `BadInput` if the file is damaged or of another format."""
     data = read_bytes(path, MAX_BYTES)
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
-            raise ValueError
-        tables = dict(np.load(io.BytesIO(data), allow_pickle=False))
-        about = json.loads(str(tables.pop(_ABOUT)))
+        about, tables = _unpack(data)
         if about["format"] == FORMAT:
-            net = TrainedNet(path.absolute(), about, {key: aligned(table) for key, table in tables.items()})
+            net = TrainedNet(path.absolute(), about, {name: aligned(table) for name, table in tables.items()})
+            # Reading these now finds a damaged description here, and not in the middle of a run.
             if net.options and str(about["strategy"]) and str(about["rules_name"]):
                 return net
-    except (
-        OSError,
-        ValueError,
-        KeyError,
-        TypeError,
-        AttributeError,
-        EOFError,
-        RuntimeError,
-        MemoryError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ):
+    except _SIGNS_OF_DAMAGE:
         raise BadInput(f"{quote(path, 200)} is damaged, or was not written by `train`.") from None
     raise BadInput(
-        f"{quote(path, 200)} has format {quote(about['format'])}, and this canasta-sim reads {FORMAT}. Upgrade it."
+        f"{quote(path, 200)} has format {quote(about['format'])}, and this canasta-sim reads {FORMAT}. "
+        "Upgrade it."
     )
+
+
+def _unpack(data: bytes) -> tuple[Any, Tables]:
+    """Return the description and the arrays in the bytes of a trained file."""
+    members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    if sum(member.file_size for member in members) > MAX_BYTES:
+        raise ValueError("the archive is too large when unpacked")
+    tables = dict(np.load(io.BytesIO(data), allow_pickle=False))
+    about = json.loads(str(tables.pop(_ABOUT)))
+    return about, tables
 
 
 @functools.cache
 def shipped_net(path: Path) -> TrainedNet:
+    """Return a net that comes with a plug-in. Such a file does not change, so it is read only once."""
     return read_net(path)
 
 
 def write_net(path: Path, about: Mapping[str, Any], tables: Mapping[str, Any], compress: bool = True) -> None:
+    """Write a trained file. `about` is as in `TrainedNet`, and must be JSON-serialisable."""
     arrays: dict[str, Any] = {_ABOUT: json.dumps({**about, "format": FORMAT}), **tables}
-    (np.savez_compressed if compress else np.savez)(data := io.BytesIO(), **arrays)
-    replace_file(path, data.getvalue())
+    save = np.savez_compressed if compress else np.savez
+    buffer = io.BytesIO()
+    save(buffer, **arrays)
+    replace_file(path, buffer.getvalue())

@@ -1,53 +1,83 @@
-"""The TOML file of a strategy with its parameters set, as `tune --save` writes it."""
+"""Read and write a tuned file, which names a strategy and sets its parameters. `tune --save` writes one:
+
+    format = 1
+    strategy = "hold-pairs"
+
+    [tuned]
+    command = "canasta-sim tune hold-pairs --against greedy"
+    improved = true
+
+    [params]
+    pairs_kept = 3
+
+Users may also write one by hand, and then only `strategy` is needed.
+"""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import tomli_w
+from pydantic import BeforeValidator, Field, model_validator
 
 from simcore.errors import BadInput
 from simcore.files import check_writable, replace_file
-from simcore.parsing import choose
+from simcore.schemas import Schema, validated
 from simcore.text import quote
 from simcore.toml_files import normalise_keys, read_toml
 
 FORMAT = 1
-_KEYS = ("format", "strategy", "params", "tuned")
 
 
-def read_tuned_file(path: Path) -> tuple[str, dict[str, Any]]:
-    """The strategy that the file names, and its values."""
-    table = read_toml(path)
-    try:
+class _TunedFile(Schema):
+    """The contents of a tuned file. The values in `params` are checked later, by the strategy."""
+
+    what = "a tuned file"
+    advice_on_unknown_key = "Values go under a line [params]."
+
+    format: Any = FORMAT
+    strategy: Annotated[str, BeforeValidator(str)] = Field(examples=['strategy = "club"'])
+    params: dict[str, Any] = Field({}, examples=["params = { freeze_at = 10 }, or under a line [params]"])
+    tuned: Any = None
+    """A note of how `tune` found the values. It has no effect on play."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_other_files(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Name a newer format or a rule file for what it is, before its keys are refused as unknown."""
         if str(table.get("format", FORMAT)) != str(FORMAT):
             raise BadInput(
                 f"It has format {quote(table['format'])}, and this canasta-sim reads {FORMAT}. Upgrade it."
             )
         if "base" in table:
             raise BadInput("It holds rules, not a strategy. Give it to --rules.")
-        for key in table:
-            choose(key, _KEYS, "a key of a tuned file", "Values go under a line [params].")
-        if "strategy" not in table:
-            raise BadInput('It names no strategy. A tuned file starts with a line like: strategy = "club"')
-        if not isinstance(table.get("params", {}), dict):
-            raise BadInput("Values go under a line [params].")
-        return str(table["strategy"]), normalise_keys(table.get("params", {}), "params")
+        return table
+
+
+def read_tuned_file(path: Path) -> tuple[str, dict[str, Any]]:
+    """Return the strategy that a tuned file names, and the values that it gives to parameters."""
+    table = read_toml(path)
+    try:
+        contents = validated(_TunedFile, table)
+        return contents.strategy, normalise_keys(contents.params, "params")
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
 
 def check_destination(path: Path) -> Path:
-    """Refuse, before any play, a place that cannot be written or that holds anything but an earlier tuning."""
+    """Return the path if `tune` may save there: it can be written, and holds at most an earlier tuning.
+
+    Call this before any play, so that a long search is not lost.
+    """
     if path.suffix.lower() != ".toml":
         raise BadInput(f"--save needs a name that ends in .toml, not {quote(path, 200)}.")
     try:
-        is_free = not path.exists() or "tuned" in read_toml(path)
+        may_replace = not path.exists() or "tuned" in read_toml(path)
     except (BadInput, OSError):
-        is_free = False
+        may_replace = False
     check_writable(path, "--save")
-    if not is_free:
+    if not may_replace:
         raise BadInput(
             f"--save {quote(path, 200)} exists, and was not written by `tune`. Choose another name."
         )
@@ -57,7 +87,10 @@ def check_destination(path: Path) -> Path:
 def write_tuned_file(
     path: Path, strategy: Path | str, values: Mapping[str, Any], command: str, improved: bool
 ) -> None:
-    """A strategy's file is named relative to this one, so that the two can move together."""
+    """Write a tuned file, with the `command` that found the values and whether they `improved` the strategy.
+
+    A strategy that is a file is named relative to the tuned file, so that the two can be moved together.
+    """
     name = strategy if isinstance(strategy, str) else _path_from(path.resolve().parent, strategy)
     table = {
         "format": FORMAT,

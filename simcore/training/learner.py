@@ -1,4 +1,15 @@
-"""What a strategy that learns offers to `train`, and how it runs compiled code of its own."""
+"""`Learner`, the protocol that a strategy follows to be trained by self-play, and `run_compiled`, its helper.
+
+Training goes in rounds, each of several batches of games. For each batch, the trainer:
+
+1. calls `notebook` for arrays in which the strategy records what it sees;
+2. plays the games, with the arrays that `tables` last returned;
+3. calls `review`, which turns the record into training samples.
+
+It then passes the samples of the whole round to `learn`. That runs on one thread while the next round is
+being played on others, so a learner needs room for two rounds' records. The `place` of a batch numbers its
+slot in that room.
+"""
 
 import dataclasses
 import functools
@@ -19,52 +30,67 @@ Data = TypeVar("Data")
 
 
 class Deals(NamedTuple):
-    """The deals of some games of self-play, in order."""
+    """The deals of one batch of self-play, in order. Each array has one entry a deal."""
 
     marks: NDArray[np.int64]
-    """What the strategy's array `mark` held at the end of each."""
+    """What the strategy's array `mark` held when the deal ended, such as its number of records so far."""
     before: NDArray[np.int64]
-    """The totals, by deal and side."""
+    """Each side's total before the deal."""
     after: NDArray[np.int64]
+    """Each side's total after the deal."""
     is_last: NDArray[np.int64]
+    """1 if the deal ended its game, and else 0."""
 
 
 class Learner(Protocol):
-    """A strategy's `LEARNER`. Training goes in rounds, each of several shifts of self-play.
+    """The class that a strategy's module names as its `LEARNER`.
 
-    While one round's shifts are played on some threads, another thread learns from the round before.
+    In its methods, `progress` is the fraction of the training that is done, from 0 to 1.
     """
 
     state: dict[str, NDArray[Any]]
     """All that it has learned. A training that resumes fills these arrays in place."""
 
-    def __init__(self, rules: TableRules, start: Tables | None, seed: int) -> None: ...
+    def __init__(self, rules: TableRules, start: Tables | None, seed: int) -> None:
+        """Begin to learn these rules, from the arrays in `start`, or from nothing if that is None."""
 
     def tables(self) -> Tables:
-        """New arrays for the strategy's `Array`s, as they now stand."""
+        """Return new arrays for the strategy's `Array`s, which hold what it has learned so far."""
 
     def notebook(self, place: int) -> Tables:
-        """Arrays for some of its `Scratch`es, `mark` among them, which all seats share for a whole shift."""
+        """Return arrays to use for some of the strategy's `Scratch`es, one of which must be called `mark`.
+
+        All seats share these arrays, and they are not cleared between the games of the batch.
+        """
 
     def review(self, place: int, tables: Tables, deals: Deals, progress: float) -> Any:
-        """What a shift has to teach. `progress` runs from 0 to 1. Its `place` is free again once that is learned."""
+        """Return the training samples of a batch played with `tables`, in any form that `learn` reads.
 
-    def learn(self, lessons: Sequence[Any], seed: int, progress: float) -> None: ...
+        The batch's `place` is not used again until `learn` has finished with these samples.
+        """
+
+    def learn(self, lessons: Sequence[Any], seed: int, progress: float) -> None:
+        """Update `state` from one round. `lessons` holds what `review` returned for each of its batches."""
 
 
 def run_compiled(function: Callable[[Data], None], data: Data) -> None:
-    """Call a function of one dataclass, whose fields are numbers and numpy arrays, as machine code."""
+    """Call `function(data)` as machine code. `data` is a dataclass whose fields are numbers and numpy arrays.
 
-    values = {field.name: getattr(data, field.name) for field in dataclasses.fields(data)}  # type: ignore[arg-type]
-    block = _block_class(tuple((name, _kind(value)) for name, value in values.items()))
-    arguments: Any = (block,)
-    if machine_code := compiled_or_none(lambda: entry_for(function, arguments, "the training")):
-        machine_code(block(**values))
+    The function gives its results by writing into those arrays.
+    """
+    fields = dataclasses.fields(data)  # type: ignore[arg-type]
+    values = {field.name: getattr(data, field.name) for field in fields}
+    block_class = _block_class(tuple((name, _field_type(value)) for name, value in values.items()))
+    argument_types: Any = (block_class,)
+    machine_code = compiled_or_none(lambda: entry_for(function, argument_types, "the training"))
+    if machine_code:
+        machine_code(block_class(**values))
     else:
         function(data)
 
 
-def _kind(value: Any) -> Any:
+def _field_type(value: Any) -> Any:
+    """Return the type of the `Block` field that can hold this number or array."""
     if not isinstance(value, np.ndarray):
         return float if isinstance(value, float) else int
     if not value.flags.c_contiguous:
@@ -74,4 +100,5 @@ def _kind(value: Any) -> Any:
 
 @functools.cache
 def _block_class(fields: tuple[tuple[str, Any], ...]) -> type[Block]:
+    """Return a `Block` class with these fields, which compiled code takes in place of a dataclass."""
     return types.new_class("Data", (Block,), {"read_only": True, "fields": dict(fields)})

@@ -22,7 +22,9 @@ QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 DASK = [sys.executable, "-m", "dask"]
 
 
-class Site:
+class LocalCluster:
+    """A scheduler and two workers, each in a process of its own, and a client for them."""
+
     def __init__(self, folder, stack):
         self.folder, self.stack, file = folder, stack, folder / "scheduler.json"
         local = ["--host", "127.0.0.1", "--port", "0", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -50,7 +52,7 @@ class Site:
 def site(tmp_path_factory):
     simcore.compare("hold-pairs", "greedy", games=2)  # The workers then find the code in the cache.
     with contextlib.ExitStack() as stack:
-        yield Site(tmp_path_factory.mktemp("cluster"), stack)
+        yield LocalCluster(tmp_path_factory.mktemp("cluster"), stack)
 
 
 @pytest.mark.parametrize(
@@ -87,9 +89,10 @@ def test_a_failure_reads_as_it_does_locally(site, command, write):
 
 def test_a_worker_whose_engine_differs_is_refused(site, command):
     def pretend(behaviour):
-        from simcore.execution.serialisation import engine
+        from simcore.execution.serialisation import engine_versions
 
-        before, engine()["engine behaviour"] = engine()["engine behaviour"], behaviour
+        before = engine_versions()["engine behaviour"]
+        engine_versions()["engine behaviour"] = behaviour
         return before
 
     odd = min(site.client.nthreads())
@@ -117,7 +120,7 @@ def test_a_result_that_is_slow_to_fetch_arrives(site, monkeypatch):
         await asyncio.sleep(0.2)
         return await gather(*given, **options)
 
-    monkeypatch.setattr(cluster, "_LOOK_SECONDS", 0.05)
+    monkeypatch.setattr(cluster, "_RECOUNT_SECONDS", 0.05)
     monkeypatch.setattr(site.client, "_gather", slowly)
     assert simcore.compare("hold-pairs", "greedy", games=2, cluster=site.client).games == 2 and fetches
 

@@ -9,8 +9,8 @@ from tests.support import matchup, timeless
 
 
 @pytest.fixture
-def untailored(monkeypatch, tmp_path):
-    """Hides the tailored engines of earlier runs, and keeps this test's from later ones."""
+def hide_cached_engines(monkeypatch, tmp_path):
+    """Return a function that hides earlier runs' specialised engines, and this test's from later runs."""
 
     def hide():
         monkeypatch.setattr(cache, "folder", lambda: tmp_path)
@@ -19,7 +19,7 @@ def untailored(monkeypatch, tmp_path):
     return hide
 
 
-def test_a_long_run_is_tailored_and_plays_the_same_games(monkeypatch, untailored, write):
+def test_a_long_run_is_specialised_and_plays_the_same_games(monkeypatch, hide_cached_engines, write):
     text = """
         from simcore.api import Array, Scratch
         class Params:
@@ -31,7 +31,7 @@ def test_a_long_run_is_tailored_and_plays_the_same_games(monkeypatch, untailored
     """
     pair, rules = (f"{write('mine.py', text)}+meld-early:freeze_at=5", "meld-early"), "american-current"
     general = simcore.compare(*pair, rules=rules, games=3000)
-    untailored()
+    hide_cached_engines()
     assert specialised_engine(LoadedMatchup(matchup(*pair, rules)), may_compile=False) is None
     monkeypatch.setattr(runner, "SPECIALISE_FROM_GAMES", 1500)
     assert timeless(simcore.compare(*pair, rules=rules, games=3000, jobs=2).to_json()) == timeless(
@@ -42,12 +42,12 @@ def test_a_long_run_is_tailored_and_plays_the_same_games(monkeypatch, untailored
         assert specialised_engine(LoadedMatchup(other), may_compile=False) is None
 
 
-def test_a_tailored_engine_still_judges_every_move(command, monkeypatch, untailored, write):
+def test_a_specialised_engine_still_judges_every_move(command, monkeypatch, hide_cached_engines, write):
     text = "def discard(view, params):\n    return 14 if view.stock == 3 else view.hand.kinds.lowest"
     words = ["compare", write("cheat.py", text), "greedy", "--games", 2000, "--jobs", 1]
     general = command(*words)
-    untailored()
+    hide_cached_engines()
     monkeypatch.setattr(runner, "SPECIALISE_FROM_GAMES", 1)
-    fitted = command(*words)
-    assert "for this matchup" in fitted.err and fitted.code == general.code == 3
-    assert fitted.err.partition("Error")[2] == general.err.partition("Error")[2]
+    specialised = command(*words)
+    assert "for this matchup" in specialised.err and specialised.code == general.code == 3
+    assert specialised.err.partition("Error")[2] == general.err.partition("Error")[2]

@@ -29,6 +29,34 @@ def test_partners_and_odd_paths(write):
     assert load_strategy(path).values(rules_of()) == {"freeze_at": 3}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Strategy = "meld-early"\n[Params]\nFreeze-At = 3',
+        'format = "1"\nstrategy = "meld-early"\ntuned = "by hand"\nparams = { freeze_at = 3 }',
+        "strategy = meld-early:freeze_at=3",
+    ],
+)
+def test_a_tuned_file_may_be_written_by_hand(write, text):
+    assert load_strategy(write("mine.toml", text)).values(rules_of()) == {"freeze_at": 3}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("format = 2\nnew_key = 1", "It has format '2'"),
+        ('base = "classic"\ntarget = 1', "It holds rules"),
+        ('stratgy = "club"', "Did you mean 'strategy'"),
+        ("format = 1", 'strategy = "club"'),
+        ('strategy = "club"\nparams = 3', "under a line [params]"),
+    ],
+)
+def test_a_broken_tuned_file_is_refused_with_its_cause(write, text, words):
+    with pytest.raises(simcore.BadInput, match=r"mine\.toml") as refusal:
+        load_strategy(write("mine.toml", text))
+    assert words in str(refusal.value)
+
+
 def test_a_file_plays_like_a_built_in():
     never = simcore.compare(f"{ROOT}/examples/freezer.py:freeze_at=never", "greedy", games=400)
     assert never.signature == simcore.compare("greedy", "greedy", games=400).signature

@@ -1,0 +1,192 @@
+"""`Strategy`, a plug-in with values for its parameters, and `Team`, the strategies of one side.
+
+A parameter's value comes from the last of these that has one:
+
+1. the default in its declaration;
+2. the plug-in's `TUNED` values for the preset that is nearest to the rules in play;
+3. the values that come with the strategy's name, from a tuned file or from `BASE = "club:freeze_at=9"`;
+4. the values that the user wrote after the name.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from simcore.engine.table_rules import table_rules
+from simcore.errors import BadInput
+from simcore.parsing import choose, normalise_name
+from simcore.plugins.plugin import Plugin
+from simcore.plugins.trained_file import TrainedNet, shipped_net
+from simcore.rules.loading import Rules, nearest_preset
+from simcore.rules.options import Options
+from simcore.text import printable, quote
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A plug-in with some of its parameters set."""
+
+    name: str
+    """The installed name or the path by which the user chose it."""
+    plugin: Plugin
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The values written after the name."""
+    preset_values: Mapping[str, Any] = field(default_factory=dict)
+    """The values that come with the name, from a tuned file or a base."""
+    net: TrainedNet | None = None
+    """The learned arrays that come with the name, from a trained file."""
+
+    @property
+    def label(self) -> str:
+        """The text that loads this strategy again, such as `club:freeze_at=12`."""
+        parameters = self.plugin.parameters
+        settings = [
+            f"{name}={str(parameters[name].shown(value)).lower()}" for name, value in self.given.items()
+        ]
+        return f"{self.name}:{','.join(settings)}" if settings else self.name
+
+    @property
+    def source(self) -> Path | str:
+        """The file or the installed name that brings its code and arrays."""
+        if self.plugin.file:
+            return self.plugin.file
+        if self.net and self.net.file:
+            return self.net.file
+        return self.plugin.name
+
+    # Setting parameters.
+
+    def with_values(self, values: Mapping[str, Any]) -> "Strategy":
+        """Return a copy with these values, as if the user had written them after the name."""
+        return replace(self, given={**self.given, **self.read(values)})
+
+    def with_defaults(self, values: Mapping[str, Any]) -> "Strategy":
+        """Return a copy that has these values under any rules, without adding them to its label."""
+        parsed = self.read(values)
+        given = {name: parsed.get(name, old) for name, old in self.given.items()}
+        return replace(self, preset_values=parsed, given=given)
+
+    def as_under(self, rules: Rules) -> "Strategy":
+        """Return a copy that keeps, under any rules, the values and the net that it has under these."""
+        return replace(self.with_defaults(self.values(rules)), net=self.net_for(rules))
+
+    def parameter(self, name: str) -> str:
+        """Return the declared name of the parameter that a user's `name` spells, or raise `BadInput`."""
+        if normalise_name(name) in Options.model_fields.keys() - self.plugin.parameters.keys():
+            raise BadInput(
+                f"{quote(name)} is a rule, not a parameter of {printable(self.name)}. "
+                "Change it with --set, or compare rules with `variants`."
+            )
+        if not self.plugin.parameters:
+            raise BadInput(f"{printable(self.name)} has no parameters, so {quote(name)} cannot be set.")
+        return choose(name, self.plugin.parameters, f"a parameter of {printable(self.name)}")
+
+    def read(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a user's names and values as declared names and checked values, or raise `BadInput`."""
+        parsed = {}
+        for typed_name, value in values.items():
+            name = self.parameter(typed_name)
+            try:
+                parsed[name] = self.plugin.parameters[name].read(value)
+            except BadInput as error:
+                raise BadInput(f"{printable(self.name)}: {name} {error}") from None
+        return parsed
+
+    # What it plays with under given rules.
+
+    def values(self, rules: Rules) -> dict[str, Any]:
+        """Return every parameter's value under these rules."""
+        tuned = self.plugin.tuned
+        defaults = {name: parameter.default for name, parameter in self.plugin.parameters.items()}
+        for_these_rules = tuned[nearest_preset(rules.options, tuple(tuned))] if tuned else {}
+        return {**defaults, **for_these_rules, **self.preset_values, **self.given}
+
+    def shown_values(self, rules: Rules) -> dict[str, Any]:
+        """Return `values` as a user would write them, with words such as "never" for special values."""
+        return {name: self.plugin.parameters[name].shown(value) for name, value in self.values(rules).items()}
+
+    def net_for(self, rules: Rules) -> TrainedNet | None:
+        """Return its own net, else the plug-in's net for the preset nearest to these rules, else None."""
+        nets = self.plugin.nets
+        if self.net or not nets:
+            return self.net
+        return shipped_net(nets[nearest_preset(rules.options, tuple(nets))])
+
+    def net_note(self, rules: Rules) -> str:
+        """Return a sentence for the user if its net was trained for other rules than these, and else ""."""
+        net = self.net_for(rules)
+        if net is None or net.options == rules.options:
+            return ""
+        return (
+            f"Under {rules.label}, {self.name} plays with the nearest net that it has, "
+            f"which was trained for {net.about['rules_name']}; `train` can teach it these rules."
+        )
+
+    # Telling strategies apart.
+
+    def identity(self, rules: Rules) -> list[Any]:
+        """Return plain data that is the same for two strategies only if they play alike under these rules."""
+        identity = [self.plugin.identity, self.identifying_values(rules)]
+        if net := self.net_for(rules):
+            identity.append(net.digest)
+        return identity
+
+    def identifying_values(self, rules: Rules) -> dict[str, Any]:
+        """Return the parameters' values, leaving out any that is `added_later` and is at its default."""
+        parameters = self.plugin.parameters
+        return {
+            name: value
+            for name, value in self.values(rules).items()
+            if not parameters[name].is_late_addition or value != parameters[name].default
+        }
+
+    def without_effect(self, rules: Rules) -> dict[str, str]:
+        """Return the parameters that are known to change no move under these rules, each with the reason."""
+        if self.plugin.without_effect is None:
+            return {}
+        return dict(self.plugin.without_effect(table_rules(rules.options), self.values(rules)))
+
+    def why_same_play(self, other: "Strategy", rules: Rules) -> str:
+        """Return the reason why the two must play alike under these rules, or "" if they might differ."""
+        if self.plugin.identity != other.plugin.identity:
+            return ""
+        net_digests = {net.digest if net else None for net in (self.net_for(rules), other.net_for(rules))}
+        if len(net_digests) > 1:
+            return ""
+        ours, theirs = self.values(rules), other.values(rules)
+        differing = [name for name in ours if ours[name] != theirs[name]]
+        if not differing:
+            return "they are the same strategy with the same settings"
+        reasons = self.without_effect(rules)
+        without_effect_in_both = reasons.keys() & other.without_effect(rules).keys()
+        if not without_effect_in_both.issuperset(differing):
+            return ""
+        return "; ".join(f"{name} has no effect, because {reasons[name]}" for name in differing)
+
+
+@dataclass(frozen=True)
+class Team:
+    """The strategies of one side's seats, in order of play. If there are more seats, the members repeat."""
+
+    members: tuple[Strategy, ...]
+
+    @staticmethod
+    def of(strategy: Strategy) -> "Team":
+        """Return the team in which one strategy fills every seat."""
+        return Team((strategy,))
+
+    @property
+    def label(self) -> str:
+        """The text that loads this team again, such as `club+greedy`."""
+        return "+".join(member.label for member in self.members)
+
+    def seats(self, rules: Rules) -> tuple[Strategy, ...]:
+        """Return the strategy for each seat of a side under these rules."""
+        size = rules.options.players // rules.options.sides
+        if len(self.members) > size:
+            raise BadInput(
+                f"{printable(self.label)} names {len(self.members)} partners, but a side of "
+                f"{printable(rules.label)} has {size} {'seat' if size == 1 else 'seats'}. Name fewer."
+            )
+        return tuple(self.members[seat % len(self.members)] for seat in range(size))
