@@ -1,8 +1,11 @@
-"""Runs plain Python functions as machine code.
+"""Run plain Python functions as machine code.
 
 The engine and the strategies are ordinary functions over `Value` and `Block` classes. Called directly, they
-run in the interpreter; through `compiled`, numba translates them. Only `backend` imports numba, and only when
-the cache has no answer.
+run in the interpreter. Called through `compiled`, they run as machine code that numba and LLVM have made.
+
+The modules in this folder are pure Python: they define what compiled code may use, and they find, load and
+call machine code. Only `backend` imports numba, so a run that finds its code in the cache can start without
+it. docs/explanation/compiler.md explains the design.
 """
 
 from simcore.jit.blocks import Block, Row, row

@@ -1,4 +1,18 @@
-"""Records in flat memory that Python and compiled code both read and write in place."""
+"""Define `Block`, a record in flat memory that Python and compiled code both read and write in place.
+
+A block is like a C struct in which everything is made of 64-bit words:
+
+    class Side(Block):
+        total: int                  # word 0
+        hands: Row[Cards] = row(3)  # words 1 to 3
+        share: float                # word 4
+
+An int, a bool or a float takes one word. A `Value`, a `Row` or another block lies inside the record, field
+after field. A numpy array lies outside it, and the record holds its address and shape. Throughout the
+compiler, a `kind` is the type of a field: one of those classes, a `RowOf` or an `ArrayOf`.
+
+This module is how Python reaches the words. `backend.blocks` does the same for compiled code.
+"""
 
 import dataclasses
 import typing
@@ -17,7 +31,7 @@ Words = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class RowOf:
-    """The type of a field that holds `length` items."""
+    """The type of a field that holds `length` items of the type `item`."""
 
     item: Any
     length: int
@@ -25,7 +39,7 @@ class RowOf:
 
 @dataclass(frozen=True)
 class ArrayOf:
-    """The type of a field that points to a numpy array; it is stored as the address and the shape."""
+    """The type of a field that points to a C-contiguous numpy array. It holds the address and shape."""
 
     dtype: str
     ndim: int
@@ -33,12 +47,12 @@ class ArrayOf:
 
 
 def row(length: int) -> Any:
-    """Give the length of a `Row` field."""
-    return RowOf(None, length)
+    """Declare the length of a `Row` field, as in `scores: Row[int] = row(6)`."""
+    return RowOf(None, length)  # The type of the items is filled in from the annotation.
 
 
 def width(kind: Any) -> int:
-    """How many 64-bit words a field of this type takes."""
+    """Return the number of 64-bit words that a field of this type takes."""
     if isinstance(kind, RowOf):
         return width(kind.item) * kind.length
     if isinstance(kind, ArrayOf):
@@ -51,6 +65,7 @@ def width(kind: Any) -> int:
 
 
 def _read(kind: Any, words: Words, at: int) -> Any:
+    """Return the field that starts at the index `at`. A row or a block shares the words; it is no copy."""
     if kind is int:
         return words.item(at)
     if kind is bool:
@@ -61,14 +76,15 @@ def _read(kind: Any, words: Words, at: int) -> Any:
         return Row(kind, words[at : at + width(kind)])
     if issubclass(kind, Block):
         return kind.over(words[at : at + kind.word_count])
-    parts = []
-    for part in value_fields(kind).values():
-        parts.append(_read(part, words, at))
-        at += 1 if part is int else width(part)
-    return kind(*parts)
+    fields = []
+    for field_kind in value_fields(kind).values():
+        fields.append(_read(field_kind, words, at))
+        at += 1 if field_kind is int else width(field_kind)  # Most fields are ints, and `width` is slow.
+    return kind(*fields)
 
 
 def _write(kind: Any, words: Words, at: int, value: Any) -> None:
+    """Copy a value into the field that starts at the index `at`."""
     if kind is int or kind is bool:
         words[at] = value
     elif kind is float:
@@ -82,21 +98,27 @@ def _write(kind: Any, words: Words, at: int, value: Any) -> None:
     elif issubclass(kind, Block):
         words[at : at + kind.word_count] = value.words
     else:
-        for name, part in value_fields(kind).items():
-            _write(part, words, at, getattr(value, name))
-            at += width(part)
+        for name, field_kind in value_fields(kind).items():
+            _write(field_kind, words, at, getattr(value, name))
+            at += width(field_kind)
 
 
 class Row(Generic[T]):
-    """A fixed number of items inside a block."""
+    """A fixed number of items inside a block.
+
+    An index runs from 0, and may not be negative. Only the interpreter can loop over a row directly; compiled
+    code loops over a range of indices.
+    """
 
     def __init__(self, kind: RowOf, words: Words) -> None:
-        self._kind, self._words, self._step = kind, words, width(kind.item)
+        self._kind = kind
+        self._words = words
+        self._item_width = width(kind.item)
 
     def _start(self, index: int) -> int:
         if not 0 <= index < self._kind.length:
             raise IndexError("index out of range")
-        return index * self._step
+        return index * self._item_width
 
     def __getitem__(self, index: int) -> T:
         return typing.cast(T, _read(self._kind.item, self._words, self._start(index)))
@@ -110,7 +132,7 @@ class Row(Generic[T]):
 
 @dataclass(frozen=True)
 class Field:
-    """One field of a block, and the descriptor through which Python reaches it."""
+    """One field of a block, and the descriptor through which Python reaches it. `offset` is in words."""
 
     name: str
     kind: Any
@@ -129,15 +151,30 @@ class Field:
         self.fill(block, value)
 
     def fill(self, block: "Block", value: Any) -> None:
+        """Set the field, even in a read-only block."""
         if isinstance(self.kind, ArrayOf):
-            block.arrays[self.name] = value
+            block.arrays[self.name] = value  # This keeps the array alive while the block holds its address.
         _write(self.kind, block.words, self.offset, value)
 
 
-class Block:
-    """Base of records. Annotated names are the fields, and start at zero.
+def _annotated_fields(cls: type) -> dict[str, Any]:
+    """Return the name and kind of each field that a block class declares."""
+    fields = {}
+    for name, kind in cls.__annotations__.items():
+        if getattr(kind, "__origin__", None) is Row:  # It is written `Row[item]`.
+            (item,) = typing.get_args(kind)
+            kind = dataclasses.replace(vars(cls)[name], item=item)
+        fields[name] = kind
+    return fields
 
-    Compiled code handles a block as a pointer. Assigning to a field that is itself a block copies it.
+
+class Block:
+    """The base of records. The annotated names of a subclass are its fields, and each starts at zero.
+
+    Compiled code handles a block as a pointer. Assigning to a field that is a block or a row copies the data.
+
+    The fields of `class Rules(Block, read_only=True)` are set once, by the constructor's keywords. A class
+    that is made at run time gives `fields={name: kind}` in place of annotations.
     """
 
     layout: ClassVar[dict[str, Field]]
@@ -146,12 +183,10 @@ class Block:
 
     def __init_subclass__(cls, read_only: bool = False, fields: dict[str, Any] | None = None) -> None:
         if fields is None:
-            fields = {}
-            for name, kind in cls.__annotations__.items():
-                if getattr(kind, "__origin__", None) is Row:
-                    kind = dataclasses.replace(vars(cls)[name], item=typing.get_args(kind)[0])
-                fields[name] = kind
-        cls.layout, cls.word_count, cls.read_only = {}, 0, read_only
+            fields = _annotated_fields(cls)
+        cls.read_only = read_only
+        cls.layout = {}
+        cls.word_count = 0
         for name, kind in fields.items():
             cls.layout[name] = Field(name, kind, cls.word_count)
             cls.word_count += width(kind)
@@ -165,19 +200,21 @@ class Block:
 
     @classmethod
     def over(cls, words: Words) -> Self:
-        """The block that lives in these words."""
+        """Return a block that uses these words as its memory. Python cannot reach its array fields."""
         block = cls.__new__(cls)
         block.words = words
         return block
 
     @property
     def address(self) -> int:
+        """The address of the first word, which is valid for as long as the block exists."""
         return self.words.ctypes.data
 
     def copy(self) -> Self:
+        """Return a block with a copy of the words. As with `over`, Python cannot reach its array fields."""
         return self.over(self.words.copy())
 
 
 def as_words(items: Row[Any]) -> Words:
-    """The memory of a row."""
+    """Return the memory of a row as an array. Writing to the array changes the row."""
     return items._words

@@ -1,4 +1,8 @@
-"""Machine code on disk, one file a fingerprint. Any trouble with the folder only costs a compilation."""
+"""Keep machine code on disk, in one file for each cache key.
+
+A file holds a checksum and then the code. No function here raises an error for a damaged file or a folder
+that cannot be written: the only cost is that the code is compiled again.
+"""
 
 import contextlib
 import hashlib
@@ -15,6 +19,7 @@ _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
 def folder() -> Path:
+    """Return the cache's folder, which need not exist yet."""
     if chosen := os.environ.get("CANASTA_SIM_CACHE"):
         return Path(chosen)
     if shared := os.environ.get("NUMBA_CACHE_DIR"):
@@ -23,11 +28,12 @@ def folder() -> Path:
 
 
 def _checksum(key: str, data: bytes) -> bytes:
+    # The key is included so that a file is not accepted under another file's name.
     return hashlib.sha256(key.encode() + data).digest()
 
 
 def read(key: str) -> bytes | None:
-    """What was stored under this key, if it is there and whole."""
+    """Return what was stored under this key, or None if it is missing or damaged."""
     path = folder() / f"{key}.code"
     try:
         stored = path.read_bytes()
@@ -37,14 +43,18 @@ def read(key: str) -> bytes | None:
     if stored[:_CHECKSUM_SIZE] != _checksum(key, data):
         return None
     with contextlib.suppress(OSError):
-        path.touch()
+        path.touch()  # The modification time records when the file was last used.
     return data
 
 
 def write(key: str, data: bytes) -> None:
-    """Store by renaming, so that no reader sees half a file, and drop the least recently used."""
+    """Store data under a key, and delete the least recently used files beyond `MAX_FILES`.
+
+    The file is renamed into place, so no other process can read half of it.
+    """
     with contextlib.suppress(OSError, EnvironmentFailure):
         folder().mkdir(parents=True, exist_ok=True)
         replace_file(folder() / f"{key}.code", _checksum(key, data) + data)
-        for stale in sorted(folder().glob("*.code"), key=os.path.getmtime)[:-MAX_FILES]:
+        oldest_first = sorted(folder().glob("*.code"), key=os.path.getmtime)
+        for stale in oldest_first[:-MAX_FILES]:
             stale.unlink()

@@ -1,15 +1,20 @@
-"""What the compiler is asked to do, and the ways in which that can fail."""
+"""Describe a request to the compiler, and the errors of compiling and of running compiled code."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 
 class CompileError(Exception):
-    """Code that cannot be compiled. `places` are (file, line), from the fault out to its callers."""
+    """A function cannot be compiled.
+
+    `cause` says why. `places` are (file, line) pairs: first the faulty line, and then the functions in other
+    files through which it was reached.
+    """
 
     def __init__(self, cause: str, places: Sequence[tuple[str, int]]) -> None:
         super().__init__(cause)
-        self.cause, self.places = cause, list(places)
+        self.cause = cause
+        self.places = list(places)
 
 
 class NativeError(Exception):
@@ -17,7 +22,7 @@ class NativeError(Exception):
 
 
 class ExpectedSignature(NamedTuple):
-    """A function that the code calls, which must compile for these arguments to this result."""
+    """A demand that `function`, given arguments of these types, always returns the type `returns`."""
 
     function: Callable[..., Any]
     arguments: tuple[type, ...]
@@ -25,11 +30,18 @@ class ExpectedSignature(NamedTuple):
 
 
 Bindings = Mapping[Any, Any]
-"""A function to compile in place of another; or by class and name, a constant block in place of a field."""
+"""Substitutions that specialise compiled code. There are two kinds of entry.
+
+`{function: replacement}` compiles every call of the function as a call of the replacement.
+`{(block class, field name): block}` compiles every read of that field as the given block, a constant.
+"""
 
 
 class Job(NamedTuple):
+    """A request to compile `function`, and all that it calls, for arguments of the given types."""
+
     function: Callable[..., Any]
     arguments: tuple[type, ...]
-    promises: Sequence[ExpectedSignature]
+    expected_signatures: Sequence[ExpectedSignature]
+    """These are checked first, so that a wrong return type is blamed on the function that returns it."""
     bindings: Bindings

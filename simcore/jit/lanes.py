@@ -1,8 +1,14 @@
-"""Arithmetic on whole rows of a table, in vector registers. These are the twins of what `backend.lanes` emits.
+"""Do arithmetic on whole rows of a table at once, in the processor's vector (SIMD) registers.
 
-A table is a 2-D array of int16 or float32, and a `width` is a constant power of two. Vectors have `+`, `-`, `*`
-and, for floats, `/`, with each other or a number on the right. Integers wrap, and floats are never fused or
-reordered, so every processor gives the same bits.
+A table is a 2-D array of int16 or float32. A vector is one row of it, and each item of a vector is a lane.
+`width` is the number of lanes, which must be a constant power of two.
+
+Vectors have `+`, `-` and `*`, and vectors of floats also have `/`. The right operand is a vector of the same
+kind or a number. Integers wrap, and floating-point operations are never fused or reordered, so every
+processor gives the same bits.
+
+The functions here are reference implementations, which the interpreter runs. In compiled code,
+`backend.lanes` replaces each call with vector instructions that give the same result.
 """
 
 from typing import Any
@@ -14,45 +20,57 @@ Vector = NDArray[Any]
 
 
 def get(table: NDArray[Any], row: int, width: int) -> Vector:
+    """Return a copy of one row. Raise IndexError if there is no such row, or if it is not `width` wide."""
     if table.shape[1] != width or not 0 <= row < len(table):
         raise IndexError("no such row")
     return np.array(table[row])
 
 
 def put(table: NDArray[Any], row: int, vector: Vector) -> None:
-    get(table, row, len(vector))
+    """Store a vector in one row of a table. Raise IndexError as `get` does."""
+    get(table, row, len(vector))  # This checks the row and the width.
     table[row] = vector
 
 
 def sum_of(table: NDArray[Any], rows: tuple[int, ...], width: int) -> Vector:
-    """The sum of these rows, from the first to the last."""
-    return sum((get(table, row, width) for row in rows[1:]), get(table, rows[0], width))
+    """Return the sum of these rows of a table, added from the first to the last."""
+    vector = get(table, rows[0], width)
+    for row in rows[1:]:
+        vector += get(table, row, width)
+    return vector
 
 
 def maximum(first: Vector, second: Vector) -> Vector:
+    """Return the larger of the two vectors' items in each lane."""
     return np.where(first > second, first, second)
 
 
 def where_above(first: Vector, second: Vector, vector: Vector) -> Vector:
-    """`vector` where `first` is above `second`, and zero elsewhere."""
+    """Return `vector` in the lanes where `first` is greater than `second`, and zero in the others."""
     return np.where(first > second, vector, 0)
 
 
 def sqrt(vector: Vector) -> Vector:
+    """Return the square root of each lane of a vector of floats."""
     return np.asarray(np.sqrt(vector))
 
 
 def total(vector: Vector) -> float:
-    """The sum of a vector of floats, by adding its halves again and again."""
+    """Return the sum of a vector of floats. The upper half is added to the lower until one lane is left."""
     while len(vector) > 1:
-        vector = vector[: len(vector) // 2] + vector[len(vector) // 2 :]
+        half = len(vector) // 2
+        vector = vector[:half] + vector[half:]
     return float(vector[0])
 
 
 def times(vector: Vector, pairs: NDArray[Any], width: int) -> Vector:
-    """An int16 vector times an int16 matrix, summed in 32 bits, as `width` floats.
+    """Return an int16 vector times an int16 matrix, as `width` floats. The sums wrap at 32 bits.
 
-    `pairs[i // 2, 2 * j + i % 2]` is the weight from input i to output j.
+    `pairs` is the matrix with the rows of each two inputs interleaved, as the processor's multiply-and-add
+    instruction wants them: `pairs[i // 2, 2 * j + i % 2]` is the weight from input i to output j. In compiled
+    code the vector may have at most 128 lanes.
     """
     weights = pairs.reshape(len(vector) // 2, width, 2).astype(np.int64)
-    return np.asarray((weights * vector.reshape(-1, 1, 2)).sum(axis=(0, 2)).astype(np.int32), np.float32)
+    products = weights * vector.reshape(-1, 1, 2)  # The axes are the pair, the output, and the pair's input.
+    sums = products.sum(axis=(0, 2)).astype(np.int32)
+    return np.asarray(sums, np.float32)

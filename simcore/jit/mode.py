@@ -1,4 +1,4 @@
-"""The switch between running as machine code and running in the interpreter."""
+"""Choose between running as machine code and running in the interpreter."""
 
 import contextlib
 import contextvars
@@ -19,4 +19,5 @@ def uncompiled() -> Iterator[None]:
 
 
 def jit_enabled() -> bool:
+    """Return whether code runs compiled, as it does unless `uncompiled` or NUMBA_DISABLE_JIT is in force."""
     return not _interpreting.get() and os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")

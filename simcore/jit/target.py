@@ -1,4 +1,8 @@
-"""Describe this machine to LLVM, and load object code into the running process."""
+"""Describe this machine to LLVM, and load object code into the running process.
+
+Both jobs need only llvmlite, not numba. Even llvmlite is imported late, inside the functions, so that
+--no-compile works on a machine where it cannot be loaded.
+"""
 
 import contextlib
 import ctypes
@@ -18,15 +22,19 @@ _SignalHandler = ctypes.CFUNCTYPE(None, ctypes.c_int)
 
 def cannot_load(cause: object) -> EnvironmentFailure:
     """Return the error for a machine on which compiled code does not work."""
+    machine = f"{platform.system()}, {platform.machine()}"
     return EnvironmentFailure(
-        f"Compiled code cannot be loaded on this machine ({platform.system()}, {platform.machine()}): {cause}. "
+        f"Compiled code cannot be loaded on this machine ({machine}): {cause}. "
         "Add --no-compile to play a few games without it, and please report this."
     )
 
 
 @functools.cache
 def processor() -> tuple[str, str, str]:
-    """Return LLVM's target triple, processor name and processor features. numba's overrides are obeyed."""
+    """Return LLVM's target triple, processor name and processor features.
+
+    NUMBA_CPU_NAME and NUMBA_CPU_FEATURES override the last two, as they do in numba.
+    """
     try:
         import llvmlite.binding as llvm
 
@@ -49,13 +57,12 @@ def code_layout(triple: str) -> tuple[str, str, str]:
     if not triple.startswith("x86"):
         return triple, "default", "jitdefault"
     if "apple" in triple:
-        return (
-            triple,
-            "static",
-            "jitdefault",
-        )  # These are numba's own settings, which are known to load there.
-    # The small code model is faster. LLVM's loader mishandles Windows' own object format, so ELF is used there too.
-    return f"{triple}-elf" if "windows" in triple else triple, "pic", "small"
+        # These are numba's own settings, which are known to load there.
+        return triple, "static", "jitdefault"
+    if "windows" in triple:
+        # LLVM's loader mishandles Windows' own object format, so ELF is used there too.
+        triple += "-elf"
+    return triple, "pic", "small"  # The small code model is faster than the default one.
 
 
 def target_machine() -> Any:
@@ -87,6 +94,7 @@ def load_object(code: bytes, symbol: str) -> int:
 
 @functools.cache
 def _execution_engine() -> Any:
+    """Return the LLVM engine that holds all loaded code, for as long as the process lives."""
     machine = target_machine()
     import llvmlite.binding as llvm
 
@@ -98,8 +106,8 @@ def _execution_engine() -> Any:
 def _explaining_crashes() -> Iterator[None]:
     """End the process with a plain message if LLVM aborts within this block.
 
-    LLVM reports a failure to load by calling `abort`, from which no exception can be raised. Python's own signal
-    handlers run too late for that, so this one is installed through the C library.
+    LLVM reports a failure to load by calling `abort`, from which no exception can be raised. Python's own
+    signal handlers run too late for that, so this one is installed through the C library.
     """
     message = f"Error: {cannot_load('the loader stopped')}\n".encode()
 
@@ -107,9 +115,9 @@ def _explaining_crashes() -> Iterator[None]:
         os.write(2, message)
         os._exit(_BAD_INPUT_EXIT_CODE)
 
-    install: Callable[[int, Any], Any] = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)(
-        ("signal", ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None))
-    )
+    c_library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
+    signal_prototype = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
+    install: Callable[[int, Any], Any] = signal_prototype(("signal", c_library))
     handler = _SignalHandler(explain)
     previous = {number: install(number, handler) for number in (signal.SIGABRT, signal.SIGSEGV)}
     try:

@@ -1,4 +1,8 @@
-"""Small immutable objects that compiled code keeps in registers, and hints for the compiler."""
+"""Define `Value`, the base of small immutable objects that compiled code keeps in registers.
+
+This module also has the decorators `inline`, `outline` and `cold`. They tell the compiler how to place a
+function's code, and have no effect in the interpreter.
+"""
 
 import dataclasses
 import functools
@@ -10,14 +14,18 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class ValueClass(type):
-    """The type of `Value` classes, by which the compiler knows a call to one."""
+    """The metaclass of `Value`. By it the compiler knows that a call such as `Cards(...)` makes a value."""
 
 
 class Value(metaclass=ValueClass):
-    """Base of frozen dataclasses whose methods, properties and operators also work in compiled code.
+    """The base of frozen dataclasses whose methods, properties and operators also work in compiled code.
 
-    Fields are ints, bools, floats, values or blocks. A class with `__bool__`, `_head` and `_tail` can be
-    looped over.
+    A field is an int, a bool, a float, another value or a block. Compiled code calls the class's own methods
+    for `+`, `-`, `&`, `|`, `in`, `len` and truth, and it compares field by field for `==` and `!=`.
+
+    Compiled code can loop over a value that has three methods: `__bool__` says whether any item is left,
+    `_head` returns the first item, and `_tail` returns the value without that item. The interpreter needs
+    `__iter__` as well.
     """
 
     __slots__ = ()
@@ -25,7 +33,7 @@ class Value(metaclass=ValueClass):
 
 @functools.cache
 def value_fields(cls: type) -> dict[str, type]:
-    """The fields of a value class and their types, in order."""
+    """Return the name and type of each field of a value class, in order."""
     hints = typing.get_type_hints(cls)
     return {field.name: hints[field.name] for field in dataclasses.fields(cls)}
 
@@ -43,6 +51,6 @@ def outline(function: F) -> F:
 
 
 def cold(function: F) -> F:
-    """As `outline`, and lay its callers out for the case that it is not called."""
+    """Keep this function out of its callers, and optimise them for the case in which it is not called."""
     function.__dict__["inlining"] = "cold"
     return function

@@ -1,4 +1,18 @@
-"""The only code that touches numba's internals. Importing it teaches numba our classes and intrinsics."""
+"""Compile plain Python to an object file with numba and LLVM. No other package imports numba.
+
+numba works in two passes. Typing infers the type of every expression, and lowering then writes LLVM code for
+it. Importing this package extends both passes, through numba's registries:
+
+- `numba_types` gives numba a type for each of our classes.
+- `values`, `blocks`, `intrinsics` and `lanes` type and lower what the modules of the same names in
+  `simcore.jit` define.
+- `calls` types and lowers a call of a plain function, for which `lowering` translates that function.
+
+`linker` then joins the translated functions, which are `fragments`, and optimises them as one program.
+
+numba fixes the arguments of its callbacks. `context` is its typing or lowering context, `builder` writes LLVM
+instructions, `signature` holds the types of a call, and `values` are the LLVM values of the call's arguments.
+"""
 
 from simcore.jit.backend import blocks, intrinsics, lanes, values
 from simcore.jit.backend.linker import build, start_runtime

@@ -1,4 +1,8 @@
-"""Blocks and rows in compiled code: loads and stores at fixed offsets."""
+"""Type and lower blocks and rows.
+
+In compiled code a block or a row is a pointer to its first word, and a field is a load or a store at a fixed
+offset from it. `simcore.jit.blocks` defines the layout; `_load` and `_store` mirror its `_read` and `_write`.
+"""
 
 import operator
 from typing import Any
@@ -23,24 +27,30 @@ from numba.core.typing.templates import (
 from numba.core.typing.typeof import typeof_impl
 from numba.np.arrayobj import populate_array
 
-from simcore.jit.backend.diagnosis import unknown_name
-from simcore.jit.backend.functions import bound
-from simcore.jit.backend.numba_types import WORD, BlockType, RowType, numba_type
-from simcore.jit.backend.values import assemble
+from simcore.jit import numba_internals
+from simcore.jit.backend.diagnosis import spelling_hint
+from simcore.jit.backend.lowering import current_bindings
+from simcore.jit.backend.numba_types import WORD, WORD_BYTES, BlockType, RowType, numba_type
+from simcore.jit.backend.values import make_struct
 from simcore.jit.blocks import ArrayOf, Block, RowOf, width
 from simcore.jit.values import value_fields
 
-
-def _step(builder: Any, pointer: Any, words: int) -> Any:
-    return builder.gep(pointer, [WORD(words)], inbounds=True)
+# Loading and storing a field of any kind.
 
 
-def _is_in_place(kind: Any) -> bool:
+def _advance(builder: Any, pointer: Any, word_count: int) -> Any:
+    """Return the pointer that lies this many words further on."""
+    return builder.gep(pointer, [WORD(word_count)], inbounds=True)
+
+
+def _is_held_by_pointer(kind: Any) -> bool:
+    """Return whether a field is a row or a block, which compiled code points to and never loads."""
     return isinstance(kind, RowOf) or (isinstance(kind, type) and issubclass(kind, Block))
 
 
 def _load(context: Any, builder: Any, kind: Any, pointer: Any) -> Any:
-    if _is_in_place(kind):
+    """Return the LLVM value of the field at `pointer`."""
+    if _is_held_by_pointer(kind):
         return pointer
     if isinstance(kind, ArrayOf):
         return _load_array(context, builder, kind, pointer)
@@ -50,27 +60,31 @@ def _load(context: Any, builder: Any, kind: Any, pointer: Any) -> Any:
         return builder.icmp_unsigned("!=", builder.load(pointer), WORD(0))
     if kind is float:
         return builder.bitcast(builder.load(pointer), ir.DoubleType())
-    parts = []
-    for part in value_fields(kind).values():
-        parts.append(_load(context, builder, part, pointer))
-        pointer = _step(builder, pointer, width(part))
-    return assemble(context, builder, numba_type(kind), parts)
+    fields = []
+    for field_kind in value_fields(kind).values():
+        fields.append(_load(context, builder, field_kind, pointer))
+        pointer = _advance(builder, pointer, width(field_kind))
+    return make_struct(context, builder, numba_type(kind), fields)
 
 
 def _load_array(context: Any, builder: Any, kind: ArrayOf, pointer: Any) -> Any:
+    """Return a numba array over the address and shape at `pointer`. It borrows the memory from Python."""
     array = context.make_array(numba_type(kind))(context, builder)
-    shape = [builder.load(_step(builder, pointer, 1 + axis)) for axis in range(kind.ndim)]
-    strides = [WORD(np.dtype(kind.dtype).itemsize)]
+    shape = [builder.load(_advance(builder, pointer, 1 + axis)) for axis in range(kind.ndim)]
+    item_size = WORD(np.dtype(kind.dtype).itemsize)
+    # In C order, the last axis steps by one item, and each other axis by the whole of the axis after it.
+    strides = [item_size]
     for length in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], length))
     data = builder.inttoptr(builder.load(pointer), array.data.type)
-    populate_array(array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None)
-    return array._getvalue()
+    populate_array(array, data=data, shape=shape, strides=strides, itemsize=item_size, meminfo=None)
+    return numba_internals.struct_value(array)
 
 
 def _store(builder: Any, kind: Any, pointer: Any, value: Any) -> None:
-    if _is_in_place(kind):
-        cgutils.raw_memcpy(builder, pointer, value, WORD(width(kind)), 8)
+    """Copy an LLVM value into the field at `pointer`."""
+    if _is_held_by_pointer(kind):
+        cgutils.raw_memcpy(builder, pointer, value, WORD(width(kind)), WORD_BYTES)
     elif kind is int:
         builder.store(value, pointer)
     elif kind is bool:
@@ -78,55 +92,66 @@ def _store(builder: Any, kind: Any, pointer: Any, value: Any) -> None:
     elif kind is float:
         builder.store(builder.bitcast(value, WORD), pointer)
     else:
-        for index, part in enumerate(value_fields(kind).values()):
-            _store(builder, part, pointer, builder.extract_value(value, index))
-            pointer = _step(builder, pointer, width(part))
+        for index, field_kind in enumerate(value_fields(kind).values()):
+            _store(builder, field_kind, pointer, builder.extract_value(value, index))
+            pointer = _advance(builder, pointer, width(field_kind))
+
+
+# Blocks.
 
 
 @infer_getattr
 class _Fields(AttributeTemplate):
+    """Types `block.name`."""
+
     key = BlockType
 
-    def generic_resolve(self, kind: Any, name: str) -> Any:
-        if name not in kind.cls.layout:
-            raise errors.TypingError(f"{kind} has no '{name}'" + unknown_name(name, kind.cls.layout))
-        return numba_type(kind.cls.layout[name].kind, kind.cls.read_only)
+    def generic_resolve(self, block_type: Any, name: str) -> Any:
+        layout = block_type.cls.layout
+        if name not in layout:
+            raise errors.TypingError(f"{block_type} has no '{name}'" + spelling_hint(name, layout))
+        return numba_type(layout[name].kind, block_type.cls.read_only)
 
 
 @typeof_impl.register(Block)
 def _typeof_block(block: Block, context: Any) -> Any:
+    """Let code use a global block only if it is read-only, since its words are copied into the code."""
     return BlockType(type(block)) if block.read_only else None
 
 
 @lower_constant(BlockType)
-def _constant_block(context: Any, builder: Any, kind: Any, block: Block) -> Any:
+def _constant_block(context: Any, builder: Any, block_type: Any, block: Block) -> Any:
     words = block.words.tolist()
     constant = context.insert_unique_const(builder.module, "block", ir.ArrayType(WORD, len(words))(words))
     return builder.bitcast(constant, WORD.as_pointer())
 
 
 @lower_getattr_generic(BlockType)
-def _get_field(context: Any, builder: Any, kind: Any, block: Any, name: str) -> Any:
-    field = kind.cls.layout[name]
-    if (kind.cls, name) in bound:
-        return _constant_block(context, builder, kind, bound[kind.cls, name])
-    return _load(context, builder, field.kind, _step(builder, block, field.offset))
+def _get_field(context: Any, builder: Any, block_type: Any, block: Any, name: str) -> Any:
+    if (block_type.cls, name) in current_bindings:
+        return _constant_block(context, builder, block_type, current_bindings[block_type.cls, name])
+    field = block_type.cls.layout[name]
+    return _load(context, builder, field.kind, _advance(builder, block, field.offset))
 
 
 @lower_setattr_generic(BlockType)
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    (kind, given), (block, value) = signature.args, values
-    if kind.cls.read_only:
+    block_type, value_type = signature.args
+    block, value = values
+    if block_type.cls.read_only:
         raise errors.TypingError(f"'{name}' cannot be changed")
-    field = kind.cls.layout[name]
-    if not _is_in_place(field.kind):
-        value = context.cast(builder, value, given, numba_type(field.kind))
-    _store(builder, field.kind, _step(builder, block, field.offset), value)
+    field = block_type.cls.layout[name]
+    if not _is_held_by_pointer(field.kind):
+        value = context.cast(builder, value, value_type, numba_type(field.kind))
+    _store(builder, field.kind, _advance(builder, block, field.offset), value)
+
+
+# Rows.
 
 
 @lower_cast(RowType, RowType)
-def _copy_source(context: Any, builder: Any, source: RowType, target: RowType, row: Any) -> Any:
-    """A read-only row may be copied into a writable one."""
+def _cast_row(context: Any, builder: Any, source: RowType, target: RowType, row: Any) -> Any:
+    """Allow a read-only row to be copied into a writable row of the same items and length."""
     if source.kind != target.kind:
         raise errors.TypingError(f"a {source} cannot be copied into a {target}")
     return row
@@ -134,22 +159,30 @@ def _copy_source(context: Any, builder: Any, source: RowType, target: RowType, r
 
 @infer_global(operator.getitem)
 class _GetItem(AbstractTemplate):
-    def generic(self, given: Any, keywords: Any) -> Any:
-        if isinstance(given[0], RowType) and isinstance(given[1], types.Integer):
-            return Signature(numba_type(given[0].kind.item), (given[0], types.int64), None)
+    """Types `row[index]`."""
+
+    def generic(self, operands: Any, keywords: Any) -> Any:
+        row, index = operands
+        if isinstance(row, RowType) and isinstance(index, types.Integer):
+            return Signature(numba_type(row.kind.item), (row, types.int64), None)
         return None
 
 
 @infer_global(operator.setitem)
 class _SetItem(AbstractTemplate):
-    def generic(self, given: Any, keywords: Any) -> Any:
-        if isinstance(given[0], RowType) and isinstance(given[1], types.Integer) and not given[0].read_only:
-            return Signature(types.none, (given[0], types.int64, numba_type(given[0].kind.item)), None)
+    """Types `row[index] = item`."""
+
+    def generic(self, operands: Any, keywords: Any) -> Any:
+        row, index, _item = operands
+        if isinstance(row, RowType) and isinstance(index, types.Integer) and not row.read_only:
+            return Signature(types.none, (row, types.int64, numba_type(row.kind.item)), None)
         return None
 
 
-def _item(context: Any, builder: Any, kind: RowOf, row: Any, index: Any) -> Any:
+def _item_pointer(context: Any, builder: Any, kind: RowOf, row: Any, index: Any) -> Any:
+    """Return the pointer to one item of a row, after a check of the index if this function has checks."""
     if context.enable_boundscheck:
+        # Read as unsigned, a negative index is huge, so one comparison checks both ends.
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, WORD(kind.length))):
             context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
     return builder.gep(row, [builder.mul(index, WORD(width(kind.item)))], inbounds=True)
@@ -158,11 +191,13 @@ def _item(context: Any, builder: Any, kind: RowOf, row: Any, index: Any) -> Any:
 @lower_builtin(operator.getitem, RowType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind = signature.args[0].kind
-    return _load(context, builder, kind.item, _item(context, builder, kind, *values))
+    row, index = values
+    return _load(context, builder, kind.item, _item_pointer(context, builder, kind, row, index))
 
 
 @lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind = signature.args[0].kind
-    _store(builder, kind.item, _item(context, builder, kind, *values[:2]), values[2])
+    row, index, item = values
+    _store(builder, kind.item, _item_pointer(context, builder, kind, row, index), item)
     return context.get_dummy_value()

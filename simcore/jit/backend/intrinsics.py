@@ -1,4 +1,4 @@
-"""The machine code of `simcore.jit.intrinsics`."""
+"""Type and lower the functions of `simcore.jit.intrinsics`, whose docstrings say what each one does."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,22 +7,28 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
-from simcore.jit import intrinsics as twins
-from simcore.jit.backend.functions import emit_native_call
-from simcore.jit.backend.numba_types import WORD, BlockType, numba_type
+from simcore.jit import intrinsics as reference
+from simcore.jit.backend.calls import emit_native_call
+from simcore.jit.backend.numba_types import WORD, WORD_BYTES, BlockType, numba_type
 
 _DOUBLE_WORD = ir.IntType(128)
 
 
-def _on_words(twin: Callable[..., Any], emit: Callable[..., Any], returns: Any = types.int64) -> None:
-    arity = twin.__code__.co_argcount
-    signature = returns(*[types.int64] * arity)
+def _define_on_words(
+    function: Callable[..., Any], emit: Callable[..., Any], returns: Any = types.int64
+) -> None:
+    """Define an intrinsic whose arguments are all ints. `emit(builder, *words)` writes its instructions."""
+    argument_count = function.__code__.co_argcount
+    argument_types = [types.int64] * argument_count
+    signature = returns(*argument_types)
+    # numba reads the parameters of the typing function, so it cannot take `*arguments`.
     typers = {1: lambda a: signature, 2: lambda a, b: signature, 3: lambda a, b, c: signature}
-    type_callable(twin)(lambda context: typers[arity])
+    type_callable(function)(lambda context: typers[argument_count])
 
-    @lower_builtin(twin, *[types.int64] * arity)
+    @lower_builtin(function, *argument_types)
     def lowered(context: Any, builder: Any, signature: Any, words: Any) -> Any:
-        return emit(builder, *words) or context.get_dummy_value()
+        result = emit(builder, *words)
+        return context.get_dummy_value() if result is None else result
 
 
 def _mul_high(builder: Any, a: Any, b: Any) -> Any:
@@ -30,54 +36,75 @@ def _mul_high(builder: Any, a: Any, b: Any) -> Any:
     return builder.trunc(builder.lshr(product, _DOUBLE_WORD(64)), WORD)
 
 
+def _trailing_zeros(builder: Any, word: Any) -> Any:
+    return builder.cttz(word, cgutils.false_bit)  # The flag says that a word of zero is allowed.
+
+
+def _leading_zeros(builder: Any, word: Any) -> Any:
+    return builder.ctlz(word, cgutils.false_bit)
+
+
 def _clear_bytes(builder: Any, address: Any, count: Any) -> None:
     cgutils.memset(builder, builder.inttoptr(address, cgutils.voidptr_t), count, 0)
 
 
 def _copy_bytes(builder: Any, target: Any, source: Any, count: Any) -> None:
-    cgutils.raw_memcpy(
-        builder, *(builder.inttoptr(address, cgutils.voidptr_t) for address in (target, source)), count, 1
-    )
+    target_pointer = builder.inttoptr(target, cgutils.voidptr_t)
+    source_pointer = builder.inttoptr(source, cgutils.voidptr_t)
+    cgutils.raw_memcpy(builder, target_pointer, source_pointer, count, itemsize=1)
 
 
-_on_words(twins.copy_bytes, _copy_bytes, types.none)
-_on_words(twins.wrapping_add, ir.IRBuilder.add)
-_on_words(twins.wrapping_sub, ir.IRBuilder.sub)
-_on_words(twins.wrapping_mul, ir.IRBuilder.mul)
-_on_words(twins.mul_high, _mul_high)
-_on_words(twins.shift_right, ir.IRBuilder.lshr)
-_on_words(twins.popcount, ir.IRBuilder.ctpop)
-_on_words(twins.trailing_zeros, lambda builder, word: builder.cttz(word, cgutils.false_bit))
-_on_words(twins.leading_zeros, lambda builder, word: builder.ctlz(word, cgutils.false_bit))
-_on_words(twins.clear_bytes, _clear_bytes, types.none)
-_on_words(twins.when_interpreted, lambda builder, word: cgutils.false_bit, types.boolean)
-
-type_callable(twins.clear)(lambda context: lambda block: types.none)
-type_callable(twins.call_at)(
-    lambda context: lambda returns, code, data, first, second: numba_type(returns.target)
-)
+_define_on_words(reference.wrapping_add, ir.IRBuilder.add)
+_define_on_words(reference.wrapping_sub, ir.IRBuilder.sub)
+_define_on_words(reference.wrapping_mul, ir.IRBuilder.mul)
+_define_on_words(reference.mul_high, _mul_high)
+_define_on_words(reference.shift_right, ir.IRBuilder.lshr)
+_define_on_words(reference.popcount, ir.IRBuilder.ctpop)
+_define_on_words(reference.trailing_zeros, _trailing_zeros)
+_define_on_words(reference.leading_zeros, _leading_zeros)
+_define_on_words(reference.clear_bytes, _clear_bytes, types.none)
+_define_on_words(reference.copy_bytes, _copy_bytes, types.none)
+_define_on_words(reference.when_interpreted, lambda builder, condition: cgutils.false_bit, types.boolean)
 
 
-type_callable(twins.block_at)(lambda context: lambda like, data: like)
+@type_callable(reference.clear)
+def _type_clear(context: Any) -> Any:
+    return lambda block: types.none
 
 
-@lower_builtin(twins.block_at, BlockType, types.int64)
-def _block_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.inttoptr(values[1], WORD.as_pointer())
-
-
-@lower_builtin(twins.clear, BlockType)
+@lower_builtin(reference.clear, BlockType)
 def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    cgutils.memset(builder, values[0], WORD(8 * signature.args[0].cls.word_count), 0)
+    size = WORD_BYTES * signature.args[0].cls.word_count
+    cgutils.memset(builder, values[0], WORD(size), 0)
     return context.get_dummy_value()
 
 
-@lower_builtin(twins.call_at, types.Any, types.int64, types.int64, types.Any, types.Any)
+@type_callable(reference.block_at)
+def _type_block_at(context: Any) -> Any:
+    return lambda like, data: like
+
+
+@lower_builtin(reference.block_at, BlockType, types.int64)
+def _block_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    _like, address = values
+    return builder.inttoptr(address, WORD.as_pointer())
+
+
+@type_callable(reference.call_at)
+def _type_call_at(context: Any) -> Any:
+    # `returns` is the type of a value class's constructor, and its `target` is that class.
+    return lambda returns, code, data, first, second: numba_type(returns.target)
+
+
+@lower_builtin(reference.call_at, types.Any, types.int64, types.int64, types.Any, types.Any)
 def _call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """Calls by numba's own convention, which passes exceptions on; a C call would swallow them."""
-    _, code, data, *arguments = values
-    kinds = [*map(types.unliteral, signature.args[3:]), types.CPointer(types.int64)]
-    prototype = context.call_conv.get_function_type(signature.return_type, kinds)
+    """Write a call by numba's own convention, which passes exceptions on. A C call would swallow them."""
+    _returns, code, data, first, second = values
+    *_, first_type, second_type = signature.args
+    argument_types = [types.unliteral(first_type), types.unliteral(second_type), types.CPointer(types.int64)]
+    prototype = context.call_conv.get_function_type(signature.return_type, argument_types)
     function = builder.inttoptr(code, prototype.as_pointer())
-    arguments.append(builder.inttoptr(data, WORD.as_pointer()))
-    return emit_native_call(context, builder, function, signature.return_type, kinds, arguments)
+    block = builder.inttoptr(data, WORD.as_pointer())
+    return emit_native_call(
+        context, builder, function, signature.return_type, argument_types, [first, second, block]
+    )

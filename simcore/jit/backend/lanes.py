@@ -1,7 +1,12 @@
-"""The machine code of `simcore.jit.lanes`: LLVM's portable vectors, which it fits to the processor."""
+"""Type and lower the functions of `simcore.jit.lanes`, whose docstrings say what each one does.
+
+A vector becomes one of LLVM's portable vectors, which LLVM splits to fit the processor's registers. Each
+operation has a typer, which returns the type of the result or None if the arguments do not suit, and an
+emitter, which writes the instructions.
+"""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -9,185 +14,261 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, Signature, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-from simcore.jit import lanes as twins
+from simcore.jit import lanes as reference
 from simcore.jit.backend.numba_types import WORD
 
-_INDEX = ir.IntType(32)
-_ITEMS = {types.int16: ir.IntType(16), types.float32: ir.FloatType()}
+_INT32 = ir.IntType(32)
+_LLVM_ITEM_TYPES = {types.int16: ir.IntType(16), types.float32: ir.FloatType()}
+_TABLE_ALIGNMENT = 2  # A table is only known to be aligned for its items, the smallest of which is int16.
+_MAX_INPUTS = 128  # `times` keeps one bit for each pair of inputs, in a word.
 
 
 class VectorType(types.Type):
+    """The type of a vector of `width` lanes, each of the numba type `item`."""
+
     def __init__(self, item: Any, width: int) -> None:
-        self.item, self.width, self.is_float = item, width, item == types.float32
-        self.machine = ir.VectorType(_ITEMS[item], width)
+        self.item = item
+        self.width = width
+        self.is_float = item == types.float32
+        self.llvm_type = ir.VectorType(_LLVM_ITEM_TYPES[item], width)
         super().__init__(f"vector of {width} {item}")
 
 
 @register_model(VectorType)
-class _Registers(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: VectorType) -> None:
-        super().__init__(manager, kind, kind.machine)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector_type: VectorType) -> None:
+        super().__init__(manager, vector_type, vector_type.llvm_type)
 
 
-def _implements(twin: Any, typer: Callable[..., Any], *kinds: Any) -> Callable[[Callable[..., Any]], None]:
-    """`typer` gives the result's type from the arguments', which are instances of `kinds`; or None."""
+def _implements(
+    function: Any, typer: Callable[..., Any], *type_classes: Any
+) -> Callable[[Callable[..., Any]], None]:
+    """Return a decorator that registers an emitter for `function`, with its typer.
 
-    @infer_global(twin)
+    They apply to a call whose arguments' types are instances of `type_classes`.
+    """
+
+    @infer_global(function)
     class Template(AbstractTemplate):
         def generic(self, given: Any, keywords: Any) -> Any:
-            fits = len(given) == len(kinds) and all(map(isinstance, given, kinds))
+            fits = len(given) == len(type_classes) and all(map(isinstance, given, type_classes))
             returns = typer(*given) if fits else None
             return None if returns is None else Signature(returns, tuple(given), None)
 
     def register(emit: Callable[..., Any]) -> None:
-        lower_builtin(twin, *kinds)(
-            lambda context, builder, sign, values: emit(context, builder, sign, *values)
-        )
+        @lower_builtin(function, *type_classes)
+        def lowered(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return emit(context, builder, signature, *values)
 
     return register
 
 
-def _row_type(table: Any, rows: Any, width: Any) -> Any:
-    is_table = table.ndim == 2 and table.layout == "C" and table.dtype in _ITEMS
-    return VectorType(table.dtype, width.literal_value) if is_table else None
+def _select_lanes(builder: Any, vector: Any, lanes: Sequence[int]) -> Any:
+    """Return a vector of the given lanes of `vector`, in that order."""
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT32, len(lanes))(list(lanes)))
 
 
-def _places(context: Any, builder: Any, kind: Any, table: Any, rows: list[Any], row: Any) -> list[Any]:
-    """Pointers to these rows, with one check for them all. `row` is the machine's type for one."""
-    array = context.make_array(kind)(context, builder, table)
-    length, width = cgutils.unpack_tuple(builder, array.shape)
-    for is_wrong in (
-        builder.icmp_unsigned("!=", width, WORD(row.count)),
-        *(builder.icmp_unsigned(">=", number, length) for number in rows),
-    ):
-        with cgutils.if_unlikely(builder, is_wrong):
+def _broadcast(builder: Any, number: Any, like: Any) -> Any:
+    """Return a vector of the type of `like` that has `number` in every lane."""
+    in_first_lane = builder.insert_element(like, number, _INT32(0))
+    return _select_lanes(builder, in_first_lane, [0] * like.type.count)
+
+
+# Reading and writing rows.
+
+
+def _row_type(table: Any, width: int) -> VectorType | None:
+    """Return the type of a vector of `width` items of an array, or None if the array is not a table."""
+    is_table = table.ndim == 2 and table.layout == "C" and table.dtype in _LLVM_ITEM_TYPES
+    return VectorType(table.dtype, width) if is_table else None
+
+
+def _type_read(table: Any, rows: Any, width: Any) -> Any:
+    return _row_type(table, width.literal_value)
+
+
+def _type_put(table: Any, row: Any, vector: VectorType) -> Any:
+    return types.none if table.mutable and _row_type(table, vector.width) == vector else None
+
+
+def _row_pointers(
+    context: Any, builder: Any, table_type: Any, table: Any, rows: list[Any], llvm_row_type: Any
+) -> list[Any]:
+    """Return a pointer to each of these rows. The width and the rows are checked, even in trusted code."""
+    array = context.make_array(table_type)(context, builder, table)
+    row_count, table_width = cgutils.unpack_tuple(builder, array.shape)
+    width = WORD(llvm_row_type.count)
+    faults = [builder.icmp_unsigned("!=", table_width, width)]
+    faults += [builder.icmp_unsigned(">=", row, row_count) for row in rows]
+    for fault in faults:
+        with cgutils.if_unlikely(builder, fault):
             context.call_conv.return_user_exc(builder, IndexError, ("no such row",))
-    starts = (
-        builder.gep(array.data, [builder.mul(number, WORD(row.count))], inbounds=True) for number in rows
-    )
-    return [builder.bitcast(start, row.as_pointer()) for start in starts]
+    pointers = []
+    for row in rows:
+        first_item = builder.gep(array.data, [builder.mul(row, width)], inbounds=True)
+        pointers.append(builder.bitcast(first_item, llvm_row_type.as_pointer()))
+    return pointers
 
 
-def _load_sum(context: Any, builder: Any, sign: Any, table: Any, rows: list[Any], given: Any) -> Any:
-    kind, rows = sign.return_type, [context.cast(builder, row, given, types.int64) for row in rows]
-    places = _places(context, builder, sign.args[0], table, rows, kind.machine)
-    vector, *others = (builder.load(place, align=2) for place in places)
+def _load_sum(
+    context: Any, builder: Any, signature: Any, table: Any, rows: list[Any], index_type: Any
+) -> Any:
+    """Return the sum of the rows with these indices, which are of the numba type `index_type`."""
+    vector_type = signature.return_type
+    rows = [context.cast(builder, row, index_type, types.int64) for row in rows]
+    pointers = _row_pointers(context, builder, signature.args[0], table, rows, vector_type.llvm_type)
+    total, *others = (builder.load(pointer, align=_TABLE_ALIGNMENT) for pointer in pointers)
+    add = builder.fadd if vector_type.is_float else builder.add
     for other in others:
-        vector = builder.fadd(vector, other) if kind.is_float else builder.add(vector, other)
-    return vector
+        total = add(total, other)
+    return total
 
 
-@_implements(twins.get, _row_type, types.Array, types.Integer, types.IntegerLiteral)
-def _get(context: Any, builder: Any, sign: Any, table: Any, row: Any, width: Any) -> Any:
-    return _load_sum(context, builder, sign, table, [row], sign.args[1])
+@_implements(reference.get, _type_read, types.Array, types.Integer, types.IntegerLiteral)
+def _get(context: Any, builder: Any, signature: Any, table: Any, row: Any, width: Any) -> Any:
+    return _load_sum(context, builder, signature, table, [row], signature.args[1])
 
 
-@_implements(twins.sum_of, _row_type, types.Array, types.UniTuple, types.IntegerLiteral)
-def _sum_of(context: Any, builder: Any, sign: Any, table: Any, rows: Any, width: Any) -> Any:
-    return _load_sum(context, builder, sign, table, cgutils.unpack_tuple(builder, rows), sign.args[1].dtype)
+@_implements(reference.sum_of, _type_read, types.Array, types.UniTuple, types.IntegerLiteral)
+def _sum_of(context: Any, builder: Any, signature: Any, table: Any, rows: Any, width: Any) -> Any:
+    indices = cgutils.unpack_tuple(builder, rows)
+    return _load_sum(context, builder, signature, table, indices, signature.args[1].dtype)
 
 
-def _put_type(table: Any, row: Any, vector: VectorType) -> Any:
-    return (
-        types.none if table.mutable and _row_type(table, row, types.literal(vector.width)) == vector else None
-    )
-
-
-@_implements(twins.put, _put_type, types.Array, types.Integer, VectorType)
-def _put(context: Any, builder: Any, sign: Any, table: Any, row: Any, vector: Any) -> Any:
-    row = context.cast(builder, row, sign.args[1], types.int64)
-    builder.store(vector, _places(context, builder, sign.args[0], table, [row], vector.type)[0], align=2)
+@_implements(reference.put, _type_put, types.Array, types.Integer, VectorType)
+def _put(context: Any, builder: Any, signature: Any, table: Any, row: Any, vector: Any) -> Any:
+    table_type, index_type, _vector_type = signature.args
+    row = context.cast(builder, row, index_type, types.int64)
+    (pointer,) = _row_pointers(context, builder, table_type, table, [row], vector.type)
+    builder.store(vector, pointer, align=_TABLE_ALIGNMENT)
     return context.get_dummy_value()
 
 
-def _alike(first: VectorType, *others: Any) -> Any:
-    return first if all(other == first or isinstance(other, types.Number) for other in others) else None
+# Operations that go lane by lane.
 
 
-def _floats(first: VectorType, *others: Any) -> Any:
-    return _alike(first, *others) if first.is_float else None
+def _type_lanewise(first: VectorType, *others: Any) -> Any:
+    """Return the type of the first operand, if each other one is a number or a vector of that type."""
+    fits = all(other == first or isinstance(other, types.Number) for other in others)
+    return first if fits else None
 
 
-def _pick(builder: Any, vector: Any, places: Any) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(places))(list(places)))
+def _type_lanewise_floats(first: VectorType, *others: Any) -> Any:
+    return _type_lanewise(first, *others) if first.is_float else None
 
 
-def _arithmetic(name: str, on_ints: str | None, on_floats: str) -> None:
-    def emit(context: Any, builder: Any, sign: Any, first: Any, second: Any) -> Any:
-        kind = sign.return_type
-        if sign.args[1] != kind:
-            number = context.cast(builder, second, sign.args[1], kind.item)
-            second = _pick(builder, builder.insert_element(first, number, _INDEX(0)), [0] * kind.width)
-        return getattr(builder, on_floats if kind.is_float else str(on_ints))(first, second)
+def _define_arithmetic(name: str, on_ints: Any, on_floats: Any) -> None:
+    """Define `operator.<name>` and its in-place form by the builder's methods for ints and for floats.
 
+    If `on_ints` is None, only vectors of floats have the operator.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, left: Any, right: Any) -> Any:
+        vector_type, right_type = signature.args
+        if right_type != vector_type:
+            number = context.cast(builder, right, right_type, vector_type.item)
+            right = _broadcast(builder, number, like=left)
+        instruction = on_floats if vector_type.is_float else on_ints
+        return instruction(builder, left, right)
+
+    typer = _type_lanewise if on_ints else _type_lanewise_floats
     for operation in (getattr(operator, name), getattr(operator, f"i{name}")):
-        for other in (VectorType, types.Number):
-            _implements(operation, _alike if on_ints else _floats, VectorType, other)(emit)
+        for right_class in (VectorType, types.Number):
+            _implements(operation, typer, VectorType, right_class)(emit)
 
 
-_arithmetic("add", "add", "fadd")
-_arithmetic("sub", "sub", "fsub")
-_arithmetic("mul", "mul", "fmul")
-_arithmetic("truediv", None, "fdiv")
+_define_arithmetic("add", ir.IRBuilder.add, ir.IRBuilder.fadd)
+_define_arithmetic("sub", ir.IRBuilder.sub, ir.IRBuilder.fsub)
+_define_arithmetic("mul", ir.IRBuilder.mul, ir.IRBuilder.fmul)
+_define_arithmetic("truediv", None, ir.IRBuilder.fdiv)
 
 
-def _above(builder: Any, kind: VectorType, first: Any, second: Any) -> Any:
-    return (builder.fcmp_ordered if kind.is_float else builder.icmp_signed)(">", first, second)
+def _is_above(builder: Any, vector_type: VectorType, first: Any, second: Any) -> Any:
+    compare = builder.fcmp_ordered if vector_type.is_float else builder.icmp_signed
+    return compare(">", first, second)
 
 
-@_implements(twins.maximum, _alike, VectorType, VectorType)
-def _maximum(context: Any, builder: Any, sign: Any, first: Any, second: Any) -> Any:
-    return builder.select(_above(builder, sign.return_type, first, second), first, second)
+@_implements(reference.maximum, _type_lanewise, VectorType, VectorType)
+def _maximum(context: Any, builder: Any, signature: Any, first: Any, second: Any) -> Any:
+    return builder.select(_is_above(builder, signature.return_type, first, second), first, second)
 
 
-@_implements(twins.where_above, _alike, VectorType, VectorType, VectorType)
-def _where_above(context: Any, builder: Any, sign: Any, first: Any, second: Any, vector: Any) -> Any:
-    return builder.select(_above(builder, sign.return_type, first, second), vector, vector.type(None))
+@_implements(reference.where_above, _type_lanewise, VectorType, VectorType, VectorType)
+def _where_above(context: Any, builder: Any, signature: Any, first: Any, second: Any, vector: Any) -> Any:
+    zeros = vector.type(None)
+    return builder.select(_is_above(builder, signature.return_type, first, second), vector, zeros)
 
 
-@_implements(twins.sqrt, _floats, VectorType)
-def _sqrt(context: Any, builder: Any, sign: Any, vector: Any) -> Any:
-    prototype, name = ir.FunctionType(vector.type, [vector.type]), f"llvm.sqrt.v{vector.type.count}f32"
-    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), [vector])
+@_implements(reference.sqrt, _type_lanewise_floats, VectorType)
+def _sqrt(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
+    prototype = ir.FunctionType(vector.type, [vector.type])
+    function = cgutils.get_or_insert_function(builder.module, prototype, f"llvm.sqrt.v{vector.type.count}f32")
+    return builder.call(function, [vector])
 
 
-@_implements(twins.total, lambda vector: types.float64 if vector.is_float else None, VectorType)
-def _total(context: Any, builder: Any, sign: Any, vector: Any) -> Any:
-    while (half := vector.type.count // 2) > 0:
-        vector = builder.fadd(
-            _pick(builder, vector, range(half)), _pick(builder, vector, range(half, 2 * half))
-        )
-    return builder.fpext(builder.extract_element(vector, _INDEX(0)), ir.DoubleType())
+# Operations that combine lanes.
 
 
-def _times_type(vector: VectorType, pairs: Any, width: Any) -> Any:
-    fits = (
-        not vector.is_float
-        and vector.width <= 128
-        and _row_type(pairs, None, types.literal(vector.width)) == vector
-    )
-    return VectorType(types.float32, width.literal_value) if fits else None
+def _type_total(vector: VectorType) -> Any:
+    return types.float64 if vector.is_float else None
 
 
-@_implements(twins.times, _times_type, VectorType, types.Array, types.IntegerLiteral)
-def _times(context: Any, builder: Any, sign: Any, vector: Any, pairs: Any, _: Any) -> Any:
-    """Written in the shape that LLVM knows as one multiply-and-add of pairs. A pair of zeros is skipped."""
-    width, count = sign.return_type.width, vector.type.count // 2
-    row, wide = ir.VectorType(vector.type.element, 2 * width), ir.VectorType(_INDEX, 2 * width)
-    _, first = _places(context, builder, sign.args[1], pairs, [WORD(count - 1), WORD(0)], row)
-    by_pair, mask = builder.bitcast(vector, ir.VectorType(_INDEX, count)), ir.IntType(count)
-    inputs = builder.bitcast(cgutils.alloca_once_value(builder, by_pair), _INDEX.as_pointer())
-    sums = cgutils.alloca_once_value(builder, ir.VectorType(_INDEX, width)(None))
-    live = builder.bitcast(builder.icmp_unsigned("!=", by_pair, by_pair.type(None)), mask)
-    left = cgutils.alloca_once_value(builder, live)
-    with cgutils.for_range(builder, builder.zext(builder.ctpop(live), WORD)):
-        bits = builder.load(left)
+@_implements(reference.total, _type_total, VectorType)
+def _total(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
+    while vector.type.count > 1:
+        half = vector.type.count // 2
+        lower = _select_lanes(builder, vector, range(half))
+        upper = _select_lanes(builder, vector, range(half, 2 * half))
+        vector = builder.fadd(lower, upper)
+    return builder.fpext(builder.extract_element(vector, _INT32(0)), ir.DoubleType())
+
+
+def _type_times(vector: VectorType, pairs: Any, width: Any) -> Any:
+    if vector.is_float or vector.width > _MAX_INPUTS or _row_type(pairs, vector.width) != vector:
+        return None
+    return VectorType(types.float32, width.literal_value)
+
+
+@_implements(reference.times, _type_times, VectorType, types.Array, types.IntegerLiteral)
+def _times(context: Any, builder: Any, signature: Any, vector: Any, pairs: Any, width: Any) -> Any:
+    """Write a loop that adds the products of one pair of inputs at a time, and skips each pair of zeros."""
+    output_count = signature.return_type.width
+    pair_count = vector.type.count // 2
+    llvm_row_type = ir.VectorType(vector.type.element, 2 * output_count)
+    # Asking for the last row checks that all the rows exist.
+    last_and_first = [WORD(pair_count - 1), WORD(0)]
+    _, first_row = _row_pointers(context, builder, signature.args[1], pairs, last_and_first, llvm_row_type)
+
+    # Two neighbouring int16 inputs are handled as one int32.
+    input_pairs = builder.bitcast(vector, ir.VectorType(_INT32, pair_count))
+    first_pair = builder.bitcast(cgutils.alloca_once_value(builder, input_pairs), _INT32.as_pointer())
+    sums = cgutils.alloca_once_value(builder, ir.VectorType(_INT32, output_count)(None))
+
+    # Bit i of the mask is set if pair i is not zero.
+    mask_type = ir.IntType(pair_count)
+    mask = builder.bitcast(builder.icmp_unsigned("!=", input_pairs, input_pairs.type(None)), mask_type)
+    remaining = cgutils.alloca_once_value(builder, mask)
+    with cgutils.for_range(builder, builder.zext(builder.ctpop(mask), WORD)):
+        bits = builder.load(remaining)
         index = builder.zext(builder.cttz(bits, cgutils.true_bit), WORD)
-        builder.store(builder.and_(bits, builder.sub(bits, mask(1))), left)
-        pair = builder.load(builder.gep(inputs, [index]))
-        spread = _pick(builder, builder.insert_element(builder.load(sums), pair, _INDEX(0)), [0] * width)
-        weights = builder.load(builder.gep(first, [index]), align=2)
-        products = builder.mul(builder.sext(builder.bitcast(spread, row), wide), builder.sext(weights, wide))
-        both = builder.add(*(_pick(builder, products, range(odd, 2 * width, 2)) for odd in (0, 1)))
-        builder.store(builder.add(builder.load(sums), both), sums)
-    return builder.sitofp(builder.load(sums), sign.return_type.machine)
+        # `bits & (bits - 1)` clears the lowest set bit: 0b0110 & 0b0101 == 0b0100.
+        builder.store(builder.and_(bits, builder.sub(bits, mask_type(1))), remaining)
+        pair = builder.load(builder.gep(first_pair, [index]))
+        repeated_pair = _broadcast(builder, pair, like=builder.load(sums))
+        weights = builder.load(builder.gep(first_row, [index]), align=_TABLE_ALIGNMENT)
+        products = _multiply_and_add_pairs(builder, builder.bitcast(repeated_pair, llvm_row_type), weights)
+        builder.store(builder.add(builder.load(sums), products), sums)
+    return builder.sitofp(builder.load(sums), signature.return_type.llvm_type)
+
+
+def _multiply_and_add_pairs(builder: Any, inputs: Any, weights: Any) -> Any:
+    """Multiply two int16 vectors lane by lane in 32 bits, and return the sum of each two neighbouring lanes.
+
+    Keep this shape: LLVM recognises it as one instruction, which is `pmaddwd` on x86.
+    """
+    count = inputs.type.count
+    wide_type = ir.VectorType(_INT32, count)
+    products = builder.mul(builder.sext(inputs, wide_type), builder.sext(weights, wide_type))
+    even_lanes = _select_lanes(builder, products, range(0, count, 2))
+    odd_lanes = _select_lanes(builder, products, range(1, count, 2))
+    return builder.add(even_lanes, odd_lanes)

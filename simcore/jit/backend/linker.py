@@ -1,4 +1,4 @@
-"""Joins a function and all that it calls into one optimised object file."""
+"""Join a function and all that it calls into one program, optimise it, and emit it as an object file."""
 
 import warnings
 from typing import Any
@@ -9,63 +9,105 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from simcore.jit.backend.diagnosis import readable
+from simcore.jit import numba_internals
+from simcore.jit.backend import x86
+from simcore.jit.backend.diagnosis import with_python_type_names
 from simcore.jit.backend.fragments import Fragment
-from simcore.jit.backend.functions import accepting_plain_functions, lower, plain
-from simcore.jit.backend.numba_types import numba_type
-from simcore.jit.backend.x86 import IS_X86, with_masks_in_memory
+from simcore.jit.backend.lowering import lower, our_compilation
+from simcore.jit.backend.numba_types import numba_type, widened
 from simcore.jit.jobs import CompileError, ExpectedSignature, Job
 
 
 def start_runtime() -> None:
-    """Load numba's support code, which arrays and some of `math` need."""
+    """Load numba's support code, which allocating an array and some functions of `math` need."""
     cpu_target.typing_context.refresh()
     cpu_target.target_context.refresh()
     rtsys.initialize(cpu_target.target_context)
 
 
 def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
-    """The object code, which exports only `symbol`, and whether it needs `start_runtime`."""
-    with global_compiler_lock, accepting_plain_functions(job.bindings), warnings.catch_warnings():
+    """Compile a job for an LLVM target machine.
+
+    Return the object code, in which the job's function is named `symbol`, and whether `start_runtime` must be
+    called before that code is loaded.
+    """
+    with global_compiler_lock, our_compilation(job.bindings), warnings.catch_warnings():
         warnings.simplefilter("ignore", errors.NumbaWarning)
         start_runtime()
-        for promise in job.promises:
-            _hold_to(promise)
-        module = _link(lower(job.function, tuple(map(numba_type, job.arguments))).library, symbol)
-        if any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables):
-            cause = "a global array is too large to compile in; declare it in Params with Array(...)"
-            raise CompileError(cause, [])
-        for _ in range(2):  # Reference counts can be pruned only once they have been inlined together.
-            tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-            # Our loops run over a few seats or ranks, where these only add code.
-            tuning.loop_vectorization = tuning.loop_interleaving = tuning.slp_vectorization = False
-            tuning.loop_unrolling = bool(job.bindings)  # Only then are their lengths known.
-            builder = llvm.create_pass_builder(target, tuning)
-            passes = builder.getModulePassManager()
-            passes.add_refprune_pass()
-            passes.run(module, builder)
-            if not any(part.name == "NRT_decref" for part in module.functions):
-                break
-        parts = [*module.functions, *module.global_variables]
-        needs_runtime = any(part.is_declaration and not part.name.startswith("llvm.") for part in parts)
-        return target.emit_object(with_masks_in_memory(module) if IS_X86 else module), needs_runtime
+        for expected in job.expected_signatures:
+            _check_signature(expected)
+        entry = lower(job.function, tuple(map(numba_type, job.arguments))).library
+        module = _link(entry, symbol)
+        _refuse_large_globals(module)
+
+        # The lengths of our loops are known only in specialised code, where the rules are constants.
+        unrolls_loops = bool(job.bindings)
+        with x86.tuned_llvm_options(unrolls_loops):
+            _optimise(module, target, unrolls_loops)
+            needs_runtime = _needs_runtime(module)
+            if x86.IS_X86:
+                x86.reserve_room_for_loader(module, symbol)
+                module = x86.with_masks_in_memory(module)
+            return target.emit_object(module), needs_runtime
 
 
-def _hold_to(promise: ExpectedSignature) -> None:
-    result = lower(promise.function, tuple(map(numba_type, promise.arguments)))
-    returns = plain(result.signature.return_type)
-    if returns != numba_type(promise.returns):
-        code = promise.function.__code__
-        cause = f"{code.co_name} must always return {promise.returns.__name__}, but it returns {returns}"
+def _check_signature(expected: ExpectedSignature) -> None:
+    """Raise `CompileError` unless a function compiles and returns the expected type."""
+    lowered = lower(expected.function, tuple(map(numba_type, expected.arguments)))
+    returns = widened(lowered.signature.return_type)
+    if returns != numba_type(expected.returns):
+        code = expected.function.__code__
+        cause = f"{code.co_name} must always return {expected.returns.__name__}, but it returns {returns}"
         if "none" in str(returns).lower() or "Optional" in str(returns):
             cause += "; end every path with a return"
-        raise CompileError(readable(cause), [(code.co_filename, code.co_firstlineno)])
+        raise CompileError(with_python_type_names(cause), [(code.co_filename, code.co_firstlineno)])
+
+
+def _functions_and_variables(module: Any) -> list[Any]:
+    return [*module.functions, *module.global_variables]
 
 
 def _link(entry: Fragment, symbol: str) -> Any:
+    """Return the whole program as one module. Only the entry is exported, so LLVM may drop the rest."""
     module = entry.linked()
     module.get_function(entry.symbol).name = symbol
-    for part in [*module.functions, *module.global_variables]:
-        if not part.is_declaration and part.name != symbol:
-            part.linkage = "internal"
+    for item in _functions_and_variables(module):
+        if not item.is_declaration and item.name != symbol:
+            item.linkage = "internal"
     return module
+
+
+def _refuse_large_globals(module: Any) -> None:
+    """Raise `CompileError` if numba has used a global array's address, which a later run could not use."""
+    for variable in module.global_variables:
+        if variable.name.startswith(numba_internals.DYNAMIC_GLOBAL_PREFIX):
+            cause = "a global array is too large to compile in; declare it in Params with Array(...)"
+            raise CompileError(cause, [])
+
+
+def _optimise(module: Any, target: Any, unrolls_loops: bool) -> None:
+    """Optimise a module in place."""
+    _run_passes(module, target, unrolls_loops)
+    # Reference counting can be pruned only after inlining, and pruning it allows more optimisation.
+    if any(function.name == numba_internals.DECREF_FUNCTION for function in module.functions):
+        _run_passes(module, target, unrolls_loops)
+
+
+def _run_passes(module: Any, target: Any, unrolls_loops: bool) -> None:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    # Our loops run over a few seats or ranks, where these three only add code.
+    tuning.loop_vectorization = False
+    tuning.loop_interleaving = False
+    tuning.slp_vectorization = False
+    tuning.loop_unrolling = unrolls_loops
+    pass_builder = llvm.create_pass_builder(target, tuning)
+    passes = pass_builder.getModulePassManager()
+    passes.add_refprune_pass()
+    passes.run(module, pass_builder)
+
+
+def _needs_runtime(module: Any) -> bool:
+    """Return whether a module uses anything that it does not define, apart from LLVM's intrinsics."""
+    return any(
+        item.is_declaration and not item.name.startswith("llvm.") for item in _functions_and_variables(module)
+    )

@@ -1,4 +1,8 @@
-"""numba's types for our classes and functions, and how each is laid out."""
+"""Give numba a type for each of our classes and functions, and a data model for each type.
+
+A data model says how LLVM represents an object of the type. numba treats two types as the same if their `key`
+is, and shows a type's name in error messages.
+"""
 
 import functools
 from collections.abc import Callable
@@ -14,10 +18,11 @@ from simcore.jit.blocks import ArrayOf, Block, RowOf
 from simcore.jit.values import Value, value_fields
 
 WORD = ir.IntType(64)
+WORD_BYTES = 8
 
 
 class ClassType(types.Type):
-    """An instance of one of our classes."""
+    """The type of an instance of the Python class `cls`."""
 
     def __init__(self, cls: type) -> None:
         self.cls = cls
@@ -29,15 +34,15 @@ class ClassType(types.Type):
 
 
 class BlockType(ClassType):
-    pass
+    """The type of a `Block`."""
 
 
 class ValueType(ClassType):
-    pass
+    """The type of a `Value`."""
 
 
 class SequenceType(ValueType, types.IterableType):
-    """A value that can be looped over."""
+    """The type of a `Value` that can be looped over."""
 
     @property
     def iterator_type(self) -> "CursorType":
@@ -45,6 +50,8 @@ class SequenceType(ValueType, types.IterableType):
 
 
 class CursorType(types.SimpleIteratorType):
+    """The type of the iterator in a loop over a value. Its items have the type that `_head` returns."""
+
     def __init__(self, sequence: SequenceType) -> None:
         self.sequence = sequence
         item = sequence.cls._head.__annotations__["return"]  # type: ignore[attr-defined]
@@ -56,8 +63,11 @@ class CursorType(types.SimpleIteratorType):
 
 
 class RowType(types.Type):
+    """The type of a `Row`. It is `read_only` if it is a field of a read-only block."""
+
     def __init__(self, kind: RowOf, read_only: bool) -> None:
-        self.kind, self.read_only = kind, read_only
+        self.kind = kind
+        self.read_only = read_only
         super().__init__(f"row of {kind.length}")
 
     @property
@@ -66,10 +76,11 @@ class RowType(types.Type):
 
 
 class CallableType(types.Callable):
-    """Something to call. `receiver` is the type of `self`, for a bound method."""
+    """The type of one function or class, `target`. For a method, `receiver` is the type of `self`."""
 
     def __init__(self, target: Callable[..., Any], receiver: Any = None) -> None:
-        self.target, self.receiver = target, receiver
+        self.target = target
+        self.receiver = receiver
         super().__init__(f"{'method' if receiver else 'function'} {target.__name__}")
 
     @property
@@ -77,11 +88,13 @@ class CallableType(types.Callable):
         return self.target, self.receiver
 
     def get_call_signatures(self) -> tuple[tuple[()], bool]:
+        """Tell numba that there is no fixed list of signatures: each call is typed when it is met."""
         return (), True
 
 
 @functools.cache
 def numba_type(kind: Any, read_only: bool = False) -> Any:
+    """Return numba's type for the kind of a field or an argument. `read_only` matters only for a row."""
     if isinstance(kind, RowOf):
         return RowType(kind, read_only)
     if isinstance(kind, ArrayOf):
@@ -93,27 +106,45 @@ def numba_type(kind: Any, read_only: bool = False) -> Any:
     return {int: types.int64, bool: types.boolean, float: types.float64}[kind]
 
 
+def widened(argument_type: Any) -> Any:
+    """Return the type as which an argument is passed, so that a helper is not compiled for each kind of int.
+
+    A constant loses its literal type, and every integer type that fits becomes int64.
+    """
+    general = types.unliteral(argument_type)
+    fits_int64 = isinstance(general, types.Integer) and general != types.uint64
+    return types.int64 if fits_int64 else general
+
+
 @register_model(BlockType)
 @register_model(RowType)
-class _Pointer(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, WORD.as_pointer())
+class _PointerModel(models.PrimitiveModel):
+    """A block or a row is a pointer to its first word."""
+
+    def __init__(self, manager: Any, modelled: Any) -> None:
+        super().__init__(manager, modelled, WORD.as_pointer())
 
 
 @register_model(ValueType)
 @register_model(SequenceType)
-class _Fields(models.StructModel):
-    def __init__(self, manager: Any, kind: ValueType) -> None:
-        members = [(name, numba_type(field)) for name, field in value_fields(kind.cls).items()]
-        super().__init__(manager, kind, members)
+class _ValueModel(models.StructModel):
+    """A value is a structure of its fields."""
+
+    def __init__(self, manager: Any, modelled: ValueType) -> None:
+        members = [(name, numba_type(kind)) for name, kind in value_fields(modelled.cls).items()]
+        super().__init__(manager, modelled, members)
 
 
 @register_model(CursorType)
-class _Cursor(models.StructModel):
-    def __init__(self, manager: Any, kind: CursorType) -> None:
-        super().__init__(manager, kind, [("rest", types.EphemeralPointer(kind.sequence))])
+class _CursorModel(models.StructModel):
+    """An iterator points to a variable that holds the items that the loop has yet to visit."""
+
+    def __init__(self, manager: Any, modelled: CursorType) -> None:
+        super().__init__(manager, modelled, [("rest", types.EphemeralPointer(modelled.sequence))])
 
 
-def callable_model(manager: Any, kind: CallableType) -> Any:
-    """A bound method is its receiver; a function is known when compiling and needs no data."""
-    return manager.lookup(kind.receiver) if kind.receiver else models.OpaqueModel(manager, kind)
+def callable_model(manager: Any, modelled: CallableType) -> Any:
+    """Return the data model of a callable. A bound method holds its receiver; a function holds nothing."""
+    if modelled.receiver:
+        return manager.lookup(modelled.receiver)
+    return models.OpaqueModel(manager, modelled)

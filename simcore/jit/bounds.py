@@ -1,0 +1,35 @@
+"""Decide which functions are compiled with bounds checks.
+
+A strategy's code is always checked: a bad index or a division by zero raises an exception, as it would in
+Python. The engine's code is trusted, and for speed it is compiled without those checks. Setting
+CANASTA_SIM_CHECK_BOUNDS=1 turns the checks of indices on for trusted code too.
+"""
+
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+_SIMCORE_FOLDER = Path(__file__).resolve().parents[1]
+
+
+@functools.cache
+def checks_all_bounds() -> bool:
+    """Return whether trusted code is checked too. The switch is read once, so keys and code always agree."""
+    return os.environ.get("CANASTA_SIM_CHECK_BOUNDS", "0") not in ("", "0")
+
+
+def is_trusted(function: Callable[..., Any]) -> bool:
+    """Return whether a function is the engine's own: its file lies in `simcore`, and it is not a closure.
+
+    The name of its module is no evidence, since any module can have any name. Closures are left out because
+    they are made at run time, around a strategy's functions and data.
+    """
+    return not function.__closure__ and _lies_in_simcore(function.__code__.co_filename)
+
+
+@functools.cache
+def _lies_in_simcore(file: str) -> bool:
+    # A name such as "<string>" is no file, and must not count as one in the current folder.
+    return os.path.isfile(file) and Path(file).resolve().is_relative_to(_SIMCORE_FOLDER)
