@@ -1,4 +1,7 @@
-"""Each run is a new process, as a user's would be. The function is small, so compiling is quick."""
+"""The cache gives back machine code, and never stale code.
+
+Each run is a new process, as a user's would be. The function is small, so compiling is quick.
+"""
 
 import os
 import shutil
@@ -13,6 +16,7 @@ from simcore.jit import cache
 from simcore.jit.fingerprint import fingerprint
 from simcore.plugins.plugin import decider
 from simcore.plugins.strategy import load_strategy
+from tests.jit.support import run_python
 from tests.support import ROOT
 
 PROGRAM = """
@@ -27,6 +31,7 @@ PROGRAM = """
 
 @pytest.fixture
 def start(write, tmp_path):
+    """Return a function that starts a run, and returns a function that waits for what the run prints."""
     program = write("program.py", PROGRAM)
     write("helper.py", "STEP = 1\ndef more(x):\n    return x + STEP")
     plugin = write(
@@ -46,13 +51,13 @@ def start(write, tmp_path):
 
 
 def edit_unnoticed(path, old, new):
-    """Keeps the size and the time, which fools a .pyc file."""
+    """Edit a file but keep its size and modification time, which would fool a .pyc file."""
     stat = path.stat()
     path.write_text(path.read_text("utf-8").replace(old, new))
     os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
 
 
-def test_filling_at_once_then_damage_then_edits(start, tmp_path):
+def test_the_cache_survives_a_race_and_damage_and_notices_edits(start, tmp_path):
     both = [start(), start()]
     assert {finish().split()[0] for finish in both} == {"6"}
     assert start()() == "6 cached"
@@ -71,6 +76,18 @@ def test_an_edit_to_the_engine_is_compiled(start, tmp_path):
     packed = tmp_path / "simcore" / "cards" / "packed.py"
     packed.write_text(packed.read_text("utf-8").replace("return 5 * (fifths", "return 105 * (fifths"))
     assert start()() == "106 compiled"
+
+
+def test_code_that_calls_the_c_library_and_has_no_data_of_its_own_is_loaded(write, tmp_path):
+    """LLVM's loader aborts on such code, unless the compiler pads it."""
+    program = """
+        from simcore.jit import compiled, intrinsics
+        def clear(address: int, count: int) -> None:
+            intrinsics.clear_bytes(address, count)
+        compiled(clear)
+        print("loaded")
+    """
+    assert run_python(write("program.py", program), tmp_path) == "loaded"
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(start, write):
