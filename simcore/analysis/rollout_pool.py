@@ -1,17 +1,20 @@
-"""Runs rollouts on threads. Deal number n is the same for every move, and on any number of threads."""
+"""Run the rollouts of a position on threads.
+
+Rollout number n has the same hidden cards for every move and on any number of threads.
+"""
 
 import contextvars
 import functools
 import threading
-from collections.abc import Sequence
-from concurrent.futures import Executor
-from typing import Any
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
 
 import numpy as np
 
 from simcore.analysis import rollouts
 from simcore.analysis.rollouts import DRAW, ROLLOUTS_A_CALL, RolloutResult, Rollouts
-from simcore.cards.melds import Melds
+from simcore.cards.kinds import NO_CARD
+from simcore.cards.melds import NOTHING, Melds
 from simcore.engine.state import FAULT, Game, Move
 from simcore.errors import StrategyFailure
 from simcore.execution import failures
@@ -25,68 +28,85 @@ from simcore.text import printable
 from simcore.waiting import wait_for
 
 COLUMNS = tuple(RolloutResult.layout)
+"""The columns of a rollout's row. The last, `totals`, stands for one column for each side."""
 
 
 class RolloutPool:
-    """The position with a strategy in every seat, laid out once for each thread that plays it."""
+    """A position with one strategy in every seat, and the threads on which its rollouts are played."""
 
     def __init__(self, position: Position, strategy: Strategy, seed: int, pool: Executor) -> None:
-        self.position, self.strategy, self.seed, self.pool = position, strategy, seed, pool
-        self._own = threading.local()
-
-    @property
-    def _block(self) -> Rollouts:
-        if not hasattr(self._own, "block"):
-            p = self.position
-            self._own.seats = [SeatedStrategy(self.strategy, p.rules) for _ in range(p.rules.options.players)]
-            block = Rollouts(
-                position=p.game, drawn=p.drawn, hidden_pile=p.hidden_pile, talons=p.talons, seed=self.seed
-            )
-            for index, seat in enumerate(self._own.seats):
-                block.position.players[index] = seat.player
-            self._own.block = block
-        return self._own.block  # type: ignore[no-any-return]
+        self.position = position
+        self.strategy = strategy
+        self.seed = seed
+        self.pool = pool
+        self._per_thread = threading.local()
 
     def deal(self, number: int) -> Game:
-        compiled(rollouts.redeal)(self._block, number)
-        return self._block.game.copy()
+        """Return the position with the hidden cards of rollout `number` filled in."""
+        memory = self._memory()
+        compiled(rollouts.redeal)(memory, number)
+        return memory.game.copy()
 
     def strategy_move(self, take: Melds | None = None) -> Move:
-        """The strategy's whole turn; after this take, if one is given."""
-        self._call(
-            rollouts.strategy_move, Move(take, DRAW.meld, DRAW.discard) if take else DRAW, take is None
-        )
-        return self._block.game.move
+        """Return the whole turn that the strategy would play. If a `take` is given, it must start so."""
+        start = Move(take, NOTHING, NO_CARD) if take else DRAW
+        chooses_take = take is None
+        self._run(rollouts.strategy_move, start, chooses_take)
+        return self._memory().game.move
 
     def play(self, work: Sequence[tuple[Move, range]]) -> list[Ints]:
-        """For each move, a row of COLUMNS for each of its deals; the last stands for a total a side."""
-        futures = [
-            [
-                self.pool.submit(
-                    contextvars.copy_context().run, self._play, move, deals[start : start + ROLLOUTS_A_CALL]
-                )
-                for start in range(0, len(deals), ROLLOUTS_A_CALL)
-            ]
-            for move, deals in work
-        ]
-        return [np.concatenate([wait_for(future) for future in parts]) for parts in futures]
+        """Try each move in its range of rollouts. Return an array a move, with a row for each rollout."""
+        futures_by_move = [self._submit(move, numbers) for move, numbers in work]
+        return [np.concatenate([wait_for(future) for future in futures]) for futures in futures_by_move]
 
-    def _play(self, move: Move, deals: range) -> Ints:
-        self._call(rollouts.roll_out, move, deals.start, len(deals))
-        width = len(COLUMNS) - 1 + self.position.rules.options.sides
-        return (
-            as_words(self._block.outcomes).reshape(ROLLOUTS_A_CALL, -1)[: len(deals), :width].astype(np.int32)
-        )
+    def _submit(self, move: Move, numbers: range) -> list[Future[Ints]]:
+        """Start these rollouts on the pool, in parts that each fit one call to compiled code."""
+        starts = range(0, len(numbers), ROLLOUTS_A_CALL)
+        parts = [numbers[start : start + ROLLOUTS_A_CALL] for start in starts]
+        return [self.pool.submit(contextvars.copy_context().run, self._play, move, part) for part in parts]
 
-    def _call(self, function: Any, move: Move, *numbers: int) -> None:
-        block, name = self._block, printable(self.strategy.label)
-        block.move = move
-        play = functools.partial(compiled(function), block, *numbers)
+    def _play(self, move: Move, numbers: range) -> Ints:
+        """Play these rollouts on the calling thread, and return their rows."""
+        self._run(rollouts.roll_out, move, numbers.start, len(numbers))
+        rows = as_words(self._memory().results).reshape(ROLLOUTS_A_CALL, -1)
+        width = COLUMNS.index("totals") + self.position.rules.options.sides
+        return rows[: len(numbers), :width].astype(np.int32)
+
+    def _run(self, function: Callable[..., None], move: Move, *arguments: int) -> None:
+        """Call a compiled function of `rollouts` for this move, and report a strategy that fails in it."""
+        memory = self._memory()
+        memory.move = move
+        name = printable(self.strategy.label)
+        play = functools.partial(compiled(function), memory, *arguments)
         failures.let_strategies_play(
-            play, block.game, lambda: f"It is {name}, in a game from this position. Try `strategies check`."
+            play, memory.game, lambda: f"It is {name}, in a game from this position. Try `strategies check`."
         )
-        if block.game.ending == FAULT:
-            details = failures.fault_lines(block.game, self.position.rules.options)
+        if memory.game.ending == FAULT:
+            details = failures.fault_lines(memory.game, self.position.rules.options)
             raise StrategyFailure(
                 "\n  ".join([f"The strategy {name} made an illegal move in a rollout.", *details])
             )
+
+    def _memory(self) -> Rollouts:
+        """Return the calling thread's own working memory, which is made on first use."""
+        if not hasattr(self._per_thread, "memory"):
+            self._per_thread.memory = self._new_memory()
+        memory: Rollouts = self._per_thread.memory
+        return memory
+
+    def _new_memory(self) -> Rollouts:
+        position = self.position
+        memory = Rollouts(
+            position=position.game,
+            drawn=position.drawn,
+            hidden_pile=position.hidden_pile,
+            talons=position.talons,
+            seed=self.seed,
+        )
+        seated = [
+            SeatedStrategy(self.strategy, position.rules) for _ in range(position.rules.options.players)
+        ]
+        for seat, strategy in enumerate(seated):
+            memory.position.players[seat] = strategy.player
+        self._per_thread.seated = seated  # The game holds only their addresses, so they must be kept alive.
+        return memory

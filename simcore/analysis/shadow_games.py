@@ -1,60 +1,77 @@
-"""Asks other line-ups what they would have played in the first strategy's seats, without disturbing the game."""
+"""Find the turns that two versions of a strategy would play differently. All of this module is compiled.
 
-from simcore.engine.batch import Batch, seat_players
-from simcore.engine.game import deal_next, ends_game, score_deal
-from simcore.engine.state import FAULT, IN_PLAY, Game, Move, Player
-from simcore.engine.turn import play_turn_outlined
+While a game is played, the two versions shadow the first strategy's side: each plays that side's turns on a
+copy of the game, so the game itself is not disturbed. `shadowing` runs these games and reads the counts.
+"""
+
+from simcore.engine.batch import Batch, start_numbered_game
+from simcore.engine.drivers import advance, is_finished
+from simcore.engine.state import Game, Move, Phase, Player
+from simcore.engine.stepper import pending
 from simcore.jit import Block, Row, row
 from simcore.jit.intrinsics import copy_bytes
 from simcore.rules.options import MAX_PLAYERS
 
 
 class Shadow(Block):
-    """Two other settings of the first strategy, each a line-up as in a `Batch`."""
+    """Two versions of the first strategy, and counts of where they differ."""
 
     one: Row[Player] = row(MAX_PLAYERS)
+    """A line-up, as in a `Batch`, in which the first strategy is one of the versions."""
     other: Row[Player] = row(MAX_PLAYERS)
     one_plays: bool
-    """Whether `one` is the setting in play, and so need not be asked."""
+    """Whether `one` is the version that really plays. Only a deal's first differing turn is then counted."""
     trial: Game
+    """The copy on which a version plays."""
     deals: int
     differing_deals: int
-    """In which the two would have played some turn differently."""
+    """The deals in which the two would have played some turn differently."""
     differing_turns: int
     turns_as_one: int
-    """Those of them in which the move played was `one`'s."""
-
-
-def _would_play(game: Game, trial_of: Shadow, lineup: Row[Player]) -> Move:
-    """With the same memory, and the same luck."""
-    trial_of.trial = game
-    for seat in range(game.table.side, game.table.rules.players, game.table.rules.sides):
-        player = lineup[seat - game.table.side]
-        copy_bytes(player.scratch, game.players[seat].scratch, player.scratch_bytes)
-        trial_of.trial.players[seat] = player
-    return play_turn_outlined(trial_of.trial)
+    """The differing turns in which the move really played was the move of `one`."""
 
 
 def shadow_game(batch: Batch, shadow: Shadow, number: int) -> None:
-    game, sides = batch.game, batch.game.table.rules.sides
-    decks, side = seat_players(batch, number), number % sides
-    while True:
-        deal_next(game, decks)
-        turns_before = shadow.differing_turns
-        while game.ending == IN_PLAY:
-            if game.table.side != side or (shadow.one_plays and shadow.differing_turns > turns_before):
-                play_turn_outlined(game)
-                continue
-            other = _would_play(game, shadow, shadow.other)
-            one = other if shadow.one_plays else _would_play(game, shadow, shadow.one)
-            played = play_turn_outlined(game)
-            one = played if shadow.one_plays else one
-            shadow.differing_turns += one != other
-            shadow.turns_as_one += one != other and played == one
-        if game.ending == FAULT:
-            return
-        shadow.deals += 1
-        shadow.differing_deals += shadow.differing_turns > turns_before
-        score_deal(game)
-        if ends_game(game):
-            return
+    """Play game `number`, and add it to the counts in `shadow`."""
+    game = batch.game
+    shadowed_side = number % game.table.rules.sides
+    start_numbered_game(batch, number)
+    deal_differs = False
+    while not is_finished(game):
+        phase = pending(game).phase
+        if phase == Phase.SCORE:
+            shadow.deals += 1
+            shadow.differing_deals += deal_differs
+            deal_differs = False
+        is_shadowed_turn = phase == Phase.TURN and game.table.side == shadowed_side
+        if is_shadowed_turn and not (shadow.one_plays and deal_differs):
+            deal_differs |= _play_and_compare(game, shadow)
+        else:
+            advance(game)
+
+
+def _play_and_compare(game: Game, shadow: Shadow) -> bool:
+    """Play the turn, and count and return whether the two versions would have played it differently."""
+    others_move = _would_play(game, shadow, shadow.other)
+    if shadow.one_plays:
+        advance(game)
+        ones_move = game.move
+    else:
+        ones_move = _would_play(game, shadow, shadow.one)
+        advance(game)
+    differs = ones_move != others_move
+    shadow.differing_turns += differs
+    shadow.turns_as_one += differs and game.move == ones_move
+    return differs
+
+
+def _would_play(game: Game, shadow: Shadow, lineup: Row[Player]) -> Move:
+    """Return the move that `lineup` would play, on a copy with the same scratch memory and random state."""
+    shadow.trial = game
+    side = game.table.side
+    for seat in range(side, game.table.rules.players, game.table.rules.sides):
+        player = lineup[seat - side]  # In a line-up, the first strategy has the seats of side 0.
+        copy_bytes(player.scratch, game.players[seat].scratch, player.scratch_bytes)
+        shadow.trial.players[seat] = player
+    advance(shadow.trial)
+    return shadow.trial.move

@@ -1,8 +1,16 @@
-"""The game: dealing, legality, the turn and scoring. Plain Python that `simcore.jit` compiles.
+"""The game of Canasta, written in plain Python that `simcore.jit` compiles to machine code.
 
-The rule book is `melding`, `opening`, `pile`, `discarding`, `ending` and `special`; `legality` puts them
-together. Its functions are pure, and answer with a `Fault`, which is false when the play is legal.
+- `state` holds a game, `view` is what one seat may know of it, and `table_rules` holds its options.
+- `rulebook` judges plays with pure functions, and `solvers` finds legal plays for strategies.
+- `dealing`, `turn` and `game` hold the pieces that change a game: deal, draw, take, discard, score.
+
+There are two ways to put those pieces together, and both play the same games:
+
+- `fused_loop` plays a whole turn, deal or game without a pause, for speed. `batch` runs it over many games.
+- `stepper` stops at every decision, so that a move can come from a record or from a person.
+
+`drivers` has a few conveniences on top of the two.
 """
 
-# Goes up whenever the same seed and strategies would play different games.
+# This goes up whenever the same seed and strategies would play different games.
 BEHAVIOUR_VERSION = 1

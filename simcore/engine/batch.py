@@ -1,53 +1,69 @@
-"""Numbered games of a matchup. A rotation is one game for each side that the first strategy can hold."""
+"""Play a run of a matchup's numbered games in one call to machine code.
 
-from simcore.engine.game import play_game, start_game
+Games come in rotations. A rotation has one game for each side, all on the same decks, and the strategies move
+round by one side from each game to the next, so that every strategy is dealt every hand.
+
+A role is a side as it sits in the first game of a rotation. Role 0 is the first strategy's, wherever it sits.
+"""
+
+from simcore.engine.fused_loop import play_game
+from simcore.engine.game import start_game
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game, GameResult, Player
 from simcore.jit import Block, Row, row
 from simcore.rules.options import MAX_PLAYERS
 
-# Whole rotations for any number of sides, and few enough for their results to stay in the processor's cache.
+# This many games make whole rotations for any number of sides, and their results fit the processor's cache.
 MAX_BATCH = 240
+
+# A seed gives one random stream for the decks and another for the strategies' own random choices.
+_DECK_STREAM, _STRATEGY_STREAM = 0, 1
 
 
 class Batch(Block):
-    """A line-up, and room for the results of some of its games.
-
-    A role is a side as it sits in the first game of a rotation: role 0 is the first strategy's.
-    """
+    """A line-up of strategies, the game that they are playing, and room for the results of their games."""
 
     game: Game
     seed: int
     lineup: Row[Player] = row(MAX_PLAYERS)
-    """By seat, as in the first game of a rotation."""
+    """The strategies by seat, as they sit in the first game of a rotation."""
     start_scores: Row[int] = row(MAX_PLAYERS)
-    """By role."""
+    """The totals with which each game starts, by role."""
     stop: bool
-    """Set from another thread to end the batch after the game in play."""
+    """Another thread sets this to end the batch after the game in play."""
     played: int
+    """How many games of this batch are finished."""
     results: Row[GameResult] = row(MAX_BATCH)
-    """With the sides in the order of their roles."""
+    """The finished games, each with its sides in the order of their roles."""
 
 
-def seat_players(batch: Batch, number: int) -> int:
-    """Start game `number`, and return the key of its decks."""
-    game, rules = batch.game, batch.game.table.rules
-    rotation, shift = number // rules.sides, number % rules.sides
+def start_numbered_game(batch: Batch, number: int) -> None:
+    """Make `batch.game` the start of game `number`: seat the strategies, and choose its decks."""
+    game = batch.game
+    rules = game.table.rules
+    rotation, offset = number // rules.sides, number % rules.sides
     for seat in range(rules.players):
-        role = (seat + rules.sides - shift) % rules.sides
-        game.players[seat] = batch.lineup[seat - seat % rules.sides + role]
-        game.table.sides[seat % rules.sides].total = batch.start_scores[role]
-    start_game(game, rotation % rules.players, random_word(random_word(batch.seed, 1), number))
-    return random_word(random_word(batch.seed, 0), rotation)
+        side = seat % rules.sides
+        role = (seat + rules.sides - offset) % rules.sides
+        game.players[seat] = batch.lineup[seat - side + role]
+        game.table.sides[side].total = batch.start_scores[role]
+    first_seat = rotation % rules.players
+    start_game(game, first_seat, random_word(random_word(batch.seed, _STRATEGY_STREAM), number))
+    game.decks_key = random_word(random_word(batch.seed, _DECK_STREAM), rotation)
 
 
 def play_batch(batch: Batch, first: int, count: int) -> int:
-    """Play games from number `first`, until `count` are played, a move is illegal or `stop` is set."""
-    game, sides = batch.game, batch.game.table.rules.sides
+    """Play `count` games from number `first`, and return how many were finished.
+
+    That is fewer than `count` if a move was illegal or `batch.stop` was set.
+    """
+    game = batch.game
+    sides = game.table.rules.sides
     batch.played = 0
     while batch.played < count and not batch.stop:
         number = first + batch.played
-        if not play_game(game, seat_players(batch, number)):
+        start_numbered_game(batch, number)
+        if not play_game(game):
             break
         batch.results[batch.played] = game.result
         for role in range(sides):

@@ -1,31 +1,40 @@
-"""The shuffle, the deal, and drawing from the stock."""
+"""Shuffle the deck, deal it, and draw from the stock.
+
+The deck is shuffled lazily, only as far down as it is drawn. The order of its cards depends on nothing but
+the shuffle's key, so how far the shuffle has got never changes a card.
+"""
 
 from simcore.cards.kinds import BLACK_THREE, NO_CARD, RED_THREE
 from simcore.cards.melds import NOTHING
 from simcore.cards.packed import NO_CARDS, NO_RANKS, Cards
 from simcore.engine.random_streams import random_word
-from simcore.engine.state import IN_PLAY, Game
+from simcore.engine.state import IN_PLAY, Game, Phase
 from simcore.engine.table_rules import opening_minimum
 from simcore.jit import Row, cold, inline, outline
 from simcore.jit.intrinsics import mul_high, wrapping_mul
 
-# The deck is shuffled only as far as it is drawn, and this many cards further. That changes no card.
+# The shuffle runs this many cards past the one that is needed, so that few draws have to resume it.
 _SHUFFLE_AHEAD = 10
 
 
 def new_shuffle(game: Game, key: int) -> None:
-    """Make the deck the one that `key` names."""
+    """Sort the deck, and begin the shuffle that `key` determines."""
     game.deck = game.table.rules.sorted_deck
-    game.shuffle_key, game.shuffled = key, 0
+    game.shuffle_key = key
+    game.shuffled = 0
 
 
 @outline
 def shuffle_to(game: Game, depth: int) -> None:
-    """Put the top `depth` cards in their places: Fisher-Yates, three swaps to a random word.
+    """Carry the shuffle on until at least the top `depth` cards are in their final places.
 
-    Both deck sizes are multiples of three.
+    It is a Fisher-Yates shuffle that makes three swaps from each random word. Every deck's size is a multiple
+    of three, so the last three swaps end with the deck.
     """
-    deck, size, key, done = game.deck, game.table.rules.deck_size, game.shuffle_key, game.shuffled
+    deck = game.deck
+    size = game.table.rules.deck_size
+    key = game.shuffle_key
+    done = game.shuffled
     end = min(depth + _SHUFFLE_AHEAD, size)
     while done < end:
         word = _swap(deck, done, size - done, random_word(key, done))
@@ -38,6 +47,8 @@ def shuffle_to(game: Game, depth: int) -> None:
 @inline
 def _swap(deck: Row[Cards], place: int, choices: int, word: int) -> int:
     """Bring one of the next `choices` cards to this place, and return what is left of the random word."""
+    # Read the word as a fraction from 0 to 1, and multiply it by `choices`. The whole part picks the card,
+    # and the fractional part is random enough to pick the next: 0.7364 * 10 picks card 7 and leaves 0.364.
     other = place + mul_high(word, choices)
     deck[place], deck[other] = deck[other], deck[place]
     return wrapping_mul(word, choices)
@@ -45,7 +56,7 @@ def _swap(deck: Row[Cards], place: int, choices: int, word: int) -> int:
 
 @inline
 def draw_card(game: Game) -> Cards:
-    """The top card of a stock that is not empty."""
+    """Remove the top card of the stock, which must not be empty, and return it."""
     place = game.table.rules.deck_size - game.table.stock
     if place >= game.shuffled:
         shuffle_to(game, place + 1)
@@ -53,30 +64,33 @@ def draw_card(game: Game) -> Cards:
     return game.deck[place]
 
 
-def draw_cards(game: Game, number: int) -> Cards:
-    """So many cards, or all that are left."""
+def draw_cards(game: Game, count: int) -> Cards:
+    """Remove `count` cards from the stock, or all that are left, and return them."""
     place = game.table.rules.deck_size - game.table.stock
-    number = min(number, game.table.stock)
-    if place + number > game.shuffled:
-        shuffle_to(game, place + number)
-    game.table.stock -= number
+    count = min(count, game.table.stock)
+    if place + count > game.shuffled:
+        shuffle_to(game, place + count)
+    game.table.stock -= count
     cards = NO_CARDS
-    for index in range(place, place + number):
+    for index in range(place, place + count):
         cards += game.deck[index]
     return cards
 
 
 @inline
 def table_threes(game: Game, seat: int, keep_one: bool) -> None:
-    """Table the bonus threes in a hand, red first, and draw replacements."""
+    """Table the bonus threes in a seat's hand, red first, and draw replacements. `keep_one` spares one."""
+    # Few hands hold a three, so only this test is compiled into the caller.
     if game.hands[seat].only(game.table.rules.bonus_threes):
         _table_threes(game, seat, keep_one)
 
 
 @cold
 def _table_threes(game: Game, seat: int, keep_one: bool) -> None:
-    hand, side = game.hands[seat], game.table.sides[game.table.seats[seat].side]
-    while hand.only(game.table.rules.bonus_threes).size > keep_one:
+    hand = game.hands[seat]
+    side = game.table.sides[game.table.seats[seat].side]
+    kept = 1 if keep_one else 0
+    while hand.only(game.table.rules.bonus_threes).size > kept:
         three = Cards.of(RED_THREE if RED_THREE in hand else BLACK_THREE)
         hand -= three
         side.threes += three
@@ -88,20 +102,11 @@ def _table_threes(game: Game, seat: int, keep_one: bool) -> None:
 
 def deal(game: Game, first: int) -> None:
     """Start a deal from the deck as it lies, with seat `first` to play."""
-    rules, table = game.table.rules, game.table
-    table.stock, table.openings, table.closed = rules.deck_size, 0, NO_RANKS
-    table.seat, table.side = first, table.seats[first].side
-    game.ending = IN_PLAY
-    for index in range(rules.sides):
-        side = table.sides[index]
-        side.melds, side.threes, side.minimum = NOTHING, NO_CARDS, opening_minimum(rules, side.total)
+    rules = game.table.rules
+    _clear_table(game, first)
     shuffle_to(game, rules.players * rules.hand_size + _SHUFFLE_AHEAD)
     for turn in range(rules.players):
-        index = _seat_after(game, first, turn)
-        seat = table.seats[index]
-        seat.hand_size, seat.talon_size, seat.has_melded, seat.turns = rules.hand_size, 0, False, 0
-        seat.known, seat.discarded, seat.last_discard = NO_CARDS, NO_CARDS, NO_CARD
-        game.hands[index], game.waiting_talons[index] = draw_cards(game, rules.hand_size), NO_CARDS
+        _deal_hand(game, _seat_after(game, first, turn))
     if rules.talons[0] and not rules.talons_from_stock:
         for index in range(rules.sides):
             game.dealt_talons[index] = draw_cards(game, rules.talons[index])
@@ -112,16 +117,54 @@ def deal(game: Game, first: int) -> None:
 
 
 @inline
+def _clear_table(game: Game, first: int) -> None:
+    """Remove what the last deal left on the table, and set each side's opening minimum."""
+    table = game.table
+    rules = table.rules
+    table.stock = rules.deck_size
+    table.openings = 0
+    table.closed = NO_RANKS
+    table.seat = first
+    table.side = table.seats[first].side
+    game.ending = IN_PLAY
+    game.phase = Phase.TURN
+    for index in range(rules.sides):
+        side = table.sides[index]
+        side.melds = NOTHING
+        side.threes = NO_CARDS
+        side.minimum = opening_minimum(rules, side.total)
+
+
+@inline
+def _deal_hand(game: Game, index: int) -> None:
+    """Give seat `index` a new hand, and forget what it did in the last deal."""
+    hand_size = game.table.rules.hand_size
+    seat = game.table.seats[index]
+    seat.hand_size = hand_size
+    seat.talon_size = 0
+    seat.has_melded = False
+    seat.turns = 0
+    seat.known = NO_CARDS
+    seat.discarded = NO_CARDS
+    seat.last_discard = NO_CARD
+    game.hands[index] = draw_cards(game, hand_size)
+    game.waiting_talons[index] = NO_CARDS
+
+
+@inline
 def _seat_after(game: Game, first: int, turns: int) -> int:
+    """Return the seat that plays `turns` turns after seat `first`, within one round of the table."""
     seat = first + turns
     return seat if seat < game.table.rules.players else seat - game.table.rules.players
 
 
 def _turn_upcards(game: Game) -> None:
+    """Start the pile: turn cards from the stock until one is turned that the rules allow on top."""
     table = game.table
     table.pile, table.top = NO_CARDS, NO_CARD
-    while game.table.rules.has_upcard and table.stock:
+    while table.rules.has_upcard and table.stock:
         card = draw_card(game)
-        table.pile, table.top = table.pile + card, card.kinds.lowest
-        if table.top not in game.table.rules.upcard_skips:
+        table.pile += card
+        table.top = card.kinds.lowest
+        if table.top not in table.rules.upcard_skips:
             break

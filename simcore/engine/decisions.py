@@ -1,19 +1,30 @@
-"""How the engine asks the strategy in a seat for a decision."""
+"""The questions that the engine puts to the strategy in a seat, and the form of the answers."""
 
 from dataclasses import dataclass
 
 from simcore.cards.melds import Melds
-from simcore.engine.state import Game
+from simcore.engine.state import Game, Phase
 from simcore.engine.view import View
 from simcore.jit import Value, inline
 from simcore.jit.intrinsics import call_at
 
-TAKE, PLAY, ASK, PERMIT, KEEP_THREE, SHOW_SPECIAL = range(6)
+# A question has the number of the phase in which a game waits for its answer.
+TAKE = Phase.TAKE.value
+PLAY = Phase.PLAY.value
+ASK = Phase.ASK.value
+PERMIT = Phase.PERMIT.value
+KEEP_THREE = Phase.KEEP_THREE.value
+SHOW_SPECIAL = Phase.SHOW_SPECIAL.value
 
 
 @dataclass(frozen=True, slots=True)
 class Answer(Value):
-    """`laid` answers TAKE. PLAY is answered by `laid` and the discard as `choice`; the rest by 1 for yes."""
+    """A player's answer to one question.
+
+    - TAKE: `laid` is the cards laid to take the pile, the top card among them, or NOTHING to draw.
+    - PLAY: `laid` is the cards to lay, and `choice` is the discard or NO_CARD.
+    - Any other question: `choice` is 1 for yes and 0 for no.
+    """
 
     laid: Melds
     choice: int
@@ -21,5 +32,10 @@ class Answer(Value):
 
 @inline
 def consult(game: Game, question: int, view: View) -> Answer:
+    """Return the answer of the strategy that sits in the view's seat.
+
+    The strategy is compiled separately, and is called by its address. An engine that is specialised for one
+    matchup replaces this function with one that has the strategies built in.
+    """
     player = game.players[view.seat]
     return call_at(Answer, player.code, player.params, question, view)

@@ -1,4 +1,7 @@
-"""Why a play is illegal. `explaining` puts these into words."""
+"""The reasons for which a play can be illegal. `simcore.notation.explanations` puts each into words.
+
+The rule book answers every question with a `Fault`, which is false when the play is legal.
+"""
 
 import enum
 from dataclasses import dataclass
@@ -8,6 +11,9 @@ from simcore.jit import Value, inline
 
 
 class Reason(enum.IntEnum):
+    """The rule that a play breaks. Numbers start at 1, since 0 stands for a legal play."""
+
+    # Laying cards.
     NOT_HELD = 1
     NOT_A_MELD = enum.auto()
     RED_THREE_LAID = enum.auto()
@@ -25,11 +31,15 @@ class Reason(enum.IntEnum):
     BLACK_THREES_WITH_WILDS = enum.auto()
     BLACK_THREES_TOO_SOON = enum.auto()
     BLACK_THREES_THEN_DISCARD = enum.auto()
+
+    # Opening.
     BELOW_MINIMUM = enum.auto()
     TAKE_BELOW_MINIMUM = enum.auto()
     UNCOUNTED_MELD = enum.auto()
     NO_OPENING_MELD = enum.auto()
     OPENING_NEEDS = enum.auto()
+
+    # Taking the pile.
     PILE_EMPTY = enum.auto()
     TOP_NOT_NATURAL = enum.auto()
     TOP_NOT_LAID = enum.auto()
@@ -39,6 +49,8 @@ class Reason(enum.IntEnum):
     NEW_MELD_NEEDS_PAIR = enum.auto()
     CANASTA_NEEDS_PAIR = enum.auto()
     MUST_TAKE = enum.auto()
+
+    # Discarding.
     MUST_DISCARD = enum.auto()
     DISCARD_NOT_HELD = enum.auto()
     DISCARD_THREE = enum.auto()
@@ -46,14 +58,20 @@ class Reason(enum.IntEnum):
     DISCARD_BANNED = enum.auto()
     DISCARD_DEAD = enum.auto()
     NOTHING_TO_DISCARD = enum.auto()
+
+    # Going out.
     TOO_FEW_CANASTAS = enum.auto()
     TOO_FEW_NATURAL_CANASTAS = enum.auto()
     FINAL_DISCARD = enum.auto()
     OUT_AFTER_BLACK_THREE = enum.auto()
     UNFINISHED_MELD = enum.auto()
     PARTNER_SAID_NO = enum.auto()
+
+    # Special hands.
     SPECIAL_AFTER_OPENING = enum.auto()
     NOT_SPECIAL = enum.auto()
+
+    # A written move whose parts do not fit each other, or the position.
     MIXED_MOVE = enum.auto()
     CANNOT_KEEP_THREE = enum.auto()
     DRAW_WAS_EMPTY = enum.auto()
@@ -62,11 +80,14 @@ class Reason(enum.IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Fault(Value):
-    """A `Reason`, with the ranks and the number that it is about. False if there is none."""
+    """The rule book's verdict on a play. It is true if a rule is broken, and false if the play is legal."""
 
     reason: int
+    """A `Reason`, or 0."""
     ranks: Ranks
+    """The ranks that the explanation should name, if any."""
     number: int
+    """A figure for the explanation, such as the number of canastas that the side has."""
 
     def __bool__(self) -> bool:
         return self.reason != 0
@@ -77,4 +98,5 @@ LEGAL = Fault(0, NO_RANKS, 0)
 
 @inline
 def fault(reason: Reason, ranks: Ranks = NO_RANKS, number: int = 0) -> Fault:
+    """Return the verdict that a play breaks this rule."""
     return Fault(reason.value, ranks, number)

@@ -1,61 +1,67 @@
-"""A game: deals, each scored, until there is a winner."""
+"""The pieces of a game outside its turns: starting it, dealing, scoring a deal, and deciding when it ends.
+
+Both `fused_loop` and `stepper` are built from them.
+"""
 
 from simcore.engine.dealing import deal, new_shuffle
 from simcore.engine.random_streams import random_word
 from simcore.engine.rulebook.scoring import NO_HANDS, Score, score_side
-from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, LARGEST_SQUARED, SPECIAL_HAND, STOCK_OUT, Game
-from simcore.engine.turn import play_turn
-from simcore.jit import outline
+from simcore.engine.state import CONCEALED, LARGEST_SQUARED, SPECIAL_HAND, STOCK_OUT, Game, Phase
+from simcore.jit import inline, outline
 from simcore.jit.intrinsics import clear, clear_bytes
 
-_FAR = 2**62
+_BELOW_ANY_SCORE = -(2**62)
 
 
-def play_game(game: Game, decks: int) -> bool:
-    """Play a game that has been started, on the decks that this key names. False if a move was illegal."""
-    while True:
-        deal_next(game, decks)
-        play_deal(game)
-        if game.ending == FAULT:
-            return False
-        score_deal(game)
-        if ends_game(game):
-            return True
+def start_game(game: Game, first_seat: int, random_key: int) -> None:
+    """Make the game ready for its first deal. Its rules, players and totals stay as they are.
 
-
-@outline
-def play_deal(game: Game) -> None:
-    """Play on from the position to the end of the deal."""
-    while game.ending == IN_PLAY:
-        play_turn(game)
-
-
-def start_game(game: Game, first_seat: int, luck: int) -> None:
-    """Forget the last game, all but the players and the totals. `luck` keys the seats' random streams."""
+    `random_key` determines the random numbers that the strategies will draw.
+    """
     clear(game.result)
     game.result.first_seat = first_seat
     game.table.refused = False
+    game.phase = Phase.DEAL
     for index in range(game.table.rules.players):
         seat, player = game.table.seats[index], game.players[index]
         seat.side = index % game.table.rules.sides
-        seat.random_key, seat.random_count = random_word(luck, index), 0
+        seat.random_key = random_word(random_key, index)
+        seat.random_count = 0
         if player.scratch_bytes:
             clear_bytes(player.scratch, player.scratch_bytes)
 
 
-def deal_next(game: Game, decks: int) -> None:
-    """The shuffle depends only on the key and the number of the deal."""
-    new_shuffle(game, random_word(decks, game.result.deals))
-    deal(game, (game.result.first_seat + game.result.deals) % game.table.rules.players)
+@inline
+def next_first_seat(game: Game) -> int:
+    """Return the seat that plays first in the coming deal. It moves on by one with each deal."""
+    return (game.result.first_seat + game.result.deals) % game.table.rules.players
 
 
-def score_of(game: Game, index: int) -> Score:
-    """What a side scores for the deal that has ended."""
-    rules, side = game.table.rules, game.table.sides[index]
-    ending = game.ending if index == game.table.side else STOCK_OUT
+def deal_next(game: Game) -> None:
+    """Shuffle and deal. The shuffle depends only on `game.decks_key` and the number of the deal."""
+    new_shuffle(game, random_word(game.decks_key, game.result.deals))
+    deal(game, next_first_seat(game))
+
+
+@inline
+def settle_deal(game: Game) -> bool:
+    """Score the deal that has ended, and return whether that ends the game."""
+    _score_deal(game)
+    is_over = ends_game(game)
+    game.phase = Phase.GAME_OVER if is_over else Phase.DEAL
+    return is_over
+
+
+def score_of(game: Game, side_index: int) -> Score:
+    """Return what one side scores for the deal that has ended."""
+    rules = game.table.rules
+    side = game.table.sides[side_index]
+    # Only the side in turn can have gone out. The others score as if the stock had run out.
+    ending = game.ending if side_index == game.table.side else STOCK_OUT
     if ending == SPECIAL_HAND:
         return Score(special_hand=game.special_value)
-    held, seat = NO_HANDS, index
+    held = NO_HANDS
+    seat = side_index
     while seat < rules.players:
         held = held.with_hand(game.hands[seat])
         seat += rules.sides
@@ -63,46 +69,59 @@ def score_of(game: Game, index: int) -> Score:
 
 
 @outline
-def score_deal(game: Game) -> None:
+def _score_deal(game: Game) -> None:
+    """Add the deal's points to the totals, and its statistics to `game.result`."""
     game.result.deals += 1
-    most, winner, winners, lead = -_FAR, 0, 0, -_FAR
+    best_points = leading_total = _BELOW_ANY_SCORE
+    best_side = sides_with_best = 0
+    # Comparisons are added as 0 or 1 in this function, to save branches that could not be predicted.
     for index in range(game.table.rules.sides):
-        side, result, score = game.table.sides[index], game.result.sides[index], score_of(game, index)
-        side.total += score.points
-        result.total = side.total
-        counted = min(abs(score.points), LARGEST_SQUARED)
-        result.squared_points += counted * counted
-        game.result.excess_squares += score.points * score.points - counted * counted
-        winners = 1 if score.points > most else winners + (score.points == most)
-        most, winner = max(most, score.points), index if score.points > most else winner
-        lead = max(lead, side.total)
-        result.canasta_points += score.canastas
-        result.going_out_points += score.going_out
-        result.three_points += score.threes
-        result.meld_points += score.melded_cards
-        result.special_points += score.special_hand
-        result.penalty_points += score.penalties
-        result.hand_points += score.cards_in_hand
-        result.canastas += len(side.melds.canastas)
-        result.natural_canastas += len(side.melds.natural_canastas)
-    game.result.sides[winner].deals_won += winners == 1
+        score = score_of(game, index)
+        _add_score(game, index, score)
+        is_new_best = score.points > best_points
+        sides_with_best = 1 if is_new_best else sides_with_best + (score.points == best_points)
+        best_side = index if is_new_best else best_side
+        best_points = max(best_points, score.points)
+        leading_total = max(leading_total, game.table.sides[index].total)
+    game.result.sides[best_side].deals_won += sides_with_best == 1
     for index in range(game.table.rules.sides):
         result = game.result.sides[index]
-        result.worst_deficit = max(result.worst_deficit, lead - result.total)
-    last = game.result.sides[game.table.side]
-    last.outs += game.ending != STOCK_OUT
-    last.concealed_outs += game.ending == CONCEALED
+        result.worst_deficit = max(result.worst_deficit, leading_total - result.total)
+    side_in_turn = game.result.sides[game.table.side]
+    side_in_turn.outs += game.ending != STOCK_OUT
+    side_in_turn.concealed_outs += game.ending == CONCEALED
+
+
+@inline
+def _add_score(game: Game, side_index: int, score: Score) -> None:
+    """Add one side's score for a deal to its total, and item by item to its result."""
+    side, result = game.table.sides[side_index], game.result.sides[side_index]
+    side.total += score.points
+    result.total = side.total
+    capped_points = min(abs(score.points), LARGEST_SQUARED)
+    result.squared_points += capped_points * capped_points
+    game.result.excess_squares += score.points * score.points - capped_points * capped_points
+    result.canasta_points += score.canastas
+    result.going_out_points += score.going_out
+    result.three_points += score.threes
+    result.meld_points += score.melded_cards
+    result.special_points += score.special_hand
+    result.penalty_points += score.penalties
+    result.hand_points += score.cards_in_hand
+    result.canastas += len(side.melds.canastas)
+    result.natural_canastas += len(side.melds.natural_canastas)
 
 
 def ends_game(game: Game) -> bool:
-    """Whether the deal just scored was the last. Marks a game that only the cap on deals ends."""
+    """Return whether the deal just scored was the last. If only `max_deals` ends the game, mark it capped."""
     rules, sides = game.table.rules, game.table.sides
-    best, leaders = sides[0].total, 0
+    best_total = sides[0].total
     for index in range(rules.sides):
-        best = max(best, sides[index].total)
-    if best >= rules.target:
+        best_total = max(best_total, sides[index].total)
+    if best_total >= rules.target:
+        leaders = 0
         for index in range(rules.sides):
-            leaders += sides[index].total == best
+            leaders += sides[index].total == best_total
         if leaders == 1 or not rules.tie_plays_on:
             return True
     game.result.capped = game.result.deals >= rules.max_deals

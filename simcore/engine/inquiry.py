@@ -1,4 +1,7 @@
-"""The rule book's answers about a position that is set up by hand, not reached in play."""
+"""Compiled entry points that ask the rule book about a position that was set up by hand.
+
+Compiled functions take only blocks and ints, so the question and its answer travel in an `Inquiry`.
+"""
 
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import Cards
@@ -14,39 +17,55 @@ from simcore.jit import Block, Row, row
 
 
 class Inquiry(Block):
-    """Side 0 and seat 0 of `game` are the ones in question."""
+    """A question about seat 0 and side 0 of `game`, with room for the answer."""
 
     game: Game
     meld: Melds
+    """The meld for `judge_meld_on_table`."""
     players: int
+    """How many of `hands` are filled."""
     hands: Row[Cards] = row(MAX_DECK)
+    """The side's hands, for `score_position`."""
     score: Score
+    """The answer of `score_position`."""
 
 
 def judge_meld_on_table(inquiry: Inquiry) -> bool:
-    """Whether `meld` could lie on the table: any meld can that could be laid in opening."""
+    """Return whether `inquiry.meld` could lie on the table. If not, `game.fault` says why."""
     game = inquiry.game
-    game.fault = judge_step(View(game.table, inquiry.meld.cards, NOTHING, False), inquiry.meld)
+    # The rules are loosest for an opening, so the meld is judged as the first that a side lays.
+    opener = View(game.table, inquiry.meld.cards, NOTHING, False)
+    game.fault = judge_step(opener, inquiry.meld)
     return not game.fault
 
 
 def judge_turn(inquiry: Inquiry) -> int:
-    """How the game's move would leave the deal: IN_PLAY, FAULT, or a way of going out."""
-    game, side = inquiry.game, inquiry.game.table.sides[0]
+    """Return the ending that `game.move` would give the deal, without playing it.
+
+    That is IN_PLAY, a way of going out, or FAULT, in which case `game.fault` says why.
+    """
+    game = inquiry.game
+    side = game.table.sides[0]
     side.minimum = opening_minimum(game.table.rules, side.total)
-    view, move = view_of(game), game.move
+    view = view_of(game)
+    move = game.move
     game.fault = judge_move(view, move)
     if game.fault:
         return FAULT
-    if move.special or move.passes:
-        return SPECIAL_HAND if move.special else IN_PLAY
-    after = (view.after_take(move.take) if move.take else view).after(move.meld)
-    if after.hand.size > 1:
+    if move.special:
+        return SPECIAL_HAND
+    if move.passes:
         return IN_PLAY
-    return CONCEALED if is_concealed(after) else WENT_OUT
+    if move.take:
+        view = view.after_take(move.take)
+    before_discard = view.after(move.meld)
+    if before_discard.hand.size > 1:
+        return IN_PLAY
+    return CONCEALED if is_concealed(before_discard) else WENT_OUT
 
 
 def score_position(inquiry: Inquiry, ending: int) -> None:
+    """Set `inquiry.score` to what the side scores if the deal ends for it in this way."""
     table = inquiry.game.table
     if ending == SPECIAL_HAND:
         inquiry.score = Score(special_hand=special_value(table.rules, inquiry.hands[0]))
@@ -54,4 +73,5 @@ def score_position(inquiry: Inquiry, ending: int) -> None:
     held = NO_HANDS
     for player in range(inquiry.players):
         held = held.with_hand(inquiry.hands[player])
-    inquiry.score = score_side(table.rules, table.sides[0].melds, table.sides[0].threes, held, ending)
+    side = table.sides[0]
+    inquiry.score = score_side(table.rules, side.melds, side.threes, held, ending)

@@ -1,5 +1,10 @@
-"""The state of a game. `Table` is what every player can see; the rest of `Game` is hidden."""
+"""The state of a game, as flat records that Python and compiled code share.
 
+`Table` is what every player can see. The rest of `Game`, such as the hands and the deck, is hidden from
+strategies. The field names of `SideResult` and `GameResult` are also the names of stored columns.
+"""
+
+import enum
 from dataclasses import dataclass
 
 from simcore.cards.melds import Melds
@@ -9,47 +14,80 @@ from simcore.engine.table_rules import MAX_DECK, TableRules
 from simcore.jit import Block, Row, Value, row
 from simcore.rules.options import MAX_PLAYERS
 
-# How a deal ended, or that it has not.
+# The values of `Game.ending`: the deal goes on, or this is how it ended. FAULT means an illegal move.
 IN_PLAY, WENT_OUT, CONCEALED, SPECIAL_HAND, STOCK_OUT, FAULT = range(6)
 
-
-# Larger deal scores are squared into `excess_squares`, so that sums of `squared_points` stay within 64 bits.
+# A deal's points count in `squared_points` only up to this size, so that sums of many games fit in 64 bits.
+# The rest of a larger square goes to `excess_squares`.
 LARGEST_SQUARED = 50_000
 
 
+class Phase(enum.IntEnum):
+    """What a game can wait for. `stepper` shows the order in which the phases come."""
+
+    # The questions to a player have the lowest numbers, and SHOW_SPECIAL is the last of them.
+    TAKE = 0  # Take the pile, or draw?
+    PLAY = 1  # Which cards to lay, and which to discard?
+    ASK = 2  # Ask the partner before going out?
+    PERMIT = 3  # May the player who asked go out?
+    KEEP_THREE = 4  # Keep a three in hand, toward a straight?
+    SHOW_SPECIAL = 5  # Show the special hand?
+
+    DEAL = 6  # A deal is to start.
+    TURN = 7  # A turn is to start. Its talon is not yet picked up, nor its threes tabled.
+    SCORE = 8  # A deal has ended, and is to be scored.
+    GAME_OVER = 9
+    FAULT = 10  # A move was illegal, and `Game.fault` says why.
+
+
 class Seat(Block):
+    """What everyone knows about one player in this deal, and the state of that player's random numbers."""
+
     side: int
     hand_size: int
     talon_size: int
+    """The size of the talon that waits for this seat's next turn."""
     has_melded: bool
     turns: int
+    """How many turns the seat has finished in this deal."""
     known: Cards
-    """Picked up from the pile, and not laid or discarded since."""
+    """The cards that it picked up from the pile, and has not laid or discarded since."""
     discarded: Cards
     last_discard: int
     random_key: int
     random_count: int
+    """How many random numbers its strategy has drawn in this game."""
 
 
 class Side(Block):
+    """What one side has on the table, and its score."""
+
     melds: Melds
     threes: Cards
+    """The bonus threes that it has tabled."""
     total: int
-    """When the deal began."""
+    """Its score when the deal began."""
     minimum: int
+    """The card points that it needs to open in this deal."""
 
 
 class Table(Block):
+    """The part of a game that is face up. A strategy's `View` reaches only this."""
+
     seat: int
+    """The seat in turn. While a partner is being asked, it is the partner's."""
     side: int
     stock: int
+    """The number of cards in the stock."""
     pile: Cards
     top: int
+    """The top card of the pile, or NO_CARD."""
     openings: int
+    """How many sides have opened in this deal."""
     closed: Ranks
     """The ranks that other sides' canastas close to the side in turn."""
     refused: bool
-    """The player in turn asked to go out, and was told no."""
+    """Whether the player in turn asked to go out, and was told no."""
     seats: Row[Seat] = row(MAX_PLAYERS)
     sides: Row[Side] = row(MAX_PLAYERS)
     rules: TableRules
@@ -57,18 +95,22 @@ class Table(Block):
 
 @dataclass(frozen=True, slots=True)
 class Move(Value):
-    """A whole turn. `take` includes the top card of the pile, and is empty for a draw."""
+    """All that a player chooses in one turn."""
 
     take: Melds
+    """The cards laid to take the pile, its top card among them. This is empty for a draw."""
     meld: Melds
+    """The cards laid after the draw or the take."""
     discard: int
     special: bool = False
+    """Whether the player shows a special hand."""
     passes: bool = False
+    """Whether the player leaves the pile although the stock has no card to give, which ends the deal."""
     keep_three: bool = False
 
 
 class SideResult(Block):
-    """One side's game: its final total, then its points by source, then what it did."""
+    """One side's game: its final total, then its points by source, then counts of what it did."""
 
     total: int
     canasta_points: int
@@ -84,11 +126,11 @@ class SideResult(Block):
     natural_canastas: int
     openings: int
     opening_turns: int
-    """The sum, over its openings, of which of his own turns the opener was playing."""
+    """The sum, over its openings, of the opener's turn number: 1 for that player's first turn of a deal."""
     outs: int
     concealed_outs: int
     deals_won: int
-    """Deals in which it alone scored most."""
+    """The number of deals in which it scored more than every other side."""
     squared_points: int
     """The sum of the squares of its deals' points, with no deal counted beyond LARGEST_SQUARED."""
     worst_deficit: int
@@ -96,9 +138,13 @@ class SideResult(Block):
 
 
 class GameResult(Block):
+    """The statistics of one game, which grow as it is played."""
+
     deals: int
+    """The number of deals that have been scored."""
     turns: int
     capped: int
+    """This is 1 if the game ended only because it reached `max_deals`."""
     first_seat: int
     excess_squares: int
     """What all sides' `squared_points` leave out of the true sum of squares."""
@@ -113,26 +159,43 @@ class Player(Block):
     scratch: int
     scratch_bytes: int
     number: int
-    """Which of the strategies built into a tailored engine it is."""
+    """In an engine specialised for one matchup, this says which of the strategies built into it to call."""
 
 
 class Game(Block):
+    """A whole game in progress. A copy is a game of its own, but shares the strategies' scratch memory."""
+
     table: Table
     ending: int
+    """IN_PLAY, or how the deal ended."""
     special_value: int
+    """The points of the special hand that ended the deal."""
     move: Move
-    """As much of a faulty turn as was chosen; or the turn that `recording` plays or has just seen."""
+    """The latest move, as far as it was chosen. For speed, the fused loop stores only an illegal one."""
     fault: Fault
+    """Why `move` is illegal, when `ending` is FAULT."""
     taken_pile: Cards
+    """The pile that was last taken, as it lay."""
     taken_top: int
     answer: int
-    """The last that a partner said to going out: 1 for yes, -1 for no."""
+    """What a partner last said to going out: 1 for yes, -1 for no.
+
+    `stepper.apply` and `drivers.advance` reset it to 0 when a turn starts.
+    """
     hands: Row[Cards] = row(MAX_PLAYERS)
     waiting_talons: Row[Cards] = row(MAX_PLAYERS)
+    """The talons that have been earned and not yet picked up, by seat."""
     dealt_talons: Row[Cards] = row(MAX_PLAYERS)
+    """The talons that were set aside in the deal, in the order in which openings earn them."""
     players: Row[Player] = row(MAX_PLAYERS)
     result: GameResult
     shuffle_key: int
+    """The key of the random stream that shuffles this deal."""
     shuffled: int
     """How many cards from the top of the deck are in their final places."""
     deck: Row[Cards] = row(MAX_DECK)
+    """One card in each place, top first. The stock is the last `table.stock` cards of the deck."""
+    decks_key: int
+    """The key from which every deal's `shuffle_key` is derived."""
+    phase: int
+    """A `Phase`. Read it through `stepper.pending`, which also allows for a deal that has ended."""

@@ -1,7 +1,11 @@
-"""The options in the form that compiled code reads. Being data, they change without compiling anything."""
+"""The rule options in the form that compiled code reads: numbers, flags and sets of ranks, with no text.
+
+The rules are data that the engine reads as it plays, so a change of rules needs no new compilation.
+"""
 
 import functools
 from collections.abc import Iterable
+from typing import Any
 
 from simcore.cards.kinds import ACE, COPIES_IN_A_PACK, RED_THREE, SEVEN, WILD_MELD
 from simcore.cards.packed import NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
@@ -10,11 +14,13 @@ from simcore.rules.options import MAX_LIST, MAX_PLAYERS, PACK_SIZE, Options
 
 MAX_DECK = 3 * PACK_SIZE
 SEVENS_AND_ACES = Ranks.of(SEVEN) | Ranks.of(ACE)
+_THREE_COUNTS = 16  # `three_scores` covers every count of one card that a `Cards` can hold.
 
 
 class TableRules(Block, read_only=True):
-    """`view.rules`. Numbers and true-or-false options have their own names; the rest are spelt out here."""
+    """The rules of a game, which a strategy reads as `view.rules`."""
 
+    # These are the options of the same names.
     players: int
     sides: int
     packs: int
@@ -60,10 +66,13 @@ class TableRules(Block, read_only=True):
     target: int
     max_deals: int
 
+    # These are derived from the options whose values are words or lists.
     american_threes: bool
     bonus_threes: Ranks
+    """The threes that are tabled for a bonus: the red ones, or all."""
     has_upcard: bool
     upcard_skips: Ranks
+    """The cards that may not start on top of the pile, so that another is turned onto them."""
     talons_from_stock: bool
     turn_has_preliminaries: bool
     """Whether a turn can begin with a talon to pick up, threes to table or ranks newly closed."""
@@ -72,88 +81,135 @@ class TableRules(Block, read_only=True):
     opening_needs_three_naturals: bool
     opening_needs_wild_free_meld: bool
     top_counts: bool
+    """Whether the pile's top card counts toward an opening that takes the pile."""
     pair_counts: bool
+    """Whether the pair that takes the pile counts toward the opening."""
     frozen_always: bool
     frozen_never: bool
     one_card_takes_from: int
     """The smallest pile that a player with one card may take."""
     has_empty_pile_bans: bool
     empty_pile_bans: Ranks
+    """The ranks that may never be discarded on an empty pile."""
     empty_pile_bans_dead: bool
+    """Whether ranks in which a side has a canasta are banned on an empty pile too."""
     never_discarded: Ranks
-    """Bonus threes, and wilds where they are discarded only to go out."""
+    """The bonus threes, and also the wilds if they may be discarded only to go out."""
     unfinished_bars_out: Ranks
+    """The ranks in which an unfinished meld keeps a side from going out."""
     special_hands: bool
+    """Whether any special hand is worth points."""
     garbage_with_wilds: bool
     threes_need_meld: bool
     threes_need_canastas: int
+    """The canastas that a side needs for its threes to count in its favour."""
     held_threes_as_tabled: bool
     tie_plays_on: bool
     deck: Cards
+    """All the cards in the game."""
     deck_size: int
     steps: int
+    """How many of `opening_steps` are in use."""
     talons: Row[int] = row(MAX_PLAYERS)
-    three_scores: Row[int] = row(16)
-    """By the number of threes, from none."""
+    """The size of the talon for the first, second... side to open, or 0."""
+    three_scores: Row[int] = row(_THREE_COUNTS)
+    """The points for 0, 1, 2... bonus threes of one colour."""
     opening_steps: Row[int] = row(MAX_LIST)
     opening_minimums: Row[int] = row(MAX_LIST)
     sorted_deck: Row[Cards] = row(MAX_DECK)
+    """The deck before it is shuffled, with one card in each place."""
 
 
 @inline
 def opening_minimum(rules: TableRules, total: int) -> int:
-    """The card points that a side with this total needs to open."""
-    passed = 0
+    """Return the card points that a side with this total needs to open."""
+    steps_reached = 0
     for step in range(rules.steps):
-        passed += total >= rules.opening_steps[step]
-    return rules.opening_minimums[passed]
+        steps_reached += total >= rules.opening_steps[step]  # Adding 0 or 1 saves a branch.
+    return rules.opening_minimums[steps_reached]
 
 
-def _ranks(words: Iterable[str]) -> Ranks:
+@functools.lru_cache(maxsize=256)
+def table_rules(options: Options) -> TableRules:
+    """Return the options in the form that compiled code reads."""
+    fields = {name: value for name, value in options if name in TableRules.layout}
+    for derive in (_deal_fields, _melding_fields, _pile_fields, _ending_fields):
+        fields.update(derive(options))
+    return TableRules(**fields)
+
+
+def _deal_fields(options: Options) -> dict[str, Any]:
+    """Return the fields that govern the deck, the deal and the start of a turn."""
+    deck = [
+        Cards.of(card) for card, copies in enumerate(COPIES_IN_A_PACK) for _ in range(copies * options.packs)
+    ]
+    american_threes = options.threes == "american"
+    upcard_skips = {"black-three-stays": WILDS | _bonus_threes(options), "natural": WILDS | THREES}
+    return {
+        "deck": sum(deck, NO_CARDS),
+        "deck_size": len(deck),
+        "sorted_deck": deck,
+        "american_threes": american_threes,
+        "bonus_threes": _bonus_threes(options),
+        "has_upcard": options.upcard != "none",
+        "upcard_skips": upcard_skips.get(options.upcard, NO_RANKS),
+        "talons_from_stock": options.talons_from == "stock",
+        "turn_has_preliminaries": bool(options.talons) or american_threes or options.canasta_closes_rank,
+    }
+
+
+def _melding_fields(options: Options) -> dict[str, Any]:
+    """Return the fields that govern melding and opening."""
+    return {
+        "black_threes_meld": options.threes == "classic" and options.black_threes != "never",
+        "black_threes_last_act": options.black_threes == "last-act",
+        "opening_needs_three_naturals": options.opening_needs == "three-naturals",
+        "opening_needs_wild_free_meld": options.opening_needs == "wild-free-meld",
+        "top_counts": options.opening_with_pile == "top-counts",
+        "pair_counts": options.opening_with_pile != "neither-counts",
+        "steps": len(options.opening_steps),
+    }
+
+
+def _pile_fields(options: Options) -> dict[str, Any]:
+    """Return the fields that govern taking the pile and discarding."""
+    smallest_pile = {"always": 1, "unless-single": 2, "never": MAX_DECK + 1}
+    return {
+        "frozen_always": options.frozen == "always",
+        "frozen_never": options.frozen == "never",
+        "one_card_takes_from": smallest_pile[options.take_with_one_card],
+        "has_empty_pile_bans": bool(options.empty_pile_bans),
+        "empty_pile_bans": _named_ranks(options.empty_pile_bans),
+        "empty_pile_bans_dead": "dead" in options.empty_pile_bans,
+        "never_discarded": _bonus_threes(options) | (NO_RANKS if options.discard_wilds else WILDS),
+    }
+
+
+def _ending_fields(options: Options) -> dict[str, Any]:
+    """Return the fields that govern going out, scoring and the end of the game."""
+    # No threes score nothing, and more threes than the option lists score its last value.
+    listed = [0, *options.three_scores]
+    three_scores = [listed[min(count, len(listed) - 1)] for count in range(_THREE_COUNTS)]
+    return {
+        "unfinished_bars_out": _named_ranks(options.unfinished_bars_out),
+        "special_hands": any((options.straight, options.pairs, options.wild_pairs, options.garbage)),
+        "garbage_with_wilds": options.garbage_shape == "3-3-3-3-2",
+        "three_scores": three_scores,
+        "threes_need_meld": options.threes_need == "meld",
+        "threes_need_canastas": {"canasta": 1, "two-canastas": 2}.get(options.threes_need, 0),
+        "held_threes_as_tabled": options.held_threes == "as-tabled",
+        "tie_plays_on": options.tie == "play-on",
+    }
+
+
+def _bonus_threes(options: Options) -> Ranks:
+    return THREES if options.threes == "american" else Ranks.of(RED_THREE)
+
+
+def _named_ranks(words: Iterable[str]) -> Ranks:
+    """Return the ranks that an option lists. "dead" adds none, since the dead ranks change during play."""
     named = {"7": Ranks.of(SEVEN), "A": Ranks.of(ACE), "wild": Ranks.of(WILD_MELD), "dead": NO_RANKS}
     ranks = NO_RANKS
     for word in words:
         ranks |= named[word]
     return ranks
-
-
-@functools.lru_cache(maxsize=256)
-def table_rules(o: Options) -> TableRules:
-    deck = [card for card, copies in enumerate(COPIES_IN_A_PACK) for _ in range(copies * o.packs)]
-    bonus_threes = THREES if o.threes == "american" else Ranks.of(RED_THREE)
-    skips = {"black-three-stays": WILDS | bonus_threes, "natural": WILDS | THREES}
-    values = {name: value for name, value in o if name in TableRules.layout}
-    values.update(
-        american_threes=o.threes == "american",
-        bonus_threes=bonus_threes,
-        has_upcard=o.upcard != "none",
-        upcard_skips=skips.get(o.upcard, NO_RANKS),
-        talons_from_stock=o.talons_from == "stock",
-        turn_has_preliminaries=bool(o.talons) or o.threes == "american" or o.canasta_closes_rank,
-        has_empty_pile_bans=bool(o.empty_pile_bans),
-        black_threes_meld=o.threes == "classic" and o.black_threes != "never",
-        black_threes_last_act=o.black_threes == "last-act",
-        opening_needs_three_naturals=o.opening_needs == "three-naturals",
-        opening_needs_wild_free_meld=o.opening_needs == "wild-free-meld",
-        top_counts=o.opening_with_pile == "top-counts",
-        pair_counts=o.opening_with_pile != "neither-counts",
-        frozen_always=o.frozen == "always",
-        frozen_never=o.frozen == "never",
-        one_card_takes_from={"always": 1, "unless-single": 2, "never": MAX_DECK + 1}[o.take_with_one_card],
-        empty_pile_bans=_ranks(o.empty_pile_bans),
-        empty_pile_bans_dead="dead" in o.empty_pile_bans,
-        never_discarded=bonus_threes | (NO_RANKS if o.discard_wilds else WILDS),
-        unfinished_bars_out=_ranks(o.unfinished_bars_out),
-        special_hands=any((o.straight, o.pairs, o.wild_pairs, o.garbage)),
-        garbage_with_wilds=o.garbage_shape == "3-3-3-3-2",
-        threes_need_meld=o.threes_need == "meld",
-        threes_need_canastas={"canasta": 1, "two-canastas": 2}.get(o.threes_need, 0),
-        held_threes_as_tabled=o.held_threes == "as-tabled",
-        tie_plays_on=o.tie == "play-on",
-        deck=sum(map(Cards.of, deck), NO_CARDS),
-        deck_size=len(deck),
-        steps=len(o.opening_steps),
-        three_scores=[0, *o.three_scores, *o.three_scores[-1:] * 15][:16],
-        sorted_deck=map(Cards.of, deck),
-    )
-    return TableRules(**values)

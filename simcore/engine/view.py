@@ -1,4 +1,7 @@
-"""What one seat knows. It reaches only the `Table`, so no hidden card can be read through it."""
+"""What one seat knows of a game. Strategies and the rule book see a game only through a `View`.
+
+A view holds the seat's own hand and points to the `Table`, so no hidden card can be read through it.
+"""
 
 from dataclasses import dataclass
 
@@ -11,14 +14,16 @@ from simcore.engine.table_rules import TableRules
 from simcore.jit import Value, inline
 from simcore.jit.intrinsics import mul_high, shift_right
 
+# Any of these cards in the pile freezes it for every side.
 FREEZERS = WILDS | Ranks.of(RED_THREE)
 
 
 @dataclass(frozen=True, slots=True)
 class View(Value):
-    """The position as the player sees it at this point of his turn.
+    """The position as the player sees it at this point of the turn.
 
-    `melds` are his side's, with what he has laid so far. `took` says that he has taken the pile.
+    `melds` are the side's melds, with the cards laid so far in this turn. `took` is true once the player has
+    taken the pile. A view is a small immutable value, so trying out a play with `after` costs little.
     """
 
     _table: Table
@@ -30,20 +35,20 @@ class View(Value):
     def rules(self) -> TableRules:
         return self._table.rules
 
-    # What if?
+    # Trying out a play. These do not judge it, and do not change the game.
 
     @inline
     def after(self, laid: Melds) -> "View":
-        """The view once these cards from the hand are laid."""
+        """Return the view once these cards from the hand are laid."""
         return View(self._table, self.hand - laid.cards, self.melds + laid, self.took)
 
     @inline
     def after_take(self, laid: Melds) -> "View":
-        """The view once these cards, the top one among them, are laid and the pile is picked up."""
+        """Return the view once these cards, the top one among them, are laid and the pile is picked up."""
         picked_up = self._table.pile - self._table.pile.only(self.rules.bonus_threes)
         return View(self._table, self.hand + picked_up - laid.cards, self.melds + laid, True)
 
-    # The player and his side.
+    # The player and the player's side.
 
     @property
     def seat(self) -> int:
@@ -55,6 +60,7 @@ class View(Value):
 
     @property
     def opened(self) -> bool:
+        """Whether the side has any melds, those laid in this turn included."""
         return bool(self.melds)
 
     @property
@@ -69,7 +75,7 @@ class View(Value):
 
     @property
     def turn(self) -> int:
-        """Which of his own turns in this deal this is, from 1."""
+        """The number of this turn among the player's own turns in this deal, counted from 1."""
         return self._table.seats[self.seat].turns + 1
 
     @property
@@ -96,6 +102,7 @@ class View(Value):
 
     @property
     def pile(self) -> Cards:
+        """All the cards in the pile, the top one included."""
         return NO_CARDS if self.took else self._table.pile
 
     @property
@@ -111,14 +118,17 @@ class View(Value):
     @property
     def frozen(self) -> bool:
         """Whether this side needs a natural pair to take the pile."""
+        # Here and below, `|` and `&` stand for `or` and `and`, to save branches that are hard to predict.
         return self.frozen_for_all | ((not self.opened) & (not self.rules.frozen_never))
 
     @property
     def frozen_for_all(self) -> bool:
+        """Whether even a side that has opened needs a natural pair to take the pile."""
         holds_freezer = bool(self.pile.only(FREEZERS))
         return self.rules.frozen_always | (holds_freezer & (not self.rules.frozen_never))
 
     def frozen_for(self, side: int) -> bool:
+        """Return whether that side needs a natural pair to take the pile."""
         return self.frozen_for_all | ((not self.melds_of(side)) & (not self.rules.frozen_never))
 
     # The other seats.
@@ -133,7 +143,7 @@ class View(Value):
 
     @property
     def partner(self) -> int:
-        """The next seat of this side; the player's own if he has no partner."""
+        """The next seat of this side, which is the player's own seat if there is no partner."""
         seat = self.seat + self.rules.sides
         return seat if seat < self.rules.players else seat - self.rules.players
 
@@ -147,38 +157,44 @@ class View(Value):
         return self._table.sides[self.next_side].melds
 
     def side_of(self, seat: int) -> int:
+        """Return the side for which that seat plays."""
         return self._seat(seat).side
 
     def hand_size(self, seat: int) -> int:
+        """Return the number of cards that the seat holds."""
         return self.hand.size if seat == self.seat else self._seat(seat).hand_size
 
     def talon_size(self, seat: int) -> int:
-        """The size of the talon that waits for this seat's next turn."""
+        """Return the size of the talon that waits for that seat's next turn, or 0."""
         return self._seat(seat).talon_size
 
     def known(self, seat: int) -> Cards:
-        """What this seat picked up in earlier turns, and has not laid or discarded since."""
+        """Return the cards that the seat took with the pile, and has not laid or discarded since."""
         return self._seat(seat).known
 
     def discarded(self, seat: int) -> Cards:
-        """All that this seat has discarded in this deal. The count of each kind stops at 15."""
+        """Return all that the seat has discarded in this deal. The count of each kind stops at 15."""
         return self._seat(seat).discarded
 
     def last_discard(self, seat: int) -> int:
+        """Return the seat's latest discard in this deal, or NO_CARD."""
         return self._seat(seat).last_discard
 
     def melds_of(self, side: int) -> Melds:
+        """Return that side's melds. The player's own side's include the cards laid in this turn."""
         return self.melds if side == self.side else self._side(side).melds
 
     def threes_of(self, side: int) -> Cards:
-        """The bonus threes that this side has tabled."""
+        """Return the bonus threes that the side has tabled, with any in a pile that it is taking."""
         from_pile = self._table.pile.only(self.rules.bonus_threes)
         return self._side(side).threes + (from_pile if self.took and side == self.side else NO_CARDS)
 
     def total_of(self, side: int) -> int:
+        """Return that side's score when the deal began."""
         return self._side(side).total
 
     def minimum_of(self, side: int) -> int:
+        """Return the card points that the side needs to open."""
         return self._side(side).minimum
 
     @property
@@ -193,7 +209,10 @@ class View(Value):
     def unseen(self) -> Cards:
         """The cards whose place the player cannot know: in the stock, a talon, or a hand and not `known`."""
         table, rules = self._table, self.rules
-        seen = self.hand + (self.melds.cards - self.earlier_melds.cards) - table.seats[self.seat].known
+        laid_this_turn = self.melds.cards - self.earlier_melds.cards
+        # The player's own `known` cards are taken out here because the last loop adds every seat's.
+        seen = self.hand + laid_this_turn - table.seats[self.seat].known
+        # Of a pile that was taken, all but the bonus threes are already counted in the hand or the melds.
         seen += table.pile.only(rules.bonus_threes) if self.took else table.pile
         for side in range(rules.sides):
             seen += table.sides[side].melds.cards + table.sides[side].threes
@@ -201,21 +220,26 @@ class View(Value):
             seen += table.seats[seat].known
         return rules.deck - seen
 
-    # The seat's own random stream.
+    # Random numbers. Each seat has a stream of its own, which the seed determines.
 
     def random_below(self, limit: int) -> int:
-        """A whole number from 0 to `limit - 1`."""
+        """Return a random whole number from 0 to `limit - 1`."""
         if limit < 1:
             raise ValueError("random_below needs a limit of 1 or more")
+        # This is word * limit / 2**64, which scales the 64 random bits down to the range.
         return mul_high(self._random_word(), limit)
 
     def chance(self, probability: float) -> bool:
-        """True with this probability."""
+        """Return True with this probability."""
+        # The top 53 bits are a whole number below 2**53, which a float holds exactly.
         return shift_right(self._random_word(), 11) < probability * 2.0**53
 
     def random_rank(self, ranks: Ranks) -> int:
-        """Any one of these; NO_CARD if there is none."""
-        return ranks.subset(1 << self.random_below(len(ranks))).lowest if ranks else NO_CARD
+        """Return one of these ranks at random, or NO_CARD if there is none."""
+        if not ranks:
+            return NO_CARD
+        place = self.random_below(len(ranks))
+        return ranks.subset(1 << place).lowest  # Bit n of the mask selects the nth of the ranks.
 
     def _random_word(self) -> int:
         seat = self._table.seats[self.seat]
@@ -237,6 +261,6 @@ class View(Value):
 
 @inline
 def view_of(game: Game) -> View:
-    """The view of the seat in turn, before it has laid anything."""
+    """Return the view of the seat in turn, before it has taken the pile or laid anything."""
     table = game.table
     return View(table, game.hands[table.seat], table.sides[table.side].melds, False)

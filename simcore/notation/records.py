@@ -1,151 +1,192 @@
-"""Is this game record legal? It is played through the engine, move by move."""
+"""Judge a game record by playing it through the engine's stepper, move by move.
 
+A record that breaks the rules of the game is illegal, and gets a reason. One that cannot be read at all
+raises `BadInput`. `record_schemas` gives the written form.
+"""
+
+import contextlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from simcore.cards.kinds import COPIES_IN_A_PACK, plural
 from simcore.cards.packed import Cards
-from simcore.engine import stepper
-from simcore.engine.state import FAULT, IN_PLAY, Game, Move
+from simcore.engine.drivers import apply_move
+from simcore.engine.game import next_first_seat, start_game
+from simcore.engine.state import FAULT, IN_PLAY, Game, Move, Phase
+from simcore.engine.stepper import DEAL_AS_STACKED, PROCEED, apply, pending, winner
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.jit import compiled
 from simcore.notation import cases
 from simcore.notation.explanations import explain
+from simcore.notation.record_schemas import WrittenDeal, WrittenGame, WrittenTurn
 from simcore.parsing import number_within
 from simcore.rules.options import MAX_TOTAL, Options
+from simcore.schemas import validated
 
 MAX_LINE = 16_000_000
-
-RECORD_KEYS = ("rules", "set", "start_scores", "deals", "scores", "winner", "game", "seed", "strategies")
-_DEAL_KEYS = ("first", "deck", "turns", "points")
-_TURN_KEYS = ("seat", *cases.MOVE_KEYS, "keep_three")
-_ANY = 2**62
+"""The most characters that a line in a file of records may have."""
 
 
-class _Illegal(Exception):
-    pass
+class _IllegalRecord(Exception):
+    """The record can be read, but it breaks a rule. The message is the reason."""
+
+
+@dataclass(frozen=True)
+class RecordedTurn:
+    """A legal turn of a record. Deals and turns count from 1, as `replay` shows them."""
+
+    deal: int
+    turn: int
+    before: Game
+    """A copy of the game, paused at the start of the turn."""
+    move: Move
 
 
 def judge_record(record: Mapping[str, Any]) -> dict[str, Any]:
-    """`legal`, and if not, the first `reason`."""
+    """Return whether the record is `legal` and, if it is not, the first `reason`."""
     try:
-        _follow(cases.Keys(record, RECORD_KEYS, "a game record"))
-    except _Illegal as illegal:
+        for _ in follow_record(validated(WrittenGame, record)):
+            pass
+    except _IllegalRecord as illegal:
         return {"legal": False, "reason": str(illegal)}
     return {"legal": True}
 
 
-def _totals(keys: cases.Keys, key: str, limit: int = _ANY) -> list[int]:
-    return [number_within(total, -limit, limit, key) for total in keys.items(key)]
-
-
-def game_before(keys: cases.Keys, deal: Any, turn: Any) -> tuple[Game, Move]:
-    """A record's game as this turn of this deal begins, both counted from 1, and the move that was made."""
-    options, deals = keys.rules().options, keys.items("deals")
-    *earlier, last = (
-        cases.Keys(one, _DEAL_KEYS, "a deal") for one in deals[: number_within(deal, 1, len(deals), "--deal")]
-    )
-    *turns, move = last.items("turns")[: number_within(turn, 1, len(last.items("turns")), "--turn")]
-    game = _new_game(keys, options)
+def find_turn(record: WrittenGame, deal: Any, turn: Any) -> RecordedTurn:
+    """Return the turn that the user named with `--deal` and `--turn`. The record must be legal that far."""
+    deal_number = number_within(deal, 1, len(record.deals), "--deal")
+    turns = validated(WrittenDeal, record.deals[deal_number - 1]).turns
+    wanted = (deal_number, number_within(turn, 1, len(turns), "--turn"))
     try:
-        for one in earlier:
-            _follow_deal(game, one, options)
-        _play_turns(game, last, turns, options)
-        before = game.copy()
-        _follow_turn(game, cases.Keys(move, _TURN_KEYS, "a turn"), options)
-    except _Illegal as illegal:
-        raise BadInput(f"The record is not legal up to that turn: {illegal} `verify` says more.") from None
-    return before, game.move
+        return next(found for found in follow_record(record) if (found.deal, found.turn) == wanted)
+    except _IllegalRecord as illegal:
+        raise BadInput(f"The record is not legal up to that turn. {illegal} `verify` says more.") from None
 
 
-def _new_game(keys: cases.Keys, options: Options) -> Game:
+def follow_record(record: WrittenGame) -> Iterator[RecordedTurn]:
+    """Play the record once from its start, and yield each turn as soon as it has proved legal."""
+    options = record.load_rules().options
+    game = _new_game(record, options)
+    for deal_number, given_deal in enumerate(record.deals, 1):
+        with _located(f"Deal {deal_number}"):
+            if pending(game).phase == Phase.GAME_OVER:
+                raise _IllegalRecord("the game had already ended.")
+            deal = validated(WrittenDeal, given_deal)
+            _start_deal(game, deal, options)
+        for turn_number, given_turn in enumerate(deal.turns, 1):
+            before = game.copy()
+            with _located(f"Deal {deal_number}, turn {turn_number}"):
+                move = _follow_turn(game, validated(WrittenTurn, given_turn), options)
+            yield RecordedTurn(deal_number, turn_number, before, move)
+        with _located(f"Deal {deal_number}"):
+            _score_deal(game, deal)
+    _check_result(game, record)
+
+
+@contextlib.contextmanager
+def _located(place: str) -> Iterator[None]:
+    """Put the place in the record in front of any complaint that is raised within."""
+    try:
+        yield
+    except (_IllegalRecord, BadInput) as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def _step(game: Game) -> None:
+    """Deal `game.deck`, play `game.move` or score the deal, whichever is due. This is compiled."""
+    phase = pending(game).phase
+    if phase == Phase.TURN:
+        apply_move(game, game.move)
+    else:
+        apply(game, DEAL_AS_STACKED if phase == Phase.DEAL else PROCEED)
+
+
+def _new_game(record: WrittenGame, options: Options) -> Game:
+    """Return a game with the record's rules and starting scores."""
     game = Game()
     game.table.rules = table_rules(options)
-    start = _totals(keys, "start_scores", MAX_TOTAL) if "start_scores" in keys else [0] * options.sides
-    if len(start) != options.sides:
-        raise BadInput(f"start_scores needs a total for each of the {options.sides} sides.")
-    for side, total in zip(game.table.sides, start, strict=False):
-        side.total = total
+    if record.start_scores is not None:
+        if len(record.start_scores) != options.sides:
+            raise BadInput(f"start_scores needs a total for each of the {options.sides} sides.")
+        for side, total in enumerate(record.start_scores):
+            game.table.sides[side].total = number_within(total, -MAX_TOTAL, MAX_TOTAL, "start_scores")
     return game
 
 
-def _follow(keys: cases.Keys) -> None:
-    options = keys.rules().options
-    game = _new_game(keys, options)
-
-    is_over = False
-    for number, deal in enumerate(keys.items("deals"), 1):
-        if is_over:
-            raise _Illegal(f"Deal {number}: the game had already ended.")
-        try:
-            is_over = _follow_deal(game, cases.Keys(deal, _DEAL_KEYS, "a deal"), options)
-        except (_Illegal, BadInput) as error:
-            raise type(error)(
-                f"Deal {number}{', ' if str(error).startswith('turn ') else ': '}{error}"
-            ) from None
-    totals = [side.total for side in game.table.sides][: options.sides]
-    if not is_over:
-        raise _Illegal(f"The record stops with the totals at {totals}, but the game has not ended.")
-    if _totals(keys, "scores") != totals:
-        raise _Illegal(f"The final scores are {totals}, not {_totals(keys, 'scores')}.")
-    winner = stepper.winner(totals)
-    if (keys.number("winner", -_ANY, _ANY) if "winner" in keys else None) != winner:
-        raise _Illegal(
-            "The game is drawn, so winner is null." if winner is None else f"The winner is side {winner}."
+def _start_deal(game: Game, deal: WrittenDeal, options: Options) -> None:
+    """Check the deal's first seat and its deck, and deal that deck."""
+    if not 0 <= deal.first < options.players:
+        raise _IllegalRecord(f"there is no seat {deal.first}; seats count from 0.")
+    if game.result.deals == 0:
+        start_game(game, deal.first, 0)
+    due = next_first_seat(game)
+    if deal.first != due:
+        raise _IllegalRecord(
+            f"the first player moves on one seat with each deal, so it is seat {due}, not {deal.first}."
         )
-
-
-def _play_turns(game: Game, keys: cases.Keys, turns: Sequence[Any] | None, options: Options) -> None:
-    """Deal, and play these turns of the deal, or all."""
-    first, deck = keys.number("first", -_ANY, _ANY), keys.cards("deck")
-    if not 0 <= first < options.players:
-        raise _Illegal(f"there is no seat {first}; seats count from 0.")
-    due = (game.result.first_seat + game.result.deals) % options.players
-    if game.result.deals and first != due:
-        raise _Illegal(
-            f"the first player moves on one seat with each deal, so it is seat {due}, not {first}."
-        )
-    counts = Counter(deck)
+    counts = Counter(deal.deck)
     for card, copies in enumerate(COPIES_IN_A_PACK):
         if counts[card] != copies * options.packs:
-            raise _Illegal(f"the deck has {counts[card]} {plural(card)}, not {copies * options.packs}.")
-    for place, card in enumerate(deck):
-        game.deck[place] = Cards.of(card)
-    compiled(stepper.deal_given)(game, first)
-
-    for number, turn in enumerate(keys.items("turns") if turns is None else turns, 1):
-        try:
-            _follow_turn(game, cases.Keys(turn, _TURN_KEYS, "a turn"), options)
-        except (_Illegal, BadInput) as error:
-            raise type(error)(f"turn {number}: {error}") from None
+            raise _IllegalRecord(f"the deck has {counts[card]} {plural(card)}, not {copies * options.packs}.")
+    deck = game.deck
+    for place, card in enumerate(deal.deck):
+        deck[place] = Cards.of(card)
+    compiled(_step)(game)
 
 
-def _follow_deal(game: Game, keys: cases.Keys, options: Options) -> bool:
-    """True if the deal ends the game."""
-    _play_turns(game, keys, None, options)
-    if game.ending == IN_PLAY:
-        raise _Illegal(f"the turns stop, but the deal has not ended: seat {game.table.seat} is to play.")
-    scores = stepper.DealScores()
-    is_over = compiled(stepper.settle)(game, scores)
-    points = [score.points for score in scores.sides][: options.sides]
-    if _totals(keys, "points") != points:
-        raise _Illegal(f"the points are {points}, not {_totals(keys, 'points')}.")
-    return bool(is_over)
-
-
-def _follow_turn(game: Game, keys: cases.Keys, options: Options) -> None:
+def _follow_turn(game: Game, turn: WrittenTurn, options: Options) -> Move:
+    """Play the turn, and return its move."""
     table = game.table
     if game.ending != IN_PLAY:
-        raise _Illegal("The deal had already ended.")
-    if (seat := keys.number("seat", -_ANY, _ANY)) != table.seat:
-        raise _Illegal(f"It is the turn of seat {table.seat}, not {seat}.")
+        raise _IllegalRecord("The deal had already ended.")
+    if turn.seat != table.seat:
+        raise _IllegalRecord(f"It is the turn of seat {table.seat}, not {turn.seat}.")
+    keys = turn.move_keys
     try:
-        game.move = cases.read_move(keys, options, table.top)
+        move = cases.read_move(cases.Keys(keys, keys, "a turn"), options, table.top)
     except cases.UnplayableMove as error:
-        raise _Illegal(explain(error.fault, options, 0)) from None
-    compiled(stepper.play_given)(game)
+        raise _IllegalRecord(explain(error.fault, options, 0)) from None
+    game.move = move
+    compiled(_step)(game)
     if game.ending == FAULT:
         reason = explain(game.fault, options, table.sides[table.side].minimum)
-        raise _Illegal(f"{reason} Seat {seat} held {game.hands[seat] or 'no cards'}.")
+        raise _IllegalRecord(f"{reason} Seat {turn.seat} held {game.hands[turn.seat] or 'no cards'}.")
+    return move
+
+
+def _score_deal(game: Game, deal: WrittenDeal) -> None:
+    """Check that the deal has ended, score it, and check its written points."""
+    if game.ending == IN_PLAY:
+        raise _IllegalRecord(
+            f"the turns stop, but the deal has not ended: seat {game.table.seat} is to play."
+        )
+    totals_before = _totals(game)
+    compiled(_step)(game)
+    points = [after - before for before, after in zip(totals_before, _totals(game), strict=True)]
+    if deal.points is None:
+        raise BadInput("points is missing, and a deal needs it.")
+    if deal.points != points:
+        raise _IllegalRecord(f"the points are {points}, not {deal.points}.")
+
+
+def _check_result(game: Game, record: WrittenGame) -> None:
+    """Check that the game has ended, with the written scores and winner."""
+    totals = _totals(game)
+    if pending(game).phase != Phase.GAME_OVER:
+        raise _IllegalRecord(f"The record stops with the totals at {totals}, but the game has not ended.")
+    if record.scores is None:
+        raise BadInput("scores is missing, and a game record needs it.")
+    if record.scores != totals:
+        raise _IllegalRecord(f"The final scores are {totals}, not {record.scores}.")
+    side = winner(totals)
+    if record.winner != side:
+        raise _IllegalRecord(
+            "The game is drawn, so winner is null." if side is None else f"The winner is side {side}."
+        )
+
+
+def _totals(game: Game) -> list[int]:
+    return [side.total for side in game.table.sides][: game.table.rules.sides]

@@ -1,4 +1,8 @@
-"""Rounds of self-play for a learner. The same seed teaches it the same on any number of threads."""
+"""Self-play for a strategy that learns: it plays against itself, and its learner trains on those games.
+
+Training goes in rounds. A round is split into batches of games, which threads play side by side. The split
+does not depend on the number of threads, so the same seed trains the same tables with any number.
+"""
 
 import contextvars
 import functools
@@ -10,9 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.engine.batch import Batch, seat_players
-from simcore.engine.game import deal_next, ends_game, play_deal, score_deal
-from simcore.engine.state import FAULT
+from simcore.engine.batch import Batch, start_numbered_game
+from simcore.engine.drivers import advance, is_finished
+from simcore.engine.fused_loop import play_deal
+from simcore.engine.state import FAULT, Game, Phase
+from simcore.engine.stepper import pending
 from simcore.execution import failures
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup, derived_seed
@@ -24,103 +30,152 @@ from simcore.rules.options import MAX_PLAYERS
 from simcore.training.learner import Deals, Learner
 from simcore.waiting import wait_for
 
-SHIFTS, GAMES_A_SHIFT = 8, 32
-GAMES_A_ROUND = SHIFTS * GAMES_A_SHIFT
-_MOST_DEALS = 2000
+BATCHES_A_ROUND = 8
+GAMES_A_BATCH = 32
+GAMES_A_ROUND = BATCHES_A_ROUND * GAMES_A_BATCH
+_MAX_LOGGED_DEALS = 2000
 
 
-class _Entry(Block):
+class _LoggedDeal(Block):
+    """One deal's entry in the log. `Deals` says what the fields mean."""
+
     mark: int
     is_last: bool
     before: Row[int] = row(MAX_PLAYERS)
     after: Row[int] = row(MAX_PLAYERS)
 
 
-class _Log(Block):
+class _DealLog(Block):
+    """The deals of one batch, which compiled code fills in."""
+
     mark: ArrayOf("int64", 1, True)  # type: ignore[valid-type]
-    deals: int
-    entries: Row[_Entry] = row(_MOST_DEALS)
+    """The strategy's own array `mark`, in which it counts the notes that it has made."""
+    count: int
+    deals: Row[_LoggedDeal] = row(_MAX_LOGGED_DEALS)
 
 
-def play_logged(batch: Batch, log: _Log, first: int, count: int) -> int:
-    """One game each of so many rotations, or as many deals as the log holds. Returns a faulty game, or -1."""
-    game, sides = batch.game, batch.game.table.rules.sides
+def _play_and_log(batch: Batch, log: _DealLog, first: int, count: int) -> None:
+    """Play one game from each of `count` rotations, from rotation `first`, and log the deals.
+
+    Play stops early if the log is full or a move is illegal. `batch.played` holds the number of the game in
+    play. This function is compiled.
+    """
+    game = batch.game
     for rotation in range(first, first + count):
-        batch.played = rotation * sides
-        decks, is_over = seat_players(batch, batch.played), False
-        while not is_over and log.deals < _MOST_DEALS:
-            entry = log.entries[log.deals]
-            for side in range(sides):
-                entry.before[side] = game.table.sides[side].total
-            deal_next(game, decks)
-            play_deal(game)
-            if game.ending == FAULT:
-                return batch.played
-            score_deal(game)
-            is_over = ends_game(game)
-            for side in range(sides):
-                entry.after[side] = game.table.sides[side].total
-            entry.mark, entry.is_last = log.mark[0], is_over
-            log.deals += 1
-    return -1
+        # With the same strategy in every seat, the rotation's other games would only repeat its decks.
+        batch.played = rotation * game.table.rules.sides
+        start_numbered_game(batch, batch.played)
+        while not is_finished(game) and log.count < _MAX_LOGGED_DEALS:
+            phase = pending(game).phase
+            if phase == Phase.TURN:
+                play_deal(game)
+            elif phase == Phase.SCORE:
+                _score_and_log(game, log)
+            else:
+                advance(game)
+        if game.ending == FAULT:
+            return
+
+
+def _score_and_log(game: Game, log: _DealLog) -> None:
+    """Score the deal that has ended, and log the totals from before and after."""
+    table = game.table
+    deal = log.deals[log.count]
+    for side in range(table.rules.sides):
+        deal.before[side] = table.sides[side].total
+    advance(game)
+    for side in range(table.rules.sides):
+        deal.after[side] = table.sides[side].total
+    deal.mark = log.mark[0]
+    deal.is_last = is_finished(game)
+    log.count += 1
 
 
 def play_logged_games(matchup: Matchup, notebook: Tables | None, games: range) -> Deals:
-    venue, log = (
-        LoadedMatchup(matchup, notebook),
-        _Log(mark=notebook["mark"] if notebook else np.zeros(1, np.int64)),
+    """Play these games, each on decks of its own, and return their deals.
+
+    `notebook` holds the arrays in which a learning strategy makes notes, and is None for any other strategy.
+    """
+    loaded = LoadedMatchup(matchup, notebook)
+    log = _DealLog(mark=notebook["mark"] if notebook else np.zeros(1, np.int64))
+    play = functools.partial(compiled(_play_and_log), loaded.batch, log, games.start, len(games))
+    failures.play_supervised(loaded, play, lambda: loaded.batch.played)
+    if loaded.game.ending == FAULT:
+        raise failures.illegal_move(loaded, loaded.batch.played)
+    return _as_arrays(log, matchup.sides)
+
+
+def _as_arrays(log: _DealLog, sides: int) -> Deals:
+    """Return the logged deals as one array for each field."""
+    rows = as_words(log.deals).reshape(_MAX_LOGGED_DEALS, -1)[: log.count]
+
+    def columns(field: str, width: int) -> NDArray[np.int64]:
+        start = _LoggedDeal.layout[field].offset
+        return np.ascontiguousarray(rows[:, start : start + width])
+
+    return Deals(
+        marks=columns("mark", 1).ravel(),
+        before=columns("before", sides),
+        after=columns("after", sides),
+        is_last=columns("is_last", 1).ravel(),
     )
-    play = functools.partial(compiled(play_logged), venue.batch, log, games.start, len(games))
-    faulty = failures.play_supervised(venue, play, lambda: venue.batch.played)
-    if faulty >= 0:
-        raise failures.illegal_move(venue, faulty)
-    entries: NDArray[Any] = as_words(log.entries).reshape(_MOST_DEALS, -1)[: log.deals]
-    before, after = (entries[:, start : start + matchup.sides] for start in (2, 2 + MAX_PLAYERS))
-    return Deals(*map(np.ascontiguousarray, (entries[:, 0], before, after, entries[:, 1])))
 
 
 def with_tables(matchup: Matchup, tables: Tables) -> Team:
-    """The matchup's first strategy, playing with these."""
-    strategy, rules = matchup.first.members[0], matchup.rules
+    """Return a team of the matchup's first strategy that plays with these trained tables."""
+    strategy = matchup.first.members[0]
     about = {
         "strategy": strategy.plugin.name,
-        "rules_name": rules.label,
-        "options": rules.options.model_dump(mode="json"),
+        "rules_name": matchup.rules.label,
+        "options": matchup.rules.options.model_dump(mode="json"),
     }
     return Team((replace(strategy, net=TrainedNet(None, about, tables)),))
 
 
 class SelfPlay:
-    """`advance` learns from one round while it plays the next, with the tables from before that."""
+    """Rounds of self-play, in which the learner trains on one round while the next is being played.
+
+    Call `play` to start the first round, and then `advance` once for each round. A `progress` argument says
+    how far the whole training has got, from 0 to 1.
+    """
 
     def __init__(self, matchup: Matchup, learner: Learner, pool: ThreadPoolExecutor) -> None:
-        self.matchup, self.learner, self._pool = matchup, learner, pool
+        self.matchup = matchup
+        self.learner = learner
         self.playing: Tables = {}
+        """The tables with which the current round is played."""
+        self._pool = pool
         self._first_place = 0
-        self._lessons: list[Future[Any]] = []
-
-    def _submit(self, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        return self._pool.submit(contextvars.copy_context().run, work, *arguments)
+        self._samples: list[Future[Any]] = []
 
     def play(self, games: range, tables: Tables, progress: float) -> None:
-        """Start a round of these games, which will be the next to be learned from."""
-        self.playing, team = tables, with_tables(self.matchup, tables)
+        """Start a round of these games in the background. The next `advance` will learn from it."""
+        self.playing = tables
+        team = with_tables(self.matchup, tables)
         matchup = replace(self.matchup, first=team, second=team)
 
-        def shift(place: int, part: range) -> Any:
-            return self.learner.review(
-                place, tables, play_logged_games(matchup, self.learner.notebook(place), part), progress
-            )
+        def samples_from(place: int, batch: range) -> Any:
+            deals = play_logged_games(matchup, self.learner.notebook(place), batch)
+            return self.learner.review(place, tables, deals, progress)
 
-        self._first_place = SHIFTS - self._first_place
-        parts = (games[start : start + GAMES_A_SHIFT] for start in range(0, len(games), GAMES_A_SHIFT))
-        self._lessons = [
-            self._submit(shift, self._first_place + index, part) for index, part in enumerate(parts)
+        # Each batch makes its notes in a numbered place of the learner's. Rounds alternate between two sets
+        # of places, since the last round's notes are still being read while this round's are written.
+        self._first_place = BATCHES_A_ROUND if self._first_place == 0 else 0
+        batches = [games[start : start + GAMES_A_BATCH] for start in range(0, len(games), GAMES_A_BATCH)]
+        self._samples = [
+            self._submit(samples_from, place, batch) for place, batch in enumerate(batches, self._first_place)
         ]
 
     def advance(self, next_games: range, progress: float, next_progress: float) -> None:
-        lessons, tables = [wait_for(lesson) for lesson in self._lessons], self.learner.tables()
+        """Finish the current round and learn from it, while the next round starts with the older tables."""
+        samples = [wait_for(future) for future in self._samples]
+        tables = self.learner.tables()
+        # The label is hashed into the seed, so rewording it would change what a seed trains.
         seed = derived_seed(self.matchup.seed, f"lesson {next_games.start}")
-        learning = self._submit(self.learner.learn, lessons, seed, progress)
+        learning = self._submit(self.learner.learn, samples, seed, progress)
         self.play(next_games, tables, next_progress)
         wait_for(learning)
+
+    def _submit(self, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        """Run `work` on the pool with this thread's context, which says whether to compile."""
+        return self._pool.submit(contextvars.copy_context().run, work, *arguments)

@@ -7,10 +7,10 @@ import simcore
 from reports.content.replay import transcript
 from simcore.api import NOTHING, RED_THREE, WILDS, Cards
 from simcore.engine.dealing import new_shuffle, shuffle_to
-from simcore.engine.game import ends_game, play_deal
+from simcore.engine.fused_loop import play_deal, play_turn
+from simcore.engine.game import ends_game
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import FAULT, IN_PLAY, WENT_OUT, Game
-from simcore.engine.turn import play_turn
 from simcore.execution.recording import record_games
 from simcore.jit import Block, Row, compiled, row, uncompiled
 from simcore.plugins.seating import SeatedStrategy

@@ -6,7 +6,7 @@ import pytest
 
 import simcore
 from simcore.api import NO_CARDS, Cards
-from simcore.engine.stepper import play_chosen
+from simcore.engine.drivers import advance
 from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
 from simcore.jit import compiled
@@ -47,7 +47,7 @@ def test_a_decision_is_unchanged_when_the_hidden_cards_are_redealt(name, preset)
         game.players[turn.seat] = seated.player
         redeal(game, turn.drawn.size, rng)
         moved += list(game.hands) != list(turn.before.hands)
-        compiled(play_chosen)(game)
+        compiled(advance)(game)
         assert game.move == turn.move
     assert moved > 50
 

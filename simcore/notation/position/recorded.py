@@ -1,66 +1,109 @@
-"""A turn of a recorded game, as the seat in turn knew it."""
+"""Turn a moment of a recorded game into a position, which holds only what the seat in turn could know."""
 
 import json
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import Cards
-from simcore.engine.state import Game
-from simcore.engine.turn import draw, prepare
+from simcore.engine.state import Game, Move, Phase, Table
+from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, apply, pending
 from simcore.errors import BadInput
 from simcore.files import opened_text
-from simcore.notation import cases
 from simcore.notation.position.reading import Position, read_position
-from simcore.notation.records import MAX_LINE, RECORD_KEYS, game_before
+from simcore.notation.record_schemas import WrittenGame
+from simcore.notation.records import MAX_LINE, find_turn
 from simcore.parsing import number_within
 from simcore.rules.loading import preset
+from simcore.schemas import validated
 from simcore.text import quote
+
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 def read_record(path: Path, game: Any) -> Mapping[str, Any]:
-    """From a file of one record a line: that of this game's number, or the first."""
+    """Return the record of game number `game` from a file of records, or the first if `game` is None.
+
+    A record with no `game` key is numbered by its place in the file, from 0.
+    """
     wanted = None if game is None else number_within(game, 0, 2**62, "--game")
     with opened_text(path) as file:
-        lines = (line.lstrip("\ufeff") for line in iter(lambda: file.readline(MAX_LINE), "") if line.strip())
-        for place, line in enumerate(lines):
-            try:
-                record = dict(json.loads(line + file.read(MAX_LINE) if line.strip() == "{" else line))
-            except (ValueError, TypeError, RecursionError):
-                raise BadInput(
-                    f"{quote(path, 200)} is not a file of game records, one a line, as `replay --json` writes. "
-                    "A position goes in a file that ends in .toml."
-                ) from None
-            if wanted in (None, record.get("game", place)):
+        place = 0
+        while text := _next_record_text(file):
+            record = _parse_record(text, path)
+            if wanted is None or record.get("game", place) == wanted:
                 return record
-    raise BadInput(f"{quote(path, 200)} holds no record{'' if wanted is None else f' of game {wanted}'}.")
+            place += 1
+    which = "" if wanted is None else f" of game {wanted}"
+    raise BadInput(f"{quote(path, 200)} holds no record{which}.")
+
+
+def _next_record_text(file: IO[str]) -> str:
+    """Return the next line that is not blank, or "" at the end. A pretty-printed record is read whole."""
+    while line := file.readline(MAX_LINE):
+        if line.lstrip(_BYTE_ORDER_MARK).strip() == "{":
+            return line + file.read(MAX_LINE)
+        if line.strip():
+            return line
+    return ""
+
+
+def _parse_record(text: str, path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(text.lstrip(_BYTE_ORDER_MARK)))
+    except (ValueError, TypeError, RecursionError):
+        raise BadInput(
+            f"{quote(path, 200)} is not a file of game records, one a line, as `replay --json` writes. "
+            "A position goes in a file that ends in .toml."
+        ) from None
 
 
 def recorded_position(record: Mapping[str, Any], deal: Any, turn: Any, drawn: bool) -> Position:
-    """Deals and turns count from 1, as `replay` shows them."""
-    keys = cases.Keys(record, RECORD_KEYS, "a game record")
-    preset(
-        str(keys.given.get("rules") or "classic")
-    )  # A record from someone else may not make us open files.
+    """Return the position in one turn of a record: before the draw, or after it if `drawn` is true.
+
+    Deals and turns count from 1, as `replay` shows them. A `deal` of None means the first.
+    """
+    written = validated(WrittenGame, record)
+    # This refuses rules that are no preset, so that someone else's record cannot make us open files.
+    preset(str(written.rules or "classic"))
     if turn is None:
         raise BadInput("Say which turn of the record, like: --deal 1 --turn 12")
-    whole, move = game_before(keys, 1 if deal is None else deal, turn)
-    prepare(whole, move.keep_three)
-    if drawn and (move.take or move.passes or not draw(whole, move.keep_three)):
-        raise BadInput(
-            f"In that turn the player {'took the pile' if move.take else 'drew no card'}. Leave out --drawn."
-        )
+    found = find_turn(written, 1 if deal is None else deal, turn)
+    _play_to_decision(found.before, found.move, drawn)
+    game = _without_hidden_cards(found.before)
+    # Writing the position out and reading it back makes sure that its keys hold all that advice rests on.
+    keys = Position(written.load_rules(), game, drawn, _pile_text(game.table)).to_json()
+    return replace(read_position(keys, was_played=True), played=found.move, seat=game.table.seat)
 
-    game, seat = Game(table=whole.table), whole.table.seat
+
+def _play_to_decision(game: Game, move: Move, drawn: bool) -> None:
+    """Play the start of a turn as `move` did: its talon and its threes, and the draw if `drawn` is true."""
+    if drawn and (move.take or move.passes):
+        what = "took the pile" if move.take else "drew no card"
+        raise BadInput(f"In that turn the player {what}. Leave out --drawn.")
+    apply(game, PROCEED)
+    if pending(game).phase == Phase.KEEP_THREE:
+        apply(game, YES if move.keep_three else NO)
+    if drawn:
+        apply(game, DRAW_FROM_STOCK)
+
+
+def _without_hidden_cards(whole: Game) -> Game:
+    """Return a game with the same table and the hand in turn, but only the known cards of the other hands."""
+    game = Game(table=whole.table)
     game.result.deals = whole.result.deals
-    for index, other in enumerate(game.table.seats):
-        game.hands[index] = whole.hands[index] if index == seat else other.known
-    game.table.seats[seat].hand_size = game.hands[seat].size
-    table = game.table
-    cards = [] if table.top == NO_CARD else [*(table.pile - Cards.of(table.top)), table.top]
-    pile = " ".join(SYMBOLS[card] for card in cards)
-    # Going through the keys makes sure that they hold all that the advice rests on.
-    known = Position(keys.rules(), game, drawn, pile).to_json()
-    return replace(read_position(known, was_played=True), played=move, seat=seat)
+    in_turn = game.table.seat
+    for index, seat in enumerate(game.table.seats):
+        game.hands[index] = whole.hands[index] if index == in_turn else seat.known
+    game.table.seats[in_turn].hand_size = game.hands[in_turn].size
+    return game
+
+
+def _pile_text(table: Table) -> str:
+    """Return the pile as it is written, with its top card last."""
+    if table.top == NO_CARD:
+        return ""
+    under_top = table.pile - Cards.of(table.top)
+    return " ".join(SYMBOLS[card] for card in [*under_top, table.top])
