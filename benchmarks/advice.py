@@ -20,7 +20,8 @@ from simcore.analysis.tried_plays import read_tried
 from simcore.analysis.win_chance import played_games, win_chance
 from simcore.engine.view import view_of
 from simcore.execution.matchup import derived_seed
-from simcore.experiments.framework.options import read_jobs, read_matchup
+from simcore.experiments.framework.running import read_jobs
+from simcore.experiments.replay import read_matchup
 from simcore.notation.position.recorded import recorded_position
 from simcore.stats.intervals import mean
 

@@ -16,7 +16,7 @@ from reports.rendering.plots import SERIES, as_png
 from simcore import api
 from simcore.engine.view import view_of
 from simcore.execution.recording import TurnLog, record_games
-from simcore.experiments.framework.options import read_matchup
+from simcore.experiments.replay import read_matchup
 from strategies.tactics import timing
 
 GAMES = 500

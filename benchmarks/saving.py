@@ -15,7 +15,7 @@ import simcore
 from simcore.execution import cluster
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.specialisation import specialised_engine
-from simcore.experiments.framework.options import read_matchup
+from simcore.experiments.replay import read_matchup
 
 COMMAND = Path(sys.executable).with_name("canasta-sim")
 PAIR = ("meld-early", "hold-pairs")

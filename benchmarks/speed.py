@@ -14,8 +14,8 @@ from pathlib import Path
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
 from simcore.execution.specialisation import specialised_engine
-from simcore.experiments.framework.options import read_matchup
 from simcore.experiments.framework.runner import on_threads
+from simcore.experiments.replay import read_matchup
 from simcore.plugins.strategy import installed
 
 BURSTS = 15

@@ -54,8 +54,8 @@ __all__ = [
     "verify",
 ]
 
-# Each is imported on first use, so that the command starts quickly.
-_HOMES = {
+# The module that defines each public name. It is imported on first use, so that the command starts quickly.
+_MODULES = {
     "experiments.advise": ("Advice", "advise"),
     "errors": ("BadInput", "StrategyFailure"),
     "experiments.compare": ("Comparison", "compare"),
@@ -77,7 +77,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
+    for module, names in _MODULES.items():
         if name in names:
-            return getattr(importlib.import_module(f"simcore.{home}"), name)
+            return getattr(importlib.import_module(f"simcore.{module}"), name)
     raise AttributeError(f"module 'simcore' has no attribute {name!r}")

@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from simcore.errors import BadInput
 from simcore.parsing import choose
 from simcore.text import quote
+from simcore.toml_files import normalise_keys
+
+Settings = Annotated[dict[str, Any], AfterValidator(lambda table: normalise_keys(table, "in its braces"))]
+"""Names with their values, such as parameters or options. The names are put into normal form."""
 
 
 class Schema(BaseModel):
@@ -62,7 +66,7 @@ def _in_words(model: type[Schema], error: Mapping[str, Any]) -> str:
     examples = {field.alias or name: field.examples for name, field in model.model_fields.items()}.get(key)
     example = f" Write it like: {examples[0]}" if examples else ""
     if error["type"] == "missing":
-        return f"{key} is missing, and {model.what} needs it.{example}"
+        return f"{model.what} needs {key}.{example}"
     if shape := _SHAPES.get(error["type"]):
         return f"{key} should be {shape}, not {quote(error['input'])}.{example}"
     return f"{key} cannot be {quote(error['input'])}.{example}"

@@ -13,7 +13,7 @@ from simcore.engine.table_rules import opening_minimum, table_rules
 from simcore.engine.turn import close_ranks
 from simcore.engine.view import view_of
 from simcore.errors import BadInput
-from simcore.experiments.framework.options import read_matchup
+from simcore.experiments.replay import read_matchup
 from simcore.notation.cards import read_cards
 from simcore.notation.cases import packed
 from simcore.notation.melds import as_melds, read_groups

@@ -1,94 +1,106 @@
-"""The report of any experiment's result, of a study, and of a run that is not finished."""
+"""Choose the report for a result: that of any experiment, of a study, or of a run that is not finished."""
 
-import importlib
+import functools
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from reports.content import advise, compare, sweep, tips, tournament, train, tune, variants
 from reports.rendering import html
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, percent_estimate
+from simcore import Advice, Comparison, SavedRun, Study, Sweep, Tips, Tournament, Training, Tuning, Variants
+from simcore.storage.manifest import FAILED, FINISHED
 from simcore.text import counted, listed
 
-if TYPE_CHECKING:
-    from simcore import SavedRun, Study
 
-# By the class of the result. Each is imported when needed.
-_REPORTS = {
-    "Comparison": ("compare", "comparison_document"),
-    "Sweep": ("sweep", "sweep_document"),
-    "Tournament": ("tournament", "tournament_document"),
-    "Variants": ("variants", "variants_document"),
-    "Tips": ("tips", "tips_document"),
-    "Tuning": ("tune", "tuning_document"),
-    "Training": ("train", "training_document"),
-    "Advice": ("advise", "advice_document"),
-    "Study": ("results", "study_document"),
-}
-_STATES = {"waiting": "Not finished.", "failed": "Failed."}
+@functools.singledispatch
+def _report(result: object) -> Document:
+    raise TypeError(f"No report is registered for {type(result).__name__}.")
+
+
+_report.register(Comparison, compare.comparison_document)
+_report.register(Sweep, sweep.sweep_document)
+_report.register(Tournament, tournament.tournament_document)
+_report.register(Variants, variants.variants_document)
+_report.register(Tips, tips.tips_document)
+_report.register(Tuning, tune.tuning_document)
+_report.register(Training, train.training_document)
+_report.register(Advice, advise.advice_document)
+
+
+@_report.register
+def _study_report(study: Study) -> Document:
+    """Return a section for each experiment, with its verdict and a link to its own page."""
+    sections = []
+    for name, row in study.experiments.iterrows():
+        result = study.results.get(str(name))
+        if result is None:
+            state = "Failed." if row["state"] == FAILED else "Not finished."
+            sections.append(Section(str(name), [state], code=row["error"]))
+            continue
+        is_finished = row["state"] == FINISHED
+        document = document_of(result) if is_finished else _partial_document(result)
+        link = f"{row['folder']}/{html.PAGE}" if is_finished else ""
+        sections.append(
+            Section(str(name), [f"{document.title}.", document.verdict, *_notes(result)], link=link)
+        )
+    states = list(study.experiments["state"])
+    verdict = f"{states.count(FINISHED)} of {counted(len(states), 'experiment')} finished."
+    if study.failures:
+        verdict += f" Failed: {listed(study.failures)}."
+    return Document(f"Study: {study.title}", verdict, sections)
 
 
 def document_of(result: Any) -> Document:
-    module, function = _REPORTS[type(result).__name__]
-    document: Document = getattr(importlib.import_module(f"reports.content.{module}"), function)(result)
-    notes = getattr(result, "setup", {}).get("notes")
-    return replace(document, sections=[Section(text=notes), *document.sections]) if notes else document
+    """Return the report of an experiment's or a study's result, with any notes on its setup at the top."""
+    document = _report(result)
+    if notes := _notes(result):
+        return replace(document, sections=[Section(text=notes), *document.sections])
+    return document
+
+
+def _notes(result: Any) -> list[str]:
+    return [] if isinstance(result, Study) else list(result.setup.get("notes", ()))
 
 
 def draw(out: Path, result: Any) -> Path:
-    """The page of a result; for a study, also those of its finished experiments."""
-    if type(result).__name__ == "Study":
-        for name, row in result.experiments[result.experiments["state"] == "finished"].iterrows():
-            html.draw(out / Path(row["folder"]).name, document_of(result.results[name]))
+    """Write a result's web page, and return its path. For a study, each finished experiment gets its page too."""
+    if isinstance(result, Study):
+        for name, row in result.experiments.iterrows():
+            if row["state"] == FINISHED:
+                html.draw(out / Path(row["folder"]).name, document_of(result.results[str(name)]))
     return html.draw(out, document_of(result))
 
 
 def partial(result: Any) -> JsonAndDocument:
+    """Return the JSON and the report of a result that was cut short, both marked as such."""
+    return {"partial": True, **result.to_json()}, _partial_document(result)
+
+
+def _partial_document(result: Any) -> Document:
     document = document_of(result)
-    marked = replace(
-        document, title=f"Partial result. {document.title}", verdict=f"So far: {document.verdict}"
-    )
-    return {"partial": True, **result.to_json()}, marked
+    return replace(document, title=f"Partial result. {document.title}", verdict=f"So far: {document.verdict}")
 
 
-def unfinished(run: "SavedRun") -> JsonAndDocument:
+def unfinished(run: SavedRun) -> JsonAndDocument:
+    """Return the JSON and the report of a saved run that is not finished."""
     if run.result is not None:
         return partial(run.result)
-    played = run.matchups[run.matchups["games"] > 0] if len(run.matchups) else run.matchups
+    played = [matchup for matchup in run.matchups.to_dict(orient="records") if matchup["games"]]
     rows = [
-        (m.first, m.second, m.rules, f"{m.games:,}", percent_estimate(m.value, m.low, m.high))
-        for m in played.itertuples()
+        (
+            matchup["first"],
+            matchup["second"],
+            matchup["rules"],
+            f"{matchup['games']:,}",
+            percent_estimate(matchup["value"], matchup["low"], matchup["high"]),
+        )
+        for matchup in played
     ]
     table = TextTable(("First", "Second", "Rules", "Games", "First wins"), rows, 3) if rows else None
     sections = [
         Section(table=table),
         Section(text=["To finish it, give this with the same --out:"], code=run.command),
     ]
-    data = {
-        "partial": True,
-        "matchups": played.to_dict(orient="records"),
-        "setup": run.setup,
-        "command": run.command,
-    }
+    data = {"partial": True, "matchups": played, "setup": run.setup, "command": run.command}
     return data, Document(f"Partial result of {run.experiment}", "This run is not finished.", sections)
-
-
-def study_document(study: "Study") -> Document:
-    sections = []
-    for name, row in study.experiments.iterrows():
-        if name in study.results:
-            is_done = row["state"] == "finished"
-            own = document_of(study.results[name]) if is_done else partial(study.results[name])[1]
-            link = f"{row['folder']}/{html.PAGE}" if is_done else ""
-            sections.append(
-                Section(
-                    str(name),
-                    [f"{own.title}.", own.verdict, *study.results[name].setup.get("notes", ())],
-                    link=link,
-                )
-            )
-        else:
-            sections.append(Section(str(name), [_STATES[row["state"]]], code=row["error"]))
-    states = study.experiments["state"]
-    done, total = int((states == "finished").sum()), counted(len(states), "experiment")
-    failed = f" Failed: {listed(study.failures)}." if study.failures else ""
-    return Document(f"Study: {study.title}", f"{done} of {total} finished.{failed}", sections)

@@ -1,50 +1,43 @@
-"""What should I play here?"""
+"""`advise`: what should I play here?
+
+This file finds the position that the user means, and records the question. `advise_ranking` answers it.
+"""
 
 import json
-import math
 import os
 import time
 import warnings
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
-from simcore.analysis import candidates
-from simcore.analysis.rollout_pool import COLUMNS, RolloutPool
-from simcore.analysis.rollouts import DRAW
-from simcore.analysis.successive_halving import COST, SuccessiveHalving
 from simcore.analysis.tried_plays import MAX_TRIED, read_tried
-from simcore.analysis.win_chance import win_chance
 from simcore.cards.packed import Cards
-from simcore.engine.state import Move
-from simcore.engine.view import view_of
+from simcore.engine.view import View, view_of
 from simcore.errors import BadInput
-from simcore.execution.matchup import Matchup, derived_seed
-from simcore.experiments.framework import plans
-from simcore.experiments.framework.options import read_seed
+from simcore.execution.matchup import Matchup
+from simcore.execution.mode import thread_pool
+from simcore.experiments.advise_ranking import ESTIMATES, play_in_words, ranked_plays
+from simcore.experiments.framework import as_json, catalogue, plans
+from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import ExecutionOptions
-from simcore.jit import jit_enabled
-from simcore.notation import cases
-from simcore.notation.moves import move_keys, move_words
-from simcore.notation.position.reading import KEYS, Position, read_position
+from simcore.experiments.framework.running import run_experiment
+from simcore.notation.position.reading import Position, read_position
 from simcore.notation.position.recorded import read_record, recorded_position
-from simcore.parsing import number_within, yes_or_no
-from simcore.plugins.strategy import Team, load_strategy
+from simcore.parsing import normalise_name, yes_or_no
+from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.options import written
 from simcore.shell import shell_command
 from simcore.stats.intervals import Estimate
+from simcore.storage.result_files import StoredResult
 from simcore.text import listed
 from simcore.toml_files import read_toml
 
-MAX_ROLLOUTS = 1_000_000
-# By default a contest plays about this many turns, which keeps its time even from the first turn to the last.
-_TURNS, _FEWEST, _MOST, _PILOT = 1_500_000, 1000, 20_000, 64
-ESTIMATES = ("win_rate", "points", "behind")
+# On the command line, the items of these keys are separated by spaces, and those of any other list by slashes.
+_SPACED_KEYS = ("hand", "melds", "their_melds", "pile")
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,17 +57,18 @@ class Advice:
     """What looks like a slip in the position."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a saved run holds, by name."""
         return {"moves": self.moves}
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
         moves = []
         for row in self.moves.to_dict(orient="records"):
             for name in ESTIMATES:
                 row[name] = Estimate(row[name], row.pop(f"{name}_low"), row.pop(f"{name}_high"))._asdict()
             moves.append({**json.loads(row.pop("keys")), **row})
         names = ("position", "assumed", "warnings", "fitted_games", "setup", "command", "timing")
-        return {"moves": moves, **{name: getattr(self, name) for name in names}}
+        return {"moves": moves, **as_json.attributes(self, *names)}
 
     def __repr__(self) -> str:
         return str(self.moves[["play", "win_rate", "points", "too_close"]])
@@ -91,76 +85,70 @@ def advise(
     out: "str | os.PathLike[str] | None" = None,
     **keys: Any,
 ) -> Advice:
-    """`position` is a position's keys or a game record, or a file of either; `keys` add to it or replace its own.
+    """Rank the plays of a position by playing each of them out many times.
 
-    With a record they are `deal`, `turn` and `drawn`, and `game` to choose among those of a file.
+    `position` is a position's keys or a game record, or a file of either. `keys` add to a position or replace its
+    own. With a record they are `deal`, `turn` and `drawn`, and `game` to choose among the records of a file.
     """
-    return ExecutionOptions(jobs, out=out).conduct(
-        plan_advice(position, tries, strategy, rollouts, seed, **keys)
-    )
+    return cast(Advice, run_experiment(catalogue.ADVISE, locals(), **keys))
 
 
-def plan_advice(
-    source: Any, tries: Any, strategy: Any, rollouts: Any, seed: Any, **keys: Any
+def plan(
+    options: ExperimentOptions,
+    /,
+    tries: list[Any],
+    strategy: Strategy,
+    position: Any = None,
+    rollouts: int | None = None,
+    **keys: Any,
 ) -> plans.Plan[Advice]:
-    keys = {key: value for key, value in keys.items() if value is not None}
-    position, player = _position(source, keys), Team.of(load_strategy(strategy))
-    tries = [tries] if isinstance(tries, str | Mapping) else list(tries)
+    """Check a question, and return its plan. The arguments are those of `advise`."""
     if len(tries) > MAX_TRIED:
         raise BadInput(f"--try may be given at most {MAX_TRIED} times.")
-    view = view_of(position.game.copy())
-    for _ in range(
-        position.hidden_pile
-    ):  # The rules look at the size of the pile; any natural will stand in.
-        view._table.pile += Cards.of(view.unseen.at_least(1).lowest)
-    tried = [read_tried(given, position, view) for given in tries]
-    count = None if rollouts is None else number_within(rollouts, 2, MAX_ROLLOUTS, "--rollouts")
-    matchup = Matchup(position.rules, player, player, read_seed(seed), (0,) * position.rules.options.sides)
-    described = plans.describe(
+    keys = {key: value for key, value in keys.items() if value is not None}
+    found = _find_position(position, keys)
+    view = _view_with_whole_pile(found)
+    tried = [read_tried(given, found, view) for given in tries]
+    team = Team.of(strategy)
+    matchup = Matchup(found.rules, team, team, options.seed, (0,) * found.rules.options.sides)
+    setup = plans.describe(
         "advise",
         [matchup],
-        position=position.to_json(),
-        seat=position.seat,
-        strategy=plans.describe_team(player, position.rules),
+        position=found.to_json(),
+        seat=found.seat,
+        strategy=plans.describe_team(team, found.rules),
     )
-    words = ["canasta-sim", "advise", *([str(source)] if isinstance(source, str | os.PathLike) else [])]
-    words += _options({**source, **keys} if isinstance(source, Mapping) and "deals" not in source else keys)
-    words += [word for move in tried for word in ("--try", _words(move, position))]
-    words += [
-        "--strategy",
-        player.label,
-        "--seed",
-        str(matchup.seed),
-        *["--rollouts", str(count)] * bool(count),
-    ]
-
+    words = ["canasta-sim", "advise", *_position_words(position, keys)]
+    words += plans.repeated_option("--try", (play_in_words(move, found) for move in tried))
+    words += ["--strategy", team.label, "--seed", str(options.seed)]
+    if rollouts:
+        words += ["--rollouts", str(rollouts)]
     command = shell_command(words)
-    for warning in position.warnings:
+    for warning in found.warnings:
         warnings.warn(warning, stacklevel=1)
 
     def run(runner: Runner) -> Advice:
-        pool, began = ThreadPoolExecutor(runner.jobs if jit_enabled() else 1), time.perf_counter()
+        began = time.perf_counter()
+        pool = thread_pool(runner.jobs)
         try:
-            moves, games = _moves(position, matchup, tried, count, pool)
+            moves, fitted_games = ranked_plays(found, matchup, tried, rollouts, pool)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         seconds = time.perf_counter() - began
         timing = {"play_seconds": seconds, "rollouts_per_second": int(moves["rollouts"].sum()) / seconds}
         return Advice(
-            position.to_json(), position.assumed, moves, games, described, command, timing, position.warnings
+            found.to_json(), found.assumed, moves, fitted_games, setup, command, timing, found.warnings
         )
 
-    return plans.Plan(described, command, [matchup], None, run)
+    return plans.Plan(setup, command, [matchup], None, run)
 
 
-def _position(source: Any, keys: dict[str, Any]) -> Position:
+def _find_position(source: Any, keys: Mapping[str, Any]) -> Position:
+    """Return the position that a source and some further keys describe. The source is as `advise` takes it."""
     keys = dict(keys)
     game, deal, turn = (keys.pop(name, None) for name in ("game", "deal", "turn"))
     if source is not None and not isinstance(source, Mapping):
-        path = Path(source)
-        source = read_toml(path) if path.suffix.lower() == ".toml" else read_record(path, game)
-        if str(source.get("rules")).lower().endswith(".toml") and "deals" not in source:
-            source["rules"] = path.parent / source["rules"]
+        source = _read_file(Path(source).expanduser(), game)
     if source and "deals" in source:
         if others := keys.keys() - {"drawn"}:
             raise BadInput(f"A record brings its own position and rules. Leave out {listed(sorted(others))}.")
@@ -169,77 +157,52 @@ def _position(source: Any, keys: dict[str, Any]) -> Position:
         raise BadInput(
             "--game, --deal and --turn choose a turn of a record. Name its file, or leave them out."
         )
-    given = cases.Keys(source or {}, KEYS, "a position").given
+    given = {normalise_name(str(key)): value for key, value in (source or {}).items()}
     if isinstance(given.get("set"), Mapping) and isinstance(keys.get("set"), Mapping):
         keys["set"] = {**given["set"], **keys["set"]}
     return read_position({**given, **keys})
 
 
-def _options(keys: Mapping[str, Any]) -> list[str]:
+def _read_file(path: Path, game: Any) -> Mapping[str, Any]:
+    """Return the position in a TOML file, or one game of a file of records."""
+    if path.suffix.lower() != ".toml":
+        return read_record(path, game)
+    position = read_toml(path)
+    if str(position.get("rules")).lower().endswith(".toml"):
+        position["rules"] = path.parent / position["rules"]
+    return position
+
+
+def _view_with_whole_pile(position: Position) -> View:
+    """Return the player's view, with a natural in place of each unknown card, since the rules mind the pile's size."""
+    game = position.game.copy()
+    view = view_of(game)
+    for _ in range(position.hidden_pile):
+        game.table.pile += Cards.of(view.unseen.at_least(1).lowest)
+    return view
+
+
+def _position_words(source: Any, keys: Mapping[str, Any]) -> list[str]:
+    """Return the words of the command line that give this position again."""
     words = []
+    if isinstance(source, str | os.PathLike):
+        words.append(str(source))
+    elif source and "deals" not in source:
+        keys = {**source, **keys}
     for key, value in keys.items():
         option = f"--{key.replace('_', '-')}"
         if isinstance(value, Mapping):
-            words += [f"{option}={name}={written(part)}" for name, part in value.items()]
+            words += [f"{option}={name}={written(setting)}" for name, setting in value.items()]
         elif key == "drawn":
-            words += [option] * yes_or_no(value)
+            words += [option] if yes_or_no(value) else []
+        elif isinstance(value, list | tuple):
+            separator = " " if key in _SPACED_KEYS else "/"
+            words.append(f"{option}={separator.join(map(str, value))}")
         elif key != "note":
-            joint = " " if key in ("hand", "melds", "their_melds", "pile") else "/"
-            words.append(
-                f"{option}={joint.join(map(str, value)) if isinstance(value, list | tuple) else value}"
-            )
+            words.append(f"{option}={value}")
     return words
 
 
-def _as_candidate(move: Move, position: Position) -> Move:
-    """Of a whole turn, as much as is decided in this position."""
-    if position.drawn or (move.take and not position.hidden_pile):
-        return move
-    return Move(move.take, DRAW.meld, DRAW.discard, keep_three=move.keep_three) if move.take else DRAW
-
-
-def _keys(move: Move, position: Position) -> dict[str, Any]:
-    table = position.game.table
-    if move == DRAW:
-        return {} if table.stock else {"pass": True}
-    return {key: value for key, value in move_keys(move, table.top).items() if key != "keep_three"}
-
-
-def _words(move: Move, position: Position) -> str:
-    return move_words(keys) if (keys := _keys(move, position)) else "draw"
-
-
-def _moves(
-    position: Position, matchup: Matchup, tried: list[Move], rollouts: int | None, pool: ThreadPoolExecutor
-) -> tuple[pd.DataFrame, int]:
-    table = RolloutPool(position, matchup.first.members[0], matchup.seed, pool)
-    view, whole = view_of(table.deal(0)), table.strategy_move()
-    own = _as_candidate(whole, position)
-    played = [_as_candidate(position.played, position)] if position.played else []
-    if position.drawn:
-        moves = candidates.after_draw(view, whole)
-    else:
-        moves = candidates.before_draw(view, table.strategy_move, not position.hidden_pile)
-    model = win_chance(replace(matchup, seed=derived_seed(0, "win chance")), pool)
-    contest = SuccessiveHalving(table, model, moves, [own, *played, *tried])
-    if rollouts is None:
-        pilot = table.play([(move, range(_PILOT if jit_enabled() else 1)) for move in (own, *moves[:4])])
-        turns = max(rows[:, COLUMNS.index("turns")].mean() for rows in pilot) + 2
-        rollouts = (
-            min(max(math.ceil(_TURNS / COST / turns / 100) * 100, _FEWEST), _MOST) if jit_enabled() else 2
-        )
-    ranked, rows = contest.run(rollouts, lambda leaders: candidates.crossed(view, leaders)), []
-    for entrant in ranked:
-        row = contest.measure(entrant, ranked[0])
-        estimates = {
-            f"{name}{part}": number
-            for name in ESTIMATES
-            for part, number in zip(("", "_low", "_high"), row.pop(name), strict=True)
-        }
-        marks = {
-            name: candidates.identity(entrant.move) in map(candidates.identity, marked)
-            for name, marked in (("is_strategys", [own]), ("is_played", played), ("is_tried", tried))
-        }
-        keys = json.dumps(_keys(entrant.move, position))
-        rows.append({"play": _words(entrant.move, position), **estimates, **row, **marks, "keys": keys})
-    return pd.DataFrame(rows), model.games
+def restore(stored: StoredResult) -> Advice:
+    """Rebuild a saved result."""
+    return stored.build(Advice)

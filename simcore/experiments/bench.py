@@ -1,37 +1,39 @@
-"""How fast this machine plays: a fixed workload, on one thread and on all."""
+"""`bench`: how fast does this machine play? A strategy plays itself on one thread, and then on all."""
 
-import os
-from collections.abc import Mapping
 from typing import Any
 
+from simcore.execution.mode import default_size
 from simcore.experiments.framework import plans
-from simcore.experiments.framework.options import read_jobs, read_matchup, read_rotations
+from simcore.experiments.framework.options import ExperimentOptions, rotations_for
 from simcore.experiments.framework.runner import on_threads
-from simcore.jit import jit_enabled
+from simcore.plugins.strategy import Team
+from simcore.storage.manifest import versions
 
 DEFAULT_GAMES = 100_000
 
 
-def bench(
-    strategy: str = "greedy",
-    *,
-    rules: "str | os.PathLike[str]" = "classic",
-    set: Mapping[str, Any] | None = None,
-    games: int | str | None = None,
-    seed: int | str = 0,
-    jobs: int | str | None = None,
-) -> dict[str, Any]:
-    """Self-play speeds, and a signature that changes if any game does. The headline keys are for `jobs`."""
-    matchup = read_matchup(strategy, strategy, rules, set, seed, None)
-    rotations = read_rotations(games or (DEFAULT_GAMES if jit_enabled() else 4), matchup.rules)
+def bench(team: Team, options: ExperimentOptions, jobs: int) -> dict[str, Any]:
+    """Return what `bench --json` prints: the speeds, and a signature that changes if any game does.
+
+    The speeds at the top level are those on `jobs` threads.
+    """
+    matchup = options.matchup(team, team)
+    rotations = rotations_for(options.games or default_size("bench games", DEFAULT_GAMES), options.rules)
     rows = []
-    for threads in sorted({1, read_jobs(jobs)}):
-        played = on_threads(threads)
-        (sums,) = played.play([matchup], range(rotations))
+    for threads in sorted({1, jobs}):
+        runner = on_threads(threads)
+        (sums,) = runner.play([matchup], range(rotations))
         speeds = {
-            f"{unit}_per_second": sums.total(unit) / played.seconds for unit in ("games", "deals", "turns")
+            f"{unit}_per_second": sums.total(unit) / runner.seconds for unit in ("games", "deals", "turns")
         }
         rows.append({"jobs": threads, **speeds, "signature": sums.signature})
-    described = {"strategy": matchup.first.label, **plans.describe_rules(matchup.rules), "seed": matchup.seed}
-    described |= plans.describe_nets([matchup])
-    return {**described, "games": sums.total("games"), **rows[-1], "rows": rows, **plans.versions()}
+    return {
+        "strategy": team.label,
+        **plans.describe_rules(options.rules),
+        "seed": options.seed,
+        **plans.describe_nets([matchup]),
+        "games": rotations * matchup.sides,
+        **rows[-1],
+        "rows": rows,
+        **versions(),
+    }

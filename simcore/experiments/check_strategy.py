@@ -1,65 +1,85 @@
-"""Puts a strategy through every preset that it claims: is it legal, repeatable, and does each parameter matter?"""
+"""`strategies check`: does a strategy play legally and repeatably, and does each of its parameters matter?"""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from simcore.errors import StrategyFailure
 from simcore.execution.loaded_matchup import compile_all
-from simcore.execution.matchup import Matchup
-from simcore.experiments.framework.options import read_jobs, read_rotations, read_seed
+from simcore.execution.mode import default_size
+from simcore.experiments.framework.options import ExperimentOptions, rotations_for
 from simcore.experiments.framework.runner import on_threads
 from simcore.experiments.framework.running import InterruptedWithResult
 from simcore.experiments.framework.search_space import idle_parameters
-from simcore.jit import jit_enabled
-from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
+from simcore.plugins.strategy import Strategy, Team, load_team
 from simcore.progress import current_listener
-from simcore.rules.loading import Rules, load_rules
+from simcore.rules.loading import Rules
 from simcore.text import counted
 
 DEFAULT_GAMES = 1000
 SPARRING_PARTNER = "random"
+"""It plays by chance, which leads to the odd positions in which a strategy's mistakes show."""
 
 
 def check_strategy(
-    strategy: "str | os.PathLike[str]",
-    *,
-    rules: "str | os.PathLike[str] | None" = None,
-    set: Mapping[str, Any] | None = None,
-    games: int | str | None = None,
-    seed: int | str = 0,
-    jobs: int | str | None = None,
+    strategy: Strategy, rule_sets: Sequence[Rules], options: ExperimentOptions, jobs: int
 ) -> dict[str, Any]:
-    """What `strategies check --json` prints. `games` is for each rule set and each of its trials."""
-    loaded, seed, jobs = load_strategy(strategy), read_seed(seed), read_jobs(jobs)
-    rule_sets = [load_rules(name, set) for name in ([rules] if rules else loaded.plugin.claims)]
-    if games is None:
-        games = DEFAULT_GAMES if jit_enabled() else 1
+    """Return what `strategies check --json` prints. The options' `games` is for each trial under each rule set."""
+    team = Team.of(strategy)
+    compile_all([options.matchup(team, load_team(SPARRING_PARTNER))])
+    games = options.games or default_size("check games", DEFAULT_GAMES)
+    tries_parameters = default_size("parameter probes", 1) > 0
+    idle = list(strategy.plugin.parameters)
     rows: list[dict[str, Any]] = []
-    idle = list(loaded.plugin.parameters)
-    watcher = current_listener()
-    teams = Team.of(loaded), load_team(SPARRING_PARTNER)
-    compile_all([Matchup(rule_sets[0], *teams, seed, (0,) * rule_sets[0].options.sides)])
-    for number, rule_set in enumerate(rule_sets, 1):
-        watcher.note(f"Checking under {rule_set.label} ({number} of {len(rule_sets)})...")
-        rotations = read_rotations(games, rule_set)
-        row: dict[str, Any] = {"rules": rule_set.label, "failure": None}
+    listener = current_listener()
+    for number, rules in enumerate(rule_sets, 1):
+        listener.note(f"Checking under {rules.label} ({number} of {len(rule_sets)})...")
+        rotations = rotations_for(games, rules)
+        row: dict[str, Any] = {"rules": rules.label, "failure": None}
         try:
-            row |= _trial(loaded, rule_set, rotations, seed, jobs)
-            if row["repeatable"] and idle and jit_enabled():
-                watcher.note(
+            row |= _trials(team, replace(options, rules=rules), rotations, jobs)
+            if row["repeatable"] and idle and tries_parameters:
+                listener.note(
                     f"  Trying the {counted(len(idle), 'parameter')} not yet seen to change a move..."
                 )
-                idle = _still_idle(loaded, rule_set, idle, seed, max(rotations // 10, 1), jobs)
+                probe_rotations = max(rotations // 10, 1)
+                idle, _ = idle_parameters(
+                    strategy, team, rules, idle, options.seed, probe_rotations, on_threads(jobs)
+                )
         except StrategyFailure as failure:
             row["failure"] = str(failure)
         except KeyboardInterrupt:
             checked = [*rows, row] if "repeatable" in row else rows
             if not checked:
                 raise
-            raise InterruptedWithResult({"partial": True, **_summary(loaded, checked, None)}) from None
+            raise InterruptedWithResult({"partial": True, **_summary(strategy, checked, None)}) from None
         rows.append(row)
-    return _summary(loaded, rows, idle if jit_enabled() else None)
+    return _summary(strategy, rows, idle if tries_parameters else None)
+
+
+def _trials(team: Team, options: ExperimentOptions, rotations: int, jobs: int) -> dict[str, Any]:
+    """Play a strategy against itself twice, against the sparring partner, and beside it."""
+    self_play = options.matchup(team, team)
+    one_thread = on_threads(1)
+    (sums,) = one_thread.play([self_play], range(rotations))
+
+    # The same games are played again in another order, so that anything carried from one game to the next shows.
+    all_threads = on_threads(jobs)
+    (second_half,) = all_threads.play([self_play], range(rotations // 2, rotations))
+    (first_half,) = all_threads.play([self_play], range(rotations // 2))
+
+    sparring_partner = load_team(SPARRING_PARTNER)
+    sparring = [options.matchup(team, sparring_partner)]
+    if options.rules.options.players > options.rules.options.sides:
+        sparring.append(options.matchup(Team(team.members + sparring_partner.members), team))
+    all_threads.play(sparring, range(rotations))
+    return {
+        "games": sums.total("games"),
+        "repeatable": sums.has_same_games(first_half + second_half),
+        "capped_games": sums.total("capped"),
+        "games_per_second": sums.total("games") / one_thread.seconds,
+        "turns_per_second": sums.total("turns") / one_thread.seconds,
+    }
 
 
 def _summary(strategy: Strategy, rows: list[dict[str, Any]], idle: list[str] | None) -> dict[str, Any]:
@@ -74,31 +94,3 @@ def _summary(strategy: Strategy, rows: list[dict[str, Any]], idle: list[str] | N
         "idle_parameters": idle if legal and repeatable else None,
         "rows": rows,
     }
-
-
-def _trial(strategy: Strategy, rules: Rules, rotations: int, seed: int, jobs: int) -> dict[str, Any]:
-    """Against itself; against chance, which leads to odd positions; and with chance for a partner."""
-    team, partner, level = Team.of(strategy), load_team(SPARRING_PARTNER), (0,) * rules.options.sides
-    itself = Matchup(rules, team, team, seed, level)
-    once, many = on_threads(1), on_threads(jobs)
-    (sums,) = once.play([itself], range(rotations))
-    sparring = [Matchup(rules, team, partner, seed, level)]
-    if rules.options.players > rules.options.sides:
-        sparring.append(Matchup(rules, Team(team.members + partner.members), team, seed, level))
-    # In another order, so that anything carried from one game to the next shows.
-    halves = (range(rotations // 2, rotations), range(rotations // 2))
-    later, earlier = (many.play([itself], half)[0] for half in halves)
-    many.play(sparring, range(rotations))
-    return {
-        "games": sums.total("games"),
-        "repeatable": sums.has_same_games(later + earlier),
-        "capped_games": sums.total("capped"),
-        "games_per_second": sums.total("games") / once.seconds,
-        "turns_per_second": sums.total("turns") / once.seconds,
-    }
-
-
-def _still_idle(
-    strategy: Strategy, rules: Rules, idle: list[str], seed: int, rotations: int, jobs: int
-) -> list[str]:
-    return idle_parameters(strategy, Team.of(strategy), rules, idle, seed, rotations, on_threads(jobs))[0]

@@ -1,9 +1,13 @@
-"""Which of two strategies is better, by how much, and why."""
+"""`compare`: which of two strategies is better, by how much, and why?
+
+The two play every side of the same decks. From an uneven start, a second matchup puts the second strategy in the
+first one's place, and what it wins there is par.
+"""
 
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -11,20 +15,22 @@ import pandas as pd
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums, margin_step
-from simcore.experiments.framework import measures, plans
+from simcore.experiments import compare_measures
+from simcore.experiments.framework import as_json, catalogue, measures, plans
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import ExecutionOptions
-from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, read_length
-from simcore.plugins.strategy import load_team
+from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, stopping_rule
+from simcore.plugins.strategy import Team
 from simcore.rules.loading import Rules
 from simcore.rules.options import Options
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
 from simcore.storage.game_files import game_frame
+from simcore.storage.result_files import StoredResult
 
 DEFAULT_GAMES = 100_000
-MAX_KEPT_GAMES = 10_000_000
+MAX_GAMES_IN_MEMORY = 10_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,26 +70,25 @@ class Comparison:
 
     @property
     def summary(self) -> pd.DataFrame:
+        """The win rate, the edge and the margin as one table."""
         return measures.as_frame(
             {"win_rate": self.win_rate, "edge": self.edge, "margin": self.margin}, "measure"
         )
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        names = ("summary", "points", "habits", "play", "margins", "convergence")
-        return {name: getattr(self, name) for name in names}
+        """Return the tables that a saved run holds, by name."""
+        return as_json.attributes(self, "summary", "points", "habits", "play", "margins", "convergence")
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
         return {
-            **{name: getattr(self, name) for name in ("first", "second", "games", "verdict")},
-            "same_play": self.same_play,
-            "explanation": self.explanation,
-            **{name: getattr(self, name)._asdict() for name in ("win_rate", "margin", "edge")},
-            **{name: getattr(self, name) for name in ("par", "pairing_gain", "drawn_games", "anytime_valid")},
+            **as_json.attributes(self, "first", "second", "games", "verdict", "same_play", "explanation"),
+            **as_json.attributes(self, "win_rate", "margin", "edge", "par", "pairing_gain"),
+            **as_json.attributes(self, "drawn_games", "anytime_valid"),
             "play": {**self.play["value"].to_dict(), "capped_games": self.capped_games},
-            "points": plans.plain_rows(self.points),
-            "habits": plans.plain_rows(self.habits),
-            **{name: getattr(self, name) for name in ("setup", "command", "signature", "timing")},
+            "points": as_json.rows_by_index(self.points),
+            "habits": as_json.rows_by_index(self.habits),
+            **as_json.attributes(self, "setup", "command", "signature", "timing"),
         }
 
     def __repr__(self) -> str:
@@ -112,40 +117,110 @@ def compare(
 
     The arguments are the command's options. With `per_game`, the result also has a row for every game.
     """
-    terms = ExperimentOptions(rules, set, games, precision, until_decided, seed, start_scores)
-    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
-        plan_comparison(first, second, terms, per_game)
+    return cast(Comparison, run_experiment(catalogue.COMPARE, locals(), per_game=per_game))
+
+
+def plan(
+    options: ExperimentOptions, first: Team, second: Team, per_game: bool = False
+) -> plans.Plan[Comparison]:
+    """Check a comparison, and return its plan."""
+    rules = options.rules
+    matchup = options.matchup(first, second)
+    stopping = stopping_rule(options, DEFAULT_GAMES)
+    if per_game and stopping.rotations * matchup.sides > MAX_GAMES_IN_MEMORY + matchup.sides:
+        raise BadInput(
+            f"per_game keeps at most {MAX_GAMES_IN_MEMORY:,} games in memory. Ask for fewer games."
+        )
+    matchups = [matchup]
+    if min(matchup.start_scores) != max(matchup.start_scores):
+        matchups.append(replace(matchup, first=second))
+    setup = plans.describe(
+        "compare",
+        matchups,
+        first=plans.describe_team(first, rules),
+        second=plans.describe_team(second, rules),
+    )
+    command = matchup.command("compare", *stopping.options(matchup.sides))
+
+    def interim(played: list[Sums]) -> InterimEstimate:
+        win_rate = measures.win_rate(played[0], stopping.confidence)
+        return InterimEstimate([win_rate], [measures.edge(played[0], _par_sums(played), stopping.confidence)])
+
+    def run(runner: Runner) -> Comparison:
+        if per_game:
+            runner.rows[matchup.key] = []
+        played = stopping.play(matchups, runner, interim, detailed=True)
+        result = comparison(
+            played, stopping, rules.options, setup, command, runner.timing, _why_same_play(matchup)
+        )
+        if not per_game:
+            return result
+        rows = np.concatenate(runner.rows[matchup.key])
+        return replace(result, per_game=game_frame(rows, pd.RangeIndex(len(rows)), matchup.sides))
+
+    return plans.Plan(setup, command, matchups, stopping, run, detailed=True)
+
+
+def comparison(
+    played: Sequence[Sums],
+    stopping: StoppingRule,
+    options: Options,
+    setup: dict[str, Any],
+    command: str,
+    timing: dict[str, float],
+    same_play_reason: str = "",
+) -> Comparison:
+    """Return the result of these games. `played` has the matchup's sums and, after an uneven start, those for par."""
+    sums = played[0]
+    par = _par_sums(played)
+    confidence = stopping.confidence
+    first = setup["first"]["strategy"]
+    second = setup["second"]["strategy"]
+    games = sums.total("games")
+    edge = measures.edge(sums, par, confidence)
+
+    same_play = measures.is_same_play(sums, par)
+    outcome = verdict(edge)
+    explanation = ""
+    if same_play:
+        explanation = _same_play_explanation(first, second, games, same_play_reason)
+    elif measures.start_decides(played, setup["start_scores"]):
+        outcome = "undecided"
+        start = " : ".join(f"{total:,}" for total in setup["start_scores"])
+        explanation = (
+            f"From a start of {start}, {first} won {'all' if sums.total('win') else 'none'} of its {games:,} games, "
+            f"and so did {second} in its place. That says nothing about which is better; try closer --start-scores."
+        )
+    return Comparison(
+        first=first,
+        second=second,
+        games=games,
+        verdict=outcome,
+        same_play=same_play,
+        explanation=explanation,
+        win_rate=measures.win_rate(sums, confidence),
+        par=measures.win_rate(par).value if par else 1 / options.sides,
+        edge=edge,
+        margin=measures.margin(sums, confidence),
+        pairing_gain=measures.pairing_gain(sums),
+        capped_games=sums.total("capped"),
+        drawn_games=sums.total("drawn"),
+        points=compare_measures.points(sums, options, confidence),
+        habits=compare_measures.habits(sums, confidence),
+        play=measures.as_frame(compare_measures.play(sums, confidence), "measure"),
+        margins=compare_measures.margins(sums, margin_step(options.target)),
+        convergence=compare_measures.convergence(sums, confidence),
+        per_game=None,
+        anytime_valid=stopping.stops_early,
+        setup=setup,
+        command=command,
+        signature=sums.signature,
+        timing=timing,
     )
 
 
-def plan_comparison(
-    first: Any, second: Any, terms: ExperimentOptions, per_game: bool = False
-) -> plans.Plan[Comparison]:
-    matchup = terms.matchup(terms.read_rules(), load_team(first), load_team(second))
-    length = read_length(terms, matchup.rules, DEFAULT_GAMES)
-    if per_game and length.rotations * matchup.sides > MAX_KEPT_GAMES + matchup.sides:
-        raise BadInput(f"per_game keeps at most {MAX_KEPT_GAMES:,} games in memory. Ask for fewer games.")
-    uneven = min(matchup.start_scores) != max(matchup.start_scores)
-    matchups = [matchup, replace(matchup, first=matchup.second)] if uneven else [matchup]
-    teams = {name: plans.describe_team(getattr(matchup, name), matchup.rules) for name in ("first", "second")}
-    described = plans.describe("compare", matchups, **teams)
-    command = matchup.command("compare", *length.options(matchup.sides))
-
-    def standing(sums: list[Sums]) -> InterimEstimate:
-        edge = measures.edge(sums[0], sums[1] if uneven else None, length.confidence)
-        return InterimEstimate([measures.win_rate(sums[0], length.confidence)], [edge])
-
-    def run(runner: Runner) -> Comparison:
-        runner.rows = {matchup.key: []} if per_game else {}
-        played = length.play(matchups, runner, standing, detailed=True)
-        options, reason = matchup.rules.options, _why_same_play(matchup)
-        result = comparison(played, length, options, described, command, runner.timing, reason)
-        if per_game:
-            rows = np.concatenate(runner.rows[matchup.key])
-            return replace(result, per_game=game_frame(rows, pd.RangeIndex(len(rows)), matchup.sides))
-        return result
-
-    return plans.Plan(described, command, matchups, length, run, detailed=True)
+def _par_sums(played: Sequence[Sums]) -> Sums | None:
+    return played[1] if len(played) > 1 else None
 
 
 def _why_same_play(matchup: Matchup) -> str:
@@ -156,58 +231,18 @@ def _why_same_play(matchup: Matchup) -> str:
     return "; ".join(dict.fromkeys(reasons)) if all(reasons) else ""
 
 
-def same_play_explanation(first: str, second: str, games: int, reason: str = "") -> str:
-    """Return the sentence that says that two strategies played the same games, and why."""
+def _same_play_explanation(first: str, second: str, games: int, reason: str = "") -> str:
     reason = reason or f"in these {games:,} games, no position came up in which they choose differently"
     return f"{first} and {second} played the very same games: {reason}."
 
 
-def comparison(
-    played: Sequence[Sums],
-    length: StoppingRule,
-    options: Options,
-    described: dict[str, Any],
-    command: str,
-    timing: dict[str, float],
-    same_play_reason: str = "",
-) -> Comparison:
-    """From the matchup's sums and, after an uneven start, those that give par."""
-    sums, par, confidence = played[0], played[1] if len(played) > 1 else None, length.confidence
-    games, edge = sums.total("games"), measures.edge(sums, par, confidence)
-    first, second = described["first"]["strategy"], described["second"]["strategy"]
-    same_play, outcome, explanation = measures.is_same_play(sums, par), verdict(edge), ""
-    if same_play:
-        explanation = same_play_explanation(first, second, games, same_play_reason)
-    elif measures.start_decides(played, described["start_scores"]):
-        outcome = "undecided"
-        start, share = " : ".join(f"{total:,}" for total in described["start_scores"]), sums.total("win")
-        explanation = (
-            f"From a start of {start}, {first} won {'all' if share else 'none'} of its {games:,} games, and so did "
-            f"{second} in its place. That says nothing about which is better; try closer --start-scores."
-        )
-    return Comparison(
-        first=first,
-        second=second,
-        games=games,
-        verdict=outcome,
-        same_play=same_play,
-        explanation=explanation,
-        win_rate=measures.win_rate(sums, confidence),
-        par=measures.win_rate(par).value if par else 1 / len(described["start_scores"]),
-        edge=edge,
-        margin=measures.margin(sums, confidence),
-        pairing_gain=measures.pairing_gain(sums),
-        capped_games=sums.total("capped"),
-        drawn_games=sums.total("drawn"),
-        points=measures.points(sums, options, confidence),
-        habits=measures.habits(sums, confidence),
-        play=measures.as_frame(measures.play(sums, confidence), "measure"),
-        margins=measures.margins(sums, margin_step(options.target)),
-        convergence=measures.convergence(sums, confidence),
-        per_game=None,
-        anytime_valid=length.stops_early,
-        setup=described,
-        command=command,
-        signature=sums.signature,
-        timing=timing,
-    )
+def restore(stored: StoredResult) -> Comparison:
+    """Rebuild a saved result."""
+    data = stored.data
+    fields = {name: stored.table(name, has_index=True) for name in ("points", "habits", "play")}
+    if "same_play" not in data:  # The first release did not store it, but the same games leave no difference.
+        rows = [*data["points"].values(), *data["habits"].values()]
+        if all(abs(row["difference"] or 0) < 1e-9 for row in rows):
+            fields["same_play"] = True
+            fields["explanation"] = _same_play_explanation(data["first"], data["second"], data["games"])
+    return stored.build(Comparison, capped_games=data["play"]["capped_games"], per_game=None, **fields)

@@ -1,42 +1,35 @@
-"""Is the usual advice true?"""
+"""`tips`: is the usual advice true?
 
-import functools
+This file decides who tests which tip against whom. `tips_files` reads the tips, and `tips_trials` plays them.
+"""
+
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 import pandas as pd
 
-from simcore.analysis.shadowing import accord, changed_deals
-from simcore.checksums import digest
 from simcore.errors import BadInput
-from simcore.execution.matchup import Matchup, command_line
-from simcore.execution.sums import Sums
-from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework import as_json, catalogue, plans
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import ExecutionOptions
-from simcore.experiments.framework.stopping import (
-    ROTATIONS_AFTER_INTERRUPT,
-    InterimEstimate,
-    StoppingRule,
-    table_length,
-)
+from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.stopping import table_stopping_rule
 from simcore.experiments.tips_files import Tip, built_in_tips, read_tips
-from simcore.parsing import choose, flattened, normalise_name, one_or_many
+from simcore.experiments.tips_trials import SHADOWED_GAMES, Trial, matchups_to_play, play_trials
+from simcore.parsing import choose, normalise_name
 from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
 from simcore.progress import current_listener
 from simcore.rules.loading import Rules
-from simcore.stats.intervals import Confidence, Estimate
-from simcore.stats.verdicts import games_to_decide, verdict
+from simcore.storage.result_files import StoredResult
 from simcore.text import listed, printable
 
+DEFAULT_PLAYERS = ("club", "expert")
 SIMPLE_OPPONENT = "greedy"
-PLAYERS = ("club", "expert")
-SHADOWED_GAMES, ACCORD_GAMES = 2000, 500
-_VERDICTS = {"first": "helps", "second": "hurts", "equal": "negligible", "undecided": "undecided"}
+# A shadowed game takes about as long as this many ordinary ones.
+_COST_OF_A_SHADOWED_GAME = 4
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,19 +52,20 @@ class Tips:
     @property
     def disagreements(self) -> list[str]:
         """The tips on which the strategies, each against its first opponent, have different clear verdicts."""
-        first = self.rows.drop_duplicates(["strategy", "tip"])
-        clear = first[first["verdict"].isin(["helps", "hurts", "negligible"])]
+        against_first = self.rows.drop_duplicates(["strategy", "tip"])
+        clear = against_first[against_first["verdict"].isin(["helps", "hurts", "negligible"])]
         return [str(tip) for tip, rows in clear.groupby("tip", sort=False) if rows["verdict"].nunique() > 1]
 
     def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a saved run holds, by name."""
         return {"rows": self.rows}
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        names = ("games", "skipped", "disagreements", "anytime_valid", "setup", "command", "timing")
+        """Return what `--json` prints."""
         return {
-            "rows": plans.nested_rows(self.rows, "effect"),
-            **{name: getattr(self, name) for name in names},
+            "rows": as_json.rows_with_estimate(self.rows, "effect"),
+            **as_json.attributes(self, "games", "skipped", "disagreements", "anytime_valid"),
+            **as_json.attributes(self, "setup", "command", "timing"),
         }
 
     def __repr__(self) -> str:
@@ -95,234 +89,146 @@ def tips(
     out: "str | os.PathLike[str] | None" = None,
     keep_games: bool = False,
 ) -> Tips:
-    """Test tips by name, those of a TOML file, or by default the main ones. The arguments are the command's."""
-    terms = ExperimentOptions(rules, set, games, precision, until_decided, seed, start_scores)
-    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
-        plan_tips(flattened(names), all, strategy, against, terms)
-    )
+    """Test tips by name, those of a TOML file, or by default the main ones. The keywords are the command's options."""
+    return cast(Tips, run_experiment(catalogue.TIPS, locals()))
 
 
-class _Trial(NamedTuple):
-    tip: Tip
-    player: Strategy
-    followed: Matchup
-    ignored: Matchup
-
-    @property
-    def why_idle(self) -> str:
-        """The reason why the tip cannot change a move, or "" if it might."""
-        with_tip, without = self.followed.first.members[0], self.ignored.first.members[0]
-        return with_tip.why_same_play(without, self.followed.rules)
-
-
-def plan_tips(
-    names: Sequence[Any], all: bool, strategy: Any, against: Any, terms: ExperimentOptions
+def plan(
+    options: ExperimentOptions, names: list[str], all: bool, strategy: list[Strategy], against: list[Team]
 ) -> plans.Plan[Tips]:
-    given, loaded, opponents = one_or_many(strategy), terms.read_rules(), one_or_many(against)
-    players = list({player.label: player for player in map(load_strategy, given or PLAYERS)}.values())
-    built_in = _suited_tips(loaded, players[0])
-    named = _named(list(map(str, names)), built_in)
-    usual = [tip for tip in built_in if tip.applies(loaded.options) and (all or (tip.main and not names))]
-    pairs, skipped = _pairs(players, named, usual, bool(given))
-    teams = {
-        player.label: list(map(load_team, opponents)) or [Team.of(player), load_team(SIMPLE_OPPONENT)]
-        for player in players
-    }
-    first, first_teams = pairs[0][0], teams[pairs[0][0].label]
-    length = table_length(terms, loaded, 2 * len(pairs) * len(first_teams))
+    """Check a test of tips, and return its plan."""
+    rules = options.rules
+    chosen = strategy or [load_strategy(name) for name in DEFAULT_PLAYERS]
+    players = list({player.label: player for player in chosen}.values())
+    built_in = _suited_tips(rules, players[0])
+    named = _named_tips(names, built_in)
+    usual = [tip for tip in built_in if tip.applies(rules.options) and (all or (tip.main and not names))]
+    tests, skipped = _who_tests_what(players, named, usual, players_were_named=bool(strategy))
+
+    def opponents_of(player: Strategy) -> list[Team]:
+        return against or [Team.of(player), load_team(SIMPLE_OPPONENT)]
+
+    first_player = tests[0][0]
+    first_opponents = opponents_of(first_player)
+    stopping = table_stopping_rule(options, 2 * len(tests) * len(first_opponents))
     trials = [
-        _trial(tip, player, team, loaded, terms) for player, tip in pairs for team in teams[player.label]
+        _trial(tip, player, opponent, options) for player, tip in tests for opponent in opponents_of(player)
     ]
-    matchups = [
-        matchup for trial in trials if not trial.why_idle for matchup in (trial.followed, trial.ignored)
-    ]
-    level = terms.matchup(loaded, Team.of(first), first_teams[0])
-    others = [plans.describe_team(Team.of(player), loaded) for player in players if player is not first]
-    described = plans.describe(
+    one_trial_a_test = trials[:: len(first_opponents)]
+
+    # A tip may bring starting scores of its own, so the setup takes them from a matchup that no tip has changed.
+    plain = options.matchup(Team.of(first_player), first_opponents[0])
+    others = [plans.describe_team(Team.of(player), rules) for player in players if player is not first_player]
+    setup = plans.describe(
         "tips",
-        [level, *(trial.followed for trial in trials)],
-        strategy=plans.describe_team(Team.of(first), loaded),
+        [plain, *(trial.followed for trial in trials)],
+        strategy=plans.describe_team(Team.of(first_player), rules),
         **({"other_strategies": others} if others else {}),
-        against=[plans.describe_team(team, loaded) for team in first_teams],
+        against=[plans.describe_team(team, rules) for team in first_opponents],
         tips=[
-            [t.tip.name, t.followed.first.label, t.ignored.first.label] for t in trials[:: len(first_teams)]
+            [trial.tip.name, trial.followed.first.label, trial.ignored.first.label]
+            for trial in one_trial_a_test
         ],
     )
-    words = ["tips", *map(str, names), *["--all"] * all]
-    words += [word for player in players if given for word in ("--strategy", player.label)]
-    words += [word for name in opponents for word in ("--against", str(name))]
-    command = command_line(words, loaded, level.start_scores, level.seed, *length.options(level.sides))
-
     notes = [
-        f"{trial.tip.name} is not played for {trial.player.label}, since both ways would give the very same "
-        f"games: {trial.why_idle}."
-        for trial in trials[:: len(first_teams)]
+        f"{trial.tip.name} is not played for {trial.player.label}, since both ways would give the very same games: "
+        f"{trial.why_idle}."
+        for trial in one_trial_a_test
         if trial.why_idle
     ]
-    if notes:
-        described["notes"] = [*described.get("notes", ()), *notes]
+    plans.add_notes(setup, notes)
+    words = ["tips", *names]
+    if all:
+        words.append("--all")
+    if strategy:
+        words += plans.repeated_option("--strategy", (player.label for player in players))
+    words += plans.repeated_option("--against", (team.label for team in against))
+    command = plans.table_command(words, plain, stopping)
 
     def run(runner: Runner) -> Tips:
         for note in notes:
             current_listener().note(note)
-        rows, games = _run(trials, matchups, length, runner)
-        return Tips(first.label, games, rows, skipped, length.stops_early, described, command, runner.timing)
-
-    shadowed = dict.fromkeys(
-        range(0, len(matchups), 2), min(length.rotations * level.sides, SHADOWED_GAMES) * 4
-    )
-    return plans.Plan(described, command, matchups, length, run, further_games=shadowed)
-
-
-def _trial(tip: Tip, player: Strategy, team: Team, rules: Rules, terms: ExperimentOptions) -> _Trial:
-    try:
-        terms = terms if terms.start_scores is not None else replace(terms, start_scores=tip.start_scores)
-        followed, ignored = (
-            terms.matchup(rules, Team.of(player.with_values({**tip.both, **values})), team)
-            for values in (tip.follow, tip.instead)
+        rows, games = play_trials(trials, stopping, runner)
+        return Tips(
+            first_player.label, games, rows, skipped, stopping.stops_early, setup, command, runner.timing
         )
-    except BadInput as error:
-        raise BadInput(f"The tip {printable(tip.name)}: {error}") from None
-    return _Trial(tip, player, followed, ignored)
+
+    matchups = matchups_to_play(trials)
+    shadowing = min(stopping.rotations * plain.sides, SHADOWED_GAMES) * _COST_OF_A_SHADOWED_GAME
+    further_games = dict.fromkeys(range(0, len(matchups), 2), shadowing)
+    return plans.Plan(setup, command, matchups, stopping, run, further_games=further_games)
 
 
 def _suited_tips(rules: Rules, player: Strategy) -> list[Tip]:
     """Return the built-in tips. Of several with one name, the first that can act under these rules is chosen."""
 
     def can_act(tip: Tip) -> bool:
-        if not tip.parameters <= player.plugin.parameters.keys():
-            return tip.applies(rules.options)
+        if not tip.applies(rules.options):
+            return False
+        if not _can_test(player, tip):
+            return True  # The player has nothing to say about it.
         idle = player.with_values(tip.both).without_effect(rules)
-        return tip.applies(rules.options) and not tip.follow.keys() <= idle.keys()
+        return not tip.follow.keys() <= idle.keys()
 
     by_name: dict[str, list[Tip]] = {}
     for tip in built_in_tips():
         by_name.setdefault(tip.name, []).append(tip)
-    return [next(filter(can_act, tips), tips[-1]) for tips in by_name.values()]
+    return [next(filter(can_act, namesakes), namesakes[-1]) for namesakes in by_name.values()]
 
 
-def _named(names: list[str], built_in: list[Tip]) -> list[Tip]:
-    known, named = {tip.name: tip for tip in built_in}, []
+def _named_tips(names: list[str], built_in: list[Tip]) -> list[Tip]:
+    """Return the built-in tips of these names, and the tips in any files among them."""
+    known = {tip.name: tip for tip in built_in}
+    named = []
     for name in names:
         if name.lower().endswith(".toml"):
             named += read_tips(Path(name).expanduser())
         else:
-            others = f"The tips are {listed(known)}. A file of your own ends in .toml."
-            named.append(known[choose(name, known, "a tip", others)])
+            advice = f"The tips are {listed(known)}. A file of your own ends in .toml."
+            named.append(known[choose(name, known, "a tip", advice)])
     return named
 
 
-def _pairs(
-    players: list[Strategy], named: list[Tip], usual: list[Tip], were_named: bool
+def _can_test(player: Strategy, tip: Tip) -> bool:
+    return tip.parameters <= player.plugin.parameters.keys()
+
+
+def _who_tests_what(
+    players: list[Strategy], named: list[Tip], usual: list[Tip], players_were_named: bool
 ) -> tuple[list[tuple[Strategy, Tip]], list[str]]:
-    """Who tests which tip, and the tips that someone cannot. A named tip is never left out for a named strategy."""
-    pairs, skipped = [], []
+    """Return each player with each tip that it tests, and the names of the tips that some player cannot test.
+
+    A tip that the user named is never skipped for a player that the user named, so that its error is seen.
+    """
+    all_tips = {normalise_name(tip.name): tip for tip in (*usual, *named)}.values()
+    tests = []
+    skipped = []
     for player in players:
-        needed = named if were_named or player is players[0] else []
-        for tip in {normalise_name(tip.name): tip for tip in (*usual, *named)}.values():
-            if tip in needed or tip.parameters <= player.plugin.parameters.keys():
-                pairs.append((player, tip))
+        required = named if players_were_named or player is players[0] else []
+        for tip in all_tips:
+            if tip in required or _can_test(player, tip):
+                tests.append((player, tip))
             elif tip.name not in skipped:
                 skipped.append(tip.name)
-    if not pairs:
+    if not tests:
         cause = f"{printable(players[0].name)} has no parameters for {listed(skipped)}"
         raise BadInput(
             f"{cause if skipped else 'No main tip applies'}. Try --all, --strategy club, or a file of your own tips."
         )
-    return pairs, skipped
+    return tests, skipped
 
 
-def _effects(sums: Sequence[Sums], confidence: Confidence) -> list[Estimate]:
-    return [measures.gain([a], [b], confidence) for a, b in zip(sums[::2], sums[1::2], strict=True)]
+def _trial(tip: Tip, player: Strategy, opponent: Team, options: ExperimentOptions) -> Trial:
+    if options.start_scores is None:
+        options = replace(options, start_scores=tip.start_scores)
+    try:
+        followed = options.matchup(Team.of(player.with_values({**tip.both, **tip.follow})), opponent)
+        ignored = options.matchup(Team.of(player.with_values({**tip.both, **tip.instead})), opponent)
+    except BadInput as error:
+        raise BadInput(f"The tip {printable(tip.name)}: {error}") from None
+    return Trial(tip, player, followed, ignored)
 
 
-def _watched(trial: _Trial, games: int) -> list[Any]:
-    """How often the tip changes a deal, the first game in which it does, and how often it is followed unbidden."""
-    unbidden = replace(trial.followed, first=Team.of(trial.player))
-    own_accord = accord(unbidden, trial.followed, trial.ignored, min(games, ACCORD_GAMES))
-    return [*changed_deals(trial.followed, trial.ignored, games), own_accord]
-
-
-def _run(
-    trials: list[_Trial], matchups: list[Matchup], length: StoppingRule, runner: Runner
-) -> tuple[pd.DataFrame, int]:
-    confidence = length.confidence
-    corrected = confidence.shared_by(len(matchups) // 2)
-
-    def standing(sums: list[Sums]) -> InterimEstimate:
-        return InterimEstimate(_effects(sums, confidence), _effects(sums, corrected))
-
-    played = length.play(matchups, runner, standing) if matchups else []
-    pairs = zip(played[::2], played[1::2], strict=True)
-    rows = [
-        _row(
-            trial,
-            _NO_EFFECT if trial.why_idle else _finding(trial, *next(pairs), confidence, corrected, runner),
-        )
-        for trial in trials
-    ]
-    return pd.DataFrame(rows).astype({"own_accord_rate": float}), played[0].total("games") if played else 0
-
-
-class _Finding(NamedTuple):
-    """What the games of one trial showed."""
-
-    effect: Estimate
-    verdict: str
-    fired_rate: float = 0.0
-    own_accord_rate: float | None = None
-    example_game: int | None = None
-    more_games: int = 0
-    capped_games: int = 0
-    caveat: str = ""
-
-
-_NO_EFFECT = _Finding(Estimate(0.0, 0.0, 0.0), "never-applied")
-
-
-def _finding(
-    trial: _Trial,
-    with_tip: Sums,
-    without: Sums,
-    confidence: Confidence,
-    corrected: Confidence,
-    runner: Runner,
-) -> _Finding:
-    """Judge one trial. The effect is shown with `confidence`, and the verdict rests on the `corrected` one."""
-    followed, games = trial.followed, with_tip.total("games")
-    shadowed = min(games, ROTATIONS_AFTER_INTERRUPT if runner.interrupted else SHADOWED_GAMES)
-    key = digest([followed.key, trial.ignored.key, trial.player.identity(followed.rules), shadowed])
-    fired_rate, example, own_accord = runner.cached(key, functools.partial(_watched, trial, shadowed))
-    strict = measures.gain([with_tip], [without], corrected)
-    word, more_games, caveat = _VERDICTS[verdict(strict)], 0, ""
-    if not fired_rate and with_tip.has_same_games(without):
-        word = "never-applied"
-    elif measures.start_decides([with_tip, without], followed.start_scores):
-        word, caveat = "undecided", "The starting scores decided every game, with the tip and without it."
-    elif word == "undecided":
-        more_games = games_to_decide(strict, games, corrected) - games
-    effect = measures.gain([with_tip], [without], confidence)
-    capped = with_tip.total("capped") + without.total("capped")
-    return _Finding(effect, word, fired_rate, own_accord, example, more_games, capped, caveat)
-
-
-def _row(trial: _Trial, found: _Finding) -> dict[str, Any]:
-    tip, player, followed, ignored = trial
-    example = found.example_game
-    return {
-        "tip": tip.name,
-        "strategy": player.label,
-        "against": followed.second.label,
-        **found.effect._asdict(),
-        "fired_rate": found.fired_rate,
-        "own_accord_rate": found.own_accord_rate,
-        "verdict": found.verdict,
-        "more_games": found.more_games,
-        "says": tip.says,
-        "follow": followed.first.label,
-        "instead": ignored.first.label,
-        "start_scores": ":".join(map(str, followed.start_scores)),
-        "note": f"{tip.note} {found.caveat}".strip(),
-        "replay": "" if example is None else followed.command("replay", "--game", str(example)),
-        "capped_games": found.capped_games,
-    }
+def restore(stored: StoredResult) -> Tips:
+    """Rebuild a saved result."""
+    return stored.build(Tips, strategy=stored.data["setup"]["strategy"]["strategy"])

@@ -1,81 +1,91 @@
-"""Tips as data: two settings of a strategy that differ in one habit."""
+"""Read files of tips. A tip is two settings of a strategy that differ in one habit."""
 
 import importlib.metadata
-from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from simcore.errors import BadInput
+from simcore.experiments.framework.reading import read_scores
 from simcore.parsing import choose, yes_or_no
 from simcore.plugins.importing import import_entry_point
 from simcore.rules.options import Options, values_of
-from simcore.toml_files import normalise_keys, read_toml
+from simcore.schemas import Schema, Settings, validated
+from simcore.toml_files import read_toml
 
-# Each entry is `package:file.toml`.
 ENTRY_POINT_GROUP = "canasta_sim.tips"
-_TABLES = ("follow", "instead", "both", "when")
-_KEYS = ("name", "says", *_TABLES, "main", "start_scores", "note")
+"""A package offers tips under this group of entry points, each written `package:file.toml`."""
+_Text = Annotated[str, BeforeValidator(str)]
 
 
-@dataclass(frozen=True)
-class Tip:
-    name: str
-    says: str
-    follow: Mapping[str, Any]
-    instead: Mapping[str, Any]
-    both: Mapping[str, Any]
-    """Values for both settings, where the habit needs them to matter."""
-    when: Mapping[str, Any]
-    """The values that options must have for the tip to apply."""
-    main: bool
-    start_scores: str | None
-    note: str
+def _not_empty(value: Any) -> Any:
+    if not value:
+        raise BadInput("It is empty. Every tip needs a name, follow and instead.")
+    return value
+
+
+def _option_values(given: dict[str, Any]) -> dict[str, Any]:
+    readers: dict[str, Any] = {
+        name: values_of(choose(name, Options.model_fields, "an option")).func for name in given
+    }
+    return {name: readers[name](value) for name, value in given.items()}
+
+
+def _scores(given: Any) -> tuple[int, ...]:
+    return read_scores(given if isinstance(given, list) else str(given))
+
+
+class Tip(Schema):
+    """One piece of advice, as the parameters of a strategy that follows it and of one that does not."""
+
+    what = "a tip"
+
+    name: Annotated[_Text, AfterValidator(_not_empty)] = Field(examples=['name = "freeze-early"'])
+    says: _Text = ""
+    follow: Annotated[Settings, AfterValidator(_not_empty)] = Field(examples=["follow = { freeze_at = 4 }"])
+    instead: Annotated[Settings, AfterValidator(_not_empty)] = Field(
+        examples=["instead = { freeze_at = 10 }"]
+    )
+    both: Settings = Field(default={}, examples=["both = { freeze_melds = 1 }"])
+    """Values for both settings, where the habit needs them in order to matter."""
+    when: Annotated[Settings, AfterValidator(_option_values)] = Field(
+        default={}, examples=['when = { threes = "classic" }']
+    )
+    """The values that rule options must have for the tip to apply."""
+    main: Annotated[bool, BeforeValidator(yes_or_no)] = False
+    """Whether it is tested when the user names no tip."""
+    start_scores: Annotated[tuple[int, ...] | None, BeforeValidator(_scores)] = None
+    note: _Text = ""
 
     @property
     def parameters(self) -> set[str]:
+        """The parameters that a strategy needs in order to test this tip."""
         return {*self.follow, *self.instead, *self.both}
 
     def applies(self, options: Options) -> bool:
+        """Return whether the tip is meant for these rules."""
         return all(getattr(options, name) == value for name, value in self.when.items())
 
 
-def built_in_tips() -> list[Tip]:
-    entries = sorted(importlib.metadata.entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name)
-    files = dict.fromkeys(
-        Path(import_entry_point(entry).__file__ or "").with_name(entry.attr) for entry in entries
-    )
-    return [tip for file in files for tip in read_tips(file)]
+class _TipsFile(Schema):
+    what = "a file of tips"
+    advice_on_unknown_key = "Start each tip with a line [[tip]]."
+
+    tip: list[Any] = Field(examples=["[[tip]] on a line of its own, above each tip"])
 
 
 def read_tips(path: Path) -> list[Tip]:
+    """Return the tips in a TOML file."""
     table = read_toml(path)
     try:
-        for key in table:
-            choose(key, ("tip",), "a key of a file of tips", "Start each tip with a line [[tip]].")
-        if not isinstance(table.get("tip"), list) or not all(isinstance(tip, dict) for tip in table["tip"]):
-            raise BadInput("It holds no tips. Start each with a line [[tip]].")
-        return [_tip(normalise_keys(tip, "a tip")) for tip in table["tip"]]
+        return [validated(Tip, tip) for tip in validated(_TipsFile, table).tip]
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
 
-def _tip(given: dict[str, Any]) -> Tip:
-    for key in given:
-        choose(key, _KEYS, "a key of a tip")
-    for key in ("name", "follow", "instead"):
-        if not given.get(key):
-            raise BadInput(f"Every tip needs a name, follow and instead, and one has no {key}.")
-    for key in _TABLES:
-        if not isinstance(given.get(key, {}), dict):
-            raise BadInput(f"{key} should be settings in braces, like: {key} = {{ freeze_at = 10 }}")
-    follow, instead, both, when = (normalise_keys(given.get(key, {}), key) for key in _TABLES)
-    readers: dict[str, Any] = {
-        name: values_of(choose(name, Options.model_fields, "an option")).func for name in when
-    }
-    when = {name: readers[name](value) for name, value in when.items()}
-    name, says, note = (str(given.get(key, "")) for key in ("name", "says", "note"))
-    scores = given.get("start_scores")
-    if scores is not None:
-        scores = ":".join(map(str, scores if isinstance(scores, list) else [scores]))
-    return Tip(name, says, follow, instead, both, when, yes_or_no(given.get("main", False)), scores, note)
+def built_in_tips() -> list[Tip]:
+    """Return the tips of every installed package."""
+    entries = sorted(importlib.metadata.entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name)
+    files = [Path(import_entry_point(entry).__file__ or "").with_name(entry.attr) for entry in entries]
+    return [tip for file in dict.fromkeys(files) for tip in read_tips(file)]

@@ -1,31 +1,35 @@
-"""How do these strategies rank, and who beats whom?"""
+"""`tournament`: how do these strategies rank, and who beats whom?
+
+Every pair plays on the same decks. With two sides the ratings are a Bradley-Terry fit. With more, each strategy
+plays alone against each other one, and its rating comes from its mean win rate.
+"""
 
 import itertools
 import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from simcore.errors import BadInput
-from simcore.execution.matchup import Matchup, command_line
 from simcore.execution.sums import BUCKETS, WHOLE_WIN, Sums
-from simcore.experiments.framework import measures, plans
-from simcore.experiments.framework.options import ExperimentOptions, read_seed, read_start_scores
+from simcore.experiments.framework import as_json, catalogue, measures, plans
+from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import ExecutionOptions
-from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, table_length
-from simcore.parsing import flattened
-from simcore.plugins.strategy import load_team
+from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.stopping import InterimEstimate, table_stopping_rule
+from simcore.plugins.strategy import Team
 from simcore.rules.loading import Rules
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.ratings import ELO, cycles, elo_ratings
 from simcore.stats.verdicts import verdict
+from simcore.storage.result_files import StoredResult
 
-Results = dict[tuple[int, int], Sums]
+Pairings = dict[tuple[int, int], Sums]
+"""The sums of each pairing, by the indices of its first and second strategy."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,15 +50,18 @@ class Tournament:
     timing: dict[str, float] = field(compare=False)
 
     def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a saved run holds, by name."""
         return {"ratings": self.ratings, "matches": self.matches}
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
+        ratings = self.ratings.reset_index().rename(columns={"elo": "value"})
         return {
-            "ratings": plans.nested_rows(self.ratings.reset_index().rename(columns={"elo": "value"}), "elo"),
-            "matches": plans.nested_rows(self.matches, "win_rate"),
-            **{name: getattr(self, name) for name in ("games", "par", "cycles", "anytime_valid")},
-            **{name: getattr(self, name) for name in ("setup", "command", "timing")},
+            "ratings": as_json.rows_with_estimate(ratings, "elo"),
+            "matches": as_json.rows_with_estimate(self.matches, "win_rate"),
+            **as_json.attributes(
+                self, "games", "par", "cycles", "anytime_valid", "setup", "command", "timing"
+            ),
         }
 
     def __repr__(self) -> str:
@@ -75,97 +82,106 @@ def tournament(
     out: "str | os.PathLike[str] | None" = None,
     keep_games: bool = False,
 ) -> Tournament:
-    """Play every pairing on the same decks. The arguments are the command's."""
-    terms = ExperimentOptions(rules, set, games, precision, until_decided, seed, start_scores)
-    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
-        plan_tournament(flattened(strategies), terms)
-    )
+    """Play every pairing of these strategies on the same decks. The keywords are the command's options."""
+    return cast(Tournament, run_experiment(catalogue.TOURNAMENT, locals()))
 
 
-def plan_tournament(strategies: Sequence[Any], terms: ExperimentOptions) -> plans.Plan[Tournament]:
-    loaded, count = terms.read_rules(), len(strategies)
-    if count < 2:
+def plan(options: ExperimentOptions, strategies: list[Team]) -> plans.Plan[Tournament]:
+    """Check a tournament, and return its plan."""
+    if len(strategies) < 2:
         raise BadInput("A tournament needs two or more strategies, like: tournament club greedy random")
+    sides = options.rules.options.sides
     # With more than two sides, one against many is not the mirror of many against one.
-    two_sides = loaded.options.sides == 2
-    length = table_length(terms, loaded, count * (count - 1) // (2 if two_sides else 1))
-    pairs = list((itertools.combinations if two_sides else itertools.permutations)(range(count), 2))
-    scores, seed = read_start_scores(terms.start_scores, loaded), read_seed(terms.seed)
-    if min(scores) != max(scores):
+    count_pairs = math.comb if sides == 2 else math.perm
+    list_pairs = itertools.combinations if sides == 2 else itertools.permutations
+    stopping = table_stopping_rule(options, count_pairs(len(strategies), 2))
+    pairs = list(list_pairs(range(len(strategies)), 2))
+    matchups = [options.matchup(strategies[first], strategies[second]) for first, second in pairs]
+    if len(set(matchups[0].start_scores)) > 1:
         raise BadInput("Ratings need a level start: give equal --start-scores, or use compare.")
-    teams = [load_team(strategy) for strategy in strategies]
-    labels = [team.label for team in teams]
-    names = [
-        f"{label} #{labels[: n + 1].count(label)}" if label in labels[:n] else label
-        for n, label in enumerate(labels)
-    ]
-    matchups = [Matchup(loaded, teams[first], teams[second], seed, scores) for first, second in pairs]
-    described = plans.describe(
-        "tournament", matchups, strategies=[plans.describe_team(team, loaded) for team in teams]
-    )
-    command = command_line(
-        ["tournament", *labels], loaded, scores, seed, *length.options(loaded.options.sides)
-    )
+
+    labels = [team.label for team in strategies]
+    names = _distinct_names(labels)
+    teams = [plans.describe_team(team, options.rules) for team in strategies]
+    setup = plans.describe("tournament", matchups, strategies=teams)
+    command = plans.table_command(["tournament", *labels], matchups[0], stopping)
 
     def run(runner: Runner) -> Tournament:
-        played = length.play(matchups, runner, lambda sums: _standing(sums, length.confidence))
-        results, each = dict(zip(pairs, played, strict=True)), played[0].total("games")
-        matches, par = _matches(results, names, length), 1 / loaded.options.sides
+        confidence = stopping.confidence
+        played = stopping.play(matchups, runner, lambda so_far: _estimates(so_far, confidence))
+        pairings = dict(zip(pairs, played, strict=True))
+        matches = _matches(pairings, names, confidence)
         return Tournament(
-            games=each,
-            par=par,
-            ratings=_ratings(results, names, par, length.confidence),
+            games=played[0].total("games"),
+            par=1 / sides,
+            ratings=_ratings(pairings, names, sides, confidence),
             matches=matches,
             cycles=_cycles(matches, names),
-            anytime_valid=length.stops_early,
-            setup=described,
+            anytime_valid=stopping.stops_early,
+            setup=setup,
             command=command,
             timing=runner.timing,
         )
 
-    return plans.Plan(described, command, matchups, length, run)
+    return plans.Plan(setup, command, matchups, stopping, run)
 
 
-def _standing(results: Sequence[Sums], confidence: Confidence) -> InterimEstimate:
-    corrected = confidence.shared_by(len(results))
-    rates = [measures.win_rate(sums, confidence) for sums in results]
-    return InterimEstimate(rates, [measures.edge(sums, None, corrected) for sums in results])
+def _distinct_names(labels: list[str]) -> list[str]:
+    """Return the labels, with a number after each one that repeats an earlier one."""
+    names = []
+    for index, label in enumerate(labels):
+        earlier = labels[:index].count(label)
+        names.append(f"{label} #{earlier + 1}" if earlier else label)
+    return names
 
 
-def _matches(results: Results, names: list[str], length: StoppingRule) -> pd.DataFrame:
-    standing = _standing(list(results.values()), length.confidence)
+def _estimates(played: Sequence[Sums], confidence: Confidence) -> InterimEstimate:
+    """Return each pairing's win rate, and its edge with the correction for the number of pairings."""
+    corrected = confidence.shared_by(len(played))
+    rates = [measures.win_rate(sums, confidence) for sums in played]
+    return InterimEstimate(rates, [measures.edge(sums, None, corrected) for sums in played])
+
+
+def _matches(pairings: Pairings, names: list[str], confidence: Confidence) -> pd.DataFrame:
+    rates, edges = _estimates(list(pairings.values()), confidence)
     rows = [
         (names[first], names[second], *rate, verdict(edge), sums.total("capped"))
-        for ((first, second), sums), rate, edge in zip(results.items(), *standing, strict=True)
+        for ((first, second), sums), rate, edge in zip(pairings.items(), rates, edges, strict=True)
     ]
     return pd.DataFrame(rows, columns=["first", "second", *Estimate._fields, "verdict", "capped_games"])
 
 
-def _ratings(results: Results, names: list[str], par: float, confidence: Confidence) -> pd.DataFrame:
-    games, rotations = (next(iter(results.values()))[column] for column in ("games", "rotations"))
-    if par == 0.5:
-        wins = np.zeros((BUCKETS, len(names), len(names)))
-        for (first, second), sums in results.items():
+def _ratings(pairings: Pairings, names: list[str], sides: int, confidence: Confidence) -> pd.DataFrame:
+    any_pairing = next(iter(pairings.values()))
+    games = any_pairing["games"]
+    par = 1 / sides
+    if sides == 2:
+        wins = np.zeros((BUCKETS, len(names), len(names)))  # By bucket, winner and loser.
+        for (first, second), sums in pairings.items():
             wins[:, first, second] = sums["win"] / WHOLE_WIN
             wins[:, second, first] = games - wins[:, first, second]
-        elos = elo_ratings(wins, rotations, confidence)
-        rates = wins.sum(axis=(0, 2)) / games.sum() / (len(names) - 1)
+        elos = elo_ratings(wins, any_pairing["rotations"], confidence)
+        win_rates = wins.sum(axis=(0, 2)) / games.sum() / (len(names) - 1)
     else:
-        own = ([sums for (first, _), sums in results.items() if first == n] for n in range(len(names)))
-        means = [measures.mean_win_rate(matches, confidence) for matches in own]
-        elos = [Estimate(*(_odds_over_par(rate, par, games.sum()) for rate in mean)) for mean in means]
-        rates = np.array([mean.value for mean in means])
+        means = [
+            measures.mean_win_rate([sums for pair, sums in pairings.items() if pair[0] == player], confidence)
+            for player in range(len(names))
+        ]
+        elos = [Estimate(*(_on_elo_scale(rate, par, games.sum()) for rate in mean)) for mean in means]
+        win_rates = np.array([mean.value for mean in means])
     frame = pd.DataFrame(elos, index=pd.Index(names, name="strategy")).rename(columns={"value": "elo"})
-    return frame.assign(edge=rates - par).sort_values("elo", ascending=False, kind="stable")
+    return frame.assign(edge=win_rates - par).sort_values("elo", ascending=False, kind="stable")
 
 
-def _odds_over_par(rate: float, par: float, games: float) -> float:
-    """A mean win rate on the Elo scale; half a game keeps a clean sweep finite."""
-    won, lost = rate * games + 0.5, (1 - rate) * games + 0.5
+def _on_elo_scale(win_rate: float, par: float, games: float) -> float:
+    """Return a win rate's odds over par's odds as a rating. Half a game each way keeps a clean sweep finite."""
+    won = win_rate * games + 0.5
+    lost = (1 - win_rate) * games + 0.5
     return ELO * math.log(won / lost * (1 - par) / par)
 
 
 def _cycles(matches: pd.DataFrame, names: list[str]) -> list[list[str]]:
+    """Return the cycles of clear wins, such as A beats B, B beats C, and C beats A."""
     beats = np.zeros((len(names), len(names)), bool)
     for match in matches.itertuples():
         first, second = names.index(match.first), names.index(match.second)
@@ -173,3 +189,8 @@ def _cycles(matches: pd.DataFrame, names: list[str]) -> list[list[str]]:
         beats[second, first] |= match.verdict == "second"
     # With more than two sides, each of a pair can do well alone against the other; then neither beats the other.
     return [[names[player] for player in cycle] for cycle in cycles(beats & ~beats.T)]
+
+
+def restore(stored: StoredResult) -> Tournament:
+    """Rebuild a saved result."""
+    return stored.build(Tournament, ratings=stored.table("ratings", has_index=True))

@@ -1,36 +1,41 @@
-"""Teaches a strategy that can learn a rule set, by self-play; then a trial on fresh deals."""
+"""`train`: teach `expert` a rule set by self-play, and then try the new net on fresh deals.
+
+The learning itself is in `simcore.training`.
+"""
 
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
 from simcore.errors import BadInput
-from simcore.execution.matchup import MAX_GAMES, Matchup, command_line, derived_seed
-from simcore.experiments.framework import measures, plans
+from simcore.execution.matchup import Matchup, command_line, derived_seed
+from simcore.experiments.framework import as_json, catalogue, measures, plans
 from simcore.experiments.framework.options import ExperimentOptions
-from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import ExecutionOptions
+from simcore.experiments.framework.runner import Runner, on_threads
+from simcore.experiments.framework.running import run_experiment
 from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT
-from simcore.parsing import normalise_name, number_within
+from simcore.parsing import normalise_name
 from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
 from simcore.plugins.trained_file import TrainedNet
-from simcore.progress import progress_stage
+from simcore.progress import ProgressListener, progress_stage, reporting_to
 from simcore.rules.loading import Rules
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
+from simcore.storage.result_files import StoredResult
 from simcore.text import quote
-from simcore.training.training_run import CURVE_COLUMNS, TrainingRun
+from simcore.training.training_run import CURVE_COLUMNS, Checkpoint, TrainingRun
 
 LEARNER = "expert"
 OPPONENTS = ("greedy", "club")
 DEFAULT_GAMES = 200_000
-MAX_MINUTES = 100_000
-NEAREST, NOTHING = "nearest", "nothing"
-# The final trial has a tenth as many games a matchup as the training had, within these bounds.
-_FEWEST_TRIED, _MOST_TRIED = 200, 10_000
+NEAREST = "nearest"
+NOTHING = "nothing"
+# In each matchup, the final trial plays a tenth of the training's games, within these bounds.
+_FEWEST_TRIAL_GAMES = 200
+_MOST_TRIAL_GAMES = 10_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,16 +59,16 @@ class Training:
     timing: dict[str, float] = field(compare=False)
 
     def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a saved run holds, by name."""
         return {"opponents": self.opponents, "curve": self.curve}
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
         return {
-            **{name: getattr(self, name) for name in ("strategy", "games", "par", "verdict", "otherwise")},
-            "win_rate": self.win_rate._asdict(),
-            "opponents": plans.nested_rows(self.opponents.reset_index(), "win_rate"),
-            "curve": plans.nested_rows(self.curve, "win_rate"),
-            **{name: getattr(self, name) for name in ("setup", "command", "timing")},
+            **as_json.attributes(self, "strategy", "games", "par", "verdict", "otherwise", "win_rate"),
+            "opponents": as_json.rows_with_estimate(self.opponents.reset_index(), "win_rate"),
+            "curve": as_json.rows_with_estimate(self.curve, "win_rate"),
+            **as_json.attributes(self, "setup", "command", "timing"),
         }
 
     def __repr__(self) -> str:
@@ -83,104 +88,120 @@ def train(
     out: "str | os.PathLike[str] | None" = None,
 ) -> Training:
     """Teach `expert` these rules, and write its net to `save`. `start` is the command's `--from`."""
-    return ExecutionOptions(jobs, out=out).conduct(
-        plan_training(save, start, minutes, ExperimentOptions(rules, set, games, seed=seed))
-    )
+    return cast(Training, run_experiment(catalogue.TRAIN, locals()))
 
 
-def plan_training(save: Any, start: Any, minutes: Any, terms: ExperimentOptions) -> plans.Plan[Training]:
-    usual, rules = load_strategy(LEARNER), terms.read_rules()
-    if Path(save).suffix.lower() != ".npz":
+def plan(
+    options: ExperimentOptions, save: Path, start: str, minutes: float | None = None
+) -> plans.Plan[Training]:
+    """Check a training, and return its plan."""
+    if save.suffix.lower() != ".npz":
         raise BadInput(f"--save needs a name that ends in .npz, not {quote(save, 200)}.")
-    net, seconds = _start(usual, rules, str(start)), None if minutes is None else 60 * _minutes(minutes)
-    games = None if terms.games is None else number_within(terms.games, 1, MAX_GAMES, "--games")
-    games = games or (None if seconds else DEFAULT_GAMES)
-    matchup = terms.matchup(rules, Team.of(usual), Team.of(usual))
-    words = ["train", "--from", str(start), *["--games", str(games)] * bool(games)]
-    words += ["--minutes", f"{seconds / 60:g}"] if seconds else []
-    command = command_line(words, rules, (), matchup.seed, "--save", str(save))
-    school = TrainingRun(
-        matchup,
-        net,
-        games,
-        seconds,
-        list(map(load_team, OPPONENTS)),
-        Path(save).expanduser().absolute(),
-        command,
-    )
-    school.check()
-    described = {
-        **plans.describe("train", [matchup], strategy=plans.describe_team(Team.of(usual), rules)),
-        "start": net.digest if net else NOTHING,
-    }
-    for key in ("notes", "nets"):  # They are about the net that this one replaces.
-        described.pop(key, None)
+    rules = options.rules
+    untrained = load_strategy(LEARNER)
+    first_net = _first_net(untrained, rules, start)
+    seconds = 60 * minutes if minutes else None
+    games = options.games or (None if minutes else DEFAULT_GAMES)
+    matchup = options.matchup(Team.of(untrained), Team.of(untrained))
+
+    words = ["train", "--from", start]
+    if games:
+        words += ["--games", str(games)]
+    if minutes:
+        words += ["--minutes", f"{minutes:g}"]
+    command = command_line(words, rules, (), options.seed, "--save", str(save))
+    training = TrainingRun(matchup, first_net, games, seconds, save.absolute(), command)
+    training.check()
+    setup = plans.describe("train", [matchup], strategy=plans.describe_team(Team.of(untrained), rules))
+    setup["start"] = first_net.digest if first_net else NOTHING
+    for key in ("notes", "nets"):  # These are about the net that the new one replaces.
+        setup.pop(key, None)
 
     def run(runner: Runner) -> Training:
-        trained, played, curve = school.run(runner)
-        fresh, rotations = _trial(matchup, trained, played, runner)
-        trials = [fresh, *(replace(fresh, second=team) for team in school.opponents)]
+        trained, checkpoint = _train(training, runner)
+        fresh, rotations = _fresh_trial(matchup, trained, checkpoint.games, runner)
+        trials = [fresh, *_against_opponents(fresh)]
         with progress_stage("Trying it on fresh deals", rotations * matchup.sides * len(trials)):
-            own, *others = runner.play(trials, range(rotations), detailed=False)
-        otherwise = usual.net_for(rules)
+            against_old_net, *against_opponents = runner.play(trials, range(rotations), detailed=False)
+        old_net = untrained.net_for(rules)
+        rates = {
+            name: measures.win_rate(sums) for name, sums in zip(OPPONENTS, against_opponents, strict=True)
+        }
         return Training(
-            strategy=usual.name,
-            games=played,
-            win_rate=measures.win_rate(own),
+            strategy=untrained.name,
+            games=checkpoint.games,
+            win_rate=measures.win_rate(against_old_net),
             par=1 / matchup.sides,
-            verdict=verdict(measures.edge(own)),
-            otherwise=otherwise.about["rules_name"] if otherwise else NOTHING,
-            opponents=measures.as_frame(
-                dict(zip(OPPONENTS, map(measures.win_rate, others), strict=True)), "opponent"
-            ),
-            curve=pd.DataFrame(curve, columns=CURVE_COLUMNS),
-            setup=described,
+            verdict=verdict(measures.edge(against_old_net)),
+            otherwise=old_net.about["rules_name"] if old_net else NOTHING,
+            opponents=measures.as_frame(rates, "opponent"),
+            curve=pd.DataFrame(checkpoint.curve, columns=CURVE_COLUMNS),
+            setup=setup,
             command=command,
             timing=runner.timing,
         )
 
-    # Noting positions and learning from them takes as long again as playing them.
-    further = {0: 2 * (games or 0) + 3 * _MOST_TRIED}
-    examples = [matchup, *(replace(matchup, second=team) for team in school.opponents)]
-    return plans.Plan(described, command, examples, None, run, further_games=further, seconds=seconds or 0.0)
+    # Recording positions and learning from them takes as long again as playing them.
+    further_games = {0: 2 * (games or 0) + (1 + len(OPPONENTS)) * _MOST_TRIAL_GAMES}
+    examples = [matchup, *_against_opponents(matchup)]
+    return plans.Plan(
+        setup, command, examples, None, run, further_games=further_games, time_limit_seconds=seconds or 0.0
+    )
 
 
-def retrained(player: Strategy, terms: ExperimentOptions, runner: Runner) -> Strategy | None:
-    """`player` after more training under these terms, if it then beats its old self on fresh deals."""
-    rules = terms.read_rules()
-    matchup, net = terms.matchup(rules, Team.of(player), Team.of(player)), player.net_for(rules)
-    if net and net.options == rules.options:
+def retrained(player: Strategy, options: ExperimentOptions, runner: Runner) -> Strategy | None:
+    """Return the player after more training under these options, if it then beats its old self on fresh deals."""
+    matchup = options.matchup(Team.of(player), Team.of(player))
+    net = player.net_for(options.rules)
+    if net and net.options == options.rules.options:
         return None
-    save = runner.artifact_path(f"{matchup.key}-{terms.games}.npz")
-    school = TrainingRun(matchup, net, terms.games, None, list(map(load_team, OPPONENTS)), save, "")
-    trained, played, _ = school.run(runner)
-    fresh, rotations = _trial(matchup, trained, played, runner)
+    save = runner.artifact_path(f"{matchup.key}-{options.games}.npz")
+    trained, checkpoint = _train(TrainingRun(matchup, net, options.games, None, save, ""), runner)
+    fresh, rotations = _fresh_trial(matchup, trained, checkpoint.games, runner)
     (sums,) = runner.play([fresh], range(rotations), detailed=False)
     return trained if measures.edge(sums).low > 0 else None
 
 
-def _trial(matchup: Matchup, trained: Strategy, games: int, runner: Runner) -> tuple[Matchup, int]:
-    """The trained strategy against its old self on fresh deals, and the rotations for a training of so many games."""
-    rotations = min(max(games // 10, _FEWEST_TRIED), _MOST_TRIED) // matchup.sides
-    fresh = replace(matchup, first=Team.of(trained), seed=derived_seed(matchup.seed, "trial"))
-    return fresh, min(rotations, ROTATIONS_AFTER_INTERRUPT) if runner.interrupted else rotations
-
-
-def _start(usual: Strategy, rules: Rules, start: str) -> TrainedNet | None:
-    if normalise_name(start) in (NEAREST, NOTHING):
-        return usual.net_for(rules) if normalise_name(start) == NEAREST else None
+def _first_net(untrained: Strategy, rules: Rules, start: str) -> TrainedNet | None:
+    if normalise_name(start) == NEAREST:
+        return untrained.net_for(rules)
+    if normalise_name(start) == NOTHING:
+        return None
     if not start.lower().endswith(".npz"):
         raise BadInput(f"--from is {NEAREST}, {NOTHING} or a file that `train` saved; not {quote(start)}.")
     return load_strategy(start).net
 
 
-def _minutes(minutes: Any) -> float:
-    try:
-        number = float(minutes)
-    except ValueError:
-        number = 0.0
-    if not 0 < number <= MAX_MINUTES:
-        raise BadInput(
-            f"--minutes must be above 0 and at most {MAX_MINUTES:,}, like 5 or 0.5; not {quote(minutes)}."
-        )
-    return number
+def _against_opponents(matchup: Matchup) -> list[Matchup]:
+    return [replace(matchup, second=load_team(name)) for name in OPPONENTS]
+
+
+def _train(training: TrainingRun, runner: Runner) -> tuple[Strategy, Checkpoint]:
+    """Run a training, and count its games and its time with the runner's."""
+
+    def evaluate(team: Team, games: int) -> dict[str, Estimate]:
+        # Every point of the curve is on the same decks, so that it shows the learning and not the cards.
+        matchup = replace(training.matchup, first=team, seed=derived_seed(training.matchup.seed, "curve"))
+        with reporting_to(ProgressListener()):
+            played = on_threads(runner.jobs).play(_against_opponents(matchup), range(games // matchup.sides))
+        return {name: measures.win_rate(sums) for name, sums in zip(OPPONENTS, played, strict=True)}
+
+    trained, checkpoint = training.run(runner.jobs, evaluate, runner.handle_interrupt)
+    runner.games += checkpoint.games
+    runner.seconds += checkpoint.seconds
+    return trained, checkpoint
+
+
+def _fresh_trial(
+    matchup: Matchup, trained: Strategy, training_games: int, runner: Runner
+) -> tuple[Matchup, int]:
+    """Return the matchup of the trained strategy against its old self on fresh decks, and its number of rotations."""
+    rotations = min(max(training_games // 10, _FEWEST_TRIAL_GAMES), _MOST_TRIAL_GAMES) // matchup.sides
+    if runner.interrupted:
+        rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
+    return replace(matchup, first=Team.of(trained), seed=derived_seed(matchup.seed, "trial")), rotations
+
+
+def restore(stored: StoredResult) -> Training:
+    """Rebuild a saved result."""
+    return stored.build(Training, opponents=stored.table("opponents", has_index=True))

@@ -1,38 +1,44 @@
-"""What does this house rule do to the game?"""
+"""`variants`: what does this house rule do to the game?
+
+Under each rule set one strategy plays itself, which shows what the games are like, and plays a weaker strategy,
+which shows how much skill counts. Each rule set is then compared with the first.
+"""
 
 import functools
 import itertools
 import os
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
 
 import pandas as pd
 
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup, command_line
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import plans
+from simcore.experiments import train, tune
+from simcore.experiments.framework import as_json, catalogue, plans
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import ExecutionOptions
-from simcore.experiments.framework.stopping import InterimEstimate, table_length
-from simcore.experiments.train import retrained
-from simcore.experiments.tune import plan_tuning
+from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.stopping import InterimEstimate, table_stopping_rule
 from simcore.experiments.variants_measures import (
     MEASURES,
+    RuleSetGames,
     difference,
     estimate,
     size_in_words,
     with_known_zeros,
 )
-from simcore.parsing import flattened
-from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
+from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.loading import Rules, RulesWarning, differences, load_rules
 from simcore.stats.intervals import Confidence, Estimate
+from simcore.storage.result_files import StoredResult
 
-RETUNE_GAMES, RETRAIN_GAMES = 500_000, 100_000
+MOST_RETUNING_GAMES = 500_000
+MOST_RETRAINING_GAMES = 100_000
+_FEWEST_RETUNING_GAMES = 5000
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,29 +62,33 @@ class Variants:
     timing: dict[str, float] = field(compare=False)
 
     def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a saved run holds, by name."""
         return {"measures": self.measures, "differences": self.differences}
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
+        measure_count = len(self.measures) // len(self.rules)
         rows = []
         for index, name in enumerate(self.rules):
-            part = slice(index * len(MEASURES), (index + 1) * len(MEASURES))
-            own, less = (frame.iloc[part].set_index("measure") for frame in (self.measures, self.differences))
+            own_rows = slice(index * measure_count, (index + 1) * measure_count)
+            values = self.measures.iloc[own_rows].set_index("measure")
+            changes = self.differences.iloc[own_rows].set_index("measure")
             rows.append(
                 {
                     "rules": name,
                     "games": self.games[index],
                     "params": self.params[index],
-                    "measures": plans.plain_rows(own[list(Estimate._fields)]),
-                    "differences": plans.plain_rows(less[list(Estimate._fields)]),
-                    "sizes": less["size"].to_dict(),
+                    "measures": as_json.rows_by_index(values[list(Estimate._fields)]),
+                    "differences": as_json.rows_by_index(changes[list(Estimate._fields)]),
+                    "sizes": changes["size"].to_dict(),
                 }
             )
         names = ("strategy", "weaker", "retuned", "anytime_valid", "setup", "command", "timing")
-        return {"rows": rows, **{name: getattr(self, name) for name in names}}
+        return {"rows": rows, **as_json.attributes(self, *names)}
 
     def __repr__(self) -> str:
-        return str(self.differences.iloc[len(MEASURES) :])
+        first_rule_sets_rows = len(self.differences) // len(self.rules)
+        return str(self.differences.iloc[first_rule_sets_rows:])
 
 
 def variants(
@@ -98,156 +108,186 @@ def variants(
     out: "str | os.PathLike[str] | None" = None,
     keep_games: bool = False,
 ) -> Variants:
-    """Compare rule sets with the first. The arguments are the command's."""
-    terms = ExperimentOptions(None, set, games, precision, until_decided, seed, start_scores)
-    return ExecutionOptions(jobs, cluster, out, keep_games).conduct(
-        plan_variants(flattened(rule_sets), strategy, weaker, each_change, retune, terms)
-    )
+    """Compare each rule set with the first. The keywords are the command's options."""
+    return cast(Variants, run_experiment(catalogue.VARIANTS, locals()))
 
 
-def plan_variants(
-    rule_sets: Sequence[Any],
-    strategy: Any,
-    weaker: Any,
+def plan(
+    options: ExperimentOptions,
+    rule_sets: list[Rules],
+    strategy: Strategy,
+    weaker: Team,
     each_change: bool,
     retune: bool,
-    terms: ExperimentOptions,
 ) -> plans.Plan[Variants]:
+    """Check a comparison of rule sets, and return its plan."""
     if len(rule_sets) < 2:
         raise BadInput("Name two or more rule sets to compare, like: variants classic bga")
-    named = [load_rules(name, terms.set) for name in rule_sets]
-    singles = (
-        [rules for other in named[1:] for rules in single_changes(named[0], other)] if each_change else []
-    )
-    every = [named[0], *{rules.options: rules for rules in singles}.values(), *named[1:]]
-    fewest_sides = min(every, key=lambda rules: rules.options.sides)
-    length = table_length(terms, fewest_sides, 2 * len(every))
-    player, opponent = load_strategy(strategy), load_team(weaker)
-    if retune and not player.plugin.parameters:
-        raise BadInput(f"--retune needs a strategy with parameters, and {player.label} has none.")
+    if retune and not strategy.plugin.parameters:
+        raise BadInput(f"--retune needs a strategy with parameters, and {strategy.label} has none.")
+    base, *others = rule_sets
+    singles = [rules for other in others for rules in single_changes(base, other)] if each_change else []
+    all_rules = [base, *{rules.options: rules for rules in singles}.values(), *others]
+    fewest_sides = min(all_rules, key=lambda rules: rules.options.sides)
+    stopping = table_stopping_rule(replace(options, rules=fewest_sides), 2 * len(all_rules))
 
-    def pair(rules: Rules, playing: Strategy) -> list[Matchup]:
-        return [terms.matchup(rules, Team.of(playing), other) for other in (Team.of(playing), opponent)]
+    def matchups_of(players: list[Strategy]) -> list[Matchup]:
+        """Return the self-play, and then the match against the weaker strategy, of each rule set's player."""
+        return [
+            replace(options, rules=rules).matchup(Team.of(player), opponent)
+            for rules, player in zip(all_rules, players, strict=True)
+            for opponent in (Team.of(player), weaker)
+        ]
 
-    # A single change keeps the first rules' parameters, so that only the rule differs.
-    unadapted = [player.as_under(named[0] if rules in singles else rules) for rules in every]
-    checked = [
-        matchup for rules, playing in zip(every, unadapted, strict=True) for matchup in pair(rules, playing)
+    # Under a single change the strategy keeps the first rule set's parameters, so that only the rule differs.
+    usual_players = [strategy.as_under(base if rules in singles else rules) for rules in all_rules]
+    usual_matchups = matchups_of(usual_players)
+    adaptations = [
+        ExperimentOptions(
+            rules, _adaptation_games(strategy, stopping.rotations * rules.options.sides), seed=options.seed
+        )
+        for rules in (all_rules if retune else ())
     ]
-    budgets = [_budget(player, length.rotations * rules.options.sides) for rules in every]
-    adapters = [
-        _adapter(player, strategy, weaker, ExperimentOptions(rules, games=budget, seed=terms.seed))
-        for rules, budget in zip(every, budgets, strict=True)
-        if retune
-    ]
-    described = plans.describe(
+    adapters = [_adapter(strategy, weaker, adaptation) for adaptation in adaptations]
+    setup = plans.describe(
         "variants",
-        checked,
-        strategy=plans.describe_team(Team.of(player), named[0]),
-        weaker=plans.describe_team(opponent, named[0]),
-        rule_sets=[plans.describe_rules(rules) for rules in every],
-        retune=bool(retune),
+        usual_matchups,
+        strategy=plans.describe_team(Team.of(strategy), base),
+        weaker=plans.describe_team(weaker, base),
+        rule_sets=[plans.describe_rules(rules) for rules in all_rules],
+        retune=retune,
     )
-    words = ["variants", *map(str, rule_sets), "--strategy", player.label, "--weaker", opponent.label]
-    words += ["--each-change"] * each_change + ["--retune"] * retune
-    asked = length.options(fewest_sides.options.sides)
-    command = command_line(words, named[0], checked[0].start_scores, checked[0].seed, *asked)
+    words = [
+        "variants",
+        *(rules.name for rules in rule_sets),
+        "--strategy",
+        strategy.label,
+        "--weaker",
+        weaker.label,
+    ]
+    words += [option for option, is_on in (("--each-change", each_change), ("--retune", retune)) if is_on]
+    length = stopping.options(fewest_sides.options.sides)
+    command = command_line(words, base, usual_matchups[0].start_scores, options.seed, *length)
 
     def run(runner: Runner) -> Variants:
-        players, confidence = list(unadapted), length.confidence
+        players = list(usual_players)
         for index, adapter in enumerate(adapters):
             players[index] = adapter(runner) or players[index]
             if runner.interrupted:
                 raise KeyboardInterrupt
-        matchups = [
-            matchup for rules, playing in zip(every, players, strict=True) for matchup in pair(rules, playing)
-        ]
-        played = length.play(matchups, runner, lambda sums: _standing(sums, confidence), detailed=True)
-        counts = [sums.total("games") for sums in played[::2]]
+        matchups = matchups_of(players)
+        confidence = stopping.confidence
+        sums = stopping.play(
+            matchups, runner, lambda so_far: _interim(all_rules, so_far, confidence), detailed=True
+        )
+        played = _by_rule_set(all_rules, sums)
+        values, changes = _tables(all_rules, played, confidence)
         return Variants(
-            player.label,
-            opponent.label,
-            [rules.label for rules in every],
-            counts,
-            *_frames(every, played, confidence),
-            params=[playing.shown_values(rules) for rules, playing in zip(every, players, strict=True)],
-            retuned=bool(retune),
-            anytime_valid=length.stops_early,
-            setup={**described, **plans.describe_nets(matchups)},
+            strategy=strategy.label,
+            weaker=weaker.label,
+            rules=[rules.label for rules in all_rules],
+            games=[one.self_play.total("games") for one in played],
+            measures=values,
+            differences=changes,
+            params=[player.shown_values(rules) for rules, player in zip(all_rules, players, strict=True)],
+            retuned=retune,
+            anytime_valid=stopping.stops_early,
+            setup={**setup, **plans.describe_nets(matchups)},
             command=command,
             timing=runner.timing,
         )
 
-    further = {2 * index: budget for index, budget in enumerate(budgets) if retune}
-    return plans.Plan(described, command, checked, length, run, detailed=True, further_games=further)
-
-
-def _budget(player: Strategy, games: int) -> int:
-    return (
-        min(RETRAIN_GAMES, 2 * games) if player.plugin.learner else min(RETUNE_GAMES, max(10 * games, 5000))
+    further_games = {2 * index: adaptation.games or 0 for index, adaptation in enumerate(adaptations)}
+    return plans.Plan(
+        setup, command, usual_matchups, stopping, run, detailed=True, further_games=further_games
     )
 
 
+def single_changes(first: Rules, other: Rules) -> list[Rules]:
+    """Return `first` with each option in which `other` differs, and with the fewest more that make it valid."""
+    differing = differences(first.options, other.options)
+    found = [next(_valid_changes(first, other, name, differing)) for name in differing]
+    return [rules for rules in found if rules.options != other.options]
+
+
+def _valid_changes(first: Rules, other: Rules, name: str, differing: list[str]) -> Iterator[Rules]:
+    """Yield each valid rule set that takes the option `name` and some other `differing` ones from `other`."""
+    rest = [option for option in differing if option != name]
+    for count in range(len(rest) + 1):
+        for more in itertools.combinations(rest, count):
+            changes = {
+                option: getattr(other.options, option) for option in differing if option in (name, *more)
+            }
+            try:
+                with warnings.catch_warnings(action="ignore", category=RulesWarning):
+                    changed = load_rules(first, changes)
+            except BadInput:
+                continue
+            yield changed
+
+
+def _adaptation_games(strategy: Strategy, measured_games: int) -> int:
+    """Return the games that `--retune` spends on one rule set, in proportion to those that measure it."""
+    if strategy.plugin.learner:
+        return min(2 * measured_games, MOST_RETRAINING_GAMES)
+    return min(max(10 * measured_games, _FEWEST_RETUNING_GAMES), MOST_RETUNING_GAMES)
+
+
 def _adapter(
-    player: Strategy, name: Any, weaker: Any, terms: ExperimentOptions
+    strategy: Strategy, weaker: Team, options: ExperimentOptions
 ) -> Callable[[Runner], Strategy | None]:
-    """Tunes or trains the player for these rules. It gives None where that finds nothing better."""
-    if player.plugin.learner:
-        return functools.partial(retrained, player, terms)
-    tuning = plan_tuning(name, weaker, (), None, terms)
+    """Return a function that tunes or trains the strategy for some rules. It gives None if it finds nothing better."""
+    if strategy.plugin.learner:
+        return functools.partial(train.retrained, strategy, options)
+    tuning = tune.plan(options, strategy, against=[weaker], params=[])
 
     def tuned(runner: Runner) -> Strategy | None:
         found = tuning.run(runner)
-        return player.with_defaults(found.params) if found.improved else None
+        return strategy.with_defaults(found.params) if found.improved else None
 
     return tuned
 
 
-def single_changes(first: Rules, other: Rules) -> list[Rules]:
-    """`first` with each difference from `other`, and with the fewest more that it needs to be valid."""
-    names, found = differences(first.options, other.options), []
-    for name in names:
-        rest = [other_name for other_name in names if other_name != name]
-        for more in (more for size in range(len(names)) for more in itertools.combinations(rest, size)):
-            changes = {key: getattr(other.options, key) for key in names if key in (name, *more)}
-            try:
-                with warnings.catch_warnings(action="ignore", category=RulesWarning):
-                    found.append(load_rules(first, changes))
-                break
-            except BadInput:
-                continue
-    return [rules for rules in found if rules.options != other.options]
-
-
-def _pairs(sums: Sequence[Sums]) -> list[tuple[Sums, Sums]]:
-    return list(zip(sums[::2], sums[1::2], strict=True))
-
-
-def _standing(sums: Sequence[Sums], confidence: Confidence) -> InterimEstimate:
-    """Early stopping goes by skill, the one measure that is a win rate."""
-    first, *others = pairs = _pairs(sums)
-    corrected = confidence.shared_by(len(others) * len(MEASURES))
-    rates = [estimate("skill_per_game", pair, confidence) for pair in pairs]
-    return InterimEstimate(rates, [difference("skill_per_game", pair, first, corrected) for pair in others])
-
-
-def _frames(
-    every: list[Rules], sums: Sequence[Sums], confidence: Confidence
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    pairs = [
-        (with_known_zeros(self_play, rules.options), skill)
-        for rules, (self_play, skill) in zip(every, _pairs(sums), strict=True)
+def _by_rule_set(all_rules: list[Rules], sums: Sequence[Sums]) -> list[RuleSetGames]:
+    return [
+        RuleSetGames(with_known_zeros(self_play, rules.options), against_weaker)
+        for rules, self_play, against_weaker in zip(all_rules, sums[::2], sums[1::2], strict=True)
     ]
-    own, less = [], []
-    corrected = confidence.shared_by((len(pairs) - 1) * len(MEASURES))
-    base = {name: estimate(name, pairs[0], confidence).value for name in MEASURES}
-    for index, (rules, pair) in enumerate(zip(every, pairs, strict=True)):
+
+
+def _interim(all_rules: list[Rules], sums: Sequence[Sums], confidence: Confidence) -> InterimEstimate:
+    """Return the estimates for stopping early. It goes by skill, the one measure that is a win rate."""
+    played = _by_rule_set(all_rules, sums)
+    base, *others = played
+    corrected = confidence.shared_by(len(others) * len(MEASURES))
+    rates = [estimate("skill_per_game", one, confidence) for one in played]
+    return InterimEstimate(rates, [difference("skill_per_game", one, base, corrected) for one in others])
+
+
+def _tables(
+    all_rules: list[Rules], played: list[RuleSetGames], confidence: Confidence
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the table of measures, and the table of their differences from the first rule set's."""
+    base = played[0]
+    base_values = {name: estimate(name, base, confidence).value for name in MEASURES}
+    corrected = confidence.shared_by((len(played) - 1) * len(MEASURES))
+    values = []
+    changes = []
+    for rules, one in zip(all_rules, played, strict=True):
         for name in MEASURES:
-            own.append((rules.label, name, *estimate(name, pair, confidence)))
-            size = (
-                size_in_words(name, difference(name, pair, pairs[0], corrected), base[name]) if index else ""
-            )
-            found = difference(name, pair, pairs[0], confidence) if index else (0.0, 0.0, 0.0)
-            less.append((rules.label, name, *found, size))
+            values.append((rules.label, name, *estimate(name, one, confidence)))
+            if one is base:
+                changes.append((rules.label, name, 0.0, 0.0, 0.0, ""))
+            else:
+                size = size_in_words(name, difference(name, one, base, corrected), base_values[name])
+                changes.append((rules.label, name, *difference(name, one, base, confidence), size))
     columns = ["rules", "measure", *Estimate._fields]
-    return pd.DataFrame(own, columns=columns), pd.DataFrame(less, columns=[*columns, "size"])
+    return pd.DataFrame(values, columns=columns), pd.DataFrame(changes, columns=[*columns, "size"])
+
+
+def restore(stored: StoredResult) -> Variants:
+    """Rebuild a saved result."""
+    rows = stored.data["rows"]
+    return stored.build(
+        Variants, **{name: [row[name] for row in rows] for name in ("rules", "games", "params")}
+    )

@@ -1,4 +1,7 @@
-"""A row for every game, as a DataFrame and as the files of `--keep-games`."""
+"""The table with a row for every game: as a DataFrame, and as the files that `--keep-games` saves.
+
+The files are Parquet if pyarrow is installed, and otherwise compressed CSV.
+"""
 
 import gzip
 import importlib.util
@@ -21,24 +24,31 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FOLDER = "games"
-_ONLY_FOR_SUMS = {"games", "win_squared", "margin_size", "lead", "big_win", "win_from_behind", "starter_win"}
-_ONLY_FOR_SUMS |= {"excess_squares", "excess_squares_high"}
-_ONLY_FOR_SUMS |= {
-    f"{role}_{name}" for role in ("first", "second") for name in ("squared_points", "worst_deficit")
+_ONLY_FOR_SUMS = {
+    *("games", "win_squared", "margin_size", "lead", "big_win", "win_from_behind", "starter_win"),
+    *("excess_squares", "excess_squares_high"),
+    *(f"{role}_{name}" for role in ("first", "second") for name in ("squared_points", "worst_deficit")),
 }
+"""The columns that the statistics need, and that would mean little to a reader of single games."""
 
 
 class Rows(NamedTuple):
+    """The tally of each game of a chunk, as an array with a column for each of `COLUMNS`."""
+
     chunk: Chunk
     rows: Any
 
 
 def has_parquet() -> bool:
+    """Return whether Parquet files can be read and written."""
     return bool(importlib.util.find_spec("pyarrow"))
 
 
 def game_frame(rows: Any, numbers: Any, sides: Any) -> "pd.DataFrame":
-    """From the rows of a tally, the games' numbers, and the number of sides in all or in each."""
+    """Return the table of these games.
+
+    `rows` are their tallies and `numbers` their numbers. `sides` is the number of sides, for all or for each.
+    """
     import pandas as pd
 
     columns = {
@@ -53,12 +63,13 @@ def game_frame(rows: Any, numbers: Any, sides: Any) -> "pd.DataFrame":
 
 
 def _labelled(parts: Sequence[Rows]) -> "pd.DataFrame":
-    matchups, counts = [part.chunk.matchup for part in parts], [len(part.rows) for part in parts]
+    """Return one table of all these games, with the labels of each game's matchup as its first columns."""
+    matchups = [part.chunk.matchup for part in parts]
+    counts = [len(part.rows) for part in parts]
     numbers = [np.arange(len(rows)) + chunk.rotations.start * chunk.matchup.sides for chunk, rows in parts]
     sides = np.repeat([matchup.sides for matchup in matchups], counts)
-    frame = game_frame(
-        np.concatenate([part.rows for part in parts]), np.concatenate(numbers), sides
-    ).reset_index()
+    tallies = np.concatenate([part.rows for part in parts])
+    frame = game_frame(tallies, np.concatenate(numbers), sides).reset_index()
     labels = [{"matchup": matchup.key, **matchup.labels} for matchup in matchups]
     for place, name in enumerate(labels[0]):
         frame.insert(place, name, np.repeat(np.array([label[name] for label in labels], object), counts))
@@ -66,20 +77,22 @@ def _labelled(parts: Sequence[Rows]) -> "pd.DataFrame":
 
 
 def write(run: Path, name: str, parts: Sequence[Rows]) -> dict[str, str]:
-    """One file of a run's games. Returns what `verified` needs."""
+    """Write one file of a run's games. Return its name and checksum, which `verified` needs."""
     frame = _labelled(parts)
     if has_parquet():
-        name, data = f"{name}.parquet", frame.to_parquet(index=False, compression="zstd")
+        name += ".parquet"
+        data = frame.to_parquet(index=False, compression="zstd")
     else:
         for column in ("first", "second", "rules"):
             frame[column] = frame[column].map({text: as_cell(text) for text in frame[column].unique()})
-        name, data = f"{name}.csv.gz", gzip.compress(frame.to_csv(index=False).encode("utf-8-sig"), 1)
+        name += ".csv.gz"
+        data = gzip.compress(frame.to_csv(index=False).encode("utf-8-sig"), compresslevel=1)
     replace_file(make_folder(run / FOLDER) / name, data)
     return {"file": name, "checksum": digest(data)}
 
 
 def verified(run: Path, entry: Mapping[str, str]) -> Path | None:
-    """The file, if it is as it was written."""
+    """Return the file that `write` described, or None if it is no longer as it was written."""
     path = run / FOLDER / Path(entry["file"]).name
     try:
         if digest(path.read_bytes()) == entry["checksum"]:
@@ -91,11 +104,13 @@ def verified(run: Path, entry: Mapping[str, str]) -> Path | None:
 
 
 def all_in(run: Path) -> list[Path]:
+    """Return every file of games in a run, including those that are half written."""
     patterns = ("[0-9]" * 6 + ".parquet", "[0-9]" * 6 + ".csv.gz", ".*.part")
     return [path for pattern in patterns for path in (run / FOLDER).glob(pattern)]
 
 
 def read(paths: Sequence[Path]) -> "pd.DataFrame":
+    """Return the games of these files as one table, in order of matchup and game."""
     import pandas as pd
 
     if any(path.suffix == ".parquet" for path in paths) and not has_parquet():

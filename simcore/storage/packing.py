@@ -20,7 +20,7 @@ FORMAT_1_COLUMNS = (
     *(f"{role}_{name}" for role in ("first", "second") for name in _FORMAT_1_SIDE_COLUMNS),
     *("rotations", "rotation_win_squared"),
 )
-"""The columns of a page of format 1, which does not name them itself."""
+"""The columns of a shard of format 1, which does not name them itself."""
 _MAX_UNPACKED_BYTES = 1 << 22
 
 
@@ -49,7 +49,8 @@ def unpack(packed: PackedSums) -> Sums:
     width = len(packed.columns)
     sums = Sums(missing=frozenset(COLUMNS) - frozenset(packed.columns))
     stored = np.zeros((BUCKETS, width), np.int64)
-    if len(numbers) < stored.size:
+    is_detailed = len(numbers) >= stored.size
+    if not is_detailed:
         stored[0] = numbers[:width]
         by_bucket = [packed.columns.index(name) for name in WIN_RATE_COLUMNS]
         stored[:, by_bucket] = numbers[width:].reshape(-1, BUCKETS).T

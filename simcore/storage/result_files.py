@@ -1,40 +1,91 @@
-"""A finished result on disk: `result.json`, and each table as CSV and JSON."""
+"""Write a finished result to disk and read it back: `result.json`, and each table as CSV and as JSON."""
 
+import dataclasses
 import json
 import math
-from collections.abc import Mapping
+import typing
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import pandas as pd
 
 from simcore.checksums import digest
 from simcore.files import replace_file
+from simcore.stats.intervals import Estimate
 from simcore.text import as_cell
 
 RESULT = "result.json"
+Result = TypeVar("Result")
 
 
 class Storable(Protocol):
+    """What every experiment's result offers for saving."""
+
     def to_json(self) -> dict[str, Any]: ...
 
     def tables(self) -> Mapping[str, pd.DataFrame]: ...
 
 
 def write_result(folder: Path, result: Storable) -> dict[str, str]:
-    """Returns the checksums of the files from which the result can be read again."""
+    """Write a result's files. Return the checksums, by name, of those from which it can be read again."""
     texts = {RESULT: json.dumps(result.to_json(), indent=2, allow_nan=False)}
     for name, frame in result.tables().items():
         flat = frame.reset_index() if frame.index.name else frame
         # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
         table = flat.map(as_cell).to_csv(index=False).encode("utf-8-sig", errors="replace")
         replace_file(folder / f"{name}.csv", table)
-        records = [{key: _plain(cell) for key, cell in row.items()} for row in flat.to_dict(orient="records")]
+        records = [
+            {key: _finite(cell) for key, cell in row.items()} for row in flat.to_dict(orient="records")
+        ]
         texts[f"{name}.json"] = json.dumps(records)
+    checksums = {}
     for name, text in texts.items():
-        replace_file(folder / name, f"{text}\n".encode())
-    return {name: digest(f"{text}\n".encode()) for name, text in texts.items()}
+        content = f"{text}\n".encode()
+        replace_file(folder / name, content)
+        checksums[name] = digest(content)
+    return checksums
 
 
-def _plain(cell: Any) -> Any:
+def _finite(cell: Any) -> Any:
+    """Return None for a number that JSON cannot hold, and otherwise the cell."""
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell
+
+
+class StoredResult:
+    """The files of a finished result, from which an experiment's `restore` function rebuilds it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.data: dict[str, Any] = json.loads((folder / RESULT).read_bytes())
+
+    def table(
+        self, name: str, has_index: bool = False, columns_if_empty: Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        """Return one of the tables. With `has_index`, its first column becomes the index."""
+        records = json.loads((self.folder / f"{name}.json").read_bytes())
+        frame = pd.DataFrame(records, columns=None if records else columns_if_empty, dtype=object)
+        # A column may mix numbers with words such as "never", and those numbers must not turn into floats.
+        for column in frame:
+            types = {type(cell) for cell in frame[column]}
+            if types <= {float, type(None)}:
+                frame[column] = frame[column].astype(float)
+            elif len(types) == 1:
+                frame[column] = frame[column].infer_objects()
+        return frame.set_index(frame.columns[0]) if has_index else frame
+
+    def build(self, result_class: type[Result], **given: Any) -> Result:
+        """Return a result of this dataclass. A field that is not `given` is the table or JSON key of its name."""
+        types = typing.get_type_hints(result_class)
+        values = dict(given)
+        for field in dataclasses.fields(result_class):  # type: ignore[arg-type]
+            name = field.name
+            if name in given:
+                continue
+            if types[name] is pd.DataFrame:
+                values[name] = self.table(name)
+            elif types[name] is Estimate:
+                values[name] = Estimate(**self.data[name])
+            elif name in self.data:  # A field that an earlier release did not store keeps its default.
+                values[name] = self.data[name]
+        return result_class(**values)

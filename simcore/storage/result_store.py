@@ -1,204 +1,183 @@
-"""The games that have been played, as sums by matchup and stretch of rotations, and the pages that keep them.
-
-A matchup's key covers all that decides its games, so a segment can never be counted for another matchup.
-"""
+"""The games that have been played, so that none is played twice. `shards` explains segments and shards."""
 
 import collections
 import time
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from simcore.checksums import DamagedFile, read_checksummed, write_checksummed
+from simcore.checksums import DamagedFile
 from simcore.execution.chunks import Chunk, ChunkResult
-from simcore.execution.sums import COLUMNS, Sums
 from simcore.files import remove_file
-from simcore.storage import game_files
-from simcore.storage.packing import FORMAT_1_COLUMNS, PackedSums, pack, unpack
+from simcore.storage import game_files, shards
+from simcore.storage.shards import PROGRESS_FOLDER, Entry, OpenShard, Segment
 from simcore.text import quote
 
-PROGRESS_FOLDER = "progress"
-# Pages of format 2 name their columns.
-PAGE_FORMAT = 2
 SAVE_SECONDS = 2.0
-# The page in use is rewritten at each save, so it is closed at about this many characters.
-_PAGE_SIZE = 300_000
-_ROWS_A_FILE = 250_000
-
-
-@dataclass(frozen=True)
-class Segment:
-    key: str
-    rotations: range
-    detailed: bool
-    has_rows: bool
-    seconds: float
-    content: Sums | PackedSums
-    """Packed as text, except while the segment grows."""
-
-    @property
-    def sums(self) -> Sums:
-        return self.content if isinstance(self.content, Sums) else unpack(self.content)
-
-    @property
-    def packed_sums(self) -> PackedSums:
-        return pack(self.content, self.detailed) if isinstance(self.content, Sums) else self.content
-
-    def packed(self) -> "Segment":
-        return replace(self, content=self.packed_sums)
-
-
-@dataclass
-class _Page:
-    """Ctrl-C can come between any two statements, so each change to a page is one assignment."""
-
-    number: int
-    entries: dict[tuple[str, int], tuple[Segment, tuple[game_files.Rows, ...]]] = field(default_factory=dict)
-    notes: dict[str, Any] = field(default_factory=dict)
-    rows: int = 0
+# The open shard is rewritten at each save, so it is closed once it has about this many characters.
+_MAX_SHARD_SIZE = 300_000
+_MAX_ROWS_IN_FILE = 250_000
 
 
 class ResultStore:
-    """Kept under `folder`, or with none, only in memory. The caller holds the folder's lock if it adds."""
+    """The segments of every matchup of a run, kept under `folder` or, if that is None, only in memory.
+
+    A caller that adds games must hold the folder's lock. With `keeps_games`, a row for each game is saved too.
+    """
 
     def __init__(self, folder: Path | None, keeps_games: bool = False) -> None:
-        self.folder, self.keeps_games = folder, keeps_games
-        self.wanted_in_detail: set[str] = set()
-        self._cuts: dict[str, set[int]] = collections.defaultdict(set)
-        self._segments: dict[str, list[Segment]] = collections.defaultdict(list)
-        self._notes: dict[str, Any] = {}
-        self._damaged: list[Path] = []
+        self.folder = folder
+        self.keeps_games = keeps_games
         self.game_files: list[Path] = []
-        paths = sorted((folder / PROGRESS_FOLDER).glob("[0-9]" * 6 + ".json")) if folder else []
-        for path in paths:
-            self._read(path)
-        self._page = _Page(int(paths[-1].stem) + 1 if paths else 1)
+        self.wanted_in_detail: set[str] = set()
+        """The keys of the matchups for which some experiment will want every sum."""
+        self._expected_ends: dict[str, set[int]] = collections.defaultdict(set)
+        self._closed_segments: dict[str, list[Segment]] = collections.defaultdict(list)
+        self._cached: dict[str, Any] = {}
+        self._damaged: list[Path] = []
+        last_number = self._read_shards(folder) if folder else 0
+        self._shard = OpenShard(last_number + 1)
         self._growing: tuple[str, int] | None = None
-        self._saved_at, self._is_saved = time.monotonic(), True
+        """The entry of the open shard that the last chunk was added to."""
+        self._saved_at = time.monotonic()
+        self._is_saved = True
 
-    def _read(self, path: Path) -> None:
-        try:
-            page = read_checksummed(path, PAGE_FORMAT)
-        except DamagedFile:
-            warnings.warn(f"{quote(path, 200)} is damaged. Its games must be played again.", stacklevel=1)
-            self._damaged.append(path)
-            return
-        rows = game_files.verified(path.parents[1], page["games"]) if page["games"] else None
-        self.game_files += [rows] if rows else []
-        self._notes |= page["notes"]
-        columns = page.get("columns", FORMAT_1_COLUMNS)
-        for key, start, stop, detailed, has_rows, seconds, text in page["segments"]:
-            content = PackedSums(text, columns)
-            kept = has_rows and rows is not None
-            self._segments[key].append(Segment(key, range(start, stop), detailed, kept, seconds, content))
-
-    def tidy(self) -> None:
-        """Remove what is damaged, and what a kill left half done."""
-        if self.folder:
-            drafts = [*(self.folder / PROGRESS_FOLDER).glob(".*.part"), *game_files.all_in(self.folder)]
-            for path in {*self._damaged, *drafts} - set(self.game_files):
-                remove_file(path)
+    def find(self, key: str, rotations: range, detailed: bool) -> tuple[list[Segment], list[range]]:
+        """Return segments within these rotations that do not overlap, and the ranges that they leave to be played."""
+        found = []
+        gaps = []
+        reached = rotations.start
+        longest_first = sorted(
+            self._segments(key), key=lambda one: (one.rotations.start, -one.rotations.stop)
+        )
+        for segment in longest_first:
+            lacks_sums = detailed and not segment.detailed
+            lacks_rows = self.keeps_games and not segment.has_rows
+            fits = reached <= segment.rotations.start and segment.rotations.stop <= rotations.stop
+            if fits and not lacks_sums and not lacks_rows:
+                found.append(segment)
+                gaps.append(range(reached, segment.rotations.start))
+                reached = segment.rotations.stop
+        gaps.append(range(reached, rotations.stop))
+        return found, [gap for gap in gaps if gap]
 
     def expect(self, key: str, ends: Iterable[int], detailed: bool) -> None:
-        """An experiment will ask for this matchup up to these rotations, so let what is played serve it too."""
-        self._cuts[key].update(ends)
+        """Note where a later experiment will stop in this matchup, so that earlier play can serve it too."""
+        self._expected_ends[key].update(ends)
         if detailed:
             self.wanted_in_detail.add(key)
 
-    def cuts(self, key: str) -> set[int]:
-        """The rotations across which no new segment may run."""
-        ends = (end for segment in self._of(key) for end in (segment.rotations.start, segment.rotations.stop))
-        return {*self._cuts[key], *ends}
+    def boundaries(self, key: str) -> set[int]:
+        """Return the rotations that no new segment of this matchup may cross, since a segment cannot be split."""
+        ends = {
+            end
+            for segment in self._segments(key)
+            for end in (segment.rotations.start, segment.rotations.stop)
+        }
+        return ends | self._expected_ends[key]
 
-    def _of(self, key: str) -> list[Segment]:
-        return self._segments[key] + [one for (of, _), (one, _) in self._page.entries.items() if of == key]
-
-    def find(self, key: str, rotations: range, detailed: bool) -> tuple[list[Segment], list[range]]:
-        """Segments that lie within these rotations and apart, and the stretches that they leave to play."""
-        found, gaps, reached = [], [], rotations.start
-        for segment in sorted(self._of(key), key=lambda one: (one.rotations.start, -one.rotations.stop)):
-            start, stop = segment.rotations.start, segment.rotations.stop
-            will_do = segment.detailed >= detailed and segment.has_rows >= self.keeps_games
-            if will_do and reached <= start and stop <= rotations.stop:
-                found.append(segment)
-                gaps.append(range(reached, start))
-                reached = stop
-        return found, [gap for gap in (*gaps, range(reached, rotations.stop)) if gap]
-
-    def add(self, chunk: Chunk, outcome: ChunkResult, seconds: float) -> None:
-        key, page, place = chunk.matchup.key, self._page, (chunk.matchup.key, chunk.since)
-        is_new = not any(one.has_rows and chunk.rotations.start in one.rotations for one in self._of(key))
-        rows: tuple[game_files.Rows, ...] = (
-            (game_files.Rows(chunk, outcome.rows),) if self.keeps_games and is_new else ()
+    def add(self, chunk: Chunk, result: ChunkResult, seconds: float) -> None:
+        """Add the games of a chunk, and save if that is due. Chunks of the same range are joined into one segment."""
+        key = chunk.matchup.key
+        place = (key, chunk.since)
+        has_rows_already = any(
+            one.has_rows and chunk.rotations.start in one.rotations for one in self._segments(key)
         )
-        segment = Segment(key, chunk.rotations, chunk.detailed, bool(rows), seconds, outcome.sums)
-        if place in page.entries and place == self._growing and chunk.since != chunk.rotations.start:
-            earlier, earlier_rows = page.entries[place]
-            whole = range(earlier.rotations.start, chunk.rotations.stop)
-            sums, rows = earlier.sums + outcome.sums, earlier_rows + rows
-            segment = replace(segment, rotations=whole, seconds=earlier.seconds + seconds, content=sums)
+        rows = (game_files.Rows(chunk, result.rows),) if self.keeps_games and not has_rows_already else ()
+        entry = Entry(Segment(key, chunk.rotations, chunk.detailed, bool(rows), seconds, result.sums), rows)
+
+        continues_last = place == self._growing and chunk.since != chunk.rotations.start
+        if continues_last and place in self._shard.entries:
+            entry = _joined(self._shard.entries[place], entry)
         else:
-            self._pack()
-            if place in page.entries:
-                page = self._turn_page()
-        page.entries[place], self._growing, self._is_saved = (segment, rows), place, False
-        page.rows += 0 if outcome.rows is None else len(outcome.rows)
-        if time.monotonic() - self._saved_at > SAVE_SECONDS or page.rows > _ROWS_A_FILE:
+            self._pack_growing_segment()
+            if place in self._shard.entries:
+                self._close_shard()
+        self._is_saved = False
+        self._shard.entries[place] = entry
+        self._growing = place
+        if result.rows is not None:
+            self._shard.row_count += len(result.rows)
+        if time.monotonic() - self._saved_at > SAVE_SECONDS or self._shard.row_count > _MAX_ROWS_IN_FILE:
             self.flush()
 
     def cached(self, key: str, compute: Callable[[], Any]) -> Any:
-        if key not in self._notes:
-            self._notes[key] = self._page.notes[key] = compute()
+        """Return the plain data that is saved under this key. If there is none, compute it and save it."""
+        if key not in self._cached:
+            self._cached[key] = self._shard.cached[key] = compute()
             self._is_saved = False
             self.flush()
-        return self._notes[key]
+        return self._cached[key]
 
-    def _pack(self) -> None:
-        if self._growing in self._page.entries:
-            segment, rows = self._page.entries[self._growing]
-            self._page.entries[self._growing] = segment.packed(), rows
+    def artifact_path(self, name: str) -> Path | None:
+        """Return a place for a file of an experiment's own, or None if the store is only in memory."""
+        return self.folder / PROGRESS_FOLDER / name if self.folder else None
 
     def flush(self) -> None:
-        """Save all that was added."""
+        """Save all that has been added."""
         self._write()
-        size = sum(len(segment.packed_sums.text) for segment, _ in self._page.entries.values())
-        if self._page.rows or size > _PAGE_SIZE:
-            self._turn_page()
+        size = sum(len(entry.segment.packed_sums.text) for entry in self._shard.entries.values())
+        # Rows are too large to write twice, so a shard that has any is closed at once.
+        if self._shard.row_count or size > _MAX_SHARD_SIZE:
+            self._close_shard()
 
-    def _turn_page(self) -> _Page:
+    def remove_debris(self) -> None:
+        """Remove the shards that are damaged, and the files that a killed run left half written."""
+        if self.folder:
+            drafts = (self.folder / PROGRESS_FOLDER).glob(".*.part")
+            unused_game_files = set(game_files.all_in(self.folder)) - set(self.game_files)
+            for path in (*self._damaged, *drafts, *unused_game_files):
+                remove_file(path)
+
+    def _read_shards(self, folder: Path) -> int:
+        """Take in every shard of a run, and return the number of the last."""
+        paths = shards.paths_in(folder)
+        for path in paths:
+            try:
+                shard = shards.read(folder, path)
+            except DamagedFile:
+                warnings.warn(f"{quote(path, 200)} is damaged. Its games must be played again.", stacklevel=1)
+                self._damaged.append(path)
+                continue
+            self._cached |= shard.cached
+            if shard.game_file:
+                self.game_files.append(shard.game_file)
+            for segment in shard.segments:
+                self._closed_segments[segment.key].append(segment)
+        return int(paths[-1].stem) if paths else 0
+
+    def _segments(self, key: str) -> list[Segment]:
+        in_open_shard = [entry.segment for entry in self._shard.entries.values() if entry.segment.key == key]
+        return self._closed_segments[key] + in_open_shard
+
+    def _pack_growing_segment(self) -> None:
+        if self._growing in self._shard.entries:
+            segment, rows = self._shard.entries[self._growing]
+            self._shard.entries[self._growing] = Entry(segment.packed(), rows)
+
+    def _close_shard(self) -> None:
         self._write()
-        full, self._page = self._page, _Page(self._page.number + 1)
-        for segment, _ in full.entries.values():
-            self._segments[segment.key].append(segment)
-        return self._page
+        closed = self._shard
+        self._shard = OpenShard(closed.number + 1)
+        for segment, _ in closed.entries.values():
+            self._closed_segments[segment.key].append(segment)
 
     def _write(self) -> None:
-        """The rows go first: a page that names them then never lacks them."""
-        self._pack()
+        self._pack_growing_segment()
         if self.folder and not self._is_saved:
-            name, entries = f"{self._page.number:06}", self._page.entries.values()
-            rows = [part for _, parts in entries for part in parts]
-            segments = [
-                (
-                    s.key,
-                    s.rotations.start,
-                    s.rotations.stop,
-                    s.detailed,
-                    s.has_rows,
-                    s.seconds,
-                    s.packed_sums.text,
-                )
-                for s, _ in entries
-            ]
-            games = game_files.write(self.folder, name, rows) if rows else None
-            page = {
-                "format": PAGE_FORMAT,
-                "columns": COLUMNS,
-                "games": games,
-                "notes": self._page.notes,
-                "segments": segments,
-            }
-            write_checksummed(self.folder / PROGRESS_FOLDER / f"{name}.json", page)
-        self._saved_at, self._is_saved = time.monotonic(), True
+            self._shard.write(self.folder)
+        self._saved_at = time.monotonic()
+        self._is_saved = True
+
+
+def _joined(earlier: Entry, later: Entry) -> Entry:
+    """Return one entry for two whose rotations follow each other."""
+    segment = replace(
+        later.segment,
+        rotations=range(earlier.segment.rotations.start, later.segment.rotations.stop),
+        seconds=earlier.segment.seconds + later.segment.seconds,
+        content=earlier.segment.sums + later.segment.sums,
+    )
+    return Entry(segment, earlier.rows + later.rows)

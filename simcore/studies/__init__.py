@@ -1,1 +1,1 @@
-"""Many experiments from one file, and saved runs read back."""
+"""Studies, which run many experiments from one file, and `SavedRun`, which loads any experiment or study again."""

@@ -1,7 +1,7 @@
-"""Runs the experiments of a study, on games that they share."""
+"""Run the experiments of a study in order. They share one store of games, so no matchup is played twice."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,15 +11,19 @@ import pandas as pd
 from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure
 from simcore.execution.chunks import Executor
 from simcore.execution.loaded_matchup import compile_all
+from simcore.experiments.framework.catalogue import EXECUTION_OPTIONS, GAMES
+from simcore.experiments.framework.options import ExecutionOptions
 from simcore.experiments.framework.plans import Plan
-from simcore.experiments.framework.running import ExecutionOptions, InterruptedWithResult
+from simcore.experiments.framework.reading import read_arguments
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import InterruptedWithResult, open_executor, open_store, run_plan
 from simcore.progress import current_listener
+from simcore.storage.manifest import FAILED, FINISHED, PARTIAL, PLAYING, WAITING, study_manifest, within_study
 from simcore.storage.result_store import ResultStore
-from simcore.storage.run_folder import FAILED, FINISHED, PLAYING, RunFolder, manifest_of
-from simcore.studies.study_file import Entry, read_study
+from simcore.storage.run_folder import RunFolder
+from simcore.studies.entries import Entry
+from simcore.studies.study_file import read_study
 from simcore.text import quote
-
-PARTIAL, WAITING = "partial", "waiting"
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,19 +32,21 @@ class Study:
 
     title: str
     experiments: pd.DataFrame
-    """By name: `experiment`, `folder`, `state` and any `error`."""
+    """A row for each experiment by its name, with the columns `experiment`, `folder`, `state` and `error`."""
     results: dict[str, Any]
-    """By name, as the experiment's own function returns it."""
+    """Each experiment's result by its name, as the experiment's own function returns it."""
 
     @property
     def failures(self) -> dict[str, str]:
+        """The error message of each experiment that failed, by its name."""
         return dict(self.experiments["error"][self.experiments["state"] == FAILED])
 
     def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a saved run holds, by name."""
         return {"experiments": self.experiments}
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
         rows = self.experiments.reset_index().to_dict(orient="records")
         for row in rows:
             row["result"] = self.results[row["name"]].to_json() if row["name"] in self.results else None
@@ -51,6 +57,7 @@ class Study:
 
 
 def study_of(title: str, rows: Sequence[dict[str, str]], results: dict[str, Any]) -> Study:
+    """Return the outcome of a study, given a row for each experiment as its manifest has them."""
     return Study(title, pd.DataFrame(rows).set_index("name"), results)
 
 
@@ -63,63 +70,67 @@ def run_study(
     out: "str | os.PathLike[str] | None" = None,
     keep_games: bool = False,
 ) -> Study:
-    """The arguments are those of `run`. An experiment that fails raises nothing: see the study's `failures`."""
-    return CheckedStudy(Path(path), games, ExecutionOptions(jobs, cluster, out, keep_games)).run()
+    """Run the study in a TOML file. The arguments are the options of the `run` command.
+
+    An experiment that fails raises nothing, and the others go on: see the study's `failures`.
+    """
+    return CheckedStudy(Path(path), locals()).run()
 
 
 class CheckedStudy:
-    """A study whose whole file has been checked. Nothing is written until `run`."""
+    """A study whose whole file has been checked. Nothing is written until `run`.
 
-    def __init__(self, path: Path, games: Any, means: ExecutionOptions) -> None:
-        self.means = means
-        self.title, self.entries = read_study(path, games)
-        self.plans = {entry.slug: entry.plan(standing_in=True) for entry in self.entries}
+    `given` holds the user's values for `games` and for the execution options.
+    """
+
+    def __init__(self, path: Path, given: Mapping[str, Any], wants_partial: bool = False) -> None:
+        self.execution = ExecutionOptions(
+            **read_arguments(EXECUTION_OPTIONS, given), wants_partial=wants_partial
+        )
+        self.title, self.entries = read_study(path, read_arguments([GAMES], given).get("games"))
+        self.plans = {entry.slug: entry.plan_with_stand_ins() for entry in self.entries}
         self.rows = [
             {
                 "name": entry.name,
-                "experiment": entry.command,
+                "experiment": entry.experiment.name,
                 "folder": entry.slug,
                 "state": WAITING,
                 "error": "",
             }
             for entry in self.entries
         ]
-        manifest = {
-            "setup": {"experiment": "study"},
-            "command": "",
-            "title": self.title,
-            "experiments": self.rows,
-        }
-        self.folder = RunFolder(means.out, manifest) if means.out else None
+        """The folder's manifest holds these same rows, so each `mark` saves their latest states."""
+        out = self.execution.out
+        self.folder = RunFolder(out, study_manifest(self.title, self.rows)) if out else None
         self.results: dict[str, Any] = {}
         self.worst_failure: Exception | None = None
+        """The failure that decides the exit code. A strategy's failure outranks bad input."""
 
-    def _folder(self, entry: Entry, plan: Plan[Any]) -> RunFolder | None:
-        """One that plays with a file still to be made is known by its plan with the stand-ins."""
-        planned = {"planned": manifest_of(self.plans[entry.slug])} if entry.needs else {}
-        return self.folder and RunFolder(
-            self.folder.path / entry.slug, {**manifest_of(plan), **planned, "in_study": True}
-        )
-
-    def prepare(self, ledger: ResultStore) -> None:
+    def prepare(self, store: ResultStore) -> None:
+        """Check each experiment's folder, tell the store which games will be wanted, and compile every strategy."""
         for entry in self.entries:
             plan = self.plans[entry.slug]
-            if folder := self._folder(entry, plan):
+            if folder := self._folder_of(entry, plan):
                 folder.check()
-            for matchup in plan.matchups if plan.length else ():
-                ledger.expect(matchup.key, plan.length.looks() if plan.length else (), plan.detailed)
+            if plan.stopping_rule:
+                for matchup in plan.matchups:
+                    store.expect(matchup.key, plan.stopping_rule.looks(), plan.detailed)
         for plan in self.plans.values():
             compile_all(plan.matchups)
 
     def run(self) -> Study:
-        with self.means.executor() as executor, self.means.ledger(self.folder) as ledger:
-            self.prepare(ledger)
-            if self.folder:
-                self.folder.mark(PLAYING)
+        """Run every experiment, and return the outcome."""
+        with (
+            open_executor(self.execution) as executor,
+            open_store(self.folder, self.execution.keep_games) as store,
+        ):
+            self.prepare(store)
+            self._save_states()
             try:
                 for number, (entry, row) in enumerate(zip(self.entries, self.rows, strict=True), 1):
                     current_listener().note(f"Experiment {number} of {len(self.entries)}: {entry.name}")
-                    self._run(entry, row, executor, ledger)
+                    self._run_entry(entry, row, executor, store)
+                    self._save_states()
             except KeyboardInterrupt:
                 raise InterruptedWithResult(study_of(self.title, self.rows, self.results)) from None
             study = study_of(self.title, self.rows, self.results)
@@ -127,23 +138,34 @@ class CheckedStudy:
                 self.folder.finish(study)
             return study
 
-    def _run(self, entry: Entry, row: dict[str, str], executor: Executor, ledger: ResultStore) -> None:
+    def _run_entry(self, entry: Entry, row: dict[str, str], executor: Executor, store: ResultStore) -> None:
+        """Run one experiment, and put its state into its row."""
         try:
             for file, maker in entry.needs.items():
                 if maker.name not in self.results:
                     raise BadInput(f"It needs {quote(file)}, and {quote(maker.name)} failed to make it.")
             plan = entry.plan() if entry.needs else self.plans[entry.slug]
-            self.results[entry.name] = self.means.carry_out(plan, executor, ledger, self._folder(entry, plan))
+            runner = Runner(executor, store, self.execution.jobs, self.execution.wants_partial)
+            self.results[entry.name] = run_plan(plan, runner, self._folder_of(entry, plan))
             row["state"] = FINISHED
         except InterruptedWithResult as stop:
-            self.results[entry.name], row["state"] = stop.result, PARTIAL
+            self.results[entry.name] = stop.result
+            row["state"] = PARTIAL
             raise
-        except EnvironmentFailure:
+        except EnvironmentFailure:  # A full disk or a lost cluster would fail every later experiment too.
             raise
         except (BadInput, StrategyFailure) as failure:
             row.update(state=FAILED, error=str(failure))
             current_listener().note(f"The experiment {quote(entry.name)} failed. {failure}")
             if not isinstance(self.worst_failure, StrategyFailure):
                 self.worst_failure = failure
+
+    def _folder_of(self, entry: Entry, plan: Plan[Any]) -> RunFolder | None:
+        if not self.folder:
+            return None
+        planned = self.plans[entry.slug].manifest() if entry.needs else None
+        return RunFolder(self.folder.path / entry.slug, within_study(plan.manifest(), planned))
+
+    def _save_states(self) -> None:
         if self.folder:
             self.folder.mark(PLAYING)

@@ -1,12 +1,16 @@
-"""One training from its start to its file: the budget, the learning curve, and going on after a stop."""
+"""Run one training from its first net to its file: keep to the budget, plot the learning, and resume after a stop.
+
+While it runs, a checkpoint with the learner's whole state is kept beside the file, with `.unfinished` after its name.
+"""
 
 import contextlib
+import math
 import tempfile
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +20,10 @@ from simcore.checksums import digest
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup, derived_seed
-from simcore.experiments.framework import measures
-from simcore.experiments.framework.runner import Runner, on_threads
 from simcore.files import check_writable, remove_file
 from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import Tables, TrainedNet, read_net, write_net
-from simcore.progress import ProgressListener, current_listener, reporting_to
+from simcore.progress import current_listener
 from simcore.rules.identity import identifying_options
 from simcore.stats.intervals import Estimate
 from simcore.text import listed, quote
@@ -29,60 +31,92 @@ from simcore.training.self_play import GAMES_A_ROUND, SelfPlay, with_tables
 
 CURVE_COLUMNS = ["games", "opponent", *Estimate._fields]
 SAVE_SECONDS = 4.0
-_POINTS = 10
-# A point of the curve has a hundredth as many games an opponent as the whole training, within these bounds.
-_FEWEST_A_POINT, _MOST_A_POINT = 60, 1000
+_CURVE_POINTS = 10
+# For each opponent, a point of the curve plays a hundredth of the training's games, within these bounds.
+_FEWEST_GAMES_A_POINT = 60
+_MOST_GAMES_A_POINT = 1000
+_GAMES_A_POINT_FOR_EACH_SECOND = 5
+# A checkpoint holds the tables of the round in play under their names with this prefix.
 _PLAYING = "playing "
+
+Evaluate = Callable[[Team, int], dict[str, Estimate]]
+"""Plays a team against each opponent for a number of games, and returns its win rates by the opponent's name."""
 
 
 @dataclass
 class Checkpoint:
-    """How far a training has got. `games` have been learned from."""
+    """How far a training has got. A net's file stores these fields by name, under the key `stand`."""
 
-    games: int
-    seconds: float
-    curve: list[list[Any]]
+    games: int = 0
+    """The games that have been learned from."""
+    seconds: float = 0.0
+    curve: list[list[Any]] = field(default_factory=list)
+    """The rows of the learning curve, with CURVE_COLUMNS."""
 
 
 @dataclass(frozen=True)
 class TrainingRun:
+    """A training of the matchup's first strategy. It ends when its games or its seconds run out."""
+
     matchup: Matchup
     start: TrainedNet | None
     games: int | None
     seconds: float | None
-    """With both budgets, the first to run out ends it."""
-    opponents: list[Team]
     save: Path | None
     command: str
 
+    def check(self) -> None:
+        """Refuse a place to save that cannot be written, or that holds anything but this same training."""
+        if self.save:
+            check_writable(self.save, "--save")
+            self._read_own(self.save)
+            self._read_own(self._checkpoint_path)
+
+    def run(
+        self, jobs: int, evaluate: Evaluate, on_interrupt: Callable[[], None]
+    ) -> tuple[Strategy, Checkpoint]:
+        """Train on this many threads, and return the trained strategy and how far the training got.
+
+        After Ctrl-C, `on_interrupt` is called. If it returns, so does this, with the net as it then is.
+        """
+        with self._locked():
+            unfinished = self._read_own(self._checkpoint_path)
+            finished = self._read_own(self.save)
+            earlier = unfinished or finished
+            checkpoint = Checkpoint(**earlier.about["stand"]) if earlier else Checkpoint()
+            if finished and not unfinished and self._progress(checkpoint.games, checkpoint.seconds) >= 1:
+                tables = finished.tables
+            else:
+                pool = ThreadPoolExecutor(jobs)
+                try:
+                    self_play = self._start_self_play(pool, checkpoint, unfinished, finished)
+                    tables = self._train(self_play, checkpoint, evaluate, on_interrupt)
+                finally:
+                    pool.shutdown(wait=False, cancel_futures=True)
+        return with_tables(self.matchup, tables).members[0], checkpoint
+
     @property
     def _identity(self) -> dict[str, Any]:
-        rules = self.matchup.rules
+        """What a file must agree in to belong to this training."""
         return {
             "strategy": self.matchup.first.members[0].plugin.name,
-            "options": identifying_options(rules.options),
+            "options": identifying_options(self.matchup.rules.options),
             "seed": self.matchup.seed,
             "start": self.start.digest if self.start else None,
         }
 
     @property
-    def _draft(self) -> Path | None:
-        return self.save and self.save.with_name(f"{self.save.name}.unfinished")
+    def _checkpoint_path(self) -> Path | None:
+        return self.save.with_name(f"{self.save.name}.unfinished") if self.save else None
 
-    def check(self) -> None:
-        """Refuse a place that cannot be written, or that holds anything but this same training."""
-        if self.save and self._draft:
-            check_writable(self.save, "--save")
-            for path in (self.save, self._draft):
-                self._read(path)
-
-    def _read(self, path: Path | None) -> TrainedNet | None:
+    def _read_own(self, path: Path | None) -> TrainedNet | None:
+        """Return what an earlier run of this same training left at this path, if anything."""
         if not path or not path.exists():
             return None
         try:
             net = read_net(path)
         except BadInput as error:
-            if path == self._draft:
+            if path == self._checkpoint_path:
                 warnings.warn(f"{quote(path, 200)} is damaged. Its games are played again.", stacklevel=1)
                 return None
             raise BadInput(f"{error} Remove it, or choose another --save.") from None
@@ -90,124 +124,127 @@ class TrainingRun:
         if differing:
             what = listed(differing).replace("options", "rules")
             raise BadInput(
-                f"{quote(path, 200)} holds another training: it differs in {what}. "
-                "Choose another --save, or remove it."
+                f"{quote(path, 200)} holds another training: it differs in {what}. Choose another --save, or remove it."
             )
         return net
 
-    def _progress(self, games: int, seconds: float) -> float:
-        return min(max(games / (self.games or float("inf")), seconds / (self.seconds or float("inf"))), 1.0)
-
     @contextlib.contextmanager
-    def _alone(self) -> Iterator[None]:
-        name = f"canasta-sim-{digest(str(self.save and self.save.resolve()))}.lock"
+    def _locked(self) -> Iterator[None]:
+        """Keep any other process from training to the same file."""
+        if not self.save:
+            yield
+            return
+        lock = filelock.FileLock(
+            Path(tempfile.gettempdir(), f"canasta-sim-{digest(str(self.save.resolve()))}.lock")
+        )
         try:
-            lock = (
-                filelock.FileLock(Path(tempfile.gettempdir(), name)).acquire(timeout=0) if self.save else None
-            )
+            held = lock.acquire(timeout=0)
         except filelock.Timeout:
             raise BadInput(f"Another process is training {quote(self.save, 200)}. Let it finish.") from None
-        with lock or contextlib.nullcontext():
+        with held:
             yield
 
-    def run(self, runner: Runner) -> tuple[Strategy, int, list[list[Any]]]:
-        """The trained strategy, its games of self-play, and the rows of the curve."""
-        with self._alone():
-            draft, finished = self._read(self._draft), self._read(self.save)
-            earlier = draft or finished
-            stand = Checkpoint(**earlier.about["stand"]) if earlier else Checkpoint(0, 0.0, [])
-            if finished and not draft and self._progress(stand.games, stand.seconds) >= 1:
-                tables = finished.tables
-            else:
-                pool = ThreadPoolExecutor(runner.jobs)
-                try:
-                    tables = self._teach(runner, self._course(pool, stand, draft, finished), stand)
-                finally:
-                    pool.shutdown(wait=False, cancel_futures=True)
-        runner.games, runner.seconds = runner.games + stand.games, runner.seconds + stand.seconds
-        return with_tables(self.matchup, tables).members[0], stand.games, stand.curve
+    def _progress(self, games: int, seconds: float) -> float:
+        """Return the share of the budget that is spent, from 0 to 1."""
+        by_games = games / (self.games or math.inf)
+        by_time = seconds / (self.seconds or math.inf)
+        return min(max(by_games, by_time), 1.0)
 
-    def _course(
+    def _round_from(self, first_game: int) -> range:
+        end = first_game + GAMES_A_ROUND
+        return range(first_game, min(end, self.games or end))
+
+    def _start_self_play(
         self,
         pool: ThreadPoolExecutor,
-        stand: Checkpoint,
-        draft: TrainedNet | None,
+        checkpoint: Checkpoint,
+        unfinished: TrainedNet | None,
         finished: TrainedNet | None,
     ) -> SelfPlay:
-        """With the round that is to be learned next in play."""
-        kind, start = self.matchup.first.members[0].plugin.learner, finished or self.start
-        assert kind
+        """Return self-play that is already playing the next round to be learned from."""
+        learner_class = self.matchup.first.members[0].plugin.learner
+        assert learner_class
+        start = finished or self.start
         seed = derived_seed(self.matchup.seed, "self-play")
-        learner = kind(table_rules(self.matchup.rules.options), start.tables if start else None, seed)
-        course, tables = SelfPlay(replace(self.matchup, seed=seed), learner, pool), learner.tables()
-        if draft:
+        learner = learner_class(
+            table_rules(self.matchup.rules.options), start.tables if start else None, seed
+        )
+        tables = learner.tables()
+        if unfinished:
             for name, array in learner.state.items():
-                array[...] = draft.tables[name]
-            tables = {name: draft.tables[_PLAYING + name] for name in tables}
-        if stand.games:
-            current_listener().note(f"Going on from {stand.games:,} games.")
-        course.play(self._round(stand.games), tables, self._progress(stand.games, stand.seconds))
-        return course
+                array[...] = unfinished.tables[name]
+            tables = {name: unfinished.tables[_PLAYING + name] for name in tables}
+        if checkpoint.games:
+            current_listener().note(f"Going on from {checkpoint.games:,} games.")
+        self_play = SelfPlay(replace(self.matchup, seed=seed), learner, pool)
+        self_play.play(
+            self._round_from(checkpoint.games), tables, self._progress(checkpoint.games, checkpoint.seconds)
+        )
+        return self_play
 
-    def _round(self, first: int) -> range:
-        return range(first, min(first + GAMES_A_ROUND, self.games or first + GAMES_A_ROUND))
-
-    def _teach(self, runner: Runner, course: SelfPlay, stand: Checkpoint) -> Tables:
-        watcher, saved_at, tables = current_listener(), time.monotonic(), course.playing
-        watcher.stage("Training")
-        watcher.played(0, 1)
+    def _train(
+        self,
+        self_play: SelfPlay,
+        checkpoint: Checkpoint,
+        evaluate: Evaluate,
+        on_interrupt: Callable[[], None],
+    ) -> Tables:
+        """Play and learn round after round, and return the final tables."""
+        listener = current_listener()
+        listener.stage("Training")
+        listener.played(0, 1)
+        last_saved = time.monotonic()
+        tables = self_play.playing
         try:
-            while (progress := self._progress(stand.games, stand.seconds)) < 1:
-                if progress * _POINTS >= len(stand.curve) // len(self.opponents):
-                    self._measure(stand, course.learner.tables(), runner.jobs)
-                began, games = time.monotonic(), self._round(stand.games).stop
-                course.advance(self._round(games), progress, self._progress(games, stand.seconds))
-                stand.games, stand.seconds, tables = (
-                    games,
-                    stand.seconds + time.monotonic() - began,
-                    course.playing,
+            while (progress := self._progress(checkpoint.games, checkpoint.seconds)) < 1:
+                if progress * _CURVE_POINTS >= _points_in(checkpoint.curve):
+                    self._add_curve_point(checkpoint, self_play.learner.tables(), evaluate)
+                began = time.monotonic()
+                games = self._round_from(checkpoint.games).stop
+                self_play.advance(
+                    self._round_from(games), progress, self._progress(games, checkpoint.seconds)
                 )
-                watcher.played(games, round(games / max(self._progress(games, stand.seconds), 1e-9)))
-                if self._draft and time.monotonic() - saved_at > SAVE_SECONDS:
-                    playing = {_PLAYING + name: table for name, table in tables.items()}
-                    write_net(
-                        self._draft, self._about(stand), {**course.learner.state, **playing}, compress=False
-                    )
-                    saved_at = time.monotonic()
+                checkpoint.games = games
+                checkpoint.seconds += time.monotonic() - began
+                tables = self_play.playing
+                expected_games = games / max(self._progress(games, checkpoint.seconds), 1e-9)
+                listener.played(games, round(expected_games))
+                if self._checkpoint_path and time.monotonic() - last_saved > SAVE_SECONDS:
+                    state = {**self_play.learner.state, **{_PLAYING + name: tables[name] for name in tables}}
+                    write_net(self._checkpoint_path, self._about(checkpoint), state, compress=False)
+                    last_saved = time.monotonic()
         except KeyboardInterrupt:
-            runner.handle_interrupt()
+            on_interrupt()
             return tables
-        tables = course.learner.tables()
-        self._measure(stand, tables, runner.jobs)
-        if self.save and self._draft:
-            write_net(self.save, self._about(stand), tables)
-            remove_file(self._draft)
+        tables = self_play.learner.tables()
+        self._add_curve_point(checkpoint, tables, evaluate)
+        if self.save and self._checkpoint_path:
+            write_net(self.save, self._about(checkpoint), tables)
+            remove_file(self._checkpoint_path)
         return tables
 
-    def _about(self, stand: Checkpoint) -> dict[str, Any]:
+    def _about(self, checkpoint: Checkpoint) -> dict[str, Any]:
+        """Return what a net's file says of how it was made."""
         return {
             **self._identity,
             "rules_name": self.matchup.rules.label,
             "command": self.command,
-            "stand": vars(stand),
+            "stand": vars(checkpoint),
         }
 
-    def _measure(self, stand: Checkpoint, tables: Tables, jobs: int) -> None:
-        """Every point is on the same decks, so that the curve shows the learning and not the cards."""
-        games = min(max((self.games or 10**9) // 100, _FEWEST_A_POINT), _MOST_A_POINT)
-        games = min(games, max(int(5 * (self.seconds or 10**9)), _FEWEST_A_POINT))
-        own = replace(
-            self.matchup,
-            first=with_tables(self.matchup, tables),
-            seed=derived_seed(self.matchup.seed, "curve"),
-        )
-        with reporting_to(ProgressListener()):
-            played = on_threads(jobs).play(
-                [replace(own, second=team) for team in self.opponents], range(games // own.sides)
-            )
-        rates = {
-            team.label: measures.win_rate(sums) for team, sums in zip(self.opponents, played, strict=True)
-        }
-        stand.curve += [[stand.games, name, *rate] for name, rate in rates.items()]
+    def _add_curve_point(self, checkpoint: Checkpoint, tables: Tables, evaluate: Evaluate) -> None:
+        games = _MOST_GAMES_A_POINT
+        if self.games:
+            games = min(games, self.games // 100)
+        if self.seconds:
+            games = min(games, int(_GAMES_A_POINT_FOR_EACH_SECOND * self.seconds))
+        rates = evaluate(with_tables(self.matchup, tables), max(games, _FEWEST_GAMES_A_POINT))
+        checkpoint.curve += [[checkpoint.games, name, *rate] for name, rate in rates.items()]
         said = listed(f"{100 * rate.value:.0f} % against {name}" for name, rate in rates.items())
-        current_listener().note(f"After {stand.games:,} games it wins {said}.")
+        current_listener().note(f"After {checkpoint.games:,} games it wins {said}.")
+
+
+def _points_in(curve: list[list[Any]]) -> int:
+    """Return how often the net has been measured, each time against every opponent."""
+    opponents = {row[CURVE_COLUMNS.index("opponent")] for row in curve}
+    return len(curve) // max(len(opponents), 1)

@@ -93,14 +93,14 @@ def test_the_math_functions_that_the_manual_lists_compile_and_another_is_named(c
 
 
 def test_a_check_shows_progress_and_what_it_has_after_ctrl_c(command, monkeypatch):
-    trial = check_strategy._trial
+    trials = check_strategy._trials
 
-    def interrupted(strategy, rules, *more):
-        if rules.label == "classic-3":
+    def interrupted(team, options, *more):
+        if options.rules.label == "classic-3":
             raise KeyboardInterrupt
-        return trial(strategy, rules, *more)
+        return trials(team, options, *more)
 
-    monkeypatch.setattr(check_strategy, "_trial", interrupted)
+    monkeypatch.setattr(check_strategy, "_trials", interrupted)
     outcome = command("strategies", "check", "greedy", "--games", 4, "--json")
     assert outcome.code == 130 and "classic-2 (2 of " in outcome.err
     assert outcome.json["partial"] and [row["rules"] for row in outcome.json["rows"]] == [

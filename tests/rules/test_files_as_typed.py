@@ -86,7 +86,7 @@ def test_a_path_that_toml_reads_as_escapes_is_explained(write):
 
 def test_other_ways_to_write_numbers(write):
     tip = "[[tip]]\nname = 'x'\nfollow = { a = 1 }\ninstead = { a = 2 }\nstart_scores = [0, 1500]"
-    assert read_tips(Path(write("tips.toml", tip)))[0].start_scores == "0:1500"
+    assert read_tips(Path(write("tips.toml", tip)))[0].start_scores == (0, 1500)
     assert whole_number("–200") == whole_number("—200") == -200
 
 

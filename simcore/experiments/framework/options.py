@@ -1,82 +1,71 @@
-"""The options that decide an experiment's games, as the user gave them."""
+"""The options that experiments share, as typed values. `reading` makes them from what the user gave."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from simcore.errors import BadInput
-from simcore.execution.matchup import MAX_GAMES, Matchup
-from simcore.parsing import list_items, number_within
-from simcore.plugins.strategy import Team, load_team
+from simcore.execution.matchup import Matchup
+from simcore.plugins.strategy import Team
 from simcore.rules.loading import Rules, load_rules
-from simcore.rules.options import MAX_TOTAL
-from simcore.text import quote
-
-MAX_SEED = 2**63 - 1
-MAX_JOBS = 1024
 
 
 @dataclass(frozen=True)
 class ExperimentOptions:
-    rules: Any = "classic"
-    set: Mapping[str, Any] | None = None
-    games: Any = None
-    precision: Any = None
+    """The options that decide an experiment's games."""
+
+    rules: Rules = field(default_factory=load_rules)
+    games: int | None = None
+    """None leaves the number to the experiment."""
+    precision: float | None = None
+    """As a fraction: 0.005 is half a percentage point."""
     until_decided: bool = False
-    seed: Any = 0
-    start_scores: Any = None
+    seed: int = 0
+    start_scores: tuple[int, ...] | None = None
+    """One total for each side; or two, of which the second serves for all sides but the first."""
 
-    def read_rules(self) -> Rules:
-        return load_rules(self.rules, self.set)
+    def matchup(self, first: Team, second: Team) -> Matchup:
+        """Return the matchup of two teams under these options."""
+        return Matchup(self.rules, first, second, self.seed, self._score_of_each_side())
 
-    def matchup(self, rules: Rules, first: Team, second: Team) -> Matchup:
-        return Matchup(
-            rules, first, second, read_seed(self.seed), read_start_scores(self.start_scores, rules)
-        )
-
-
-def read_matchup(
-    first: "str | os.PathLike[str]",
-    second: "str | os.PathLike[str]",
-    rules: "str | os.PathLike[str] | Rules",
-    set: Mapping[str, Any] | None,
-    seed: Any,
-    start_scores: str | Sequence[int] | None,
-) -> Matchup:
-    """A matchup from what the user gave."""
-    loaded = load_rules(rules, set)
-    scores = read_start_scores(start_scores, loaded)
-    return Matchup(loaded, load_team(first), load_team(second), read_seed(seed), scores)
+    def _score_of_each_side(self) -> tuple[int, ...]:
+        sides = self.rules.options.sides
+        totals = (0, 0) if self.start_scores is None else self.start_scores
+        if len(totals) not in (2, sides):
+            example = ":".join(["0"] * (sides - 1) + ["3000"])
+            given = ":".join(map(str, totals))
+            raise BadInput(
+                f"--start-scores needs a total for each of {sides} sides, like {example}, not '{given}'."
+            )
+        return totals + totals[-1:] * (sides - len(totals))
 
 
-def read_seed(seed: Any) -> int:
-    return number_within(seed, 0, MAX_SEED, "--seed")
+def available_cores() -> int:
+    """Return the number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
-def read_rotations(games: Any, rules: Rules) -> int:
-    """The whole rotations that hold this many games."""
-    return -(-number_within(games, 1, MAX_GAMES, "--games") // rules.options.sides)
+@dataclass(frozen=True)
+class ExecutionOptions:
+    """The options that say where games are played and saved. They change no result."""
+
+    jobs: int = field(default_factory=available_cores)
+    cluster: Any = None
+    """The address of a Dask scheduler, or a Dask client."""
+    out: Path | None = None
+    keep_games: bool = False
+    wants_partial: bool = False
+    """Whether Ctrl-C should end an experiment with the result so far."""
+
+    def __post_init__(self) -> None:
+        if self.keep_games and self.out is None:
+            raise BadInput("--keep-games needs a folder to write to. Add --out DIR.")
 
 
-def read_jobs(jobs: Any) -> int:
-    if jobs is not None:
-        return number_within(jobs, 1, MAX_JOBS, "--jobs")
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def read_start_scores(scores: str | Sequence[int] | None, rules: Rules) -> tuple[int, ...]:
-    """One total a side; of two totals, the second serves for all the other sides."""
+def rotations_for(games: int, rules: Rules) -> int:
+    """Return the fewest whole rotations that hold this many games."""
     sides = rules.options.sides
-    if scores is None:
-        return (0,) * sides
-    words: Sequence[Any] = scores
-    if isinstance(scores, str):
-        words = list_items(scores) if scores.lstrip().startswith("[") else scores.split(":")
-    totals = [number_within(word, -MAX_TOTAL, MAX_TOTAL, "--start-scores") for word in words]
-    if len(totals) not in (2, sides):
-        example = ":".join(["0"] * (sides - 1) + ["3000"])
-        raise BadInput(
-            f"--start-scores needs a total for each of {sides} sides, like {example}, not {quote(scores)}."
-        )
-    return tuple(totals + totals[-1:] * (sides - len(totals)))
+    return (games + sides - 1) // sides

@@ -1,43 +1,70 @@
-"""What all experiments share: their plan, and what each result records of how it came about."""
+"""An experiment that is ready to run, and the record of its setup that every result carries."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any, Generic, TypeVar
 
-import pandas as pd
-
-from simcore import __version__
-from simcore.engine import BEHAVIOUR_VERSION
-from simcore.execution.matchup import Matchup
+from simcore.execution.matchup import Matchup, command_line
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.stopping import StoppingRule
 from simcore.plugins.strategy import Team
 from simcore.rules.loading import Rules
+from simcore.storage.manifest import Manifest, experiment_manifest, versions
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Plan(Generic[Result]):
-    """An experiment whose input has been checked."""
+    """An experiment whose input has been checked, and of which nothing has been played."""
 
     setup: dict[str, Any]
-    """Tells it from every other, its length aside."""
+    """All that tells this experiment from any other, apart from its number of games."""
     command: str
+    """The command line that repeats it."""
     matchups: Sequence[Matchup]
-    """Those known before play; with no `length`, only examples of what it will play."""
-    length: StoppingRule | None
+    """The matchups that are known before play. With no stopping rule they are only examples of what it will play."""
+    stopping_rule: StoppingRule | None
     run: Callable[[Runner], Result]
     detailed: bool = False
-    """Whether it needs more of its matchups than their win rates."""
+    """Whether it needs more from its matchups than their win rates."""
     further_games: Mapping[int, int] = field(default_factory=dict)
-    """About how many other games it plays, by the place of a matchup that they are like."""
-    seconds: float = 0.0
-    """A budget of time, if it has one."""
+    """Roughly how many other games it plays, by the index of a matchup that they resemble. A dry run uses this."""
+    time_limit_seconds: float = 0.0
+
+    def manifest(self) -> Manifest:
+        """Return what a saved run records of this plan."""
+        stopping_rule = asdict(self.stopping_rule) if self.stopping_rule else None
+        return experiment_manifest(self.setup, self.command, stopping_rule, self.matchups)
+
+
+def table_command(words: Sequence[str], first: Matchup, stopping_rule: StoppingRule) -> str:
+    """Return the command line of an experiment of many matchups. `words` are its command and its own arguments."""
+    return command_line(
+        words, first.rules, first.start_scores, first.seed, *stopping_rule.options(first.sides)
+    )
+
+
+def repeated_option(option: str, values: Iterable[str]) -> list[str]:
+    """Return the words that give an option once for each of these values."""
+    return [word for value in values for word in (option, value)]
+
+
+def describe(experiment: str, matchups: Sequence[Matchup], **details: Any) -> dict[str, Any]:
+    """Return an experiment's setup: its own `details`, and the rules, seed and start of its first matchup."""
+    return {
+        "experiment": experiment,
+        **details,
+        **describe_rules(matchups[0].rules),
+        "seed": matchups[0].seed,
+        "start_scores": list(matchups[0].start_scores),
+        **describe_nets(matchups),
+        **versions(),
+    }
 
 
 def describe_team(team: Team, rules: Rules) -> dict[str, Any]:
+    """Return a team's label, and the parameters with which each member plays under these rules."""
     members = []
     for member in team.members:
         shown = member.shown_values(rules)
@@ -47,50 +74,28 @@ def describe_team(team: Team, rules: Rules) -> dict[str, Any]:
 
 
 def describe_rules(rules: Rules) -> dict[str, Any]:
-    """`rules` and `set` as in a game record, and the name that the user gave."""
+    """Return `rules` and `set` as a game record has them, and the name that the user gave."""
     return {"rules": rules.preset, "set": rules.changes, "rules_name": rules.label}
 
 
-def versions() -> dict[str, Any]:
-    return {"version": __version__, "behaviour_version": BEHAVIOUR_VERSION}
-
-
-def plain_rows(frame: pd.DataFrame) -> dict[str, dict[str, Any]]:
-    """A frame of numbers by its index, with null where there is no number."""
-    return {
-        str(name): {column: value if math.isfinite(value) else None for column, value in row.items()}
-        for name, row in frame.to_dict(orient="index").items()
-    }
-
-
-def nested_rows(frame: pd.DataFrame, name: str) -> list[dict[str, Any]]:
-    """The rows of a frame, with its `value`, `low` and `high` gathered as one estimate."""
-    rows = frame.astype(object).where(frame.notna(), None).to_dict(orient="records")
-    for row in rows:
-        row[name] = {part: row.pop(part) for part in ("value", "low", "high")}
-    return list(rows)
-
-
-def describe(experiment: str, matchups: Sequence[Matchup], **players: Any) -> dict[str, Any]:
-    """An experiment's setup: who plays, and the rules, seed and starting scores of its first matchup."""
-    return {
-        "experiment": experiment,
-        **players,
-        **describe_rules(matchups[0].rules),
-        "seed": matchups[0].seed,
-        "start_scores": list(matchups[0].start_scores),
-        **describe_nets(matchups),
-        **versions(),
-    }
-
-
 def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
-    """The learned arrays in play, if any, and `notes` on those that were trained for other rules."""
-    players = {(one.name, m.rules): one for m in matchups for one in (*m.first.members, *m.second.members)}
+    """Return the trained nets in play, and `notes` on those that were trained for other rules."""
+    players = {
+        (member.name, matchup.rules): member
+        for matchup in matchups
+        for member in (*matchup.first.members, *matchup.second.members)
+    }
     nets: dict[str, str] = {}
     notes: list[str] = []
     for (name, rules), player in players.items():
         if net := player.net_for(rules):
             nets[f"the net of {name} under {rules.label}"] = f"{net.about['rules_name']} {net.digest}"
-            notes += filter(None, [player.net_note(rules)])
+        if note := player.net_note(rules):
+            notes.append(note)
     return {"nets": nets, "notes": notes} if nets else {}
+
+
+def add_notes(setup: dict[str, Any], notes: Sequence[str]) -> None:
+    """Add sentences that the report will show ahead of the result."""
+    if notes:
+        setup["notes"] = [*setup.get("notes", ()), *notes]

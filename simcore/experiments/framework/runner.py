@@ -1,13 +1,13 @@
-"""Gets the sums of some games: from the ledger where it has them, and else by playing."""
+"""Get the sums of a range of games: from the result store where it has them, and otherwise by playing."""
 
 import collections
 import contextlib
 import itertools
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from simcore.execution.chunks import Chunk, Executor
 from simcore.execution.loaded_matchup import LoadedMatchup, compile_all
@@ -16,121 +16,156 @@ from simcore.execution.specialisation import SPECIALISE_FROM_GAMES, specialised_
 from simcore.execution.sums import Ints, Sums
 from simcore.execution.threads import Threads
 from simcore.progress import current_listener
-from simcore.storage.result_store import PROGRESS_FOLDER, ResultStore
+from simcore.storage.result_store import ResultStore
 
-# Saved stretches end at these rotations, so that a run of another length can use most of them. Those who play
-# several matchups ask for them stage by stage.
-STAGES = tuple(250 << doubling for doubling in range(33))
+STAGES = tuple(250 * 2**doublings for doublings in range(33))
+"""Saved segments end at these counts of rotations, so that a run of another length can use most of them."""
+
+
+class _Part(NamedTuple):
+    """The sums of some of a matchup's games, and the time that they took to play."""
+
+    matchup: Matchup
+    sums: Sums
+    seconds: float
 
 
 @dataclass
 class Runner:
-    """Plays one experiment's games, and counts them."""
+    """Supplies one experiment with the sums of its games, and counts those games."""
 
     executor: Executor
-    ledger: ResultStore | None = None
+    store: ResultStore | None = None
     jobs: int = 1
-    """The threads for work that stays on this machine."""
+    """The number of threads for work that stays on this machine."""
     wants_partial: bool = False
     """Whether Ctrl-C should end the experiment with the games so far."""
     interrupted: bool = False
     games: int = 0
     seconds: float = 0.0
     saved_games: int = 0
-    """Those of `games` that the ledger already had."""
+    """How many of `games` the store already had."""
     rows: dict[str, list[Ints]] = field(default_factory=dict)
-    """A matchup whose key is put here has its rows kept in memory."""
+    """A matchup whose key is put here has a row for each of its games kept in memory."""
 
     @property
     def timing(self) -> dict[str, float]:
+        """The `timing` of a result."""
         return {"play_seconds": self.seconds, "games_per_second": self.games / max(self.seconds, 1e-9)}
 
     def play(self, matchups: Sequence[Matchup], rotations: range, detailed: bool = True) -> list[Sums]:
-        """These rotations of every matchup. Unless `detailed`, the sums are `brief`."""
+        """Return the sums of these rotations of each matchup. Unless `detailed`, they serve only for win rates."""
         sums: dict[str, Sums] = collections.defaultdict(Sums)
-        self.add_to(sums, matchups, rotations, detailed)
+        self.play_into(sums, matchups, rotations, detailed)
         return [sums[matchup.key] for matchup in matchups]
 
-    def add_to(
+    def play_into(
         self,
         sums: dict[str, Sums],
         matchups: Sequence[Matchup],
         rotations: range,
         detailed: bool,
-        further: int = 0,
+        later_rotations: int = 0,
     ) -> None:
-        """As `play`, but into sums by key, which are sound whenever this is interrupted.
+        """Add these rotations of each matchup to `sums`, by key. The sums are sound whenever this is interrupted.
 
-        `further` is how many rotations are likely to be asked for after these.
+        `later_rotations` is how many more are likely to be asked for, which may make a specialised engine worthwhile.
         """
-        watcher, done = current_listener(), 0
-        shares = collections.Counter(matchup.key for matchup in matchups)
-        total = len(rotations) * sum(matchup.sides for matchup in matchups)
         compile_all(matchups)
-        watcher.played(0, total)
+        # Matchups with the same key are played once, but each counts toward the progress.
+        copies = collections.Counter(matchup.key for matchup in matchups)
         distinct = list({matchup.key: matchup for matchup in matchups}.values())
-        with contextlib.closing(self._parts(distinct, rotations, detailed, further)) as parts:  # type: ignore[type-var]
-            for matchup, part, seconds in parts:
-                sums[matchup.key] += part if detailed else part.brief()
-                games = part.total("games")
-                self.games, self.seconds = self.games + games, self.seconds + seconds
-                done += games * shares[matchup.key]
-                watcher.played(done, total)
+        total = len(rotations) * sum(matchup.sides for matchup in matchups)
+        done = 0
+        listener = current_listener()
+        listener.played(done, total)
+        with contextlib.closing(self._parts(distinct, rotations, detailed, later_rotations)) as parts:
+            for part in parts:
+                sums[part.matchup.key] += part.sums if detailed else part.sums.brief()
+                games = part.sums.total("games")
+                self.games += games
+                self.seconds += part.seconds
+                done += games * copies[part.matchup.key]
+                listener.played(done, total)
 
     def _parts(
-        self, matchups: Sequence[Matchup], rotations: range, detailed: bool, further: int
-    ) -> Iterator[tuple[Matchup, Sums, float]]:
-        stretches = []
+        self, matchups: Sequence[Matchup], rotations: range, detailed: bool, later_rotations: int
+    ) -> Generator[_Part, None, None]:
+        """Yield the games that are saved, and then play and yield the rest."""
+        to_play: list[Chunk] = []
         for matchup in matchups:
-            gaps, keeps_rows, in_detail = [rotations], matchup.key in self.rows, detailed
-            if self.ledger:
-                if not keeps_rows:
-                    found, gaps = self.ledger.find(matchup.key, rotations, detailed)
-                    for segment in found:
-                        self.saved_games += len(segment.rotations) * matchup.sides
-                        yield matchup, segment.sums, segment.seconds
-                cuts = sorted({*STAGES * (len(matchups) == 1), *self.ledger.cuts(matchup.key)})
-                gaps = [part for gap in gaps for part in _cut(gap, cuts)]
-                keeps_rows |= self.ledger.keeps_games
-                in_detail |= matchup.key in self.ledger.wanted_in_detail
-            games = (sum(map(len, gaps)) + further) * matchup.sides
-            repays = bool(gaps) and games >= SPECIALISE_FROM_GAMES * self.executor.threads
-            if repays and isinstance(self.executor, Threads):  # Now, so that it is announced and not timed.
-                specialised_engine(LoadedMatchup(matchup), True)
-            stretches += [Chunk(matchup, gap, gap.start, in_detail, keeps_rows, repays) for gap in gaps]
-        clock = time.perf_counter()
-        with contextlib.closing(self.executor.results(stretches)) as results:  # type: ignore[type-var]
-            for chunk, outcome in results:
-                seconds = -clock + (clock := time.perf_counter())
-                if self.ledger:
-                    self.ledger.add(chunk, outcome, seconds)
-                if chunk.matchup.key in self.rows and outcome.rows is not None:
-                    self.rows[chunk.matchup.key].append(outcome.rows)
-                yield chunk.matchup, outcome.sums, seconds
+            gaps = [rotations]
+            # Rows that are wanted in memory can come only from playing.
+            if self.store and matchup.key not in self.rows:
+                saved, gaps = self.store.find(matchup.key, rotations, detailed)
+                for segment in saved:
+                    self.saved_games += len(segment.rotations) * matchup.sides
+                    yield _Part(matchup, segment.sums, segment.seconds)
+            if self.store:
+                # An experiment of several matchups asks for them stage by stage, so only a lone one needs the cuts.
+                stages = STAGES if len(matchups) == 1 else ()
+                boundaries = {*stages, *self.store.boundaries(matchup.key)}
+                gaps = [piece for gap in gaps for piece in _cut(gap, boundaries)]
+            to_play += self._chunks(matchup, gaps, detailed, later_rotations)
+        yield from self._play_chunks(to_play)
+
+    def _chunks(
+        self, matchup: Matchup, gaps: list[range], detailed: bool, later_rotations: int
+    ) -> list[Chunk]:
+        """Return the work of playing these ranges of a matchup's rotations."""
+        keeps_rows = matchup.key in self.rows
+        if self.store:
+            keeps_rows = keeps_rows or self.store.keeps_games
+            detailed = detailed or matchup.key in self.store.wanted_in_detail
+        games = (sum(map(len, gaps)) + later_rotations) * matchup.sides
+        worth_specialising = bool(gaps) and games >= SPECIALISE_FROM_GAMES * self.executor.threads
+        if worth_specialising and isinstance(self.executor, Threads):
+            # Compile now, so that the wait is announced and is not counted as play.
+            specialised_engine(LoadedMatchup(matchup), True)
+        return [Chunk(matchup, gap, gap.start, detailed, keeps_rows, worth_specialising) for gap in gaps]
+
+    def _play_chunks(self, chunks: list[Chunk]) -> Generator[_Part, None, None]:
+        last_arrival = time.perf_counter()
+        with contextlib.closing(self.executor.results(chunks)) as results:  # type: ignore[type-var]
+            for chunk, result in results:
+                now = time.perf_counter()
+                seconds = now - last_arrival
+                last_arrival = now
+                if self.store:
+                    self.store.add(chunk, result, seconds)
+                if chunk.matchup.key in self.rows and result.rows is not None:
+                    self.rows[chunk.matchup.key].append(result.rows)
+                yield _Part(chunk.matchup, result.sums, seconds)
 
     def cached(self, key: str, compute: Callable[[], Any]) -> Any:
-        """Plain data that takes play to find, and that the ledger therefore keeps."""
-        return self.ledger.cached(key, compute) if self.ledger else compute()
+        """Return plain data that takes play to compute, from the store if it was computed before."""
+        return self.store.cached(key, compute) if self.store else compute()
 
     def artifact_path(self, name: str) -> Path | None:
-        """A place in the saved run for a file of the experiment's own."""
-        return self.ledger.folder / PROGRESS_FOLDER / name if self.ledger and self.ledger.folder else None
+        """Return a place in the saved run for a file of the experiment's own, or None if the run is not saved."""
+        return self.store.artifact_path(name) if self.store else None
 
     def handle_interrupt(self) -> None:
-        """Ctrl-C has come. The few games that round off a partial result are played here, and not saved."""
+        """Go on after Ctrl-C only to round off a partial result. Raise the interrupt again if none is wanted.
+
+        The few games that are still needed are played on this machine, and are not saved.
+        """
         if not self.wants_partial or self.interrupted:
             raise KeyboardInterrupt
-        if self.ledger:
-            self.ledger.flush()
-        self.interrupted, self.ledger = True, None
+        if self.store:
+            self.store.flush()
+        self.interrupted = True
+        self.store = None
         self.executor = Threads(self.jobs)
 
 
 def on_threads(jobs: int) -> Runner:
-    """A runner that saves nothing."""
+    """Return a runner that plays on this machine and saves nothing."""
     return Runner(Threads(jobs), jobs=jobs)
 
 
-def _cut(rotations: range, cuts: Sequence[int]) -> list[range]:
-    inner = [cut for cut in cuts if rotations.start < cut < rotations.stop]
-    return list(itertools.starmap(range, itertools.pairwise([rotations.start, *inner, rotations.stop])))
+def _cut(rotations: range, boundaries: Iterable[int]) -> list[range]:
+    inner = sorted(boundary for boundary in boundaries if rotations.start < boundary < rotations.stop)
+    return [
+        range(start, stop) for start, stop in itertools.pairwise([rotations.start, *inner, rotations.stop])
+    ]

@@ -1,9 +1,7 @@
-"""Carries out a plan: on threads or a cluster, saved or not."""
+"""Take an experiment from what the user gave to its result: read it, plan it, play it and save it."""
 
 import contextlib
-import os
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure
@@ -11,85 +9,109 @@ from simcore.execution.chunks import Executor
 from simcore.execution.cluster import connected
 from simcore.execution.loaded_matchup import compile_all
 from simcore.execution.threads import Threads
-from simcore.experiments.framework.options import read_jobs
+from simcore.experiments.framework.catalogue import JOBS
+from simcore.experiments.framework.description import Argument, Experiment
+from simcore.experiments.framework.options import ExecutionOptions, ExperimentOptions
 from simcore.experiments.framework.plans import Plan
+from simcore.experiments.framework.reading import read_arguments
 from simcore.experiments.framework.runner import Runner
 from simcore.progress import current_listener
+from simcore.storage.manifest import FAILED, PLAYING
 from simcore.storage.result_files import Storable
 from simcore.storage.result_store import ResultStore
-from simcore.storage.run_folder import FAILED, PLAYING, RunFolder, manifest_of
+from simcore.storage.run_folder import RunFolder
 
 Result = TypeVar("Result", bound=Storable)
 
 
 class InterruptedWithResult(KeyboardInterrupt):
-    """Ctrl-C, with the result so far."""
+    """Ctrl-C has stopped the work, and `result` is what there was by then."""
 
     def __init__(self, result: Any) -> None:
         super().__init__()
         self.result = result
 
 
-class ExecutionOptions:
-    """The options that change no result."""
+def run_experiment(
+    experiment: Experiment, given: Mapping[str, Any], /, wants_partial: bool = False, **more: Any
+) -> Any:
+    """Run an experiment and return its result.
 
-    def __init__(
-        self,
-        jobs: Any = None,
-        cluster: Any = None,
-        out: "str | os.PathLike[str] | None" = None,
-        keep_games: bool = False,
-        wants_partial: bool = False,
-    ) -> None:
-        if keep_games and out is None:
-            raise BadInput("--keep-games needs a folder to write to. Add --out DIR.")
-        self.jobs, self.cluster = read_jobs(jobs), cluster
-        self.out = None if out is None else Path(out).expanduser()
-        self.keep_games, self.wants_partial = keep_games, wants_partial
+    `given` holds the user's values by the names in the experiment's description. `more` goes to its `plan` function
+    as it is. With `wants_partial`, Ctrl-C raises `InterruptedWithResult`.
+    """
+    execution = ExecutionOptions(
+        **read_arguments(experiment.execution_options, given), wants_partial=wants_partial
+    )
+    plan = plan_experiment(experiment, given, **more)
+    folder = RunFolder(execution.out, plan.manifest()) if execution.out else None
+    with contextlib.ExitStack() as stack:
+        executor = stack.enter_context(open_executor(execution))
+        store = stack.enter_context(open_store(folder, execution.keep_games)) if folder else None
+        compile_all(plan.matchups)
+        return run_plan(plan, Runner(executor, store, execution.jobs, execution.wants_partial), folder)
 
-    def executor(self) -> contextlib.AbstractContextManager[Executor]:
-        return contextlib.nullcontext(Threads(self.jobs)) if self.cluster is None else connected(self.cluster)
 
-    @contextlib.contextmanager
-    def ledger(self, folder: RunFolder | None) -> Iterator[ResultStore]:
-        """The folder's games, for this process alone to add to. However the block ends, they are saved."""
-        with folder.locked() if folder else contextlib.nullcontext():
-            ledger = ResultStore(folder.path if folder else None, self.keep_games)
-            ledger.tidy()
-            try:
-                yield ledger
-            finally:
-                ledger.flush()
+def plan_experiment(experiment: Experiment, given: Mapping[str, Any], /, **more: Any) -> Plan[Any]:
+    """Check what the user gave, and return the experiment's plan."""
+    options = read_options(experiment.options, given)
+    plan: Plan[Any] = experiment.module.plan(options, **read_arguments(experiment.arguments, given), **more)
+    return plan
 
-    def conduct(self, plan: Plan[Result]) -> Result:
-        folder = RunFolder(self.out, manifest_of(plan)) if self.out else None
-        with (
-            self.executor() as executor,
-            self.ledger(folder) if folder else contextlib.nullcontext() as ledger,
-        ):
-            compile_all(plan.matchups)
-            return self.carry_out(plan, executor, ledger, folder)
 
-    def carry_out(
-        self, plan: Plan[Result], executor: Executor, ledger: ResultStore | None, folder: RunFolder | None
-    ) -> Result:
-        runner = Runner(executor, ledger, self.jobs, self.wants_partial)
-        if folder:
-            folder.mark(PLAYING)
+def read_options(options: Iterable[Argument], given: Mapping[str, Any]) -> ExperimentOptions:
+    """Return the user's values for these shared options."""
+    values = read_arguments(options, given)
+    values.pop("set", None)  # It has been applied to the rules.
+    return ExperimentOptions(**values)
+
+
+def read_jobs(jobs: int | str | None) -> int:
+    """Return the number of threads that the user asked for, or else the number of cores."""
+    return ExecutionOptions(**read_arguments([JOBS], {"jobs": jobs})).jobs
+
+
+def open_executor(execution: ExecutionOptions) -> contextlib.AbstractContextManager[Executor]:
+    """Return a context that gives the threads or the cluster on which to play."""
+    if execution.cluster is None:
+        return contextlib.nullcontext(Threads(execution.jobs))
+    return connected(execution.cluster)
+
+
+@contextlib.contextmanager
+def open_store(folder: RunFolder | None, keep_games: bool) -> Iterator[ResultStore]:
+    """Give the games that a folder holds, for this process alone to add to. They are saved however the block ends.
+
+    With no folder the store is in memory, where a study's experiments can still share their games.
+    """
+    with folder.locked() if folder else contextlib.nullcontext():
+        store = ResultStore(folder.path if folder else None, keep_games)
+        store.remove_debris()
         try:
-            result = plan.run(runner)
-        except (StrategyFailure, BadInput) as failure:
-            if folder and not isinstance(failure, EnvironmentFailure):
-                folder.mark(FAILED, error=str(failure))
-            raise
-        if runner.interrupted:
-            raise InterruptedWithResult(result)
-        if ledger:
-            ledger.flush()
-        if runner.saved_games:
-            current_listener().note(
-                f"{runner.saved_games:,} of the {runner.games:,} games come from what was saved."
-            )
-        if folder:
-            folder.finish(result)
-        return result
+            yield store
+        finally:
+            store.flush()
+
+
+def run_plan(plan: Plan[Result], runner: Runner, folder: RunFolder | None) -> Result:
+    """Play a plan and return its result. The folder, if there is one, is told how far the run has got."""
+    if folder:
+        folder.mark(PLAYING)
+    try:
+        result = plan.run(runner)
+    except (StrategyFailure, BadInput) as failure:
+        # A disk or a cluster that fails is no fault of the run, which can go on later.
+        if folder and not isinstance(failure, EnvironmentFailure):
+            folder.mark(FAILED, error=str(failure))
+        raise
+    if runner.interrupted:
+        raise InterruptedWithResult(result)
+    if runner.store:
+        runner.store.flush()
+    if runner.saved_games:
+        current_listener().note(
+            f"{runner.saved_games:,} of the {runner.games:,} games come from what was saved."
+        )
+    if folder:
+        folder.finish(result)
+    return result

@@ -1,4 +1,4 @@
-"""A strategy's parameters as points of the unit cube, and which of them make any difference."""
+"""Map a strategy's parameters to the unit cube that `tune` searches, and find those that never change a move."""
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,66 +11,64 @@ from simcore.plugins.parameters import Param
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.loading import Rules
 
-# The share of an axis that a word beyond the range, such as `never`, takes at its end.
-_WORD_SHARE = 0.12
 PROBES = 6
+"""How many pairs of settings are tried before a parameter is taken to have no effect."""
+# A word beyond a parameter's range, such as `never`, takes this share of the axis at its end.
+_WORD_SHARE = 0.12
 
 
 @dataclass(frozen=True)
 class Axis:
+    """One parameter, laid along the stretch from 0 to 1.
+
+    0        range_start                     range_end       1
+    | a word |  the numbers from low to high  |     a word    |
+    """
+
     parameter: Param[Any]
 
     @property
-    def _ends(self) -> tuple[list[float], list[float]]:
-        values = self.parameter.words.values()
-        return [v for v in values if v < self.parameter.low][:1], [
-            v for v in values if v > self.parameter.high
-        ][:1]
+    def _word_below(self) -> float | None:
+        return next((value for value in self.parameter.words.values() if value < self.parameter.low), None)
 
     @property
-    def _span(self) -> tuple[float, float, float, float]:
-        """The stretch of the axis that the range takes, and the numbers at its ends."""
-        below, above = self._ends
-        half = 0.0 if self.parameter.kind is float else 0.5
-        return (
-            _WORD_SHARE * len(below),
-            1 - _WORD_SHARE * len(above),
-            self.parameter.low - half,
-            self.parameter.high + half,
-        )
+    def _word_above(self) -> float | None:
+        return next((value for value in self.parameter.words.values() if value > self.parameter.high), None)
+
+    @property
+    def _range_on_axis(self) -> tuple[float, float]:
+        start = 0.0 if self._word_below is None else _WORD_SHARE
+        end = 1.0 if self._word_above is None else 1 - _WORD_SHARE
+        return start, end
+
+    @property
+    def _range_of_numbers(self) -> tuple[float, float]:
+        """The range, widened so that rounding gives its first and last whole numbers their fair share."""
+        margin = 0.0 if self.parameter.kind is float else 0.5
+        return self.parameter.low - margin, self.parameter.high + margin
 
     def value(self, place: float) -> Any:
-        (below, above), (start, end, low, high), p = self._ends, self._span, self.parameter
-        if below and place < start:
-            return p.kind(below[0])
-        if above and place > end:
-            return p.kind(above[0])
+        """Return the parameter's value at this place on the axis."""
+        parameter = self.parameter
+        start, end = self._range_on_axis
+        if self._word_below is not None and place < start:
+            return parameter.kind(self._word_below)
+        if self._word_above is not None and place > end:
+            return parameter.kind(self._word_above)
+        low, high = self._range_of_numbers
         number = low + (high - low) * (place - start) / (end - start)
-        return p.kind(min(max(float(f"{number:.3g}") if p.kind is float else round(number), p.low), p.high))
+        rounded = float(f"{number:.3g}") if parameter.kind is float else round(number)
+        return parameter.kind(min(max(rounded, parameter.low), parameter.high))
 
     def place(self, value: Any) -> float:
-        start, end, low, high = self._span
-        if not self.parameter.low <= value <= self.parameter.high:
-            return start / 2 if value < self.parameter.low else (1 + end) / 2
+        """Return the place of a value on the axis."""
+        start, end = self._range_on_axis
+        if value < self.parameter.low:
+            return start / 2
+        if value > self.parameter.high:
+            return (1 + end) / 2
+        low, high = self._range_of_numbers
         return float(start + (end - start) * (value - low) / (high - low)) if high > low else 0.5
-
-
-def _probes(
-    strategy: Strategy, rules: Rules, name: str, others: Sequence[str]
-) -> list[tuple[dict[str, Any], ...]]:
-    """Pairs of settings that differ only in `name`: beside the other values as they are, and beside random ones.
-
-    The random ones wake a parameter that matters only when another is switched on.
-    """
-    parameters, start, rng = strategy.plugin.parameters, strategy.values(rules), random.Random(name)
-    axis = Axis(parameters[name])
-    backgrounds = [start] + [
-        start | {o: Axis(parameters[o]).value(rng.random()) for o in others} for _ in range(PROBES - 1)
-    ]
-    low, high = axis.value(0), axis.value(1)
-    # Two words, such as `free` and `never`, may mean the same.
-    low = axis.parameter.low if low < axis.parameter.low and high > axis.parameter.high else low
-    return [({**values, name: low}, {**values, name: high}) for values in backgrounds]
 
 
 def idle_parameters(
@@ -82,10 +80,14 @@ def idle_parameters(
     rotations: int,
     runner: Runner,
 ) -> tuple[list[str], int]:
-    """The named parameters whose extremes gave the same games in every probe, and the games that this took."""
-    names, sides = list(names), rules.options.sides
-    trials = {name: _probes(strategy, rules, name, names) for name in names}
-    idle, games = names, 0
+    """Return the named parameters whose two extremes played the same games in every probe, and the games played.
+
+    Each probe plays `rotations` rotations against `opponent`.
+    """
+    idle = list(names)
+    probes = {name: _probes(strategy, rules, name, idle) for name in idle}
+    sides = rules.options.sides
+    games = 0
 
     def matchup(values: Mapping[str, Any]) -> Matchup:
         return Matchup(rules, Team.of(strategy.with_values(values)), opponent, seed, (0,) * sides)
@@ -93,9 +95,32 @@ def idle_parameters(
     for attempt in range(PROBES):
         if not idle:
             break
-        matchups = [matchup(values) for name in idle for values in trials[name][attempt]]
+        matchups = [matchup(values) for name in idle for values in probes[name][attempt]]
         sums = runner.play(matchups, range(attempt * rotations, (attempt + 1) * rotations), detailed=False)
         games += len(matchups) * rotations * sides
-        pairs = zip(idle, sums[::2], sums[1::2], strict=True)
-        idle = [name for name, low, high in pairs if low.has_same_games(high)]
+        outcomes = zip(idle, sums[::2], sums[1::2], strict=True)
+        idle = [name for name, lowest, highest in outcomes if lowest.has_same_games(highest)]
     return idle, games
+
+
+def _probes(
+    strategy: Strategy, rules: Rules, name: str, others: Sequence[str]
+) -> list[tuple[dict[str, Any], ...]]:
+    """Return pairs of settings that differ only in the parameter `name`.
+
+    In the first pair the `others` keep their values, and in the rest they have random ones. Those can wake a
+    parameter that matters only when another is switched on.
+    """
+    parameters = strategy.plugin.parameters
+    start = strategy.values(rules)
+    rng = random.Random(name)
+    backgrounds = [start]
+    for _ in range(PROBES - 1):
+        backgrounds.append(start | {other: Axis(parameters[other]).value(rng.random()) for other in others})
+    parameter = parameters[name]
+    lowest = Axis(parameter).value(0)
+    highest = Axis(parameter).value(1)
+    if lowest < parameter.low and highest > parameter.high:
+        # Two words, such as `free` and `never`, may mean the same, so one end is taken from the range.
+        lowest = parameter.low
+    return [({**values, name: lowest}, {**values, name: highest}) for values in backgrounds]

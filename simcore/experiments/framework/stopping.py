@@ -1,4 +1,4 @@
-"""How long an experiment plays: a fixed number of games, or until it knows enough."""
+"""Decide how long an experiment plays: for a fixed number of games, or until it knows enough."""
 
 import collections
 import itertools
@@ -8,39 +8,43 @@ from typing import NamedTuple
 
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup
+from simcore.execution.mode import default_size
 from simcore.execution.sums import Sums
-from simcore.experiments.framework.options import ExperimentOptions, read_rotations
+from simcore.experiments.framework.options import ExperimentOptions, rotations_for
 from simcore.experiments.framework.runner import STAGES, Runner
-from simcore.jit import jit_enabled
-from simcore.parsing import percentage_points
 from simcore.progress import progress_stage
-from simcore.rules.loading import Rules
 from simcore.stats.intervals import FIXED, Confidence, Estimate
 from simcore.stats.verdicts import verdict
 
 MAX_MATCHUPS = 10_000
-CEILING = 10_000_000
-GAMES_UNCOMPILED = 20
+MOST_GAMES_WHEN_STOPPING_EARLY = 10_000_000
 ROTATIONS_AFTER_INTERRUPT = 100
-"""The most rotations in a matchup that is played after Ctrl-C, to round off the partial result."""
-# A table's default: about this many games in all, within these bounds for each matchup.
-_TABLE_GAMES, _FEWEST, _MOST = 1_000_000, 1000, 100_000
-# The first look needs enough rotations for their variance to be trusted.
-_FIRST_LOOK, _GROWTH = 500, 1.2
+"""The most rotations of a matchup that are played after Ctrl-C, to round off the partial result."""
+# By default an experiment of many matchups plays about this many games in all, within the bounds for each matchup.
+_TABLE_GAMES = 1_000_000
+_FEWEST_A_MATCHUP = 1000
+_MOST_A_MATCHUP = 100_000
+# The first look at the results needs enough rotations for their variance to be trusted.
+_FIRST_LOOK = 500
+_GROWTH_BETWEEN_LOOKS = 1.2
 _TIGHTEST_UNTIL_DECIDED = 20_000
 
 
 class InterimEstimate(NamedTuple):
-    """What an experiment knows so far: the rates that a precision applies to, and the edges to decide."""
+    """What an experiment knows so far."""
 
     rates: Sequence[Estimate]
+    """The rates that must reach the precision."""
     edges: Sequence[Estimate]
+    """The differences that must each have a verdict."""
 
 
 @dataclass(frozen=True)
 class StoppingRule:
+    """When to stop playing. Saved runs store these fields by name."""
+
     rotations: int
-    """For each matchup: the number to play, or the ceiling."""
+    """For each matchup, the number to play; or the most, if the run may stop early."""
     precision: float | None = None
     until_decided: bool = False
 
@@ -50,72 +54,97 @@ class StoppingRule:
 
     @property
     def confidence(self) -> Confidence:
+        """The kind of interval that stays honest under this rule."""
         if not self.stops_early:
             return FIXED
-        # A rotation's spread is about a third, and the sequence about three standard errors wide.
+        # A rotation's standard deviation is about a third, and the interval is about three standard errors wide.
+        # So a precision P takes about 1 / P**2 rotations.
         return Confidence(tightest_at=self.precision**-2 if self.precision else _TIGHTEST_UNTIL_DECIDED)
 
     def looks(self) -> Iterator[int]:
-        """Fixed counts of rotations, so that a run stops at the same game on any number of cores."""
+        """Yield the counts of rotations after which the results are looked at.
+
+        They are fixed in advance, so a run stops at the same game on any number of cores.
+        """
         look = _FIRST_LOOK
         while self.stops_early and look < self.rotations:
             yield look
-            look = int(look * _GROWTH)
+            look = int(look * _GROWTH_BETWEEN_LOOKS)
         yield self.rotations
 
-    def is_met(self, standing: InterimEstimate) -> bool:
-        precise = all(max(r.high - r.value, r.value - r.low) <= (self.precision or 1) for r in standing.rates)
-        return precise and not (self.until_decided and "undecided" in map(verdict, standing.edges))
+    def is_met(self, interim: InterimEstimate) -> bool:
+        """Return whether these estimates are good enough to stop at."""
+        half_widths = [max(rate.high - rate.value, rate.value - rate.low) for rate in interim.rates]
+        if self.precision and any(half_width > self.precision for half_width in half_widths):
+            return False
+        return not (self.until_decided and "undecided" in map(verdict, interim.edges))
 
     def play(
         self,
         matchups: Sequence[Matchup],
         runner: Runner,
-        standing: Callable[[list[Sums]], InterimEstimate],
+        interim: Callable[[list[Sums]], InterimEstimate],
         detailed: bool = False,
     ) -> list[Sums]:
-        """Several matchups advance in stages, so that after Ctrl-C there is a stage that all have reached."""
+        """Play the matchups until this rule is met, and return the sums of each.
+
+        `interim` gives the estimates from the sums so far. Several matchups advance together in stages, so that after
+        Ctrl-C there is a stage that all of them have reached.
+        """
         sums: dict[str, Sums] = collections.defaultdict(Sums)
-        whole: list[Sums] = []
-        looks, is_alone = set(self.looks()), len({matchup.key for matchup in matchups}) == 1
-        ends = sorted(looks | {stage for stage in STAGES if stage < self.rotations and not is_alone})
+        last_stage: list[Sums] = []
+        is_one_matchup = len({matchup.key for matchup in matchups}) == 1
+        looks = set(self.looks())
+        stages = set() if is_one_matchup else {stage for stage in STAGES if stage < self.rotations}
         label = "Playing, at the most" if self.stops_early else "Playing"
         try:
             with progress_stage(label, self.rotations * sum(matchup.sides for matchup in matchups)):
-                for start, end in itertools.pairwise([0, *ends]):
-                    # A run that may stop early is likely to last as long again as it has.
-                    further = min(self.rotations - end, start if self.stops_early else self.rotations)
-                    runner.add_to(sums, matchups, range(start, end), detailed, further)
-                    whole = [sums[matchup.key] for matchup in matchups]
-                    if end in looks and end < self.rotations and self.is_met(standing(whole)):
+                for start, end in itertools.pairwise([0, *sorted(looks | stages)]):
+                    runner.play_into(
+                        sums, matchups, range(start, end), detailed, self._likely_later(start, end)
+                    )
+                    last_stage = [sums[matchup.key] for matchup in matchups]
+                    if end in looks and end < self.rotations and self.is_met(interim(last_stage)):
                         break
         except KeyboardInterrupt:
-            whole = [sums[matchups[0].key]] * len(matchups) if is_alone else whole
-            if not whole or not whole[0].total("games"):
+            if is_one_matchup:
+                last_stage = [sums[matchup.key] for matchup in matchups]
+            if not last_stage or not last_stage[0].total("games"):
                 raise
             runner.handle_interrupt()
-        return whole
+        return last_stage
+
+    def _likely_later(self, start: int, end: int) -> int:
+        """Return how many rotations are likely to follow these. A run that may stop is likely to last as long again."""
+        remaining = self.rotations - end
+        return min(remaining, start) if self.stops_early else remaining
 
     def options(self, sides: int) -> list[str]:
-        """The command-line options that ask for this length."""
-        words = ["--games", str(self.rotations * sides), *["--until-decided"] * self.until_decided]
-        return words + (["--precision", f"{100 * self.precision:g}"] if self.precision else [])
+        """Return the command-line options that ask for this rule."""
+        words = ["--games", str(self.rotations * sides)]
+        if self.until_decided:
+            words.append("--until-decided")
+        if self.precision:
+            words += ["--precision", f"{100 * self.precision:g}"]
+        return words
 
 
-def read_length(terms: ExperimentOptions, rules: Rules, usual: int, matchups: int = 1) -> StoppingRule:
-    wanted = None if terms.precision is None else percentage_points(terms.precision, "--precision")
-    games = terms.games
+def stopping_rule(options: ExperimentOptions, usual_games: int, matchup_count: int = 1) -> StoppingRule:
+    """Return the rule that the options ask for. `usual_games` is the default for each matchup."""
+    games = options.games
     if games is None:
-        games = max(CEILING // matchups, usual) if wanted or terms.until_decided else usual
-        games = games if jit_enabled() else GAMES_UNCOMPILED
-    return StoppingRule(read_rotations(games, rules), wanted, bool(terms.until_decided))
+        if options.precision or options.until_decided:
+            usual_games = max(MOST_GAMES_WHEN_STOPPING_EARLY // matchup_count, usual_games)
+        games = default_size("games", usual_games)
+    return StoppingRule(rotations_for(games, options.rules), options.precision, options.until_decided)
 
 
-def table_length(terms: ExperimentOptions, rules: Rules, matchups: int) -> StoppingRule:
-    """For an experiment of many matchups, which is refused at once if they are too many."""
-    if matchups > MAX_MATCHUPS:
+def table_stopping_rule(options: ExperimentOptions, matchup_count: int) -> StoppingRule:
+    """Return the rule for an experiment of many matchups, or refuse the experiment if they are too many."""
+    if matchup_count > MAX_MATCHUPS:
         raise BadInput(
-            f"That is {matchups:,} matchups, and the limit is {MAX_MATCHUPS:,}. Try fewer at a time."
+            f"That is {matchup_count:,} matchups, and the limit is {MAX_MATCHUPS:,}. Try fewer at a time."
         )
-    usual = min(max(_TABLE_GAMES // matchups // 1000 * 1000, _FEWEST), _MOST)
-    return read_length(terms, rules, usual, matchups)
+    whole_thousands = _TABLE_GAMES // matchup_count // 1000 * 1000
+    usual_games = min(max(whole_thousands, _FEWEST_A_MATCHUP), _MOST_A_MATCHUP)
+    return stopping_rule(options, usual_games, matchup_count)

@@ -1,0 +1,104 @@
+"""The commands that judge and play nothing: `check`, `score` and `verify`."""
+
+import sys
+import warnings
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+import simcore
+from reports.command_line.exit_codes import BAD_INPUT, FOUND_ILLEGAL, OK
+from reports.command_line.options import Decorator, as_path, click_parameter, with_arguments
+from reports.command_line.printing import print_result, progress
+from simcore.experiments.framework.catalogue import HAS_MELDED, RULES, SET, cards
+
+
+def _cards_option(name: str, help: str, **more: Any) -> Decorator:
+    return click_parameter(cards(name, help), **more)
+
+
+@click.command()
+@_cards_option("hand", "The hand after the draw; or, with --take, before taking the pile.")
+@_cards_option("melds", "The side's melds on the table, like 'KKK2 999'.")
+@_cards_option("their_melds", "The other sides' melds.")
+@_cards_option("pile", "The pile, from the bottom to the top.")
+@click.option("--score", metavar="N", help="The side's total when the deal began. [0]")
+@click_parameter(HAS_MELDED)
+@_cards_option(
+    "take",
+    "Take the pile, laying these from the hand with its top card; '' for none.",
+    is_flag=False,
+    flag_value="",
+)
+@_cards_option("meld", "Lay these in this turn. Wild cards alone name their meld, like K:2.")
+@_cards_option("discard", "Discard this card.")
+@click.option("--special", is_flag=True, help="Show the hand as a special hand.")
+@click.option("--pass", is_flag=True, help="Leave the pile when the stock is empty.")
+@with_arguments(RULES, SET)
+def check(as_json: bool, **case: Any) -> None:
+    """Is this turn legal?
+
+    \b
+    canasta-sim check --hand "QQ KK 2 6 5" --pile "2 9 Q" --take "QQ KK2" --discard 5
+    """
+    from reports.content.check import turn_document
+
+    with progress(as_json):
+        result = simcore.check(case)
+    print_result(result, turn_document(result), as_json)
+    sys.exit(OK if result["legal"] else FOUND_ILLEGAL)
+
+
+@click.command()
+@_cards_option("melds", "The side's melds, like 'KKKKK22 999'.")
+@_cards_option("hands", "What a player still holds. Repeat it for each player, or separate them with /.")
+@_cards_option("threes", "The bonus threes that the side has tabled.")
+@click.option(
+    "--went-out", is_flag=False, flag_value="out", metavar="out|concealed", help="This side went out."
+)
+@_cards_option("special_hand", "Score these 14 cards as a special hand instead.")
+@with_arguments(RULES, SET)
+def score(as_json: bool, **case: Any) -> None:
+    """What does this deal score for one side?
+
+    \b
+    canasta-sim score --melds "KKKKK22 999" --hands "4 5 A" --threes 3r --went-out
+    """
+    from reports.content.score import score_document
+
+    with progress(as_json):
+        result = simcore.score(case)
+    if as_json:  # Otherwise the document shows them beside the score.
+        for warning in result["warnings"]:
+            warnings.warn(warning, stacklevel=1)
+    print_result(result, score_document(result), as_json)
+
+
+@click.command()
+@click.argument("file", callback=as_path)
+@with_arguments()
+def verify(file: Path, as_json: bool) -> None:
+    """Judge a file of turns, scores and game records.
+
+    Each line is one JSON object, of at most 16,000,000 characters.
+    """
+    from reports.content.verify import verified_line, verified_total
+    from reports.rendering.terminal import json_text
+
+    lines_by_code: Counter[int] = Counter()
+    with progress(as_json=False):
+        for line in simcore.verify(file):
+            if as_json:
+                click.echo(json_text(line, one_line=True))
+            if line["ok"]:
+                lines_by_code[OK] += 1
+                continue
+            is_unreadable = "error" in line
+            lines_by_code[BAD_INPUT if is_unreadable else FOUND_ILLEGAL] += 1
+            click.echo(verified_line(line), err=as_json or is_unreadable)
+    click.echo(
+        verified_total(lines_by_code[OK], lines_by_code[FOUND_ILLEGAL], lines_by_code[BAD_INPUT]), err=as_json
+    )
+    sys.exit(max(lines_by_code))
