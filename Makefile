@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs pins benchmark install-check portability clean
+.PHONY: demo test check-bounds lint docs pins benchmark install-check portability clean
 
 demo: $(VENV)/.ready
 	$(BIN)/canasta-sim compare meld-early hold-pairs --games 1000000 --out demo
 
 test: $(VENV)/.ready-dev
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+check-bounds: $(VENV)/.ready-dev
+	CANASTA_SIM_CHECK_BOUNDS=1 $(BIN)/pytest -q tests/jit/check_bounds.py
 
 lint: $(VENV)/.ready-dev
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ from simcore.analysis.rollout_pool import RolloutPool
 from simcore.analysis.rollouts import DRAW
 from simcore.analysis.successive_halving import SuccessiveHalving
 from simcore.analysis.tried_plays import read_tried
-from simcore.analysis.win_chance import played_games, win_chance
+from simcore.analysis.win_chance import play_deals, win_chance
 from simcore.engine.view import view_of
 from simcore.execution.matchup import derived_seed
 from simcore.experiments.framework.running import read_jobs
@@ -48,15 +48,15 @@ def gain(number: int, rng: random.Random) -> tuple[float, float]:
         table = RolloutPool(position, SELF_PLAY.first.members[0], SEED + number, pool)
         moves = [read_tried(first["play"], position, view_of(position.game)), position.played or DRAW]
         contest = SuccessiveHalving(table, win_chance(SELF_PLAY, pool), [], moves)
-        advised, own = contest.entrants.values()
-        contest.reach([advised, own], FRESH_ROLLOUTS)
+        advised, own = contest.candidates.values()
+        contest.play_up_to([advised, own], FRESH_ROLLOUTS)
     return (advised.chance - own.chance).mean(), (advised.points - own.points).mean()
 
 
 def calibration() -> None:
     with ThreadPoolExecutor(read_jobs(None)) as pool:
-        model, fresh = win_chance(SELF_PLAY, pool), played_games(replace(SELF_PLAY, seed=SEED), 120_000, pool)
-    chance, won = model.of(fresh.before, 0)[:, 0], fresh.wins[:, 0]
+        model, fresh = win_chance(SELF_PLAY, pool), play_deals(replace(SELF_PLAY, seed=SEED), 120_000, pool)
+    chance, won = model.chance_of_winning(fresh.before, 0)[:, 0], fresh.wins[:, 0]
     bands = [np.minimum(chance // 0.1, 9) == band for band in range(10)]
     gap = max(abs(chance[band].mean() - won[band].mean()) for band in bands)
     print(f"In {fresh.game[-1] + 1:,} other games, the fit's worst tenth is off by {100 * gap:.1f} points")

@@ -16,7 +16,7 @@ from simcore.execution.matchup import Matchup
 from simcore.execution.specialisation import specialised_engine
 from simcore.experiments.framework.runner import on_threads
 from simcore.experiments.replay import read_matchup
-from simcore.plugins.strategy import installed
+from simcore.plugins.loading import installed
 
 BURSTS = 15
 FAMILIES = ("classic", "icelandic", "bga", "american")

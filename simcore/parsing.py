@@ -46,17 +46,17 @@ def suggestion(word: str, valid: Iterable[str]) -> str:
     return " ".join(sentences)
 
 
-def choose(word: Any, valid: Iterable[str], what: str, otherwise: str = "") -> str:
+def choose(word: Any, valid: Iterable[str], what: str, advice: str = "") -> str:
     """Return the valid name that `word` spells, or refuse it with a suggestion.
 
-    For the error, `what` names the kind of thing, such as "a preset", and `otherwise` adds further advice.
+    For the error, `what` names the kind of thing, such as "a preset", and `advice` follows the suggestion.
     """
     valid = list(valid)
     typed = normalise_name(str(word))
     for name in valid:
         if normalise_name(name) == typed:
             return name
-    sentences = [f"{quote(word)} is not {what}.", suggestion(str(word), valid), otherwise]
+    sentences = [f"{quote(word)} is not {what}.", suggestion(str(word), valid), advice]
     raise BadInput(" ".join(filter(None, sentences)))
 
 

@@ -18,8 +18,8 @@ class ProgressListener:
     def stage(self, what: str) -> None:
         """Report that a new stage of the work begins, to which the next games belong."""
 
-    def played(self, games: int, of: int) -> None:
-        """Report that `games` games have been played so far, out of a total of `of`."""
+    def played(self, games: int, total: int) -> None:
+        """Report that `games` games have been played so far, out of `total`."""
 
     def note(self, text: str) -> None:
         """Report a remark for the user."""
@@ -53,10 +53,10 @@ class _SummingListener(ProgressListener):
     def compiling(self, what: str) -> None:
         self.outer.compiling(what)
 
-    def played(self, games: int, of: int) -> None:
+    def played(self, games: int, total: int) -> None:
         if games:
             self.outer.played(self.games_in_finished_runs + games, self.total)
-        if games == of:
+        if games == total:
             self.games_in_finished_runs += games
 
 

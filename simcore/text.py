@@ -17,7 +17,7 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else repr(letter).strip("'") for letter in text)
 
 
-def as_cell(cell: Any) -> Any:
+def safe_csv_cell(cell: Any) -> Any:
     """Return a value for a CSV file. Text that a spreadsheet would run as a formula gets a `'` before it."""
     if not isinstance(cell, str):
         return cell

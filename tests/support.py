@@ -18,7 +18,7 @@ from simcore.notation.cards import read_cards
 from simcore.notation.cases import packed
 from simcore.notation.melds import as_melds, read_groups
 from simcore.rules.loading import RulesWarning, load_rules, presets
-from simcore.rules.options import Options, values_of
+from simcore.rules.options import Options, allowed_values
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
@@ -115,7 +115,7 @@ _SPANS = {
 
 
 def _value(rng, name):
-    default, words = Options.model_fields[name].default, values_of(name).words
+    default, words = Options.model_fields[name].default, allowed_values(name).words
     if isinstance(default, bool):
         return rng.random() < 0.5
     if words:

@@ -75,7 +75,7 @@ def bench(strategy: str, as_json: bool, **given: Any) -> None:
     from reports.content.bench import bench_document
     from simcore.experiments.bench import bench as measure
     from simcore.experiments.framework.running import read_jobs, read_options
-    from simcore.plugins.strategy import load_team
+    from simcore.plugins.loading import load_team
 
     with progress(as_json):
         result = measure(load_team(strategy), read_options(_BENCH_OPTIONS, given), read_jobs(given["jobs"]))

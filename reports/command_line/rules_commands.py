@@ -30,11 +30,11 @@ def rules(context: click.Context, as_json: bool) -> None:
 @with_arguments(SET)
 def show(name: str, options: bool, set: dict[str, str] | None, as_json: bool) -> None:
     """Print a rule set in plain words."""
-    from reports.content.rules import option_list, shown
+    from reports.content.rules import option_list, rule_set_report
     from simcore.rules.loading import load_rules
 
     loaded = load_rules(name, set)
-    data, document = option_list(loaded.options) if options else shown(loaded)
+    data, document = option_list(loaded.options) if options else rule_set_report(loaded)
     print_result(data, document, as_json)
 
 
@@ -44,10 +44,10 @@ def show(name: str, options: bool, set: dict[str, str] | None, as_json: bool) ->
 @with_arguments(SET)
 def diff(first: str, second: str, set: dict[str, str] | None, as_json: bool) -> None:
     """Show what differs between two rule sets. --set changes both."""
-    from reports.content.rules import difference
+    from reports.content.rules import difference_report
     from simcore.rules.loading import load_rules
 
-    print_result(*difference(load_rules(first, set), load_rules(second, set)), as_json)
+    print_result(*difference_report(load_rules(first, set), load_rules(second, set)), as_json)
 
 
 @rules.command()

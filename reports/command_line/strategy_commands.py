@@ -31,11 +31,11 @@ def strategies(context: click.Context, as_json: bool) -> None:
 @with_arguments(RULES, SET)
 def show(strategy: str, rules: str, set: dict[str, str] | None, as_json: bool) -> None:
     """Explain a strategy and its parameters."""
-    from reports.content.strategies import shown
-    from simcore.plugins.strategy import load_strategy
+    from reports.content.strategies import strategy_report
+    from simcore.plugins.loading import load_strategy
     from simcore.rules.loading import load_rules
 
-    print_result(*shown(load_strategy(strategy), load_rules(rules, set)), as_json)
+    print_result(*strategy_report(load_strategy(strategy), load_rules(rules, set)), as_json)
 
 
 @strategies.command()
@@ -63,13 +63,13 @@ def check(strategy: str, rules: str | None, set: dict[str, str] | None, as_json:
     from reports.content.strategies import check_document
     from simcore.experiments.check_strategy import check_strategy
     from simcore.experiments.framework.running import InterruptedWithResult, read_jobs, read_options
-    from simcore.plugins.strategy import load_strategy
+    from simcore.plugins.loading import load_strategy
     from simcore.rules.loading import load_rules
 
     try:
         with progress(as_json):
             loaded = load_strategy(strategy)
-            rule_sets = [load_rules(name, set) for name in ([rules] if rules else loaded.plugin.claims)]
+            rule_sets = [load_rules(name, set) for name in ([rules] if rules else loaded.plugin.presets)]
             result = check_strategy(
                 loaded, rule_sets, read_options(_CHECK_OPTIONS, given), read_jobs(given["jobs"])
             )

@@ -22,7 +22,7 @@ from simcore.experiments.framework.catalogue import EXECUTION_OPTIONS, games
 )
 def run(file: Path, dry_run: bool, as_json: bool, **given: Any) -> None:
     """Run a file of experiments as one batch."""
-    from reports.content.dry_run import estimate_document
+    from reports.content.dry_run import dry_run_document
     from simcore.studies.dry_run import estimate
     from simcore.studies.study import CheckedStudy
 
@@ -30,7 +30,7 @@ def run(file: Path, dry_run: bool, as_json: bool, **given: Any) -> None:
     if dry_run:
         with progress(as_json):
             estimated = estimate(study)
-        print_result(estimated, estimate_document(estimated), as_json)
+        print_result(estimated, dry_run_document(estimated), as_json)
         return
     run_and_report(study.run, study.execution.out, as_json)
     if study.worst_failure:

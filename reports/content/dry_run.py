@@ -11,7 +11,7 @@ _HEADER = ("Strategy", "Against", "Rules", "Games", "Still to play")
 _MOST_SECONDS = 10**13  # A timedelta cannot hold much more.
 
 
-def estimate_document(estimate: Mapping[str, Any]) -> Document:
+def dry_run_document(estimate: Mapping[str, Any]) -> Document:
     experiments = estimate["experiments"]
     work = _work_text(estimate, is_upper_limit=any(experiment["at_most"] for experiment in experiments))
     verdict = f"In all: {work} on {counted(estimate['threads'], 'thread')} like this machine's."

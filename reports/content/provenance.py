@@ -9,18 +9,18 @@ from typing import Any
 from reports.content.rule_sheet import rule_sheet
 from reports.rendering.document import Section, labelled_table
 from simcore.rules.loading import preset
-from simcore.rules.options import Options, written
+from simcore.rules.options import Options, option_text
 
 
 def options_of(setup: Mapping[str, Any]) -> Options:
     """Return the rules that a run was played under: its preset, with its changes applied."""
-    preset_values = preset(setup["rules"]).options.model_dump()
-    return Options(**{**preset_values, **setup["set"]})
+    base_values = preset(setup["rules"]).options.model_dump()
+    return Options(**{**base_values, **setup["set"]})
 
 
 def settings_text(values: Mapping[str, Any]) -> str:
     """Format options or parameters like `freeze_at = 4, open_wait = 0`."""
-    return ", ".join(f"{name} = {written(value)}" for name, value in values.items())
+    return ", ".join(f"{name} = {option_text(value)}" for name, value in values.items())
 
 
 def scores_text(scores: Iterable[int]) -> str:

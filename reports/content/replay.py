@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from reports.rendering.document import label_of, number
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import Cards
+from simcore.engine.game import winner
 from simcore.engine.rulebook.scoring import itemised
 from simcore.engine.state import CONCEALED, WENT_OUT
-from simcore.engine.stepper import winner
 from simcore.execution.recording import DealLog, GameLog, TurnLog
 from simcore.text import counted, listed, printable
 
@@ -73,8 +73,8 @@ def _actions(turn: TurnLog) -> Iterator[str]:
         yield f"tables {turn.tabled}"
     if move.keep_three and after.hands[turn.seat].only(before.table.rules.bonus_threes):
         yield "keeps a three"
-    if after.answer:
-        yield f"asks to go out and is told {'yes' if after.answer > 0 else 'no'}"
+    if after.partner_answer:
+        yield f"asks to go out and is told {'yes' if after.partner_answer > 0 else 'no'}"
     if move.meld:
         yield f"{'then' if move.take else 'lays'} {move.meld}"
     if move.discard != NO_CARD:

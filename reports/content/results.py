@@ -68,8 +68,8 @@ def draw(out: Path, result: Any) -> Path:
     if isinstance(result, Study):
         for name, row in result.experiments.iterrows():
             if row["state"] == FINISHED:
-                html.draw(out / Path(row["folder"]).name, document_of(result.results[str(name)]))
-    return html.draw(out, document_of(result))
+                html.write_page(out / Path(row["folder"]).name, document_of(result.results[str(name)]))
+    return html.write_page(out, document_of(result))
 
 
 def partial(result: Any) -> JsonAndDocument:

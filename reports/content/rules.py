@@ -11,7 +11,7 @@ from reports.content.provenance import settings_text
 from reports.content.rule_sheet import rule_sheet
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, labelled_table
 from simcore.rules.loading import Rules, differences, preset, presets
-from simcore.rules.options import Options, values_of, written
+from simcore.rules.options import Options, allowed_values, option_text
 from simcore.text import counted
 
 _EMPTY_LIST = "none"
@@ -41,7 +41,7 @@ def preset_list() -> JsonAndDocument:
     return {"presets": entries}, Document("Rule presets", sections=sections)
 
 
-def shown(rules: Rules) -> JsonAndDocument:
+def rule_set_report(rules: Rules) -> JsonAndDocument:
     """Return the report of `rules show`, which gives one rule set in plain words."""
     sheet = rule_sheet(rules.options)
     if rules.changes:
@@ -62,7 +62,7 @@ def shown(rules: Rules) -> JsonAndDocument:
     return data, Document(f"Canasta: {rules.label}", sections=sections)
 
 
-def difference(first: Rules, second: Rules) -> JsonAndDocument:
+def difference_report(first: Rules, second: Rules) -> JsonAndDocument:
     """Return the report of `rules diff`, which lists the options in which two rule sets differ."""
     names = differences(first.options, second.options)
     first_values = first.options.model_dump(mode="json")
@@ -111,7 +111,9 @@ def reference() -> str:
             lines.append(f"| `{row.name}` | {value} | {row.allowed} | {row.meaning} |")
     lines += ["", "## Presets", "", "| Preset | Base | Changes | Whose rules |", "|---|---|---|---|"]
     for name, file in presets().items():
-        changes = [f"`{key}={written(value)}`" for key, value in file.items() if key not in ("base", "about")]
+        changes = [
+            f"`{key}={option_text(value)}`" for key, value in file.items() if key not in ("base", "about")
+        ]
         lines.append(
             f"| `{name}` | {file.get('base', '')} | {' '.join(changes)} | {file['about']['whose']} |"
         )
@@ -123,14 +125,16 @@ def _options_by_heading(options: Options) -> Iterator[tuple[str, list[_OptionRow
     fields = Options.model_fields
     for heading, names in itertools.groupby(fields, key=lambda name: fields[name].title):
         rows = [
-            _OptionRow(name, _value_text(getattr(options, name)), values_of(name).allowed, _meaning(name))
+            _OptionRow(
+                name, _value_text(getattr(options, name)), allowed_values(name).allowed, _meaning(name)
+            )
             for name in names
         ]
         yield heading or "", rows
 
 
 def _value_text(value: Any) -> str:
-    return written(value) or _EMPTY_LIST
+    return option_text(value) or _EMPTY_LIST
 
 
 def _meaning(option: str) -> str:

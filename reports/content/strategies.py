@@ -5,9 +5,10 @@ from typing import Any
 
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, number
 from simcore.errors import BadInput
-from simcore.plugins.strategy import Strategy, installed, load_strategy
+from simcore.plugins.loading import installed, load_strategy
+from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules, nearest_preset, presets
-from simcore.rules.options import written
+from simcore.rules.options import option_text
 from simcore.text import listed
 
 _CHECK_HEADER = ("Rules", "Result", "Games cut short", "Games per second", "Turns per second")
@@ -43,7 +44,7 @@ def _paragraphs(docstring: str) -> list[str]:
     return [" ".join(part.split()) for part in docstring.split("\n\n") if part.strip()]
 
 
-def shown(strategy: Strategy, rules: Rules) -> JsonAndDocument:
+def strategy_report(strategy: Strategy, rules: Rules) -> JsonAndDocument:
     """Return the report of `strategies show`, which describes a strategy as it plays under these rules."""
     plugin = strategy.plugin
     values = strategy.shown_values(rules)
@@ -61,14 +62,14 @@ def shown(strategy: Strategy, rules: Rules) -> JsonAndDocument:
             }
             for name, parameter in plugin.parameters.items()
         },
-        "presets": list(plugin.claims),
+        "presets": list(plugin.presets),
         "without_effect": no_effect_reasons,
     }
     sections = [Section(text=[paragraph]) for paragraph in _paragraphs(plugin.about)]
     if plugin.parameters:
         sections += _parameter_sections(strategy, rules, values, no_effect_reasons)
-    if len(plugin.claims) < len(presets()):
-        sections.append(Section(text=[f"It is written for {listed(plugin.claims)}."]))
+    if len(plugin.presets) < len(presets()):
+        sections.append(Section(text=[f"It is written for {listed(plugin.presets)}."]))
     net = strategy.net_for(rules)
     if net:
         net_rules = net.about["rules_name"]
@@ -87,11 +88,11 @@ def _parameter_sections(
     """Return the table of a strategy's parameters, and the notes that go under it."""
     plugin = strategy.plugin
     rows = [
-        (name, written(values[name]), parameter.allowed, parameter.help)
+        (name, option_text(values[name]), parameter.allowed, parameter.help)
         for name, parameter in plugin.parameters.items()
     ]
     example = next(iter(plugin.parameters))
-    notes = [f"Set one like this: {strategy.name}:{example}={written(values[example])}"]
+    notes = [f"Set one like this: {strategy.name}:{example}={option_text(values[example])}"]
     if plugin.tuned:
         notes.append(
             f"The defaults are those tuned for {nearest_preset(rules.options, tuple(plugin.tuned))}."

@@ -15,7 +15,7 @@ from reports.content.provenance import options_of, provenance, settings_text
 from reports.rendering.document import Document, Plot, Section, TextTable, percent_estimate
 from reports.rendering.plots import legend_above, mark_even_match, plot_label, series_style
 from simcore import Sweep
-from simcore.rules.options import written
+from simcore.rules.options import option_text
 from simcore.stats.intervals import Floats
 from simcore.text import listed
 
@@ -112,7 +112,7 @@ def _table(sweep: Sweep) -> TextTable:
     rows = []
     for index, rates in enumerate(_win_rates(sweep)):
         setting = sweep.rows.iloc[index * len(sweep.against), : len(parameters)].to_dict()
-        values = [written(value) for value in setting.values()]
+        values = [option_text(value) for value in setting.values()]
         rows.append((*values, _mark(sweep, setting), *(percent_estimate(*rate) for rate in rates)))
     header = (*parameters, "", *(f"Against {name}" for name in sweep.against))
     return TextTable(header, rows, numbers_from=len(parameters) + 1)
@@ -184,4 +184,4 @@ def _set_ticks(axis: Any, values: list[Any]) -> None:
     """
     step = len(values) // _MOST_TICKS + 1
     positions = range(len(values) - 1, -1, -step)
-    axis.set_ticks(positions, [plot_label(written(values[position])) for position in positions])
+    axis.set_ticks(positions, [plot_label(option_text(values[position])) for position in positions])

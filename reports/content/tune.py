@@ -17,7 +17,7 @@ from reports.rendering.document import (
 )
 from reports.rendering.plots import BLUE, GREY, ORANGE, PALE_GREY, legend_above, mark_zero, plot_label
 from simcore import Tuning
-from simcore.rules.options import written
+from simcore.rules.options import option_text
 from simcore.text import listed
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def _opponents_table(tuning: Tuning) -> TextTable:
 
 def _worth_section(tuning: Tuning) -> Section:
     rows = [
-        (str(parameter), written(before), written(after), *rate_change(worth, low, high))
+        (str(parameter), option_text(before), option_text(after), *rate_change(worth, low, high))
         for parameter, before, after, worth, low, high in tuning.worth.itertuples()
     ]
     table = TextTable(("Parameter", "Before", "After", "Worth", "95 % interval"), rows)
@@ -88,7 +88,7 @@ def _worth_section(tuning: Tuning) -> Section:
 def _draw_worth(tuning: Tuning, axes: "Axes") -> None:
     worth, low, high = (100 * tuning.worth[column] for column in ("value", "low", "high"))
     labels = [
-        f"{plot_label(parameter, 22)}: {plot_label(written(before))} → {plot_label(written(after))}"
+        f"{plot_label(parameter, 22)}: {plot_label(option_text(before))} → {plot_label(option_text(after))}"
         for parameter, before, after, *_ in tuning.worth.itertuples()
     ]
     colours = [BLUE if is_clear else PALE_GREY for is_clear in (low > 0) | (high < 0)]

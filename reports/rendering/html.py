@@ -18,7 +18,7 @@ from simcore.text import printable
 PAGE = "report.html"
 
 
-def draw(folder: Path, document: Document) -> Path:
+def write_page(folder: Path, document: Document) -> Path:
     """Write the page and its plots into `folder`, and return the path of the page."""
     pictures = {}
     for section in document.sections:

@@ -36,16 +36,16 @@ class ProgressBar(ProgressListener):
         self.close()
         self._console.print("\n".join(map(printable, text.split("\n"))), soft_wrap=True)
 
-    def played(self, games: int, of: int) -> None:
+    def played(self, games: int, total: int) -> None:
         if games == 0 or self._has_just_compiled:
             # Time spent compiling says nothing about how long the games will take.
             self._restart_clock(games)
-        elif games >= of:
+        elif games >= total:
             self.close()
         elif self._console.is_terminal:
-            self._update_bar(games, of)
+            self._update_bar(games, total)
         elif time.monotonic() - self._logged_at >= _SECONDS_BETWEEN_LOG_LINES:
-            self._log_line(games, of)
+            self._log_line(games, total)
 
     def close(self) -> None:
         if self._bar:

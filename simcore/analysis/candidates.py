@@ -36,7 +36,7 @@ _SPARING_WILD_COST = 2.0
 _WILD_COSTS = (_SPARING_WILD_COST, 0.0, float(NEVER))
 
 
-def identity(move: Move) -> tuple[object, ...]:
+def play_key(move: Move) -> tuple[object, ...]:
     """Return a key that is equal for moves that leave the same cards in the same places."""
     return bool(move.take), move.take + move.meld, move.discard, move.special
 
@@ -67,7 +67,7 @@ def before_draw(view: View, strategy_move_after: Callable[[Melds], Move], knows_
     return _shortlist(view, moves)
 
 
-def crossed(view: View, moves: list[Move]) -> list[Move]:
+def recombine(view: View, moves: list[Move]) -> list[Move]:
     """Return the legal moves that combine the melds of one of these moves with the discard of another."""
     discarding = [move for move in moves if move.discard != NO_CARD]
     return _legal(view, (replace(move, discard=other.discard) for move in discarding for other in moves))
@@ -80,10 +80,10 @@ def with_kept_three(view: View, move: Move) -> Move:
 
 def _distinct(moves: Iterable[Move]) -> list[Move]:
     """Return the moves in their order, keeping only the first of any that amount to the same play."""
-    by_identity: dict[object, Move] = {}
+    by_key: dict[object, Move] = {}
     for move in moves:
-        by_identity.setdefault(identity(move), move)
-    return list(by_identity.values())
+        by_key.setdefault(play_key(move), move)
+    return list(by_key.values())
 
 
 def _legal(view: View, moves: Iterable[Move]) -> list[Move]:

@@ -8,7 +8,7 @@ random numbers, so different moves are compared on the same deals. `rollout_pool
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING
 from simcore.cards.packed import NATURALS, NO_CARDS, THREES, WILDS, Cards, Ranks
-from simcore.engine.decisions import Answer
+from simcore.engine.decisions import Action
 from simcore.engine.drivers import advance, apply_move, is_finished, strategy_action
 from simcore.engine.fused_loop import play_deal
 from simcore.engine.game import start_game
@@ -19,7 +19,7 @@ from simcore.engine.stepper import DRAW_FROM_STOCK, PROCEED, apply, awaits_playe
 from simcore.engine.view import view_of
 from simcore.jit import Block, Row, outline, row
 from simcore.jit.intrinsics import mul_high
-from simcore.notation.position.assumptions import may_lie_hidden
+from simcore.notation.position.assumptions import hidden_pile_kinds
 from simcore.rules.options import MAX_PLAYERS
 
 ROLLOUTS_A_CALL = 256
@@ -117,7 +117,7 @@ def _take_or_draw(rollouts: Rollouts) -> None:
     take = rollouts.move.take
     # With some unknown cards in the pile, a take can leave no way to end the turn. Then the player draws.
     takes = bool(take) and can_take(view_of(game), take)
-    apply(game, Answer(take, 0) if takes else DRAW_FROM_STOCK)
+    apply(game, Action(take, 0) if takes else DRAW_FROM_STOCK)
 
 
 def _finish_turn(game: Game) -> None:
@@ -160,7 +160,7 @@ def _place_unseen_cards(rollouts: Rollouts) -> None:
     table = game.table
     rules = table.rules
     rollouts.unseen = view_of(game).unseen
-    table.pile += _pick(rollouts, rollouts.hidden_pile, may_lie_hidden(rules))
+    table.pile += _pick(rollouts, rollouts.hidden_pile, hidden_pile_kinds(rules))
     _fill_hands(rollouts, False)
     _fill_hands(rollouts, True)
     for index in range(rules.players):

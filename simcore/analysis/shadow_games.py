@@ -6,7 +6,7 @@ copy of the game, so the game itself is not disturbed. `shadowing` runs these ga
 
 from simcore.engine.batch import Batch, start_numbered_game
 from simcore.engine.drivers import advance, is_finished
-from simcore.engine.state import Game, Move, Phase, Player
+from simcore.engine.state import FAULT, Game, Move, Phase, Player
 from simcore.engine.stepper import pending
 from simcore.jit import Block, Row, row
 from simcore.jit.intrinsics import copy_bytes
@@ -29,6 +29,8 @@ class Shadow(Block):
     differing_turns: int
     turns_as_one: int
     """The differing turns in which the move really played was the move of `one`."""
+    illegal_trial: Game
+    """The last copy on which a version's move was illegal. Its `ending` is FAULT if there is one."""
 
 
 def shadow_game(batch: Batch, shadow: Shadow, number: int) -> None:
@@ -74,4 +76,6 @@ def _would_play(game: Game, shadow: Shadow, lineup: Row[Player]) -> Move:
         copy_bytes(player.scratch, game.players[seat].scratch, player.scratch_bytes)
         shadow.trial.players[seat] = player
     advance(shadow.trial)
+    if shadow.trial.ending == FAULT:
+        shadow.illegal_trial = shadow.trial
     return shadow.trial.move

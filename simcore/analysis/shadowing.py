@@ -6,14 +6,16 @@ Each version is given as a matchup whose first team it is. `shadow_games` plays 
 import functools
 
 from simcore.analysis.shadow_games import Shadow, shadow_game
-from simcore.execution.failures import let_strategies_play
+from simcore.engine.state import FAULT
+from simcore.errors import StrategyFailure
+from simcore.execution.failures import fault_lines, illegal_move, let_strategies_play
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
 from simcore.jit import compiled
 from simcore.text import printable
 
 
-def changed_deals(matchup: Matchup, other: Matchup, games: int) -> tuple[float, int | None]:
+def share_of_changed_deals(matchup: Matchup, other: Matchup, games: int) -> tuple[float, int | None]:
     """Return the share of the matchup's deals in which `other` would have made some different move.
 
     The second value is the number of the first game with such a deal, or None if there is none.
@@ -22,7 +24,7 @@ def changed_deals(matchup: Matchup, other: Matchup, games: int) -> tuple[float, 
     return shadow.differing_deals / max(shadow.deals, 1), first_differing_game
 
 
-def accord(matchup: Matchup, one: Matchup, other: Matchup, games: int) -> float | None:
+def agreement_rate(matchup: Matchup, one: Matchup, other: Matchup, games: int) -> float | None:
     """Return how often the matchup's first team plays as `one` does, where `one` and `other` differ.
 
     That is a share of the turns that the two would play differently, or None if there is no such turn.
@@ -46,6 +48,11 @@ def _play_shadowed(matchup: Matchup, one: Matchup, other: Matchup, games: int) -
     for number in range(games):
         play = functools.partial(compiled(shadow_game), loaded.batch, shadow, number)
         let_strategies_play(play, loaded.game, functools.partial(describe_turn, number))
+        if loaded.game.ending == FAULT:
+            raise illegal_move(loaded, number)
+        if shadow.illegal_trial.ending == FAULT:
+            details = "\n  ".join(fault_lines(shadow.illegal_trial, matchup.rules.options))
+            raise StrategyFailure(f"A strategy made an illegal move.\n  {details}\n{describe_turn(number)}")
         if first_differing_game is None and shadow.differing_deals:
             first_differing_game = number
     return shadow, first_differing_game

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simcore.analysis.candidates import identity
+from simcore.analysis.candidates import play_key
 from simcore.analysis.rollout_pool import COLUMNS, RolloutPool
 from simcore.analysis.win_chance import GROUPS, WinChance
 from simcore.engine.state import Move
@@ -27,7 +27,7 @@ class _Round(NamedTuple):
 
 
 _ROUNDS = (_Round(1 / 16, 18), _Round(1 / 8, 11), _Round(1 / 4, 7), _Round(1 / 2, 5), _Round(1, 0))
-COST = 11
+TOTAL_ROLLOUTS_FACTOR = 11
 """A whole search plays about this many times the rollouts that one finalist gets."""
 
 # After the first round, the melds and discards of this many leaders are combined into new candidates.
@@ -75,8 +75,8 @@ class SuccessiveHalving:
         """The candidates are `moves` and `kept`. Those in `kept` are never dropped, however badly they do."""
         self._pool = pool
         self._model = model
-        self.entrants = {identity(move): Candidate(move) for move in (*kept, *moves)}
-        self._kept = [self.entrants[identity(move)] for move in kept]
+        self.candidates = {play_key(move): Candidate(move) for move in (*kept, *moves)}
+        self._kept = [self.candidates[play_key(move)] for move in kept]
         table = pool.position.game.table
         self._side = table.side
         self._totals_before = [side.total for side in table.sides]
@@ -88,26 +88,26 @@ class SuccessiveHalving:
         first round, and returns more moves to try.
         """
         listener = current_listener()
-        expected = COST * rollouts
+        expected = TOTAL_ROLLOUTS_FACTOR * rollouts
         listener.stage("Playing it out")
         listener.played(0, expected)
-        remaining = list(self.entrants.values())
+        remaining = list(self.candidates.values())
         for index, round_ in enumerate(_ROUNDS):
             target = max(math.ceil(round_.share * rollouts), 2)
-            self.reach(remaining, target)
+            self.play_up_to(remaining, target)
             contenders = _contenders(remaining)
             newcomers = []
             if index == 0:
                 leading_moves = [leader.move for leader in contenders[:_LEADERS_TO_RECOMBINE]]
                 newcomers = self._add(recombine(leading_moves))
             remaining = list(dict.fromkeys([*contenders[: round_.survivors], *newcomers, *self._kept]))
-            played = sum(candidate.rollouts for candidate in self.entrants.values())
+            played = sum(candidate.rollouts for candidate in self.candidates.values())
             listener.played(min(played, expected - 1), expected)
         ranked = self._final_ranking(target)
         listener.played(expected, expected)
         return ranked
 
-    def reach(self, candidates: Sequence[Candidate], rollouts: int) -> None:
+    def play_up_to(self, candidates: Sequence[Candidate], rollouts: int) -> None:
         """Play more rollouts until each of these candidates has had this many."""
         short = [candidate for candidate in dict.fromkeys(candidates) if candidate.rollouts < rollouts]
         work = [(candidate.move, range(candidate.rollouts, rollouts)) for candidate in short]
@@ -134,7 +134,7 @@ class SuccessiveHalving:
             lead = _lead(candidate.chance, best.chance)
             behind = mean(-lead, _CHANCE_FLOOR, FIXED, lead_model_variance)
             # A play is judged on the deals that it had when it was dropped, which could be after any round.
-            corrected = FIXED.among_all_pairs(len(self.entrants)).shared_by(len(_ROUNDS))
+            corrected = FIXED.among_all_pairs(len(self.candidates)).shared_by(len(_ROUNDS))
             too_close = mean(lead, _CHANCE_FLOOR, corrected, lead_model_variance).high >= 0
 
         win_rate = _mean_via_best(candidate.chance, best.chance, _CHANCE_FLOOR, model_variance)
@@ -152,9 +152,9 @@ class SuccessiveHalving:
         """Make a candidate of each move that is not one yet, and return the new candidates."""
         added = []
         for move in moves:
-            if identity(move) not in self.entrants:
+            if play_key(move) not in self.candidates:
                 candidate = Candidate(move)
-                self.entrants[identity(move)] = candidate
+                self.candidates[play_key(move)] = candidate
                 added.append(candidate)
         return added
 
@@ -165,16 +165,18 @@ class SuccessiveHalving:
         that it did play. It then plays the rest of its rollouts, and the ranking is made again.
         """
         while True:
-            finalists = [candidate for candidate in self.entrants.values() if candidate.rollouts == rollouts]
+            finalists = [
+                candidate for candidate in self.candidates.values() if candidate.rollouts == rollouts
+            ]
             best = max(finalists, key=lambda candidate: candidate.merit)
-            ranked = sorted(self.entrants.values(), key=lambda candidate: _shortfall(candidate, best))
+            ranked = sorted(self.candidates.values(), key=lambda candidate: _shortfall(candidate, best))
             if ranked[0] in finalists:
                 return ranked
-            self.reach([ranked[0]], rollouts)
+            self.play_up_to([ranked[0]], rollouts)
 
     def _win_chances(self, rows: Any, fits: int) -> Floats:
         """Return the chance of winning after each rollout, by each of the model's first `fits` fits."""
-        return self._model.of(rows[:, _TOTALS:], self._side, rows[:, _IS_OVER] > 0, fits)
+        return self._model.chance_of_winning(rows[:, _TOTALS:], self._side, rows[:, _IS_OVER] > 0, fits)
 
     def _jackknife_chances(self, candidate: Candidate, rollouts: int) -> Floats:
         """Return a candidate's mean chance over its first rollouts, by each fit that leaves out one group."""

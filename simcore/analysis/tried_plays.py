@@ -19,7 +19,7 @@ from simcore.engine.state import Move
 from simcore.engine.view import View
 from simcore.errors import BadInput, errors_about
 from simcore.notation import cases
-from simcore.notation.case_schemas import WrittenMove
+from simcore.notation.case_schemas import Flag, WrittenMove
 from simcore.notation.explanations import explain
 from simcore.notation.position.reading import Position
 from simcore.schemas import validated
@@ -52,8 +52,8 @@ class TriedPlay(WrittenMove):
 
     what = "a play"
 
-    draw: Any = None
-    """Any value means that the player draws from the stock."""
+    draw: Flag = False
+    """Whether the player draws from the stock."""
 
 
 def read_tried(given: Any, position: Position, view: View) -> Move:
@@ -93,10 +93,9 @@ def _legal_move(play: TriedPlay, position: Position, view: View) -> Move:
         move = cases.build_move(play, options, view.top)
     except cases.UnplayableMove as error:
         raise BadInput(explain(error.fault, options, view.minimum)) from None
-    says_draw = play.draw is not None
-    if says_draw and move.take:
+    if play.draw and move.take:
         raise BadInput("A player draws or takes the pile, never both.")
-    if position.drawn and (move.take or move.passes or says_draw):
+    if position.drawn and (move.take or move.passes or play.draw):
         raise BadInput("The player has drawn already. To ask whether to take the pile, leave out --drawn.")
     move, fault = _judge(move, position, view)
     if fault:

@@ -71,7 +71,7 @@ class WinChance:
         minimum = np.array(options.opening_minimums)[np.searchsorted(options.opening_steps, totals, "right")]
         return np.stack([lead, lead / luck_left, minimum / 100 / luck_left], axis=2)
 
-    def of(self, totals: Any, side: int, is_over: Any = False, fits: int = 1) -> Floats:
+    def chance_of_winning(self, totals: Any, side: int, is_over: Any = False, fits: int = 1) -> Floats:
         """Return the chance that `side` wins, with a row per row of `totals` and a column per fit.
 
         The first `fits` fits are used. Where `is_over` is true the game has ended, and its result is given.
@@ -87,12 +87,12 @@ class WinChance:
 def win_chance(matchup: Matchup, pool: Executor) -> WinChance:
     """Return the model for a matchup of a strategy against itself, fitting it once per process."""
     if matchup.key not in _models_by_matchup:
-        played = played_games(matchup, default_size("fit deals", _DEALS_TO_FIT), pool)
+        played = play_deals(matchup, default_size("fit deals", _DEALS_TO_FIT), pool)
         _models_by_matchup[matchup.key] = _fit_model(matchup.rules.options, played)
     return _models_by_matchup[matchup.key]
 
 
-def played_games(matchup: Matchup, deals: int, pool: Executor) -> PlayedDeals:
+def play_deals(matchup: Matchup, deals: int, pool: Executor) -> PlayedDeals:
     """Play whole games until they come to about this many deals, and return those deals."""
     batches = _play_batches(matchup, deals, pool)
     before = np.concatenate([batch.before[: _finished_deals(batch)] for batch in batches])

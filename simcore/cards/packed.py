@@ -130,9 +130,8 @@ class Ranks(Value):
         chosen = 0
         rest = self._bits
         while number:
-            lowest_bit = (
-                rest & -rest
-            )  # Negating flips every bit above the lowest 1, so only that 1 is shared.
+            # Negating flips every bit above the lowest 1, so only that 1 is shared.
+            lowest_bit = rest & -rest
             chosen |= lowest_bit * (number & 1)
             rest &= rest - 1  # This clears the lowest 1: 0b1100 & 0b1011 is 0b1000.
             number >>= 1

@@ -18,7 +18,7 @@ SHOW_SPECIAL = Phase.SHOW_SPECIAL.value
 
 
 @dataclass(frozen=True, slots=True)
-class Answer(Value):
+class Action(Value):
     """A player's answer to one question.
 
     - TAKE: `laid` is the cards laid to take the pile, the top card among them, or NOTHING to draw.
@@ -31,11 +31,11 @@ class Answer(Value):
 
 
 @inline
-def consult(game: Game, question: int, view: View) -> Answer:
+def consult(game: Game, question: int, view: View) -> Action:
     """Return the answer of the strategy that sits in the view's seat.
 
     The strategy is compiled separately, and is called by its address. An engine that is specialised for one
     matchup replaces this function with one that has the strategies built in.
     """
     player = game.players[view.seat]
-    return call_at(Answer, player.code, player.params, question, view)
+    return call_at(Action, player.code, player.params, question, view)

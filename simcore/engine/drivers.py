@@ -9,7 +9,7 @@ apply_move(game, move)                   # A whole turn is given, as in a record
 
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING
-from simcore.engine.decisions import Answer, consult
+from simcore.engine.decisions import Action, consult
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.fused_loop import play_turn
 from simcore.engine.game import deal_next, settle_deal
@@ -47,7 +47,7 @@ def advance(game: Game) -> None:
     """
     phase = pending(game).phase
     if phase == Phase.TURN:
-        game.answer = 0
+        game.partner_answer = 0
         game.move = play_turn(game)
     elif phase == Phase.DEAL:
         deal_next(game)
@@ -57,7 +57,7 @@ def advance(game: Game) -> None:
         raise ValueError("advance needs a game that has not ended and is not in the middle of a turn")
 
 
-def strategy_action(game: Game) -> Answer:
+def strategy_action(game: Game) -> Action:
     """Return the action that the strategy in the pending seat chooses, or PROCEED if no seat has a choice.
 
     Strategies draw random numbers, so they are consulted exactly when the fused turn would consult them.
@@ -102,14 +102,14 @@ def _apply_actions(game: Game, move: Move) -> Fault:
         if problem:
             return problem
 
-    _apply_at(game, Phase.TAKE, Answer(move.take, 0))
+    _apply_at(game, Phase.TAKE, Action(move.take, 0))
     _apply_at(game, Phase.SHOW_SPECIAL, YES if move.special else NO)
-    _apply_at(game, Phase.PLAY, Answer(move.meld, move.discard))
+    _apply_at(game, Phase.PLAY, Action(move.meld, move.discard))
     _apply_at(game, Phase.ASK, NO)
     return game.fault if game.ending == FAULT else LEGAL
 
 
-def _apply_at(game: Game, phase: Phase, action: Answer) -> None:
+def _apply_at(game: Game, phase: Phase, action: Action) -> None:
     """Apply the action if the game waits in this phase."""
     if pending(game).phase == phase:
         apply(game, action)

@@ -126,3 +126,9 @@ def ends_game(game: Game) -> bool:
             return True
     game.result.capped = game.result.deals >= rules.max_deals
     return game.result.capped != 0
+
+
+def winner(totals: list[int]) -> int | None:
+    """Return the side that is alone in the lead with these totals, or None if the lead is shared."""
+    best = max(totals)
+    return totals.index(best) if totals.count(best) == 1 else None

@@ -158,7 +158,7 @@ class Player(Block):
     params: int
     scratch: int
     scratch_bytes: int
-    number: int
+    strategy_index: int
     """In an engine specialised for one matchup, this says which of the strategies built into it to call."""
 
 
@@ -177,7 +177,7 @@ class Game(Block):
     taken_pile: Cards
     """The pile that was last taken, as it lay."""
     taken_top: int
-    answer: int
+    partner_answer: int
     """What a partner last said to going out: 1 for yes, -1 for no.
 
     `stepper.apply` and `drivers.advance` reset it to 0 when a turn starts.

@@ -17,7 +17,7 @@ from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.engine import turn
 from simcore.engine.dealing import deal
-from simcore.engine.decisions import Answer
+from simcore.engine.decisions import Action
 from simcore.engine.game import deal_next, next_first_seat, settle_deal
 from simcore.engine.rulebook.legality import judge_play
 from simcore.engine.rulebook.pile import judge_take, must_take
@@ -28,13 +28,13 @@ from simcore.jit import Value, inline, outline
 
 NO_SEAT = -1
 
-# These are the actions that lay no cards. `Answer` describes those that do.
-YES = Answer(NOTHING, 1)
-NO = Answer(NOTHING, 0)
-DRAW_FROM_STOCK = Answer(NOTHING, 0)
-PROCEED = Answer(NOTHING, 0)
+# These are the actions that lay no cards. `Action` describes those that do.
+YES = Action(NOTHING, 1)
+NO = Action(NOTHING, 0)
+DRAW_FROM_STOCK = Action(NOTHING, 0)
+PROCEED = Action(NOTHING, 0)
 """The action at DEAL, TURN and SCORE, where no player has anything to decide."""
-DEAL_AS_STACKED = Answer(NOTHING, 1)
+DEAL_AS_STACKED = Action(NOTHING, 1)
 """The action at DEAL that deals `game.deck` as the caller has filled it, with no shuffle."""
 
 
@@ -80,7 +80,7 @@ def pending_view(game: Game) -> View:
 
 
 @outline
-def apply(game: Game, action: Answer) -> None:
+def apply(game: Game, action: Action) -> None:
     """Judge the action that the game waits for, play it, and go on to the next pause.
 
     `game.move` collects the actions of a turn, and holds the whole move once the turn is over.
@@ -123,12 +123,6 @@ def enter_turn(game: Game, has_drawn: bool) -> None:
         game.phase = Phase.TAKE
 
 
-def winner(totals: list[int]) -> int | None:
-    """Return the side that is alone in the lead with these totals, or None if the lead is shared."""
-    best = max(totals)
-    return totals.index(best) if totals.count(best) == 1 else None
-
-
 def _deal(game: Game, is_stacked: bool) -> None:
     if is_stacked:
         game.shuffled = game.table.rules.deck_size
@@ -138,7 +132,7 @@ def _deal(game: Game, is_stacked: bool) -> None:
 
 
 def _start_turn(game: Game) -> None:
-    game.answer = 0
+    game.partner_answer = 0
     game.move = Move(NOTHING, NOTHING, NO_CARD)
     if may_keep_three(view_of(game)):
         game.phase = Phase.KEEP_THREE

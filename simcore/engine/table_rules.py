@@ -10,7 +10,8 @@ from typing import Any
 from simcore.cards.kinds import ACE, COPIES_IN_A_PACK, RED_THREE, SEVEN, WILD_MELD
 from simcore.cards.packed import NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
 from simcore.jit import Block, Row, inline, row
-from simcore.rules.options import MAX_LIST, MAX_PLAYERS, PACK_SIZE, Options
+from simcore.rules.option_values import MAX_LIST
+from simcore.rules.options import MAX_PLAYERS, PACK_SIZE, Options
 
 MAX_DECK = 3 * PACK_SIZE
 SEVENS_AND_ACES = Ranks.of(SEVEN) | Ranks.of(ACE)

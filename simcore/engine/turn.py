@@ -110,7 +110,7 @@ def hear_partner(game: Game, permitted: bool) -> None:
     rules = table.rules
     table.seat = (table.seat + rules.players - rules.sides) % rules.players
     table.refused = not permitted
-    game.answer = 1 if permitted else -1
+    game.partner_answer = 1 if permitted else -1
 
 
 # Ending the turn. Each public function returns the move that was made.

@@ -34,7 +34,7 @@ class Chunk:
 
     matchup: Matchup
     rotations: range
-    since: int
+    request_start: int
     """The first rotation of the request that this chunk is part of. The result store joins chunks by it."""
     detailed: bool
     """Whether the full sums are wanted, rather than `Sums.brief`."""
@@ -80,7 +80,7 @@ class ChunkSizer:
 
     def record(self, chunk: Chunk, result: ChunkResult) -> None:
         """Adjust the size of later tasks to the time that this chunk took."""
-        kind = chunk.matchup.kind
+        kind = chunk.matchup.speed_class
         played = len(chunk.rotations)
         ideal = int(played * self.seconds / max(result.seconds, 1e-6))
         limit = max(_MOST_GROWTH * played, self._rotations_per_task.get(kind, 1))
@@ -111,7 +111,7 @@ class ChunkSizer:
 
     def _task_size(self, matchup: Matchup, rotations_left: int, threads: int) -> int:
         """Return the rotations that fill a task. The last tasks shrink, so that all threads end together."""
-        usual = self._rotations_per_task.get(matchup.kind, 1)
+        usual = self._rotations_per_task.get(matchup.speed_class, 1)
         half_a_share = rotations_left // (2 * threads)
         return min(usual, max(half_a_share, usual // _MOST_SHRINKAGE, 1))
 

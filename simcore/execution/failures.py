@@ -15,7 +15,7 @@ from simcore.errors import StrategyFailure
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.watchdog import supervise
 from simcore.jit import NativeError, uncompiled
-from simcore.notation.card_names import with_count
+from simcore.notation.card_names import cards_with_count
 from simcore.notation.explanations import explain
 from simcore.notation.moves import move_keys, move_words
 from simcore.plugins.seating import DecisionError
@@ -117,10 +117,10 @@ def _position_lines(table: Table, hand: Cards, melds: Melds, pile: Cards, top: i
     ]
     on_top = f", {SYMBOLS[top]} on top" if top != NO_CARD else ""
     return [
-        f"Hand:   {with_count(hand)}",
+        f"Hand:   {cards_with_count(hand)}",
         f"Melds:  {melds or 'none'}; score {side.total}, minimum {side.minimum}",
         f"Theirs: {' / '.join(theirs)}",
-        f"Pile:   {with_count(pile)}{on_top}",
+        f"Pile:   {cards_with_count(pile)}{on_top}",
         f"Stock:  {table.stock}",
     ]
 

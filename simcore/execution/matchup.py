@@ -61,7 +61,7 @@ class Matchup:
         return digest([BEHAVIOUR_VERSION, options, seats, self.seed, self.start_scores])[:20]
 
     @property
-    def kind(self) -> Hashable:
+    def speed_class(self) -> Hashable:
         """A value shared by matchups of the same rules and plug-ins, which play about equally fast."""
         plugins = [member.plugin for member in (*self.first.members, *self.second.members)]
         return (self.rules.label, *plugins)
@@ -84,7 +84,7 @@ class Matchup:
         """
 
         def fixed(team: Team) -> Team:
-            return Team(tuple(member.as_under(self.rules) for member in team.members))
+            return Team(tuple(member.fixed_for(self.rules) for member in team.members))
 
         return replace(self, first=fixed(self.first), second=fixed(self.second))
 

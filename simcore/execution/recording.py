@@ -10,10 +10,10 @@ from simcore.cards.packed import NO_CARDS, Cards
 from simcore.engine.batch import start_numbered_game
 from simcore.engine.dealing import shuffle_to
 from simcore.engine.drivers import advance, is_finished
-from simcore.engine.game import score_of
+from simcore.engine.game import score_of, winner
 from simcore.engine.rulebook.scoring import Score
 from simcore.engine.state import FAULT, Game, Move, Phase
-from simcore.engine.stepper import pending, winner
+from simcore.engine.stepper import pending
 from simcore.errors import StrategyFailure
 from simcore.execution import failures
 from simcore.execution.loaded_matchup import LoadedMatchup

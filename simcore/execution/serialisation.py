@@ -26,8 +26,8 @@ from simcore.errors import BadInput, StrategyFailure
 from simcore.execution.chunks import Chunk, ChunkResult, ChunkWorker
 from simcore.jit.fingerprint import is_library
 from simcore.plugins.importing import HOME, OUR_PACKAGES, our_strategies
+from simcore.plugins.loading import installed
 from simcore.plugins.plugin import Plugin
-from simcore.plugins.strategy import installed
 from simcore.plugins.trained_file import TrainedNet
 
 _unpickling_lock = threading.Lock()

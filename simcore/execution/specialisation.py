@@ -11,12 +11,12 @@ from typing import Any
 
 from simcore.checksums import digest
 from simcore.engine.batch import Batch, play_batch
-from simcore.engine.decisions import Answer, consult
+from simcore.engine.decisions import Action, consult
 from simcore.engine.state import Game, Table
 from simcore.engine.view import View
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.jit import inline
-from simcore.jit.compiler import UNCACHED, compiled_or_none, is_cached, key_of, native_call
+from simcore.jit.compiler import UNCACHED, compiled_or_none, is_cached, key_of, make_caller
 from simcore.jit.fingerprint import fingerprint
 from simcore.jit.intrinsics import block_at
 from simcore.jit.jobs import Bindings
@@ -29,7 +29,7 @@ Below that, compiling costs more time than it saves. Both times scale with the s
 """
 
 PlayBatch = Callable[[Batch, int, int], int]
-Consult = Callable[[Game, int, View], Answer]
+Consult = Callable[[Game, int, View], Action]
 _PLAY_BATCH_ARGUMENTS = (Batch, int, int)
 
 
@@ -55,11 +55,11 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
     chain = None
     for number, seats in reversed(list(enumerate(seats_by_strategy.values()))):
         for seat in seats:
-            loaded.batch.lineup[seat].number = number
+            loaded.batch.lineup[seat].strategy_index = number
         chain = _consulter(number, lineup[seats[0]].plugin.hooks, loaded.seated[seats[0]].params, chain)
     # The compiler puts the chain wherever the engine calls `consult`, and these rules wherever it reads any.
     bindings: Bindings = {consult: chain, (Table, "rules"): rules}
-    return native_call(play_batch, _PLAY_BATCH_ARGUMENTS, "the engine for this matchup", key, bindings)
+    return make_caller(play_batch, _PLAY_BATCH_ARGUMENTS, "the engine for this matchup", key, bindings)
 
 
 def _seats_by_strategy(loaded: LoadedMatchup) -> dict[str, list[int]]:
@@ -90,21 +90,21 @@ def _consulter(number: int, hooks: Mapping[str, Hook], params: Any, next_in_chai
         same_class = type(params)()
 
         @inline
-        def ask(game: Game, question: int, view: View) -> Answer:
+        def ask(game: Game, question: int, view: View) -> Action:
             return decide(question, view, block_at(same_class, game.players[view.seat].params))
 
     else:
 
         @inline
-        def ask(game: Game, question: int, view: View) -> Answer:
+        def ask(game: Game, question: int, view: View) -> Action:
             return decide(question, view, params)
 
     if next_in_chain is None:
         return ask
 
     @inline
-    def ask_or_pass_on(game: Game, question: int, view: View) -> Answer:
-        is_in_turn = game.players[view.seat].number == number
+    def ask_or_pass_on(game: Game, question: int, view: View) -> Action:
+        is_in_turn = game.players[view.seat].strategy_index == number
         return ask(game, question, view) if is_in_turn else next_in_chain(game, question, view)
 
     return ask_or_pass_on

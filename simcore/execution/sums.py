@@ -97,7 +97,7 @@ class Sums:
         shared = [index for index, name in enumerate(COLUMNS) if name not in self.missing | other.missing]
         return bool((self.buckets[:, shared] == other.buckets[:, shared]).all())
 
-    def both(self, name: str) -> NDArray[np.float64]:
+    def all_sides(self, name: str) -> NDArray[np.float64]:
         """Return one of SIDE_FIELDS by bucket, added up over all sides."""
         return self[f"first_{name}"] + self[f"second_{name}"]
 

@@ -29,7 +29,7 @@ from simcore.notation.position.reading import Position, read_position
 from simcore.notation.position.recorded import read_record, recorded_position
 from simcore.parsing import normalise_name, yes_or_no
 from simcore.plugins.strategy import Strategy, Team
-from simcore.rules.options import written
+from simcore.rules.options import option_text
 from simcore.shell import shell_command
 from simcore.stats.intervals import Estimate
 from simcore.storage.result_files import StoredResult
@@ -192,7 +192,7 @@ def _position_words(source: Any, keys: Mapping[str, Any]) -> list[str]:
     for key, value in keys.items():
         option = f"--{key.replace('_', '-')}"
         if isinstance(value, Mapping):
-            words += [f"{option}={name}={written(setting)}" for name, setting in value.items()]
+            words += [f"{option}={name}={option_text(setting)}" for name, setting in value.items()]
         elif key == "drawn":
             words += [option] if yes_or_no(value) else []
         elif isinstance(value, list | tuple):

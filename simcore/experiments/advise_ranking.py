@@ -11,7 +11,7 @@ import pandas as pd
 from simcore.analysis import candidates
 from simcore.analysis.rollout_pool import COLUMNS, RolloutPool
 from simcore.analysis.rollouts import DRAW
-from simcore.analysis.successive_halving import COST, SuccessiveHalving
+from simcore.analysis.successive_halving import TOTAL_ROLLOUTS_FACTOR, SuccessiveHalving
 from simcore.analysis.win_chance import win_chance
 from simcore.engine.state import Move
 from simcore.engine.view import view_of
@@ -52,7 +52,7 @@ def ranked_plays(
     halving = SuccessiveHalving(table, model, moves, [strategys, *played, *tried])
     if rollouts is None:
         rollouts = _default_rollouts(table, [strategys, *moves[:_PILOT_PLAYS]])
-    ranked = halving.run(rollouts, lambda leaders: candidates.crossed(view, leaders))
+    ranked = halving.run(rollouts, lambda leaders: candidates.recombine(view, leaders))
 
     rows = []
     for candidate in ranked:
@@ -62,7 +62,7 @@ def ranked_plays(
             row[name], row[f"{name}_low"], row[f"{name}_high"] = measured.pop(name)
         row |= measured
         for mark, marked_moves in marked.items():
-            row[mark] = candidates.identity(candidate.move) in map(candidates.identity, marked_moves)
+            row[mark] = candidates.play_key(candidate.move) in map(candidates.play_key, marked_moves)
         row["keys"] = json.dumps(_keys(candidate.move, position))
         rows.append(row)
     return pd.DataFrame(rows), model.games
@@ -78,7 +78,7 @@ def _default_rollouts(table: RolloutPool, moves: list[Move]) -> int:
     """Return the rollouts that make about _DEFAULT_TURNS in all, judged from a short pilot of these moves."""
     pilot = table.play([(move, range(default_size("pilot rollouts", _PILOT_ROLLOUTS))) for move in moves])
     turns_a_rollout = max(rows[:, COLUMNS.index("turns")].mean() for rows in pilot) + 2
-    whole_hundreds = math.ceil(_DEFAULT_TURNS / COST / turns_a_rollout / 100) * 100
+    whole_hundreds = math.ceil(_DEFAULT_TURNS / TOTAL_ROLLOUTS_FACTOR / turns_a_rollout / 100) * 100
     return default_size("rollouts", min(max(whole_hundreds, _FEWEST_ROLLOUTS), _MOST_ROLLOUTS))
 
 

@@ -11,7 +11,8 @@ from simcore.experiments.framework.options import ExperimentOptions, rotations_f
 from simcore.experiments.framework.runner import on_threads
 from simcore.experiments.framework.running import InterruptedWithResult
 from simcore.experiments.framework.search_space import idle_parameters
-from simcore.plugins.strategy import Strategy, Team, load_team
+from simcore.plugins.loading import load_team
+from simcore.plugins.strategy import Strategy, Team
 from simcore.progress import current_listener
 from simcore.rules.loading import Rules
 from simcore.text import counted

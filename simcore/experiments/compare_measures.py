@@ -37,15 +37,15 @@ _AT_MOST_ONCE_A_DEAL = [field for habit, (field, _) in HABITS.items() if habit.e
 def play_ratios(sums: Sums) -> dict[str, tuple[Floats, Floats]]:
     """Return the numerator and the denominator, by bucket, of each measure of all sides' play together."""
     deals = sums["deals"]
-    all_points = np.sum([sums.both(field) for field in POINT_SOURCES.values()], axis=0)
+    all_points = np.sum([sums.all_sides(field) for field in POINT_SOURCES.values()], axis=0)
     return {
         "deals_per_game": (deals, sums["games"]),
         "turns_per_deal": (sums["turns"], deals),
-        "pile_takes_per_deal": (sums.both("pile_takes"), deals),
-        "go_out_rate": (sums.both("outs"), deals),
-        "concealed_rate": (sums.both("concealed_outs"), deals),
-        "canastas_per_deal": (sums.both("canastas"), deals),
-        "natural_canastas_per_deal": (sums.both("natural_canastas"), deals),
+        "pile_takes_per_deal": (sums.all_sides("pile_takes"), deals),
+        "go_out_rate": (sums.all_sides("outs"), deals),
+        "concealed_rate": (sums.all_sides("concealed_outs"), deals),
+        "canastas_per_deal": (sums.all_sides("canastas"), deals),
+        "natural_canastas_per_deal": (sums.all_sides("natural_canastas"), deals),
         "points_per_side_per_deal": (all_points / sides_of(sums), deals),
     }
 

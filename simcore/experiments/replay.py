@@ -11,7 +11,7 @@ from simcore.execution.recording import record_games
 from simcore.experiments.framework import catalogue
 from simcore.experiments.framework.running import read_options
 from simcore.parsing import number_within
-from simcore.plugins.strategy import load_team
+from simcore.plugins.loading import load_team
 from simcore.rules.loading import Rules
 from simcore.rules.options import MAX_PLAYERS
 from simcore.text import quote

@@ -30,7 +30,7 @@ from simcore.experiments.sweep_values import listed_values, read_ranges
 from simcore.plugins.strategy import Strategy, Team
 from simcore.progress import current_listener
 from simcore.rules.loading import Rules
-from simcore.rules.options import written
+from simcore.rules.options import option_text
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.storage.result_files import StoredResult
 
@@ -121,7 +121,7 @@ def plan(
         raise BadInput(f"A sweep takes one or two parameters, not {len(values)}. For more, use tune.")
     rules = options.rules
     opponents = list({team.label: team for team in against}.values()) or [Team.of(strategy)]
-    ranges = {strategy.parameter(name): read_ranges(given) for name, given in values.items()}
+    ranges = {strategy.parameter_name(name): read_ranges(given) for name, given in values.items()}
     setting_count = math.prod(sum(one.count for one in of_parameter) for of_parameter in ranges.values())
     stopping = table_stopping_rule(options, setting_count * len(opponents))
 
@@ -138,7 +138,7 @@ def plan(
     )
     notes = _notes_on_idle_parameters(players, list(axes), rules)
     plans.add_notes(setup, notes)
-    words = ["sweep", strategy.label, *(f"{name}={written(axis)}".lower() for name, axis in axes.items())]
+    words = ["sweep", strategy.label, *(f"{name}={option_text(axis)}".lower() for name, axis in axes.items())]
     words += plans.repeated_option("--against", (team.label for team in opponents))
     command = plans.table_command(words, matchups[0], stopping)
 

@@ -46,5 +46,7 @@ def read_ranges(given: str | Iterable[Any]) -> list[ValueRange]:
 
 def listed_values(strategy: Strategy, parameter: str, ranges: list[ValueRange]) -> list[Any]:
     """Return the parameter's values in rising order, each once, and as a word such as `never` where it has one."""
-    numbers = {strategy.read({parameter: value})[parameter] for one in ranges for value in one.values()}
+    numbers = {
+        strategy.parse_values({parameter: value})[parameter] for one in ranges for value in one.values()
+    }
     return [strategy.plugin.parameters[parameter].shown(number) for number in sorted(numbers)]

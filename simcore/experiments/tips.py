@@ -20,7 +20,8 @@ from simcore.experiments.framework.stopping import table_stopping_rule
 from simcore.experiments.tips_files import Tip, built_in_tips, read_tips
 from simcore.experiments.tips_trials import SHADOWED_GAMES, Trial, matchups_to_play, play_trials
 from simcore.parsing import choose, normalise_name
-from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
+from simcore.plugins.loading import load_strategy, load_team
+from simcore.plugins.strategy import Strategy, Team
 from simcore.progress import current_listener
 from simcore.rules.loading import Rules
 from simcore.storage.result_files import StoredResult

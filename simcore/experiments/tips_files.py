@@ -10,7 +10,7 @@ from simcore.errors import BadInput
 from simcore.experiments.framework.reading import read_scores
 from simcore.parsing import choose, yes_or_no
 from simcore.plugins.importing import import_entry_point
-from simcore.rules.options import Options, values_of
+from simcore.rules.options import Options, allowed_values
 from simcore.schemas import Schema, Settings, validated
 from simcore.toml_files import read_toml
 
@@ -27,7 +27,7 @@ def _not_empty(value: Any) -> Any:
 
 def _option_values(given: dict[str, Any]) -> dict[str, Any]:
     readers: dict[str, Any] = {
-        name: values_of(choose(name, Options.model_fields, "an option")).func for name in given
+        name: allowed_values(choose(name, Options.model_fields, "an option")).func for name in given
     }
     return {name: readers[name](value) for name, value in given.items()}
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from simcore.analysis.shadowing import accord, changed_deals
+from simcore.analysis.shadowing import agreement_rate, share_of_changed_deals
 from simcore.checksums import digest
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums
@@ -121,8 +121,10 @@ def _finding(
 def _shadow(trial: Trial, games: int) -> list[Any]:
     """Return the share of deals that the tip changes, the first game that it changes, and the own-accord rate."""
     left_to_itself = replace(trial.followed, first=Team.of(trial.player))
-    own_accord_rate = accord(left_to_itself, trial.followed, trial.ignored, min(games, _OWN_ACCORD_GAMES))
-    return [*changed_deals(trial.followed, trial.ignored, games), own_accord_rate]
+    own_accord_rate = agreement_rate(
+        left_to_itself, trial.followed, trial.ignored, min(games, _OWN_ACCORD_GAMES)
+    )
+    return [*share_of_changed_deals(trial.followed, trial.ignored, games), own_accord_rate]
 
 
 def _row(trial: Trial, found: _Finding) -> dict[str, Any]:

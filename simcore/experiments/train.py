@@ -18,7 +18,8 @@ from simcore.experiments.framework.runner import Runner, on_threads
 from simcore.experiments.framework.running import run_experiment
 from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT
 from simcore.parsing import normalise_name
-from simcore.plugins.strategy import Strategy, Team, load_strategy, load_team
+from simcore.plugins.loading import load_strategy, load_team
+from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import TrainedNet
 from simcore.progress import ProgressListener, progress_stage, reporting_to
 from simcore.rules.loading import Rules

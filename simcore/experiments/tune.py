@@ -112,7 +112,7 @@ def plan(
         raise BadInput(f"--against may be given at most {MAX_OPPONENTS} times.")
     rules = options.rules
     start = Team.of(strategy)
-    named = list(dict.fromkeys(strategy.parameter(word) for text in params for word in list_items(text)))
+    named = list(dict.fromkeys(strategy.parameter_name(word) for text in params for word in list_items(text)))
     names = named or [name for name in parameters if not parameters[name].is_late_addition]
     opponents = list({team.label: team for team in against}.values())
     # Wins against one opponent alone mislead, so the strategy as it starts is always a rival too.

@@ -140,7 +140,7 @@ def plan(
         ]
 
     # Under a single change the strategy keeps the first rule set's parameters, so that only the rule differs.
-    usual_players = [strategy.as_under(base if rules in singles else rules) for rules in all_rules]
+    usual_players = [strategy.fixed_for(base if rules in singles else rules) for rules in all_rules]
     usual_matchups = matchups_of(usual_players)
     adaptations = [
         ExperimentOptions(

@@ -72,13 +72,13 @@ def _statistic(name: str, played: RuleSetGames) -> _Statistic:
     ratios = play_ratios(own)
     if name == "deal_score_spread":
         excess = own["excess_squares"] + own["excess_squares_high"] * 2**HIGH_BITS_FROM
-        squares_per_side = (own.both("squared_points") + excess) / sides_of(own)
+        squares_per_side = (own.all_sides("squared_points") + excess) / sides_of(own)
         return _Statistic(_standard_deviation, (squares_per_side, *ratios["points_per_side_per_deal"]))
     # Every other measure is one total divided by another.
     ratios |= {
         "winning_margin": (own["lead"], games),
-        "cards_per_pile": (own.both("cards_taken"), own.both("pile_takes") + 1e-9),
-        "stock_out_rate": (deals - own.both("outs"), deals),
+        "cards_per_pile": (own.all_sides("cards_taken"), own.all_sides("pile_takes") + 1e-9),
+        "stock_out_rate": (deals - own.all_sides("outs"), deals),
         "blowout_rate": (own["big_win"], games),
         "comeback_rate": (own["win_from_behind"], games),
         "first_seat_edge": (own["starter_win"] / WHOLE_WIN - games / sides_of(own), games),

@@ -51,10 +51,10 @@ def row(length: int) -> Any:
     return RowOf(None, length)  # The type of the items is filled in from the annotation.
 
 
-def width(kind: Any) -> int:
+def word_count_of(kind: Any) -> int:
     """Return the number of 64-bit words that a field of this type takes."""
     if isinstance(kind, RowOf):
-        return width(kind.item) * kind.length
+        return word_count_of(kind.item) * kind.length
     if isinstance(kind, ArrayOf):
         return 1 + kind.ndim
     if issubclass(kind, Block):
@@ -73,13 +73,15 @@ def _read(kind: Any, words: Words, at: int) -> Any:
     if kind is float:
         return words.view(np.float64).item(at)
     if isinstance(kind, RowOf):
-        return Row(kind, words[at : at + width(kind)])
+        return Row(kind, words[at : at + word_count_of(kind)])
     if issubclass(kind, Block):
         return kind.over(words[at : at + kind.word_count])
     fields = []
     for field_kind in value_fields(kind).values():
         fields.append(_read(field_kind, words, at))
-        at += 1 if field_kind is int else width(field_kind)  # Most fields are ints, and `width` is slow.
+        at += (
+            1 if field_kind is int else word_count_of(field_kind)
+        )  # Most fields are ints, and `word_count_of` is slow.
     return kind(*fields)
 
 
@@ -100,7 +102,7 @@ def _write(kind: Any, words: Words, at: int, value: Any) -> None:
     else:
         for name, field_kind in value_fields(kind).items():
             _write(field_kind, words, at, getattr(value, name))
-            at += width(field_kind)
+            at += word_count_of(field_kind)
 
 
 class Row(Generic[T]):
@@ -113,7 +115,7 @@ class Row(Generic[T]):
     def __init__(self, kind: RowOf, words: Words) -> None:
         self._kind = kind
         self._words = words
-        self._item_width = width(kind.item)
+        self._item_width = word_count_of(kind.item)
 
     def _start(self, index: int) -> int:
         if not 0 <= index < self._kind.length:
@@ -189,7 +191,7 @@ class Block:
         cls.word_count = 0
         for name, kind in fields.items():
             cls.layout[name] = Field(name, kind, cls.word_count)
-            cls.word_count += width(kind)
+            cls.word_count += word_count_of(kind)
             setattr(cls, name, cls.layout[name])
 
     def __init__(self, **values: Any) -> None:

@@ -2,7 +2,7 @@
 
 Most callers need only `compiled(function)`. It takes three steps, which are public for callers that compile
 a plug-in or a specialised engine: `key_of` names the code, `address_of` finds or builds it and loads it, and
-`native_call` wraps it in a Python function.
+`make_caller` wraps it in a Python function.
 
 A `label` argument names the code in the message that tells the user what is being compiled.
 """
@@ -69,16 +69,16 @@ def compiled_or_none(make_entry: Callable[[], F | None]) -> F | None:
 def _entry_from_annotations(function: Callable[..., int]) -> Callable[..., int]:
     hints = typing.get_type_hints(function)
     arguments = tuple(kind for name, kind in hints.items() if name != "return")
-    return entry_for(function, arguments, "the engine")
+    return compiled_for(function, arguments, "the engine")
 
 
 @functools.cache
-def entry_for(function: Callable[..., Any], arguments: tuple[type, ...], label: str) -> Callable[..., int]:
+def compiled_for(function: Callable[..., Any], arguments: tuple[type, ...], label: str) -> Callable[..., int]:
     """Return the compiled form of a function for arguments of these types."""
-    return native_call(function, arguments, label, key_of(function, arguments), {})
+    return make_caller(function, arguments, label, key_of(function, arguments), {})
 
 
-def native_call(
+def make_caller(
     function: Callable[..., Any], arguments: tuple[type, ...], label: str, key: str, bindings: Bindings
 ) -> Callable[..., int]:
     """Return a Python function that runs the machine code of `function`, specialised by `bindings`.

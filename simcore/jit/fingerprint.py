@@ -42,14 +42,14 @@ def _own_module(function: FunctionType) -> str:
 
 
 def fingerprint(
-    *roots: Any, trusted: tuple[str, ...] = (), module_of: Callable[[FunctionType], str] = _own_module
+    *roots: Any, unfollowed: tuple[str, ...] = (), module_of: Callable[[FunctionType], str] = _own_module
 ) -> str:
     """Return a hex digest of these objects and of all that they reach.
 
-    The code of the packages named in `trusted` is not followed. A function there counts only by its name and
+    The code of the packages named in `unfollowed` is not followed. A function there counts only by its name and
     by the module name that `module_of` gives for it.
     """
-    hasher = _Hasher(trusted, module_of)
+    hasher = _Hasher(unfollowed, module_of)
     hasher.visit(roots)
     return hasher.digest.hexdigest()
 
@@ -101,8 +101,8 @@ class _Hasher:
 
     def stops_at(self, module_name: str | None) -> bool:
         """Return whether the contents of a module count by name alone."""
-        is_unfollowed = any(f"{module_name}.".startswith(f"{package}.") for package in self.unfollowed)
-        return is_unfollowed or is_library(module_name)
+        is_trusted = any(f"{module_name}.".startswith(f"{package}.") for package in self.unfollowed)
+        return is_trusted or is_library(module_name)
 
     def is_first_visit(self, key: Any) -> bool:
         """Record which object this is, by its number, and return whether it has not been met before."""

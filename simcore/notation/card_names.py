@@ -5,7 +5,7 @@ from simcore.cards.packed import Cards, Ranks
 from simcore.text import counted, listed
 
 
-def with_count(cards: Cards) -> str:
+def cards_with_count(cards: Cards) -> str:
     """Return the cards and their number, such as `5 KKK (4 cards)`."""
     if not cards:
         return "no cards"

@@ -5,7 +5,6 @@ cards, and refusing those that the packs do not hold or that could not lie on th
 types have room only for possible cards, so these checks come before anything is packed.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -33,14 +32,10 @@ from simcore.errors import BadInput, errors_about
 from simcore.jit import compiled
 from simcore.notation.card_spellings import BARE_THREE
 from simcore.notation.cards import read_cards
-from simcore.notation.case_schemas import UnderRules, WrittenMove, as_joined_text
+from simcore.notation.case_schemas import WrittenMove
 from simcore.notation.explanations import explain
 from simcore.notation.melds import Group, as_melds, read_groups, read_table_melds
-from simcore.parsing import choose, number_within, yes_or_no
-from simcore.rules.loading import Rules
 from simcore.rules.options import Options
-from simcore.schemas import validated
-from simcore.text import quote
 
 
 class UnplayableMove(Exception):
@@ -195,55 +190,3 @@ def _judge_wild_overflow(groups: Sequence[Group]) -> Fault:
             reason = Reason.TOO_MANY_WILDS if rank <= ACE else Reason.BLACK_THREES_WITH_WILDS
             return fault(reason, Ranks.of(rank))
     return LEGAL
-
-
-# Deprecated: all that follows serves only the callers that do not yet use the models of `case_schemas`.
-
-MOVE_KEYS = ("take", "meld", "discard", "special", "pass")
-
-
-class Keys:
-    """A JSON object whose keys are known. Use a model built on `case_schemas.Noted` instead."""
-
-    def __init__(self, given: Any, valid: Iterable[str], what: str) -> None:
-        if not isinstance(given, Mapping):
-            raise BadInput(
-                f"Expected {what} as an object in braces, not {quote(json.dumps(given, default=str))}."
-            )
-        valid = [*valid, "note"]
-        self.given: dict[str, Any] = {}
-        for key, value in given.items():
-            name = key if key in valid else choose(key, valid, f"a key of {what}")
-            if name in self.given:
-                raise BadInput(f"{name} is given twice. Keep one.")
-            self.given[name] = value
-
-    def __contains__(self, key: str) -> bool:
-        return self.given.get(key) is not None
-
-    def rules(self) -> Rules:
-        return validated(UnderRules, {key: self.given.get(key) for key in ("rules", "set")}).load_rules()
-
-    def flag(self, key: str) -> bool:
-        with errors_about(key):
-            return key in self and yes_or_no(self.given[key])
-
-    def number(self, key: str, low: int, high: int) -> int:
-        if key not in self:
-            raise BadInput(f"{key} is missing.")
-        return number_within(self.given[key], low, high, key)
-
-    def items(self, key: str) -> Sequence[Any]:
-        if not isinstance(self.given.get(key), list | tuple):
-            raise BadInput(f"{key} {'should be a list in brackets' if key in self else 'is missing'}.")
-        return list(self.given[key])
-
-    def cards(self, key: str) -> list[int]:
-        with errors_about(key):
-            return read_cards(as_joined_text(self.given[key])) if key in self else []
-
-
-def read_move(keys: Keys, options: Options, top: int) -> Move:
-    """Return the move among these keys. Use `build_move` instead."""
-    written = validated(WrittenMove, {key: keys.given.get(key) for key in MOVE_KEYS})
-    return build_move(written, options, top, keep_three=keys.flag("keep_three"))

@@ -13,9 +13,9 @@ from typing import Any
 from simcore.cards.kinds import COPIES_IN_A_PACK, plural
 from simcore.cards.packed import Cards
 from simcore.engine.drivers import apply_move
-from simcore.engine.game import next_first_seat, start_game
+from simcore.engine.game import next_first_seat, start_game, winner
 from simcore.engine.state import FAULT, IN_PLAY, Game, Move, Phase
-from simcore.engine.stepper import DEAL_AS_STACKED, PROCEED, apply, pending, winner
+from simcore.engine.stepper import DEAL_AS_STACKED, PROCEED, apply, pending
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.jit import compiled
@@ -26,7 +26,7 @@ from simcore.parsing import number_within
 from simcore.rules.options import MAX_TOTAL, Options
 from simcore.schemas import validated
 
-MAX_LINE = 16_000_000
+MAX_LINE_LENGTH = 16_000_000
 """The most characters that a line in a file of records may have."""
 
 
@@ -144,9 +144,8 @@ def _follow_turn(game: Game, turn: WrittenTurn, options: Options) -> Move:
         raise _IllegalRecord("The deal had already ended.")
     if turn.seat != table.seat:
         raise _IllegalRecord(f"It is the turn of seat {table.seat}, not {turn.seat}.")
-    keys = turn.move_keys
     try:
-        move = cases.read_move(cases.Keys(keys, keys, "a turn"), options, table.top)
+        move = cases.build_move(turn, options, table.top, keep_three=turn.keep_three)
     except cases.UnplayableMove as error:
         raise _IllegalRecord(explain(error.fault, options, 0)) from None
     game.move = move

@@ -3,11 +3,11 @@
 A *plug-in* is a Python module that makes some of a player's decisions, each in a function called a *hook*. It
 leaves the others to its *base*, which is another strategy. The built-in strategies are plug-ins too.
 
-    strategy        from text such as `club:freeze_at=12` to a loaded strategy; start reading here
+    loading         from text such as `club:freeze_at=12` to a loaded strategy; start reading here
     importing       runs a plug-in's file
     inspection      reads the hooks and declarations of the resulting module
     plugin          `Plugin`: that code, and its compiling
-    configured      `Strategy`: a plug-in with values for its parameters; and `Team`
+    strategy        `Strategy`: a plug-in with values for its parameters; and `Team`
     seating         a strategy with the memory that it needs in one seat
     parameters      what a plug-in may declare
     identity        how saved runs recognise a plug-in, with `revisions` for the built-in ones

@@ -65,7 +65,7 @@ def plugin_identity(
         users_hooks,
         declarations,
         sorted(sources.items()),
-        trusted=("simcore", "strategies"),
+        unfollowed=("simcore", "strategies"),
         module_of=_released_module,
     )
     return digest([code, dict(revisions)]) if revisions else code

@@ -13,7 +13,7 @@ from typing import Any
 
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
-from simcore.engine.decisions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Answer
+from simcore.engine.decisions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Action
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.errors import BadInput
@@ -52,7 +52,7 @@ class Plugin:
     """Its file, if it was loaded by path and not by an installed name."""
     tuned: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """For some presets, the parameter values that replace the defaults."""
-    claims: tuple[str, ...] = ()
+    presets: tuple[str, ...] = ()
     """The presets that it says it can play."""
     sources: Mapping[str, str] = field(default_factory=dict)
     """The text of its files and of its bases' files, except for those that come with canasta-sim."""
@@ -122,27 +122,27 @@ class Plugin:
 
 def decider(
     take: Hook, meld: Hook, discard: Hook, ask: Hook, permit: Hook, keep_three: Hook, show_special: Hook
-) -> Callable[[int, View, Any], Answer]:
+) -> Callable[[int, View, Any], Action]:
     """Return one function that answers any of the engine's questions by calling the right hooks."""
 
-    def decide(question: int, view: View, params: Any) -> Answer:
+    def decide(question: int, view: View, params: Any) -> Action:
         if question == PLAY:
             laid = meld(view, params)
             if not view.hand.holds(laid.cards):
                 # There is no sound view to show to `discard`. The engine will refuse this move.
-                return Answer(laid, NO_CARD)
+                return Action(laid, NO_CARD)
             after = view.after(laid)
             # With one card left there is no choice, and with none `lowest` is NO_CARD.
             card = discard(after, params) if after.hand.size > 1 else after.hand.kinds.lowest
-            return Answer(laid, card)
+            return Action(laid, card)
         if question == TAKE:
-            return Answer(take(view, params), 0)
+            return Action(take(view, params), 0)
         if question == ASK:
-            return Answer(NOTHING, ask(view, params))
+            return Action(NOTHING, ask(view, params))
         if question == PERMIT:
-            return Answer(NOTHING, permit(view, params))
+            return Action(NOTHING, permit(view, params))
         if question == KEEP_THREE:
-            return Answer(NOTHING, keep_three(view, params))
-        return Answer(NOTHING, show_special(view, params))
+            return Action(NOTHING, keep_three(view, params))
+        return Action(NOTHING, show_special(view, params))
 
     return decide

@@ -10,9 +10,9 @@ from simcore.cards.melds import Melds
 from simcore.engine.state import Player
 from simcore.engine.view import View
 from simcore.jit.intrinsics import Closure
-from simcore.plugins.configured import Strategy
 from simcore.plugins.parameters import Scratch
 from simcore.plugins.plugin import HOOKS, Hook, decider
+from simcore.plugins.strategy import Strategy
 from simcore.plugins.trained_file import Tables, aligned
 from simcore.rules.loading import Rules
 

@@ -1,217 +1,192 @@
-"""Find and load the strategies that a user names in text, such as `club:freeze_at=12` or `mine.py+greedy`.
+"""`Strategy`, a plug-in with values for its parameters, and `Team`, the strategies of one side.
 
-A strategy is a name, perhaps followed by a colon and settings. `+` joins partners into a team. The name is
-one of these:
+A parameter's value comes from the last of these that has one:
 
-    club            an installed plug-in: a built-in, or an entry point of another package
-    mine.py         a plug-in's file
-    tuned.toml      a strategy with its parameters set, as `tune --save` writes it
-    trained.npz     learned arrays for an installed plug-in, as `train --save` writes them
-
-A plug-in or a tuned file names a base, which is loaded in the same way. Throughout this module, `depth`
-counts how many bases deep the loading is.
+1. the default in its declaration;
+2. the plug-in's `TUNED` values for the preset that is nearest to the rules in play;
+3. the values that come with the strategy's name, from a tuned file or from `BASE = "club:freeze_at=9"`;
+4. the values that the user wrote after the name.
 """
 
-import contextlib
-import functools
-import importlib.metadata
-import inspect
-import linecache
-import os
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-import numpy as np
-
+from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
-from simcore.parsing import assignments, choose
-from simcore.plugins.configured import Strategy, Team
-from simcore.plugins.importing import import_entry_point, import_file
-from simcore.plugins.inspection import own_declarations, own_hooks, own_nets, own_presets
-from simcore.plugins.plugin import HOOKS, Hook, Plugin
-from simcore.plugins.revisions import revisions_used
-from simcore.plugins.trained_file import Tables, read_net
-from simcore.plugins.tuned_file import read_tuned_file
-from simcore.plugins.unassigned import warn_of_unassigned_reads
-from simcore.rules.loading import presets
+from simcore.parsing import choose, normalise_name
+from simcore.plugins.plugin import Plugin
+from simcore.plugins.trained_file import TrainedNet, shipped_net
+from simcore.rules.loading import Rules, nearest_preset
+from simcore.rules.options import Options
 from simcore.text import printable, quote
 
-__all__ = ["Strategy", "Team", "installed", "load_strategy", "load_team"]
 
-ENTRY_POINT_GROUP = "canasta_sim.strategies"
-DEFAULT_BASE = "greedy"
-_MAX_DEPTH = 20
+@dataclass(frozen=True)
+class Strategy:
+    """A plug-in with some of its parameters set."""
 
-# A path runs to its suffix, and so may hold `:` and `+`.
-_PATH = re.compile(r".*?\.(py|toml|npz)(?=$|[:+])", re.IGNORECASE)
-# Any other name runs to the first `:` or `+`, apart from the colon of a Windows drive such as `C:\`.
-_PLAIN_NAME = re.compile(r"([A-Za-z]:(?=[\\/]))?[^:+]*")
-# Settings run to the first `+` that is not part of a number, as it is in `x=+5` and `x=1e+3`.
-_SETTINGS = re.compile(r":?(?P<settings>(?:[^+]|(?<==)\+|(?<=\de)\+)*)(?P<rest>.*)", re.DOTALL)
+    name: str
+    """The installed name or the path by which the user chose it."""
+    plugin: Plugin
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The values written after the name."""
+    base_values: Mapping[str, Any] = field(default_factory=dict)
+    """The values that come with the name, from a tuned file or a base."""
+    net: TrainedNet | None = None
+    """The learned arrays that come with the name, from a trained file."""
 
+    @property
+    def label(self) -> str:
+        """The text that loads this strategy again, such as `club:freeze_at=12`."""
+        parameters = self.plugin.parameters
+        settings = [
+            f"{name}={str(parameters[name].shown(value)).lower()}" for name, value in self.given.items()
+        ]
+        return f"{self.name}:{','.join(settings)}" if settings else self.name
 
-@functools.cache
-def installed() -> dict[str, importlib.metadata.EntryPoint]:
-    """Return the entry point of each installed strategy, by name. A built-in wins any clash of names."""
-    entries = importlib.metadata.entry_points(group=ENTRY_POINT_GROUP)
-    built_ins_first = sorted(entries, key=lambda entry: not entry.module.startswith("strategies."))
-    by_name: dict[str, importlib.metadata.EntryPoint] = {}
-    for entry in built_ins_first:
-        by_name.setdefault(entry.name, entry)
-    return by_name
+    @property
+    def source(self) -> Path | str:
+        """The file or the installed name that brings its code and arrays."""
+        if self.plugin.file:
+            return self.plugin.file
+        if self.net and self.net.file:
+            return self.net.file
+        return self.plugin.name
 
+    # Setting parameters.
 
-def load_team(text: "str | os.PathLike[str]") -> Team:
-    """Return the team that the text names: one strategy, or several joined by `+`."""
-    members = []
-    rest = str(text).strip()
-    while True:
-        name, settings, rest = _split_first(rest, Path())
-        members.append(_load(name, Path(), depth=0).with_values(settings))
-        if not rest:
-            return Team(tuple(members))
-        rest = rest.removeprefix("+").strip()
+    def with_values(self, values: Mapping[str, Any]) -> "Strategy":
+        """Return a copy with these values, as if the user had written them after the name."""
+        return replace(self, given={**self.given, **self.parse_values(values)})
 
+    def with_defaults(self, values: Mapping[str, Any]) -> "Strategy":
+        """Return a copy that has these values under any rules, without adding them to its label."""
+        parsed = self.parse_values(values)
+        given = {name: parsed.get(name, old) for name, old in self.given.items()}
+        return replace(self, base_values=parsed, given=given)
 
-def load_strategy(text: "str | os.PathLike[str]", folder: Path = Path(), depth: int = 0) -> Strategy:
-    """Return the one strategy that the text names. A relative path starts from `folder`."""
-    name, settings, rest = _split_first(str(text).strip(), folder)
-    if rest:
-        raise BadInput(f"{quote(text)} names partners; give one strategy here.")
-    return _load(name, folder, depth).with_values(settings)
+    def fixed_for(self, rules: Rules) -> "Strategy":
+        """Return a copy that keeps, under any rules, the values and the net that it has under these."""
+        return replace(self.with_defaults(self.values(rules)), net=self.net_for(rules))
 
+    def parameter_name(self, name: str) -> str:
+        """Return the declared name of the parameter that a user's `name` spells, or raise `BadInput`."""
+        if normalise_name(name) in Options.model_fields.keys() - self.plugin.parameters.keys():
+            raise BadInput(
+                f"{quote(name)} is a rule, not a parameter of {printable(self.name)}. "
+                "Change it with --set, or compare rules with `variants`."
+            )
+        if not self.plugin.parameters:
+            raise BadInput(f"{printable(self.name)} has no parameters, so {quote(name)} cannot be set.")
+        return choose(name, self.plugin.parameters, f"a parameter of {printable(self.name)}")
 
-def _split_first(text: str, folder: Path) -> tuple[str, dict[str, str], str]:
-    """Return the first strategy's name, its settings, and the rest of the text from the `+` that follows."""
-    path = _PATH.match(text)
-    name = path if path and os.path.isfile(folder / path[0]) else _PLAIN_NAME.match(text)
-    assert name  # `_PLAIN_NAME` matches any text, and so does `_SETTINGS`.
-    after_name = _SETTINGS.match(text[name.end() :])
-    assert after_name
-    pairs = [pair for pair in after_name["settings"].split(",") if pair.strip()]
-    return name[0].strip(), assignments(pairs, "freeze_at=10"), after_name["rest"]
+    def parse_values(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a user's names and values as declared names and checked values, or raise `BadInput`."""
+        parsed = {}
+        for typed_name, value in values.items():
+            name = self.parameter_name(typed_name)
+            try:
+                parsed[name] = self.plugin.parameters[name].read(value)
+            except BadInput as error:
+                raise BadInput(f"{printable(self.name)}: {name} {error}") from None
+        return parsed
 
+    # What it plays with under given rules.
 
-def _load(name: str, folder: Path, depth: int) -> Strategy:
-    """Return the strategy of this name, which has no settings after it."""
-    if depth > _MAX_DEPTH:
-        raise BadInput(f"{quote(name)} is its own base. Name another strategy as the base.")
-    path = (folder / name).expanduser()
-    suffix = path.suffix.lower()
-    if suffix == ".toml":
-        return _from_tuned_file(name, path, depth)
-    if suffix == ".npz":
-        return _from_trained_file(name, path)
-    if suffix == ".py":
-        module, sources = import_file(path)
-        return _from_module(name, module, sources, path.parent, depth)
-    example = f", like {quote(name + '.py')}" if os.path.isfile(f"{path}.py") else ""
-    hint = f"A strategy of your own is a path that ends in .py{example}."
-    return _from_entry_point(choose(name, installed(), "a strategy", hint))
+    def values(self, rules: Rules) -> dict[str, Any]:
+        """Return every parameter's value under these rules."""
+        tuned = self.plugin.tuned
+        defaults = {name: parameter.default for name, parameter in self.plugin.parameters.items()}
+        for_these_rules = tuned[nearest_preset(rules.options, tuple(tuned))] if tuned else {}
+        return {**defaults, **for_these_rules, **self.base_values, **self.given}
 
+    def shown_values(self, rules: Rules) -> dict[str, Any]:
+        """Return `values` as a user would write them, with words such as "never" for special values."""
+        return {name: self.plugin.parameters[name].shown(value) for name, value in self.values(rules).items()}
 
-@contextlib.contextmanager
-def _naming_in_errors(name: str, depth: int) -> Iterator[None]:
-    """Put the name that the user gave in front of an error's message. The names of its bases are left out."""
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{printable(name)}: {error}" if depth == 0 else str(error)) from None
+    def net_for(self, rules: Rules) -> TrainedNet | None:
+        """Return its own net, else the plug-in's net for the preset nearest to these rules, else None."""
+        nets = self.plugin.nets
+        if self.net or not nets:
+            return self.net
+        return shipped_net(nets[nearest_preset(rules.options, tuple(nets))])
 
-
-@functools.cache
-def _from_entry_point(name: str) -> Strategy:
-    """Return the installed strategy of exactly this name."""
-    module = import_entry_point(installed()[name])
-    file = module.__file__ or ""
-    sources = {}
-    if not module.__name__.startswith("strategies."):
-        source = "".join(linecache.getlines(file))
-        warn_of_unassigned_reads(compile(source, file or name, "exec", dont_inherit=True))
-        sources[f"{module.__name__}.py"] = source
-    return _from_module(name, module, sources, Path(file).parent, depth=0)
-
-
-def _from_module(
-    name: str, module: ModuleType, sources: dict[str, str], folder: Path, depth: int
-) -> Strategy:
-    """Return the strategy that a plug-in's module defines, taking from its base all that it leaves out."""
-    with _naming_in_errors(name, depth):
-        hooks = own_hooks(module)
-        declared = own_declarations(module)
-        claims = own_presets(module)
-        base = _load_base(module, hooks, folder, depth)
-
-        def inherited(values: Mapping[str, Any]) -> dict[str, Any]:
-            """Return a base's values, without those of the parameters that this module declares anew."""
-            return {key: value for key, value in values.items() if key not in declared}
-
-        # What a base says of its parameters holds only as long as it makes every decision itself.
-        without_effect = vars(module).get("WITHOUT_EFFECT", None if hooks else base.plugin.without_effect)
-        if without_effect is not None and not callable(without_effect):
-            raise BadInput("WITHOUT_EFFECT must be a function of the rules and the parameters' values.")
-        plugin = Plugin(
-            name=name,
-            about=inspect.getdoc(module) or "",
-            hooks={**base.plugin.hooks, **hooks},
-            declared={**base.plugin.declared, **declared},
-            file=Path(module.__file__ or "") if name.lower().endswith(".py") else None,
-            claims=claims or base.plugin.claims or tuple(presets()),
-            sources={**sources, **{f"base/{file}": text for file, text in base.plugin.sources.items()}},
-            nets=own_nets(module) or base.plugin.nets,
-            learner=vars(module).get("LEARNER", base.plugin.learner),
-            revisions={**base.plugin.revisions, **revisions_used(module.__name__, sources.values())},
-            without_effect=without_effect,
+    def net_note(self, rules: Rules) -> str:
+        """Return a sentence for the user if its net was trained for other rules than these, and else ""."""
+        net = self.net_for(rules)
+        if net is None or net.options == rules.options:
+            return ""
+        return (
+            f"Under {rules.label}, {self.name} plays with the nearest net that it has, "
+            f"which was trained for {net.about['rules_name']}; `train` can teach it these rules."
         )
-        tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
-        for typed_preset, values in vars(module).get("TUNED", {}).items():
-            preset = choose(typed_preset, presets(), "a preset")
-            tuned[preset] = {**tuned.get(preset, {}), **Strategy(name, plugin).read(values)}
-    base_values = inherited({**base.preset_values, **base.given})
-    return Strategy(name, replace(plugin, tuned=tuned), preset_values=base_values, net=base.net)
+
+    # Telling strategies apart.
+
+    def identity(self, rules: Rules) -> list[Any]:
+        """Return plain data that is the same for two strategies only if they play alike under these rules."""
+        identity = [self.plugin.identity, self.identifying_values(rules)]
+        if net := self.net_for(rules):
+            identity.append(net.digest)
+        return identity
+
+    def identifying_values(self, rules: Rules) -> dict[str, Any]:
+        """Return the parameters' values, leaving out any that is `added_later` and is at its default."""
+        parameters = self.plugin.parameters
+        return {
+            name: value
+            for name, value in self.values(rules).items()
+            if not parameters[name].is_late_addition or value != parameters[name].default
+        }
+
+    def without_effect(self, rules: Rules) -> dict[str, str]:
+        """Return the parameters that are known to change no move under these rules, each with the reason."""
+        if self.plugin.without_effect is None:
+            return {}
+        return dict(self.plugin.without_effect(table_rules(rules.options), self.values(rules)))
+
+    def why_same_play(self, other: "Strategy", rules: Rules) -> str:
+        """Return the reason why the two must play alike under these rules, or "" if they might differ."""
+        if self.plugin.identity != other.plugin.identity:
+            return ""
+        net_digests = {net.digest if net else None for net in (self.net_for(rules), other.net_for(rules))}
+        if len(net_digests) > 1:
+            return ""
+        ours, theirs = self.values(rules), other.values(rules)
+        differing = [name for name in ours if ours[name] != theirs[name]]
+        if not differing:
+            return "they are the same strategy with the same settings"
+        reasons = self.without_effect(rules)
+        without_effect_in_both = reasons.keys() & other.without_effect(rules).keys()
+        if not without_effect_in_both.issuperset(differing):
+            return ""
+        return "; ".join(f"{name} has no effect, because {reasons[name]}" for name in differing)
 
 
-def _load_base(module: ModuleType, hooks: Mapping[str, Hook], folder: Path, depth: int) -> Strategy:
-    """Return the base of a module that defines these hooks. If it has none, return an empty strategy."""
-    has_every_hook = hooks.keys() == HOOKS.keys()
-    base_name = vars(module).get("BASE", None if has_every_hook else DEFAULT_BASE)
-    if not isinstance(base_name, str | None):
-        raise BadInput('BASE must be the name of a strategy in quotes, like: BASE = "greedy"')
-    if base_name:
-        base = load_strategy(base_name, folder, depth + 1)
-    else:
-        base = Strategy("", Plugin(name="", about="", hooks={}, declared={}))
-    if missing := HOOKS.keys() - hooks.keys() - base.plugin.hooks.keys():
-        raise BadInput(f'Nothing decides {min(missing)}. Define it, or name a base: BASE = "greedy"')
-    return base
+@dataclass(frozen=True)
+class Team:
+    """The strategies of one side's seats, in order of play. If there are more seats, the members repeat."""
 
+    members: tuple[Strategy, ...]
 
-def _from_trained_file(name: str, path: Path) -> Strategy:
-    """Return the strategy that a trained file names, playing with the file's arrays.
+    @staticmethod
+    def of(strategy: Strategy) -> "Team":
+        """Return the team in which one strategy fills every seat."""
+        return Team((strategy,))
 
-    The file can name only an installed strategy, so opening it runs no code that came with it.
-    """
-    net = read_net(path)
-    what = f"a strategy that is installed, as {quote(name)} needs"
-    base = _from_entry_point(choose(net.about["strategy"], installed(), what))
-    fits = _shapes_and_types(net.tables) == _shapes_and_types(base.plugin.arrays)
-    if not fits or not all(np.isfinite(table).all() for table in net.tables.values()):
-        raise BadInput(f"{quote(path, 200)} does not hold the arrays that {base.name} needs. Train it again.")
-    return replace(base, name=name, net=net)
+    @property
+    def label(self) -> str:
+        """The text that loads this team again, such as `club+greedy`."""
+        return "+".join(member.label for member in self.members)
 
-
-def _shapes_and_types(tables: Tables) -> dict[str, Any]:
-    return {name: (table.shape, table.dtype) for name, table in tables.items()}
-
-
-def _from_tuned_file(name: str, path: Path, depth: int) -> Strategy:
-    """Return the strategy that a tuned file names, with the file's values."""
-    base_name, tuned_values = read_tuned_file(path)
-    with _naming_in_errors(name, depth):
-        base = load_strategy(base_name, path.parent, depth + 1)
-        values = {**base.preset_values, **base.given, **base.read(tuned_values)}
-    return Strategy(name, base.plugin, preset_values=values, net=base.net)
+    def seats(self, rules: Rules) -> tuple[Strategy, ...]:
+        """Return the strategy for each seat of a side under these rules."""
+        size = rules.options.players // rules.options.sides
+        if len(self.members) > size:
+            raise BadInput(
+                f"{printable(self.label)} names {len(self.members)} partners, but a side of "
+                f"{printable(rules.label)} has {size} {'seat' if size == 1 else 'seats'}. Name fewer."
+            )
+        return tuple(self.members[seat % len(self.members)] for seat in range(size))

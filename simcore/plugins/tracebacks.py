@@ -11,7 +11,7 @@ _SIMCORE_FOLDER = Path(__file__).resolve().parents[1]
 
 def is_in_simcore(file: str) -> bool:
     """Return whether a source file is part of `simcore`, and so is not where a plug-in's mistake lies."""
-    return file.startswith(str(_SIMCORE_FOLDER))
+    return Path(file).is_relative_to(_SIMCORE_FOLDER)
 
 
 def at_line(file: str, line: int) -> str:

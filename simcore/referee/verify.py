@@ -18,7 +18,7 @@ from simcore.errors import BadInput
 from simcore.files import opened_text, warn_if_not_utf8
 from simcore.notation import cases
 from simcore.notation.case_schemas import RecordExpect, ScoreCase, ScoreExpect, TurnCase, TurnExpect
-from simcore.notation.records import MAX_LINE, judge_record
+from simcore.notation.records import MAX_LINE_LENGTH, judge_record
 from simcore.parsing import normalise_name
 from simcore.referee.check import answer_turn
 from simcore.referee.score import score
@@ -61,10 +61,10 @@ def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 def _shortened_lines(file: TextIO) -> Iterator[str]:
     """Yield the file's lines. Of a line over the limit, only enough is kept to show that it is over."""
-    while line := file.readline(MAX_LINE + 1):
+    while line := file.readline(MAX_LINE_LENGTH + 1):
         skipped = line
-        while len(skipped) > MAX_LINE and not skipped.endswith("\n"):
-            skipped = file.readline(MAX_LINE + 1)
+        while len(skipped) > MAX_LINE_LENGTH and not skipped.endswith("\n"):
+            skipped = file.readline(MAX_LINE_LENGTH + 1)
         yield line
 
 
@@ -94,8 +94,8 @@ def _layout_error(path: "str | os.PathLike[str]", number: int) -> BadInput:
 
 def _answer_line(line: str) -> dict[str, Any]:
     """Return the answer for one line, which has an `error` if the line cannot be judged."""
-    if len(line.rstrip("\n")) > MAX_LINE:
-        return {"ok": False, "error": f"The line is over the limit of {MAX_LINE:,} characters."}
+    if len(line.rstrip("\n")) > MAX_LINE_LENGTH:
+        return {"ok": False, "error": f"The line is over the limit of {MAX_LINE_LENGTH:,} characters."}
     try:
         parsed = json.loads(line, object_pairs_hook=_object_without_repeats)
         with warnings.catch_warnings(action="ignore", category=RulesWarning):

@@ -18,7 +18,7 @@ from pydantic import ValidationError
 from simcore.errors import BadInput, errors_about
 from simcore.parsing import choose, normalise_name
 from simcore.rules.dependencies import without_effect
-from simcore.rules.options import Options, written
+from simcore.rules.options import Options, option_text
 from simcore.text import quote
 from simcore.toml_files import normalise_keys, read_toml
 
@@ -121,7 +121,7 @@ def load_rules(
     for message in _warnings_about(options, differences(base.options, options)):
         warnings.warn(message, RulesWarning, stacklevel=2)
     kept_settings = [setting for setting in base.settings if setting.partition("=")[0] not in changes]
-    new_settings = [f"{name}={written(getattr(options, name))}" for name in changes]
+    new_settings = [f"{name}={option_text(getattr(options, name))}" for name in changes]
     return Rules(base.name, base.preset, options, (*kept_settings, *new_settings))
 
 

@@ -12,7 +12,6 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from simcore.errors import BadInput
-from simcore.rules.option_values import MAX_LIST as MAX_LIST
 from simcore.rules.option_values import AllowedValues, any_of, number, numbers, one_of, true_or_false
 from simcore.text import listed
 
@@ -347,12 +346,12 @@ class Options(BaseModel):
         return self
 
 
-def values_of(name: str) -> AllowedValues:
+def allowed_values(name: str) -> AllowedValues:
     """Return the allowed values of the option with this name."""
     return next(item for item in Options.model_fields[name].metadata if isinstance(item, AllowedValues))
 
 
-def written(value: Any) -> str:
+def option_text(value: Any) -> str:
     """Return an option's value as text, in the form that `--set` takes."""
     if isinstance(value, tuple | list):
         return ",".join(map(str, value))

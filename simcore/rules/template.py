@@ -11,7 +11,7 @@ from pathlib import Path
 from simcore.errors import BadInput
 from simcore.files import write_new
 from simcore.rules.loading import Rules
-from simcore.rules.options import Options, values_of
+from simcore.rules.options import Options, allowed_values
 from simcore.text import quote
 
 _HEADER = """\
@@ -32,7 +32,7 @@ def write_rule_file(path: Path, rules: Rules) -> None:
     for section, fields in itertools.groupby(Options.model_fields.items(), key=lambda item: item[1].title):
         lines += [f"####### {section} #######", ""]
         for name, field in fields:
-            explanation = f"{field.description} ({values_of(name).allowed})"
+            explanation = f"{field.description} ({allowed_values(name).allowed})"
             lines += textwrap.wrap(explanation, 100, initial_indent="## ", subsequent_indent="## ")
             setting = f"{name} = {json.dumps(values[name])}"
             lines += [setting if name in changed else f"# {setting}", ""]

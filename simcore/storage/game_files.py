@@ -18,7 +18,7 @@ from simcore.errors import BadInput
 from simcore.execution.chunks import Chunk
 from simcore.execution.sums import COLUMNS, WHOLE_WIN
 from simcore.files import make_folder, replace_file
-from simcore.text import as_cell, quote
+from simcore.text import quote, safe_csv_cell
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,7 +84,7 @@ def write(run: Path, name: str, parts: Sequence[Rows]) -> dict[str, str]:
         data = frame.to_parquet(index=False, compression="zstd")
     else:
         for column in ("first", "second", "rules"):
-            frame[column] = frame[column].map({text: as_cell(text) for text in frame[column].unique()})
+            frame[column] = frame[column].map({text: safe_csv_cell(text) for text in frame[column].unique()})
         name += ".csv.gz"
         data = gzip.compress(frame.to_csv(index=False).encode("utf-8-sig"), compresslevel=1)
     replace_file(make_folder(run / FOLDER) / name, data)

@@ -13,7 +13,7 @@ import pandas as pd
 from simcore.checksums import digest
 from simcore.files import replace_file
 from simcore.stats.intervals import Estimate
-from simcore.text import as_cell
+from simcore.text import safe_csv_cell
 
 RESULT = "result.json"
 Result = TypeVar("Result")
@@ -33,7 +33,7 @@ def write_result(folder: Path, result: Storable) -> dict[str, str]:
     for name, frame in result.tables().items():
         flat = frame.reset_index() if frame.index.name else frame
         # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
-        table = flat.map(as_cell).to_csv(index=False).encode("utf-8-sig", errors="replace")
+        table = flat.map(safe_csv_cell).to_csv(index=False).encode("utf-8-sig", errors="replace")
         replace_file(folder / f"{name}.csv", table)
         records = [
             {key: _finite(cell) for key, cell in row.items()} for row in flat.to_dict(orient="records")

@@ -81,14 +81,14 @@ class ResultStore:
     def add(self, chunk: Chunk, result: ChunkResult, seconds: float) -> None:
         """Add the games of a chunk, and save if that is due. Chunks of the same range are joined into one segment."""
         key = chunk.matchup.key
-        place = (key, chunk.since)
+        place = (key, chunk.request_start)
         has_rows_already = any(
             one.has_rows and chunk.rotations.start in one.rotations for one in self._segments(key)
         )
         rows = (game_files.Rows(chunk, result.rows),) if self.keeps_games and not has_rows_already else ()
         entry = Entry(Segment(key, chunk.rotations, chunk.detailed, bool(rows), seconds, result.sums), rows)
 
-        continues_last = place == self._growing and chunk.since != chunk.rotations.start
+        continues_last = place == self._growing and chunk.request_start != chunk.rotations.start
         if continues_last and place in self._shard.entries:
             entry = _joined(self._shard.entries[place], entry)
         else:

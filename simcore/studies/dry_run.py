@@ -88,9 +88,9 @@ class _Estimator:
     def _seconds(self, matchup: Matchup, games: int) -> float:
         if not games:
             return 0.0
-        if matchup.kind not in self._seconds_per_game:
-            self._seconds_per_game[matchup.kind] = _time_one_game(matchup)
-        return games * self._seconds_per_game[matchup.kind] / self._threads
+        if matchup.speed_class not in self._seconds_per_game:
+            self._seconds_per_game[matchup.speed_class] = _time_one_game(matchup)
+        return games * self._seconds_per_game[matchup.speed_class] / self._threads
 
     def _is_finished(self, entry: Entry, plan: Plan[Any]) -> bool:
         saved = read_manifest(self._store.folder / entry.slug) if self._store.folder else None

@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from simcore.engine.table_rules import TableRules
 from simcore.jit import Block
 from simcore.jit.blocks import ArrayOf
-from simcore.jit.compiler import compiled_or_none, entry_for
+from simcore.jit.compiler import compiled_for, compiled_or_none
 from simcore.plugins.trained_file import Tables
 
 Data = TypeVar("Data")
@@ -82,7 +82,7 @@ def run_compiled(function: Callable[[Data], None], data: Data) -> None:
     values = {field.name: getattr(data, field.name) for field in fields}
     block_class = _block_class(tuple((name, _field_type(value)) for name, value in values.items()))
     argument_types: Any = (block_class,)
-    machine_code = compiled_or_none(lambda: entry_for(function, argument_types, "the training"))
+    machine_code = compiled_or_none(lambda: compiled_for(function, argument_types, "the training"))
     if machine_code:
         machine_code(block_class(**values))
     else:

@@ -10,11 +10,11 @@ from scipy.stats import binomtest, hypergeom
 import simcore
 from simcore.analysis.candidates import MAX_CANDIDATES
 from simcore.analysis.rollout_pool import RolloutPool
-from simcore.analysis.win_chance import played_games, win_chance
+from simcore.analysis.win_chance import play_deals, win_chance
 from simcore.api import JOKER, KING, NO_CARDS, RED_THREE, Cards
 from simcore.notation.position.reading import read_position
 from simcore.notation.position.recorded import recorded_position
-from simcore.plugins.strategy import load_strategy
+from simcore.plugins.loading import load_strategy
 from simcore.referee.check import answer_turn
 from tests.support import PRESETS, matchup, timeless
 
@@ -160,9 +160,9 @@ def test_the_chance_of_winning_is_calibrated_on_other_games():
     with ThreadPoolExecutor(2) as pool:
         model, fresh = (
             win_chance(matchup("club", "club"), pool),
-            played_games(matchup("club", "club", seed=1), 60_000, pool),
+            play_deals(matchup("club", "club", seed=1), 60_000, pool),
         )
-    chance, won = model.of(fresh.before, 0)[:, 0], fresh.wins[:, 0]
+    chance, won = model.chance_of_winning(fresh.before, 0)[:, 0], fresh.wins[:, 0]
     for band in range(5):
         within = np.minimum(chance // 0.2, 4) == band
         assert abs(chance[within].mean() - won[within].mean()) < 0.03

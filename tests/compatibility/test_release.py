@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import simcore
-from simcore.plugins.strategy import load_strategy
+from simcore.plugins.loading import load_strategy
 from tests.compatibility.release import QUESTIONS, RUNS, answer, public_surface
 from tests.support import timeless
 

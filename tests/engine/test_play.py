@@ -13,8 +13,8 @@ from simcore.engine.random_streams import random_word
 from simcore.engine.state import FAULT, IN_PLAY, WENT_OUT, Game
 from simcore.execution.recording import record_games
 from simcore.jit import Block, Row, compiled, row, uncompiled
+from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
-from simcore.plugins.strategy import load_strategy
 from tests.support import DATA, cards, matchup, melds, position, rules_of
 
 YARDSTICK = {

@@ -4,7 +4,7 @@ import pytest
 
 from simcore.api import NO_CARD, NOTHING
 from simcore.engine.batch import Batch, play_batch, start_numbered_game
-from simcore.engine.decisions import Answer
+from simcore.engine.decisions import Action
 from simcore.engine.drivers import advance, apply_move, is_finished, strategy_action
 from simcore.engine.faults import Reason
 from simcore.engine.state import SPECIAL_HAND, STOCK_OUT, WENT_OUT, Move, Phase
@@ -73,8 +73,8 @@ def asking_after_a_take():
     game.hands[2] = cards("Jo 4")
     for phase, action in [
         (Phase.TURN, PROCEED),
-        (Phase.TAKE, Answer(melds("QQQ"), 0)),
-        (Phase.PLAY, Answer(melds("999"), card("5"))),
+        (Phase.TAKE, Action(melds("QQQ"), 0)),
+        (Phase.PLAY, Action(melds("999"), card("5"))),
         (Phase.ASK, YES),
     ]:
         assert pending(game) == Pending(phase, 0)
@@ -102,10 +102,10 @@ def test_copies_of_a_paused_game_resume_each_in_its_own_way():
     assert pending(refused) == Pending(Phase.PLAY, 0)
     assert pending_view(refused).refused and pending_view(refused).hand == cards("999 5")
     disobeyed = refused.copy()
-    apply(refused, Answer(NOTHING, card("5")))
+    apply(refused, Action(NOTHING, card("5")))
     assert pending(refused) == Pending(Phase.TURN, 1) and refused.hands[0] == cards("999")
 
-    apply(disobeyed, Answer(melds("999"), card("5")))
+    apply(disobeyed, Action(melds("999"), card("5")))
     assert pending(disobeyed) == Pending(Phase.FAULT, 0) and disobeyed.fault.reason == Reason.PARTNER_SAID_NO
     assert pending(paused) == Pending(Phase.PERMIT, 2)
 

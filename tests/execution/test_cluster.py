@@ -14,7 +14,7 @@ import pytest
 
 import simcore
 from simcore.execution import cluster
-from simcore.plugins.strategy import load_strategy
+from simcore.plugins.loading import load_strategy
 from simcore.storage import result_store
 from tests.support import timeless
 

@@ -11,7 +11,8 @@ from benchmarks import false_claims
 from reports.content.results import document_of
 from simcore.experiments.framework.runner import on_threads
 from simcore.experiments.framework.search_space import idle_parameters
-from simcore.plugins.strategy import Team, load_strategy
+from simcore.plugins.loading import load_strategy
+from simcore.plugins.strategy import Team
 from simcore.stats.intervals import share
 from simcore.stats.verdicts import games_to_decide, verdict
 from tests.support import rules_of

@@ -6,7 +6,7 @@ import pytest
 import simcore
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.search_space import Axis
-from simcore.plugins.strategy import load_strategy
+from simcore.plugins.loading import load_strategy
 from tests.support import DATA, ROOT, rules_of
 
 BAD_START = "meld-early:freeze_at=1"

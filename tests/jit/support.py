@@ -8,7 +8,7 @@ from hypothesis import strategies
 
 from simcore.jit import compiled
 from simcore.jit.blocks import width
-from simcore.jit.compiler import key_of, native_call
+from simcore.jit.compiler import key_of, make_caller
 from simcore.jit.fingerprint import fingerprint
 from tests.support import ROOT
 
@@ -37,7 +37,7 @@ def compiled_with_constant(function, constant):
     """
     arguments = tuple(kind for name, kind in function.__annotations__.items() if name != "return")
     key = key_of(fingerprint, (), fingerprint(function, arguments, type(constant), constant.words))
-    return native_call(function, arguments, "a test", key, {})
+    return make_caller(function, arguments, "a test", key, {})
 
 
 def run_python(program, folder, **variables):

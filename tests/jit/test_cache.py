@@ -14,8 +14,8 @@ from simcore.engine.batch import play_batch
 from simcore.engine.rulebook import melding
 from simcore.jit import cache
 from simcore.jit.fingerprint import fingerprint
+from simcore.plugins.loading import load_strategy
 from simcore.plugins.plugin import decider
-from simcore.plugins.strategy import load_strategy
 from tests.jit.support import run_python
 from tests.support import ROOT
 

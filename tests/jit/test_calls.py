@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies
 
 from simcore.jit import Block, CompileError, NativeError, Row, compiled, row, uncompiled
-from simcore.jit.compiler import key_of, native_call
+from simcore.jit.compiler import key_of, make_caller
 from simcore.jit.fingerprint import fingerprint
 from tests.jit.support import run_both_ways
 
@@ -116,7 +116,7 @@ def test_bindings_replace_a_function_and_a_field_in_their_own_job_only():
     table = Table(rules=Rules(target=5))
     bindings = {checked: negated, (Table, "rules"): Rules(target=70)}
     key = key_of(checked_target, (Table,), fingerprint(negated), "target=70")
-    assert native_call(checked_target, (Table,), "a test", key, bindings)(table) == -70
+    assert make_caller(checked_target, (Table,), "a test", key, bindings)(table) == -70
     assert compiled(checked_target)(table) == 5
 
 

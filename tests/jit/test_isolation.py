@@ -34,11 +34,11 @@ PROGRAM = """
     before = instructions()
 
     from simcore.jit import compiled
-    from simcore.jit.compiler import native_call
+    from simcore.jit.compiler import make_caller
 
     compiled(ours)
     print("after a general build:", instructions() == before)
-    native_call(ours, (int,), "a test", "specialised", {helper: helper})
+    make_caller(ours, (int,), "a test", "specialised", {helper: helper})
     print("after a specialised build:", instructions() == before)
     try:
         numba.njit(ours)(1)

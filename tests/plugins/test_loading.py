@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import simcore
-from simcore.plugins.strategy import load_strategy, load_team
+from simcore.plugins.loading import load_strategy, load_team
 from tests.support import ROOT, rules_of
 
 HEAD = "from simcore.api import *\n"

@@ -7,10 +7,13 @@ import textwrap
 import pytest
 
 import simcore
+from simcore.analysis.shadowing import share_of_changed_deals
+from simcore.errors import StrategyFailure
 from simcore.experiments import check_strategy
+from simcore.experiments.replay import read_matchup
 from simcore.jit import compiler
 from simcore.plugins import revisions
-from simcore.plugins.strategy import installed, load_strategy
+from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.unassigned import unassigned_reads
 from tests.support import ROOT, interrupt, start_command
 
@@ -107,3 +110,11 @@ def test_a_check_shows_progress_and_what_it_has_after_ctrl_c(command, monkeypatc
         "classic",
         "classic-2",
     ]
+
+
+def test_an_illegal_move_is_reported_even_if_it_is_only_tried_on_a_copy(write):
+    path = write("thrower.py", "def discard(view, params):\n    return 14  # A red three.\n")
+    real = read_matchup("greedy", "greedy", "classic", None, 0, None)
+    tried = read_matchup(path, "greedy", "classic", None, 0, None)
+    with pytest.raises(StrategyFailure, match=r"(?s)illegal move.*Rule: .*thrower\.py"):
+        share_of_changed_deals(real, tried, 1)

@@ -3,7 +3,7 @@
 import pytest
 
 from simcore import BadInput
-from simcore.plugins import strategy as loading
+from simcore.plugins import loading
 from tests.support import rules_of
 
 QUICK = ("--games", 40, "--json")

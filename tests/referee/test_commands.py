@@ -115,7 +115,7 @@ def test_verify_passes_the_disputed_cases(command):
 
 
 def test_verify_reports_bad_lines_and_judges_the_rest(command, write, monkeypatch):
-    monkeypatch.setattr(verify, "MAX_LINE", 5000)
+    monkeypatch.setattr(verify, "MAX_LINE_LENGTH", 5000)
     lines = [
         '{"hand": "5 6", "discard": "5"}',
         "{not json",

@@ -11,7 +11,7 @@ import pytest
 
 import simcore
 from reports.rendering.document import Document, Plot, Section
-from reports.rendering.html import draw
+from reports.rendering.html import write_page
 from reports.rendering.plots import as_png, plot_label
 from simcore import files
 from tests.support import PROGRAM
@@ -69,9 +69,9 @@ def test_a_file_that_another_program_holds_is_tried_again(command, tmp_path, mon
 
 
 def test_a_control_code_in_a_long_text_stays_text(tmp_path):
-    page = draw(tmp_path, Document("Title", "", [Section(text=["\x1b[2J<b>" + "x" * 20_000])])).read_text(
-        "utf-8"
-    )
+    page = write_page(
+        tmp_path, Document("Title", "", [Section(text=["\x1b[2J<b>" + "x" * 20_000])])
+    ).read_text("utf-8")
     assert "\x1b" not in page and "\\x1b[2J&lt;b&gt;" in page
 
 

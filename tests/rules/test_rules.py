@@ -5,7 +5,7 @@ from reports.content.rules import reference
 from simcore import BadInput
 from simcore.rules.dependencies import without_effect
 from simcore.rules.loading import RulesWarning, load_rules, nearest_preset
-from simcore.rules.options import Options, values_of
+from simcore.rules.options import Options, allowed_values
 from tests import oracle
 from tests.support import PRESETS, ROOT, rules_of
 
@@ -115,7 +115,7 @@ def test_the_sheet_shows_every_option_that_has_effect(name):
             return [not value]
         if isinstance(value, int):
             return [value + 1, value - 1, value + 2]
-        return values_of(name).words or [[item + 1 for item in value] or [2]]
+        return allowed_values(name).words or [[item + 1 for item in value] or [2]]
 
     tried = 0
     for preset in ("classic", "american-current"):

@@ -25,7 +25,7 @@ EXPERIMENTS = {
     "tune": "tune hold-pairs",
 }
 # Saves at every chunk, so that kills fall in the middle of saving too.
-EAGER = "import simcore.storage.result_store as ledger; ledger.SAVE_SECONDS = 0"
+EAGER = "import simcore.storage.result_store as store; store.SAVE_SECONDS = 0"
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ import tomli_w
 
 import simcore
 from simcore.plugins import revisions
-from simcore.plugins.strategy import installed, load_strategy
+from simcore.plugins.loading import installed, load_strategy
 
 PINS_FILE = Path(__file__).with_name("pins.json")
 PRESETS = ("classic", "classic-2", "classic-3", "icelandic-6", "czech", "american", "american-current")

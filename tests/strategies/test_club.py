@@ -4,8 +4,8 @@ import pytest
 
 import simcore
 import simcore.api
+from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
-from simcore.plugins.strategy import load_strategy
 from strategies import club
 from strategies.tactics import discarding, melding, sevens_and_aces, special_hands, timing
 from tests.support import cards, melds, rules_of, view

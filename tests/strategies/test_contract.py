@@ -10,8 +10,8 @@ from simcore.engine.drivers import advance
 from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
 from simcore.jit import compiled
+from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.seating import SeatedStrategy
-from simcore.plugins.strategy import installed, load_strategy
 from tests.support import PRESETS, matchup, random_rules, rules_of
 
 pytestmark = pytest.mark.parametrize("name", list(installed()))

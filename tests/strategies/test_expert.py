@@ -14,8 +14,8 @@ from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
+from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
-from simcore.plugins.strategy import load_strategy
 from strategies.expert import NETS, gradient, net
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, turn_context
 from strategies.expert.learning import TDLearner

@@ -11,7 +11,7 @@ import pytest
 
 import simcore
 from simcore.plugins import revisions
-from simcore.plugins.strategy import installed
+from simcore.plugins.loading import installed
 from tests.strategies import pins
 from tests.support import ROOT
 

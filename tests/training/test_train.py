@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.plugins.strategy import load_strategy
+from simcore.plugins.loading import load_strategy
 from simcore.training import training_run
 from simcore.training.self_play import SelfPlay
 from tests.support import timeless

@@ -45,7 +45,7 @@ def sides_of(sums: Sums) -> int:
 
 def typical_deal_score(sums: Sums) -> float:
     """Return the root mean square of a side's points in a deal. Unlike the mean, it is never near zero by chance."""
-    return math.sqrt(sums.both("squared_points").sum() / sums.total("deals") / sides_of(sums))
+    return math.sqrt(sums.all_sides("squared_points").sum() / sums.total("deals") / sides_of(sums))
 
 
 def _by_rotation(sums: Sums) -> WinShares:

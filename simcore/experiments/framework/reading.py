@@ -12,7 +12,7 @@ from typing import Any
 from simcore.errors import BadInput
 from simcore.experiments.framework.description import Argument, Kind
 from simcore.parsing import flattened, list_items, number_within, one_or_many, percentage_points
-from simcore.plugins.strategy import load_strategy, load_team
+from simcore.plugins.loading import load_strategy, load_team
 from simcore.rules.loading import load_rules
 from simcore.rules.options import MAX_TOTAL
 from simcore.text import quote

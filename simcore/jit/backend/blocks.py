@@ -32,7 +32,7 @@ from simcore.jit.backend.diagnosis import spelling_hint
 from simcore.jit.backend.lowering import current_bindings
 from simcore.jit.backend.numba_types import WORD, WORD_BYTES, BlockType, RowType, numba_type
 from simcore.jit.backend.values import make_struct
-from simcore.jit.blocks import ArrayOf, Block, RowOf, width
+from simcore.jit.blocks import ArrayOf, Block, RowOf, word_count_of
 from simcore.jit.values import value_fields
 
 # Loading and storing a field of any kind.
@@ -63,7 +63,7 @@ def _load(context: Any, builder: Any, kind: Any, pointer: Any) -> Any:
     fields = []
     for field_kind in value_fields(kind).values():
         fields.append(_load(context, builder, field_kind, pointer))
-        pointer = _advance(builder, pointer, width(field_kind))
+        pointer = _advance(builder, pointer, word_count_of(field_kind))
     return make_struct(context, builder, numba_type(kind), fields)
 
 
@@ -84,7 +84,7 @@ def _load_array(context: Any, builder: Any, kind: ArrayOf, pointer: Any) -> Any:
 def _store(builder: Any, kind: Any, pointer: Any, value: Any) -> None:
     """Copy an LLVM value into the field at `pointer`."""
     if _is_held_by_pointer(kind):
-        cgutils.raw_memcpy(builder, pointer, value, WORD(width(kind)), WORD_BYTES)
+        cgutils.raw_memcpy(builder, pointer, value, WORD(word_count_of(kind)), WORD_BYTES)
     elif kind is int:
         builder.store(value, pointer)
     elif kind is bool:
@@ -94,7 +94,7 @@ def _store(builder: Any, kind: Any, pointer: Any, value: Any) -> None:
     else:
         for index, field_kind in enumerate(value_fields(kind).values()):
             _store(builder, field_kind, pointer, builder.extract_value(value, index))
-            pointer = _advance(builder, pointer, width(field_kind))
+            pointer = _advance(builder, pointer, word_count_of(field_kind))
 
 
 # Blocks.
@@ -185,7 +185,7 @@ def _item_pointer(context: Any, builder: Any, kind: RowOf, row: Any, index: Any)
         # Read as unsigned, a negative index is huge, so one comparison checks both ends.
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, WORD(kind.length))):
             context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
-    return builder.gep(row, [builder.mul(index, WORD(width(kind.item)))], inbounds=True)
+    return builder.gep(row, [builder.mul(index, WORD(word_count_of(kind.item)))], inbounds=True)
 
 
 @lower_builtin(operator.getitem, RowType, types.Integer)

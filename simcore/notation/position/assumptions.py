@@ -42,7 +42,7 @@ class Guesses(NamedTuple):
     """The number of unknown cards that were added to the pile, since they had no other place."""
 
 
-def may_lie_hidden(rules: TableRules) -> Ranks:
+def hidden_pile_kinds(rules: TableRules) -> Ranks:
     """Return the kinds that a forgotten card of the pile can be.
 
     A card that freezes the pile is not among them: it lies crosswise, where all can see it.
@@ -146,7 +146,7 @@ class _Placement:
             if not seats:
                 break
             self.hand_sizes[min(seats, key=lambda seat: self.hand_sizes[seat])] += 1
-        room_in_pile = self.unseen.only(may_lie_hidden(self.rules)).size - self.given.hidden_pile
+        room_in_pile = self.unseen.only(hidden_pile_kinds(self.rules)).size - self.given.hidden_pile
         if self.surplus <= room_in_pile:
             self.extra_pile_cards = self.surplus
 

@@ -9,7 +9,7 @@ from simcore.engine.rulebook.special_hands import may_keep_three
 from simcore.engine.state import Game
 from simcore.engine.view import view_of
 from simcore.errors import BadInput
-from simcore.notation.position.assumptions import may_lie_hidden
+from simcore.notation.position.assumptions import hidden_pile_kinds
 from simcore.rules.options import Options
 from simcore.text import counted
 
@@ -72,7 +72,7 @@ def _refuse_impossible_pile(game: Game, options: Options, hidden_pile: int) -> N
         raise BadInput(
             "pile: under these rules no wild and no bonus three can lie in it. Check the pile, or the rules."
         )
-    if view.unseen.only(may_lie_hidden(table.rules)).size < hidden_pile:
+    if view.unseen.only(hidden_pile_kinds(table.rules)).size < hidden_pile:
         raise BadInput(f"The pile has {hidden_pile} unknown cards, and fewer are left that could lie there.")
 
 

@@ -25,9 +25,6 @@ from simcore.rules.loading import Rules
 from simcore.rules.options import Options
 from simcore.schemas import validated
 
-# Deprecated: this serves only the callers of `cases.Keys`.
-KEYS = tuple(info.alias or name for name, info in WrittenPosition.model_fields.items() if name != "note")
-
 
 @dataclass(frozen=True)
 class Position:

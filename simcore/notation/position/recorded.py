@@ -14,7 +14,7 @@ from simcore.errors import BadInput
 from simcore.files import opened_text
 from simcore.notation.position.reading import Position, read_position
 from simcore.notation.record_schemas import WrittenGame
-from simcore.notation.records import MAX_LINE, find_turn
+from simcore.notation.records import MAX_LINE_LENGTH, find_turn
 from simcore.parsing import number_within
 from simcore.rules.loading import preset
 from simcore.schemas import validated
@@ -42,9 +42,9 @@ def read_record(path: Path, game: Any) -> Mapping[str, Any]:
 
 def _next_record_text(file: IO[str]) -> str:
     """Return the next line that is not blank, or "" at the end. A pretty-printed record is read whole."""
-    while line := file.readline(MAX_LINE):
+    while line := file.readline(MAX_LINE_LENGTH):
         if line.lstrip(_BYTE_ORDER_MARK).strip() == "{":
-            return line + file.read(MAX_LINE)
+            return line + file.read(MAX_LINE_LENGTH)
         if line.strip():
             return line
     return ""

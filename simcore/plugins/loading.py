@@ -1,0 +1,215 @@
+"""Find and load the strategies that a user names in text, such as `club:freeze_at=12` or `mine.py+greedy`.
+
+A strategy is a name, perhaps followed by a colon and settings. `+` joins partners into a team. The name is
+one of these:
+
+    club            an installed plug-in: a built-in, or an entry point of another package
+    mine.py         a plug-in's file
+    tuned.toml      a strategy with its parameters set, as `tune --save` writes it
+    trained.npz     learned arrays for an installed plug-in, as `train --save` writes them
+
+A plug-in or a tuned file names a base, which is loaded in the same way. Throughout this module, `depth`
+counts how many bases deep the loading is.
+"""
+
+import contextlib
+import functools
+import importlib.metadata
+import inspect
+import linecache
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from simcore.errors import BadInput
+from simcore.parsing import assignments, choose
+from simcore.plugins.importing import import_entry_point, import_file
+from simcore.plugins.inspection import own_declarations, own_hooks, own_nets, own_presets
+from simcore.plugins.plugin import HOOKS, Hook, Plugin
+from simcore.plugins.revisions import revisions_used
+from simcore.plugins.strategy import Strategy, Team
+from simcore.plugins.trained_file import Tables, read_net
+from simcore.plugins.tuned_file import read_tuned_file
+from simcore.plugins.unassigned import warn_of_unassigned_reads
+from simcore.rules.loading import presets
+from simcore.text import printable, quote
+
+ENTRY_POINT_GROUP = "canasta_sim.strategies"
+DEFAULT_BASE = "greedy"
+_MAX_DEPTH = 20
+
+# A path runs to its suffix, and so may hold `:` and `+`.
+_PATH = re.compile(r".*?\.(py|toml|npz)(?=$|[:+])", re.IGNORECASE)
+# Any other name runs to the first `:` or `+`, apart from the colon of a Windows drive such as `C:\`.
+_PLAIN_NAME = re.compile(r"([A-Za-z]:(?=[\\/]))?[^:+]*")
+# Settings run to the first `+` that is not part of a number, as it is in `x=+5` and `x=1e+3`.
+_SETTINGS = re.compile(r":?(?P<settings>(?:[^+]|(?<==)\+|(?<=\de)\+)*)(?P<rest>.*)", re.DOTALL)
+
+
+@functools.cache
+def installed() -> dict[str, importlib.metadata.EntryPoint]:
+    """Return the entry point of each installed strategy, by name. A built-in wins any clash of names."""
+    entries = importlib.metadata.entry_points(group=ENTRY_POINT_GROUP)
+    built_ins_first = sorted(entries, key=lambda entry: not entry.module.startswith("strategies."))
+    by_name: dict[str, importlib.metadata.EntryPoint] = {}
+    for entry in built_ins_first:
+        by_name.setdefault(entry.name, entry)
+    return by_name
+
+
+def load_team(text: "str | os.PathLike[str]") -> Team:
+    """Return the team that the text names: one strategy, or several joined by `+`."""
+    members = []
+    rest = str(text).strip()
+    while True:
+        name, settings, rest = _split_first(rest, Path())
+        members.append(_load(name, Path(), depth=0).with_values(settings))
+        if not rest:
+            return Team(tuple(members))
+        rest = rest.removeprefix("+").strip()
+
+
+def load_strategy(text: "str | os.PathLike[str]", folder: Path = Path(), depth: int = 0) -> Strategy:
+    """Return the one strategy that the text names. A relative path starts from `folder`."""
+    name, settings, rest = _split_first(str(text).strip(), folder)
+    if rest:
+        raise BadInput(f"{quote(text)} names partners; give one strategy here.")
+    return _load(name, folder, depth).with_values(settings)
+
+
+def _split_first(text: str, folder: Path) -> tuple[str, dict[str, str], str]:
+    """Return the first strategy's name, its settings, and the rest of the text from the `+` that follows."""
+    path = _PATH.match(text)
+    name = path if path and os.path.isfile(folder / path[0]) else _PLAIN_NAME.match(text)
+    assert name  # `_PLAIN_NAME` matches any text, and so does `_SETTINGS`.
+    after_name = _SETTINGS.match(text[name.end() :])
+    assert after_name
+    pairs = [pair for pair in after_name["settings"].split(",") if pair.strip()]
+    return name[0].strip(), assignments(pairs, "freeze_at=10"), after_name["rest"]
+
+
+def _load(name: str, folder: Path, depth: int) -> Strategy:
+    """Return the strategy of this name, which has no settings after it."""
+    if depth > _MAX_DEPTH:
+        raise BadInput(f"{quote(name)} is its own base. Name another strategy as the base.")
+    path = (folder / name).expanduser()
+    suffix = path.suffix.lower()
+    if suffix == ".toml":
+        return _from_tuned_file(name, path, depth)
+    if suffix == ".npz":
+        return _from_trained_file(name, path)
+    if suffix == ".py":
+        module, sources = import_file(path)
+        return _from_module(name, module, sources, path.parent, depth)
+    example = f", like {quote(name + '.py')}" if os.path.isfile(f"{path}.py") else ""
+    hint = f"A strategy of your own is a path that ends in .py{example}."
+    return _from_entry_point(choose(name, installed(), "a strategy", hint))
+
+
+@contextlib.contextmanager
+def _naming_in_errors(name: str, depth: int) -> Iterator[None]:
+    """Put the name that the user gave in front of an error's message. The names of its bases are left out."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{printable(name)}: {error}" if depth == 0 else str(error)) from None
+
+
+@functools.cache
+def _from_entry_point(name: str) -> Strategy:
+    """Return the installed strategy of exactly this name."""
+    module = import_entry_point(installed()[name])
+    file = module.__file__ or ""
+    sources = {}
+    if not module.__name__.startswith("strategies."):
+        source = "".join(linecache.getlines(file))
+        warn_of_unassigned_reads(compile(source, file or name, "exec", dont_inherit=True))
+        sources[f"{module.__name__}.py"] = source
+    return _from_module(name, module, sources, Path(file).parent, depth=0)
+
+
+def _from_module(
+    name: str, module: ModuleType, sources: dict[str, str], folder: Path, depth: int
+) -> Strategy:
+    """Return the strategy that a plug-in's module defines, taking from its base all that it leaves out."""
+    with _naming_in_errors(name, depth):
+        hooks = own_hooks(module)
+        declared = own_declarations(module)
+        stated_presets = own_presets(module)
+        base = _load_base(module, hooks, folder, depth)
+
+        def inherited(values: Mapping[str, Any]) -> dict[str, Any]:
+            """Return a base's values, without those of the parameters that this module declares anew."""
+            return {key: value for key, value in values.items() if key not in declared}
+
+        # What a base says of its parameters holds only as long as it makes every decision itself.
+        without_effect = vars(module).get("WITHOUT_EFFECT", None if hooks else base.plugin.without_effect)
+        if without_effect is not None and not callable(without_effect):
+            raise BadInput("WITHOUT_EFFECT must be a function of the rules and the parameters' values.")
+        plugin = Plugin(
+            name=name,
+            about=inspect.getdoc(module) or "",
+            hooks={**base.plugin.hooks, **hooks},
+            declared={**base.plugin.declared, **declared},
+            file=Path(module.__file__ or "") if name.lower().endswith(".py") else None,
+            presets=stated_presets or base.plugin.presets or tuple(presets()),
+            sources={**sources, **{f"base/{file}": text for file, text in base.plugin.sources.items()}},
+            nets=own_nets(module) or base.plugin.nets,
+            learner=vars(module).get("LEARNER", base.plugin.learner),
+            revisions={**base.plugin.revisions, **revisions_used(module.__name__, sources.values())},
+            without_effect=without_effect,
+        )
+        tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
+        for typed_preset, values in vars(module).get("TUNED", {}).items():
+            preset = choose(typed_preset, presets(), "a preset")
+            tuned[preset] = {**tuned.get(preset, {}), **Strategy(name, plugin).parse_values(values)}
+    base_values = inherited({**base.base_values, **base.given})
+    return Strategy(name, replace(plugin, tuned=tuned), base_values=base_values, net=base.net)
+
+
+def _load_base(module: ModuleType, hooks: Mapping[str, Hook], folder: Path, depth: int) -> Strategy:
+    """Return the base of a module that defines these hooks. If it has none, return an empty strategy."""
+    has_every_hook = hooks.keys() == HOOKS.keys()
+    base_name = vars(module).get("BASE", None if has_every_hook else DEFAULT_BASE)
+    if not isinstance(base_name, str | None):
+        raise BadInput('BASE must be the name of a strategy in quotes, like: BASE = "greedy"')
+    if base_name:
+        base = load_strategy(base_name, folder, depth + 1)
+    else:
+        base = Strategy("", Plugin(name="", about="", hooks={}, declared={}))
+    if missing := HOOKS.keys() - hooks.keys() - base.plugin.hooks.keys():
+        raise BadInput(f'Nothing decides {min(missing)}. Define it, or name a base: BASE = "greedy"')
+    return base
+
+
+def _from_trained_file(name: str, path: Path) -> Strategy:
+    """Return the strategy that a trained file names, playing with the file's arrays.
+
+    The file can name only an installed strategy, so opening it runs no code that came with it.
+    """
+    net = read_net(path)
+    what = f"a strategy that is installed, as {quote(name)} needs"
+    base = _from_entry_point(choose(net.about["strategy"], installed(), what))
+    fits = _shapes_and_types(net.tables) == _shapes_and_types(base.plugin.arrays)
+    if not fits or not all(np.isfinite(table).all() for table in net.tables.values()):
+        raise BadInput(f"{quote(path, 200)} does not hold the arrays that {base.name} needs. Train it again.")
+    return replace(base, name=name, net=net)
+
+
+def _shapes_and_types(tables: Tables) -> dict[str, Any]:
+    return {name: (table.shape, table.dtype) for name, table in tables.items()}
+
+
+def _from_tuned_file(name: str, path: Path, depth: int) -> Strategy:
+    """Return the strategy that a tuned file names, with the file's values."""
+    base_name, tuned_values = read_tuned_file(path)
+    with _naming_in_errors(name, depth):
+        base = load_strategy(base_name, path.parent, depth + 1)
+        values = {**base.base_values, **base.given, **base.parse_values(tuned_values)}
+    return Strategy(name, base.plugin, base_values=values, net=base.net)
