@@ -60,7 +60,7 @@ def word_count_of(kind: Any) -> int:
     if issubclass(kind, Block):
         return int(kind.word_count)
     if issubclass(kind, Value):
-        return sum(map(width, value_fields(kind).values()))
+        return sum(map(word_count_of, value_fields(kind).values()))
     return 1
 
 

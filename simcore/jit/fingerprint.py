@@ -101,8 +101,8 @@ class _Hasher:
 
     def stops_at(self, module_name: str | None) -> bool:
         """Return whether the contents of a module count by name alone."""
-        is_trusted = any(f"{module_name}.".startswith(f"{package}.") for package in self.unfollowed)
-        return is_trusted or is_library(module_name)
+        is_unfollowed = any(f"{module_name}.".startswith(f"{package}.") for package in self.unfollowed)
+        return is_unfollowed or is_library(module_name)
 
     def is_first_visit(self, key: Any) -> bool:
         """Record which object this is, by its number, and return whether it has not been met before."""

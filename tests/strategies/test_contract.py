@@ -41,7 +41,7 @@ def test_a_decision_is_unchanged_when_the_hidden_cards_are_redealt(name, preset)
     turns = [turn for log in record_games(games, range(0, 4, 2)) for deal in log.deals for turn in deal.turns]
     moved = 0
     for turn in turns:
-        if turn.after.answer:  # The partner's answer rightly depends on his hand.
+        if turn.after.partner_answer:  # The partner's answer rightly depends on his hand.
             continue
         game = turn.before.copy()
         game.players[turn.seat] = seated.player
