@@ -15,7 +15,7 @@ from reports.content.provenance import provenance
 from reports.rendering.document import Document, Plot, Section, TextTable, interval, number, places_for
 from reports.rendering.plots import BLUE, ORANGE, PALE_GREY, mark_zero
 from simcore import Variants
-from simcore.experiments.variants_measures import MEASURES, NOT_MEASURED, RATES
+from simcore.experiments.variants_measures import NOT_MEASURED, RATES
 from simcore.text import listed
 
 if TYPE_CHECKING:
@@ -62,7 +62,8 @@ def variants_document(variants: Variants) -> Document:
 
 def _rows_of(table: pd.DataFrame, index: int) -> pd.DataFrame:
     """Return one rule set's rows from a table that has a row for each rule set and measure."""
-    return table.iloc[index * len(MEASURES) : (index + 1) * len(MEASURES)]
+    count = table["measure"].nunique()  # A run that an earlier version saved may have fewer measures.
+    return table.iloc[index * count : (index + 1) * count]
 
 
 def _notes(variants: Variants) -> list[str]:

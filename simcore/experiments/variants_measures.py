@@ -46,6 +46,7 @@ NOT_MEASURED = "not measured"
 # first rule set's value.
 _RATE_SIZES = (0.005, 0.02, 0.1)
 _RELATIVE_SIZES = (0.01, 0.05, 0.2)
+_NEVER_ZERO = 1e-9  # Added to a denominator that could be 0, so that the measure is then 0.
 _MEASURES_IN_POINTS = ("points_per_side_per_deal", "deal_score_spread", "winning_margin")
 # All the cards of three packs are worth less than this, whether melded or in hand.
 _ALL_CARD_POINTS = 2000
@@ -77,7 +78,7 @@ def _statistic(name: str, played: RuleSetGames) -> _Statistic:
     # Every other measure is one total divided by another.
     ratios |= {
         "winning_margin": (own["lead"], games),
-        "cards_per_pile": (own.all_sides("cards_taken"), own.all_sides("pile_takes") + 1e-9),
+        "cards_per_pile": (own.all_sides("cards_taken"), own.all_sides("pile_takes") + _NEVER_ZERO),
         "stock_out_rate": (deals - own.all_sides("outs"), deals),
         "blowout_rate": (own["big_win"], games),
         "comeback_rate": (own["win_from_behind"], games),

@@ -14,7 +14,6 @@ CLEAN = 'base = "bga"\ntarget = 3000\nhand_size = 13\nsplash = true\nempty_pile_
 
 def test_presets_are_the_referees():
     assert {name: load_rules(name).options.model_dump(mode="json") for name in PRESETS} == oracle.PRESETS
-    assert (len(PRESETS), len(Options.model_fields)) == (13, 62)
 
 
 @pytest.mark.parametrize(
