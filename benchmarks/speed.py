@@ -1,14 +1,16 @@
-"""Speed as ratios to the C yardstick. The two take turns in short bursts, so that a noisy machine slows both."""
+"""Measure our speed as a ratio to the C yardstick's.
 
-import functools
+The two programs take turns in short bursts, so that other work on the machine slows both alike.
+"""
+
 import json
+import operator
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 from simcore.execution.loaded_matchup import LoadedMatchup
@@ -24,75 +26,91 @@ COMMAND = Path(sys.executable).with_name("canasta-sim")
 
 
 def yardstick_speed(program: Path, processes: int = 1, games: int = 10_000) -> float:
-    """Turns a second, of so many processes together."""
+    """Return the turns a second that this many copies of the yardstick play together."""
     running = [subprocess.Popen([program, str(games)], stdout=subprocess.PIPE) for _ in range(processes)]
     return float(sum(json.loads(process.communicate()[0])["turns_per_second"] for process in running))
 
 
 def our_speed(matchup: Matchup, jobs: int = 1, seconds: float = 0.1) -> float:
-    """Turns a second in about so long a run of self-play."""
+    """Return the turns a second in a run of about this many seconds."""
     runner = on_threads(jobs)
+
+    def play(rotations: int) -> tuple[int, float]:
+        began = runner.seconds
+        (sums,) = runner.play([matchup], range(rotations))
+        return sums.total("turns"), runner.seconds - began
+
+    # Ever longer trial runs find the right length, and let the chunks grow to their full size.
     rotations = 8
-    while runner.seconds < seconds / 4:  # This also lets the chunks grow to their full size.
-        rotations, before = 2 * rotations, runner.seconds
-        runner.play([matchup], range(rotations))
-    rotations, before = int(rotations * seconds / (runner.seconds - before)), runner.seconds
-    (sums,) = runner.play([matchup], range(rotations))
-    return sums.total("turns") / (runner.seconds - before)
+    while runner.seconds < seconds / 4:
+        rotations *= 2
+        _, trial_seconds = play(rotations)
+    turns, elapsed = play(int(rotations * seconds / trial_seconds))
+    return turns / elapsed
 
 
-def ratios(ours: Callable[[], float], theirs: Callable[[], float]) -> tuple[float, float]:
-    """Of the fastest bursts of each, when nothing else had the core; and the median over all pairs of bursts."""
-    pairs = [(ours(), theirs()) for _ in range(BURSTS)]
-    return max(a for a, _ in pairs) / max(b for _, b in pairs), statistics.median(a / b for a, b in pairs)
+def ratios(program: Path, matchup: Matchup) -> tuple[float, float]:
+    """Return our speed over the yardstick's: for the fastest burst of each, and as a median over all bursts."""
+    ours = []
+    theirs = []
+    for _ in range(BURSTS):
+        ours.append(our_speed(matchup))
+        theirs.append(yardstick_speed(program))
+    return max(ours) / max(theirs), statistics.median(map(operator.truediv, ours, theirs))
 
 
-def command(*arguments: str) -> tuple[float, bytes]:
-    """Its seconds and its output."""
+def run_command(*arguments: str) -> tuple[float, bytes]:
+    """Run canasta-sim, and return the seconds that it took and its output."""
     began = time.perf_counter()
     output = subprocess.run([COMMAND, *arguments], check=True, capture_output=True).stdout
     return time.perf_counter() - began, output
 
 
-def both_engines(program: Path, strategy: str, rules: str) -> str:
-    matchup = read_matchup(strategy, strategy, rules, None, 0, None)
-    measure = functools.partial(ratios, lambda: our_speed(matchup), lambda: yardstick_speed(program))
-    general = measure()
-    specialised_engine(LoadedMatchup(matchup), may_compile=True)
-    return " | ".join(f"{ratio:.3g}" for ratio in (*measure(), *general))
+def print_start_up_times() -> None:
+    job = ("compare", "meld-early", "hold-pairs", "--games", "2")
+    print(f"First run: {run_command(*job)[0]:.1f} s")
+    print(f"Later run: {statistics.median(run_command(*job)[0] for _ in range(5)):.2f} s")
+    print(f"--help: {run_command('--help')[0]:.2f} s")
+
+
+def print_table(program: Path) -> None:
+    """Print each strategy's turns a second on one core over the yardstick's, with both engines."""
+    print("| Strategy | Rules | General, best | median | Specialised, best | median |")
+    for strategy in installed():
+        for rules in FAMILIES if strategy in ("greedy", "club", "expert") else ["classic"]:
+            matchup = read_matchup(strategy, strategy, rules, None, 0, None)
+            general = ratios(program, matchup)
+            specialised_engine(LoadedMatchup(matchup), may_compile=True)
+            specialised = ratios(program, matchup)
+            cells = " | ".join(f"{ratio:.3g}" for ratio in (*general, *specialised))
+            print(f"| `{strategy}` | `{rules}` | {cells} |", flush=True)
+
+
+def print_long_run(program: Path) -> None:
+    before = yardstick_speed(program, games=1_000_000)
+    _, output = run_command("bench", "--games", "2m", "--jobs", "1", "--json")
+    theirs = (before + yardstick_speed(program, games=1_000_000)) / 2
+    ratio = json.loads(output)["turns_per_second"] / theirs
+    print(f"greedy in one run of 2,000,000 games: {ratio:.3f} of {theirs:,.0f} turns a second")
+
+
+def print_gain_from_second_core(program: Path) -> None:
+    greedy = read_matchup("greedy", "greedy", "classic", None, 0, None)
+    ours = []
+    theirs = []
+    for _ in range(9):
+        ours.append(our_speed(greedy, jobs=2, seconds=1) / our_speed(greedy, jobs=1, seconds=1))
+        theirs.append(yardstick_speed(program, 2, 100_000) / yardstick_speed(program, 1, 100_000))
+    print(
+        f"Gain from a second core: ours {statistics.median(ours):.2f}, theirs {statistics.median(theirs):.2f}"
+    )
 
 
 def main(program: Path) -> None:
-    job = ("compare", "meld-early", "hold-pairs", "--games", "2")
-    print(f"First run: {command(*job)[0]:.1f} s")
-    print(f"Later run: {statistics.median(command(*job)[0] for _ in range(5)):.2f} s")
-    print(f"--help: {command('--help')[0]:.2f} s")
-
-    print(
-        "\nTurns a second on one core over the yardstick's: tailored, best and median; general, best and median"
-    )
-    for strategy in installed():
-        for rules in FAMILIES if strategy in ("greedy", "club", "expert") else FAMILIES[:1]:
-            print(f"| `{strategy}` | `{rules}` | {both_engines(program, strategy, rules)} |", flush=True)
-
-    before = yardstick_speed(program, games=1_000_000)
-    ours = json.loads(command("bench", "--games", "2m", "--jobs", "1", "--json")[1])["turns_per_second"]
-    theirs = (before + yardstick_speed(program, games=1_000_000)) / 2
-    print(f"\ngreedy in one run of 2,000,000 games: {ours / theirs:.3f} of {theirs:,.0f} turns a second")
-
-    greedy = read_matchup("greedy", "greedy", "classic", None, 0, None)
-    gains = [
-        (
-            our_speed(greedy, 2, 1.0) / our_speed(greedy, 1, 1.0),
-            yardstick_speed(program, 2, 100_000) / yardstick_speed(program, 1, 100_000),
-        )
-        for _ in range(9)
-    ]
-    print(
-        "Gain from a second core: ours {:.2f}, the yardstick's {:.2f}".format(
-            *map(statistics.median, zip(*gains, strict=True))
-        )
-    )
+    print_start_up_times()
+    print_table(program)
+    print_long_run(program)
+    print_gain_from_second_core(program)
 
 
 if __name__ == "__main__":

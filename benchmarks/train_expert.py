@@ -1,4 +1,4 @@
-"""Makes the nets that `expert` ships with. Remove a net to have it made again; each file records its command."""
+"""Train the nets that `expert` ships with. To have one trained again, remove its file."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ import simcore
 
 NETS = Path("strategies/expert/nets")
 SEED = 1
-# By preset: the net that it starts from, and its games.
+# For each preset, this gives the net that training starts from and the number of games.
 RECIPES = {
     "classic": (None, 900_000),
     "american": (None, 200_000),
@@ -27,10 +27,8 @@ RECIPES = {
 if __name__ == "__main__":
     os.chdir(Path(__file__).parents[1])
     for preset, (parent, games) in RECIPES.items():
-        if not (NETS / f"{preset}.npz").exists():
+        file = NETS / f"{preset}.npz"
+        if not file.exists():
             start = NETS / f"{parent}.npz" if parent else "nothing"
-            print(
-                preset,
-                simcore.train(NETS / f"{preset}.npz", rules=preset, games=games, start=start, seed=SEED),
-                flush=True,
-            )
+            training = simcore.train(file, rules=preset, games=games, start=start, seed=SEED)
+            print(preset, training, flush=True)
