@@ -38,7 +38,7 @@ SELF_PLAY = read_matchup("expert", "expert", "classic", None, derived_seed(0, "w
 
 def print_time() -> None:
     """Time the example twice, and print the second time, since the first run may compile."""
-    command = [Path(sys.executable).with_name("canasta-sim"), *shlex.split(EXAMPLE)]
+    command = [str(Path(sys.executable).with_name("canasta-sim")), *shlex.split(EXAMPLE)]
     for _ in range(2):
         began = time.perf_counter()
         subprocess.run(command, check=True, capture_output=True)

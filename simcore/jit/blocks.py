@@ -79,9 +79,8 @@ def _read(kind: Any, words: Words, at: int) -> Any:
     fields = []
     for field_kind in value_fields(kind).values():
         fields.append(_read(field_kind, words, at))
-        at += (
-            1 if field_kind is int else word_count_of(field_kind)
-        )  # Most fields are ints, and `word_count_of` is slow.
+        # Most fields are ints, and `word_count_of` is slow.
+        at += 1 if field_kind is int else word_count_of(field_kind)
     return kind(*fields)
 
 

@@ -67,7 +67,7 @@ def test_a_file_of_format_1_opens():
         ('format = 2\nstrategy = "club"', "Upgrade"),
         ('strategy = "club"\nfreeze_at = 3', "under a line [params]"),
         ('strategy = "club"\n[params]\nfreze_at = 3', "Did you mean 'freeze_at'"),
-        ("[params]\nfreeze_at = 3", "strategy is missing"),
+        ("[params]\nfreeze_at = 3", "needs strategy"),
         ('strategy = "t.toml"', "its own base"),
     ],
 )

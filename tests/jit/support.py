@@ -7,7 +7,7 @@ import sys
 from hypothesis import strategies
 
 from simcore.jit import compiled
-from simcore.jit.blocks import width
+from simcore.jit.blocks import word_count_of
 from simcore.jit.compiler import key_of, make_caller
 from simcore.jit.fingerprint import fingerprint
 from tests.support import ROOT
@@ -27,7 +27,7 @@ def run_both_ways(function, block, *numbers):
 
 
 def _field_words(block, field):
-    return block.words[field.offset : field.offset + width(field.kind)].tolist()
+    return block.words[field.offset : field.offset + word_count_of(field.kind)].tolist()
 
 
 def compiled_with_constant(function, constant):

@@ -95,9 +95,8 @@ def _run_numba(function: Callable[..., Any], argument_types: tuple[Any, ...]) ->
     flags.nrt = True  # Allow arrays and lists to be allocated, by numba's runtime.
     flags.forceinline = inlining == "always"
     flags.boundscheck = checks_all_bounds() or not is_trusted(function)
-    flags.error_model = (
-        "numpy" if is_trusted(function) else "python"
-    )  # Only "python" checks for a zero divisor.
+    # Only the model "python" checks for a zero divisor.
+    flags.error_model = "numpy" if is_trusted(function) else "python"
 
     fragment = Fragment(cpu_target.target_context.codegen(), function.__qualname__)
     fragment.inlining = inlining
