@@ -50,7 +50,7 @@ def print_calibration() -> None:
     with ThreadPoolExecutor(available_cores()) as pool:
         model = win_chance(SELF_PLAY, pool)
         fresh = play_deals(replace(SELF_PLAY, seed=SEED), 120_000, pool)
-    chances = model.chance_of_winning(fresh.before, 0)[:, 0]
+    chances = model.chance_of_winning(fresh.before, fresh.earlier_deals, 0)[:, 0]
     wins = fresh.wins[:, 0]
     tenths = np.minimum(chances // 0.1, 9)
     gap = max(abs(chances[tenths == tenth].mean() - wins[tenths == tenth].mean()) for tenth in range(10))

@@ -15,6 +15,7 @@ RECIPES = {
     "bga": ("classic", 120_000),
     "icelandic": ("classic", 120_000),
     "american-current": ("american", 80_000),
+    "american-league": ("american-current", 80_000),
     "classic-3": ("classic", 60_000),
     "classic-6": ("classic", 50_000),
     "czech": ("bga", 60_000),

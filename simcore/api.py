@@ -39,9 +39,10 @@ from simcore.engine.rulebook.melding import fined_melds, layable, wild_room
 from simcore.engine.rulebook.pile import must_take
 from simcore.engine.rulebook.scoring import three_points
 from simcore.engine.rulebook.special_hands import special_value
-from simcore.engine.solvers.going_out import can_go_out, going_out
+from simcore.engine.solvers.going_out import can_go_out, emptying_for_talon, going_out
 from simcore.engine.solvers.moves import can_lay, can_take, cheapest_take, table_points
 from simcore.engine.solvers.openings import NEVER, cheapest_opening
+from simcore.engine.special_patterns import SpecialPattern
 from simcore.engine.view import View
 from simcore.jit import Value, inline, lanes, outline
 from simcore.plugins.parameters import Array, Param, Scratch, Switch
@@ -82,6 +83,7 @@ __all__ = [
     "Param",
     "Ranks",
     "Scratch",
+    "SpecialPattern",
     "Switch",
     "Tables",
     "Value",
@@ -95,6 +97,7 @@ __all__ = [
     "cheapest_opening",
     "cheapest_take",
     "discards",
+    "emptying_for_talon",
     "fined_melds",
     "going_out",
     "inline",

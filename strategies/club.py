@@ -25,6 +25,8 @@ from simcore.api import (
     cheapest_opening,
     cheapest_take,
     discards,
+    emptying_for_talon,
+    fined_melds,
     going_out,
     inline,
     lay,
@@ -154,6 +156,10 @@ def _open(view: View, is_closing: bool, params: Params) -> Melds:
     opening = cheapest_opening(view, wild_price, bold_melds)
     if bold_melds and not opening:
         opening = cheapest_opening(view, wild_price)
+    if not opening and view.rules.talon_opener_may_empty and may_use_wilds:
+        opening = emptying_for_talon(view)
+        if fined_melds(view.rules, opening):
+            return NOTHING
     if not opening or (not is_closing and view.after(opening).hand.size <= params.open_keeping):
         return NOTHING
 

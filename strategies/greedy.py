@@ -51,7 +51,7 @@ def take(view: View, params: object) -> Melds:
     if not laid or starts_fined_meld(view, laid) or not can_take(view, laid):
         return NOTHING
     after = view.after_take(laid)
-    return laid if after.hand.size >= 2 or after.melds.canastas else NOTHING
+    return laid if after.hand.size >= 2 or _has_a_canasta_if_needed(view, after.melds) else NOTHING
 
 
 def meld(view: View, params: object) -> Melds:
@@ -96,6 +96,11 @@ def show_special(view: View, params: object) -> bool:
 def _rules_allow_lay_off(view: View) -> bool:
     """Return False if the top card would go on a finished canasta, and the rules forbid taking it so."""
     return view.rules.take_onto_canasta or view.melds.sizes.count(view.top) < CANASTA_SIZE
+
+
+@inline
+def _has_a_canasta_if_needed(view: View, melds: Melds) -> bool:
+    return bool(melds.canastas) | (view.rules.canastas_to_go_out == 0)
 
 
 def _opening_with_pile(view: View) -> Melds:
@@ -172,8 +177,7 @@ def _everything(view: View, opening: Melds) -> Melds:
     for rank in (within_reach - melds.canastas).downward:
         laid += finish_canasta(view, laid, rank)
     naturals_left = (view.hand - laid.cards).only(NATURALS).size
-    has_canasta = bool((view.melds + laid).canastas)
-    if (naturals_left <= 1) & has_canasta:
+    if (naturals_left <= 1) & _has_a_canasta_if_needed(view, view.melds + laid):
         return _with_the_rest(view, laid)
     return laid
 

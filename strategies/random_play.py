@@ -13,6 +13,7 @@ from simcore.api import (
     cheapest_opening,
     cheapest_take,
     discards,
+    emptying_for_talon,
     going_out,
     lay,
     lay_wilds,
@@ -38,6 +39,8 @@ def meld(view: View, params: object) -> Melds:
     if not can_stay(view) or (out and view.chance(0.5)):
         return out
     laid = NOTHING if view.opened or view.chance(0.5) else cheapest_opening(view)
+    if laid and emptying_for_talon(view) and view.chance(0.5):
+        return emptying_for_talon(view)
     for _ in range(view.random_below(4)):
         with_more = laid + _random_cards(view.after(laid), view)
         if can_lay(view, with_more):

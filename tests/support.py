@@ -6,10 +6,10 @@ import sys
 import warnings
 from pathlib import Path
 
-from simcore.cards.kinds import COPIES_IN_A_PACK, NO_CARD, SYMBOLS
+from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.engine.game import start_game
 from simcore.engine.state import Game
-from simcore.engine.table_rules import opening_minimum, table_rules
+from simcore.engine.table_rules import opening_minimum, table_rules, whole_deck
 from simcore.engine.turn import close_ranks
 from simcore.engine.view import view_of
 from simcore.errors import BadInput
@@ -58,16 +58,19 @@ def matchup(first, second, rules="classic", changes=None, seed=0, start_scores=N
     return read_matchup(first, second, rules_of(rules, changes), None, seed, start_scores)
 
 
-def position(hand, ours="", theirs="", pile="", rules="classic", set=None, scores=(0, 0), stock=40, **more):
+def position(
+    hand, ours="", theirs="", pile="", rules="classic", set=None, scores=(0, 0), stock=40, deal=1, **more
+):
     """A game with seat 0 to play. `more` sets fields of seats, like seat1={"known": ...}."""
     game = Game()
     table = game.table
     table.rules = table_rules(rules_of(rules, set).options)
     start_game(game, 0, 0)
+    table.deal_number = deal
     table.pile, table.top, table.stock = cards(pile), read_cards(pile)[-1] if pile else NO_CARD, stock
     game.hands[0], table.sides[0].melds, table.sides[1].melds = cards(hand), melds(ours), melds(theirs)
     for side, total in zip(table.sides, scores, strict=False):
-        side.total, side.minimum = total, opening_minimum(table.rules, total)
+        side.total, side.minimum = total, opening_minimum(table.rules, total, deal)
     for index, seat in enumerate(table.seats):
         seat.hand_size, seat.last_discard, seat.has_melded = 8, NO_CARD, index == 0 and bool(ours)
         for name, value in more.get(f"seat{index}", {}).items():
@@ -103,13 +106,15 @@ def random_rules(rng):
 
 _SPANS = {
     "packs": (2, 3),
+    "jokers_per_pack": (0, 3),
     "hand_size": (7, 20),
     "draw": (1, 2),
     "turn_card": (1, 60),
     "max_wilds": (0, 3),
     "naturals_before_wild": (2, 6),
-    "canastas_to_go_out": (1, 3),
+    "canastas_to_go_out": (0, 3),
     "natural_canastas_to_go_out": (0, 2),
+    "deals": (0, 4),
     "target": (1, 4000),
 }
 
@@ -122,16 +127,30 @@ def _value(rng, name):
         return rng.choice(words) if isinstance(default, str) else rng.sample(words, rng.randint(0, 3))
     if name == "talons":
         return [rng.randint(1, 7) for _ in range(rng.randint(0, 3))]
+    if name == "more_specials":
+        return [random_special_entry(rng) for _ in range(rng.randint(0, 6))]
     if name == "three_scores":
         return [rng.randrange(0, 900, 50) for _ in range(rng.randint(1, 6))]
     return rng.randint(*_SPANS[name]) if name in _SPANS else rng.choice([0, 35, 700, 1900])
 
 
+def random_special_entry(rng):
+    """An entry of `more_specials`. Small groups are common, so that real hands sometimes fit."""
+    groups, left = [], 14
+    largest = rng.choice([2, 3, 5])
+    while left:
+        size = min(rng.randint(1, largest), left)
+        kind = rng.choice([*"nnnxxxxxwm", rng.choice(["7", "A", "2", "Jo", "3b"])])
+        groups.append(f"{size}{kind}" if kind in "nxwm" else kind * size)
+        left -= size
+    return f"hand-{rng.randint(0, 3)} {rng.choice([0, 400, 2600])} {' '.join(groups)}"
+
+
 class Pack:
     """Hands out cards, but never more copies than there are."""
 
-    def __init__(self, packs):
-        self.left = {symbol: copies * packs for symbol, copies in zip(SYMBOLS, COPIES_IN_A_PACK, strict=True)}
+    def __init__(self, options):
+        self.left = {symbol: whole_deck(options).count(card) for card, symbol in enumerate(SYMBOLS)}
 
     def take(self, symbol, number=1):
         number = min(number, self.left[symbol])
@@ -147,7 +166,11 @@ def random_table_melds(rng, pack, options, ranks):
     for rank in ranks:
         wilds = 0 if rank == "7" else min(rng.choice([0, 0, 1, 2, 3]), options.max_wilds)
         size = rng.choice([3, 4, 5, 6, 7, 7] + [8] * (not options.closed_canastas))
-        naturals = max(size - wilds, wilds, 2)
+        fewest = {"majority": wilds + 1, "double": 2 * wilds}.get(options.wild_ratio, wilds)
+        if options.closed_canastas and fewest + wilds > 7:
+            wilds = 2
+            fewest = 4
+        naturals = max(size - wilds, fewest, 2)
         if pack.left[rank] >= max(naturals, 3):
             group = pack.take(rank, naturals) + pack.wilds(rng, wilds)
             found.append("".join(group + pack.take(rank, max(3 - len(group), 0))))
@@ -159,7 +182,7 @@ def random_table_melds(rng, pack, options, ranks):
 def random_position(rng, most_cards=20):
     """The keys of a turn case, without a move. Few ranks are in play, so that melds are common."""
     rules = random_rules(rng)
-    options, pack = rules.options, Pack(rules.options.packs)
+    options, pack = rules.options, Pack(rules.options)
     ranks = list(dict.fromkeys(rng.sample(["7", "A"], rng.randint(0, 2)) + rng.sample(RANKS, 4)))
     ours = random_table_melds(rng, pack, options, rng.sample(ranks, rng.choice([0, 0, 1, 2, 3, 4])))
     theirs = random_table_melds(rng, pack, options, rng.sample(RANKS, rng.randint(0, 2)))
@@ -181,6 +204,7 @@ def random_position(rng, most_cards=20):
         "pile": " ".join(pile),
         "score": rng.choice([-100, 0, 1500, 3000]),
         "has_melded": bool(ours) and rng.random() < 0.7,
+        "deal": rng.randint(1, 5),
     }
 
 
@@ -215,7 +239,7 @@ def random_move(rng, case):
             if cards
         ]
 
-    move = {}
+    move = {"refused": rng.random() < 0.3}
     if pile and rng.random() < 0.5:
         move["take"] = lay(0.1 if on_table else 0.8, pile[-1])
         hand += [one for one in pile[:-1] if one != "3r"]

@@ -12,7 +12,7 @@ import simcore
 from reports.command_line.exit_codes import BAD_INPUT, FOUND_ILLEGAL, OK
 from reports.command_line.options import Decorator, as_path, click_parameter, with_arguments
 from reports.command_line.printing import print_result, progress
-from simcore.experiments.framework.catalogue import HAS_MELDED, RULES, SET, cards
+from simcore.experiments.framework.catalogue import HAS_MELDED, JUST_OPENED, RULES, SET, cards
 
 
 def _cards_option(name: str, help: str, **more: Any) -> Decorator:
@@ -26,6 +26,9 @@ def _cards_option(name: str, help: str, **more: Any) -> Decorator:
 @_cards_option("pile", "The pile, from the bottom to the top.")
 @click.option("--score", metavar="N", help="The side's total when the deal began. [0]")
 @click_parameter(HAS_MELDED)
+@click.option("--deal", metavar="N", help="The number of the deal in the game, from 1. [1]")
+@click_parameter(JUST_OPENED)
+@click.option("--refused", is_flag=True, help="The partner has said no to going out.")
 @_cards_option(
     "take",
     "Take the pile, laying these from the hand with its top card; '' for none.",

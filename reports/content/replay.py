@@ -84,7 +84,8 @@ def _actions(turn: TurnLog) -> Iterator[str]:
     if move.special:
         yield "shows a special hand"
     if move.passes:
-        yield "finds the stock empty: the deal ends"
+        three_stays = before.table.rules.last_three_stays and before.table.stock
+        yield f"finds {'a three at the end of the stock' if three_stays else 'the stock empty'}: the deal ends"
     if after.ending == WENT_OUT:
         yield "and goes out"
     if after.ending == CONCEALED:

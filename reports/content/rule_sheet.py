@@ -4,10 +4,12 @@ Each heading of the sheet has a function here that yields its sentences. Every o
 show in some sentence, and a test checks that it does.
 """
 
+import itertools
 from collections.abc import Iterator
 
-from simcore.cards.kinds import ACE, BLACK_THREE, JOKER, KING, POINTS, SEVEN
-from simcore.rules.options import PACK_SIZE, Options
+from simcore.cards.kinds import ACE, BLACK_THREE, JOKER, KING, NAMES, POINTS, SEVEN, SYMBOLS, plural
+from simcore.rules.options import Options
+from simcore.rules.special_entries import LETTERS, EntryGroup, read_entry
 from simcore.text import counted, listed
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -19,6 +21,12 @@ _UPCARD = {
     "any": "One card is turned to start the pile, whatever it is.",
     "none": "The pile starts empty.",
 }
+_WILD_RATIO = {
+    "equal": "A meld may not hold more wilds than naturals.",
+    "majority": "A meld must hold more naturals than wilds.",
+    "double": "A meld must hold two naturals for each wild.",
+}
+_OPENING_NEEDS = {"three-naturals": "three naturals", "wild-free-meld": "no wild", "natural-meld": "no wild"}
 _BLACK_THREES = {
     "going-out": "Three or more black threes, with no wild, may be laid only in going out.",
     "last-act": "Three or more black threes, with no wild, may be laid only to go out with no discard.",
@@ -77,11 +85,15 @@ def _deal(options: Options) -> Iterator[str]:
     side_size = options.players // options.sides
     partnerships = f"in {options.sides} sides of {side_size}, seated alternately"
     sides = "each for himself" if side_size == 1 else partnerships
-    packs = f"{options.packs} packs and their jokers ({options.packs * PACK_SIZE} cards)"
+    jokers = (
+        counted(options.packs * options.jokers_per_pack, "joker") if options.jokers_per_pack else "no jokers"
+    )
+    packs = f"{options.packs} packs and {jokers} ({options.deck_size} cards)"
     yield f"{options.players} players, {sides}, with {packs}."
     yield f"Each gets {options.hand_size} cards. The first player moves on one seat with each deal."
     yield _UPCARD[options.upcard]
-    yield "Twos and jokers are wild; fours to aces are naturals. Suits never matter."
+    wilds = "Twos and jokers" if options.jokers_per_pack else "Twos"
+    yield f"{wilds} are wild; fours to aces are naturals. Suits never matter."
 
 
 def _turn(options: Options) -> Iterator[str]:
@@ -93,7 +105,7 @@ def _turn(options: Options) -> Iterator[str]:
             "table and draw replacements."
         )
         if options.straight:
-            yield "Until your side has opened you may keep one three, toward a straight."
+            yield f"{_when_special_hands_count(options)}, you may keep one three, toward a straight."
     else:
         yield (
             "Put a red three on the table at once and draw a replacement. "
@@ -103,6 +115,15 @@ def _turn(options: Options) -> Iterator[str]:
         "If your draw adds no card to your hand, the deal ends. "
         "The pile may still be taken when the stock is empty."
     )
+    if options.last_three_stays:
+        three = "a three" if options.threes == "american" else "a red three"
+        yield f"If you draw {three} as the last card of the stock, it stays in your hand and the deal ends."
+
+
+def _when_special_hands_count(options: Options) -> str:
+    if options.special_after_partner_opens and options.players > options.sides:
+        return "Until your side has opened, and in your first turn after your partner opens"
+    return "Until your side has opened"
 
 
 def _melds(options: Options) -> Iterator[str]:
@@ -111,13 +132,17 @@ def _melds(options: Options) -> Iterator[str]:
     else:
         contents = "no wilds"
     yield f"A meld is three or more cards of a rank, with {contents}. A side has only one meld of each rank."
-    if options.max_wilds == 3 and not options.wilds_may_outnumber:
-        yield "A meld may not hold more wilds than naturals."
+    if options.wild_ratio != "any":
+        yield _WILD_RATIO[options.wild_ratio]
+    elif options.max_wilds == 3 and not options.wilds_may_outnumber:
+        yield _WILD_RATIO["equal"]
     more = "no more" if options.closed_canastas else "more"
     yield (
         f"Seven cards are a canasta, and {more} may be added. "
         "It is natural if it has no wild, and otherwise mixed."
     )
+    if not options.wilds_on_canastas and not options.closed_canastas:
+        yield "No wild may be added to a finished natural or mixed canasta."
     if options.wild_melds:
         yield "Three or more wilds form a meld of their own; seven are a wild canasta."
         if options.wild_meld_first:
@@ -134,7 +159,10 @@ def _melds(options: Options) -> Iterator[str]:
 
 def _opening(options: Options) -> Iterator[str]:
     lowest, *higher = options.opening_minimums
-    if higher:
+    if higher and options.opening_by == "deal":
+        minimums = [f"{minimum} in deal {deal}" for deal, minimum in enumerate(options.opening_minimums, 1)]
+        yield f"A side's first melds must come to a minimum in card points: {listed(minimums)} and later."
+    elif higher:
         minimums = [f"{lowest} with a score below {options.opening_steps[0]:,}"]
         for minimum, score in zip(higher, options.opening_steps, strict=True):
             minimums.append(f"{minimum} from {score:,}")
@@ -144,9 +172,11 @@ def _opening(options: Options) -> Iterator[str]:
     else:
         yield "Any meld opens."
     if options.opening_needs != "nothing":
-        needed = "three naturals" if options.opening_needs == "three-naturals" else "no wild"
-        alternative = ", or a wild meld" if options.wild_melds else ""
-        yield f"The opening must include a meld with {needed}{alternative}."
+        wild_meld_will_do = options.wild_melds and options.opening_needs != "natural-meld"
+        alternative = ", or a wild meld" if wild_meld_will_do else ""
+        yield f"The opening must include a meld with {_OPENING_NEEDS[options.opening_needs]}{alternative}."
+    if not options.opening_mixed_canasta:
+        yield "The opening may not include a mixed canasta."
     if options.splash:
         yield "Seven naturals of a rank from the hand, with no wild, open at any minimum (a splash)."
     yield _OPENING_WITH_PILE[options.opening_with_pile]
@@ -167,6 +197,11 @@ def _talons(options: Options) -> Iterator[str]:
         )
     else:
         yield "The talons are set aside in the deal."
+    if options.talon_opener_may_empty:
+        yield (
+            "A player who earns a talon may lay all his cards but one in that turn, and discard the last. "
+            "If his side may not yet go out, he plays on with the talon."
+        )
 
 
 def _taking_the_pile(options: Options) -> Iterator[str]:
@@ -180,8 +215,9 @@ def _taking_the_pile(options: Options) -> Iterator[str]:
             ways.append("with one natural and a wild")
         yield f"Lay it {listed(ways, 'or')}."
     if options.frozen == "classic":
+        three = "any three" if options.black_three_freezes else "a red three"
         yield (
-            "The pile is frozen while it holds a wild or a red three, and for a side that has not opened. "
+            f"The pile is frozen while it holds a wild or {three}, and for a side that has not opened. "
             "Then only the natural pair will do."
         )
     if options.frozen == "never":
@@ -214,6 +250,8 @@ def _discarding(options: Options) -> Iterator[str]:
 
 def _going_out(options: Options) -> Iterator[str]:
     canastas = counted(options.canastas_to_go_out, "canasta")
+    if not options.canastas_to_go_out:
+        canastas = "a meld other than black threes" if options.threes == "classic" else "a meld"
     if options.natural_canastas_to_go_out:
         canastas += f", {options.natural_canastas_to_go_out} of them natural"
     yield f"You go out by emptying your hand, once your side has {canastas}."
@@ -247,12 +285,32 @@ def _special_hands(options: Options) -> Iterator[str]:
         f"Garbage ({_GARBAGE_SHAPE[options.garbage_shape]})": options.garbage,
     }
     hands = [f"{hand}: {points:,}." for hand, points in points_by_hand.items() if points]
+    for entry in map(read_entry, options.more_specials):
+        if entry.points:
+            name = entry.name.replace("-", " ").capitalize()
+            hands.append(f"{name} ({_groups_in_words(entry.groups)}): {entry.points:,}.")
     if hands:
         yield (
-            "Until your side has opened, you may show one of these hands of 14 cards after drawing. "
+            f"{_when_special_hands_count(options)}, you may show one of these hands of 14 cards after drawing. "
             "The deal ends, and your side scores that hand and nothing else."
         )
         yield from hands
+    if hands and options.more_specials:
+        yield "Each set in a special hand is of a different card. A hand scores the highest value that it fits."
+
+
+def _groups_in_words(groups: tuple[EntryGroup, ...]) -> str:
+    """Describe the groups of an entry in their order, such as `2 sevens; sets of 4, 4 and 4 naturals`."""
+    phrases = []
+    for kind, same_kind in itertools.groupby(groups, key=lambda group: group.kind):
+        sizes = [group.size for group in same_kind]
+        if kind in LETTERS:
+            sets = "a set" if len(sizes) == 1 else "sets"
+            phrases.append(f"{sets} of {listed(sizes)} {LETTERS[kind]}")
+        else:
+            card = SYMBOLS.index(kind)
+            phrases += [f"{size} {NAMES[card] if size == 1 else plural(card)}" for size in sizes]
+    return "; ".join(phrases)
 
 
 def _card_scores(options: Options) -> Iterator[str]:
@@ -294,11 +352,12 @@ def _three_scores(options: Options) -> Iterator[str]:
     scores = listed(f"{options.three_scores[min(index, last)]:,}" for index in range(most_threes))
     threes = "threes of a colour" if options.threes == "american" else "red threes"
     yield f"1 to {most_threes} {threes}: {scores}.{_THREES_NEED[options.threes_need]}"
-    if options.threes == "american":
+    if options.threes == "american" or options.last_three_stays:
+        three = "three" if options.threes == "american" else "red three"
         if options.held_threes == "five-points":
-            yield "A three still in hand costs 5."
+            yield f"A {three} still in hand costs 5."
         else:
-            yield "A three still in hand counts as if it were on the table."
+            yield f"A {three} still in hand counts as if it were on the table."
 
 
 def _sevens_and_aces_penalties(options: Options) -> Iterator[str]:
@@ -309,8 +368,8 @@ def _sevens_and_aces_penalties(options: Options) -> Iterator[str]:
 
 def _winning(options: Options) -> Iterator[str]:
     tie = "after a tie, play goes on" if options.tie == "play-on" else "a tie is a draw"
-    yield (
-        f"The game ends after the deal in which a side reaches {options.target:,}. "
-        f"The highest total wins; {tie}."
-    )
+    end = f"the deal in which a side reaches {options.target:,}"
+    if options.deals:
+        end = counted(options.deals, "deal")
+    yield f"The game ends after {end}. The highest total wins; {tie}."
     yield f"It also ends after {counted(options.max_deals, 'deal')}."

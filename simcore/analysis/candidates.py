@@ -18,7 +18,7 @@ from simcore.engine.rulebook.legality import judge_move
 from simcore.engine.rulebook.melding import layable
 from simcore.engine.rulebook.pile import must_take
 from simcore.engine.rulebook.special_hands import is_keeping_three, judge_special
-from simcore.engine.solvers.going_out import going_out
+from simcore.engine.solvers.going_out import emptying_for_talon, going_out
 from simcore.engine.solvers.moves import can_lay, can_take, cheapest_take
 from simcore.engine.solvers.openings import NEVER, cheapest_opening
 from simcore.engine.state import Move
@@ -143,6 +143,7 @@ def _plans(view: View, strategy_plan: Melds) -> Iterator[Melds]:
     yield strategy_plan
     yield NOTHING
     yield going_out(view)
+    yield emptying_for_talon(view)
 
     # Lay as little as the rules allow, or that and everything else that can be laid.
     smallest_plans = [NOTHING] if view.opened else _openings(view)

@@ -78,6 +78,7 @@ class SuccessiveHalving:
         self.candidates = {play_key(move): Candidate(move) for move in (*kept, *moves)}
         self._kept = [self.candidates[play_key(move)] for move in kept]
         table = pool.position.game.table
+        self._deal_number = pool.position.game.table.deal_number
         self._side = table.side
         self._totals_before = [side.total for side in table.sides]
 
@@ -176,7 +177,9 @@ class SuccessiveHalving:
 
     def _win_chances(self, rows: Any, fits: int) -> Floats:
         """Return the chance of winning after each rollout, by each of the model's first `fits` fits."""
-        return self._model.chance_of_winning(rows[:, _TOTALS:], self._side, rows[:, _IS_OVER] > 0, fits)
+        return self._model.chance_of_winning(
+            rows[:, _TOTALS:], self._deal_number, self._side, rows[:, _IS_OVER] > 0, fits
+        )
 
     def _jackknife_chances(self, candidate: Candidate, rollouts: int) -> Floats:
         """Return a candidate's mean chance over its first rollouts, by each fit that leaves out one group."""

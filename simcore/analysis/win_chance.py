@@ -32,7 +32,7 @@ _models_by_matchup: dict[str, "WinChance"] = {}
 
 
 class PlayedDeals(NamedTuple):
-    """The deals of some finished games, one to a row. All arrays but `game` have a column per side."""
+    """The deals of some finished games, one to a row. The first three arrays have a column per side."""
 
     before: Floats
     """The totals before the deal."""
@@ -42,6 +42,8 @@ class PlayedDeals(NamedTuple):
     """The share of the win, in the game that the deal belongs to."""
     game: Any
     """The number of that game, counting from 0."""
+    earlier_deals: Any
+    """How many deals of that game were over before this one."""
 
 
 @dataclass(frozen=True)
@@ -57,26 +59,39 @@ class WinChance:
     fits: tuple[Floats, ...] = ()
     """The weights fitted to all the games, followed by those fitted with each of the GROUPS left out."""
 
-    def features(self, totals: Any) -> Floats:
+    def features(self, totals: Any, deals_over: Any) -> Floats:
         """Return the model's inputs, shaped (rows, sides, features), for totals shaped (rows, sides).
 
+        `deals_over` is the number of deals that have been played: one number, or one for each row.
         A lead counts for less when many deals remain, since luck grows as the square root of their number.
         The opening minimum is a feature because a higher total can bring a higher minimum.
         """
         options = self.options
         highest = totals.max(axis=1, keepdims=True)
-        deals_left = np.maximum(options.target - highest, 0) / self.points_per_deal
-        luck_left = np.sqrt(0.5 + deals_left)
+        luck_left = np.sqrt(self._deals_left(highest, deals_over))
         lead = (totals - highest) / self.margin_spread / luck_left
-        minimum = np.array(options.opening_minimums)[np.searchsorted(options.opening_steps, totals, "right")]
+        minimum = np.zeros_like(lead)  # A minimum that is the same for every side favours none.
+        if options.opening_by == "score":
+            minimum = np.array(options.opening_minimums)[
+                np.searchsorted(options.opening_steps, totals, "right")
+            ]
         return np.stack([lead, lead / luck_left, minimum / 100 / luck_left], axis=2)
 
-    def chance_of_winning(self, totals: Any, side: int, is_over: Any = False, fits: int = 1) -> Floats:
+    def _deals_left(self, highest: Any, deals_over: Any) -> Any:
+        """Return about how many deals remain, as a column, given a column of the highest totals."""
+        options = self.options
+        if options.deals:
+            return np.maximum(min(options.deals, options.max_deals) - np.reshape(deals_over, (-1, 1)), 1)
+        return 0.5 + np.maximum(options.target - highest, 0) / self.points_per_deal
+
+    def chance_of_winning(
+        self, totals: Any, deals_over: Any, side: int, is_over: Any = False, fits: int = 1
+    ) -> Floats:
         """Return the chance that `side` wins, with a row per row of `totals` and a column per fit.
 
         The first `fits` fits are used. Where `is_over` is true the game has ended, and its result is given.
         """
-        features = self.features(totals)
+        features = self.features(totals, deals_over)
         result = _win_shares(totals)[:, side]
         by_fit = [
             np.where(is_over, result, chances(features, weights)[:, side]) for weights in self.fits[:fits]
@@ -106,6 +121,7 @@ def play_deals(matchup: Matchup, deals: int, pool: Executor) -> PlayedDeals:
         points=(after - before).astype(float),
         wins=_win_shares(final_totals)[game],
         game=game,
+        earlier_deals=np.arange(len(game)) - np.searchsorted(game, game),
     )
 
 
@@ -144,7 +160,7 @@ def _fit_model(options: Options, played: PlayedDeals) -> WinChance:
         points_per_deal=max(played.points.mean(), options.target / 20, 1.0),
         games=int(played.game[-1]) + 1,
     )
-    features = unfitted.features(played.before)
+    features = unfitted.features(played.before, played.earlier_deals)
     full_fit = fit(features, played.wins)
     fits = [full_fit]
     for group in range(GROUPS):

@@ -18,7 +18,6 @@ NAMES = (
     *("four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace"),
     *("black three", "two", "joker", "red three"),
 )
-COPIES_IN_A_PACK = (4,) * 11 + (2, 4, 2, 2)
 CANASTA_SIZE = 7
 
 POINTS = (5, 5, 5, 5, 10, 10, 10, 10, 10, 10, 20, 5, 20, 50, 0)
@@ -40,6 +39,11 @@ def card_points(card: int) -> int:
     """
     shift = 4 * (card & 15)
     return POINT_UNIT * ((_PACKED_UNITS >> shift) & 15)
+
+
+def copies_in_a_pack(card: int, jokers: int) -> int:
+    """Return how many cards of this kind there are in a pack that has this many jokers."""
+    return {BLACK_THREE: 2, RED_THREE: 2, JOKER: jokers}.get(card, 4)
 
 
 def plural(card: int) -> str:

@@ -8,7 +8,7 @@ from simcore.cards.kinds import BLACK_THREE, NO_CARD, RED_THREE
 from simcore.cards.melds import NOTHING
 from simcore.cards.packed import NO_CARDS, NO_RANKS, Cards
 from simcore.engine.random_streams import random_word
-from simcore.engine.state import IN_PLAY, Game, Phase
+from simcore.engine.state import IN_PLAY, STOCK_OUT, Game, Phase
 from simcore.engine.table_rules import opening_minimum
 from simcore.jit import Row, cold, inline, outline
 from simcore.jit.intrinsics import mul_high, wrapping_mul
@@ -28,14 +28,14 @@ def new_shuffle(game: Game, key: int) -> None:
 def shuffle_to(game: Game, depth: int) -> None:
     """Carry the shuffle on until at least the top `depth` cards are in their final places.
 
-    It is a Fisher-Yates shuffle that makes three swaps from each random word. Every deck's size is a multiple
-    of three, so the last three swaps end with the deck.
+    It is a Fisher-Yates shuffle that makes three swaps from each random word. The last card needs no swap.
+    If only two cards remain for a word, its third swap has no choices, and changes nothing.
     """
     deck = game.deck
     size = game.table.rules.deck_size
     key = game.shuffle_key
     done = game.shuffled
-    end = min(depth + _SHUFFLE_AHEAD, size)
+    end = min(depth + _SHUFFLE_AHEAD, size - 1)
     while done < end:
         word = _swap(deck, done, size - done, random_word(key, done))
         word = _swap(deck, done + 1, size - done - 1, word)
@@ -78,26 +78,42 @@ def draw_cards(game: Game, count: int) -> Cards:
 
 
 @inline
-def table_threes(game: Game, seat: int, keep_one: bool) -> None:
-    """Table the bonus threes in a seat's hand, red first, and draw replacements. `keep_one` spares one."""
+def table_threes(game: Game, seat: int, keep_one: bool, drew_in_turn: bool) -> None:
+    """Table the bonus threes in a seat's hand, red first, and draw replacements. `keep_one` spares one.
+
+    `drew_in_turn` says that if the stock is or becomes empty, this seat has drawn its last card in this turn.
+    With `last_three_stays`, that card is then left in the hand if it is a bonus three, and the deal ends.
+    """
     # Few hands hold a three, so only this test is compiled into the caller.
     if game.hands[seat].only(game.table.rules.bonus_threes):
-        _table_threes(game, seat, keep_one)
+        _table_threes(game, seat, keep_one, drew_in_turn)
 
 
 @cold
-def _table_threes(game: Game, seat: int, keep_one: bool) -> None:
+def _table_threes(game: Game, seat: int, keep_one: bool, drew_in_turn: bool) -> None:
     hand = game.hands[seat]
     side = game.table.sides[game.table.seats[seat].side]
     kept = 1 if keep_one else 0
-    while hand.only(game.table.rules.bonus_threes).size > kept:
-        three = Cards.of(RED_THREE if RED_THREE in hand else BLACK_THREE)
+    while (hand - _staying_three(game, drew_in_turn)).only(game.table.rules.bonus_threes).size > kept:
+        has_red = RED_THREE in hand - _staying_three(game, drew_in_turn)
+        three = Cards.of(RED_THREE if has_red else BLACK_THREE)
         hand -= three
         side.threes += three
         if game.table.stock:
             hand += draw_card(game)
     game.hands[seat] = hand
     game.table.seats[seat].hand_size = hand.size
+    if _staying_three(game, drew_in_turn):
+        game.ending = STOCK_OUT
+
+
+@inline
+def _staying_three(game: Game, drew_in_turn: bool) -> Cards:
+    """Return the three that `last_three_stays` leaves in the hand, or no cards."""
+    rules = game.table.rules
+    if game.table.stock == 0 and rules.last_three_stays and drew_in_turn:
+        return game.deck[rules.deck_size - 1].only(rules.bonus_threes)
+    return NO_CARDS
 
 
 def deal(game: Game, first: int) -> None:
@@ -113,7 +129,7 @@ def deal(game: Game, first: int) -> None:
     _turn_upcards(game)
     if not rules.american_threes:
         for turn in range(rules.players):
-            table_threes(game, _seat_after(game, first, turn), False)
+            table_threes(game, _seat_after(game, first, turn), keep_one=False, drew_in_turn=False)
 
 
 @inline
@@ -122,6 +138,7 @@ def _clear_table(game: Game, first: int) -> None:
     table = game.table
     rules = table.rules
     table.stock = rules.deck_size
+    table.deal_number = game.result.deals + 1
     table.openings = 0
     table.closed = NO_RANKS
     table.seat = first
@@ -132,7 +149,7 @@ def _clear_table(game: Game, first: int) -> None:
         side = table.sides[index]
         side.melds = NOTHING
         side.threes = NO_CARDS
-        side.minimum = opening_minimum(rules, side.total)
+        side.minimum = opening_minimum(rules, side.total, table.deal_number)
 
 
 @inline
@@ -144,6 +161,7 @@ def _deal_hand(game: Game, index: int) -> None:
     seat.talon_size = 0
     seat.has_melded = False
     seat.turns = 0
+    seat.turn_after_opening = 0
     seat.known = NO_CARDS
     seat.discarded = NO_CARDS
     seat.last_discard = NO_CARD

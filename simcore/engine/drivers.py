@@ -87,6 +87,8 @@ def _apply_actions(game: Game, move: Move) -> Fault:
             return fault(Reason.CANNOT_KEEP_THREE)
         apply(game, PROCEED)
     _apply_at(game, Phase.KEEP_THREE, YES if move.keep_three else NO)
+    if game.ending == STOCK_OUT and not move.passes:  # A replacement was the three of `last_three_stays`.
+        return fault(Reason.DRAW_WAS_EMPTY)
 
     if pending(game).phase == Phase.TAKE and not move.take:
         apply(game, DRAW_FROM_STOCK)

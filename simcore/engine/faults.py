@@ -21,6 +21,7 @@ class Reason(enum.IntEnum):
     TOO_FEW_CARDS = enum.auto()
     TOO_MANY_WILDS = enum.auto()
     WILDS_OUTNUMBER = enum.auto()
+    WILD_ON_CANASTA = enum.auto()
     PAST_SEVEN = enum.auto()
     NO_WILD_MELDS = enum.auto()
     WILD_MELD_FIRST = enum.auto()
@@ -38,6 +39,7 @@ class Reason(enum.IntEnum):
     UNCOUNTED_MELD = enum.auto()
     NO_OPENING_MELD = enum.auto()
     OPENING_NEEDS = enum.auto()
+    OPENING_MIXED_CANASTA = enum.auto()
 
     # Taking the pile.
     PILE_EMPTY = enum.auto()
@@ -60,6 +62,7 @@ class Reason(enum.IntEnum):
     NOTHING_TO_DISCARD = enum.auto()
 
     # Going out.
+    OUT_WITHOUT_MELD = enum.auto()
     TOO_FEW_CANASTAS = enum.auto()
     TOO_FEW_NATURAL_CANASTAS = enum.auto()
     FINAL_DISCARD = enum.auto()

@@ -10,6 +10,7 @@ from simcore.cards.melds import NOTHING, Melds
 from simcore.engine import turn
 from simcore.engine.decisions import ASK, KEEP_THREE, PERMIT, PLAY, SHOW_SPECIAL, TAKE, consult
 from simcore.engine.game import deal_next, settle_deal
+from simcore.engine.rulebook.going_out import goes_out
 from simcore.engine.rulebook.legality import judge_play
 from simcore.engine.rulebook.pile import could_take, judge_take, must_take
 from simcore.engine.rulebook.special_hands import may_keep_three
@@ -43,6 +44,8 @@ def play_turn(game: Game) -> Move:
     if game.table.rules.turn_has_preliminaries:
         keep_three = may_keep_three(view_of(game)) and consult(game, KEEP_THREE, view_of(game)).choice != 0
         turn.prepare(game, keep_three)
+        if game.ending != IN_PLAY:
+            return turn.end_by_stock(game, keep_three)
 
     view = view_of(game)
     take = consult(game, TAKE, view).laid if could_take(view) else NOTHING
@@ -74,14 +77,14 @@ def _lay_and_discard(game: Game, view: View, take: Melds, keep_three: bool) -> M
         if problem:
             return turn.end_by_fault(game, problem, move)
         after = view.after(move.meld)
-        if after.hand.size > 1 or not _asks_and_is_refused(game, view):
+        if after.hand.size > 1 or not _asks_and_is_refused(game, view, move.meld):
             return turn.complete(game, after, move)
 
 
 @cold
-def _asks_and_is_refused(game: Game, view: View) -> bool:
+def _asks_and_is_refused(game: Game, view: View, laid: Melds) -> bool:
     """Let a player who is about to go out ask the partner, and return whether the partner said no."""
-    if not turn.may_ask(view) or not consult(game, ASK, view).choice:
+    if not goes_out(view.after(laid)) or not turn.may_ask(view) or not consult(game, ASK, view).choice:
         return False
     partners_view = turn.ask_partner(game, view)
     turn.hear_partner(game, consult(game, PERMIT, partners_view).choice != 0)

@@ -118,7 +118,8 @@ def ends_game(game: Game) -> bool:
     best_total = sides[0].total
     for index in range(rules.sides):
         best_total = max(best_total, sides[index].total)
-    if best_total >= rules.target:
+    is_due_to_end = game.result.deals >= rules.deals if rules.deals else best_total >= rules.target
+    if is_due_to_end:
         leaders = 0
         for index in range(rules.sides):
             leaders += sides[index].total == best_total

@@ -5,21 +5,26 @@ Compiled functions take only blocks and ints, so the question and its answer tra
 
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import Cards
-from simcore.engine.rulebook.going_out import is_concealed
+from simcore.engine.rulebook.going_out import goes_out, is_concealed
 from simcore.engine.rulebook.legality import judge_move
 from simcore.engine.rulebook.melding import judge_step
+from simcore.engine.rulebook.pile import judge_take
 from simcore.engine.rulebook.scoring import NO_HANDS, Score, score_side
 from simcore.engine.rulebook.special_hands import special_value
 from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, SPECIAL_HAND, WENT_OUT, Game
-from simcore.engine.table_rules import MAX_DECK, opening_minimum
+from simcore.engine.table_rules import opening_minimum
+from simcore.engine.turn import may_ask
 from simcore.engine.view import View, view_of
 from simcore.jit import Block, Row, row
+from simcore.rules.options import MAX_DECK
 
 
 class Inquiry(Block):
     """A question about seat 0 and side 0 of `game`, with room for the answer."""
 
     game: Game
+    refused: bool
+    """For `judge_turn`, whether the partner has said no to going out."""
     meld: Melds
     """The meld for `judge_meld_on_table`."""
     players: int
@@ -46,9 +51,12 @@ def judge_turn(inquiry: Inquiry) -> int:
     """
     game = inquiry.game
     side = game.table.sides[0]
-    side.minimum = opening_minimum(game.table.rules, side.total)
+    side.minimum = opening_minimum(game.table.rules, side.total, game.table.deal_number)
     view = view_of(game)
     move = game.move
+    if inquiry.refused and not (move.take and judge_take(view, move.take)):
+        # A no binds only a player who could have asked, because he has some other way to end the turn.
+        game.table.refused = may_ask(view.after_take(move.take) if move.take else view)
     game.fault = judge_move(view, move)
     if game.fault:
         return FAULT
@@ -59,7 +67,7 @@ def judge_turn(inquiry: Inquiry) -> int:
     if move.take:
         view = view.after_take(move.take)
     before_discard = view.after(move.meld)
-    if before_discard.hand.size > 1:
+    if not goes_out(before_discard):
         return IN_PLAY
     return CONCEALED if is_concealed(before_discard) else WENT_OUT
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from simcore.cards.melds import Melds
 from simcore.cards.packed import Cards, Ranks
 from simcore.engine.faults import Fault
-from simcore.engine.table_rules import MAX_DECK, TableRules
+from simcore.engine.table_rules import TableRules
 from simcore.jit import Block, Row, Value, row
-from simcore.rules.options import MAX_PLAYERS
+from simcore.rules.options import MAX_DECK, MAX_PLAYERS
 
 # The values of `Game.ending`: the deal goes on, or this is how it ended. FAULT means an illegal move.
 IN_PLAY, WENT_OUT, CONCEALED, SPECIAL_HAND, STOCK_OUT, FAULT = range(6)
@@ -54,6 +54,8 @@ class Seat(Block):
     """The cards that it picked up from the pile, and has not laid or discarded since."""
     discarded: Cards
     last_discard: int
+    turn_after_opening: int
+    """The number of its first turn after a partner opened, or 0 if no partner has."""
     random_key: int
     random_count: int
     """How many random numbers its strategy has drawn in this game."""
@@ -88,6 +90,8 @@ class Table(Block):
     """The ranks that other sides' canastas close to the side in turn."""
     refused: bool
     """Whether the player in turn asked to go out, and was told no."""
+    deal_number: int
+    """The number of this deal in the game, counted from 1."""
     seats: Row[Seat] = row(MAX_PLAYERS)
     sides: Row[Side] = row(MAX_PLAYERS)
     rules: TableRules

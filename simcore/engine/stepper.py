@@ -19,6 +19,7 @@ from simcore.engine import turn
 from simcore.engine.dealing import deal
 from simcore.engine.decisions import Action
 from simcore.engine.game import deal_next, next_first_seat, settle_deal
+from simcore.engine.rulebook.going_out import goes_out
 from simcore.engine.rulebook.legality import judge_play
 from simcore.engine.rulebook.pile import judge_take, must_take
 from simcore.engine.rulebook.special_hands import is_keeping_three, may_keep_three
@@ -145,6 +146,8 @@ def _prepare(game: Game, keep_three: bool) -> None:
     if game.table.rules.turn_has_preliminaries:
         turn.prepare(game, keep_three)
     game.phase = Phase.TAKE
+    if game.ending != IN_PLAY:
+        game.move = turn.end_by_stock(game, keep_three)
 
 
 def _take(game: Game, take: Melds) -> None:
@@ -185,7 +188,7 @@ def _lay_and_discard(game: Game, laid: Melds, discard: int) -> None:
     problem = judge_play(view, laid, discard)
     if problem:
         turn.end_by_fault(game, problem, game.move)
-    elif view.after(laid).hand.size <= 1 and turn.may_ask(view):
+    elif goes_out(view.after(laid)) and turn.may_ask(view):
         game.phase = Phase.ASK
     else:
         _complete(game)

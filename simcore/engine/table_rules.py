@@ -7,15 +7,18 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from simcore.cards.kinds import ACE, COPIES_IN_A_PACK, RED_THREE, SEVEN, WILD_MELD
+from simcore.cards.kinds import ACE, NO_CARD, RED_THREE, SEVEN, WILD_MELD, copies_in_a_pack
 from simcore.cards.packed import NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
+from simcore.engine.special_patterns import SpecialPattern, special_patterns
 from simcore.jit import Block, Row, inline, row
 from simcore.rules.option_values import MAX_LIST
-from simcore.rules.options import MAX_PLAYERS, PACK_SIZE, Options
+from simcore.rules.options import MAX_DECK, MAX_PLAYERS, Options
+from simcore.rules.special_entries import MAX_ENTRIES
 
-MAX_DECK = 3 * PACK_SIZE
 SEVENS_AND_ACES = Ranks.of(SEVEN) | Ranks.of(ACE)
 _THREE_COUNTS = 16  # `three_scores` covers every count of one card that a `Cards` can hold.
+# For each `wild_ratio`, these are the naturals that a meld needs to hold a second wild, and a third.
+_NATURALS_FOR_WILDS = {"any": (2, 2), "equal": (2, 3), "majority": (3, 4), "double": (4, 6)}
 
 
 class TableRules(Block, read_only=True):
@@ -25,18 +28,25 @@ class TableRules(Block, read_only=True):
     players: int
     sides: int
     packs: int
+    jokers_per_pack: int
     hand_size: int
     draw: int
     turn_card: int
+    talon_opener_may_empty: bool
+    last_three_stays: bool
     max_wilds: int
     wilds_may_outnumber: bool
+    """This is also false under any `wild_ratio` but `any`."""
+    wilds_on_canastas: bool
     closed_canastas: bool
     wild_melds: bool
     wild_meld_first: bool
     pure_sevens_and_aces: bool
     naturals_before_wild: int
     canasta_closes_rank: bool
+    opening_mixed_canasta: bool
     splash: bool
+    black_three_freezes: bool
     take_with_wild: bool
     take_onto_canasta: bool
     forced_take: bool
@@ -51,6 +61,7 @@ class TableRules(Block, read_only=True):
     wild_pairs: int
     wild_pairs_with_jokers: bool
     garbage: int
+    special_after_partner_opens: bool
     natural_canasta: int
     mixed_canasta: int
     pure_canasta: int
@@ -64,6 +75,7 @@ class TableRules(Block, read_only=True):
     unfinished_pure: int
     held_pure: int
     unfinished_wild: int
+    deals: int
     target: int
     max_deals: int
 
@@ -77,16 +89,23 @@ class TableRules(Block, read_only=True):
     talons_from_stock: bool
     turn_has_preliminaries: bool
     """Whether a turn can begin with a talon to pick up, threes to table or ranks newly closed."""
+    naturals_for_two_wilds: int
+    """The naturals that a meld needs in order to hold two wilds."""
+    naturals_for_three_wilds: int
     black_threes_meld: bool
     black_threes_last_act: bool
     opening_needs_three_naturals: bool
     opening_needs_wild_free_meld: bool
+    wild_meld_meets_opening_needs: bool
+    opening_by_deal: bool
     top_counts: bool
     """Whether the pile's top card counts toward an opening that takes the pile."""
     pair_counts: bool
     """Whether the pair that takes the pile counts toward the opening."""
     frozen_always: bool
     frozen_never: bool
+    freezers: Ranks
+    """The cards that freeze the pile for every side while it holds one."""
     one_card_takes_from: int
     """The smallest pile that a player with one card may take."""
     has_empty_pile_bans: bool
@@ -101,6 +120,8 @@ class TableRules(Block, read_only=True):
     special_hands: bool
     """Whether any special hand is worth points."""
     garbage_with_wilds: bool
+    special_pattern_count: int
+    """How many of `special_patterns` are in use."""
     threes_need_meld: bool
     threes_need_canastas: int
     """The canastas that a side needs for its threes to count in its favour."""
@@ -110,7 +131,7 @@ class TableRules(Block, read_only=True):
     """All the cards in the game."""
     deck_size: int
     steps: int
-    """How many of `opening_steps` are in use."""
+    """How often the opening minimum can step up, which is one less than the `opening_minimums` in use."""
     talons: Row[int] = row(MAX_PLAYERS)
     """The size of the talon for the first, second... side to open, or 0."""
     three_scores: Row[int] = row(_THREE_COUNTS)
@@ -119,11 +140,15 @@ class TableRules(Block, read_only=True):
     opening_minimums: Row[int] = row(MAX_LIST)
     sorted_deck: Row[Cards] = row(MAX_DECK)
     """The deck before it is shuffled, with one card in each place."""
+    special_patterns: Row[SpecialPattern] = row(MAX_ENTRIES)
+    """The hands of `more_specials`."""
 
 
 @inline
-def opening_minimum(rules: TableRules, total: int) -> int:
-    """Return the card points that a side with this total needs to open."""
+def opening_minimum(rules: TableRules, total: int, deal_number: int) -> int:
+    """Return the card points that a side with this total needs to open in this deal, counted from 1."""
+    if rules.opening_by_deal:
+        return rules.opening_minimums[min(deal_number - 1, rules.steps)]
     steps_reached = 0
     for step in range(rules.steps):
         steps_reached += total >= rules.opening_steps[step]  # Adding 0 or 1 saves a branch.
@@ -139,17 +164,22 @@ def table_rules(options: Options) -> TableRules:
     return TableRules(**fields)
 
 
+def whole_deck(options: Options) -> Cards:
+    """Return all the cards in the game."""
+    kinds = range(NO_CARD)
+    copies = [copies_in_a_pack(card, options.jokers_per_pack) * options.packs for card in kinds]
+    return sum(map(Cards.of, kinds, copies), NO_CARDS)
+
+
 def _deal_fields(options: Options) -> dict[str, Any]:
     """Return the fields that govern the deck, the deal and the start of a turn."""
-    deck = [
-        Cards.of(card) for card, copies in enumerate(COPIES_IN_A_PACK) for _ in range(copies * options.packs)
-    ]
+    deck = whole_deck(options)
     american_threes = options.threes == "american"
     upcard_skips = {"black-three-stays": WILDS | _bonus_threes(options), "natural": WILDS | THREES}
     return {
-        "deck": sum(deck, NO_CARDS),
-        "deck_size": len(deck),
-        "sorted_deck": deck,
+        "deck": deck,
+        "deck_size": deck.size,
+        "sorted_deck": list(map(Cards.of, deck)),
         "american_threes": american_threes,
         "bonus_threes": _bonus_threes(options),
         "has_upcard": options.upcard != "none",
@@ -161,23 +191,34 @@ def _deal_fields(options: Options) -> dict[str, Any]:
 
 def _melding_fields(options: Options) -> dict[str, Any]:
     """Return the fields that govern melding and opening."""
+    wild_ratio = options.wild_ratio
+    if wild_ratio == "any" and not options.wilds_may_outnumber:
+        wild_ratio = "equal"
+    for_two_wilds, for_three_wilds = _NATURALS_FOR_WILDS[wild_ratio]
     return {
+        "wilds_may_outnumber": wild_ratio == "any",
+        "naturals_for_two_wilds": for_two_wilds,
+        "naturals_for_three_wilds": for_three_wilds,
         "black_threes_meld": options.threes == "classic" and options.black_threes != "never",
         "black_threes_last_act": options.black_threes == "last-act",
         "opening_needs_three_naturals": options.opening_needs == "three-naturals",
-        "opening_needs_wild_free_meld": options.opening_needs == "wild-free-meld",
+        "opening_needs_wild_free_meld": options.opening_needs in ("wild-free-meld", "natural-meld"),
+        "wild_meld_meets_opening_needs": options.opening_needs != "natural-meld",
+        "opening_by_deal": options.opening_by == "deal",
         "top_counts": options.opening_with_pile == "top-counts",
         "pair_counts": options.opening_with_pile != "neither-counts",
-        "steps": len(options.opening_steps),
+        "steps": len(options.opening_minimums) - 1,
     }
 
 
 def _pile_fields(options: Options) -> dict[str, Any]:
     """Return the fields that govern taking the pile and discarding."""
     smallest_pile = {"always": 1, "unless-single": 2, "never": MAX_DECK + 1}
+    freezers = WILDS | (THREES if options.black_three_freezes else Ranks.of(RED_THREE))
     return {
         "frozen_always": options.frozen == "always",
         "frozen_never": options.frozen == "never",
+        "freezers": NO_RANKS if options.frozen == "never" else freezers,
         "one_card_takes_from": smallest_pile[options.take_with_one_card],
         "has_empty_pile_bans": bool(options.empty_pile_bans),
         "empty_pile_bans": _named_ranks(options.empty_pile_bans),
@@ -191,9 +232,12 @@ def _ending_fields(options: Options) -> dict[str, Any]:
     # No threes score nothing, and more threes than the option lists score its last value.
     listed = [0, *options.three_scores]
     three_scores = [listed[min(count, len(listed) - 1)] for count in range(_THREE_COUNTS)]
+    patterns = special_patterns(options.more_specials, whole_deck(options))
     return {
         "unfinished_bars_out": _named_ranks(options.unfinished_bars_out),
-        "special_hands": any((options.straight, options.pairs, options.wild_pairs, options.garbage)),
+        "special_hands": options.best_special_hand > 0,
+        "special_patterns": patterns,
+        "special_pattern_count": len(patterns),
         "garbage_with_wilds": options.garbage_shape == "3-3-3-3-2",
         "three_scores": three_scores,
         "threes_need_meld": options.threes_need == "meld",

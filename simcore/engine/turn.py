@@ -11,10 +11,11 @@ from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import MAX_COPIES, NATURALS, NO_CARDS, NO_RANKS, Cards
 from simcore.engine.dealing import draw_card, draw_cards, table_threes
 from simcore.engine.faults import Fault, Reason, fault
-from simcore.engine.rulebook.discarding import can_stay
-from simcore.engine.rulebook.going_out import is_concealed
+from simcore.engine.rulebook.discarding import can_avoid_going_out
+from simcore.engine.rulebook.going_out import empties_for_talon, is_concealed
 from simcore.engine.rulebook.special_hands import judge_special, special_value
-from simcore.engine.state import CONCEALED, FAULT, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Game, Move
+from simcore.engine.rulebook.talons import earns_talon
+from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Game, Move
 from simcore.engine.view import View
 from simcore.jit import cold, inline, outline
 
@@ -23,13 +24,16 @@ from simcore.jit import cold, inline, outline
 
 @inline
 def prepare(game: Game, keep_three: bool) -> None:
-    """Pick up a waiting talon, table the bonus threes in hand, and note the ranks that are closed."""
+    """Pick up a waiting talon, table the bonus threes in hand, and note the ranks that are closed.
+
+    With `last_three_stays`, this can end the deal.
+    """
     table = game.table
     if table.seats[table.seat].talon_size:
         game.hands[table.seat] += game.waiting_talons[table.seat]
         game.waiting_talons[table.seat] = NO_CARDS
         table.seats[table.seat].talon_size = 0
-    table_threes(game, table.seat, keep_three)
+    table_threes(game, table.seat, keep_three, drew_in_turn=table.stock > 0)
     if table.rules.canasta_closes_rank:
         close_ranks(game)
 
@@ -68,7 +72,7 @@ def take_pile(game: Game, view: View, take: Melds) -> View:
 
 @inline
 def draw(game: Game, keep_three: bool) -> bool:
-    """Draw from the stock, and table any bonus threes. Return False if the hand is no larger for it."""
+    """Draw from the stock, and table any bonus threes. Return False if that ends the deal."""
     seat = game.table.seat
     before = game.hands[seat]
     if game.table.stock == 0:
@@ -76,9 +80,9 @@ def draw(game: Game, keep_three: bool) -> bool:
     game.hands[seat] = before + draw_card(game)
     if game.table.rules.draw == 2 and game.table.stock:
         game.hands[seat] += draw_card(game)
-    table_threes(game, seat, keep_three)
+    table_threes(game, seat, keep_three, drew_in_turn=True)
     # While the stock lasts every three is replaced, so the cards need counting only once it is empty.
-    return game.table.stock > 0 or game.hands[seat].size > before.size
+    return game.table.stock > 0 or (game.hands[seat].size > before.size and game.ending == IN_PLAY)
 
 
 @inline
@@ -92,7 +96,7 @@ def may_show_special(view: View, take: Melds) -> bool:
 
 def may_ask(view: View) -> bool:
     """Return whether the player has a partner, and could obey a no by ending the turn some other way."""
-    return view.partner != view.seat and can_stay(view)
+    return view.partner != view.seat and can_avoid_going_out(view)
 
 
 def ask_partner(game: Game, view: View) -> View:
@@ -126,7 +130,8 @@ def complete(game: Game, view: View, move: Move) -> Move:
     discard = Cards.of(move.discard)  # This is empty if the player laid every card.
     hand = view.hand - discard
     earlier_melds = side.melds
-    if not hand:
+    goes_out = not hand and not empties_for_talon(view)
+    if goes_out:
         game.ending = CONCEALED if is_concealed(view) else WENT_OUT
     game.result.turns += 1
 
@@ -146,7 +151,7 @@ def complete(game: Game, view: View, move: Move) -> Move:
     seat.has_melded |= view.melds.cards != earlier_melds.cards
     if (not earlier_melds) & view.opened:
         _note_opening(game, view.took)
-    if hand:
+    if not goes_out:
         table.seat, table.side = next_seat, next_side
     return move
 
@@ -162,17 +167,22 @@ def _note_opening(game: Game, took_pile: bool) -> None:
     result.openings += 1
     result.opening_turns += seat.turns
     table.openings += 1
-    if rules.talons[nth] and seat.hand_size:
-        if not rules.talons_from_stock:
+    partner = table.side
+    while partner < rules.players:
+        if partner != table.seat:
+            table.seats[partner].turn_after_opening = table.seats[partner].turns + 1
+        partner += rules.sides
+    if game.ending == IN_PLAY and earns_talon(rules, nth, took_pile, table.stock):
+        if rules.talons_from_stock:
+            game.waiting_talons[table.seat] = draw_cards(game, rules.talons[nth])
+        else:
             game.waiting_talons[table.seat] = game.dealt_talons[nth]
             game.dealt_talons[nth] = NO_CARDS
-        elif not took_pile and table.stock >= rules.turn_card:
-            game.waiting_talons[table.seat] = draw_cards(game, rules.talons[nth])
         seat.talon_size = game.waiting_talons[table.seat].size
 
 
 def end_by_stock(game: Game, keep_three: bool) -> Move:
-    """End the deal because the draw gave no card."""
+    """End the deal because the draw gave no card, or gave the three of `last_three_stays`."""
     _end_deal(game, STOCK_OUT)
     return Move(NOTHING, NOTHING, NO_CARD, passes=True, keep_three=keep_three)
 

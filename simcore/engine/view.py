@@ -5,17 +5,14 @@ A view holds the seat's own hand and points to the `Table`, so no hidden card ca
 
 from dataclasses import dataclass
 
-from simcore.cards.kinds import NO_CARD, RED_THREE
+from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import Melds
-from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
+from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, Cards, Ranks
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game, Seat, Side, Table
 from simcore.engine.table_rules import TableRules
 from simcore.jit import Value, inline
 from simcore.jit.intrinsics import mul_high, shift_right
-
-# Any of these cards in the pile freezes it for every side.
-FREEZERS = WILDS | Ranks.of(RED_THREE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +95,33 @@ class View(Value):
         """Whether the partner has just said no to going out."""
         return self._table.refused
 
+    @property
+    def partner_just_opened(self) -> bool:
+        """Whether this is the player's first turn since a partner opened."""
+        return self._table.seats[self.seat].turn_after_opening == self.turn
+
+    @property
+    def openings(self) -> int:
+        """The number of sides that had opened before this turn."""
+        return self._table.openings
+
+    # The game.
+
+    @property
+    def deal_number(self) -> int:
+        """The number of this deal in the game, counted from 1."""
+        return self._table.deal_number
+
+    @property
+    def deals_left(self) -> int:
+        """The deals still to finish, this one included; or 0 if the game is played to a target.
+
+        It is 1 in the last deal, and in any further deal that is played to break a tie.
+        """
+        if not self.rules.deals:
+            return 0
+        return max(min(self.rules.deals, self.rules.max_deals) - self.deal_number, 0) + 1
+
     # The pile and the stock.
 
     @property
@@ -124,8 +148,7 @@ class View(Value):
     @property
     def frozen_for_all(self) -> bool:
         """Whether even a side that has opened needs a natural pair to take the pile."""
-        holds_freezer = bool(self.pile.only(FREEZERS))
-        return self.rules.frozen_always | (holds_freezer & (not self.rules.frozen_never))
+        return self.rules.frozen_always | bool(self.pile.only(self.rules.freezers))
 
     def frozen_for(self, side: int) -> bool:
         """Return whether that side needs a natural pair to take the pile."""

@@ -153,10 +153,10 @@ def _find_position(source: Any, keys: Mapping[str, Any]) -> Position:
         if others := keys.keys() - {"drawn"}:
             raise BadInput(f"A record brings its own position and rules. Leave out {listed(sorted(others))}.")
         return recorded_position(source, deal, turn, yes_or_no(keys.get("drawn", False)))
-    if (game, deal, turn) != (None, None, None):
-        raise BadInput(
-            "--game, --deal and --turn choose a turn of a record. Name its file, or leave them out."
-        )
+    if (game, turn) != (None, None):
+        raise BadInput("--game and --turn choose a turn of a record. Name its file, or leave them out.")
+    if deal is not None:
+        keys["deal"] = deal
     given = {normalise_name(str(key)): value for key, value in (source or {}).items()}
     if isinstance(given.get("set"), Mapping) and isinstance(keys.get("set"), Mapping):
         keys["set"] = {**given["set"], **keys["set"]}

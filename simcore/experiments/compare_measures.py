@@ -98,7 +98,7 @@ def _largest_awards(options: Options) -> dict[str, int]:
         "canastas": max(canastas),
         "threes": max(options.three_scores),
         "going_out": max(options.going_out, options.concealed),
-        "special_hands": max(options.straight, options.pairs, options.wild_pairs, options.garbage),
+        "special_hands": options.best_special_hand,
         "penalties": max(fines),
     }
 

@@ -166,8 +166,9 @@ def with_known_zeros(sums: Sums, options: Options) -> Sums:
         + options.unfinished_wild
         + 6 * (options.held_pure + options.black_three_penalty)
     )
-    special_hand = max(options.straight, options.pairs, options.wild_pairs, options.garbage)
-    largest_score = max(bonuses, fines, special_hand) + 2 * max(options.three_scores) + _ALL_CARD_POINTS
+    largest_score = (
+        max(bonuses, fines, options.best_special_hand) + 2 * max(options.three_scores) + _ALL_CARD_POINTS
+    )
     if largest_score > LARGEST_SQUARED:
         return sums
     return replace(sums, missing=sums.missing - {"excess_squares", "excess_squares_high"})

@@ -7,9 +7,9 @@ colour of a three.
 import re
 
 from simcore.cards.kinds import BLACK_THREE, JOKER, NAMES, RED_THREE, SIX, SYMBOLS, TEN, TWO, plural
-from simcore.engine.table_rules import MAX_DECK
 from simcore.errors import BadInput
 from simcore.parsing import suggestion
+from simcore.rules.options import MAX_DECK
 from simcore.text import quote
 
 BARE_THREE = -1

@@ -19,7 +19,7 @@ from simcore.errors import BadInput
 from simcore.notation.cards import read_cards
 from simcore.parsing import choose, normalise_name, number_in_range, whole_number, yes_or_no
 from simcore.rules.loading import Rules, load_rules
-from simcore.rules.options import MAX_TOTAL
+from simcore.rules.options import MAX_DEALS, MAX_TOTAL
 from simcore.schemas import Schema
 from simcore.text import quote
 
@@ -132,6 +132,10 @@ class PlayerSituation(UnderRules):
     """The side's total when the deal began. If it is missing, it is taken to be 0."""
     has_melded: Flag | None = None
     """Whether this player has laid cards in the deal. If it is missing, he has if his side has."""
+    deal: Annotated[int | None, PlainValidator(partial(number_in_range, low=1, high=MAX_DEALS))] = None
+    """The number of the deal in the game, counted from 1. If it is missing, it is the first."""
+    just_opened: Flag = False
+    """Whether this is the player's first turn since a partner opened."""
 
 
 class TurnCase(WrittenMove, PlayerSituation):
@@ -141,6 +145,8 @@ class TurnCase(WrittenMove, PlayerSituation):
 
     pile: CardList = ()
     """The pile from the bottom to the top."""
+    refused: Flag = False
+    """Whether the partner has said no to going out, after this draw or take."""
 
 
 class ScoreCase(UnderRules):

@@ -12,7 +12,6 @@ from typing import Any
 from simcore.cards.kinds import (
     ACE,
     BLACK_THREE,
-    COPIES_IN_A_PACK,
     FOUR,
     JOKER,
     NO_CARD,
@@ -26,7 +25,7 @@ from simcore.cards.melds import NOTHING, Melds, lay
 from simcore.cards.packed import MAX_COPIES, NO_CARDS, Cards, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.inquiry import Inquiry, judge_meld_on_table
-from simcore.engine.state import Move
+from simcore.engine.state import Move, Table
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput, errors_about
 from simcore.jit import compiled
@@ -101,14 +100,25 @@ def _card_with_extra_copies(cards: Iterable[int], options: Options) -> int | Non
 
 
 def _copies_in_deck(card: int, options: Options) -> int:
-    return COPIES_IN_A_PACK[card] * options.packs
+    return table_rules(options).deck.count(card)
 
 
 def new_inquiry(options: Options) -> Inquiry:
     """Return an empty table with these rules, on which to set up a question for the rule book."""
     inquiry = Inquiry()
     inquiry.game.table.rules = table_rules(options)
+    inquiry.game.table.deal_number = 1
     return inquiry
+
+
+def mark_partner_just_opened(table: Table) -> None:
+    """Make the coming turn of seat 0 its first since a partner opened, or refuse if that cannot be."""
+    seat = table.seats[0]
+    if table.rules.players == table.rules.sides:
+        raise BadInput("just_opened is about a partner's opening, and these rules have no partners.")
+    if not table.sides[0].melds:
+        raise BadInput("just_opened says that a partner has opened, but the side has no melds. Give --melds.")
+    seat.turn_after_opening = seat.turns + 1
 
 
 def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:

@@ -16,11 +16,8 @@ _WHAT_COUNTS_IN_A_TAKE = {
     "neither-counts": "In taking the pile, neither its top card nor the pair that matches it counts.",
 }
 _ABOUT_THE_WHOLE_TURN = {
-    Reason.SPECIAL_AFTER_OPENING: "A special hand can be shown only before the side has opened.",
     Reason.NOT_SPECIAL: "These cards are not one of the special hands of 14 cards that these rules score.",
     Reason.MIXED_MOVE: "A pass or a special hand is a whole turn: nothing else can go with it.",
-    Reason.CANNOT_KEEP_THREE: "A three may be kept only toward a straight, before the side has opened.",
-    Reason.DRAW_WAS_EMPTY: "The draw gave no card, which ends the deal at once: the turn must be a pass.",
     Reason.DRAW_WAS_NOT_EMPTY: "The stock still had a card to draw, so the player cannot pass.",
 }
 
@@ -33,9 +30,24 @@ def explain(fault: Fault, options: Options, minimum: int) -> str:
         **_about_taking_the_pile(fault, options),
         **_about_discarding(fault),
         **_about_going_out(fault, options),
+        **_about_threes_and_special_hands(options),
         **_ABOUT_THE_WHOLE_TURN,
     }
     return messages[Reason(fault.reason)]
+
+
+def _about_threes_and_special_hands(options: Options) -> dict[Reason, str]:
+    when = "before the side has opened"
+    if options.special_after_partner_opens:
+        when += ", or in the first turn after a partner has"
+    draw = "gave no card"
+    if options.last_three_stays:
+        draw += ", or gave a bonus three as the last card of the stock"
+    return {
+        Reason.SPECIAL_AFTER_OPENING: f"A special hand can be shown only {when}.",
+        Reason.CANNOT_KEEP_THREE: f"A three may be kept only toward a straight, {when}.",
+        Reason.DRAW_WAS_EMPTY: f"The draw {draw}, which ends the deal at once: the turn must be a pass.",
+    }
 
 
 def _about_melds(fault: Fault, options: Options) -> dict[Reason, str]:
@@ -44,6 +56,10 @@ def _about_melds(fault: Fault, options: Options) -> dict[Reason, str]:
         stays_pure = "Sevens never take a wild."
     else:
         stays_pure = "Aces take a wild only in the opening, or if they already hold one."
+    too_few_for_wilds = {
+        "majority": f"A meld needs more naturals than wilds, and the {melds} would not have that.",
+        "double": f"A meld needs two naturals for each wild, and the {melds} would have fewer.",
+    }.get(options.wild_ratio, f"A meld may not hold more wilds than naturals, as the {melds} would.")
     return {
         Reason.NOT_HELD: f"The move lays more {_cards_of(fault) or 'cards'} than the player holds.",
         Reason.NOT_A_MELD: "The cards laid do not form melds: a meld is naturals of one rank, and wilds.",
@@ -53,7 +69,8 @@ def _about_melds(fault: Fault, options: Options) -> dict[Reason, str]:
         Reason.TOO_MANY_WILDS: (
             f"A meld may hold at most {counted(options.max_wilds, 'wild')}; the {melds} would hold more."
         ),
-        Reason.WILDS_OUTNUMBER: f"A meld may not hold more wilds than naturals, as the {melds} would.",
+        Reason.WILDS_OUTNUMBER: too_few_for_wilds,
+        Reason.WILD_ON_CANASTA: f"No wild may be added to a finished canasta, and the {melds} are one.",
         Reason.PAST_SEVEN: f"A canasta is closed at seven cards, and the {melds} would have more.",
         Reason.NO_WILD_MELDS: (
             "Wilds cannot form a meld of their own. To add one to a meld, name it, like K:2."
@@ -78,6 +95,8 @@ def _about_opening(fault: Fault, options: Options, minimum: int) -> dict[Reason,
     below_minimum = f"The opening comes to {fault.number} points, and the side needs {minimum}."
     what_counts = _WHAT_COUNTS_IN_A_TAKE[options.opening_with_pile]
     needed_meld = "with three naturals" if options.opening_needs == "three-naturals" else "with no wild"
+    if options.opening_needs == "natural-meld" and options.wild_melds:
+        needed_meld += ", and a meld of wilds will not do"
     return {
         Reason.BELOW_MINIMUM: below_minimum,
         Reason.TAKE_BELOW_MINIMUM: f"{below_minimum} {what_counts}",
@@ -87,6 +106,9 @@ def _about_opening(fault: Fault, options: Options, minimum: int) -> dict[Reason,
             f"are not. {what_counts}"
         ),
         Reason.OPENING_NEEDS: f"The opening must include a meld {needed_meld}.",
+        Reason.OPENING_MIXED_CANASTA: (
+            f"The opening may not include a mixed canasta, and the {meld_names(fault.ranks)} would be one."
+        ),
     }
 
 
@@ -94,7 +116,8 @@ def _about_taking_the_pile(fault: Fault, options: Options) -> dict[Reason, str]:
     card = _card_of(fault)
     pair = f"a natural pair of {_cards_of(fault)}"
     forbidden_pile = "the pile" if options.take_with_one_card == "never" else "a pile of one card"
-    frozen_for_now = "frozen, by a wild or red three in it or until you open"
+    three = "a three" if options.black_three_freezes else "red three"
+    frozen_for_now = f"frozen, by a wild or {three} in it or until you open"
     frozen = "always frozen" if options.frozen == "always" else frozen_for_now
     return {
         Reason.PILE_EMPTY: "The pile is empty, so there is nothing to take.",
@@ -129,6 +152,7 @@ def _about_going_out(fault: Fault, options: Options) -> dict[Reason, str]:
     natural_canastas = counted(options.natural_canastas_to_go_out, "natural canasta")
     side_has = f"the side has {fault.number or 'none'}"
     return {
+        Reason.OUT_WITHOUT_MELD: "To go out, the side needs a meld other than black threes.",
         Reason.TOO_FEW_CANASTAS: (
             f"That would empty the hand, but going out needs {canastas} and {side_has}. "
             "A card must be kept after the discard."

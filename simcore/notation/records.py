@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simcore.cards.kinds import COPIES_IN_A_PACK, plural
+from simcore.cards.kinds import NO_CARD, plural
 from simcore.cards.packed import Cards
 from simcore.engine.drivers import apply_move
 from simcore.engine.game import next_first_seat, start_game, winner
@@ -128,9 +128,10 @@ def _start_deal(game: Game, deal: WrittenDeal, options: Options) -> None:
             f"the first player moves on one seat with each deal, so it is seat {due}, not {deal.first}."
         )
     counts = Counter(deal.deck)
-    for card, copies in enumerate(COPIES_IN_A_PACK):
-        if counts[card] != copies * options.packs:
-            raise _IllegalRecord(f"the deck has {counts[card]} {plural(card)}, not {copies * options.packs}.")
+    for card in range(NO_CARD):
+        copies = game.table.rules.deck.count(card)
+        if counts[card] != copies:
+            raise _IllegalRecord(f"the deck has {counts[card]} {plural(card)}, not {copies}.")
     deck = game.deck
     for place, card in enumerate(deal.deck):
         deck[place] = Cards.of(card)

@@ -64,6 +64,7 @@ def answer_turn(case: Mapping[str, Any]) -> dict[str, Any]:
     inquiry = cases.new_inquiry(options)
     game = inquiry.game
     game.hands[0] = cases.packed(hand)
+    inquiry.refused = turn.refused
     _set_up_table(game.table, turn, ours, theirs, options)
     verdict, move = _judge(inquiry, turn, options)
     return {
@@ -86,6 +87,12 @@ def _set_up_table(
     table.sides[0].melds = cases.melds_on_table(ours, options)
     table.sides[0].total = turn.score or 0
     table.seats[0].has_melded = bool(ours) if turn.has_melded is None else turn.has_melded
+    table.deal_number = turn.deal or 1
+    if turn.just_opened and ours and options.players > options.sides:
+        cases.mark_partner_just_opened(table)
+    # A case does not say how many sides have opened, nor how large the stock is. These decide the talon.
+    table.openings = 1 if theirs else 0
+    table.stock = max(options.turn_card, 1)
     # Of the other sides' melds, only the ranks of their canastas matter, so side 1 can stand for them all.
     their_canastas = NO_RANKS
     for group in theirs:
@@ -101,6 +108,8 @@ def _judge(inquiry: Inquiry, turn: TurnCase, options: Options) -> tuple[dict[str
         game.move = cases.build_move(turn, options, top, _bare_three_as_discard(game, options))
     except cases.UnplayableMove as error:
         return {"legal": False, "reason": explain(error.fault, options, 0)}, error.move
+    if game.move.passes:
+        game.table.stock = 0
     ending = compiled(judge_turn)(inquiry)
     # Where no natural is on top, `build_move` has marked a take with a four, which is left out again here.
     move = move_keys(game.move, top if top in NATURALS else FOUR)

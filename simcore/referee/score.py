@@ -15,7 +15,7 @@ from simcore.engine.faults import Reason
 from simcore.engine.inquiry import Inquiry, score_position
 from simcore.engine.rulebook.going_out import judge_right_to_go_out
 from simcore.engine.rulebook.scoring import itemised
-from simcore.engine.rulebook.special_hands import SPECIAL_HAND_SIZE, special_value
+from simcore.engine.rulebook.special_hands import special_value
 from simcore.engine.state import CONCEALED, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Table
 from simcore.engine.table_rules import table_rules
 from simcore.engine.view import View
@@ -29,6 +29,7 @@ from simcore.notation.explanations import explain
 from simcore.notation.melds import Group
 from simcore.rules.loading import preset, presets
 from simcore.rules.options import Options
+from simcore.rules.special_entries import SPECIAL_HAND_SIZE
 from simcore.schemas import validated
 from simcore.text import counted, listed
 

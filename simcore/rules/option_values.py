@@ -12,6 +12,7 @@ from pydantic import BeforeValidator
 
 from simcore.errors import BadInput
 from simcore.parsing import choose, list_items, number_in_range, yes_or_no
+from simcore.rules.special_entries import MAX_ENTRIES, read_entries
 from simcore.text import listed
 
 MAX_LIST = 32
@@ -56,6 +57,11 @@ def any_of(*words: str) -> AllowedValues:
         return tuple(word for word in words if word in chosen)
 
     return AllowedValues(read, allowed=f"a list of any of {listed(words)}", words=words)
+
+
+def special_hands() -> AllowedValues:
+    """Allow a list of entries that each describe a special hand."""
+    return AllowedValues(read_entries, allowed=f"a list of up to {MAX_ENTRIES} entries")
 
 
 def _read_list(read_item: Callable[..., Any], value: Any) -> tuple[Any, ...]:

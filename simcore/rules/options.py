@@ -12,13 +12,23 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from simcore.errors import BadInput
-from simcore.rules.option_values import AllowedValues, any_of, number, numbers, one_of, true_or_false
+from simcore.rules.option_values import (
+    AllowedValues,
+    any_of,
+    number,
+    numbers,
+    one_of,
+    special_hands,
+    true_or_false,
+)
+from simcore.rules.special_entries import EXAMPLE, MAX_POINTS, read_entry
 from simcore.text import listed
 
 MAX_PLAYERS = 6
-MAX_POINTS = 1_000_000
 MAX_TOTAL = 1_000_000_000
-PACK_SIZE = 54
+MAX_DEALS = 1000
+PACK_WITHOUT_JOKERS = 52
+MAX_DECK = 3 * (PACK_WITHOUT_JOKERS + 3)
 _FEWEST_UNDEALT_CARDS = 10
 
 Flag = Annotated[bool, true_or_false()]
@@ -54,7 +64,10 @@ class Options(BaseModel):
         "the next, and partners share their melds, threes and score.",
     )
     packs: Annotated[int, number(2, 3)] = _table_option(
-        2, "This many packs are shuffled together, each of 52 cards and 2 jokers."
+        2, "This many packs are shuffled together, each of 52 cards and its jokers."
+    )
+    jokers_per_pack: Annotated[int, number(0, 3)] = _table_option(
+        2, "Each pack has this many jokers. German packs have three."
     )
     hand_size: Annotated[int, number(7, 20)] = _table_option(
         11,
@@ -86,11 +99,29 @@ class Options(BaseModel):
     turn_card: Annotated[int, number(1, MAX_POINTS)] = _table_option(
         9, "When talons come from the stock, none is given once the stock holds fewer cards than this."
     )
+    talon_opener_may_empty: Flag = _table_option(
+        False,
+        "If true, a player whose opening earns a talon may lay all his cards but one, and discard that one, "
+        "even though he may not go out. He then plays on with the talon.",
+    )
+    last_three_stays: Flag = _table_option(
+        False,
+        "If true, a player who draws a bonus three as the last card of the stock keeps it in his hand, and the "
+        "deal ends at once.",
+    )
 
     max_wilds: Annotated[int, number(0, 3)] = _meld_option(
         3, "A meld of naturals may hold at most this many wilds."
     )
     wilds_may_outnumber: Flag = _meld_option(True, "If false, a meld may not hold more wilds than naturals.")
+    wild_ratio: Annotated[str, one_of("any", "equal", "majority", "double")] = _meld_option(
+        "any",
+        "A meld needs at least as many naturals as wilds (equal), more naturals than wilds (majority), or at "
+        "least twice as many (double). With any, only max_wilds and wilds_may_outnumber limit its wilds.",
+    )
+    wilds_on_canastas: Flag = _meld_option(
+        True, "If false, no wild may be added to a finished canasta, other than a canasta of wilds."
+    )
     closed_canastas: Flag = _meld_option(False, "If true, no meld may have more than seven cards.")
     wild_melds: Flag = _meld_option(
         False,
@@ -121,20 +152,31 @@ class Options(BaseModel):
         "goes out without a discard (last-act), or not at all (never).",
     )
 
+    opening_by: Annotated[str, one_of("score", "deal")] = _opening_option(
+        "score",
+        "With score, a side's total decides which of the opening_minimums it needs. With deal, the first deal "
+        "of a game has the first minimum, the second deal the second, and all later deals the last.",
+    )
     opening_minimums: Annotated[tuple[int, ...], numbers(0, MAX_POINTS)] = _opening_option(
         (15, 50, 90, 120),
-        "A side needs this many card points to open, from the lowest band of scores to the highest. The "
-        "list has one more value than opening_steps.",
+        "A side needs this many card points to open, from the lowest band of scores to the highest, or "
+        "from the first deal on. With opening_by = score, the list has one more value than opening_steps.",
     )
     opening_steps: Annotated[tuple[int, ...], numbers(-MAX_TOTAL, MAX_TOTAL)] = _opening_option(
         (0, 1500, 3000),
         "When a side's total reaches each of these scores, it needs the next of the opening_minimums. The "
         "scores must rise.",
     )
-    opening_needs: Annotated[str, one_of("nothing", "three-naturals", "wild-free-meld")] = _opening_option(
-        "nothing",
-        "The opening must include a meld with at least three naturals (three-naturals) or a meld with no "
-        "wild (wild-free-meld), or it may be any melds (nothing). A meld of wilds meets either need.",
+    opening_needs: Annotated[str, one_of("nothing", "three-naturals", "wild-free-meld", "natural-meld")] = (
+        _opening_option(
+            "nothing",
+            "The opening must include a meld with at least three naturals (three-naturals) or a meld with no "
+            "wild (wild-free-meld), or it may be any melds (nothing). A meld of wilds meets either need. "
+            "With natural-meld, it must include a meld with no wild, and a meld of wilds will not do.",
+        )
+    )
+    opening_mixed_canasta: Flag = _opening_option(
+        True, "If false, the opening may not include a canasta of naturals and wilds."
     )
     splash: Flag = _opening_option(
         False,
@@ -155,6 +197,9 @@ class Options(BaseModel):
         "A frozen pile can be taken only with a natural pair. With classic, it is frozen while it holds a "
         "wild or a red three, and for a side that has not opened. It can instead be frozen always, or "
         "never.",
+    )
+    black_three_freezes: Flag = _pile_option(
+        False, "If true, a black three anywhere in the pile freezes it, as a wild does."
     )
     take_with_wild: Flag = _pile_option(
         True,
@@ -183,8 +228,8 @@ class Options(BaseModel):
         "has a canasta, and that ban holds only if the player has another card to discard.",
     )
 
-    canastas_to_go_out: Annotated[int, number(1, 4)] = _going_out_option(
-        1, "A side needs this many canastas to go out."
+    canastas_to_go_out: Annotated[int, number(0, 4)] = _going_out_option(
+        1, "A side needs this many canastas to go out. With 0, it still needs a meld other than black threes."
     )
     natural_canastas_to_go_out: Annotated[int, number(0, 4)] = _going_out_option(
         0, "This many of the canastas needed to go out must be natural."
@@ -231,6 +276,18 @@ class Options(BaseModel):
         "4-4-3-3",
         "The garbage hand is two sets of four and two sets of three (4-4-3-3), or four sets of three with "
         "two twos or two jokers (3-3-3-3-2).",
+    )
+    more_specials: Annotated[tuple[str, ...], special_hands()] = _special_hand_option(
+        (),
+        f"Each entry is a further special hand, written as a name, its points and groups of 14 cards in all, like "
+        f"{EXAMPLE}. A group is cards of one kind, such as 77 or JoJo, or a count and a letter: n for naturals of "
+        "one rank, w for like wilds (all twos or all jokers), x for either of those, and m for any wilds. No two "
+        "groups may hold the same kind of card. A hand scores the highest value that it fits.",
+    )
+    special_after_partner_opens: Flag = _special_hand_option(
+        False,
+        "If true, a player may also show a special hand in his first turn after his partner has opened. The "
+        "side then scores that hand alone.",
     )
 
     natural_canasta: Points = _scoring_option(500, "A canasta with no wild earns this bonus.")
@@ -285,19 +342,33 @@ class Options(BaseModel):
     )
     unfinished_wild: Points = _scoring_option(0, "An unfinished meld of wilds costs this many points.")
 
+    deals: Annotated[int, number(0, 20)] = _game_option(
+        0,
+        "If above 0, the game ends after this many deals, and the target plays no part. The highest total wins.",
+    )
     target: Annotated[int, number(1, MAX_TOTAL)] = _game_option(
         5000, "The game ends after a deal that leaves a side at or above this total. The highest total wins."
     )
     tie: Annotated[str, one_of("play-on", "draw")] = _game_option(
         "play-on",
-        "If the lead is tied when the target is reached, the game is drawn (draw), or goes on until one "
-        "side leads alone at or above the target (play-on).",
+        "If the lead is tied when the game would end, it is drawn (draw), or goes on (play-on) until one side "
+        "leads alone, and has the target if there is one.",
     )
-    max_deals: Annotated[int, number(1, 1000)] = _game_option(
+    max_deals: Annotated[int, number(1, MAX_DEALS)] = _game_option(
         100,
         "The game also ends after this many deals, and results then count it as capped. The highest total "
         "wins, and a tie is a draw.",
     )
+
+    @property
+    def deck_size(self) -> int:
+        return self.packs * (PACK_WITHOUT_JOKERS + self.jokers_per_pack)
+
+    @property
+    def best_special_hand(self) -> int:
+        """The points of the most valuable special hand, or 0 if there is none."""
+        more = (read_entry(entry).points for entry in self.more_specials)
+        return max(self.straight, self.pairs, self.wild_pairs, self.garbage, *more)
 
     @model_validator(mode="after")
     def _check_table(self) -> Self:
@@ -308,13 +379,12 @@ class Options(BaseModel):
                 f"{self.players} players cannot form {self.sides} sides. "
                 f"Set sides to {listed(divisors, 'or')}."
             )
-        deck_size = self.packs * PACK_SIZE
         dealt = self.players * self.hand_size
         if self.talons_from == "deal":
             dealt += sum(self.talons)
-        if deck_size - dealt < _FEWEST_UNDEALT_CARDS:
+        if self.deck_size - dealt < _FEWEST_UNDEALT_CARDS:
             raise BadInput(
-                f"Hands and talons take {dealt} of the {deck_size} cards, "
+                f"Hands and talons take {dealt} of the {self.deck_size} cards, "
                 f"and must leave {_FEWEST_UNDEALT_CARDS}. Lower hand_size, or raise packs."
             )
         if self.threes == "american" and self.upcard != "none":
@@ -329,7 +399,9 @@ class Options(BaseModel):
     def _check_play(self) -> Self:
         """Refuse options for opening, going out and scoring that contradict each other."""
         steps = self.opening_steps
-        if len(self.opening_minimums) != len(steps) + 1:
+        if not self.opening_minimums:
+            raise BadInput("opening_minimums needs at least one value. For no minimum, give 0.")
+        if self.opening_by == "score" and len(self.opening_minimums) != len(steps) + 1:
             raise BadInput(
                 f"opening_minimums has {len(self.opening_minimums)} values and opening_steps {len(steps)}. "
                 "Give one more minimum than steps."

@@ -50,7 +50,7 @@ def take(view: View, params: Params) -> Melds:
     if habit != FREE:
         return taking.laid if habit == YES else NOTHING
 
-    context = turn_context(view)
+    context = turn_context(view, win_model(view, params))
     value_of_drawing = value_of(view, params, accumulate(view, params, context), BEFORE_DRAW, NO_CARD)
     bias = taking.score - taking.value  # This is not 0 if taking leads to a clear win or loss of the game.
     best = no_choice(pick_noise(view, params))
@@ -71,7 +71,7 @@ def meld(view: View, params: Params) -> Melds:
     if can_stay(view) and not is_training(params) and search.has_nothing_to_lay(view):
         return _apply_habits(view, NOTHING, params)
 
-    context = turn_context(view)
+    context = turn_context(view, win_model(view, params))
     best = search.best_play(view, params, context, params.mind_score, pick_noise(view, params))
     if is_training(params):
         add_pending_regret(params, max(best.regret, 0.0))
@@ -89,7 +89,7 @@ def discard(view: View, params: Params) -> int:
     allowed = forced.discards_by_habit(view, params)
     if len(allowed) <= 1 and not is_training(params):
         return allowed.lowest
-    context = turn_context(view)
+    context = turn_context(view, win_model(view, params))
     best = search.best_discard(view, params, context, allowed)
     if is_training(params):
         add_pending_regret(params, best.regret)
@@ -122,7 +122,9 @@ def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
         if habit == YES:
             return out
         if habit == NO and goes_out:
-            laid = search.best_staying(view, params, turn_context(view), noise=0.0, must_open=False).laid
+            laid = search.best_staying(
+                view, params, turn_context(view, win_model(view, params)), noise=0.0, must_open=False
+            ).laid
             goes_out = False
     if goes_out:
         return laid
@@ -131,7 +133,9 @@ def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
     if habit == NO:
         return NOTHING
     if habit == YES and not laid:
-        laid = search.best_staying(view, params, turn_context(view), noise=0.0, must_open=True).laid
+        laid = search.best_staying(
+            view, params, turn_context(view, win_model(view, params)), noise=0.0, must_open=True
+        ).laid
     return forced.melds_by_habit(view, laid, params) if forced.changes_melds(params) else laid
 
 

@@ -53,7 +53,8 @@ class TDLearner:
 
     def __init__(self, rules: Any, start: Tables | None, seed: int) -> None:
         self._players = rules.players
-        self._target_score = rules.target
+        self._target_score = 0 if rules.deals else rules.target
+        self._deals = min(rules.deals, rules.max_deals)
         self._first_rate = _WARM_RATE if start else _COLD_RATE
 
         table = _floats(TABLE_ROWS, EMBEDDING_SIZE)
@@ -125,6 +126,7 @@ class TDLearner:
             totals_before=deals.before,
             totals_after=deals.after,
             ends_game=deals.is_last,
+            deals_left=self._deals_left(deals),
             players=self._players,
             target_score=self._target_score,
             spread=spread,
@@ -135,6 +137,12 @@ class TDLearner:
         sample_count = deal_ends[-1] if len(deal_ends) else 0
         with_features = np.flatnonzero(samples[:sample_count, BANKED] != np.float32(NOT_FROM_NET))
         return with_features + place * _BUFFER_SIZE, deals.after - deals.before
+
+    def _deals_left(self, deals: Deals) -> NDArray[np.int64]:
+        """Return what `View.deals_left` was in each of these deals."""
+        game = np.cumsum(deals.is_last) - deals.is_last
+        earlier_deals = np.arange(len(game)) - np.searchsorted(game, game)
+        return np.asarray(np.maximum(self._deals - earlier_deals, 1 if self._deals else 0), np.int64)
 
     def learn(self, lessons: Sequence[Any], seed: int, progress: float) -> None:
         """Make one pass over a round's samples. `lessons` holds what `review` returned for each batch."""

@@ -40,6 +40,8 @@ EMBEDDING_FLOOR = np.array([[-32768] * 4 + [0] * (EMBEDDING_SIZE - 4)], np.int16
 HIDDEN_FLOOR = np.array([[-1e30] * 2 + [0] * (HIDDEN_SIZE - 2)], np.float32)
 # The spread and the pace of the `WinModel`, until training has measured them.
 DEFAULT_SPREAD_AND_PACE = (1150.0, 900.0)
+# A game of a fixed number of deals has no target, so the features are scaled as if it were this many deals away.
+_USUAL_DEALS = 6
 
 # The rows of `NetArrays.last`.
 BIAS, OUTPUT = range(2)
@@ -80,7 +82,9 @@ class NetArrays:
 
 @inline
 def win_model(view: View, net: NetArrays) -> WinModel:
-    return WinModel(view.rules.sides, view.rules.target, spread=net.race[0], pace=net.race[1])
+    spread, pace = net.race[0], net.race[1]
+    target = int(_USUAL_DEALS * pace) if view.deals_left else view.rules.target
+    return WinModel(view.rules.sides, target, spread, pace, view.deals_left)
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,4 +169,4 @@ def _forward(net: NetArrays, sums: lanes.Vector) -> float:
 @inline
 def banked_lead(view: View, net: NetArrays, context: TurnContext, banked: int) -> float:
     """Return our lead in points on the table, in spreads. The net has to learn only the rest of a value."""
-    return (banked - context.others_banked) / win_model(view, net).spread
+    return (banked - context.others_banked) / float(net.race[0])

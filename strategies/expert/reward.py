@@ -17,6 +17,9 @@ _STEEPNESS = 1.7
 _PROJECTION_ERROR = 60.0
 # Going out clearly wins or loses the game if it does so with more than this chance.
 _CLEAR_CHANCE = 0.95
+# The last of a fixed number of deals is treated like one in which the leader will, on average, pass the target
+# by this share of a deal's points.
+_LAST_DEAL_MARGIN = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +35,28 @@ class WinModel(Value):
     """The standard deviation of a deal's margin, in points."""
     pace: float
     """The mean of the points that a side scores in a deal."""
+    deals_left: int
+    """The deals still to be played in a game of a fixed number of deals, and else 0."""
+
+    def after_deal(self) -> "WinModel":
+        """Return the model for the totals after the coming deal."""
+        deals_left = max(self.deals_left - 1, 1) if self.deals_left else 0
+        return WinModel(self.sides, self.target, self.spread, self.pace, deals_left)
+
+    def head_start(self, best_total: int) -> int:
+        """Return the points to add to every total, so that the target is as far off as the last deal is.
+
+        The net's features describe a race to a target. This lets them describe a fixed number of deals too.
+        """
+        if not self.deals_left:
+            return 0
+        leader = max(self.target - (self.deals_left - _LAST_DEAL_MARGIN) * self.pace, 0.0)
+        return int(leader) - best_total
 
     def luck_left(self, ours: float, theirs: float) -> float:
         """Return the standard deviation of the margin of all the deals still to come, in spreads."""
-        deals_left = 0.5 + max(self.target - max(ours, theirs), 0.0) / self.pace
+        deals_to_target = 0.5 + max(self.target - max(ours, theirs), 0.0) / self.pace
+        deals_left = float(self.deals_left) if self.deals_left else deals_to_target
         return float(deals_left**0.5)
 
     def chance(self, ours: float, theirs: float) -> float:
@@ -85,10 +106,12 @@ def going_out_reward(view: View, model: WinModel) -> tuple[float, int]:
     """
     ours, theirs, margin = _projected_outcome(view)
     game_ends = logistic(_STEEPNESS * (max(ours, theirs) - view.rules.target) / _PROJECTION_ERROR, 1)
+    if model.deals_left:
+        game_ends = 1.0 if model.deals_left == 1 else 0.0
     we_lead = logistic(_STEEPNESS * (ours - theirs) / _PROJECTION_ERROR, 1)
     wins_now = game_ends * we_lead
     loses_now = game_ends * (1 - we_lead)
-    chance_after = wins_now + (1 - game_ends) * model.chance(ours, theirs)
+    chance_after = wins_now + (1 - game_ends) * model.after_deal().chance(ours, theirs)
     verdict = int(wins_now > _CLEAR_CHANCE) - int(loses_now > _CLEAR_CHANCE)
     return model.reward(float(view.total), float(best_other_total(view)), margin, chance_after), verdict
 

@@ -55,7 +55,7 @@ def best_take(view: View, net: NetArrays, minds_score: bool) -> Choice:
         laid = cheapest_take(view, wild_cost)
         if laid and laid != best.laid:
             after = view.after_take(laid)
-            play = best_play(after, net, turn_context(after), minds_score, 0.0)
+            play = best_play(after, net, turn_context(after, win_model(after, net)), minds_score, 0.0)
             if play.score > best.score:
                 best = Choice(laid, NO_CARD, play.value, play.score, best_value=play.value, noise=0.0)
         # The cost of a wild matters only to an opening that could use one.

@@ -30,6 +30,8 @@ class PlayedBatch:
     """The totals, by deal and side."""
     totals_after: NDArray[np.int64]
     ends_game: NDArray[np.int64]
+    deals_left: NDArray[np.int64]
+    """For each deal, its `View.deals_left`."""
     players: int
     target_score: int
     spread: float
@@ -58,7 +60,7 @@ def set_targets(batch: PlayedBatch) -> None:
 def _deal_reward(batch: PlayedBatch, deal: int, our_side: int) -> float:
     """Return the reward that one side earned in a deal."""
     before, after = batch.totals_before[deal], batch.totals_after[deal]
-    model = WinModel(len(before), batch.target_score, batch.spread, batch.pace)
+    model = WinModel(len(before), batch.target_score, batch.spread, batch.pace, batch.deals_left[deal])
     theirs_before = theirs_after = _BELOW_ANY_TOTAL
     margin = float(after[our_side] - before[our_side])
     for side in range(model.sides):
@@ -69,7 +71,7 @@ def _deal_reward(batch: PlayedBatch, deal: int, our_side: int) -> float:
 
     ours_after = float(after[our_side])
     if not batch.ends_game[deal]:
-        chance_after = model.chance(ours_after, theirs_after)
+        chance_after = model.after_deal().chance(ours_after, theirs_after)
     elif ours_after == theirs_after:
         chance_after = 0.5
     else:

@@ -1,9 +1,23 @@
 """Tactics that measure how near a hand is to one of the American special hands.
 
-A special hand is fourteen cards in a set pattern: a straight, pairs, pairs with wilds, or "garbage".
+A special hand is fourteen cards in a set pattern: a straight, pairs, pairs with wilds, "garbage", or one
+that the rules list in `more_specials`.
 """
 
-from simcore.api import JOKER, NATURALS, NO_CARDS, THREES, TWO, Cards, Ranks, View, outline
+from simcore.api import (
+    JOKER,
+    NATURALS,
+    NO_CARDS,
+    THREES,
+    TWO,
+    WILDS,
+    Cards,
+    Ranks,
+    SpecialPattern,
+    View,
+    inline,
+    outline,
+)
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
 _SPECIAL_HAND_SIZE = 14
@@ -21,6 +35,8 @@ def spare_cards(view: View) -> Cards:
 
 def straight_distance(view: View) -> int:
     """Return how many cards the hand lacks for a straight, not counting the three. It is at least 1."""
+    if JOKER not in view.rules.deck:
+        return _SPECIAL_HAND_SIZE
     without_threes = view.hand - view.hand.only(THREES)
     return max(_SPECIAL_HAND_SIZE - 1 - _toward_straight(without_threes).size, 1)
 
@@ -31,7 +47,7 @@ def _toward_nearest(view: View) -> Cards:
     rules = view.rules
     hand = view.hand
     best = NO_CARDS
-    if rules.straight:
+    if rules.straight and JOKER in rules.deck:
         best = _toward_straight(hand)
     if rules.pairs:
         best = _larger(best, _best_groups(hand, NATURALS, groups=7, size=2))
@@ -47,7 +63,49 @@ def _toward_nearest(view: View) -> Cards:
         quadruples = _best_groups(hand, NATURALS, groups=2, size=4)
         triples = _best_groups(hand, NATURALS - quadruples.kinds, groups=2, size=3)
         best = _larger(best, quadruples + triples)
+    for index in range(rules.special_pattern_count):
+        best = _larger(best, _toward_pattern(hand, rules.special_patterns[index]))
     return best
+
+
+def _toward_pattern(hand: Cards, pattern: SpecialPattern) -> Cards:
+    """Return the cards of the hand that count toward a hand of `more_specials`.
+
+    Each group in turn takes the kind of which most is left, starting with the groups that have least choice.
+    """
+    chosen = hand.common(pattern.named_cards)
+    free_kinds = (NATURALS | WILDS) - pattern.named_cards.kinds
+    chosen += _fill_groups(hand.only(free_kinds & WILDS), pattern.like_wild_groups)
+    for size in pattern.any_wild_groups:
+        wilds = hand.only((free_kinds & WILDS) - chosen.kinds)
+        jokers = min(wilds.count(JOKER), size)
+        chosen += Cards.of(JOKER, jokers) + Cards.of(TWO, min(wilds.count(TWO), size - jokers))
+    chosen += _fill_groups(hand.only(free_kinds & NATURALS), pattern.natural_groups)
+    return chosen + _fill_groups(hand.only(free_kinds - chosen.kinds), pattern.either_groups)
+
+
+@inline
+def _fill_groups(cards: Cards, sizes: Cards) -> Cards:
+    """Return those of the cards that fill groups of these sizes best, with one kind in each group."""
+    chosen = NO_CARDS
+    while sizes and cards:
+        size = sizes.kinds.highest
+        kind = _most_held(cards)
+        chosen += Cards.of(kind, min(cards.count(kind), size))
+        cards -= cards.only(Ranks.of(kind))
+        sizes -= Cards.of(size)
+    return chosen
+
+
+@inline
+def _most_held(cards: Cards) -> int:
+    """Return the kind of which there are most cards. Of several, it is a wild or else the highest."""
+    kinds = cards.kinds
+    while True:
+        cards -= Cards.each(kinds)  # With one card of each kind gone, the kinds that are left had more.
+        if not cards:
+            return kinds.highest
+        kinds = cards.kinds
 
 
 def _toward_straight(hand: Cards) -> Cards:

@@ -55,20 +55,24 @@ def deal_lead(view: View, out: Melds) -> int:
 
 
 def ends_game(view: View, out: Melds) -> bool:
-    """Return whether going out seems to bring some side to the target."""
+    """Return whether going out seems to end the game: this is the last deal, or a side reaches the target."""
+    if view.deals_left:
+        return view.deals_left == 1
     ours, theirs = _scores_after(view, out, with_totals=True)
     return max(ours, theirs) >= view.rules.target
 
 
 def wins_game(view: View, out: Melds) -> bool:
-    """Return whether going out seems to bring our side to the target, ahead of every other."""
+    """Return whether going out seems to end the game with our side ahead of every other."""
     ours, theirs = _scores_after(view, out, with_totals=True)
-    return ours >= view.rules.target and ours > theirs
+    is_over = view.deals_left == 1 if view.deals_left else ours >= view.rules.target
+    return is_over and ours > theirs
 
 
 @inline
 def _opponent_may_go_out(view: View, side: int) -> bool:
-    return side != view.side and len(view.melds_of(side).canastas) >= view.rules.canastas_to_go_out
+    melds = view.melds_of(side)
+    return side != view.side and len(melds.canastas) >= view.rules.canastas_to_go_out and bool(melds)
 
 
 def they_may_go_out(view: View) -> bool:

@@ -162,7 +162,7 @@ def test_the_chance_of_winning_is_calibrated_on_other_games():
             win_chance(matchup("club", "club"), pool),
             play_deals(matchup("club", "club", seed=1), 60_000, pool),
         )
-    chance, won = model.chance_of_winning(fresh.before, 0)[:, 0], fresh.wins[:, 0]
+    chance, won = model.chance_of_winning(fresh.before, fresh.earlier_deals, 0)[:, 0], fresh.wins[:, 0]
     for band in range(5):
         within = np.minimum(chance // 0.2, 4) == band
         assert abs(chance[within].mean() - won[within].mean()) < 0.03

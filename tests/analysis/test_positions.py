@@ -75,7 +75,7 @@ class EqualPlays:
     def play(self, work):
         return [self.rng.integers(0, 1000, (len(deals), len(COLUMNS) + 1)) for _, deals in work]
 
-    def chance_of_winning(self, totals, side, is_over, fits):
+    def chance_of_winning(self, totals, deals_over, side, is_over, fits):
         return np.repeat(totals[:, :1] / 1000, fits, axis=1)
 
 

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simcore.api import JOKER, KING, NO_CARD, NO_RANKS, TWO, WILD_MELD, Cards, Melds, Ranks, card_points, lay
-from simcore.cards.kinds import COPIES_IN_A_PACK
+from simcore.cards.kinds import copies_in_a_pack
 from simcore.notation.cases import packed
 from tests.support import cards, melds
 
-counts = st.tuples(*(st.integers(0, 3 * copies) for copies in COPIES_IN_A_PACK)).map(
+counts = st.tuples(*(st.integers(0, 3 * copies_in_a_pack(card, jokers=3)) for card in range(NO_CARD))).map(
     lambda n: +Counter(dict(enumerate(n)))
 )
 

@@ -12,21 +12,30 @@ import simcore
 from simcore.execution.recording import record_games
 from simcore.notation.records import judge_record
 from simcore.referee.check import answer_turn
+from simcore.rules.special_entries import read_entry
 from tests import oracle
 from tests.support import (
     DATA,
     PRESETS,
+    RANKS,
     Pack,
     matchup,
     random_move,
     random_position,
     random_rules,
+    random_special_entry,
     random_table_melds,
+    rules_of,
 )
 
 pytestmark = pytest.mark.filterwarnings("ignore::simcore.rules.loading.RulesWarning")
 DISPUTED = [json.loads(line) for line in (DATA / "disputed.jsonl").read_text("utf-8").splitlines()]
 RULE_SETS = int(os.environ.get("RULE_SETS", 150))
+# These special hands are so loose that a dealt hand is often one.
+LOOSE_HANDS = [
+    f"loose 900 {groups}"
+    for groups in ("2x " * 4 + "1x " * 6, "2x " * 5 + "1x " * 4, "3x 2x 2x 2x " + "1x " * 5)
+]
 seeds = st.integers(0, 2**32)
 
 
@@ -60,6 +69,54 @@ def test_random_play_under_random_rules_never_sticks_or_loses_a_card():
         for deal in log.deals:
             for game in (deal.start, *(turn.after for turn in deal.turns)):
                 assert_all_cards_are_there(game)
+
+
+@pytest.mark.parametrize(
+    ("changes", "happens"),
+    [
+        (
+            {"talon_opener_may_empty": True, "hand_size": 7, "opening_minimums": "50,50,50"},
+            lambda turn: not turn.after.hands[turn.seat] and not turn.after.ending,
+        ),
+        ({"packs": 2}, lambda turn: turn.move.passes and turn.before.table.stock > 0),
+        (
+            {"more_specials": LOOSE_HANDS, "opening_minimums": "30,30,30"},
+            lambda turn: turn.move.special and turn.before.table.sides[turn.seat % 2].melds,
+        ),
+    ],
+    ids=["an opener empties his hand", "the last three stays", "a special hand after the partner opened"],
+)
+def test_rare_turns_of_the_league_game_are_played_and_accepted(changes, happens):
+    logs = list(
+        record_games(matchup("random", "random", "american-league", {"deals": 4, **changes}), range(60))
+    )
+    with_such_a_turn = [
+        log for log in logs if any(happens(turn) for deal in log.deals for turn in deal.turns)
+    ]
+    assert with_such_a_turn and not logs[-1].failure
+    for log in with_such_a_turn[:8]:
+        assert oracle.judge_record(log.record()) == judge_record(log.record()) == {"legal": True}
+
+
+@settings(max_examples=400)
+@given(seeds)
+def test_special_hands_under_random_entries(seed):
+    """The hand is dealt to the shape of the first entry, so that it often fits, and often just fails to."""
+    rng = random.Random(seed)
+    rules = rules_of("american", {"packs": 3, "more_specials": [random_special_entry(rng) for _ in range(4)]})
+    pack, hand = Pack(rules.options), []
+    ranks = rng.sample(RANKS, len(RANKS)) * 2
+    for group in read_entry(rules.options.more_specials[0]).groups:
+        if group.kind == "m":
+            hand += pack.wilds(rng, group.size)
+        else:
+            natural, wild = ranks.pop(), rng.choice(["2", "Jo"])
+            symbol = {"n": natural, "w": wild, "x": rng.choice([natural] * 4 + [wild])}.get(
+                group.kind, group.kind
+            )
+            hand += pack.take(symbol, group.size)
+    case = {"rules": "american", "set": rules.changes, "special_hand": " ".join(hand)}
+    assert simcore.score(case)["points"] == oracle.score_side(case)
 
 
 def assert_all_cards_are_there(game):
@@ -99,7 +156,7 @@ def test_the_random_turns_are_a_fair_trial():
 def test_scores_under_random_options(seed):
     rng = random.Random(seed)
     rules = random_rules(rng)
-    options, pack = rules.options, Pack(rules.options.packs)
+    options, pack = rules.options, Pack(rules.options)
     case = {
         "rules": rules.preset,
         "set": rules.changes,

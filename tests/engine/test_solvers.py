@@ -28,6 +28,7 @@ from simcore.api import (
     layable,
     wild_room,
 )
+from simcore.engine.rulebook.going_out import goes_out
 from simcore.engine.rulebook.melding import judge_step
 from simcore.engine.rulebook.pile import could_take, judge_take
 from tests.support import cards, melds, random_position, view
@@ -48,6 +49,7 @@ def random_view(seed, most_cards, opened=None):
                 case["rules"],
                 case["set"],
                 scores,
+                deal=case["deal"],
                 seat0=seat,
             )
 
@@ -82,11 +84,11 @@ def test_going_out_finds_a_way_whenever_there_is_one(seed):
     ways = (
         laid
         for laid in every_lay(position.hand, position.melds)
-        if position.after(laid).hand.size <= 1 and can_lay(position, laid)
+        if goes_out(position.after(laid)) and can_lay(position, laid)
     )
     assert can_go_out(position) == (next(ways, None) is not None)
     if laid := going_out(position):
-        assert can_lay(position, laid) and position.after(laid).hand.size <= 1
+        assert can_lay(position, laid) and goes_out(position.after(laid))
 
 
 @settings(max_examples=150)
@@ -145,7 +147,10 @@ def test_room_for_wilds_and_what_can_be_laid_agree_with_the_rule_book(seed):
     for rank in (position.melds + laid).ranks:
         room = wild_room(position, laid).count(rank)
         assert not judge_step(position, laid + lay(rank, twos=room))
-        assert judge_step(position, laid + lay(rank, twos=room + 1))
+        one_more = laid + lay(rank, twos=room + 1)
+        opens_with_mixed_canasta = not position.opened and rank in one_more.canastas
+        is_barred = opens_with_mixed_canasta and not position.rules.opening_mixed_canasta
+        assert judge_step(position, one_more) or is_barred
 
 
 def test_going_out_spares_a_natural_canasta():

@@ -14,8 +14,13 @@ WILDS = ("2", "Jo")
 THREES = ("3b", "3r")
 WILD = "wild"
 
-PACK = [*NATURALS, "2"] * 4 + [*THREES, "Jo"] * 2
+KINDS = (*NATURALS, *WILDS, *THREES)
 POINTS = {"Jo": 50, "A": 20, "2": 20} | dict.fromkeys("KQJT98", 10) | dict.fromkeys("7654", 5) | {"3b": 5}
+
+
+def whole_deck(rules):
+    pack = [*NATURALS, "2"] * 4 + [*THREES] * 2 + ["Jo"] * rules["jokers_per_pack"]
+    return pack * rules["packs"]
 
 
 def points(cards):
@@ -53,7 +58,7 @@ def merged(groups, more):
 def read_cards(text):
     """`KK2 Jo` is ["K", "K", "2", "Jo"]."""
     cards = re.findall(r"Jo|3b|3r|\S", text)
-    if not set(cards) <= set(PACK):
+    if not set(cards) <= set(KINDS):
         raise ValueError(f"not plain card notation: {text!r}")
     return cards
 

@@ -2,24 +2,26 @@
 
 from collections import Counter
 
-from .cards import NATURALS, PACK, is_bonus_three
-from .melds import canastas
+from .cards import KINDS, NATURALS, is_bonus_three, whole_deck
+from .melds import canastas, opening_minimum
 from .scoring import side_points
-from .turns import Position, check_pass, move_kind, play, show_special
+from .turns import Position, check_pass, may_play_special, move_kind, play, show_special, talon_size
 from .verdicts import require
 
-ENDS_THE_UPCARDS = {"natural": NATURALS, "black-three-stays": (*NATURALS, "3b"), "any": PACK}
+ENDS_THE_UPCARDS = {"natural": NATURALS, "black-three-stays": (*NATURALS, "3b"), "any": KINDS}
 
 
 class Deal:
-    def __init__(self, rules, deck, first, totals):
-        """Deals `deck` (top first). `totals` are the sides' scores as the deal begins."""
+    def __init__(self, rules, deck, first, totals, number):
+        """Deals `deck` (top first) as this `number` of the game. `totals` are the sides' scores as the deal begins."""
         players, sides = rules["players"], rules["sides"]
-        require(Counter(deck) == Counter(PACK * rules["packs"]), f"the deck is not {rules['packs']} packs")
+        require(Counter(deck) == Counter(whole_deck(rules)), f"the deck is not {rules['packs']} packs")
         require(first in range(players), f"there is no seat {first}")
         self.rules = rules
         self.totals = totals
+        self.number = number
         self.stock = list(deck)
+        self.last_card = deck[-1]
         self.pile = []
         self.seat = first  # whose turn it is
         self.over = False
@@ -28,6 +30,7 @@ class Deal:
         self.hands = [[] for _ in range(players)]
         self.waiting_talons = [[] for _ in range(players)]
         self.has_melded = [False] * players
+        self.just_opened = [False] * players
         # By side
         self.melds = [{} for _ in range(sides)]
         self.threes = [[] for _ in range(sides)]
@@ -54,14 +57,24 @@ class Deal:
         cards, self.stock = self.stock[:count], self.stock[count:]
         return cards
 
-    def table_threes(self, seat, keep):
-        """Tables and replaces the seat's bonus threes, red first, until no more than `keep` remain."""
-        hand = self.hands[seat]
-        while sum(is_bonus_three(self.rules, card) for card in hand) > keep:
+    def table_threes(self, seat, keep, last_stays=False):
+        """Tables and replaces the seat's bonus threes, red first, until no more than `keep` remain.
+
+        With `last_stays`, a three drawn as the stock's last card is left out of that. Returns whether one was.
+        """
+        hand, staying = self.hands[seat], []
+        while True:
+            if last_stays and not self.stock and not staying and is_bonus_three(self.rules, self.last_card):
+                hand.remove(self.last_card)
+                staying.append(self.last_card)
+            if sum(is_bonus_three(self.rules, card) for card in hand) <= keep:
+                break
             three = "3r" if "3r" in hand else "3b"
             hand.remove(three)
             self.threes[self.side_of(seat)].append(three)
             hand.extend(self.draw(1))
+        hand.extend(staying)
+        return bool(staying)
 
     def position(self):
         """What the turn of the seat to play depends on."""
@@ -73,7 +86,10 @@ class Deal:
             melds=self.melds[side],
             their_canastas={rank for melds in theirs for rank in canastas(melds)},
             pile=self.pile,
-            score=self.totals[side],
+            minimum=opening_minimum(self.rules, self.totals[side], self.number),
+            just_opened=self.just_opened[self.seat],
+            openings=sum(bool(melds) for melds in self.melds),
+            stock=len(self.stock),
             has_melded=self.has_melded[self.seat],
         )
 
@@ -84,23 +100,29 @@ class Deal:
         kind = move_kind(turn)
         keep = 1 if turn.get("keep_three") else 0
         if keep:
-            may_choose = rules["threes"] == "american" and rules["straight"] > 0 and not self.melds[side]
+            may_choose = (
+                rules["threes"] == "american" and rules["straight"] > 0 and may_play_special(self.position())
+            )
             require(may_choose, "this player may not choose to keep a three")
 
         self.hands[seat] += self.waiting_talons[seat]
         self.waiting_talons[seat] = []
-        self.table_threes(seat, keep)
+        last_stays = rules["last_three_stays"] and bool(self.stock)
+        three_stayed = self.table_threes(seat, keep, last_stays)
 
-        if kind == "pass" and not self.stock:
-            check_pass(self.position())
-        if kind != "take":
+        if kind != "take" and not three_stayed:
+            if kind == "pass" and not self.stock:
+                check_pass(self.position())
             held = len(self.hands[seat])
+            last_stays = rules["last_three_stays"] and bool(self.stock)
             self.hands[seat] += self.draw(rules["draw"])
-            self.table_threes(seat, keep)
-            if len(self.hands[seat]) > held:
+            three_stayed = self.table_threes(seat, keep, last_stays)
+            if len(self.hands[seat]) > held and not three_stayed:
                 require(kind != "pass", "the draw yields a card, so this turn is no pass")
             else:
                 require(kind == "pass", "the draw yields nothing, which ends the deal")
+        if three_stayed:
+            require(kind == "pass", "the stock's last card is a three, which ends the deal")
 
         if kind == "pass":
             self.over = True
@@ -113,6 +135,8 @@ class Deal:
     def finish_turn(self, outcome, took):
         seat, side = self.seat, self.side_of(self.seat)
         opens = outcome.melds and not self.melds[side]
+        talon = talon_size(self.position(), took)
+        self.just_opened[seat] = False
         if outcome.melds != self.melds[side]:
             self.has_melded[seat] = True
         self.hands[seat], self.melds[side], self.pile = outcome.hand, outcome.melds, outcome.pile
@@ -121,19 +145,16 @@ class Deal:
             self.went_out[side] = "concealed" if outcome.concealed else "out"
             self.over = True
         elif opens:
-            self.waiting_talons[seat] = self.earn_talon(took)
+            self.waiting_talons[seat] = self.give_talon(talon)
+            for partner in range(side, self.rules["players"], self.rules["sides"]):
+                self.just_opened[partner] = partner != seat
         self.seat = (seat + 1) % self.rules["players"]
 
-    def earn_talon(self, took):
-        """The talon, if any, for the opening just laid."""
-        index = sum(bool(melds) for melds in self.melds) - 1
-        if index >= len(self.rules["talons"]):
-            return []
-        if self.rules["talons_from"] == "deal":
-            return self.dealt_talons[index]
-        if took or len(self.stock) < self.rules["turn_card"]:
-            return []
-        return self.draw(self.rules["talons"][index])
+    def give_talon(self, size):
+        """The talon of this size, which may be 0, for the opening just laid."""
+        if size and self.rules["talons_from"] == "deal":
+            return self.dealt_talons[sum(bool(melds) for melds in self.melds) - 1]
+        return self.draw(size)
 
     def points(self):
         """What each side scores."""

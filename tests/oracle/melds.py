@@ -33,6 +33,8 @@ def check_meld(rules, rank, cards):
         require(wilds <= rules["max_wilds"], f"the {rank} meld has too many wilds")
         if not rules["wilds_may_outnumber"]:
             require(wilds <= naturals, f"the {rank} meld has more wilds than naturals")
+        fewest = {"any": 0, "equal": wilds, "majority": wilds + 1, "double": 2 * wilds}[rules["wild_ratio"]]
+        require(naturals >= fewest, f"the {rank} meld has too few naturals for its wilds")
         if rules["pure_sevens_and_aces"] and rank == "7":
             require(wilds == 0, "sevens never take a wild")
 
@@ -48,6 +50,8 @@ def lay_step(rules, before, step, their_canastas):
     given_wilds = [rank for rank in step if rank != WILD and count_wilds(step[rank])]
     if rules["wild_meld_first"] and WILD in unfinished_kinds(before) & unfinished_kinds(after):
         require(not given_wilds, "no wild goes elsewhere while the wild meld is unfinished")
+    if not rules["wilds_on_canastas"]:
+        require(not set(given_wilds) & set(canastas(before)), "a finished canasta takes no wild")
     if before:
         for rank in given_wilds:
             enough = count_naturals(after[rank]) >= rules["naturals_before_wild"]
@@ -57,11 +61,13 @@ def lay_step(rules, before, step, their_canastas):
     return after
 
 
-def opening_minimum(rules, score):
+def opening_minimum(rules, score, deal):
+    if rules["opening_by"] == "deal":
+        return rules["opening_minimums"][:deal][-1]
     return rules["opening_minimums"][sum(score >= step for step in rules["opening_steps"])]
 
 
-def check_opening(rules, score, step, from_hand):
+def check_opening(rules, minimum, step, from_hand):
     """Whether a step, legal in itself, is enough to open. `from_hand` is the step less any top card."""
     step = {rank: cards for rank, cards in step.items() if rank != "3b"}
     require(step, "an opening holds at least one meld")
@@ -70,9 +76,14 @@ def check_opening(rules, score, step, from_hand):
         count_naturals(cards) >= 7 and not count_wilds(cards) for cards in from_hand.values()
     )
     if not splash:
-        total, minimum = points(all_cards(step)), opening_minimum(rules, score)
+        total = points(all_cards(step))
         require(total >= minimum, f"the opening has {total} points and needs {minimum}")
 
+    if not rules["opening_mixed_canasta"]:
+        mixed = [rank for rank, cards in canastas(step).items() if rank != WILD and count_wilds(cards)]
+        require(not mixed, "the opening holds a mixed canasta")
+    if rules["opening_needs"] == "natural-meld":
+        require(any(not count_wilds(cards) for cards in step.values()), "the opening needs a natural meld")
     if WILD in step:
         return
     if rules["opening_needs"] == "three-naturals":

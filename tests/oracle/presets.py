@@ -7,6 +7,7 @@ CLASSIC = {
     "players": 4,
     "sides": 2,
     "packs": 2,
+    "jokers_per_pack": 2,
     "hand_size": 11,
     "draw": 1,
     "threes": "classic",
@@ -14,9 +15,13 @@ CLASSIC = {
     "talons": [],
     "talons_from": "deal",
     "turn_card": 9,
+    "talon_opener_may_empty": False,
+    "last_three_stays": False,
     # Melds
     "max_wilds": 3,
     "wilds_may_outnumber": True,
+    "wild_ratio": "any",
+    "wilds_on_canastas": True,
     "closed_canastas": False,
     "wild_melds": False,
     "wild_meld_first": False,
@@ -27,11 +32,14 @@ CLASSIC = {
     # Opening
     "opening_minimums": [15, 50, 90, 120],
     "opening_steps": [0, 1500, 3000],
+    "opening_by": "score",
     "opening_needs": "nothing",
+    "opening_mixed_canasta": True,
     "splash": False,
     "opening_with_pile": "top-counts",
     # Taking the pile, and discarding
     "frozen": "classic",
+    "black_three_freezes": False,
     "take_with_wild": True,
     "take_onto_canasta": True,
     "take_with_one_card": "unless-single",
@@ -52,6 +60,8 @@ CLASSIC = {
     "wild_pairs_with_jokers": False,
     "garbage": 0,
     "garbage_shape": "4-4-3-3",
+    "more_specials": [],
+    "special_after_partner_opens": False,
     # Scoring a deal
     "natural_canasta": 500,
     "mixed_canasta": 300,
@@ -70,6 +80,7 @@ CLASSIC = {
     "held_pure": 1500,
     "unfinished_wild": 0,
     # The game
+    "deals": 0,
     "target": 5000,
     "tie": "play-on",
     "max_deals": 100,
@@ -187,4 +198,24 @@ _define(
     empty_pile_bans=["7", "A", "dead"],
     unfinished_bars_out=["7", "A", "wild"],
     held_threes="five-points",
+)
+_define(
+    "american-league",
+    "american-current",
+    last_three_stays=True,
+    opening_needs="natural-meld",
+    opening_mixed_canasta=False,
+    splash=False,
+    garbage=3000,
+    wild_pairs_with_jokers=True,
+    special_after_partner_opens=True,
+    more_specials=[
+        "miami-pairs 2500 77 AA 22 JoJo 2n 2n 2n",
+        "zip-code 2500 4x 3x 3x 2x 2x",
+        "blast-off 3000 5x 4x 3x 2x",
+        "triples 3500 3n 3n 3n 3n 2w",
+        "quads 3500 4n 4n 4n 2w",
+        "dream-plus-4 8500 5n 5n 4w",
+        "dream-plus-5 8500 5n 4n 5m",
+    ],
 )

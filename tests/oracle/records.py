@@ -29,7 +29,7 @@ def check_game(record):
             if played:
                 first = (deals[played - 1]["first"] + 1) % rules["players"]
                 require(deal["first"] == first, f"seat {first} is the first player, not seat {deal['first']}")
-            points = replay_deal(rules, deal, totals)
+            points = replay_deal(rules, deal, totals, played + 1)
         totals = [total + gain for total, gain in zip(totals, points, strict=True)]
         over = is_over(rules, totals, played + 1)
     require(over, "the deals stop before the game is over")
@@ -39,9 +39,9 @@ def check_game(record):
     require(record["winner"] == winner, f"the winner is {winner}, not {record['winner']}")
 
 
-def replay_deal(rules, deal, totals):
+def replay_deal(rules, deal, totals, deal_number):
     """Each side's points for a deal, which must be those recorded."""
-    table = Deal(rules, read_cards(deal["deck"]), deal["first"], totals)
+    table = Deal(rules, read_cards(deal["deck"]), deal["first"], totals, deal_number)
     for number, turn in enumerate(deal["turns"], 1):
         with at(f"turn {number}"):
             table.play_turn(turn)
@@ -53,7 +53,8 @@ def replay_deal(rules, deal, totals):
 def is_over(rules, totals, deals_played):
     if deals_played >= rules["max_deals"]:
         return True
-    return max(totals) >= rules["target"] and (rules["tie"] == "draw" or sole_leader(totals) is not None)
+    is_due = deals_played >= rules["deals"] if rules["deals"] else max(totals) >= rules["target"]
+    return is_due and (rules["tie"] == "draw" or sole_leader(totals) is not None)
 
 
 def sole_leader(totals):

@@ -6,6 +6,7 @@ from .cards import (
     NATURALS,
     THREES,
     WILD,
+    WILDS,
     all_cards,
     count_wilds,
     is_bonus_three,
@@ -101,7 +102,36 @@ def hand_cost(rules, hand):
 
 
 def special_value(rules, hand):
-    """The value of a special hand, or 0 if these cards are none. Every shape has exactly 14 cards."""
+    """The value of a special hand, or 0 if these cards are none."""
+    values = [standard_special_value(rules, hand)]
+    for entry in rules["more_specials"]:
+        _, value, *groups = entry.split()
+        if divides_into(Counter(hand), groups):
+            values.append(int(value))
+    return max(values)
+
+
+def divides_into(held, groups):
+    """Whether the cards, counted by kind, can be shared out so that each kind goes whole into one group."""
+    if not groups:
+        return not held
+    for kinds in [*((kind,) for kind in held), WILDS]:
+        cards = [card for card in held.elements() if card in kinds]
+        if is_group(cards, groups[0]) and divides_into(held - Counter(cards), groups[1:]):
+            return True
+    return False
+
+
+def is_group(cards, group):
+    if group[-1] not in "nwxm":
+        return cards == read_cards(group)
+    allowed = {"n": NATURALS, "w": WILDS, "x": NATURALS + WILDS, "m": WILDS}[group[-1]]
+    are_alike = len(set(cards)) == 1
+    return len(cards) == int(group[:-1]) and set(cards) <= set(allowed) and (are_alike or group[-1] == "m")
+
+
+def standard_special_value(rules, hand):
+    """The value of a hand that has an option of its own. Every shape has exactly 14 cards."""
     naturals = Counter(card for card in hand if card in NATURALS)
     shape = sorted(naturals.values(), reverse=True)
     others = sorted(card for card in hand if card not in NATURALS)

@@ -1,5 +1,7 @@
 """One turn, from the moment that the player has drawn or is about to take the pile (sections 2, 5, 6)."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 from .cards import (
@@ -15,7 +17,7 @@ from .cards import (
     read_groups,
     without,
 )
-from .melds import canastas, check_opening, lay_step, unfinished_kinds
+from .melds import canastas, check_opening, lay_step, opening_minimum, unfinished_kinds
 from .presets import options_of
 from .scoring import special_value
 from .verdicts import Illegal, require
@@ -28,8 +30,11 @@ class Position:
     melds: dict
     their_canastas: set  # the ranks in which another side has a canasta
     pile: list  # bottom to top
-    score: int  # the side's total when the deal began
+    minimum: int  # the points that the side needs to open
     has_melded: bool  # this player, in an earlier turn
+    just_opened: bool  # this is the player's first turn since a partner opened
+    openings: int  # how many sides have opened
+    stock: float  # how many cards it holds
 
 
 @dataclass(frozen=True)
@@ -46,13 +51,18 @@ def judge_turn(case):
     """The verdict on a turn case."""
     melds = read_groups(case.get("melds", []))
     theirs = [read_group(text) for text in case.get("their_melds", [])]
+    rules = options_of(case)
+    has_partner = rules["players"] > rules["sides"]
     position = Position(
-        rules=options_of(case),
+        rules=rules,
         hand=read_cards(case["hand"]),
         melds=melds,
         their_canastas={rank for rank, cards in theirs if len(cards) >= 7},
         pile=read_cards(case.get("pile", "")),
-        score=case.get("score", 0),
+        minimum=opening_minimum(rules, case.get("score", 0), case.get("deal", 1)),
+        just_opened=case.get("just_opened", False) and has_partner,
+        openings=1 if theirs else 0,
+        stock=math.inf,
         has_melded=case.get("has_melded", bool(melds)),
     )
     try:
@@ -64,9 +74,37 @@ def judge_turn(case):
             show_special(position)
             return {"legal": True, "goes_out": True, "concealed": False}
         outcome = play(position, case)
+        if outcome.goes_out and case.get("refused") and has_partner:
+            require(not has_other_turn(position, case.get("take")), "the partner said no")
     except Illegal as error:
         return {"legal": False, "reason": str(error)}
     return {"legal": True, "goes_out": outcome.goes_out, "concealed": outcome.concealed}
+
+
+def has_other_turn(position, take):
+    """Whether the turn can end without going out, after this take or after the draw.
+
+    Only turns that lay nothing more are tried, since laying cards never frees another for the discard.
+    """
+    for card in set(position.hand + position.pile):
+        with suppress(Illegal):
+            if not play(position, {"take": take, "discard": card}).goes_out:
+                return True
+    return False
+
+
+def may_play_special(position):
+    return not position.melds or (position.rules["special_after_partner_opens"] and position.just_opened)
+
+
+def talon_size(position, took):
+    """The size of the talon that an opening in this turn earns, if it does not go out."""
+    rules = position.rules
+    if position.melds or position.openings >= len(rules["talons"]):
+        return 0
+    if rules["talons_from"] == "stock" and (took or position.stock < rules["turn_card"]):
+        return 0
+    return rules["talons"][position.openings]
 
 
 def move_kind(move):
@@ -95,7 +133,7 @@ def check_pass(position):
 
 def show_special(position):
     """The value of the special hand that the player shows."""
-    require(not position.melds, "a side that has opened shows no special hand")
+    require(may_play_special(position), "a side that has opened shows no special hand")
     value = special_value(position.rules, position.hand)
     require(value > 0, "this is not a special hand")
     return value
@@ -121,8 +159,11 @@ def play(position, move):
     discard = read_cards(move.get("discard") or "")
     require(len(discard) <= 1, "only one card is discarded")
     kept = without(hand, discard)
+    goes_out = not kept
+    if goes_out and discard and melds and rules["talon_opener_may_empty"] and talon_size(position, took):
+        goes_out = may_go_out(position, melds)
     if discard:
-        allowed = discardable(rules, hand, pile, position.their_canastas | set(canastas(melds)))
+        allowed = discardable(rules, hand, pile, goes_out, position.their_canastas | set(canastas(melds)))
         if not allowed and not took and not step:
             allowed = [card for card in hand if card in NATURALS] or [card for card in hand if card in WILDS]
         require(discard[0] in allowed, f"{discard[0]} may not be discarded here")
@@ -130,7 +171,6 @@ def play(position, move):
         require(not hand, "the turn must end with a discard")
         require(not rules["final_discard"], "the last card must be discarded, not laid")
 
-    goes_out = not kept
     if goes_out:
         check_going_out(position, melds)
     if "3b" in step:
@@ -140,13 +180,14 @@ def play(position, move):
 
     concealed = goes_out and is_concealed(position, melds)
     if step and not position.melds and not took and not concealed:
-        check_opening(rules, position.score, step, step)
+        check_opening(rules, position.minimum, step, step)
     return Outcome(kept, melds, pile + discard, tabled, goes_out, concealed)
 
 
 def is_frozen(position):
     if position.rules["frozen"] == "classic":
-        return not position.melds or any(card in WILDS or card == "3r" for card in position.pile)
+        freezers = {*WILDS, "3r", "3b"} if position.rules["black_three_freezes"] else {*WILDS, "3r"}
+        return not position.melds or bool(freezers & set(position.pile))
     return position.rules["frozen"] == "always"
 
 
@@ -174,7 +215,7 @@ def take_pile(position, from_hand):
     if melds:
         return lay_step(rules, melds, whole, position.their_canastas)
     if rules["opening_with_pile"] == "top-counts":
-        check_opening(rules, position.score, lay_step(rules, {}, whole, position.their_canastas), from_hand)
+        check_opening(rules, position.minimum, lay_step(rules, {}, whole, position.their_canastas), from_hand)
         return whole
 
     require(has_pair, "opening by taking the pile needs a natural pair")
@@ -191,14 +232,14 @@ def take_pile(position, from_hand):
 def open_then_lay(position, opening, second):
     """The side's melds after an opening from the hand, and then a second step with the top card."""
     melds = lay_step(position.rules, {}, opening, position.their_canastas)
-    check_opening(position.rules, position.score, opening, opening)
+    check_opening(position.rules, position.minimum, opening, opening)
     return lay_step(position.rules, melds, second, position.their_canastas)
 
 
-def discardable(rules, hand, pile, canasta_ranks):
+def discardable(rules, hand, pile, goes_out, canasta_ranks):
     """The cards of this hand that no ban keeps off the pile."""
     cards = [card for card in hand if not is_bonus_three(rules, card)]
-    if not rules["discard_wilds"] and len(hand) > 1:
+    if not rules["discard_wilds"] and not goes_out:
         cards = [card for card in cards if card not in WILDS]
     if not pile:
         bans = rules["empty_pile_bans"]
@@ -208,12 +249,20 @@ def discardable(rules, hand, pile, canasta_ranks):
     return cards
 
 
+def may_go_out(position, melds):
+    with suppress(Illegal):
+        check_going_out(position, melds)
+        return True
+    return False
+
+
 def check_going_out(position, melds):
     """Whether the player may empty his hand, his side's melds being these at the end of the turn."""
     rules = position.rules
     finished = canastas(melds).values()
     natural = [cards for cards in finished if not count_wilds(cards)]
     require(len(finished) >= rules["canastas_to_go_out"], "too few canastas to go out")
+    require(set(melds) - {"3b"}, "going out needs a meld other than black threes")
     require(len(natural) >= rules["natural_canastas_to_go_out"], "too few natural canastas to go out")
     if not rules["out_after_black_three"]:
         require(position.pile[-1:] != ["3b"], "no going out with a black three on top of the pile")

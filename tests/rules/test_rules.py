@@ -71,6 +71,39 @@ def test_refusals_name_the_file_and_the_fix(write, text, words):
     assert "house.toml" in str(refusal.value) and words in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '["zip 2500 4x 3x 3x 2x 2x", "Miami-2 900 77 AA 22 JoJo 2n 2n 2n"]',
+        '"zip 2500 4x 3x 3x 2x 2x,Miami-2 900 77 AA 22 JoJo 2n 2n 2n"',
+        "zip 2,500 4X 3X 3X 2X 2X; Miami-2  900 77 aa 22 jojo 2n 2n 2n",
+        "[“zip 2,500 4x 3x 3x 2x 2x”,\n  “Miami-2 900 77 AA 22 JoJo 2n 2n 2n”,\n]",
+    ],
+)
+def test_special_hands_as_people_type_them(write, typed):
+    rules = load_rules(write("house.toml", f"more_specials = {typed}"))
+    assert rules.options.more_specials == ("zip 2500 4x 3x 3x 2x 2x", "Miami-2 900 77 AA 22 JoJo 2n 2n 2n")
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ("zip 2500 4x 3x 3x 2x", "12 cards, not 14"),
+        ("zip 4x 3x 3x 2x 2x", "must be the points"),
+        ("zip_code 2500 7n 7n", "letters, digits and hyphens"),
+        ("zip -5 7n 7n", "from 0"),
+        ("zip 2500 7A 6n 6n", "'7A' is not a group"),
+        ("zip 2500 0n 7n 7n", "'0n' is not a group"),
+        ("zip 2500 33 6n 6n", "'33' is not a group"),
+        ("zip", "needs a name, the points"),
+    ],
+)
+def test_a_bad_special_hand_is_refused_with_the_entry_the_cause_and_an_example(entry, cause):
+    with pytest.raises(BadInput) as refusal:
+        load_rules("american", {"more_specials": ["fine 100 7n 7n", entry]})
+    assert all(words in str(refusal.value) for words in (f"'{entry}'", cause, "like: zip-code 2500"))
+
+
 def test_set_may_complete_a_file(write):
     assert load_rules(write("five.toml", "players = 5"), {"sides": 5}).options.sides == 5
 
@@ -114,6 +147,8 @@ def test_the_sheet_shows_every_option_that_has_effect(name):
             return [not value]
         if isinstance(value, int):
             return [value + 1, value - 1, value + 2]
+        if name == "more_specials":
+            return [["sevens 100 7n 7n"]]
         return allowed_values(name).words or [[item + 1 for item in value] or [2]]
 
     tried = 0

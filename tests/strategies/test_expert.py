@@ -19,6 +19,7 @@ from simcore.plugins.seating import SeatedStrategy
 from strategies.expert import NETS, gradient, net
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, turn_context
 from strategies.expert.learning import TDLearner
+from strategies.expert.net import win_model
 from strategies.expert.samples import record_sample
 from tests.support import PRESETS, PROGRAM, matchup, random_rules, rules_of
 
@@ -47,7 +48,7 @@ def test_incremental_and_full_evaluation_agree(preset):
         if not view.hand.holds(move.meld.cards) or view.hand.only(view.rules.bonus_threes):
             continue
         after = view.after(move.meld)
-        context = turn_context(view)
+        context = turn_context(view, win_model(view, params))
         turns_with_melds += bool(move.meld)
         some_discards = discards(after) & (Ranks.of(move.discard) | Ranks.of(discards(after).highest))
         for card in (NO_CARD, *some_discards):

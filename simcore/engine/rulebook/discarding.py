@@ -16,6 +16,7 @@ Most turns meet only the first two rules, so the functions try those first and k
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.packed import NATURALS, WILDS, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
+from simcore.engine.rulebook.going_out import empties_for_talon, goes_out
 from simcore.engine.view import View
 from simcore.jit import cold, inline, outline
 
@@ -39,8 +40,7 @@ def _restricted_discards(view: View) -> Ranks:
     """Return the cards that may be discarded, by all the rules."""
     rules = view.rules
     held = view.hand.kinds
-    # To discard the last card is to go out, for which a wild is allowed.
-    forbidden = rules.bonus_threes if view.hand.size == 1 else rules.never_discarded
+    forbidden = rules.bonus_threes if goes_out(view) else rules.never_discarded
     allowed = held - forbidden
     if not view.pile:
         allowed -= rules.empty_pile_bans
@@ -62,6 +62,11 @@ def can_stay(view: View) -> bool:
     if holds_ordinary_discard and not _empty_pile_bans_apply(view):
         return True
     return bool(discards(view))
+
+
+def can_avoid_going_out(view: View) -> bool:
+    """Return whether the player can end the turn without going out, if need be by waiting for a talon."""
+    return can_stay(view) or (empties_for_talon(view) and bool(discards(view)))
 
 
 @inline

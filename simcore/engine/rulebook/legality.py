@@ -3,12 +3,11 @@
 A player either draws from the stock or takes the pile. He then lays cards, if he wants, and discards one. A
 turn is legal only as a whole: a take or a meld that leaves no legal way to end the turn is itself illegal.
 
-- One who may not go out must still hold a card after his discard.
+- One who may not go out must still hold a card after his discard, but for `talon_opener_may_empty`.
 - With `final_discard`, the last card must be discarded, not laid.
 - Black threes may be laid only in a turn that goes out. With `black_threes = last-act`, that turn has no
   discard.
-- A player who draws from the stock and goes out concealed needs neither the opening minimum nor
-  `opening_needs`.
+- A player who draws from the stock and goes out concealed is bound by none of the rules in `opening`.
 """
 
 from simcore.cards.kinds import BLACK_THREE, NO_CARD
@@ -16,7 +15,7 @@ from simcore.cards.melds import Melds
 from simcore.cards.packed import NO_CARDS
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.rulebook.discarding import discards, judge_discard
-from simcore.engine.rulebook.going_out import is_concealed, judge_right_to_go_out
+from simcore.engine.rulebook.going_out import goes_out, is_concealed, judge_right_to_go_out
 from simcore.engine.rulebook.melding import judge_held, judge_step
 from simcore.engine.rulebook.opening import judge_opening
 from simcore.engine.rulebook.pile import judge_take, must_take
@@ -59,7 +58,7 @@ def judge_meld(view: View, laid: Melds) -> Fault:
     if problem:
         return problem
     after = view.after(laid)
-    if after.hand.size > 1 and not discards(after):
+    if not goes_out(after) and not discards(after):
         return fault(Reason.NOTHING_TO_DISCARD)
     return LEGAL
 
@@ -74,12 +73,12 @@ def _judge_laid_cards(view: View, laid: Melds) -> Fault:
         return problem
     after = view.after(laid)
     opens = (not view.opened) & after.opened  # `&` in place of `and` saves a branch.
-    goes_out = after.hand.size <= 1  # A last card would have to be discarded.
-    if opens and not (goes_out and is_concealed(after)):
+    is_going_out = goes_out(after)
+    if opens and not (is_going_out and is_concealed(after)):
         problem = judge_opening(view, laid, NO_CARDS)
         if problem:
             return problem
-    if goes_out:
+    if is_going_out:
         return _judge_going_out(after, BLACK_THREE in laid.cards)
     return fault(Reason.BLACK_THREES_TOO_SOON) if BLACK_THREE in laid.cards else LEGAL
 

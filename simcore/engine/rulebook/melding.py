@@ -5,7 +5,8 @@ wilds. Seven or more cards are a canasta. A *step* is a batch of cards laid toge
 pile, or those laid afterwards. Every meld must be legal after each step.
 
 - A meld of naturals holds at most `max_wilds` wilds; without `wilds_may_outnumber`, no more than its
-  naturals.
+  naturals. A `wild_ratio` can ask for more naturals still.
+- Without `wilds_on_canastas`, a step adds no wild to a meld of naturals that was a canasta before it.
 - With `closed_canastas`, no meld may pass seven cards.
 - With `wild_melds`, three or more wilds form a meld of their own. With `wild_meld_first`, a step puts no wild
   elsewhere if that meld is unfinished both before and after it.
@@ -86,9 +87,11 @@ def _judge_wilds(view: View, laid: Melds) -> Fault:
     if short_of_naturals:
         return fault(Reason.TOO_FEW_NATURALS, short_of_naturals)
     if not rules.wilds_may_outnumber:
-        excess_wilds = after.wilds.without(after.naturals)
+        excess_wilds = after.wilds.without(_wilds_by_ratio(rules, after.naturals))
         if excess_wilds:
             return fault(Reason.WILDS_OUTNUMBER, excess_wilds.kinds)
+    if not rules.wilds_on_canastas and getting_wilds & view.melds.canastas:
+        return fault(Reason.WILD_ON_CANASTA, getting_wilds & view.melds.canastas)
 
     if laid.wild_meld:
         if not rules.wild_melds:
@@ -108,6 +111,15 @@ def _judge_wilds(view: View, laid: Melds) -> Fault:
         if too_soon:
             return fault(Reason.WILD_TOO_SOON, too_soon)
     return LEGAL
+
+
+@inline
+def _wilds_by_ratio(rules: TableRules, naturals: Cards) -> Cards:
+    """Return how many wilds `wild_ratio` lets each meld hold beside these naturals."""
+    first = Cards.each(naturals.at_least(MIN_NATURALS))
+    second = Cards.each(naturals.at_least(rules.naturals_for_two_wilds))
+    third = Cards.each(naturals.at_least(rules.naturals_for_three_wilds))
+    return first + second + third
 
 
 @inline
@@ -138,17 +150,27 @@ def wild_room(view: View, laid: Melds) -> Cards:
 
     `wild_room(view, laid).count(KING)` is the number for the kings, and `.kinds` are the melds with any room.
     """
+    may_mix_canasta = view.rules.opening_mixed_canasta or view.opened
+    return wild_room_within(view, laid, may_mix_canasta)
+
+
+@inline
+def wild_room_within(view: View, laid: Melds, may_mix_canasta: bool) -> Cards:
+    """Return `wild_room`, given whether this step may make a mixed canasta."""
     rules = view.rules
     after = view.melds + laid
     if _wild_meld_comes_first(view, after):
         return NO_CARDS
     ranks = _ready_for_wilds(view, after) - _pure_ranks(view) - view.closed_ranks
+    if not rules.wilds_on_canastas:
+        ranks -= view.melds.canastas
     # These `Cards` hold a number of wilds for each rank, and `common` takes the smaller of two numbers.
     limits = Cards.each(ranks, rules.max_wilds)
     if not rules.wilds_may_outnumber:
-        limits = limits.common(after.naturals)
-    if rules.closed_canastas:
-        limits = limits.common(Cards.each(ranks, CANASTA_SIZE).without(after.naturals))
+        limits = limits.common(_wilds_by_ratio(rules, after.naturals))
+    if rules.closed_canastas or not may_mix_canasta:
+        largest_meld = CANASTA_SIZE if may_mix_canasta else CANASTA_SIZE - 1
+        limits = limits.common(Cards.each(ranks, largest_meld).without(after.naturals))
     return limits.without(after.wilds)
 
 

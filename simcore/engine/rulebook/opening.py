@@ -4,7 +4,8 @@ The first step that a side lays in a deal is its opening. Its card points, witho
 side's minimum. It holds at least one meld, even at a minimum of 0. Black threes never count toward it.
 
 - `opening_needs` may ask for a meld with three or more naturals, or for a meld with no wild. A wild meld
-  satisfies both.
+  satisfies both, unless the need is `natural-meld`.
+- Without `opening_mixed_canasta`, the opening holds no canasta of naturals and wilds.
 - With `splash`, an opening needs no minimum when it has a meld with no wild and seven or more naturals from
   the hand.
 
@@ -32,7 +33,9 @@ def judge_opening(view: View, step: Melds, from_pile: Cards) -> Fault:
     is_splash = rules.splash and bool(from_hand.at_least(CANASTA_SIZE) - with_wilds)
     if counted.points < view.minimum and not is_splash:
         return fault(Reason.BELOW_MINIMUM, counted.ranks, counted.points)
-    if not counted.wild_meld:
+    if not rules.opening_mixed_canasta and counted.canastas & with_wilds:
+        return fault(Reason.OPENING_MIXED_CANASTA, counted.canastas & with_wilds)
+    if not (counted.wild_meld and rules.wild_meld_meets_opening_needs):
         if rules.opening_needs_three_naturals and not counted.naturals.at_least(3):
             return fault(Reason.OPENING_NEEDS)
         if rules.opening_needs_wild_free_meld and not (counted.ranks - with_wilds):

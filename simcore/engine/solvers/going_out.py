@@ -8,9 +8,9 @@ For each choice the other wilds are placed greedily, and the legal result that s
 from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, NO_CARD, SEVEN, TWO, WILD_MELD
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
 from simcore.cards.packed import MAX_COPIES, NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
-from simcore.engine.rulebook.going_out import barring_melds
+from simcore.engine.rulebook.going_out import barring_melds, empties_for_talon, goes_out
 from simcore.engine.rulebook.legality import judge_meld
-from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MOST_WILDS, wild_room
+from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MOST_WILDS, wild_room_within
 from simcore.engine.rulebook.scoring import NO_HANDS, score_side
 from simcore.engine.state import WENT_OUT
 from simcore.engine.view import View
@@ -22,7 +22,17 @@ def can_go_out(view: View) -> bool:
     if going_out(view):
         return True
     # A player with one card left may be able to go out just by discarding it.
-    return view.hand.size <= 1 and not judge_meld(view, NOTHING)
+    return goes_out(view) and not judge_meld(view, NOTHING)
+
+
+def emptying_for_talon(view: View) -> Melds:
+    """Return an opening that leaves only the discard and does not go out, or NOTHING if none is found.
+
+    Such an opening is legal only under `talon_opener_may_empty`.
+    """
+    if view.opened or not view.rules.talon_opener_may_empty:
+        return NOTHING
+    return _best_way_to_empty(view, NO_RANKS, stays_in=True)
 
 
 @inline
@@ -50,12 +60,24 @@ def going_out(view: View) -> Melds:
     within_reach = (view.melds.sizes + hand).at_least(CANASTA_SIZE - usable_wilds)
     if len(within_reach) + rules.wild_melds < rules.canastas_to_go_out or view.refused:
         return NOTHING
-    return _best_way_out(view, lone_cards)
+    return _best_way_to_empty(view, lone_cards, stays_in=False)
 
 
 @outline
-def _best_way_out(view: View, lone_cards: Ranks) -> Melds:
-    """Return the way out that scores most, or NOTHING. If there is a lone card, it must be the discard."""
+def _best_way_to_empty(view: View, lone_cards: Ranks, stays_in: bool) -> Melds:
+    """Return the way to empty the hand that scores most, or NOTHING.
+
+    It must go out, or with `stays_in` must not. If there is a lone card, that must be the discard.
+    """
+    best = _best_within(view, lone_cards, stays_in, may_mix_canasta=True)
+    if not best and not view.opened and not view.rules.opening_mixed_canasta:
+        # Only a player who goes out concealed may open with a mixed canasta, so try again without one.
+        best = _best_within(view, lone_cards, stays_in, may_mix_canasta=False)
+    return best
+
+
+@outline
+def _best_within(view: View, lone_cards: Ranks, stays_in: bool, may_mix_canasta: bool) -> Melds:
     rules = view.rules
     may_need_wild_free = not view.opened and (rules.opening_needs_wild_free_meld or rules.splash)
     wild_free_choices = view.hand.at_least(MIN_MELD_SIZE) if may_need_wild_free else NO_RANKS
@@ -72,8 +94,9 @@ def _best_way_out(view: View, lone_cards: Ranks) -> Melds:
             for choice in range(len(wild_free_choices) + 1):
                 # The subset numbers run 0, 1, 2, 4...: first no rank, and then each rank by itself.
                 wild_free = wild_free_choices.subset((1 << choice) >> 1)
-                laid = _lay_all(view, cards, in_wild_meld, wild_free)
-                if laid.cards == cards and not judge_meld(view, laid):
+                laid = _lay_all(view, cards, in_wild_meld, wild_free, may_mix_canasta)
+                is_legal = laid.cards == cards and not judge_meld(view, laid)
+                if is_legal and empties_for_talon(view.after(laid)) == stays_in:
                     points = score_side(rules, view.melds + laid, NO_CARDS, NO_HANDS, WENT_OUT).points
                     if points > best_points or not best:
                         best, best_points = laid, points
@@ -85,7 +108,7 @@ def _best_way_out(view: View, lone_cards: Ranks) -> Melds:
     return best
 
 
-def _lay_all(view: View, cards: Cards, in_wild_meld: int, wild_free: Ranks) -> Melds:
+def _lay_all(view: View, cards: Cards, in_wild_meld: int, wild_free: Ranks, may_mix_canasta: bool) -> Melds:
     """Return `cards` sorted into melds, leaving out any wild for which there is no room.
 
     `in_wild_meld` of the wilds go to the wild meld, and none goes to the ranks in `wild_free`.
@@ -93,7 +116,7 @@ def _lay_all(view: View, cards: Cards, in_wild_meld: int, wild_free: Ranks) -> M
     twos = min(in_wild_meld, cards.count(TWO))
     laid = Melds.of(cards - cards.only(WILDS)) + lay(WILD_MELD, 0, twos, in_wild_meld - twos)
     melds = view.melds + laid
-    room = wild_room(view, laid)
+    room = wild_room_within(view, laid, may_mix_canasta)
     must_stay_natural = _canastas_to_keep_natural(view, melds, room.kinds - wild_free)
     room = room.only(NATURALS - wild_free - must_stay_natural)
 

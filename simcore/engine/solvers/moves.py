@@ -2,7 +2,7 @@
 
 from simcore.cards.kinds import ACE
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
-from simcore.engine.rulebook.discarding import can_stay
+from simcore.engine.rulebook.discarding import can_avoid_going_out, can_stay
 from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.pile import judge_take
 from simcore.engine.rulebook.scoring import NO_HANDS, score_side
@@ -10,6 +10,7 @@ from simcore.engine.solvers.going_out import can_go_out
 from simcore.engine.solvers.openings import cheapest_opening_take
 from simcore.engine.state import STOCK_OUT
 from simcore.engine.view import View
+from simcore.jit import cold
 
 
 def can_lay(view: View, laid: Melds) -> bool:
@@ -22,7 +23,12 @@ def can_take(view: View, laid: Melds) -> bool:
     if judge_take(view, laid):
         return False
     after = view.after_take(laid)
-    return can_stay(after) or can_go_out(after)
+    return can_stay(after) or _can_end_without_cards(after)
+
+
+@cold
+def _can_end_without_cards(view: View) -> bool:
+    return can_go_out(view) or can_avoid_going_out(view)
 
 
 def cheapest_take(view: View, wild_cost: float = 1.0) -> Melds:

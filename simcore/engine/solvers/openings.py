@@ -15,7 +15,7 @@ from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MIN_NATURALS, wild_room
 from simcore.engine.rulebook.pile import judge_take
 from simcore.engine.view import View
-from simcore.jit import Value, inline, outline
+from simcore.jit import Value, cold, inline, outline
 from simcore.jit.intrinsics import popcount
 
 NEVER = 1_000_000
@@ -175,9 +175,8 @@ def _build(view: View, task: _Task, ranks: Ranks, wilds: int, qualifying: Ranks)
     for _ in range(wilds):
         spare = _spare_cards(view, task, laid)
         with_room = _ranks_with_room(view, task, laid) & open_to_wilds
-        if not with_room:  # Where wilds may not outnumber the naturals, a third natural makes room.
-            extendable = spare.kinds & laid.naturals.exactly(2) & open_to_wilds
-            laid += Melds.of(Cards.of(extendable.highest))
+        if not with_room and not rules.wilds_may_outnumber:
+            laid += _naturals_that_make_room(view, task, laid, open_to_wilds)
             with_room = _ranks_with_room(view, task, laid) & open_to_wilds
         pairs = with_room & laid.sizes.exactly(2)
         needing_wild = (pairs - spare.kinds) | ((with_room & aces_needing_wild) - laid.wilds.kinds)
@@ -193,11 +192,25 @@ def _build(view: View, task: _Task, ranks: Ranks, wilds: int, qualifying: Ranks)
     return NOTHING if aces_needing_wild - laid.wilds.kinds else laid
 
 
+@cold
+def _naturals_that_make_room(view: View, task: _Task, laid: Melds, ranks: Ranks) -> Melds:
+    """Return the fewest naturals that let one of these melds take another wild under `wild_ratio`."""
+    spare = _spare_cards(view, task, laid)
+    for count in (1, 2):
+        for rank in (spare.at_least(count) & laid.ranks & ranks).downward:
+            if rank in _ranks_with_room(view, task, laid + lay(rank, count)):
+                return lay(rank, count)
+    return NOTHING
+
+
 def _full_ranks(view: View, task: _Task, laid: Melds) -> Ranks:
-    """Return the ranks of the melds that can take no more cards, because canastas are closed."""
-    if not view.rules.closed_canastas:
-        return NO_RANKS
-    return (laid + task.uncounted).sizes.at_least(CANASTA_SIZE)
+    """Return the ranks of the melds that can take no more cards."""
+    full = NO_RANKS
+    if view.rules.closed_canastas:
+        full = (laid + task.uncounted).sizes.at_least(CANASTA_SIZE)
+    if not view.rules.opening_mixed_canasta:
+        full |= laid.sizes.at_least(CANASTA_SIZE - 1) & laid.wilds.kinds
+    return full
 
 
 def _ranks_with_room(view: View, task: _Task, laid: Melds) -> Ranks:

@@ -205,6 +205,8 @@ HAS_MELDED = Argument(
     metavar="YES|NO",
 )
 
+JUST_OPENED = Argument("just_opened", Kind.SWITCH, "This is the player's first turn since a partner opened.")
+
 ADVISE = Experiment(
     "advise",
     """What should I play here?
@@ -224,6 +226,7 @@ ADVISE = Experiment(
         _position_key("score", "N", "Your side's total when the deal began. [0]"),
         _position_key("their_score", "N", "Their total; for several sides, like 900:1500. [0]"),
         HAS_MELDED,
+        JUST_OPENED,
         _position_key("stock", "N", "The number of cards left in the stock."),
         _position_key(
             "hand_sizes", "N,N,N", "The other players' hand sizes in order of play, with ? if unknown."
@@ -240,7 +243,7 @@ ADVISE = Experiment(
         _position_key("others_melded", "YES,NO,NO", "Whether each other player has laid cards himself."),
         _position_key("deals_played", "N", "The number of deals of this game that are over. [0]"),
         _position_key("game", "K", "In a file of game records, which game. [the first]"),
-        _position_key("deal", "N", "In a game record, which deal, from 1. [1]"),
+        _position_key("deal", "N", "Which deal of the game or of the record this is, from 1. [1]"),
         _position_key("turn", "N", "In that deal, which turn, as replay numbers it."),
         Argument(
             "tries",

@@ -47,7 +47,7 @@ def hidden_pile_kinds(rules: TableRules) -> Ranks:
 
     A card that freezes the pile is not among them: it lies crosswise, where all can see it.
     """
-    return NATURALS | (THREES - rules.bonus_threes)
+    return NATURALS | (THREES - rules.bonus_threes - rules.freezers)
 
 
 def assume_missing_counts(game: Game, given: GivenCounts) -> Guesses:

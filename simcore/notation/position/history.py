@@ -1,7 +1,7 @@
 """Read and write the keys of a position that tell what has happened so far.
 
-They are `shown`, `discarded`, `others_melded` and `deals_played`. The rules do not look at them, but
-strategies do, so the advice can depend on them.
+They are `shown`, `discarded`, `others_melded` and `just_opened`. Strategies look at them, so the advice can
+depend on them.
 """
 
 from collections import Counter
@@ -10,6 +10,7 @@ from typing import Any
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import MAX_COPIES, NO_CARDS, Cards
 from simcore.engine.state import Game, Seat
+from simcore.engine.view import view_of
 from simcore.errors import BadInput
 from simcore.notation import cases
 from simcore.notation.position.schema import WrittenPosition
@@ -31,6 +32,8 @@ def history_keys(game: Game) -> dict[str, Any]:
         keys["others_melded"] = [seat.has_melded for seat in others]
     if game.result.deals:
         keys["deals_played"] = game.result.deals
+    if table.rules.special_after_partner_opens and view_of(game).partner_just_opened:
+        keys["just_opened"] = True
     return keys
 
 
@@ -46,8 +49,6 @@ def read_history(written: WrittenPosition, game: Game, options: Options) -> None
     """Set the history of a game in which seat 0 is to play, and whose hand and melds are in place."""
     seats = list(game.table.seats)[: options.players]
     own, *others = seats
-    game.result.deals = number_within(written.deals_played, 0, options.max_deals - 1, "deals_played")
-
     cases.refuse_extra_copies(written.shown, options)
     own.known = cases.packed(written.shown)
     if not game.hands[0].holds(own.known):
@@ -66,6 +67,19 @@ def read_history(written: WrittenPosition, game: Game, options: Options) -> None
             raise BadInput(f"others_melded: Give yes or no for each of the {len(others)} other players.")
         for seat, has_melded in zip(others, written.others_melded, strict=True):
             seat.has_melded = has_melded
+
+    if written.just_opened:
+        cases.mark_partner_just_opened(game.table)
+
+
+def deals_played(written: WrittenPosition, options: Options) -> int:
+    """Return the number of deals that are over, which either `deal` or `deals_played` may give."""
+    played = number_within(written.deals_played, 0, options.max_deals - 1, "deals_played")
+    if written.deal is None:
+        return played
+    if played and played != written.deal - 1:
+        raise BadInput(f"In deal {written.deal}, deals_played cannot be {played}. Give only one of the two.")
+    return number_within(written.deal, 1, options.max_deals, "deal") - 1
 
 
 def _set_discards(seat: Seat, discards: list[int]) -> None:

@@ -26,7 +26,14 @@ def _refuse_finished_game(game: Game, options: Options) -> None:
     totals = [side.total for side in game.table.sides][: options.sides]
     highest = max(totals)
     plays_on_after_tie = totals.count(highest) > 1 and game.table.rules.tie_plays_on
-    if highest >= options.target and not plays_on_after_tie:
+    if plays_on_after_tie:
+        return
+    if options.deals and game.result.deals >= options.deals:
+        raise BadInput(
+            f"The game is over after {counted(options.deals, 'deal')}, "
+            f"so this cannot be deal {game.table.deal_number}. Check --deal."
+        )
+    if not options.deals and highest >= options.target:
         raise BadInput(
             f"At {highest:,} the game is over, since the target is {options.target:,}. Check the scores."
         )

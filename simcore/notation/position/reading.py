@@ -17,7 +17,7 @@ from simcore.engine.turn import close_ranks
 from simcore.errors import BadInput
 from simcore.notation import cases
 from simcore.notation.position.assumptions import GivenCounts, assume_missing_counts
-from simcore.notation.position.history import history_keys, read_history
+from simcore.notation.position.history import deals_played, history_keys, read_history
 from simcore.notation.position.plausibility import likely_mistakes, refuse_impossible
 from simcore.notation.position.schema import WrittenPosition
 from simcore.notation.position.visible_cards import VisibleCards, read_visible_cards
@@ -96,6 +96,7 @@ def read_position(given: Mapping[str, Any], was_played: bool = False) -> Positio
 
     talons = _unearned_talons(game, options)
     _place_waiting_talons(written, game, options)
+    _refuse_empty_hands(written, game, options)
     guesses = assume_missing_counts(game, _given_counts(written, game, talons))
     pile = [NO_CARD] * guesses.extra_pile_cards + list(written.pile)
     return Position(
@@ -117,6 +118,8 @@ def _lay_out(written: WrittenPosition, cards: VisibleCards, options: Options) ->
     table.rules = table_rules(options)
     table.pile = cases.packed(written.pile)  # NO_CARD packs to nothing, so this leaves unknown cards out.
     table.top = written.pile[-1] if written.pile else NO_CARD
+    game.result.deals = deals_played(written, options)
+    table.deal_number = game.result.deals + 1
     _set_up_sides(game, cards, _totals(written, options), options)
     _set_up_seats(game, cards, written.has_melded, options)
     if options.canasta_closes_rank:
@@ -145,7 +148,7 @@ def _set_up_sides(game: Game, cards: VisibleCards, totals: list[int], options: O
         side.melds = cases.melds_on_table(cards.melds[index], options)
         side.threes = cases.packed(cards.threes[index])
         side.total = totals[index]
-        side.minimum = opening_minimum(table.rules, side.total)
+        side.minimum = opening_minimum(table.rules, side.total, table.deal_number)
         if side.melds:
             table.openings += 1
 
@@ -188,6 +191,13 @@ def _place_waiting_talons(written: WrittenPosition, game: Game, options: Options
         seat.talon_size = size
 
 
+def _refuse_empty_hands(written: WrittenPosition, game: Game, options: Options) -> None:
+    """Refuse a hand of no cards, unless its player has emptied it to wait for a talon."""
+    for seat, size in zip(list(game.table.seats)[1:], written.hand_sizes or (), strict=False):
+        if size == 0 and not (options.talon_opener_may_empty and seat.talon_size):
+            raise BadInput("hand_sizes: a player with no cards has gone out. Give each a size from 1, or ?.")
+
+
 def _given_counts(written: WrittenPosition, game: Game, unearned_talons: tuple[int, ...]) -> GivenCounts:
     rules = game.table.rules
     unknown_threes = [0] if written.threes is None else []
@@ -224,6 +234,9 @@ def _other_assumptions(written: WrittenPosition, game: Game, options: Options, p
         assumed.append("Your score is 0.")
     if written.their_score is None:
         assumed.append("Their score is 0.")
+    deal_matters = options.deals or options.opening_by == "deal"
+    if deal_matters and not {"deal", "deals_played"} & written.model_fields_set:
+        assumed.append("This is the first deal of the game.")
     if NO_CARD in pile:
         assumed.append("No unknown card of the pile freezes it.")
     return assumed

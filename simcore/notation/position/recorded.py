@@ -86,6 +86,8 @@ def _play_to_decision(game: Game, move: Move, drawn: bool) -> None:
     apply(game, PROCEED)
     if pending(game).phase == Phase.KEEP_THREE:
         apply(game, YES if move.keep_three else NO)
+    if pending(game).phase == Phase.SCORE:
+        raise BadInput("In that turn the stock's last card was a three, so the player had nothing to decide.")
     if drawn:
         apply(game, DRAW_FROM_STOCK)
 

@@ -11,7 +11,6 @@ from typing import Annotated, Any
 from pydantic import PlainValidator
 
 from simcore.cards.kinds import NO_CARD
-from simcore.engine.table_rules import MAX_DECK
 from simcore.errors import BadInput
 from simcore.notation.cards import read_cards
 from simcore.notation.case_schemas import (
@@ -24,7 +23,7 @@ from simcore.notation.case_schemas import (
     as_text,
 )
 from simcore.parsing import list_items, number_in_range, yes_or_no
-from simcore.rules.options import MAX_TOTAL
+from simcore.rules.options import MAX_DECK, MAX_TOTAL
 
 
 def split_by_owner(value: Any) -> list[str]:
@@ -57,10 +56,10 @@ def _as_totals(value: Any) -> list[int]:
     return [number_in_range(total, -MAX_TOTAL, MAX_TOTAL) for total in totals]
 
 
-def _as_sizes(value: Any, smallest: int) -> list[int | None]:
+def _as_sizes(value: Any) -> list[int | None]:
     """Return a number of cards for each player, with None for a `?`."""
     sizes = list_items(re.sub("[:/]", ",", value) if isinstance(value, str) else value)
-    return [None if size == "?" else number_in_range(size, smallest, MAX_DECK) for size in sizes]
+    return [None if size == "?" else number_in_range(size, 0, MAX_DECK) for size in sizes]
 
 
 def _as_discards(value: Any) -> list[list[int]]:
@@ -84,8 +83,8 @@ class WrittenPosition(PlayerSituation):
     drawn: Flag = False
     """Whether the player has drawn from the stock in this turn, so that the hand includes that card."""
     stock: Annotated[int | None, PlainValidator(partial(number_in_range, low=0, high=MAX_DECK))] = None
-    hand_sizes: Annotated[list[int | None] | None, PlainValidator(partial(_as_sizes, smallest=1))] = None
-    talon_sizes: Annotated[list[int | None] | None, PlainValidator(partial(_as_sizes, smallest=0))] = None
+    hand_sizes: Annotated[list[int | None] | None, PlainValidator(_as_sizes)] = None
+    talon_sizes: Annotated[list[int | None] | None, PlainValidator(_as_sizes)] = None
     """The size of the talon that waits for each other player."""
     threes: SeveralCardTexts | None = None
     their_threes: SeveralCardTexts | None = None

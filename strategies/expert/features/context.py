@@ -7,8 +7,6 @@ from simcore.api import (
     NATURALS,
     NO_CARDS,
     NO_RANKS,
-    RED_THREE,
-    WILDS,
     Cards,
     Melds,
     Ranks,
@@ -19,15 +17,13 @@ from simcore.api import (
     three_points,
 )
 from strategies.expert.features.bands import ROUGH, band
-from strategies.expert.reward import BELOW_ANY_TOTAL
+from strategies.expert.reward import BELOW_ANY_TOTAL, WinModel, best_other_total
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
 # The phases of a turn at which the net values a position.
 BEFORE_DRAW, BEFORE_DISCARD, AFTER_DISCARD = range(3)
 # How far a side is on its way to going out, as `progress_of` gives it.
 NOT_OPEN, FAR_FROM_OUT, ONE_CANASTA_SHORT, MAY_GO_OUT = range(4)
-
-_FREEZERS = WILDS | Ranks.of(RED_THREE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +36,8 @@ class TurnContext(Value):
     """The rough size of the pile, with this turn's discard on it."""
     frozen: bool
     """Whether the pile is frozen for every side."""
-    may_freeze: bool
-    """Whether the rules let the pile be frozen at all."""
+    freezers: Ranks
+    """The cards whose discard freezes the pile."""
     closed_ranks: Ranks
     has_two_neighbours: bool
     """Whether the next and the previous seat are different players."""
@@ -66,10 +62,14 @@ class TurnContext(Value):
     """The mean of the points that the other sides have on the table, threes included."""
     best_other_score: int
     """The highest score of any other side: its total and its points on the table."""
+    target: int
+    """The target of the `WinModel`."""
+    head_start: int
+    """The points that the features add to every total. See `WinModel.head_start`."""
 
 
 @outline
-def turn_context(view: View) -> TurnContext:
+def turn_context(view: View, model: WinModel) -> TurnContext:
     rules = view.rules
     unseen = view.unseen
     next_seat, previous_seat = view.next_seat, view.previous_seat
@@ -82,7 +82,7 @@ def turn_context(view: View) -> TurnContext:
         pile=view.pile,
         pile_band=band(ROUGH, view.pile.size + 1),
         frozen=view.frozen_for_all,
-        may_freeze=not rules.frozen_never,
+        freezers=rules.freezers,
         closed_ranks=view.closed_ranks,
         has_two_neighbours=rules.players > 2,
         unseen=unseen,
@@ -99,6 +99,8 @@ def turn_context(view: View) -> TurnContext:
         own_threes=three_points(rules, view.threes_of(view.side)),
         others_banked=others_banked,
         best_other_score=best_other_score,
+        target=model.target,
+        head_start=model.head_start(max(view.total, best_other_total(view))),
     )
 
 
@@ -155,4 +157,4 @@ def largest_unfinished(sizes: Cards) -> int:
 @inline
 def is_frozen_after(context: TurnContext, discard: int) -> bool:
     """Return whether the pile is frozen for every side once this card, or NO_CARD, is discarded."""
-    return context.frozen | ((discard in _FREEZERS) & context.may_freeze)
+    return context.frozen | (discard in context.freezers)

@@ -12,7 +12,7 @@ OPPONENT_ROWS = 9
 @inline
 def opponent_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int, ...]:
     """Return the rows that are the same for every move in this turn."""
-    return _neighbour_rows(view, context) + _next_side_rows(view, context) + _total_rows(view, model)
+    return _neighbour_rows(view, context) + _next_side_rows(view, context) + _total_rows(view, context, model)
 
 
 @inline
@@ -45,11 +45,11 @@ def _next_side_rows(view: View, context: TurnContext) -> tuple[int, ...]:
 
 
 @inline
-def _total_rows(view: View, model: WinModel) -> tuple[int, ...]:
+def _total_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int, ...]:
     """Return the rows for the state of the game when the deal began."""
-    ours = float(view.total)
-    theirs = float(best_other_total(view))
-    tenth_of_target = max(view.rules.target / 10, 1.0)
+    ours = float(view.total + context.head_start)
+    theirs = float(best_other_total(view) + context.head_start)
+    tenth_of_target = max(model.target / 10, 1.0)
     chance = even_band(model.chance(ours, theirs), 0.1, 0)
     luck_left = even_band(model.luck_left(ours, theirs), 0.5, -1)
     return (

@@ -144,8 +144,8 @@ def _count_rows(view: View, context: TurnContext, position: _Position) -> tuple[
 def _score_rows(view: View, context: TurnContext, position: _Position) -> tuple[int, ...]:
     """Return the rows for the side's threes and canastas, and for the score if the deal ended now."""
     melds = view.melds
-    target = view.rules.target
-    width = _score_band_width(view)
+    target = context.target - context.head_start
+    width = _score_band_width(context)
     ours = view.total + position.banked
     theirs = context.best_other_score
     ours_past_target = even_band(ours - target, width, 5)
@@ -163,13 +163,13 @@ def _score_rows(view: View, context: TurnContext, position: _Position) -> tuple[
 
 @inline
 def _lead_rows(view: View, context: TurnContext, position: _Position) -> tuple[int, ...]:
-    deal_lead = even_band(position.banked - context.others_banked, _score_band_width(view), 7)
+    deal_lead = even_band(position.banked - context.others_banked, _score_band_width(context), 7)
     return (grids.DEAL_LEAD.at(deal_lead, position.progress, context.their_progress),)
 
 
 @inline
-def _score_band_width(view: View) -> float:
-    return 0.06 * view.rules.target + 1
+def _score_band_width(context: TurnContext) -> float:
+    return 0.06 * context.target + 1
 
 
 @inline
