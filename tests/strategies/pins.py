@@ -11,7 +11,16 @@ from simcore.plugins import revisions
 from simcore.plugins.loading import installed, load_strategy
 
 PINS_FILE = Path(__file__).with_name("pins.json")
-PRESETS = ("classic", "classic-2", "classic-3", "icelandic-6", "czech", "american", "american-current")
+PRESETS = (
+    "classic",
+    "classic-2",
+    "classic-3",
+    "icelandic-6",
+    "czech",
+    "american",
+    "american-current",
+    "american-league",
+)
 # Settings that switch on the habits that the defaults leave off, so that their code is pinned too.
 _SHARED_HABITS = (
     "open_wait=2,open_cheaply=true,open_keeping=2,opening_wilds_from=90,take_pair_from=3,take_wild_from=6,"

@@ -37,8 +37,9 @@ def test_a_revision_goes_up_only_for_an_edit_that_changes_games():
 
 
 def test_a_run_whose_built_in_was_edited_opens_but_is_not_extended(tmp_path):
-    for name in ("simcore", "strategies"):
+    for name in ("simcore", "strategies", "reports"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__", "nets"))
+    shutil.copy(ROOT / "cli.py", tmp_path)
     for first in ("club", "random"):
         simcore.compare(first, "greedy", games=20, out=tmp_path / first)
     club = tmp_path / "strategies" / "club.py"
