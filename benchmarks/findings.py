@@ -136,9 +136,11 @@ SECTIONS = {
         "tips --rules american --games 8k", print_tips, {"tips.png": "american-tips.png"}
     ),
     "house-rules": Section(
-        f"variants classic {HOUSE_RULES} --games 40k", print_variants, {"changes-1.png": "one-natural.png"}
+        f"variants classic {HOUSE_RULES} --retune --games 40k",
+        print_variants,
+        {"changes-1.png": "one-natural.png"},
     ),
-    "two-players": Section(f"variants classic-2 {TWO_PLAYER_RULES} --games 40k", print_variants),
+    "two-players": Section(f"variants classic-2 {TWO_PLAYER_RULES} --retune --games 40k", print_variants),
 }
 
 

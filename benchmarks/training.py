@@ -15,7 +15,7 @@ def train_from_nothing(folder: Path) -> None:
     began = time.perf_counter()
     training = simcore.train(folder / "fresh.npz", start="nothing", games=30_000, seed=SEED)
     seconds = time.perf_counter() - began
-    rate = percent_estimate(*training.opponents.loc["greedy"])
+    rate = percent_estimate(*training.opponents.loc["greedy", ["value", "low", "high"]])
     print(f"From nothing, {training.games:,} games in {seconds:.0f} s: {rate} against greedy", flush=True)
 
 

@@ -8,6 +8,7 @@ import click
 
 from reports.command_line.options import with_arguments
 from reports.command_line.printing import print_file_name, print_result, progress, run_and_report
+from simcore.errors import BadInput
 from simcore.experiments.framework.catalogue import JOBS, RULES, SEED, SET, START_SCORES, games
 from simcore.experiments.framework.description import Experiment
 
@@ -19,6 +20,9 @@ def command_for(experiment: Experiment) -> click.Command:
     @with_arguments(*experiment.arguments, *experiment.options, *experiment.execution_options)
     def command(as_json: bool, **given: Any) -> None:
         from simcore.experiments.framework.running import run_experiment
+
+        if given.get("per_deal") and not given["out"]:
+            raise BadInput("--keep-deals needs a folder to write to. Add --out DIR.")
 
         def work() -> Any:
             return run_experiment(experiment, given, wants_partial=True)

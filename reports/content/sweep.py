@@ -63,6 +63,8 @@ def _has_a_best(sweep: Sweep) -> bool:
 
 
 def _verdict(sweep: Sweep) -> str:
+    if sweep.best_by_rules:
+        return _verdict_by_rules(sweep)
     best = settings_text(sweep.best)
     wins = f"{percent_estimate(*sweep.best_win_rate)} against {listed(sweep.against)}"
     if _setting_count(sweep) == 1:
@@ -80,11 +82,66 @@ def _verdict(sweep: Sweep) -> str:
             "No setting is shown to be better than another: the differences could be luck. "
             f"{best} did best here. {retest}"
         )
+    if "rule_options" in sweep.setup:
+        return f"{sweep.strategy} wins most often under {best}. {retest}"
     return f"The best setting is {best}. {retest}"
+
+
+def _parameter_and_option(sweep: Sweep) -> tuple[str, str]:
+    """Return the two names of a sweep of a parameter with a rule option."""
+    (option,) = sweep.setup["rule_options"]
+    (parameter,) = sweep.best.keys() - {option}
+    return parameter, option
+
+
+def _clear_bests(sweep: Sweep) -> list[dict[str, Any]]:
+    """Return the entries of `best_by_rules` whose best setting is clearly better than at least one other."""
+    return [
+        found
+        for found in sweep.best_by_rules
+        if len(found["tied"]) + 1 < _setting_count(sweep) / len(sweep.best_by_rules)
+    ]
+
+
+def _verdict_by_rules(sweep: Sweep) -> str:
+    parameter, option = _parameter_and_option(sweep)
+    if not _clear_bests(sweep):
+        return f"No value of {parameter} is shown to be better than another, whatever {option} is."
+    contenders = [
+        [setting[parameter] for setting in (found["best"], *found["tied"])] for found in sweep.best_by_rules
+    ]
+    always_good = [
+        option_text(value)
+        for value in sweep.setup["values"][parameter]
+        if all(value in under_one_value for under_one_value in contenders)
+    ]
+    if not always_good:
+        return f"The best value of {parameter} depends on {option}."
+    return (
+        f"The best value of {parameter} is not shown to depend on {option}. Under every one of these rules, "
+        f"{parameter} = {listed(always_good, 'or')} is the best or too close to the best to call."
+    )
+
+
+def _findings_by_rules(sweep: Sweep) -> list[str]:
+    parameter, option = _parameter_and_option(sweep)
+    clear_bests = _clear_bests(sweep)
+    findings = []
+    for found in sweep.best_by_rules:
+        start = f"With {option} = {option_text(found['best'][option])},"
+        if found not in clear_bests:
+            findings.append(f"{start} the differences could be luck.")
+            continue
+        tied = listed(option_text(setting[parameter]) for setting in found["tied"])
+        ending = f" Too close to call: {tied}." if tied else ""
+        findings.append(f"{start} the best is {parameter} = {option_text(found['best'][parameter])}.{ending}")
+    return findings
 
 
 def _findings(sweep: Sweep) -> list[str]:
     """Return the paragraphs on how the other settings compare with the best."""
+    if sweep.best_by_rules:
+        return _findings_by_rules(sweep)
     findings = []
     if _has_a_best(sweep):
         findings.append(_ties_sentence(sweep))
@@ -119,11 +176,13 @@ def _table(sweep: Sweep) -> TextTable:
 
 
 def _mark(sweep: Sweep, setting: Mapping[str, Any]) -> str:
-    if not _has_a_best(sweep):
-        return ""
-    if setting == sweep.best:
+    if sweep.best_by_rules:
+        bests = _clear_bests(sweep)
+    else:
+        bests = [{"best": sweep.best, "tied": sweep.tied}] if _has_a_best(sweep) else []
+    if any(setting == found["best"] for found in bests):
         return "best"
-    return "too close" if setting in sweep.tied else ""
+    return "too close" if any(setting in found["tied"] for found in bests) else ""
 
 
 def _plots(sweep: Sweep) -> list[Plot]:
@@ -169,12 +228,26 @@ def _draw_heat_map(sweep: Sweep, opponent_index: int, axes: "Axes") -> None:
         for (row, column), rate in np.ndenumerate(grid):
             colour = "black" if rate > (lowest + highest) / 2 else "white"
             axes.text(column, row, f"{rate:.1f}", ha="center", va="center", color=colour, fontsize=9)
+    title = f"Against {plot_label(sweep.against[opponent_index])}"
+    if clear_bests := _clear_bests(sweep):
+        title += f"\nFramed: the best for each {_parameter_and_option(sweep)[1]}"
+        title += ", over all opponents" if len(sweep.against) > 1 else ""
+    for found in clear_bests:
+        best = found["best"]
+        _frame_cell(axes, x_values.index(best[x_parameter]), y_values.index(best[y_parameter]))
     _set_ticks(axes.xaxis, x_values)
     _set_ticks(axes.yaxis, y_values)
     axes.grid(False)
-    title = f"Against {plot_label(sweep.against[opponent_index])}"
     axes.set(xlabel=plot_label(x_parameter), ylabel=plot_label(y_parameter), title=title)
     axes.figure.colorbar(image, label=f"Games won, % (give or take {(highs - lows).max() / 2:.1f})")
+
+
+def _frame_cell(axes: "Axes", column: int, row: int) -> None:
+    from matplotlib.patches import Rectangle
+
+    axes.add_patch(
+        Rectangle((column - 0.46, row - 0.46), 0.92, 0.92, fill=False, color="#D55E00", linewidth=2.5)
+    )
 
 
 def _set_ticks(axis: Any, values: list[Any]) -> None:

@@ -26,7 +26,10 @@ _CURVE_NOTE = (
 
 
 def training_document(training: Training) -> Document:
-    rows = [(str(opponent), percent_estimate(*rate)) for opponent, rate in training.opponents.iterrows()]
+    rows = [
+        (str(opponent), percent_estimate(rate["value"], rate["low"], rate["high"]))
+        for opponent, rate in training.opponents.iterrows()
+    ]
     curve = Plot("curve", "The win rate as the training went on", partial(_draw_curve, training))
     sections = [
         Section(

@@ -1,69 +1,53 @@
 """The report of `variants`: how the games change when the rules do.
 
-The first rule set is the base, and each of the others gets a section that compares it with the base. A
-`change` in this file is one row of `Variants.differences`, as `itertuples` gives it. Its `size` is in words,
-such as `much higher` or `not clear`.
+The first rule set is the base, and each of the others gets a section that compares it with the base. Three or more
+rule sets are first shown side by side, and only the HTML page goes on to those sections.
 """
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
-
-import pandas as pd
 
 from reports.content.notes import reading_notes
 from reports.content.provenance import provenance
-from reports.rendering.document import Document, Plot, Section, TextTable, interval, number, places_for
-from reports.rendering.plots import BLUE, ORANGE, PALE_GREY, mark_zero
+from reports.content.variants_figures import (
+    LABELS,
+    SKILL_MEASURES,
+    RuleSetFigures,
+    by_rule_set,
+    can_compare_skill,
+    places_of,
+    scale_of,
+    shown,
+)
+from reports.content.variants_headline import headline
+from reports.content.variants_plots import draw_changes, draw_lengths
+from reports.rendering.document import Document, Plot, Section, TextTable, interval, number, percent_estimate
 from simcore import Variants
-from simcore.experiments.variants_measures import NOT_MEASURED, RATES
+from simcore.experiments.variants_measures import NOT_MEASURED
 from simcore.text import listed
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-# A label's unit follows a comma, and is left out when the label is used in a sentence.
-_LABELS = {
-    "deals_per_game": "Deals per game",
-    "turns_per_deal": "Turns per deal",
-    "points_per_side_per_deal": "A side's points per deal",
-    "deal_score_spread": "Swing in a deal's points",
-    "winning_margin": "Winning margin",
-    "canastas_per_deal": "Canastas per deal",
-    "natural_canastas_per_deal": "Natural canastas per deal",
-    "pile_takes_per_deal": "Piles taken per deal",
-    "cards_per_pile": "Cards in a taken pile",
-    "go_out_rate": "Going out, % of deals",
-    "concealed_rate": "Going out concealed, % of deals",
-    "stock_out_rate": "Stock running out, % of deals",
-    "blowout_rate": "Blow-outs, % of games",
-    "comeback_rate": "Comebacks, % of games",
-    "first_seat_edge": "Advantage of starting, %",
-    "skill_per_game": "Skill in a game, %",
-    "skill_per_deal": "Skill in a deal, %",
-    "capped_games": "Games cut short",
-}
-_HEADER = ("", "Base rules", "These rules", "Difference", "95 % interval", "In words")
-_LARGE_SIZES = ("much higher", "much lower", "higher", "lower")
-_SLIGHT_SIZES = ("slightly higher", "slightly lower")
-_MOST_PLACES = 3
+_MOST_SIDE_BY_SIDE = 7
+"""More rule sets than this do not fit the width of a page, so they go on in another table."""
+_UNFAIR = "not fair"
 
 
 def variants_document(variants: Variants) -> Document:
-    setup, names = variants.setup, variants.rules
-    sections = [Section(text=_notes(variants))]
-    sections += [_rule_set_section(variants, index) for index in range(1, len(names))]
+    setup = variants.setup
+    rule_sets = by_rule_set(variants)
+    base, *others = rule_sets
+    time_limit = variants.pace["time_limit"] if variants.pace else None
+    sections = [Section(text=[*_notes(variants), *_notes_on_skill(variants, rule_sets)])]
+    if variants.pace:
+        sections.append(_length_section(variants.pace, rule_sets))
+    if len(others) > 1:
+        sections += _side_by_side(rule_sets)
+    sections += [
+        _rule_set_section(base, other, index, in_terminal=len(others) == 1)
+        for index, other in enumerate(others, 1)
+    ]
     sections.append(Section("What the rows mean", _glossary(variants)))
     sections += provenance(setup, [setup["strategy"], setup["weaker"]], variants.command)
-    last_changes = _rows_of(variants.differences, len(names) - 1)
-    verdict = f"{names[-1]} compared with {names[0]}. {_headline(last_changes)}"
-    title = f"Comparing {len(names)} rule sets, with at least {min(variants.games):,} games of each"
-    return Document(title, verdict, sections)
-
-
-def _rows_of(table: pd.DataFrame, index: int) -> pd.DataFrame:
-    """Return one rule set's rows from a table that has a row for each rule set and measure."""
-    count = table["measure"].nunique()  # A run that an earlier version saved may have fewer measures.
-    return table.iloc[index * count : (index + 1) * count]
+    title = f"Comparing {len(rule_sets)} rule sets, with at least {min(variants.games):,} games of each"
+    return Document(title, headline(rule_sets, time_limit), sections)
 
 
 def _notes(variants: Variants) -> list[str]:
@@ -82,6 +66,21 @@ def _notes(variants: Variants) -> list[str]:
     return notes
 
 
+def _notes_on_skill(variants: Variants, rule_sets: list[RuleSetFigures]) -> list[str]:
+    notes = []
+    if unfair := [one.name for one in rule_sets if not one.is_skill_fair]:
+        notes.append(
+            f"The skill figures for {listed(unfair)} are marked '{_UNFAIR}'. {variants.strategy} was not tuned for "
+            "those rules, so it may win less than a player who knows them would. Add --retune to make them fair."
+        )
+    if len({one.sides for one in rule_sets}) > 1:
+        notes.append(
+            "The number of sides differs, so the skill figures cannot be compared: with no skill at all, one of "
+            "two sides wins half of the games, and one of three wins a third."
+        )
+    return notes
+
+
 def _glossary(variants: Variants) -> list[str]:
     return [
         "Swing: how far a side's points in a deal typically are from the average (the standard deviation).",
@@ -94,85 +93,81 @@ def _glossary(variants: Variants) -> list[str]:
     ]
 
 
-def _rule_set_section(variants: Variants, index: int) -> Section:
-    name = variants.rules[index]
-    base_values = _rows_of(variants.measures, 0)["value"]
-    values = _rows_of(variants.measures, index)["value"]
-    changes = _rows_of(variants.differences, index)
-    rows = [
-        _table_row(base_value, value, change)
-        for base_value, value, change in zip(base_values, values, changes.itertuples(), strict=True)
-    ]
-    text = [
-        f"These rules are compared with the base rules, {variants.rules[0]}. {_headline(changes)}",
-        "'Not clear' means that the difference could be luck. The rows are explained at the end.",
-    ]
-    draw = partial(_draw_changes, base_values, changes)
-    plot = Plot(f"changes-{index}", f"What changes under {name}", draw, height=5.2)
-    return Section(name, text, TextTable(_HEADER, rows), plot)
+def _length_section(pace: dict[str, float | None], rule_sets: list[RuleSetFigures]) -> Section:
+    time_limit = pace["time_limit"]
+    assumption = (
+        f"The pace is an assumption, not a measurement: {pace['seconds_per_turn']:g} seconds for a turn, and "
+        f"{pace['minutes_per_deal']:g} minutes to shuffle, deal and score each deal. Time a deal at your own table, "
+        "and give your figures with --seconds-per-turn and --minutes-per-deal."
+    )
+    header = ["", "Average", "Half are over in", "8 games in 10 take"]
+    if time_limit is not None:
+        header.append(f"Over {time_limit:g} minutes")
+    rows = []
+    for one in rule_sets:
+        row = [
+            one.name,
+            f"{number(one.values['minutes_per_game'].value)} min",
+            f"{number(one.minutes[50])} min",
+            f"{number(one.minutes[10])} to {number(one.minutes[90])} min",
+        ]
+        if time_limit is not None:
+            row.append(percent_estimate(*one.values["over_limit_rate"]))
+        rows.append(row)
+    plot = Plot(
+        "lengths", "The share of games finished as time passes", partial(draw_lengths, rule_sets, time_limit)
+    )
+    return Section("How long a game takes", [assumption], TextTable(header, rows), plot)
 
 
-def _table_row(base_value: float, value: float, change: Any) -> tuple[str, ...]:
-    scale = 100 if change.measure in RATES else 1
-    low, high = scale * change.low, scale * change.high
-    places = min(places_for(low, high, 0), _MOST_PLACES)
+def _side_by_side(rule_sets: list[RuleSetFigures]) -> list[Section]:
+    base, *others = rule_sets
+    first_table, *rest = (
+        _side_by_side_table([base, *others[start : start + _MOST_SIDE_BY_SIDE - 1]])
+        for start in range(0, len(others), _MOST_SIDE_BY_SIDE - 1)
+    )
+    legend = f"A star marks a figure that clearly differs from the one for {base.name}."
+    return [Section("Side by side", [legend], first_table), *(Section(table=table) for table in rest)]
+
+
+def _side_by_side_table(rule_sets: list[RuleSetFigures]) -> TextTable:
+    rows = []
+    for measure in rule_sets[0].values:
+        places = min(places_of(measure, one.values[measure]) for one in rule_sets)
+        cells = []
+        for one in rule_sets:
+            is_comparable = measure not in SKILL_MEASURES or can_compare_skill([rule_sets[0], one])
+            star = "* " if is_comparable and one.differs_in(measure) else ""
+            cells.append(star + _figure(one, measure, places))
+        rows.append((LABELS[measure], *cells))
+    return TextTable(("", *(one.name for one in rule_sets)), rows)
+
+
+def _figure(rule_set: RuleSetFigures, measure: str, places: int) -> str:
+    text = shown(measure, rule_set.values[measure], places)
+    return f"{text} ({_UNFAIR})" if measure in SKILL_MEASURES and not rule_set.is_skill_fair else text
+
+
+def _rule_set_section(base: RuleSetFigures, other: RuleSetFigures, index: int, in_terminal: bool) -> Section:
+    header = ("", base.name, other.name, "Difference", "95 % interval", "In words")
+    rows = [_comparison_row(measure, base, other) for measure in other.values]
+    text = ["'Not clear' means that the difference could be luck. The rows are explained at the end."]
+    plot = Plot(
+        f"changes-{index}", f"What changes under {other.name}", partial(draw_changes, base, other), 5.2
+    )
+    title = f"{other.name} compared with {base.name}"
+    return Section(title, text, TextTable(header, rows), plot, in_terminal=in_terminal)
+
+
+def _comparison_row(measure: str, base: RuleSetFigures, other: RuleSetFigures) -> tuple[str, ...]:
+    change, scale = other.changes[measure], scale_of(measure)
+    places = places_of(measure, change)
+    is_comparable = measure not in SKILL_MEASURES or can_compare_skill([base, other])
     return (
-        _LABELS[change.measure],
-        number(scale * base_value, places),
-        number(scale * value, places),
+        LABELS[measure],
+        _figure(base, measure, places),
+        _figure(other, measure, places),
         number(scale * change.value, places, sign=True),
-        interval(low, high, sign=True),
-        change.size,
+        interval(scale * change.low, scale * change.high, sign=True),
+        other.sizes[measure] if is_comparable else "cannot tell",
     )
-
-
-def _headline(changes: pd.DataFrame) -> str:
-    """Return the sentences that name what changed. Slight changes are named only if there are no others."""
-    sentences = _sentences_by_size(changes, _LARGE_SIZES) or _sentences_by_size(changes, _SLIGHT_SIZES)
-    if sentences:
-        return " ".join(sentences)
-    if (changes["size"] == "not clear").any():
-        return "These games show no clear difference. More games (--games) may show one."
-    return "No difference that matters."
-
-
-def _sentences_by_size(changes: pd.DataFrame, sizes: tuple[str, ...]) -> list[str]:
-    """Return a sentence such as `Much higher: deals per game.` for each of these sizes that occurs."""
-    sentences = []
-    for size in sizes:
-        measures = changes["measure"][changes["size"] == size]
-        labels = [_LABELS[measure].partition(",")[0].lower() for measure in measures]
-        if labels:
-            sentences.append(f"{size.capitalize()}: {listed(labels)}.")
-    return sentences
-
-
-def _draw_changes(base_values: pd.Series, changes: pd.DataFrame, axes: "Axes") -> None:
-    """Draw a bar for each measure: a rate's change in percentage points, and any other's in % of the base."""
-    labels: list[str] = []
-    for base_value, change in zip(base_values, changes.itertuples(), strict=True):
-        if change.measure == "capped_games" or change.size == NOT_MEASURED:
-            continue
-        if change.measure in RATES:
-            scale = 100.0
-        elif base_value:
-            scale = 100 / max(abs(base_value), 1e-9)
-        else:
-            continue  # A change from zero cannot be given in per cent.
-        error = scale * (change.high - change.value)
-        colour = _colour(change.size)
-        axes.barh(len(labels), scale * change.value, xerr=error, color=colour, height=0.6, capsize=2)
-        labels.append(_LABELS[change.measure])
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set_ylim(len(labels) - 0.4, -0.6)
-    mark_zero(axes)
-    axes.yaxis.grid(False)
-    axes.set_xlabel(
-        "Change in %\n(percentage points in rows marked %)\nGrey: too small to matter, or could be luck"
-    )
-
-
-def _colour(size: str) -> str:
-    if "higher" in size:
-        return BLUE
-    return ORANGE if "lower" in size else PALE_GREY

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from simcore.errors import BadInput
+from simcore.execution.deal_rows import per_deal_frame
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums, margin_step
 from simcore.experiments import compare_measures
@@ -27,10 +28,11 @@ from simcore.rules.options import Options
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
 from simcore.storage.game_files import game_frame
-from simcore.storage.result_files import StoredResult
+from simcore.storage.result_files import PER_DEAL, StoredResult
 
 DEFAULT_GAMES = 100_000
 MAX_GAMES_IN_MEMORY = 10_000_000
+MAX_GAMES_WITH_DEALS = 500_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,6 +69,7 @@ class Comparison:
     """Whether both strategies played the very same games."""
     explanation: str = ""
     """Why these games cannot tell the two apart, if they were the same or if their start decided them."""
+    per_deal: pd.DataFrame | None = None
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -77,7 +80,8 @@ class Comparison:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
-        return as_json.attributes(self, "summary", "points", "habits", "play", "margins", "convergence")
+        tables = as_json.attributes(self, "summary", "points", "habits", "play", "margins", "convergence")
+        return tables if self.per_deal is None else {**tables, PER_DEAL: self.per_deal}
 
     def to_json(self) -> dict[str, Any]:
         """Return what `--json` prints."""
@@ -112,16 +116,18 @@ def compare(
     out: "str | os.PathLike[str] | None" = None,
     keep_games: bool = False,
     per_game: bool = False,
+    per_deal: bool = False,
 ) -> Comparison:
     """Play `first` against `second`, each on every side of the same decks.
 
-    The arguments are the command's options. With `per_game`, the result also has a row for every game.
+    The arguments are the command's options. With `per_game`, the result also has a row for every game, and
+    with `per_deal` a row for every deal.
     """
     return cast(Comparison, run_experiment(catalogue.COMPARE, locals(), per_game=per_game))
 
 
 def plan(
-    options: ExperimentOptions, first: Team, second: Team, per_game: bool = False
+    options: ExperimentOptions, first: Team, second: Team, per_deal: bool, per_game: bool = False
 ) -> plans.Plan[Comparison]:
     """Check a comparison, and return its plan."""
     rules = options.rules
@@ -130,6 +136,10 @@ def plan(
     if per_game and stopping.rotations * matchup.sides > MAX_GAMES_IN_MEMORY + matchup.sides:
         raise BadInput(
             f"per_game keeps at most {MAX_GAMES_IN_MEMORY:,} games in memory. Ask for fewer games."
+        )
+    if per_deal and stopping.rotations * matchup.sides > MAX_GAMES_WITH_DEALS + matchup.sides:
+        raise BadInput(
+            f"A row for every deal is kept for at most {MAX_GAMES_WITH_DEALS:,} games. Ask for fewer with --games."
         )
     matchups = [matchup]
     if min(matchup.start_scores) != max(matchup.start_scores):
@@ -153,6 +163,8 @@ def plan(
         result = comparison(
             played, stopping, rules.options, setup, command, runner.timing, _why_same_play(matchup)
         )
+        if per_deal and not runner.interrupted:
+            result = replace(result, per_deal=per_deal_frame(matchup, result.games, runner.jobs))
         if not per_game:
             return result
         rows = np.concatenate(runner.rows[matchup.key])
@@ -245,4 +257,10 @@ def restore(stored: StoredResult) -> Comparison:
         if all(abs(row["difference"] or 0) < 1e-9 for row in rows):
             fields["same_play"] = True
             fields["explanation"] = _same_play_explanation(data["first"], data["second"], data["games"])
-    return stored.build(Comparison, capped_games=data["play"]["capped_games"], per_game=None, **fields)
+    return stored.build(
+        Comparison,
+        capped_games=data["play"]["capped_games"],
+        per_game=None,
+        per_deal=stored.per_deal(),
+        **fields,
+    )

@@ -1,10 +1,10 @@
 """`sweep`: which setting of one or two parameters is best?
 
 Every setting plays every opponent on the same decks. Being picked flatters the best, so it then plays again on
-fresh decks.
+fresh decks. A rule option may stand where a parameter does, and the best setting is then found under each of its
+values.
 """
 
-import itertools
 import math
 import os
 from collections.abc import Mapping, Sequence
@@ -26,7 +26,7 @@ from simcore.experiments.framework.stopping import (
     StoppingRule,
     table_stopping_rule,
 )
-from simcore.experiments.sweep_values import listed_values, read_ranges
+from simcore.experiments.sweep_values import axis_name, changed_rules, combinations, listed_axes, read_ranges
 from simcore.plugins.strategy import Strategy, Team
 from simcore.progress import current_listener
 from simcore.rules.loading import Rules
@@ -35,7 +35,7 @@ from simcore.stats.intervals import Confidence, Estimate
 from simcore.storage.result_files import StoredResult
 
 Setting = dict[str, Any]
-"""A value for each parameter that is swept."""
+"""A value for each parameter or rule option that is swept."""
 Grid = Sequence[Sequence[Sums]]
 """Sums by setting, and then by opponent."""
 
@@ -49,7 +49,7 @@ class Sweep:
     games: int
     """In each matchup."""
     rows: pd.DataFrame
-    """A column a parameter; then `against`, and the win rate's `value`, `low` and `high`."""
+    """A column for each thing that is swept; then `against`, and the win rate's `value`, `low` and `high`."""
     best: dict[str, Any]
     """The setting with the highest mean win rate over the opponents."""
     best_win_rate: Estimate
@@ -64,6 +64,12 @@ class Sweep:
     setup: dict[str, Any]
     command: str
     timing: dict[str, float] = field(compare=False)
+
+    best_by_rules: list[dict[str, Any]] = field(default_factory=list)
+    """If a parameter was swept with a rule option: the `best` setting under each value, and those `tied` with it."""
+
+    def __post_init__(self) -> None:
+        measures.name_the_value(self.rows, "win_rate")
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
@@ -80,13 +86,15 @@ class Sweep:
             ],
             "best": {"params": self.best, "win_rate": self.best_win_rate._asdict()},
             **as_json.attributes(self, "tied", "best_against", "depends_on_opponent", "changes_play"),
+            "best_by_rules": self.best_by_rules,
             **as_json.attributes(self, "games", "anytime_valid", "setup", "command", "timing"),
         }
 
     def __repr__(self) -> str:
         if not self.changes_play:
             return f"{self.rows}\nThese settings all played the very same games."
-        return f"{self.rows}\nBest: {self.best}"
+        bests = [found["best"] for found in self.best_by_rules] or [self.best]
+        return "\nBest: ".join(map(str, [self.rows, *bests]))
 
 
 def sweep(
@@ -106,9 +114,9 @@ def sweep(
     out: "str | os.PathLike[str] | None" = None,
     keep_games: bool = False,
 ) -> Sweep:
-    """Play every setting of one or two parameters against each opponent.
+    """Play every setting of one or two parameters or rule options against each opponent.
 
-    `values` has a list, or text such as `"4..20:2,never"`, for each parameter. The rest are the command's options.
+    `values` has a list, or text such as `"4..20:2,never"`, for each of them. The rest are the command's options.
     """
     return cast(Sweep, run_experiment(catalogue.SWEEP, locals()))
 
@@ -121,26 +129,42 @@ def plan(
         raise BadInput(f"A sweep takes one or two parameters, not {len(values)}. For more, use tune.")
     rules = options.rules
     opponents = list({team.label: team for team in against}.values()) or [Team.of(strategy)]
-    ranges = {strategy.parameter_name(name): read_ranges(given) for name, given in values.items()}
+    ranges = {axis_name(strategy, name): read_ranges(given) for name, given in values.items()}
     setting_count = math.prod(sum(one.count for one in of_parameter) for of_parameter in ranges.values())
     stopping = table_stopping_rule(options, setting_count * len(opponents))
 
-    axes = {name: listed_values(strategy, name, ranges[name]) for name in ranges}
-    settings = [dict(zip(axes, chosen, strict=True)) for chosen in itertools.product(*axes.values())]
-    players = [strategy.with_values(setting) for setting in settings]
-    matchups = [options.matchup(Team.of(player), opponent) for player in players for opponent in opponents]
+    parameters = [name for name in ranges if name in strategy.plugin.parameters]
+    rule_options = [name for name in ranges if name not in parameters]
+    if not parameters and not against:
+        raise BadInput(
+            f"Against itself, {strategy.label} is an even match under any rules. Add an opponent, like "
+            "--against greedy. To see what a rule does to the game, use `variants`."
+        )
+
+    axes = listed_axes(strategy, rules, ranges)
+    settings = combinations(axes)
+    players = [strategy.with_values(_part(setting, parameters)) for setting in settings]
+    rule_sets = [changed_rules(rules, _part(setting, rule_options)) for setting in settings]
+    matchups = [
+        replace(options, rules=rule_set).matchup(Team.of(player), opponent)
+        for player, rule_set in zip(players, rule_sets, strict=True)
+        for opponent in opponents
+    ]
+    under_base_rules = [options.matchup(Team.of(players[0]), opponent) for opponent in opponents]
     setup = plans.describe(
         "sweep",
-        matchups[: len(opponents)],
+        under_base_rules,
         strategy=plans.describe_team(Team.of(strategy), rules),
         values=axes,
         against=[plans.describe_team(team, rules) for team in opponents],
     )
-    notes = _notes_on_idle_parameters(players, list(axes), rules)
+    if rule_options:
+        setup |= {"rule_options": rule_options, **plans.describe_nets(matchups)}
+    notes = _notes_on_idle_parameters(players, rule_sets, parameters, rules)
     plans.add_notes(setup, notes)
     words = ["sweep", strategy.label, *(f"{name}={option_text(axis)}".lower() for name, axis in axes.items())]
     words += plans.repeated_option("--against", (team.label for team in opponents))
-    command = plans.table_command(words, matchups[0], stopping)
+    command = plans.table_command(words, under_base_rules[0], stopping)
 
     def run(runner: Runner) -> Sweep:
         for note in notes:
@@ -151,9 +175,15 @@ def plan(
     return plans.Plan(setup, command, matchups, stopping, run, further_games=fresh_games)
 
 
-def _notes_on_idle_parameters(players: list[Strategy], swept: list[str], rules: Rules) -> list[str]:
+def _part(setting: Setting, names: Sequence[str]) -> Setting:
+    return {name: setting[name] for name in names}
+
+
+def _notes_on_idle_parameters(
+    players: list[Strategy], rule_sets: list[Rules], swept: list[str], rules: Rules
+) -> list[str]:
     """Return a sentence for each swept parameter that is known to have no effect in any of the settings."""
-    reasons = [player.without_effect(rules) for player in players]
+    reasons = [player.without_effect(rule_set) for player, rule_set in zip(players, rule_sets, strict=True)]
     return [
         f"Under {rules.label}, changing {name} has no effect, because {reasons[0][name]}."
         for name in swept
@@ -175,14 +205,19 @@ def _play(
     # The settings are judged against all opponents together and, if there are several, against each.
     judging = confidence.shared_by(1 + len(against)) if len(against) > 1 else confidence
 
+    groups = _groups_by_rules(settings, setup.get("rule_options", []))
+    judging_a_group = judging.shared_by(len(groups)) if groups else judging
+
     def by_setting(items: list[Any]) -> list[list[Any]]:
         return [items[start : start + len(against)] for start in range(0, len(items), len(against))]
 
     def interim(played: list[Sums]) -> InterimEstimate:
-        _, shortfalls = _shortfalls(by_setting(played), judging)
-        return InterimEstimate(
-            [measures.win_rate(sums, confidence) for sums in played], list(shortfalls.values())
-        )
+        grid = by_setting(played)
+        shortfalls: list[Estimate] = []
+        for group in groups or [list(range(len(grid)))]:
+            _, in_group = _shortfalls([grid[index] for index in group], judging_a_group)
+            shortfalls += in_group.values()
+        return InterimEstimate([measures.win_rate(sums, confidence) for sums in played], shortfalls)
 
     played = stopping.play(matchups, runner, interim)
     grid = by_setting(played)
@@ -213,7 +248,26 @@ def _play(
         setup=setup,
         command=command,
         timing=runner.timing,
+        best_by_rules=[_best_of_group(group, settings, grid, judging_a_group) for group in groups],
     )
+
+
+def _groups_by_rules(settings: list[Setting], rule_options: list[str]) -> list[list[int]]:
+    """If a parameter is swept with a rule option, return the indices of the settings under each of its values."""
+    if len(rule_options) != 1 or len(settings[0]) != 2:
+        return []
+    groups: dict[Any, list[int]] = {}
+    for index, setting in enumerate(settings):
+        groups.setdefault(setting[rule_options[0]], []).append(index)
+    return list(groups.values())
+
+
+def _best_of_group(
+    group: list[int], settings: list[Setting], grid: Grid, confidence: Confidence
+) -> dict[str, Any]:
+    contenders = _contenders([grid[index] for index in group], confidence)
+    best, *tied = (settings[group[place]] for place in contenders)
+    return {"best": best, "tied": tied}
 
 
 def _shortfalls(grid: Grid, confidence: Confidence) -> tuple[int, dict[int, Estimate]]:

@@ -12,7 +12,7 @@ from typing import Any, cast
 import pandas as pd
 
 from simcore.errors import BadInput
-from simcore.experiments.framework import as_json, catalogue, plans
+from simcore.experiments.framework import as_json, catalogue, measures, plans
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
@@ -56,6 +56,9 @@ class Tips:
         against_first = self.rows.drop_duplicates(["strategy", "tip"])
         clear = against_first[against_first["verdict"].isin(["helps", "hurts", "negligible"])]
         return [str(tip) for tip, rows in clear.groupby("tip", sort=False) if rows["verdict"].nunique() > 1]
+
+    def __post_init__(self) -> None:
+        measures.name_the_value(self.rows, "effect")
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""

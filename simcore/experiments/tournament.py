@@ -49,6 +49,9 @@ class Tournament:
     command: str
     timing: dict[str, float] = field(compare=False)
 
+    def __post_init__(self) -> None:
+        measures.name_the_value(self.matches, "win_rate")
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
         return {"ratings": self.ratings, "matches": self.matches}

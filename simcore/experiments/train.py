@@ -59,6 +59,10 @@ class Training:
     command: str
     timing: dict[str, float] = field(compare=False)
 
+    def __post_init__(self) -> None:
+        measures.name_the_value(self.opponents, "win_rate")
+        measures.name_the_value(self.curve, "win_rate")
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
         return {"opponents": self.opponents, "curve": self.curve}

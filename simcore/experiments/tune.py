@@ -56,6 +56,9 @@ class Tuning:
     command: str
     timing: dict[str, float] = field(compare=False)
 
+    def __post_init__(self) -> None:
+        measures.name_the_value(self.opponents, "win_rate")
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
         return {"opponents": self.opponents, "worth": self.worth, "search": self.search}

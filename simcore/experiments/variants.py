@@ -5,11 +5,9 @@ which shows how much skill counts. Each rule set is then compared with the first
 """
 
 import functools
-import itertools
 import os
-import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, cast
 
 import pandas as pd
@@ -22,7 +20,12 @@ from simcore.experiments.framework import as_json, catalogue, plans
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
-from simcore.experiments.framework.stopping import InterimEstimate, table_stopping_rule
+from simcore.experiments.framework.stopping import (
+    ROTATIONS_AFTER_INTERRUPT,
+    InterimEstimate,
+    table_stopping_rule,
+)
+from simcore.experiments.variants_length import PERCENTILES, lengths_table, pace_of, timed_games
 from simcore.experiments.variants_measures import (
     MEASURES,
     RuleSetGames,
@@ -31,8 +34,9 @@ from simcore.experiments.variants_measures import (
     size_in_words,
     with_known_zeros,
 )
+from simcore.experiments.variants_rules import is_skill_fair, single_changes
 from simcore.plugins.strategy import Strategy, Team
-from simcore.rules.loading import Rules, RulesWarning, differences, load_rules
+from simcore.rules.loading import Rules
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.storage.result_files import StoredResult
 
@@ -61,9 +65,17 @@ class Variants:
     command: str
     timing: dict[str, float] = field(compare=False)
 
+    skill_is_fair: list[bool] = field(default_factory=list)
+    """For each rule set, whether the strategy suits it as well as the others. A first-release run has no entries."""
+    pace: dict[str, float | None] | None = None
+    """The assumed `seconds_per_turn` and `minutes_per_deal`, and the `time_limit`, if any of them was given."""
+    lengths: pd.DataFrame | None = None
+    """With a pace, the `minutes` of a game at each `percentile`, for each rule set."""
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
-        return {"measures": self.measures, "differences": self.differences}
+        tables = {"measures": self.measures, "differences": self.differences}
+        return tables if self.lengths is None else {**tables, "lengths": self.lengths}
 
     def to_json(self) -> dict[str, Any]:
         """Return what `--json` prints."""
@@ -83,12 +95,32 @@ class Variants:
                     "sizes": changes["size"].to_dict(),
                 }
             )
-        names = ("strategy", "weaker", "retuned", "anytime_valid", "setup", "command", "timing")
+            if minutes := minutes_by_percentile(self, index):
+                rows[-1]["minutes"] = {"tenth": minutes[10], "median": minutes[50], "ninetieth": minutes[90]}
+        names = (
+            "strategy",
+            "weaker",
+            "retuned",
+            "skill_is_fair",
+            "pace",
+            "anytime_valid",
+            "setup",
+            "command",
+            "timing",
+        )
         return {"rows": rows, **as_json.attributes(self, *names)}
 
     def __repr__(self) -> str:
         first_rule_sets_rows = len(self.differences) // len(self.rules)
         return str(self.differences.iloc[first_rule_sets_rows:])
+
+
+def minutes_by_percentile(result: Variants, index: int) -> dict[int, float]:
+    """Return the minutes of a game under the rule set of this index. With no pace there are none."""
+    if result.lengths is None:
+        return {}
+    own_rows = result.lengths.iloc[index * len(PERCENTILES) : (index + 1) * len(PERCENTILES)]
+    return dict(zip(own_rows["percentile"], own_rows["minutes"], strict=True))
 
 
 def variants(
@@ -97,6 +129,9 @@ def variants(
     weaker: "str | os.PathLike[str]" = "greedy",
     each_change: bool = False,
     retune: bool = False,
+    time_limit: float | str | None = None,
+    seconds_per_turn: float | str | None = None,
+    minutes_per_deal: float | str | None = None,
     set: Mapping[str, Any] | None = None,
     games: int | str | None = None,
     precision: float | str | None = None,
@@ -119,6 +154,9 @@ def plan(
     weaker: Team,
     each_change: bool,
     retune: bool,
+    time_limit: float | None = None,
+    seconds_per_turn: float | None = None,
+    minutes_per_deal: float | None = None,
 ) -> plans.Plan[Variants]:
     """Check a comparison of rule sets, and return its plan."""
     if len(rule_sets) < 2:
@@ -166,6 +204,9 @@ def plan(
         weaker.label,
     ]
     words += [option for option, is_on in (("--each-change", each_change), ("--retune", retune)) if is_on]
+    # The pace is no part of the setup, so a saved run can be asked again at another pace.
+    pace = pace_of(seconds_per_turn, minutes_per_deal, time_limit)
+    words += pace.options() if pace else []
     length = stopping.options(fewest_sides.options.sides)
     command = command_line(words, base, usual_matchups[0].start_scores, options.seed, *length)
 
@@ -181,11 +222,20 @@ def plan(
             matchups, runner, lambda so_far: _interim(all_rules, so_far, confidence), detailed=True
         )
         played = _by_rule_set(all_rules, sums)
+        labels = [rules.label for rules in all_rules]
+        lengths = None
+        if pace:
+            rotations = sums[0].total("rotations")
+            if runner.interrupted:
+                rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
+            timed = timed_games(matchups[::2], rotations, pace, runner)
+            played = [one._replace(timed=games) for one, games in zip(played, timed, strict=True)]
+            lengths = lengths_table(labels, timed)
         values, changes = _tables(all_rules, played, confidence)
         return Variants(
             strategy=strategy.label,
             weaker=weaker.label,
-            rules=[rules.label for rules in all_rules],
+            rules=labels,
             games=[one.self_play.total("games") for one in played],
             measures=values,
             differences=changes,
@@ -195,35 +245,15 @@ def plan(
             setup={**setup, **plans.describe_nets(matchups)},
             command=command,
             timing=runner.timing,
+            skill_is_fair=[retune or is_fair for is_fair in is_skill_fair(strategy, all_rules, singles)],
+            pace=asdict(pace) if pace else None,
+            lengths=lengths,
         )
 
     further_games = {2 * index: adaptation.games or 0 for index, adaptation in enumerate(adaptations)}
     return plans.Plan(
         setup, command, usual_matchups, stopping, run, detailed=True, further_games=further_games
     )
-
-
-def single_changes(first: Rules, other: Rules) -> list[Rules]:
-    """Return `first` with each option in which `other` differs, and with the fewest more that make it valid."""
-    differing = differences(first.options, other.options)
-    found = [next(_valid_changes(first, other, name, differing)) for name in differing]
-    return [rules for rules in found if rules.options != other.options]
-
-
-def _valid_changes(first: Rules, other: Rules, name: str, differing: list[str]) -> Iterator[Rules]:
-    """Yield each valid rule set that takes the option `name` and some other `differing` ones from `other`."""
-    rest = [option for option in differing if option != name]
-    for count in range(len(rest) + 1):
-        for more in itertools.combinations(rest, count):
-            changes = {
-                option: getattr(other.options, option) for option in differing if option in (name, *more)
-            }
-            try:
-                with warnings.catch_warnings(action="ignore", category=RulesWarning):
-                    changed = load_rules(first, changes)
-            except BadInput:
-                continue
-            yield changed
 
 
 def _adaptation_games(strategy: Strategy, measured_games: int) -> int:
@@ -269,12 +299,12 @@ def _tables(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the table of measures, and the table of their differences from the first rule set's."""
     base = played[0]
-    base_values = {name: estimate(name, base, confidence).value for name in MEASURES}
-    corrected = confidence.shared_by((len(played) - 1) * len(MEASURES))
+    base_values = {name: estimate(name, base, confidence).value for name in base.measures}
+    corrected = confidence.shared_by((len(played) - 1) * len(base.measures))
     values = []
     changes = []
     for rules, one in zip(all_rules, played, strict=True):
-        for name in MEASURES:
+        for name in base.measures:
             values.append((rules.label, name, *estimate(name, one, confidence)))
             if one is base:
                 changes.append((rules.label, name, 0.0, 0.0, 0.0, ""))
@@ -289,5 +319,7 @@ def restore(stored: StoredResult) -> Variants:
     """Rebuild a saved result."""
     rows = stored.data["rows"]
     return stored.build(
-        Variants, **{name: [row[name] for row in rows] for name in ("rules", "games", "params")}
+        Variants,
+        lengths=stored.table("lengths") if stored.data.get("pace") else None,
+        **{name: [row[name] for row in rows] for name in ("rules", "games", "params")},
     )

@@ -14,6 +14,7 @@ from simcore.engine.state import LARGEST_SQUARED
 from simcore.execution.sums import HIGH_BITS_FROM, WHOLE_WIN, Sums
 from simcore.experiments.compare_measures import play_ratios
 from simcore.experiments.framework.measures import sides_of, typical_deal_score
+from simcore.experiments.variants_length import TimedGames
 from simcore.rules.options import Options
 from simcore.stats.intervals import Confidence, Estimate, Floats, clipped, jackknife
 
@@ -38,7 +39,12 @@ MEASURES = (
     "capped_games",
 )
 """The measures, in the order of the report."""
-RATES = {name for name in MEASURES if name.endswith("_rate") or name.startswith(("skill", "first_seat"))}
+_TIME_MEASURES = ("minutes_per_game", "over_limit_rate")
+RATES = {
+    name
+    for name in (*MEASURES, *_TIME_MEASURES)
+    if name.endswith("_rate") or name.startswith(("skill", "first_seat"))
+}
 """The measures that are shares of the games or of the deals."""
 NOT_MEASURED = "not measured"
 
@@ -57,6 +63,23 @@ class RuleSetGames(NamedTuple):
 
     self_play: Sums
     against_weaker: Sums
+    timed: TimedGames | None = None
+    """The length of single games of the self-play, if the user asked about time."""
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        """The measures that these games can give."""
+        if self.timed is None:
+            return MEASURES
+        if self.timed.pace.time_limit is None:
+            return (*MEASURES, "minutes_per_game")
+        return (*MEASURES, *_TIME_MEASURES)
+
+    def rotations_behind(self, measure: str) -> Floats:
+        """Return the number of rotations in each bucket from which a measure is taken."""
+        if self.timed and measure == "over_limit_rate":
+            return self.timed.rotations
+        return self.self_play["rotations"]
 
 
 class _Statistic(NamedTuple):
@@ -67,7 +90,7 @@ class _Statistic(NamedTuple):
 
 
 def _statistic(name: str, played: RuleSetGames) -> _Statistic:
-    own, skill = played
+    own, skill, timed = played
     games = own["games"]
     deals = own["deals"]
     ratios = play_ratios(own)
@@ -87,6 +110,9 @@ def _statistic(name: str, played: RuleSetGames) -> _Statistic:
         "skill_per_deal": (skill["first_deals_won"], skill["deals"]),
         "capped_games": (own["capped"] * games.sum(), games),
     }
+    if timed:
+        ratios["minutes_per_game"] = (timed.pace.minutes(own["turns"], deals), games)
+        ratios["over_limit_rate"] = (timed.over_limit, timed.rotations)
     return _Statistic(np.divide, ratios[name])
 
 
@@ -97,7 +123,7 @@ def _standard_deviation(squares: Floats, total: Floats, count: Floats) -> Floats
 def estimate(name: str, played: RuleSetGames, confidence: Confidence) -> Estimate:
     """Return a measure under one rule set."""
     function, columns = _statistic(name, played)
-    rotations = played.self_play["rotations"]
+    rotations = played.rotations_behind(name)
     found = jackknife(function, rotations, *columns, floor=_unusual(name, played), confidence=confidence)
     if name == "points_per_side_per_deal":
         return found
@@ -118,7 +144,7 @@ def difference(name: str, played: RuleSetGames, base: RuleSetGames, confidence: 
         return function(*totals[: len(columns)]) - function(*totals[len(columns) :])
 
     unusual = max(_unusual(name, played), _unusual(name, base))
-    rotations = played.self_play["rotations"]
+    rotations = played.rotations_behind(name)
     found = jackknife(less_base, rotations, *columns, *base_columns, floor=unusual, confidence=confidence)
     return clipped(found, -1.0, 1.0) if name in RATES else found
 

@@ -16,6 +16,8 @@ from simcore.stats.intervals import Estimate
 from simcore.text import safe_csv_cell
 
 RESULT = "result.json"
+PER_DEAL = "per_deal"
+"""The one table that may have millions of rows. It holds only whole numbers, and is written only as CSV."""
 Result = TypeVar("Result")
 
 
@@ -30,7 +32,13 @@ class Storable(Protocol):
 def write_result(folder: Path, result: Storable) -> dict[str, str]:
     """Write a result's files. Return the checksums, by name, of those from which it can be read again."""
     texts = {RESULT: json.dumps(result.to_json(), indent=2, allow_nan=False)}
+    checksums = {}
     for name, frame in result.tables().items():
+        if name == PER_DEAL:
+            content = frame.to_csv(index=False).encode()
+            replace_file(folder / f"{name}.csv", content)
+            checksums[f"{name}.csv"] = digest(content)
+            continue
         flat = frame.reset_index() if frame.index.name else frame
         # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
         table = flat.map(safe_csv_cell).to_csv(index=False).encode("utf-8-sig", errors="replace")
@@ -39,7 +47,6 @@ def write_result(folder: Path, result: Storable) -> dict[str, str]:
             {key: _finite(cell) for key, cell in row.items()} for row in flat.to_dict(orient="records")
         ]
         texts[f"{name}.json"] = json.dumps(records)
-    checksums = {}
     for name, text in texts.items():
         content = f"{text}\n".encode()
         replace_file(folder / name, content)
@@ -55,8 +62,9 @@ def _finite(cell: Any) -> Any:
 class StoredResult:
     """The files of a finished result, from which an experiment's `restore` function rebuilds it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, has_deals: bool) -> None:
         self.folder = folder
+        self._has_deals = has_deals
         self.data: dict[str, Any] = json.loads((folder / RESULT).read_bytes())
 
     def table(
@@ -73,6 +81,10 @@ class StoredResult:
             elif len(types) == 1:
                 frame[column] = frame[column].infer_objects()
         return frame.set_index(frame.columns[0]) if has_index else frame
+
+    def per_deal(self) -> pd.DataFrame | None:
+        """Return the row for every deal, if the result has them."""
+        return pd.read_csv(self.folder / f"{PER_DEAL}.csv", dtype="int32") if self._has_deals else None
 
     def build(self, result_class: type[Result], **given: Any) -> Result:
         """Return a result of this dataclass. A field that is not `given` is the table or JSON key of its name."""

@@ -10,7 +10,7 @@ from simcore.checksums import DamagedFile, digest
 from simcore.errors import BadInput
 from simcore.storage import game_files
 from simcore.storage.manifest import read_manifest
-from simcore.storage.result_files import StoredResult
+from simcore.storage.result_files import PER_DEAL, StoredResult
 from simcore.storage.result_store import ResultStore
 from simcore.storage.shards import Segment
 from simcore.text import quote
@@ -36,10 +36,14 @@ class RunReader:
 
     def stored_result(self) -> StoredResult:
         """Return the files of the finished result, or raise `DamagedFile` if one is not as it was written."""
-        for name, checksum in self.manifest.get("files", {}).items():
+        checksums = dict(self.manifest.get("files", {}))
+        # Its owner may have removed the large table of deals for the space, or saved it again from a spreadsheet.
+        deals, deals_checksum = self.folder / f"{PER_DEAL}.csv", checksums.pop(f"{PER_DEAL}.csv", None)
+        has_deals = deals.is_file() and digest(deals.read_bytes()) == deals_checksum
+        for name, checksum in checksums.items():
             if digest((self.folder / Path(name).name).read_bytes()) != checksum:
                 raise DamagedFile(name)
-        return StoredResult(self.folder)
+        return StoredResult(self.folder, has_deals)
 
     def segments(self, key: str, detailed: bool, end: int | None = None) -> list[Segment]:
         """Return the saved segments of a matchup, up to the rotation `end` or else the last that was planned."""

@@ -73,7 +73,7 @@ class SavedRun:
             sums = _total(self._reader.segments(labels["matchup"], detailed=False))
             games = sums.total("games")
             win_rate = measures.win_rate(sums) if games else Estimate(math.nan, math.nan, math.nan)
-            rows.append({**labels, "games": games, **win_rate._asdict()})
+            rows.append({**labels, "games": games, **win_rate._asdict(), "win_rate": win_rate.value})
         return pd.DataFrame(rows)
 
     def games(self) -> pd.DataFrame:

@@ -85,7 +85,17 @@ COMPARE = Experiment(
 
     A strategy is a name or a file, then optionally :param=value,param=value. A+B seats two as partners.
     """,
-    [_positional("first", Kind.TEAM), _positional("second", Kind.TEAM)],
+    [
+        _positional("first", Kind.TEAM),
+        _positional("second", Kind.TEAM),
+        Argument(
+            "per_deal",
+            Kind.SWITCH,
+            "With --out, also save a row for every deal.",
+            False,
+            flags=("--keep-deals",),
+        ),
+    ],
     _with_stopping("The games to play; by default, 100,000."),
     EXECUTION_OPTIONS,
 )
@@ -94,8 +104,11 @@ SWEEP = Experiment(
     "sweep",
     """Which setting of one or two parameters is best?
 
+    A rule option may stand where a parameter does.
+
     \b
     canasta-sim sweep club freeze_at=2..20:2,never --against club
+    canasta-sim sweep club freeze_at=4,8,12,never target=3000,5000,8500
     """,
     [
         _positional("strategy", Kind.STRATEGY),
@@ -127,6 +140,19 @@ VARIANTS = Experiment(
         Argument("each_change", Kind.SWITCH, "Also try the differences one option at a time.", False),
         Argument(
             "retune", Kind.SWITCH, "First tune the strategy, or train expert, for each rule set.", False
+        ),
+        Argument(
+            "time_limit", Kind.DURATION, "Find how many games last longer than this.", metavar="MINUTES"
+        ),
+        Argument(
+            "seconds_per_turn", Kind.DURATION, "How long your players take for a turn. [20]", metavar="S"
+        ),
+        Argument(
+            "minutes_per_deal",
+            Kind.DURATION,
+            "How long they take to shuffle, deal and score. [3]",
+            metavar="M",
+            allows_zero=True,
         ),
     ],
     [option for option in _with_stopping(_EACH_MATCHUP) if option is not RULES],
@@ -189,7 +215,7 @@ TRAIN = Experiment(
             flags=("--from",),
         ),
         Argument(
-            "minutes", Kind.MINUTES, "A limit on the time, in place of --games or beside it.", metavar="M"
+            "minutes", Kind.DURATION, "A limit on the time, in place of --games or beside it.", metavar="M"
         ),
     ],
     [RULES, SET, games("The games of self-play; by default, 200,000."), SEED],

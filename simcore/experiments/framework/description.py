@@ -27,7 +27,8 @@ class Kind(enum.Enum):
     COUNT = enum.auto()
     """A whole number within the argument's `limits`."""
     PERCENTAGE_POINTS = enum.auto()
-    MINUTES = enum.auto()
+    DURATION = enum.auto()
+    """A number of minutes or seconds, which may have a fraction."""
     SCORES = enum.auto()
     CARDS = enum.auto()
     YES_OR_NO = enum.auto()
@@ -55,6 +56,8 @@ class Argument:
     flags: tuple[str, ...] = ()
     """Its options on the command line, if they are not simply its name."""
     limits: tuple[int, int] = (0, 0)
+    allows_zero: bool = False
+    """Whether a duration may be 0."""
     example: str = ""
     """A value as it is typed, for error messages."""
 

@@ -17,7 +17,7 @@ from simcore.rules.loading import load_rules
 from simcore.rules.options import MAX_TOTAL
 from simcore.text import quote
 
-MAX_MINUTES = 100_000
+MAX_DURATION = 100_000
 
 
 def read_arguments(arguments: Iterable[Argument], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -61,8 +61,8 @@ def _read(argument: Argument, value: Any, given: Mapping[str, Any]) -> Any:
             return number_within(value, *argument.limits, argument.option)
         case Kind.PERCENTAGE_POINTS:
             return percentage_points(value, argument.option)
-        case Kind.MINUTES:
-            return _minutes(argument, value)
+        case Kind.DURATION:
+            return _duration(argument, value)
         case Kind.SCORES:
             return read_scores(value)
         case Kind.CARDS | Kind.YES_OR_NO | Kind.AS_GIVEN:
@@ -77,16 +77,17 @@ def _settings(argument: Argument, value: Any) -> dict[str, Any]:
         raise BadInput(f'{argument.name} should be a dict, like {{"{name}": "{example}"}}.') from None
 
 
-def _minutes(argument: Argument, value: Any) -> float:
+def _duration(argument: Argument, value: Any) -> float:
     try:
-        minutes = float(value)
-    except ValueError:
-        minutes = 0.0
-    if not 0 < minutes <= MAX_MINUTES:
+        duration = float(value)
+    except (TypeError, ValueError):
+        duration = -1.0
+    if not 0 <= duration <= MAX_DURATION or (duration == 0 and not argument.allows_zero):
+        least = "at least 0" if argument.allows_zero else "above 0"
         raise BadInput(
-            f"{argument.option} must be above 0 and at most {MAX_MINUTES:,}, like 5 or 0.5; not {quote(value)}."
+            f"{argument.option} must be {least} and at most {MAX_DURATION:,}, like 5 or 0.5; not {quote(value)}."
         )
-    return minutes
+    return duration
 
 
 def read_scores(scores: str | Sequence[Any]) -> tuple[int, ...]:
