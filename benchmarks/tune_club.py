@@ -3,7 +3,7 @@
 Run it with `python benchmarks/tune_club.py [PRESET ...]`.
 
 Each preset is tuned from the defaults in `Habits`, against them and `greedy`. A change that is worth less than
-a fifth of a point is dropped, so that club has no habit for no reason.
+a fifth of a percentage point is dropped, so that club has no habit for no reason.
 """
 
 import sys

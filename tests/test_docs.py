@@ -64,10 +64,10 @@ def results(tmp_path_factory):
     (folder / "study.toml").write_text(ONE_COMPARISON, "utf-8")
     with contextlib.chdir(folder):
         return {
-            "compare": simcore.compare("club", "greedy", games=20, per_game=True),
+            "compare": simcore.compare("club", "greedy", games=20, per_game=True, per_deal=True),
             "sweep": simcore.sweep("club", {"freeze_at": [4, 10]}, games=20),
             "tournament": simcore.tournament("club", "greedy", games=20),
-            "variants": simcore.variants("classic", "bga", games=20),
+            "variants": simcore.variants("classic", "bga", games=20, time_limit=60),
             "tips": simcore.tips("hold-a-pair", strategy="club", games=20),
             "tune": simcore.tune("club", params="freeze_at", games=1000),
             "train": simcore.train("net.npz", games=20),

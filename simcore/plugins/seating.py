@@ -48,7 +48,8 @@ class SeatedStrategy:
             fields.update(shared)
         self.params = plugin.params_class(**fields)
 
-        # The interpreter has no machine code to call. It finds this by the address of `params` instead.
+        # The engine calls a strategy by an address. In the interpreter there is no machine code to point to, so
+        # `Closure` registers the Python function under the address of `params`, where the call will look for it.
         checked_hooks = {name: _checked(name, plugin.hooks[name]) for name in HOOKS}
         self._interpreted = Closure(decider(**checked_hooks), self.params)
         self.player = Player(

@@ -28,7 +28,8 @@ from simcore.storage.result_files import RESULT, Storable, write_result
 from simcore.storage.shards import PROGRESS_FOLDER
 from simcore.text import listed, quote
 
-# The lock cannot mark a folder as ours, since on Windows it is deleted when it is released.
+# This file shows that a run has begun in the folder, so that the files beside it are ours to overwrite. The lock
+# file cannot show that, because Windows deletes it when it is released.
 _MARKER = "canasta-sim.txt"
 _LOCK = "lock"
 _OUR_NAMES = (MANIFEST, PROGRESS_FOLDER, game_files.FOLDER)

@@ -1,7 +1,8 @@
 """The files in a run's `progress` folder, which hold the sums of the games played so far.
 
-A segment is the sums of one matchup over a range of rotations. A shard is a numbered file of segments. Only the newest
-shard is ever rewritten, so saving stays quick however long the run, and damage to one file loses only its own games.
+A rotation is a set of games on the same decks, in which the first strategy holds each side once. A segment is the sums
+of one matchup over a range of rotations. A shard is a numbered file of segments. Only the newest shard is ever
+rewritten, so saving stays quick however long the run, and damage to one file loses only its own games.
 """
 
 from dataclasses import dataclass, field, replace

@@ -108,9 +108,10 @@ def test_each_player_is_fined_by_himself(command, hands):
 
 
 def test_verify_passes_the_disputed_cases(command):
+    count = len((DATA / "disputed.jsonl").read_text("utf-8").splitlines())
     assert command("verify", DATA / "disputed.jsonl")[:2] == (
         0,
-        "45 lines: 45 right, 0 illegal or unexpected, 0 that cannot be judged.\n",
+        f"{count} lines: {count} right, 0 illegal or unexpected, 0 that cannot be judged.\n",
     )
 
 

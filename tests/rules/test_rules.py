@@ -163,7 +163,9 @@ def test_the_sheet_shows_every_option_that_has_effect(name):
                 continue
             if changed != base and name not in without_effect(changed):
                 tried += 1
-                assert rule_sheet(changed) != rule_sheet(base), (preset, value)
+                assert rule_sheet(changed) != rule_sheet(base), (
+                    f"Add a sentence to reports/content/rule_sheet.py: {name}={value} leaves {preset}'s sheet as it is."
+                )
     assert tried
 
 
