@@ -69,7 +69,7 @@ class Tuning:
             **as_json.attributes(
                 self, "strategy", "against", "games", "params", "win_rate", "start_win_rate", "gain"
             ),
-            "opponents": self.opponents.reset_index().to_dict(orient="records"),
+            "opponents": self.opponents.drop(columns="win_rate").reset_index().to_dict(orient="records"),
             "worth": self.worth.reset_index().to_dict(orient="records"),
             **as_json.attributes(self, "improved", "idle", "setup", "command", "timing"),
         }

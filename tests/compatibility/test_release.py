@@ -110,6 +110,8 @@ def test_every_json_key_is_still_given(name):
     old, new = ANSWERS[name], answer(QUESTIONS[name])
     if name == "advise-record":  # The plays may come in another order, and not all have the same keys.
         old, new = ({**one, "moves": [dict.fromkeys(set().union(*one["moves"]))]} for one in (old, new))
+    if "other_presets" in new:  # This preset is newer than the stored answers.
+        new["other_presets"] = [preset for preset in new["other_presets"] if preset != "american-league"]
     assert list(losses(old, new, is_exact)) == []
 
 

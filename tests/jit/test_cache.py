@@ -74,7 +74,7 @@ def test_an_edit_to_the_engine_is_compiled(start, tmp_path):
     shutil.copytree(ROOT / "simcore", tmp_path / "simcore", ignore=shutil.ignore_patterns("__pycache__"))
     assert start()() == "6 compiled"
     packed = tmp_path / "simcore" / "cards" / "packed.py"
-    packed.write_text(packed.read_text("utf-8").replace("return 5 * (fifths", "return 105 * (fifths"))
+    packed.write_text(packed.read_text("utf-8").replace("return POINT_UNIT * units", "return 105 * units"))
     assert start()() == "106 compiled"
 
 

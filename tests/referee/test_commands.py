@@ -34,6 +34,7 @@ def test_check_says_where_the_answer_would_differ(command):
         "czech",
         "american",
         "american-current",
+        "american-league",
     ]
     outcome = command("check", *TAKE, "--rules", "bga")
     assert (

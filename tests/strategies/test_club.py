@@ -170,7 +170,7 @@ def test_defaults_follow_the_nearest_preset():
 
 
 def test_club_finds_its_nearest_special_hand_in_the_rules_own_list():
-    hand = "KKKKK QQQQQ 222 4"
+    hand = "KKKKK QQQQQ 2222 4"
     assert not special_hands.is_near(view(hand, rules="american"), 1)
     league = view(hand, rules="american-league")
     assert special_hands.is_near(league, 1) and special_hands.spare_cards(league) == cards("4")
