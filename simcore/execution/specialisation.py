@@ -12,14 +12,14 @@ from typing import Any
 from simcore.checksums import digest
 from simcore.engine.batch import Batch, play_batch
 from simcore.engine.decisions import Action, consult
-from simcore.engine.state import Game, Table
+from simcore.engine.state import Game
 from simcore.engine.view import View
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.jit import inline
-from simcore.jit.compiler import UNCACHED, compiled_or_none, is_cached, key_of, make_caller
+from simcore.jit.compiler import compiled_or_none, is_cached, key_of, make_caller
 from simcore.jit.fingerprint import fingerprint
 from simcore.jit.intrinsics import block_at
-from simcore.jit.jobs import Bindings
+from simcore.jit.jobs import UNCACHED, Job
 from simcore.plugins.plugin import Hook, decider
 
 SPECIALISE_FROM_GAMES = 1_500_000
@@ -57,9 +57,14 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
         for seat in seats:
             loaded.batch.lineup[seat].strategy_index = number
         chain = _consulter(number, lineup[seats[0]].plugin.hooks, loaded.seated[seats[0]].params, chain)
-    # The compiler puts the chain wherever the engine calls `consult`, and these rules wherever it reads any.
-    bindings: Bindings = {consult: chain, (Table, "rules"): rules}
-    return make_caller(play_batch, _PLAY_BATCH_ARGUMENTS, "the engine for this matchup", key, bindings)
+    job = Job(
+        play_batch,
+        _PLAY_BATCH_ARGUMENTS,
+        constants=rules.as_constants(),
+        replacements={consult: chain},
+        extensions=[text for strategy in lineup for text in strategy.plugin.numba_extensions],
+    )
+    return make_caller(key, job, "the engine for this matchup")
 
 
 def _seats_by_strategy(loaded: LoadedMatchup) -> dict[str, list[int]]:

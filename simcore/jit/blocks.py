@@ -211,6 +211,11 @@ class Block:
         """The address of the first word, which is valid for as long as the block exists."""
         return self.words.ctypes.data
 
+    def as_constants(self) -> dict[tuple[type["Block"], str], int]:
+        """Return the word of each one-word field, in the form that a `Job` takes as its `constants`."""
+        one_word_fields = [field for field in self.layout.values() if word_count_of(field.kind) == 1]
+        return {(type(self), field.name): self.words.item(field.offset) for field in one_word_fields}
+
     def copy(self) -> Self:
         """Return a block with a copy of the words. As with `over`, Python cannot reach its array fields."""
         return self.over(self.words.copy())

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 _SIMCORE_FOLDER = Path(__file__).resolve().parents[1]
+_STRATEGIES_FOLDER = _SIMCORE_FOLDER.with_name("strategies")
 
 
 @functools.cache
@@ -26,10 +27,16 @@ def is_trusted(function: Callable[..., Any]) -> bool:
     The name of its module is no evidence, since any module can have any name. Closures are left out because
     they are made at run time, around a strategy's functions and data.
     """
-    return not function.__closure__ and _lies_in_simcore(function.__code__.co_filename)
+    return not function.__closure__ and _lies_in(_SIMCORE_FOLDER, function.__code__.co_filename)
+
+
+def is_built_in(function: Callable[..., Any]) -> bool:
+    """Return whether a function comes with canasta-sim, as part of the engine or of a built-in strategy."""
+    file = function.__code__.co_filename
+    return _lies_in(_SIMCORE_FOLDER, file) or _lies_in(_STRATEGIES_FOLDER, file)
 
 
 @functools.cache
-def _lies_in_simcore(file: str) -> bool:
+def _lies_in(folder: Path, file: str) -> bool:
     # A name such as "<string>" is no file, and must not count as one in the current folder.
-    return os.path.isfile(file) and Path(file).resolve().is_relative_to(_SIMCORE_FOLDER)
+    return os.path.isfile(file) and Path(file).resolve().is_relative_to(folder)

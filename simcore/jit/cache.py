@@ -1,20 +1,17 @@
-"""Keep machine code on disk, in one file for each cache key.
+"""Keep compiled code on disk, in one file for each cache key.
 
-A file holds a checksum and then the code. No function here raises an error for a damaged file or a folder
-that cannot be written: the only cost is that the code is compiled again.
+A file holds a checksum and then the code. No function here raises an error for a file that is damaged or half
+written, or for a folder that cannot be written: the only cost is that the code is compiled again.
 """
 
 import contextlib
 import hashlib
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
-from simcore.errors import EnvironmentFailure
-from simcore.files import replace_file
-
-MAX_FILES = 400
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
@@ -32,29 +29,45 @@ def _checksum(key: str, data: bytes) -> bytes:
     return hashlib.sha256(key.encode() + data).digest()
 
 
-def read(key: str) -> bytes | None:
-    """Return what was stored under this key, or None if it is missing or damaged."""
-    path = folder() / f"{key}.code"
-    try:
-        stored = path.read_bytes()
-    except OSError:
-        return None
-    data = stored[_CHECKSUM_SIZE:]
-    if stored[:_CHECKSUM_SIZE] != _checksum(key, data):
-        return None
-    with contextlib.suppress(OSError):
-        path.touch()  # The modification time records when the file was last used.
-    return data
+@dataclass(frozen=True)
+class Store:
+    """The files of the cache that hold one kind of code."""
+
+    suffix: str
+    max_files: int
+
+    def read(self, key: str) -> bytes | None:
+        """Return what was stored under this key, or None if it is missing or damaged."""
+        path = folder() / f"{key}.{self.suffix}"
+        try:
+            stored = path.read_bytes()
+        except OSError:
+            return None
+        data = stored[_CHECKSUM_SIZE:]
+        if stored[:_CHECKSUM_SIZE] != _checksum(key, data):
+            return None
+        with contextlib.suppress(OSError):
+            path.touch()  # The modification time records when the file was last used.
+        return data
+
+    def write(self, key: str, data: bytes) -> None:
+        """Store data under a key."""
+        with contextlib.suppress(OSError):
+            folder().mkdir(parents=True, exist_ok=True)
+            (folder() / f"{key}.{self.suffix}").write_bytes(_checksum(key, data) + data)
 
 
-def write(key: str, data: bytes) -> None:
-    """Store data under a key, and delete the least recently used files beyond `MAX_FILES`.
+PROGRAMS = Store("code", max_files=400)
+"""The machine code of whole programs."""
+FUNCTIONS = Store("function", max_files=4000)
+"""The unoptimised code of single functions, from which programs are linked."""
 
-    The file is renamed into place, so no other process can read half of it.
-    """
-    with contextlib.suppress(OSError, EnvironmentFailure):
-        folder().mkdir(parents=True, exist_ok=True)
-        replace_file(folder() / f"{key}.code", _checksum(key, data) + data)
-        oldest_first = sorted(folder().glob("*.code"), key=os.path.getmtime)
-        for stale in oldest_first[:-MAX_FILES]:
-            stale.unlink()
+
+def delete_least_used() -> None:
+    """Delete the files that have gone unused for longest, until neither store has too many."""
+    for store in (PROGRAMS, FUNCTIONS):
+        with contextlib.suppress(OSError):
+            files = list(folder().glob(f"*.{store.suffix}"))
+            if len(files) > store.max_files:
+                for stale in sorted(files, key=os.path.getmtime)[: -store.max_files]:
+                    stale.unlink()

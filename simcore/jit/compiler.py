@@ -9,38 +9,28 @@ A `label` argument names the code in the message that tells the user what is bei
 
 import ctypes
 import functools
-import importlib.machinery
-import importlib.metadata
-import os
 import secrets
-import sys
 import threading
 import typing
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 from simcore.jit import cache
 from simcore.jit.blocks import Block
-from simcore.jit.bounds import checks_all_bounds
-from simcore.jit.fingerprint import complete_fingerprint, fingerprint
-from simcore.jit.jobs import Bindings, Job, NativeError
+from simcore.jit.code_graph import CodeGraph
+from simcore.jit.jobs import KEY_LENGTH, UNCACHED, Job, NativeError, argument_types
 from simcore.jit.mode import jit_enabled
 from simcore.jit.numba_internals import ExceptionRecord, native_prototype
-from simcore.jit.target import load_object, processor, target_machine
+from simcore.jit.target import load_object, target_machine
+from simcore.jit.toolchain import toolchain_digest
 from simcore.progress import current_listener
 from simcore.waiting import interruptibly
 
 F = TypeVar("F", bound=Callable[..., int | None])
 
-UNCACHED = "uncached_"
-"""A key that starts with this names code that is compiled anew in every process."""
-_KEY_LENGTH = 40
 # A cache entry is one of these two bytes, which says whether the code calls numba's runtime, and the code.
 _NEEDS_RUNTIME = b"R"
 _STANDS_ALONE = b"-"
-# These settings of numba's have no bearing on the code that it makes.
-_UNKEYED_SETTINGS = ("NUMBA_CACHE_DIR", "NUMBA_NUM_THREADS", "NUMBA_DISABLE_JIT")
 
 _lock = threading.RLock()
 _addresses: dict[str, int] = {}  # The code that this process has loaded, by key.
@@ -67,26 +57,18 @@ def compiled_or_none(make_entry: Callable[[], F | None]) -> F | None:
 
 @functools.cache
 def _entry_from_annotations(function: Callable[..., int]) -> Callable[..., int]:
-    hints = typing.get_type_hints(function)
-    arguments = tuple(kind for name, kind in hints.items() if name != "return")
-    return compiled_for(function, arguments, "the engine")
+    return compiled_for(function, argument_types(function), "the engine")
 
 
 @functools.cache
 def compiled_for(function: Callable[..., Any], arguments: tuple[type, ...], label: str) -> Callable[..., int]:
     """Return the compiled form of a function for arguments of these types."""
-    return make_caller(function, arguments, label, key_of(function, arguments), {})
+    return make_caller(key_of(function, arguments), Job(function, arguments), label)
 
 
-def make_caller(
-    function: Callable[..., Any], arguments: tuple[type, ...], label: str, key: str, bindings: Bindings
-) -> Callable[..., int]:
-    """Return a Python function that runs the machine code of `function`, specialised by `bindings`.
-
-    `key` names that code in the cache, so it must cover the bindings too.
-    """
-    address = address_of(key, Job(function, arguments, (), bindings), label)
-    native = native_prototype(len(arguments))(address)
+def make_caller(key: str, job: Job, label: str) -> Callable[..., int]:
+    """Return a Python function that runs the machine code of a job. The key must cover all of the job."""
+    native = native_prototype(len(job.arguments))(address_of(key, job, label))
 
     def call(*values: Block | int) -> int:
         result = ctypes.c_int64()
@@ -107,13 +89,13 @@ def key_of(function: Callable[..., Any], arguments: tuple[type, ...], *more: str
     If the function reaches an object that cannot be fingerprinted, the key is random and starts with
     `UNCACHED`.
     """
-    digest = complete_fingerprint(function, arguments, _toolchain(), more)
-    return digest[:_KEY_LENGTH] if digest else UNCACHED + secrets.token_hex(16)
+    digest = CodeGraph().reach(function, arguments, toolchain_digest(), more).digest
+    return digest[:KEY_LENGTH] if digest else UNCACHED + secrets.token_hex(16)
 
 
 def is_cached(key: str) -> bool:
     """Return whether the code of this key can be had without compiling."""
-    return key in _addresses or cache.read(key) is not None
+    return key in _addresses or cache.PROGRAMS.read(key) is not None
 
 
 def address_of(key: str, job: Job, label: str) -> int:
@@ -124,12 +106,13 @@ def address_of(key: str, job: Job, label: str) -> int:
     symbol = f"canasta_{key}"
     with _lock:
         if key not in _addresses:
-            entry = cache.read(key)
+            entry = cache.PROGRAMS.read(key)
             if entry is None:
                 current_listener().compiling(label)
                 entry = interruptibly(lambda: _build(job, symbol))
                 if not key.startswith(UNCACHED):
-                    cache.write(key, entry)
+                    cache.PROGRAMS.write(key, entry)
+                cache.delete_least_used()
             _addresses[key] = _load(entry, symbol)
         return _addresses[key]
 
@@ -150,31 +133,3 @@ def _load(entry: bytes, symbol: str) -> int:
 
         start_runtime()
     return load_object(code, symbol)
-
-
-@functools.cache
-def _toolchain() -> str:
-    """Return a digest of all that decides the machine code for given bytecode, this package included."""
-    versions = [importlib.metadata.version(name) for name in ("numba", "llvmlite", "numpy")]
-    settings = [_numba_settings(), checks_all_bounds()]
-    return fingerprint(sys.version, versions, processor(), settings, _compiler_bytecode())
-
-
-def _numba_settings() -> list[object]:
-    """Return the environment variables and the settings file from which numba configures itself."""
-    variables = [
-        (name, value)
-        for name, value in sorted(os.environ.items())
-        if name.startswith("NUMBA_") and name not in _UNKEYED_SETTINGS
-    ]
-    file = Path(".numba_config.yaml")
-    return [variables, file.read_bytes() if file.is_file() else None]
-
-
-def _compiler_bytecode() -> list[object]:
-    """Return the bytecode of each module of this package, without importing any."""
-    bytecode: list[object] = []
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        loader = importlib.machinery.SourceFileLoader(path.stem, str(path))
-        bytecode.append(loader.get_code(path.stem))
-    return bytecode

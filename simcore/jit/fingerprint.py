@@ -3,7 +3,7 @@
 The digest covers the bytecode that is loaded, not the files on disk, and follows every global, module
 attribute and class that the code names. So an edit that could change the machine code changes the digest.
 
-Saved runs identify a plug-in by `fingerprint`. The facts that `_Hasher` records, their order and their
+Saved runs identify a plug-in by `fingerprint`. The facts that `Hasher` records, their order and their
 nesting are therefore a stored format: a change to any of them would orphan those runs.
 """
 
@@ -19,7 +19,6 @@ from typing import Any
 import numpy as np
 
 from simcore.jit.blocks import Block, Field
-from simcore.jit.bounds import is_trusted
 from simcore.jit.values import Value, value_fields
 
 _LIBRARIES = ("numba", "numpy", "scipy", "llvmlite")
@@ -49,21 +48,9 @@ def fingerprint(
     The code of the packages named in `unfollowed` is not followed. A function there counts only by its name and
     by the module name that `module_of` gives for it.
     """
-    hasher = _Hasher(unfollowed, module_of)
+    hasher = Hasher(unfollowed, module_of)
     hasher.visit(roots)
     return hasher.digest.hexdigest()
-
-
-def complete_fingerprint(*roots: Any) -> str | None:
-    """Return a digest fit for a cache key, or None if the code reaches an object whose content is hidden.
-
-    The functions of `simcore.jit` count by name, since the toolchain's digest covers all of their code.
-    """
-    hasher = _Hasher(("simcore.jit",), _own_module)
-    hasher.visit(roots)
-    # The same bytecode is compiled with or without bounds checks, depending on where its file lies.
-    hasher.record([is_trusted(thing) for thing in hasher.seen if isinstance(thing, FunctionType)])
-    return hasher.digest.hexdigest() if hasher.is_complete else None
 
 
 def _has_complete_repr(thing: Any) -> bool:
@@ -86,10 +73,12 @@ def _with_nested_code(code: CodeType) -> Iterator[CodeType]:
             yield from _with_nested_code(constant)
 
 
-class _Hasher:
+class Hasher:
     """Walks from objects to all that they refer to, and adds each fact that it finds to one digest."""
 
-    def __init__(self, unfollowed: tuple[str, ...], module_of: Callable[[FunctionType], str]) -> None:
+    def __init__(
+        self, unfollowed: tuple[str, ...], module_of: Callable[[FunctionType], str] = _own_module
+    ) -> None:
         self.unfollowed = unfollowed
         self.module_of = module_of
         self.digest = hashlib.sha256()

@@ -11,6 +11,8 @@ from typing import Any
 
 DECREF_FUNCTION = "NRT_decref"
 """The function of numba's runtime that compiled code calls to release an array."""
+RUNTIME_PREFIX = "NRT_"
+"""The prefix of the functions of numba's runtime, some of which the optimiser knows by their names."""
 DYNAMIC_GLOBAL_PREFIX = "numba.dynamic.globals"
 """The prefix of the variables in which numba puts an address that is valid only in the compiling process."""
 
@@ -92,8 +94,8 @@ class UnoptimisedLibrary:
         self._finalized = True
 
     def _get_module_for_linking(self) -> Any:
-        return self.shareable_module()
-
-    def shareable_module(self) -> Any:
-        """Return the module that numba links into one of its own routines that calls this library."""
-        raise NotImplementedError
+        module = own_module(self).clone()
+        for function in module.functions:
+            if not function.is_declaration and function.linkage.name == "external":
+                function.linkage = "linkonce_odr"  # A program may then be given the same definition twice.
+        return module

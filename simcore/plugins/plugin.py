@@ -18,6 +18,7 @@ from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.errors import BadInput
 from simcore.jit import Block, CompileError
+from simcore.jit.bounds import is_built_in
 from simcore.jit.compiler import address_of, function_address, key_of
 from simcore.jit.jobs import ExpectedSignature, Job
 from simcore.plugins.identity import plugin_identity
@@ -97,10 +98,16 @@ class Plugin:
     @functools.cached_property
     def code_key(self) -> str:
         """The key of its machine code in the compiler's cache."""
-        # The key covers all code that the hooks reach. But a plug-in can also teach numba new functions, with
-        # `@overload` for instance, which they do not reach. So a source that mentions numba counts whole.
-        extending_numba = [source for source in self.sources.values() if "numba" in source]
-        return key_of(decider(**self.hooks), (int, View, self.params_class), *extending_numba)
+        return key_of(decider(**self.hooks), (int, View, self.params_class), *self.numba_extensions)
+
+    @property
+    def numba_extensions(self) -> list[str]:
+        """The text of its files that mention numba.
+
+        A cache key covers all code that the hooks reach. But a plug-in can also teach numba new functions, with
+        `@overload` for instance, which they do not reach. So such a file counts whole.
+        """
+        return [source for source in self.sources.values() if "numba" in source]
 
     @functools.cached_property
     def _address(self) -> int:
@@ -108,16 +115,24 @@ class Plugin:
         signatures = [
             ExpectedSignature(self.hooks[name], hook_arguments, returns) for name, returns in HOOKS.items()
         ]
-        job = Job(decider(**self.hooks), (int, *hook_arguments), signatures, {})
+        # The author hears of faults in the plug-in's own hooks without waiting for those of its base.
+        own = [expected for expected in signatures if not is_built_in(expected.function)]
+        arguments = (int, *hook_arguments)
+        job = Job(decider(**self.hooks), arguments, [own, signatures], extensions=self.numba_extensions)
         try:
             return address_of(self.code_key, job, self.name)
         except CompileError as error:
-            in_plugin = (at_line(file, line) for file, line in error.places if not is_in_simcore(file))
-            place = next(in_plugin, "")
-            cause = printable(error.cause)
-            raise BadInput(
-                f"The strategy {printable(self.name)} does not compile.\n{place}Cause: {cause}"
-            ) from None
+            raise BadInput(_does_not_compile(self.name, error)) from None
+
+
+def _does_not_compile(name: str, error: CompileError) -> str:
+    """Return the message that shows each of a plug-in's faults at its line."""
+    explanations = []
+    for fault in error.faults:
+        in_plugin = (at_line(file, line) for file, line in fault.places if not is_in_simcore(file))
+        explanations.append(f"{next(in_plugin, '')}Cause: {printable(fault.cause)}")
+    count = f" It has {len(explanations)} faults." if error.others else ""
+    return f"The strategy {printable(name)} does not compile.{count}\n" + "\n\n".join(explanations)
 
 
 def decider(

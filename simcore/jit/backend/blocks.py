@@ -5,6 +5,7 @@ offset from it. `simcore.jit.blocks` defines the layout; `_load` and `_store` mi
 """
 
 import operator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,8 @@ from numba.core.typing.typeof import typeof_impl
 from numba.np.arrayobj import populate_array
 
 from simcore.jit import numba_internals
+from simcore.jit.backend.constants import constant_or
 from simcore.jit.backend.diagnosis import spelling_hint
-from simcore.jit.backend.lowering import current_bindings
 from simcore.jit.backend.numba_types import WORD, WORD_BYTES, BlockType, RowType, numba_type
 from simcore.jit.backend.values import make_struct
 from simcore.jit.blocks import ArrayOf, Block, RowOf, word_count_of
@@ -54,16 +55,19 @@ def _load(context: Any, builder: Any, kind: Any, pointer: Any) -> Any:
         return pointer
     if isinstance(kind, ArrayOf):
         return _load_array(context, builder, kind, pointer)
+    words = (builder.load(_advance(builder, pointer, index)) for index in range(word_count_of(kind)))
+    return _from_words(context, builder, kind, words)
+
+
+def _from_words(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
+    """Return the LLVM value of a number or a `Value`, and take as many of the words as it needs."""
     if kind is int:
-        return builder.load(pointer)
+        return next(words)
     if kind is bool:
-        return builder.icmp_unsigned("!=", builder.load(pointer), WORD(0))
+        return builder.icmp_unsigned("!=", next(words), WORD(0))
     if kind is float:
-        return builder.bitcast(builder.load(pointer), ir.DoubleType())
-    fields = []
-    for field_kind in value_fields(kind).values():
-        fields.append(_load(context, builder, field_kind, pointer))
-        pointer = _advance(builder, pointer, word_count_of(field_kind))
+        return builder.bitcast(next(words), ir.DoubleType())
+    fields = [_from_words(context, builder, field_kind, words) for field_kind in value_fields(kind).values()]
     return make_struct(context, builder, numba_type(kind), fields)
 
 
@@ -128,10 +132,12 @@ def _constant_block(context: Any, builder: Any, block_type: Any, block: Block) -
 
 @lower_getattr_generic(BlockType)
 def _get_field(context: Any, builder: Any, block_type: Any, block: Any, name: str) -> Any:
-    if (block_type.cls, name) in current_bindings:
-        return _constant_block(context, builder, block_type, current_bindings[block_type.cls, name])
     field = block_type.cls.layout[name]
-    return _load(context, builder, field.kind, _advance(builder, block, field.offset))
+    pointer = _advance(builder, block, field.offset)
+    if block_type.cls.read_only and not _is_held_by_pointer(field.kind) and word_count_of(field.kind) == 1:
+        word = constant_or(builder, block_type.cls, name, builder.load(pointer))
+        return _from_words(context, builder, field.kind, iter([word]))
+    return _load(context, builder, field.kind, pointer)
 
 
 @lower_setattr_generic(BlockType)

@@ -10,15 +10,17 @@ from types import FunctionType
 from typing import Any
 
 from numba.core import cgutils, errors, types
-from numba.core.imputils import impl_ret_new_ref, lower_builtin, lower_constant
+from numba.core.imputils import fix_returning_optional, impl_ret_new_ref, lower_builtin, lower_constant
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing.templates import Signature
 from numba.core.typing.typeof import typeof, typeof_impl
 from numba.extending import register_model
 
 from simcore.jit import numba_internals
+from simcore.jit.backend.linker import link
 from simcore.jit.backend.lowering import is_our_compilation, lower
 from simcore.jit.backend.numba_types import CallableType, callable_model, widened
+from simcore.jit.backend.pipeline import Collector
 from simcore.jit.fingerprint import is_library
 
 _registered_keys: set[Any] = set()
@@ -40,7 +42,7 @@ def bind_arguments(target: Callable[..., Any], positional: tuple[Any, ...], keyw
 def signature_of(function: Callable[..., Any], *argument_types: Any) -> Any:
     """Return the signature of a call with arguments of these types. The function is lowered to find it."""
     argument_types = tuple(map(widened, argument_types))
-    return_type = lower(function, argument_types).signature.return_type
+    return_type = lower(function, argument_types).return_type
     return Signature(types.unliteral(return_type), argument_types, None)
 
 
@@ -49,13 +51,22 @@ def emit_call(
 ) -> Any:
     """Write a call of a plain function, and return the LLVM value of its result."""
     lowered = lower(function, tuple(argument_types))
-    context.add_linking_libs([lowered.library])
-    return_type = lowered.signature.return_type
+    return_type = lowered.return_type
+    prototype = context.call_conv.get_function_type(return_type, argument_types)
+    callee = cgutils.get_or_insert_function(builder.module, prototype, lowered.name)
+    if not isinstance(context.active_code_library, Collector):
+        # The caller is a routine of numba's, such as `sorted`. numba loads that at once, with all that it calls.
+        library = Collector()
+        library.add_llvm_module(link(lowered.name))
+        context.add_linking_libs([library])
     if isinstance(return_type, types.Optional) or numba_internals.is_in_try_block(builder):
         # A result of None and a caught exception both need numba's full handling of the status.
-        value = context.call_internal(builder, lowered.fndesc, lowered.signature, values)
+        status, value = context.call_conv.call_function(builder, callee, return_type, argument_types, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        signature = Signature(return_type, tuple(argument_types), None)
+        value = fix_returning_optional(context, builder, signature, status, value)
     else:
-        callee = context.declare_function(builder.module, lowered.fndesc)
         value = emit_native_call(context, builder, callee, return_type, argument_types, values)
     value = context.cast(builder, value, return_type, types.unliteral(return_type))
     return impl_ret_new_ref(context, builder, types.unliteral(return_type), value)

@@ -34,11 +34,14 @@ def with_python_type_names(text: str) -> str:
     return re.sub(r"\b(int64|float64|unicode_type|none)\b", lambda match: _PYTHON_TYPE_NAMES[match[0]], text)
 
 
-def explain(error: Exception, function: Callable[..., Any]) -> CompileError:
-    """Return the `CompileError` for an exception that numba raised while it translated `function`."""
+def explain(error: Exception, function: Callable[..., Any], line: int | None = None) -> CompileError:
+    """Return the `CompileError` for an exception that numba raised while it translated `function`.
+
+    `line` is the line of the fault, if the caller knows it.
+    """
     text = _COLOUR_CODE.sub("", str(error))
     code = function.__code__
-    line = _line_number(error, text, code.co_filename) or code.co_firstlineno
+    line = line or _line_number(error, text, code.co_filename) or code.co_firstlineno
     cause = _cause(text, function) or type(error).__name__
     return CompileError(with_python_type_names(cause), [(code.co_filename, line)])
 

@@ -1,56 +1,110 @@
-"""Hold the unoptimised LLVM code of one function, and join it to the code of all that it calls."""
+"""Keep the unoptimised LLVM code of single functions, in memory and on disk, and join it into programs.
 
-from typing import Any
+A *fragment* is one function, translated for one list of argument types. Its name is its cache key, and it
+calls other fragments by their names. So after an edit, only the functions that reach the edit have new names
+and are translated again.
+"""
 
-from numba.core.codegen import CPUCodeLibrary
+import contextlib
+import io
+import pickle
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from simcore.jit import numba_internals
+import llvmlite.binding as llvm
 
-# These are LLVM's attributes for `@outline` and `@cold`. numba adds the one for `@inline` itself.
-_ATTRIBUTES: dict[str | None, tuple[str, ...]] = {"never": ("noinline",), "cold": ("noinline", "cold")}
+from simcore.jit import cache
+from simcore.jit.jobs import UNCACHED
+
+NAME_PREFIX = "fragment_"
 
 
-class Fragment(numba_internals.UnoptimisedLibrary, CPUCodeLibrary):
-    """The code library into which numba lowers one plain function."""
+class Fragment(NamedTuple):
+    """The code of one function."""
 
-    inlining: str | None = None
-    """The mark that `@inline`, `@outline` or `@cold` left on the function."""
-    symbol = ""
-    """The function's name in the LLVM code."""
+    name: str
+    """The function's name in the LLVM code, and its key in the cache."""
+    bitcode: bytes
+    callees: tuple[str, ...]
+    """The names of the fragments that it calls."""
+    pickled_return_type: bytes | None
+    """This is None for a type that cannot be stored, such as that of a generator."""
 
-    def linked(self) -> Any:
-        """Return a new LLVM module with this function and everything that it needs."""
-        libraries = self._libraries_reached()
-        fragments = [library for library in libraries if isinstance(library, Fragment)]
-        module = numba_internals.own_module(self).clone()
-        for fragment in fragments:
-            if fragment is not self:
-                module.link_in(numba_internals.own_module(fragment), preserve=True)
-        # LLVM links one of numba's own routines only if the module already calls it, so they come last.
-        for library in libraries:
-            if not isinstance(library, Fragment):
-                module.link_in(numba_internals.module_for_linking(library), preserve=True)
-        for fragment in fragments:
-            for attribute in _ATTRIBUTES.get(fragment.inlining, ()):
-                module.get_function(fragment.symbol).add_function_attribute(attribute)
-        return module
 
-    def _libraries_reached(self) -> list[Any]:
-        """Return this fragment and each library that it depends on, once each and in a repeatable order."""
-        reached = {self: None}  # The dict serves as an ordered set.
-        waiting = [self]
-        while waiting:
-            for library in numba_internals.dependencies(waiting.pop()):
-                if library not in reached:
-                    reached[library] = None
-                    if isinstance(library, Fragment):  # numba's own libraries already hold what they call.
-                        waiting.append(library)
-        return list(reached)
+_known: dict[str, Fragment] = {}  # Every callee of a fragment in here is in here too.
 
-    def shareable_module(self) -> Any:
-        """Return the module for a routine of numba's that calls ours, as `sorted(cards)` does."""
-        module = self.linked()
-        for function in module.functions:
-            if not function.is_declaration and function.linkage.name == "external":
-                function.linkage = "linkonce_odr"  # The program may then hold the same definition twice.
-        return module
+
+def find(name: str) -> Fragment | None:
+    """Return the fragment of this name, or None unless it and all that it calls are in the cache."""
+    if name not in _known and (entry := cache.FUNCTIONS.read(name)):
+        fragment = Fragment(*pickle.loads(entry))
+        if all(map(find, fragment.callees)):
+            _known[name] = fragment
+    return _known.get(name)
+
+
+def keep(fragment: Fragment) -> None:
+    """Remember a fragment that was just translated."""
+    _known[fragment.name] = fragment
+    if UNCACHED not in fragment.name:
+        cache.FUNCTIONS.write(fragment.name, pickle.dumps(tuple(fragment)))
+
+
+def joined(entry: str, replacements: Mapping[str, str]) -> Any:
+    """Return a new LLVM module with the fragment named `entry` and all that it calls.
+
+    `replacements` gives, for the name of a fragment, the name of another to call in its place.
+    """
+    # Linking takes time in proportion to the size of the receiving module, so equal halves are joined.
+    modules = [_module_of(name, replacements) for name in _names_reached(entry, replacements)]
+    while len(modules) > 1:
+        receiver = modules.pop(0)
+        receiver.link_in(modules.pop(0))
+        modules.append(receiver)
+    return modules[0]
+
+
+def _names_reached(entry: str, replacements: Mapping[str, str]) -> list[str]:
+    """Return the name of the entry and of each fragment that it leads to, in a repeatable order."""
+    reached = [entry]
+    for name in reached:  # The list grows as the loop goes through it.
+        callees = _known[replacements.get(name, name)].callees
+        reached += [callee for callee in callees if callee not in reached]
+    return reached
+
+
+def _module_of(name: str, replacements: Mapping[str, str]) -> Any:
+    """Return a module that defines the function of this name."""
+    fragment = _known[replacements.get(name, name)]
+    module = llvm.parse_bitcode(fragment.bitcode)
+    module.get_function(fragment.name).name = name
+    return module
+
+
+# A numba type may hold one of our classes, which pickle could not always find again by its name. So a class is
+# stored as its place among `members`, the functions and classes that the fragment's function reaches.
+
+
+def pickle_type(numba_type: Any, members: Sequence[Any]) -> bytes | None:
+    """Return a numba type as bytes, or None if it cannot be stored."""
+    places = {id(member): place for place, member in enumerate(members)}
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, thing: Any) -> int | None:
+            return places.get(id(thing))
+
+    file = io.BytesIO()
+    with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
+        Pickler(file).dump(numba_type)
+        return file.getvalue()
+    return None
+
+
+def unpickle_type(pickled: bytes, members: Sequence[Any]) -> Any:
+    """Return the numba type that `pickle_type` stored."""
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, place: int) -> Any:
+            return members[place]
+
+    return Unpickler(io.BytesIO(pickled)).load()

@@ -1,6 +1,7 @@
 """Join a function and all that it calls into one program, optimise it, and emit it as an object file."""
 
 import warnings
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -10,12 +11,12 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from simcore.jit import numba_internals
-from simcore.jit.backend import x86
+from simcore.jit.backend import fragments, x86
+from simcore.jit.backend.constants import define_constants
 from simcore.jit.backend.diagnosis import with_python_type_names
-from simcore.jit.backend.fragments import Fragment
-from simcore.jit.backend.lowering import lower, our_compilation
+from simcore.jit.backend.lowering import Lowered, lower, our_compilation
 from simcore.jit.backend.numba_types import numba_type, widened
-from simcore.jit.jobs import CompileError, ExpectedSignature, Job
+from simcore.jit.jobs import CompileError, ExpectedSignature, FieldName, Job, argument_types
 
 
 def start_runtime() -> None:
@@ -31,17 +32,22 @@ def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
     Return the object code, in which the job's function is named `symbol`, and whether `start_runtime` must be
     called before that code is loaded.
     """
-    with global_compiler_lock, our_compilation(job.bindings), warnings.catch_warnings():
+    with global_compiler_lock, our_compilation(job.extensions), warnings.catch_warnings():
         warnings.simplefilter("ignore", errors.NumbaWarning)
         start_runtime()
-        for expected in job.expected_signatures:
-            _check_signature(expected)
-        entry = lower(job.function, tuple(map(numba_type, job.arguments))).library
-        module = _link(entry, symbol)
+        for group in job.expected_signatures:
+            _check_signatures(group)
+        entry = _lower(job.function, job.arguments).name
+        replacements = {}
+        for function, replacement in job.replacements.items():
+            arguments = argument_types(function)
+            replacements[_lower(function, arguments).name] = _lower(replacement, arguments).name
+        module = link(entry, replacements, job.constants)
+        module.get_function(entry).name = symbol
         _refuse_large_globals(module)
 
         # The lengths of our loops are known only in specialised code, where the rules are constants.
-        unrolls_loops = bool(job.bindings)
+        unrolls_loops = bool(job.replacements)
         with x86.tuned_llvm_options(unrolls_loops):
             _optimise(module, target, unrolls_loops)
             needs_runtime = _needs_runtime(module)
@@ -51,10 +57,25 @@ def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
             return target.emit_object(module), needs_runtime
 
 
+def _lower(function: Callable[..., Any], arguments: tuple[type, ...]) -> Lowered:
+    return lower(function, tuple(map(numba_type, arguments)))
+
+
+def _check_signatures(group: Sequence[ExpectedSignature]) -> None:
+    """Raise one `CompileError` with all the faults of these functions, if they have any."""
+    failures = []
+    for expected in group:
+        try:
+            _check_signature(expected)
+        except CompileError as error:
+            failures.append(error)
+    if failures:
+        raise CompileError.joining(failures)
+
+
 def _check_signature(expected: ExpectedSignature) -> None:
     """Raise `CompileError` unless a function compiles and returns the expected type."""
-    lowered = lower(expected.function, tuple(map(numba_type, expected.arguments)))
-    returns = widened(lowered.signature.return_type)
+    returns = widened(_lower(expected.function, expected.arguments).return_type)
     if returns != numba_type(expected.returns):
         code = expected.function.__code__
         cause = f"{code.co_name} must always return {expected.returns.__name__}, but it returns {returns}"
@@ -67,12 +88,16 @@ def _functions_and_variables(module: Any) -> list[Any]:
     return [*module.functions, *module.global_variables]
 
 
-def _link(entry: Fragment, symbol: str) -> Any:
-    """Return the whole program as one module. Only the entry is exported, so LLVM may drop the rest."""
-    module = entry.linked()
-    module.get_function(entry.symbol).name = symbol
+def link(
+    entry: str,
+    replacements: Mapping[str, str] | None = None,
+    constants: Mapping[FieldName, int] | None = None,
+) -> Any:
+    """Return the whole program of a fragment as one module. Only the entry is exported, so LLVM may drop the rest."""
+    module = fragments.joined(entry, replacements or {})
+    define_constants(module, constants or {})
     for item in _functions_and_variables(module):
-        if not item.is_declaration and item.name != symbol:
+        if not item.is_declaration and item.name != entry:
             item.linkage = "internal"
     return module
 

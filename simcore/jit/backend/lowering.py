@@ -1,134 +1,149 @@
-"""Translate one plain Python function into unoptimised LLVM code, and remember the result.
+"""Get the fragment of a plain Python function: from the cache, or else by having numba translate it.
 
-numba would optimise and emit every helper by itself, and again inside each of its callers. Here a helper is
-only typed and lowered, and `linker` optimises the whole program once.
-
-The state in this module is guarded by numba's global compiler lock, which `linker.build` holds.
+The caller must hold numba's global compiler lock, as `linker.build` does.
 """
 
 import contextlib
 import contextvars
 import dis
-from collections.abc import Callable, Iterator
-from types import FunctionType
-from typing import Any
+import gc
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from numba.core import compiler
-from numba.core.registry import cpu_target
+from numba.core import types
 
+from simcore.jit import numba_internals
+from simcore.jit.backend import fragments
 from simcore.jit.backend.diagnosis import explain
-from simcore.jit.backend.fragments import Fragment
-from simcore.jit.bounds import checks_all_bounds, is_trusted
-from simcore.jit.jobs import Bindings, CompileError
+from simcore.jit.backend.fragments import NAME_PREFIX, Fragment
+from simcore.jit.backend.inference import RememberingContext
+from simcore.jit.backend.numba_types import contents
+from simcore.jit.backend.pipeline import Translation, translate
+from simcore.jit.bounds import is_trusted
+from simcore.jit.code_graph import CodeGraph
+from simcore.jit.jobs import KEY_LENGTH, UNCACHED, CompileError
+from simcore.jit.toolchain import toolchain_digest
 
 _DEBUGGING_FUNCTIONS = ("print", "breakpoint")
+# These are LLVM's attributes for `@outline` and `@cold`. numba adds the one for `@inline` itself.
+_ATTRIBUTES = {"never": ("noinline",), "cold": ("noinline", "cold")}
+# Python looks for garbage after every 700 new objects, and numba makes millions of them.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
-current_bindings: dict[Any, Any] = {}
-"""The bindings of the job that is being compiled."""
-_is_compiling = contextvars.ContextVar("is_compiling", default=False)
-_lowered: dict[tuple[Callable[..., Any], tuple[Any, ...]], Any] = {}  # By function and argument types.
-_in_progress: list[Callable[..., Any]] = []
+
+class Lowered(NamedTuple):
+    """What a caller needs to know of a function's fragment."""
+
+    name: str
+    return_type: Any
+
+
+@dataclass
+class _Compilation:
+    """What is known in one job. None of it is kept, since a user's code may be edited before the next."""
+
+    extensions: Sequence[str]
+    graph: CodeGraph = field(default_factory=CodeGraph)
+    typing: RememberingContext = field(default_factory=RememberingContext)
+    outcomes: dict[Any, Lowered | CompileError] = field(default_factory=dict)
+    """These are kept by function and argument types."""
+    in_progress: list[Callable[..., Any]] = field(default_factory=list)
+
+
+_current: contextvars.ContextVar[_Compilation] = contextvars.ContextVar("compilation")
 
 
 @contextlib.contextmanager
-def our_compilation(bindings: Bindings) -> Iterator[None]:
-    """Within this block numba accepts calls of plain functions, and applies these bindings.
+def our_compilation(extensions: Sequence[str]) -> Iterator[None]:
+    """Within this block numba accepts calls of plain functions. `extensions` are those of the `Job`.
 
     Outside it numba treats functions as it normally does, since the user's program may use numba too.
     """
-    token = _is_compiling.set(True)
-    lowered_before = dict(_lowered)
-    if bindings:  # Code that was lowered without the bindings must not mix with code lowered with them.
-        _lowered.clear()
-        current_bindings.update(bindings)
+    token = _current.set(_Compilation(extensions))
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
-        _is_compiling.reset(token)
-        if bindings:
-            current_bindings.clear()
-            _lowered.clear()
-            _lowered.update(lowered_before)
-        _forget_untrusted_functions()
+        gc.set_threshold(*thresholds)
+        _current.reset(token)
 
 
 def is_our_compilation() -> bool:
     """Return whether numba is compiling for us, and not for the user's own program."""
-    return _is_compiling.get()
+    return _current.get(None) is not None
 
 
-def _forget_untrusted_functions() -> None:
-    """Keep only the engine's functions for the next job. A user's may be edited while the program runs."""
-    for function, argument_types in list(_lowered):
-        if not is_trusted(function):
-            del _lowered[function, argument_types]
-
-
-def lower(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
-    """Return numba's `CompileResult` for a function and these argument types, or raise `CompileError`."""
-    function = current_bindings.get(function, function)
+def lower(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Lowered:
+    """Return the fragment of a function for these argument types, or raise `CompileError`."""
+    compilation = _current.get()
     key = (function, argument_types)
-    if key not in _lowered:
-        _refuse_recursion(function)
-        _refuse_debugging(function)
-        _in_progress.append(function)
+    if key not in compilation.outcomes:
+        _refuse_recursion(function, compilation)
+        compilation.in_progress.append(function)
         try:
-            _lowered[key] = _run_numba(function, argument_types)
-        except CompileError as error:  # The fault is in a function that this one calls.
-            code = function.__code__
-            if all(file != code.co_filename for file, _ in error.places):
-                error.places.append((code.co_filename, code.co_firstlineno))
-            raise
+            compilation.outcomes[key] = _find_or_translate(function, argument_types, compilation)
+        except CompileError as error:
+            compilation.outcomes[key] = error.reached_through(function)
         except Exception as error:
-            raise explain(error, function) from error
+            compilation.outcomes[key] = explain(error, function)
         finally:
-            _in_progress.pop()
-    return _lowered[key]
+            compilation.in_progress.pop()
+    outcome = compilation.outcomes[key]
+    if isinstance(outcome, CompileError):
+        raise outcome
+    return outcome
 
 
-def _run_numba(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
-    inlining = function.__dict__.get("inlining")
-    flags = compiler.Flags()
-    flags.no_compile = True  # Stop before machine code is made.
-    flags.no_cpython_wrapper = True
-    flags.no_cfunc_wrapper = True
-    flags.nrt = True  # Allow arrays and lists to be allocated, by numba's runtime.
-    flags.forceinline = inlining == "always"
-    flags.boundscheck = checks_all_bounds() or not is_trusted(function)
-    # Only the model "python" checks for a zero divisor.
-    flags.error_model = "numpy" if is_trusted(function) else "python"
+def _find_or_translate(
+    function: Callable[..., Any], argument_types: tuple[Any, ...], compilation: _Compilation
+) -> Lowered:
+    extensions = () if is_trusted(function) else compilation.extensions
+    reach = compilation.graph.reach(function, contents(argument_types), toolchain_digest(), extensions)
+    name = NAME_PREFIX + (reach.digest[:KEY_LENGTH] if reach.digest else UNCACHED + secrets.token_hex(16))
+    found = fragments.find(name)
+    if found and found.pickled_return_type:
+        return Lowered(name, fragments.unpickle_type(found.pickled_return_type, reach.members))
 
-    fragment = Fragment(cpu_target.target_context.codegen(), function.__qualname__)
-    fragment.inlining = inlining
-    result = compiler.compile_extra(
-        cpu_target.typing_context,
-        cpu_target.target_context,
-        _without_module(function),
-        argument_types,
-        return_type=None,
-        flags=flags,
-        locals={},
-        library=fragment,
+    _refuse_debugging(function)
+    translation = translate(function, argument_types, compilation.typing)
+    _export_only(translation, name, function.__dict__.get("inlining"))
+    module = translation.module
+    callees = [item.name for item in module.functions if item.is_declaration]
+    # numba can resume a generator only if it has translated that generator in this process.
+    is_generator = isinstance(translation.return_type, types.Generator)
+    fragment = Fragment(
+        name=name,
+        bitcode=module.as_bitcode(),
+        callees=tuple(callee for callee in callees if callee.startswith(NAME_PREFIX)),
+        pickled_return_type=None
+        if is_generator
+        else fragments.pickle_type(translation.return_type, reach.members),
     )
-    fragment.symbol = result.fndesc.mangled_name
-    return result
+    fragments.keep(fragment)
+    return Lowered(name, translation.return_type)
 
 
-def _without_module(function: Any) -> Any:
-    """Return a copy of a function that names no module.
+def _export_only(translation: Translation, name: str, inlining: Any) -> None:
+    """Give the translated function its name and attributes, and make all else in its module private.
 
-    numba would import the module by its name, and might get another module that has the same name.
+    numba's own names hold a serial number, so the same name can mean two things in two processes.
     """
-    copy: Any = FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
-    )
-    copy.__module__ = None
-    copy.__kwdefaults__ = function.__kwdefaults__
-    return copy
+    module = translation.module
+    for item in [*module.functions, *module.global_variables]:
+        is_shared = item.name == translation.symbol or item.name.startswith(numba_internals.RUNTIME_PREFIX)
+        if not item.is_declaration and not is_shared:
+            item.linkage = "internal"
+    function = module.get_function(translation.symbol)
+    function.name = name
+    for attribute in _ATTRIBUTES.get(inlining, ()):
+        function.add_function_attribute(attribute)
 
 
-def _refuse_recursion(function: Callable[..., Any]) -> None:
-    if function in _in_progress:
+def _refuse_recursion(function: Callable[..., Any], compilation: _Compilation) -> None:
+    if function in compilation.in_progress:
         code = function.__code__
         cause = f"{function.__name__} calls itself, which compiled code cannot; use a loop"
         raise CompileError(cause, [(code.co_filename, code.co_firstlineno)])

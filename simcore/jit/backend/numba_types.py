@@ -106,6 +106,19 @@ def numba_type(kind: Any, read_only: bool = False) -> Any:
     return {int: types.int64, bool: types.boolean, float: types.float64}[kind]
 
 
+def contents(thing: Any) -> Any:
+    """Return all that tells a numba type, or a tuple of them, from any other, in a form that can be hashed."""
+    if isinstance(thing, tuple):
+        return tuple(map(contents, thing))
+    if not isinstance(thing, types.Type):
+        return thing
+    if isinstance(thing, ClassType | CursorType | RowType | CallableType):
+        return contents(thing.key)
+    # A name such as "list(Cards)" says all but which class is meant, so the types inside it are added.
+    inner = [item for item in vars(thing).values() if isinstance(item, types.Type | tuple)]
+    return thing.name, contents(tuple(inner))
+
+
 def widened(argument_type: Any) -> Any:
     """Return the type as which an argument is passed, so that a helper is not compiled for each kind of int.
 

@@ -1,0 +1,74 @@
+"""Work out the cache keys of compiled code: a key changes whenever anything that the code reaches does.
+
+Each function and class is hashed once, by itself, with a list of the functions and classes that it names. The
+key of a function is then a digest of all that those lists lead to. So the keys of the several hundred functions
+of one program cost little more than the key of one.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from simcore.jit.bounds import is_trusted
+from simcore.jit.fingerprint import Hasher
+
+
+class Reach(NamedTuple):
+    """All that some objects lead to."""
+
+    digest: str | None
+    """This is None if they lead to an object whose content cannot be seen, so that no key would be safe."""
+    members: list[Any]
+    """The functions and classes, in an order that is the same in every process if the digest is."""
+
+
+class _Node(Hasher):
+    """The digest of one object, in which any other function or class counts only as a reference."""
+
+    def __init__(self, thing: Any) -> None:
+        # The functions of `simcore.jit` count by name, since the toolchain's digest covers all of their code.
+        super().__init__(unfollowed=("simcore.jit",))
+        self.references: list[Any] = []
+        if isinstance(thing, FunctionType):
+            # The same bytecode is compiled with or without bounds checks, depending on where its file lies.
+            self.record(is_trusted(thing))
+        super().visit(thing)
+
+    def visit(self, thing: Any, names: tuple[str, ...] = ()) -> None:
+        if isinstance(thing, FunctionType | type) and not self.stops_at(thing.__module__):
+            self.record("reference")
+            self.references.append(thing)
+        else:
+            super().visit(thing, names)
+
+
+class CodeGraph:
+    """Remembers what each function and class refers to. Make a new one whenever code may have been edited."""
+
+    def __init__(self) -> None:
+        self._nodes: dict[Any, _Node] = {}
+
+    def reach(self, *roots: Any) -> Reach:
+        """Return all that these objects lead to, with its digest."""
+        numbers: dict[Any, int] = {}
+        digest = hashlib.sha256()
+        is_complete = True
+        for node in self._walk(_Node(roots), numbers):
+            references = [numbers[reference] for reference in node.references]
+            digest.update(node.digest.digest() + repr(references).encode())
+            is_complete = is_complete and node.is_complete
+        return Reach(digest.hexdigest() if is_complete else None, list(numbers))
+
+    def _walk(self, root: _Node, numbers: dict[Any, int]) -> Iterator[_Node]:
+        """Yield each node that `root` leads to, once its references have been entered in `numbers`."""
+        waiting = [root]
+        while waiting:
+            node = waiting.pop()
+            for reference in node.references:
+                if reference not in numbers:
+                    numbers[reference] = len(numbers)
+                    if reference not in self._nodes:
+                        self._nodes[reference] = _Node(reference)
+                    waiting.append(self._nodes[reference])
+            yield node
