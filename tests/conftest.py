@@ -77,12 +77,13 @@ def played(monkeypatch):
 def only_plug_ins_go_uncached():
     """If a function of ours reached something that cannot be fingerprinted, every run would compile it anew."""
     from simcore.jit import compiler
+    from simcore.jit.jobs import UNCACHED
     from simcore.plugins import plugin  # noqa: F401  (It must keep the unchecked function, for plug-ins.)
 
     address_of = compiler.address_of
 
     def checked(key, job, label):
-        assert not key.startswith(compiler.UNCACHED), f"{job.function.__name__} cannot be cached"
+        assert not key.startswith(UNCACHED), f"{job.function.__name__} cannot be cached"
         return address_of(key, job, label)
 
     with pytest.MonkeyPatch.context() as patch:

@@ -57,6 +57,7 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
         for seat in seats:
             loaded.batch.lineup[seat].strategy_index = number
         chain = _consulter(number, lineup[seats[0]].plugin.hooks, loaded.seated[seats[0]].params, chain)
+    assert chain is not None
     job = Job(
         play_batch,
         _PLAY_BATCH_ARGUMENTS,

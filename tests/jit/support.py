@@ -10,6 +10,7 @@ from simcore.jit import compiled
 from simcore.jit.blocks import word_count_of
 from simcore.jit.compiler import key_of, make_caller
 from simcore.jit.fingerprint import fingerprint
+from simcore.jit.jobs import Job, argument_types
 from tests.support import ROOT
 
 EDGE_WORDS = (0, 1, -1, 2**31, 2**32 - 1, 2**62, 2**63 - 1, -(2**63))
@@ -35,9 +36,9 @@ def compiled_with_constant(function, constant):
 
     `compiled` would give it a key that is never cached, which the tests' fixtures take for a mistake.
     """
-    arguments = tuple(kind for name, kind in function.__annotations__.items() if name != "return")
+    arguments = argument_types(function)
     key = key_of(fingerprint, (), fingerprint(function, arguments, type(constant), constant.words))
-    return make_caller(function, arguments, "a test", key, {})
+    return make_caller(key, Job(function, arguments), "a test")
 
 
 def run_python(program, folder, **variables):

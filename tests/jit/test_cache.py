@@ -61,13 +61,32 @@ def test_the_cache_survives_a_race_and_damage_and_notices_edits(start, tmp_path)
     both = [start(), start()]
     assert {finish().split()[0] for finish in both} == {"6"}
     assert start()() == "6 cached"
-    (stored,) = (tmp_path / "cache").iterdir()
-    stored.write_bytes(stored.read_bytes()[:-40] + bytes(40))
+    for stored in (tmp_path / "cache").iterdir():
+        stored.write_bytes(stored.read_bytes()[:-40] + bytes(40))
     assert start()() == "6 compiled"
     edit_unnoticed(tmp_path / "helper.py", "STEP = 1", "STEP = 2")
     assert start()() == "7 compiled"
     edit_unnoticed(tmp_path / "mine.py", "of(x)", "of(9)")
     assert start()() == "12 compiled"
+
+
+def test_an_edit_translates_only_the_functions_that_reach_it(start, tmp_path):
+    def translated():
+        return set((tmp_path / "cache").glob("*.function"))
+
+    assert start()() == "6 compiled"
+    at_first = translated()
+    edit_unnoticed(tmp_path / "mine.py", "return helper", "return-helper")
+    assert start()() == "-6 compiled"
+    assert len(at_first) > 2 and len(translated() - at_first) == 1
+
+
+def test_a_stored_function_whose_callee_is_gone_is_translated_again(start, tmp_path):
+    assert start()() == "6 compiled"
+    min((tmp_path / "cache").glob("*.function"), key=os.path.getmtime).unlink()  # Callees are stored first.
+    (program,) = (tmp_path / "cache").glob("*.code")
+    program.unlink()
+    assert start()() == "6 compiled"
 
 
 def test_an_edit_to_the_engine_is_compiled(start, tmp_path):
@@ -106,8 +125,10 @@ def test_the_engine_and_the_strategies_are_keyed_by_the_rule_book(monkeypatch):
 
 def test_the_cache_is_bounded(monkeypatch, tmp_path):
     monkeypatch.setenv("CANASTA_SIM_CACHE", str(tmp_path))
-    monkeypatch.setattr(cache, "MAX_FILES", 3)
+    store = cache.Store("code", max_files=3)
+    monkeypatch.setattr(cache, "PROGRAMS", store)
     for number in range(6):
-        cache.write(f"key{number}", b"code")
+        store.write(f"key{number}", b"code")
         os.utime(tmp_path / f"key{number}.code", (number, number))
-    assert [cache.read(f"key{number}") for number in range(6)] == [None] * 3 + [b"code"] * 3
+    cache.delete_least_used()
+    assert [store.read(f"key{number}") for number in range(6)] == [None] * 3 + [b"code"] * 3

@@ -1,4 +1,4 @@
-"""Calls of plain functions, exceptions, bindings, and the errors of code that cannot be compiled."""
+"""Calls of plain functions, exceptions, constants and replacements, and the errors of code that cannot be compiled."""
 
 import math
 
@@ -9,6 +9,7 @@ from hypothesis import given, strategies
 from simcore.jit import Block, CompileError, NativeError, Row, compiled, row, uncompiled
 from simcore.jit.compiler import key_of, make_caller
 from simcore.jit.fingerprint import fingerprint
+from simcore.jit.jobs import Job
 from tests.jit.support import run_both_ways
 
 PRIMES = np.array([2, 3, 5, 7])
@@ -28,7 +29,7 @@ def half_or_none(number):
     return None if number % 2 else number // 2
 
 
-def checked(number):
+def checked(number: int):
     if number < 0:
         raise ValueError("negative")
     return number
@@ -56,6 +57,23 @@ def use_calls(results: Results, number: int) -> int:
 @given(strategies.integers(-1000, 1000))
 def test_calls_constants_and_caught_exceptions(number):
     run_both_ways(use_calls, Results(), number)
+
+
+def odd_numbers(limit):
+    for number in range(limit):
+        if number % 2:
+            yield number
+
+
+def use_generator_and_list(results: Results, limit: int) -> int:
+    for number in odd_numbers(limit):
+        results.numbers[0] += number
+    results.numbers[1] = sorted([scaled(number) % 7 for number in range(limit)])[limit // 2]
+    return limit
+
+
+def test_generators_and_lists():
+    assert run_both_ways(use_generator_and_list, Results(), 6).numbers[0] == 1 + 3 + 5
 
 
 def fail(how: int) -> int:
@@ -112,11 +130,11 @@ def checked_target(table: Table) -> int:
     return checked(target_of(table))
 
 
-def test_bindings_replace_a_function_and_a_field_in_their_own_job_only():
+def test_constants_and_replacements_hold_in_their_own_job_only():
     table = Table(rules=Rules(target=5))
-    bindings = {checked: negated, (Table, "rules"): Rules(target=70)}
+    job = Job(checked_target, (Table,), constants={(Rules, "target"): 70}, replacements={checked: negated})
     key = key_of(checked_target, (Table,), fingerprint(negated), "target=70")
-    assert make_caller(checked_target, (Table,), "a test", key, bindings)(table) == -70
+    assert make_caller(key, job, "a test")(table) == -70
     assert compiled(checked_target)(table) == 5
 
 
@@ -155,3 +173,18 @@ def test_a_compile_error_gives_the_cause_and_the_line(function, cause, lines_bel
     with pytest.raises(CompileError, match=cause) as raised:
         compiled(function)
     assert raised.value.places == [(__file__, function.__code__.co_firstlineno + lines_below_def)]
+
+
+def have_three_faults(results: Results, number: int) -> int:
+    first = scalde(number)  # noqa: F821
+    results.numbres[0] = first + 1
+    return first * omit_argument(number)
+
+
+def test_every_fault_is_reported_once_and_none_that_only_follows_from_another():
+    with pytest.raises(CompileError) as raised:
+        compiled(have_three_faults)
+    causes = [fault.cause for fault in raised.value.faults]
+    assert len(causes) == 3, causes
+    for cause, words in zip(causes, ["missing a required", "'scalde'", "'numbres'"], strict=True):
+        assert words in cause

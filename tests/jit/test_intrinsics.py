@@ -105,7 +105,7 @@ def call_by_address(blank: Settings, code: int, data: int, number: int) -> int:
 def test_a_call_by_address_passes_arguments_results_and_exceptions():
     closure = intrinsics.Closure(scale, Settings(factor=3))
     arguments = (int, Pair, Settings)
-    code = address_of(key_of(scale, arguments), Job(scale, arguments, (), {}), "a test")
+    code = address_of(key_of(scale, arguments), Job(scale, arguments), "a test")
     for function, error in ((call_by_address, ValueError), (compiled(call_by_address), NativeError)):
         assert function(Settings(), code, closure.data.address, 2) == 653
         with pytest.raises(error, match="negative"):

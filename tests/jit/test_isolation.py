@@ -11,7 +11,7 @@ PROGRAM = """
     import re
     import numba
 
-    def helper(number):
+    def helper(number: int):
         return number + 1
 
     def instructions():
@@ -35,10 +35,11 @@ PROGRAM = """
 
     from simcore.jit import compiled
     from simcore.jit.compiler import make_caller
+    from simcore.jit.jobs import Job
 
     compiled(ours)
     print("after a general build:", instructions() == before)
-    make_caller(ours, (int,), "a test", "specialised", {helper: helper})
+    make_caller("specialised", Job(ours, (int,), replacements={helper: helper}), "a test")
     print("after a specialised build:", instructions() == before)
     try:
         numba.njit(ours)(1)

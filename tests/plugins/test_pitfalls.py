@@ -12,6 +12,7 @@ from simcore.errors import StrategyFailure
 from simcore.experiments import check_strategy
 from simcore.experiments.replay import read_matchup
 from simcore.jit import compiler
+from simcore.jit.toolchain import toolchain_digest
 from simcore.plugins import revisions
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.unassigned import unassigned_reads
@@ -59,9 +60,9 @@ def test_an_edited_vectorize_helper_is_never_stale(write):
 
 def test_built_ins_are_cached_and_numbas_settings_are_in_the_key(monkeypatch):
     assert not any(load_strategy(name).plugin.code_key.startswith(compiler.UNCACHED) for name in installed())
-    before = compiler._toolchain.__wrapped__()
+    before = toolchain_digest.__wrapped__()
     monkeypatch.setenv("NUMBA_BOUNDSCHECK", "0")
-    assert compiler._toolchain.__wrapped__() != before
+    assert toolchain_digest.__wrapped__() != before
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,10 @@ it. Importing this package extends both passes, through numba's registries:
 - `values`, `blocks`, `intrinsics` and `lanes` type and lower what the modules of the same names in
   `simcore.jit` define.
 - `calls` types and lowers a call of a plain function, for which `lowering` translates that function.
+- `constants` reads a field of a read-only block in such a way that the linker can make it a constant.
 
-`linker` then joins the translated functions, which are `fragments`, and optimises them as one program.
+`pipeline` and `inference` run numba's passes over one function. The result is a *fragment*, which `fragments`
+caches. `linker` then joins the fragments and optimises them as one program.
 
 numba fixes the arguments of its callbacks. `context` is its typing or lowering context, `builder` writes LLVM
 instructions, `signature` holds the types of a call, and `values` are the LLVM values of the call's arguments.

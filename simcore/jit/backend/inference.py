@@ -11,6 +11,9 @@ from numba.core.registry import cpu_target
 from simcore.jit.backend.diagnosis import explain
 from simcore.jit.jobs import CompileError
 
+# numba says this of a step whose operand has no type, because an earlier step failed.
+_FOLLOWS_FROM_ANOTHER_FAULT = "Undecided type"
+
 
 class RememberingContext:
     """numba's typing context, but it remembers the type of each call and attribute that it has worked out.
@@ -62,8 +65,11 @@ def _all_faults(state: Any) -> Iterator[CompileError]:
                     inferer.constrain_statement(statement)
                 except errors.NumbaError as error:
                     yield explain(error, function, statement.loc.line)
-        for error, location in _unmet_constraints(inferer):
-            yield error if isinstance(error, CompileError) else explain(error, function, location.line)
+        for fault, location in _unmet_constraints(inferer):
+            if isinstance(fault, CompileError):
+                yield fault
+            elif _FOLLOWS_FROM_ANOTHER_FAULT not in str(fault):
+                yield explain(fault, function, location.line)
 
 
 def _unmet_constraints(inferer: Any) -> list[tuple[Exception, ir.Loc]]:

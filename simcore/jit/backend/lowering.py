@@ -20,7 +20,7 @@ from simcore.jit.backend.diagnosis import explain
 from simcore.jit.backend.fragments import NAME_PREFIX, Fragment
 from simcore.jit.backend.inference import RememberingContext
 from simcore.jit.backend.numba_types import contents
-from simcore.jit.backend.pipeline import Translation, translate
+from simcore.jit.backend.pipeline import translate
 from simcore.jit.bounds import is_trusted
 from simcore.jit.code_graph import CodeGraph
 from simcore.jit.jobs import KEY_LENGTH, UNCACHED, CompileError
@@ -109,11 +109,12 @@ def _find_or_translate(
 
     _refuse_debugging(function)
     translation = translate(function, argument_types, compilation.typing)
-    _export_only(translation, name, function.__dict__.get("inlining"))
-    module = translation.module
-    callees = [item.name for item in module.functions if item.is_declaration]
-    # numba can resume a generator only if it has translated that generator in this process.
+    # numba resumes a generator by linking this very module into the caller. So the module must stay as it is,
+    # and the generator is translated anew in each process.
     is_generator = isinstance(translation.return_type, types.Generator)
+    module = translation.module.clone() if is_generator else translation.module
+    _export_only(module, translation.symbol, name, function.__dict__.get("inlining"))
+    callees = [item.name for item in module.functions if item.is_declaration]
     fragment = Fragment(
         name=name,
         bitcode=module.as_bitcode(),
@@ -126,17 +127,16 @@ def _find_or_translate(
     return Lowered(name, translation.return_type)
 
 
-def _export_only(translation: Translation, name: str, inlining: Any) -> None:
-    """Give the translated function its name and attributes, and make all else in its module private.
+def _export_only(module: Any, symbol: str, name: str, inlining: Any) -> None:
+    """Give the function `symbol` its name and attributes, and make all else in its module private.
 
     numba's own names hold a serial number, so the same name can mean two things in two processes.
     """
-    module = translation.module
     for item in [*module.functions, *module.global_variables]:
-        is_shared = item.name == translation.symbol or item.name.startswith(numba_internals.RUNTIME_PREFIX)
+        is_shared = item.name == symbol or item.name.startswith(numba_internals.RUNTIME_PREFIX)
         if not item.is_declaration and not is_shared:
             item.linkage = "internal"
-    function = module.get_function(translation.symbol)
+    function = module.get_function(symbol)
     function.name = name
     for attribute in _ATTRIBUTES.get(inlining, ()):
         function.add_function_attribute(attribute)
