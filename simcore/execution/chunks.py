@@ -14,7 +14,7 @@ import numpy as np
 from simcore.engine.batch import MAX_BATCH, Batch, play_batch
 from simcore.engine.state import FAULT
 from simcore.execution import failures
-from simcore.execution.loaded_matchup import LoadedMatchup
+from simcore.execution.loaded_matchup import LoadedMatchup, general_engine
 from simcore.execution.matchup import Matchup
 from simcore.execution.specialisation import specialised_engine
 from simcore.execution.sums import Ints, Sums
@@ -163,7 +163,7 @@ class ChunkWorker:
         if self._loaded is None or self._loaded.matchup is not chunk.matchup:
             self._loaded = LoadedMatchup(chunk.matchup)
             specialised = specialised_engine(self._loaded, chunk.worth_specialising)
-            self._play_batch = specialised or compiled(play_batch)
+            self._play_batch = specialised or general_engine(chunk.matchup.rules.options)
         return self._loaded
 
     def _play_games(self, loaded: LoadedMatchup, first_game: int, games: int) -> None:

@@ -1,23 +1,47 @@
 """Make a matchup ready to play: compile its strategies, and lay it out in memory for the engine."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable, Iterable, Mapping
 
 from simcore.engine.batch import Batch, play_batch
+from simcore.engine.classic_family import family_constants
 from simcore.engine.table_rules import table_rules
 from simcore.execution.matchup import Matchup
 from simcore.execution.tally import add_up
 from simcore.jit import compiled
+from simcore.jit.compiler import compiled_or_none, key_of, key_with_constants, make_caller
+from simcore.jit.jobs import FieldName, Job
 from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.trained_file import Tables
+from simcore.rules.options import Options
+
+PlayBatch = Callable[[Batch, int, int], int]
+PLAY_BATCH_ARGUMENTS = (Batch, int, int)
 
 
 def compile_all(matchups: Iterable[Matchup]) -> None:
     """Compile the engine and every strategy now, so that one that does not compile is refused before play."""
     for matchup in matchups:
         for strategy in (*matchup.first.members, *matchup.second.members):
-            strategy.plugin.compile()
-    compiled(play_batch)
+            strategy.plugin.compile(matchup.rules.options)
+        general_engine(matchup.rules.options)
     compiled(add_up)
+
+
+def general_engine(rules: Options) -> PlayBatch:
+    """Return `play_batch`, compiled for the family of these rules. It plays any strategies."""
+    return compiled_or_none(lambda: _compile_engine(family_constants(rules))) or play_batch
+
+
+def _compile_engine(constants: Mapping[FieldName, int]) -> PlayBatch:
+    job = Job(play_batch, PLAY_BATCH_ARGUMENTS, constants=constants)
+    return make_caller(key_with_constants(engine_key(), constants), job, "the engine")
+
+
+@functools.cache
+def engine_key() -> str:
+    """Return the cache key of the engine's code."""
+    return key_of(play_batch, PLAY_BATCH_ARGUMENTS)
 
 
 class LoadedMatchup:

@@ -5,18 +5,17 @@ the rules and the parameters as constants, and the strategies compiled into it, 
 that the matchup never uses. It is made from the same source, plays the same games, and judges every move.
 """
 
-import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from simcore.checksums import digest
-from simcore.engine.batch import Batch, play_batch
+from simcore.engine.batch import play_batch
 from simcore.engine.decisions import Action, consult
 from simcore.engine.state import Game
 from simcore.engine.view import View
-from simcore.execution.loaded_matchup import LoadedMatchup
+from simcore.execution.loaded_matchup import PLAY_BATCH_ARGUMENTS, LoadedMatchup, PlayBatch, engine_key
 from simcore.jit import inline
-from simcore.jit.compiler import compiled_or_none, is_cached, key_of, make_caller
+from simcore.jit.compiler import compiled_or_none, is_cached, make_caller
 from simcore.jit.fingerprint import fingerprint
 from simcore.jit.intrinsics import block_at
 from simcore.jit.jobs import UNCACHED, Job
@@ -28,9 +27,7 @@ SPECIALISE_FROM_GAMES = 1_500_000
 Below that, compiling costs more time than it saves. Both times scale with the speed of the machine.
 """
 
-PlayBatch = Callable[[Batch, int, int], int]
 Consult = Callable[[Game, int, View], Action]
-_PLAY_BATCH_ARGUMENTS = (Batch, int, int)
 
 
 def specialised_engine(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
@@ -45,7 +42,8 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
     rules = loaded.game.table.rules
     lineup = loaded.matchup.lineup()
     seats_by_strategy = _seats_by_strategy(loaded)
-    key = digest("".join([_engine_key(), *seats_by_strategy]).encode() + rules.words.tobytes())
+    code_keys = [engine_key(), fingerprint(_consulter.__code__), *seats_by_strategy]
+    key = digest("".join(code_keys).encode() + rules.words.tobytes())
     if any(strategy.plugin.code_key.startswith(UNCACHED) for strategy in lineup):
         key = UNCACHED + key
     if not may_compile and not is_cached(key):
@@ -60,7 +58,7 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
     assert chain is not None
     job = Job(
         play_batch,
-        _PLAY_BATCH_ARGUMENTS,
+        PLAY_BATCH_ARGUMENTS,
         constants=rules.as_constants(),
         replacements={consult: chain},
         extensions=[text for strategy in lineup for text in strategy.plugin.numba_extensions],
@@ -77,12 +75,6 @@ def _seats_by_strategy(loaded: LoadedMatchup) -> dict[str, list[int]]:
         constants = b"" if params.arrays else params.words.tobytes()
         seats.setdefault(digest(strategy.plugin.code_key.encode() + constants), []).append(seat)
     return seats
-
-
-@functools.cache
-def _engine_key() -> str:
-    """Return the part of the cache key that stands for the engine's code and for this module's."""
-    return key_of(play_batch, _PLAY_BATCH_ARGUMENTS) + fingerprint(_consulter.__code__)
 
 
 def _consulter(number: int, hooks: Mapping[str, Hook], params: Any, next_in_chain: Consult | None) -> Consult:

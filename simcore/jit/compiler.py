@@ -12,13 +12,14 @@ import functools
 import secrets
 import threading
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+from simcore.checksums import digest
 from simcore.jit import cache
 from simcore.jit.blocks import Block
 from simcore.jit.code_graph import CodeGraph
-from simcore.jit.jobs import KEY_LENGTH, UNCACHED, Job, NativeError, argument_types
+from simcore.jit.jobs import KEY_LENGTH, UNCACHED, FieldName, Job, NativeError, argument_types
 from simcore.jit.mode import jit_enabled
 from simcore.jit.numba_internals import ExceptionRecord, native_prototype
 from simcore.jit.target import load_object, target_machine
@@ -89,8 +90,14 @@ def key_of(function: Callable[..., Any], arguments: tuple[type, ...], *more: str
     If the function reaches an object that cannot be fingerprinted, the key is random and starts with
     `UNCACHED`.
     """
-    digest = CodeGraph().reach(function, arguments, toolchain_digest(), more).digest
-    return digest[:KEY_LENGTH] if digest else UNCACHED + secrets.token_hex(16)
+    reached = CodeGraph().reach(function, arguments, toolchain_digest(), more)
+    return reached.digest[:KEY_LENGTH] if reached.digest else UNCACHED + secrets.token_hex(16)
+
+
+def key_with_constants(key: str, constants: Mapping[FieldName, int]) -> str:
+    """Return the key of the same code when it is compiled with these constants."""
+    words = [(cls.__qualname__, field, word) for (cls, field), word in constants.items()]
+    return f"{key}_{digest(words)}" if words else key
 
 
 def is_cached(key: str) -> bool:

@@ -13,17 +13,19 @@ from typing import Any
 
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
+from simcore.engine.classic_family import family_constants
 from simcore.engine.decisions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Action
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.errors import BadInput
 from simcore.jit import Block, CompileError
 from simcore.jit.bounds import is_built_in
-from simcore.jit.compiler import address_of, function_address, key_of
-from simcore.jit.jobs import ExpectedSignature, Job
+from simcore.jit.compiler import address_of, function_address, key_of, key_with_constants
+from simcore.jit.jobs import ExpectedSignature, FieldName, Job
 from simcore.plugins.identity import plugin_identity
 from simcore.plugins.parameters import Array, Declared, Param
 from simcore.plugins.tracebacks import at_line, is_in_simcore
+from simcore.rules.options import Options
 from simcore.text import printable
 
 # A hook is a function `(view, params)` that makes one decision. These are their names and what each returns.
@@ -91,9 +93,9 @@ class Plugin:
         fields = {name: item.kind for name, item in self.declared.items()}
         return types.new_class("Params", (Block,), {"read_only": True, "fields": fields})
 
-    def compile(self) -> int:
-        """Return the address of the machine code that makes its decisions. In the interpreter that is 0."""
-        return function_address(lambda: self._address)
+    def compile(self, rules: Options) -> int:
+        """Return the address of the machine code that decides under these rules. In the interpreter it is 0."""
+        return function_address(lambda: self._address(family_constants(rules)))
 
     @functools.cached_property
     def code_key(self) -> str:
@@ -109,8 +111,7 @@ class Plugin:
         """
         return [source for source in self.sources.values() if "numba" in source]
 
-    @functools.cached_property
-    def _address(self) -> int:
+    def _address(self, constants: Mapping[FieldName, int]) -> int:
         hook_arguments = (View, self.params_class)
         signatures = [
             ExpectedSignature(self.hooks[name], hook_arguments, returns) for name, returns in HOOKS.items()
@@ -118,9 +119,11 @@ class Plugin:
         # The author hears of faults in the plug-in's own hooks without waiting for those of its base.
         own = [expected for expected in signatures if not is_built_in(expected.function)]
         arguments = (int, *hook_arguments)
-        job = Job(decider(**self.hooks), arguments, [own, signatures], extensions=self.numba_extensions)
+        job = Job(
+            decider(**self.hooks), arguments, [own, signatures], constants, extensions=self.numba_extensions
+        )
         try:
-            return address_of(self.code_key, job, self.name)
+            return address_of(key_with_constants(self.code_key, constants), job, self.name)
         except CompileError as error:
             raise BadInput(_does_not_compile(self.name, error)) from None
 

@@ -53,7 +53,7 @@ class SeatedStrategy:
         checked_hooks = {name: _checked(name, plugin.hooks[name]) for name in HOOKS}
         self._interpreted = Closure(decider(**checked_hooks), self.params)
         self.player = Player(
-            code=plugin.compile(),
+            code=plugin.compile(rules.options),
             params=self.params.address,
             scratch=self._scratch_memory.ctypes.data,
             scratch_bytes=self._scratch_memory.nbytes,

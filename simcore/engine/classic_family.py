@@ -1,0 +1,57 @@
+"""Tell the compiler when a rule set has none of the features that American rules brought in.
+
+Most rule sets belong to this *Classic family*. The engine and each strategy are compiled once for all of
+them, with those features fixed as absent, so the optimiser drops their code. That plays faster and compiles
+sooner. All other rule sets share a second compilation, which reads every rule from memory.
+"""
+
+import functools
+from collections.abc import Mapping
+
+from simcore.engine.table_rules import TableRules, table_rules
+from simcore.jit.jobs import FieldName
+from simcore.rules.options import Options
+
+# A rule set is in the family if all these fields of `TableRules` are as under the Classic rules. Rules that
+# Classic players often vary are left out, so that comparing such variants needs only one compilation.
+_FIXED_FIELDS = (
+    "talon_opener_may_empty",
+    "last_three_stays",
+    "american_threes",
+    "bonus_threes",
+    "turn_has_preliminaries",
+    "closed_canastas",
+    "wild_melds",
+    "wild_meld_first",
+    "pure_sevens_and_aces",
+    "naturals_before_wild",
+    "canasta_closes_rank",
+    "splash",
+    "opening_mixed_canasta",
+    "opening_needs_three_naturals",
+    "opening_needs_wild_free_meld",
+    "has_empty_pile_bans",
+    "empty_pile_bans",
+    "empty_pile_bans_dead",
+    "discard_wilds",
+    "never_discarded",
+    "unfinished_bars_out",
+    "unfinished_pure",
+    "unfinished_wild",
+    "held_pure",
+    "special_hands",
+    "special_pattern_count",
+    "special_after_partner_opens",
+)
+
+
+@functools.lru_cache(maxsize=256)
+def family_constants(options: Options) -> Mapping[FieldName, int]:
+    """Return the fields that may be compiled in as constants: none, unless the rules are in the family."""
+    classic = _fixed_words(Options())
+    return classic if _fixed_words(options) == classic else {}
+
+
+def _fixed_words(options: Options) -> dict[FieldName, int]:
+    words = table_rules(options).as_constants()
+    return {(TableRules, name): words[TableRules, name] for name in _FIXED_FIELDS}
