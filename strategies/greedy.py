@@ -31,7 +31,7 @@ from simcore.api import (
     wild_room,
 )
 from strategies.tactics.melding import finish_canasta, safe_to_lay
-from strategies.tactics.sevens_and_aces import crowded_ranks, starts_fined_meld
+from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES, crowded_ranks, starts_fined_meld
 
 # Conditions on the cards are joined by `&` here, not `and`, which saves an unpredictable branch.
 
@@ -135,12 +135,11 @@ def _opening(view: View, hand: Cards, uncounted: Melds) -> Melds:
 def _all_sets(view: View, hand: Cards, uncounted: Melds) -> Melds:
     """Return every set of three or more naturals in `hand` that may be laid and risks no fine."""
     sets = hand.only(hand.at_least(3) - view.closed_ranks)
-    if view.rules.closed_canastas:
+    if view.rules.closed_canastas and (sets + uncounted.naturals).at_least(CANASTA_SIZE + 1):
         sets = sets.common(Cards.each(NATURALS, CANASTA_SIZE) - uncounted.naturals)
-    laid = Melds.of(sets)
-    if view.rules.pure_sevens_and_aces:
-        laid -= laid.only(fined_melds(view.rules, laid))
-    return laid
+    if view.rules.pure_sevens_and_aces and sets.only(SEVENS_AND_ACES):
+        sets -= sets.only(fined_melds(view.rules, Melds.of(sets)))
+    return Melds.of(sets)
 
 
 @inline

@@ -137,6 +137,11 @@ class Ranks(Value):
             number >>= 1
         return Ranks(chosen)
 
+    def _subset_before(self, subset: "Ranks") -> "Ranks":
+        """Return the subset whose number is one less than that of `subset`. This is quicker than `subset`."""
+        # Subtracting 1 clears the lowest member and sets every bit below it, of which the mask keeps ours.
+        return Ranks((subset._bits - 1) & self._bits)
+
     def __or__(self, other: "Ranks") -> "Ranks":
         return Ranks(self._bits | other._bits)
 

@@ -22,15 +22,16 @@ from simcore.api import (
     layable,
     wild_room,
 )
+from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
 
 @inline
 def safe_to_lay(view: View) -> Melds:
     """Return every natural that can be laid, except a new meld that would be fined for being unfinished."""
     laid = layable(view)
-    if view.rules.pure_sevens_and_aces:
+    if view.rules.pure_sevens_and_aces and laid.cards.only(SEVENS_AND_ACES):
         newly_fined = fined_melds(view.rules, view.melds + laid) - view.melds.ranks
-        laid -= laid.only(newly_fined)
+        laid -= Melds.of(laid.cards.only(newly_fined))
     return laid
 
 

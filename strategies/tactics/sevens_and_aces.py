@@ -53,6 +53,7 @@ def starts_fined_meld(view: View, laid: Melds) -> bool:
     return bool(fined_melds(view.rules, view.melds + laid) - view.melds.ranks)
 
 
+@inline
 def _worth_starting(view: View, least: int) -> Ranks:
     """Return the unmelded sevens or aces of which the player holds `least` and can still hope for seven."""
     ranks = (view.hand.at_least(least) & SEVENS_AND_ACES) - view.melds.ranks - view.closed_ranks
@@ -111,9 +112,9 @@ def bold_melds(view: View, pure_from: int, wilds_from: int) -> Melds:
     """
     rules = view.rules
     laid = NOTHING
-    if rules.pure_sevens_and_aces:
-        full_canastas = Cards.each(_worth_starting(view, pure_from), CANASTA_SIZE)
-        laid = Melds.of(view.hand.common(full_canastas))
+    pure_ranks = _worth_starting(view, pure_from) if rules.pure_sevens_and_aces else NO_RANKS
+    if pure_ranks:
+        laid = Melds.of(view.hand.common(Cards.each(pure_ranks, CANASTA_SIZE)))
     melded = view.melds.wild_meld
     held = view.hand.wilds
     if rules.wild_melds and melded < CANASTA_SIZE:
@@ -123,6 +124,7 @@ def bold_melds(view: View, pure_from: int, wilds_from: int) -> Melds:
     return laid
 
 
+@inline
 def with_bold_melds(view: View, laid: Melds, pure_from: int, wilds_from: int) -> Melds:
     """Return `laid` with the `bold_melds` of the cards that it leaves in hand."""
     return laid + bold_melds(view.after(laid), pure_from, wilds_from)

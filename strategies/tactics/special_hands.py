@@ -25,7 +25,38 @@ _SPECIAL_HAND_SIZE = 14
 
 def is_near(view: View, within: int) -> bool:
     """Return whether a special hand can still be shown, and the hand lacks at most `within` of its cards."""
-    return within > 0 and not view.opened and _SPECIAL_HAND_SIZE - _toward_nearest(view).size <= within
+    if within <= 0 or view.opened:
+        return False
+    needed = _SPECIAL_HAND_SIZE - within
+    return _most_toward_any(view) >= needed and _toward_nearest(view).size >= needed
+
+
+@inline
+def _most_toward_any(view: View) -> int:
+    """Return a number that the size of `_toward_nearest` cannot pass. It is much quicker to work out."""
+    hand = view.hand
+    ranks = len(hand.at_least(1))
+    pairs = len(hand.at_least(2))
+    triples = len(hand.at_least(3))
+    wild_pair = min(hand.wilds, 2)
+    toward_straight = len(hand.kinds)
+    toward_pairs = min(ranks, 7) + min(pairs, 7)
+    toward_wild_pairs = min(ranks, 6) + min(pairs, 6) + wild_pair
+    # Garbage has four ranks, and either a fourth card in two of them or a pair of wilds.
+    toward_garbage = min(ranks, 4) + min(pairs, 4) + min(triples, 4) + 2
+    most = max(toward_straight, toward_pairs, toward_wild_pairs, toward_garbage)
+    for index in range(view.rules.special_pattern_count):
+        # At least one card is lost for each kind that the pattern has no group for.
+        kinds_left_out = len(hand.kinds) - _most_kinds(view.rules.special_patterns[index])
+        most = max(most, hand.size - kinds_left_out)
+    return most
+
+
+@inline
+def _most_kinds(pattern: SpecialPattern) -> int:
+    """Return the most kinds of card that a hand of this pattern can hold. Twos and jokers may share a group."""
+    groups = pattern.natural_groups + pattern.like_wild_groups + pattern.either_groups
+    return len(pattern.named_cards.kinds) + groups.size + 2 * pattern.any_wild_groups.size
 
 
 def spare_cards(view: View) -> Cards:

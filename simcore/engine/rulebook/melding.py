@@ -179,7 +179,7 @@ def layable(view: View) -> Melds:
     """Return every natural in the hand that can be laid with no wild: on a meld, or as a new one."""
     ranks = view.hand.at_least(MIN_MELD_SIZE) | view.melds.naturals.at_least(1)
     cards = view.hand.only(ranks - view.closed_ranks)
-    if view.rules.closed_canastas:
+    if view.rules.closed_canastas and (view.melds.sizes + cards).at_least(CANASTA_SIZE + 1):
         room = Cards.each(NATURALS, CANASTA_SIZE).without(view.melds.sizes)
         cards = cards.common(room)
     return Melds.of(cards)

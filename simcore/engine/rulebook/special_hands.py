@@ -39,10 +39,13 @@ def special_value(rules: TableRules, hand: Cards) -> int:
 @inline
 def _standard_value(rules: TableRules, hand: Cards) -> int:
     """Return what 14 cards score as one of the four hands that have options of their own."""
+    singles = hand.exactly(1)
+    if singles and singles != NATURALS:  # This rules out nearly every hand.
+        return 0
     twos = hand.count(TWO)
     jokers = hand.count(JOKER)
     pairs = hand.exactly(2)
-    if hand.exactly(1) == NATURALS and twos == 1 and jokers == 1 and hand.only(THREES):
+    if singles and twos == 1 and jokers == 1 and hand.only(THREES):
         return rules.straight
     if len(pairs) == 7:
         return rules.pairs

@@ -10,7 +10,7 @@ from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
 from simcore.cards.packed import MAX_COPIES, NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
 from simcore.engine.rulebook.going_out import barring_melds, empties_for_talon, goes_out
 from simcore.engine.rulebook.legality import judge_meld
-from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MOST_WILDS, wild_room_within
+from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MIN_NATURALS, MOST_WILDS, wild_room_within
 from simcore.engine.rulebook.scoring import NO_HANDS, score_side
 from simcore.engine.state import WENT_OUT
 from simcore.engine.view import View
@@ -55,10 +55,11 @@ def going_out(view: View) -> Melds:
     if len(hand.exactly(2) - view.melds.ranks) > hand.wilds:
         return NOTHING
 
-    # Enough canastas must be within reach. Where `wild_melds` is true, it counts as one more.
+    # Enough canastas must be within reach.
     usable_wilds = min(hand.wilds, rules.max_wilds)
     within_reach = (view.melds.sizes + hand).at_least(CANASTA_SIZE - usable_wilds)
-    if len(within_reach) + rules.wild_melds < rules.canastas_to_go_out or view.refused:
+    wild_canasta = rules.wild_melds and view.melds.wild_meld + hand.wilds >= CANASTA_SIZE
+    if len(within_reach) + wild_canasta < rules.canastas_to_go_out or view.refused:
         return NOTHING
     return _best_way_to_empty(view, lone_cards, stays_in=False)
 
@@ -69,11 +70,31 @@ def _best_way_to_empty(view: View, lone_cards: Ranks, stays_in: bool) -> Melds:
 
     It must go out, or with `stays_in` must not. If there is a lone card, that must be the discard.
     """
+    stranded = _stranded_naturals(view)
+    if stranded.size > 1:
+        return NOTHING
+    lone_cards |= stranded.kinds
     best = _best_within(view, lone_cards, stays_in, may_mix_canasta=True)
     if not best and not view.opened and not view.rules.opening_mixed_canasta:
         # Only a player who goes out concealed may open with a mixed canasta, so try again without one.
         best = _best_within(view, lone_cards, stays_in, may_mix_canasta=False)
     return best
+
+
+@inline
+def _stranded_naturals(view: View) -> Cards:
+    """Return naturals in the hand that no way of laying could place. It need not be all such cards."""
+    rules, hand = view.rules, view.hand
+    without_meld = NATURALS - view.melds.ranks
+    too_few = hand.exactly(1)
+    if view.opened and rules.naturals_before_wild > MIN_NATURALS:
+        too_few |= hand.exactly(2)
+    barred = (too_few & without_meld) | view.closed_ranks
+    stranded = hand.only(barred)
+    if rules.closed_canastas:
+        room = Cards.each(NATURALS, CANASTA_SIZE).without(view.melds.sizes)
+        stranded += hand.only(NATURALS - barred).without(room)
+    return stranded
 
 
 @outline
@@ -82,15 +103,16 @@ def _best_within(view: View, lone_cards: Ranks, stays_in: bool, may_mix_canasta:
     may_need_wild_free = not view.opened and (rules.opening_needs_wild_free_meld or rules.splash)
     wild_free_choices = view.hand.at_least(MIN_MELD_SIZE) if may_need_wild_free else NO_RANKS
     best, best_points = NOTHING, 0
-    # The first discard tried is NO_CARD, which means laying the whole hand.
-    for discard in range(NO_CARD, -1, -1):
-        if lone_cards and discard not in lone_cards:
-            continue
-        if discard != NO_CARD and discard not in view.hand:
-            continue
+    # Without a lone card, the first discard tried is NO_CARD, which means laying the whole hand.
+    untried = lone_cards.otherwise(view.hand.kinds)
+    for attempt in range(1 if lone_cards else 0, len(untried) + 1):
+        discard = untried.highest if attempt else NO_CARD
+        untried -= Ranks.of(discard)
         cards = view.hand - Cards.of(discard)
         most_in_wild_meld = min(cards.wilds, MAX_COPIES) if rules.wild_melds else 0
         for in_wild_meld in range(most_in_wild_meld + 1):
+            if in_wild_meld and view.melds.wild_meld + in_wild_meld < MIN_MELD_SIZE:
+                continue
             for choice in range(len(wild_free_choices) + 1):
                 # The subset numbers run 0, 1, 2, 4...: first no rank, and then each rank by itself.
                 wild_free = wild_free_choices.subset((1 << choice) >> 1)

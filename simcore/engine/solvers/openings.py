@@ -16,7 +16,6 @@ from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MIN_NATURALS, wild_ro
 from simcore.engine.rulebook.pile import judge_take
 from simcore.engine.view import View
 from simcore.jit import Value, cold, inline, outline
-from simcore.jit.intrinsics import popcount
 
 NEVER = 1_000_000
 """A threshold that is never reached, because it is more than any count of cards, turns or points."""
@@ -101,21 +100,22 @@ def _search(view: View, task: _Task) -> Melds:
     if rules.pure_sevens_and_aces:
         usable -= Ranks.of(SEVEN)
     best = _splash(view, task) if rules.splash else NOTHING
-    if (task.start.cards + pool.only(usable | begun | WILDS)).points < view.minimum:
+    pairs = usable - pool.at_least(MIN_MELD_SIZE)  # Each of these needs a wild.
+    if _most_points(task, usable, pairs) < view.minimum or not _could_meet_needs(view, task, usable):
         return best
 
     fixed_cost = (task.start + task.uncounted).cards.size
     best_cost = task.cost(best)
-    pairs = usable - pool.at_least(MIN_MELD_SIZE)  # Each of these needs a wild.
     most_melds = min(len(usable), len(usable - pairs) + pool.wilds)
-    for melds in range(most_melds + 1):
+    for melds in range(0 if task.start else 1, most_melds + 1):
         if fixed_cost + MIN_MELD_SIZE * melds >= best_cost:
             break
-        # Each subset of `usable` has a number, with one bit a rank. Counting down tries high ranks first.
-        for subset_number in range((1 << len(usable)) - 1, -1, -1):
-            if popcount(subset_number) != melds:
+        # The subsets of `usable` are taken from the whole set down, which tries high ranks first.
+        ranks = NO_RANKS
+        for _ in range(1 << len(usable)):
+            ranks = usable._subset_before(ranks)
+            if len(ranks) != melds or not _could_meet_needs(view, task, ranks):
                 continue
-            ranks = usable.subset(subset_number)
             for wilds in range(len(ranks & pairs), pool.wilds + 1):
                 # Each new meld needs two naturals and a third card, for which a wild may serve.
                 fewest_cards = fixed_cost + MIN_NATURALS * melds + max(melds, wilds)
@@ -126,6 +126,25 @@ def _search(view: View, task: _Task) -> Melds:
                     best = _improve(view, task, ranks, wilds, best)
                     best_cost = task.cost(best)
     return best
+
+
+@inline
+def _most_points(task: _Task, usable: Ranks, pairs: Ranks) -> int:
+    """Return the most that an opening could count. Of the `usable` ranks, each of the `pairs` needs a wild."""
+    left_out = pairs
+    for _ in range(min(task.pool.wilds, len(pairs))):
+        left_out -= Ranks.of(left_out.highest)
+    return (task.start.cards + task.pool.only((usable - left_out) | task.start.ranks | WILDS)).points
+
+
+@inline
+def _could_meet_needs(view: View, task: _Task, ranks: Ranks) -> bool:
+    """Return False if no opening with new melds in only these ranks could satisfy `opening_needs`."""
+    if not (view.rules.opening_needs_three_naturals or view.rules.opening_needs_wild_free_meld):
+        return True
+    begun = task.start + task.uncounted
+    naturals = task.pool.only(ranks | begun.ranks) + begun.naturals
+    return bool(naturals.at_least(MIN_MELD_SIZE)) or begun.wild_meld > 0
 
 
 @outline

@@ -13,9 +13,7 @@ from simcore.jit.jobs import CompileError
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 # The group is the call that numba could not type, such as `max(Cards, key=...)`.
-_NO_IMPLEMENTATION = re.compile(
-    r"No implementation of function Function\(<[\w -]*?\w+'?(?: at \w+)?>\).*?>>> (.*?)\n", re.S
-)
+_NO_IMPLEMENTATION = re.compile(r"No implementation of function .*?>>> (.*?)\n", re.S)
 _PYTHON_TYPE_NAMES = {"int64": "int", "float64": "float", "unicode_type": "str", "none": "None"}
 
 
