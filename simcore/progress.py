@@ -12,8 +12,8 @@ from collections.abc import Iterator
 class ProgressListener:
     """Receives reports of progress and ignores them. A front end overrides the methods for what it shows."""
 
-    def compiling(self, what: str) -> None:
-        """Report that `what` is about to be compiled."""
+    def compiling(self, what: str, seconds: float) -> None:
+        """Report that `what` is about to be compiled, which will take roughly this long."""
 
     def stage(self, what: str) -> None:
         """Report that a new stage of the work begins, to which the next games belong."""
@@ -50,8 +50,8 @@ class _SummingListener(ProgressListener):
         self.total = total
         self.games_in_finished_runs = 0
 
-    def compiling(self, what: str) -> None:
-        self.outer.compiling(what)
+    def compiling(self, what: str, seconds: float) -> None:
+        self.outer.compiling(what, seconds)
 
     def played(self, games: int, total: int) -> None:
         if games:

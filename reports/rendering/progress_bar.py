@@ -18,16 +18,16 @@ class ProgressBar(ProgressListener):
     def __init__(self) -> None:
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
         self._bar: Progress | None = None
-        self._announced_compiles: set[str] = set()
+        self._has_announced_compiling = False
         self._label = "Playing"
         self._restart_clock(games=0)
 
-    def compiling(self, what: str) -> None:
+    def compiling(self, what: str, seconds: float) -> None:
         self._has_just_compiled = True
-        if what not in self._announced_compiles:
-            note = "" if self._announced_compiles else " (only once; this takes some seconds)"
-            self._announced_compiles.add(what)
-            self._console.print(f"Compiling {printable(what)}{note}...", soft_wrap=True)
+        wait = "a second" if seconds < 1.5 else f"{seconds:.0f} seconds"
+        note = "" if self._has_announced_compiling else "; later runs will skip this"
+        self._has_announced_compiling = True
+        self._console.print(f"Compiling {printable(what)} (about {wait}{note})...", soft_wrap=True)
 
     def stage(self, what: str) -> None:
         self._label = printable(what)

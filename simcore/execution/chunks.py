@@ -133,7 +133,7 @@ class ChunkWorker:
         loaded = self._load(chunk)
         sides = chunk.matchup.sides
         rotations_per_batch = MAX_BATCH // sides
-        add_up_compiled = compiled(add_up)
+        add_up_compiled = compiled(add_up, "the statistics")
         results = Results.over(as_words(loaded.batch.results))
         rows = []
 

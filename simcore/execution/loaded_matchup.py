@@ -25,7 +25,7 @@ def compile_all(matchups: Iterable[Matchup]) -> None:
         for strategy in (*matchup.first.members, *matchup.second.members):
             strategy.plugin.compile(matchup.rules.options)
         general_engine(matchup.rules.options)
-    compiled(add_up)
+    compiled(add_up, "the statistics")
 
 
 def general_engine(rules: Options) -> PlayBatch:

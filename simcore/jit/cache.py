@@ -50,6 +50,12 @@ class Store:
             path.touch()  # The modification time records when the file was last used.
         return data
 
+    def stored_keys(self) -> list[str]:
+        """Return the keys of all the files, damaged ones included."""
+        with contextlib.suppress(OSError):
+            return [path.stem for path in folder().glob(f"*.{self.suffix}")]
+        return []
+
     def write(self, key: str, data: bytes) -> None:
         """Store data under a key."""
         with contextlib.suppress(OSError):

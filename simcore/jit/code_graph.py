@@ -10,8 +10,14 @@ from collections.abc import Iterator
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from simcore.checksums import digest
 from simcore.jit.bounds import is_trusted
 from simcore.jit.fingerprint import Hasher
+from simcore.jit.toolchain import toolchain_digest
+
+FRAGMENT_PREFIX = "fragment_"
+"""The name and cache key of every translated function starts with this."""
+_PREFIX_LENGTH = 8
 
 
 class Reach(NamedTuple):
@@ -52,13 +58,13 @@ class CodeGraph:
     def reach(self, *roots: Any) -> Reach:
         """Return all that these objects lead to, with its digest."""
         numbers: dict[Any, int] = {}
-        digest = hashlib.sha256()
+        combined = hashlib.sha256()
         is_complete = True
         for node in self._walk(_Node(roots), numbers):
             references = [numbers[reference] for reference in node.references]
-            digest.update(node.digest.digest() + repr(references).encode())
+            combined.update(node.digest.digest() + repr(references).encode())
             is_complete = is_complete and node.is_complete
-        return Reach(digest.hexdigest() if is_complete else None, list(numbers))
+        return Reach(combined.hexdigest() if is_complete else None, list(numbers))
 
     def _walk(self, root: _Node, numbers: dict[Any, int]) -> Iterator[_Node]:
         """Yield each node that `root` leads to, once its references have been entered in `numbers`."""
@@ -68,7 +74,15 @@ class CodeGraph:
             for reference in node.references:
                 if reference not in numbers:
                     numbers[reference] = len(numbers)
-                    if reference not in self._nodes:
-                        self._nodes[reference] = _Node(reference)
-                    waiting.append(self._nodes[reference])
+                    waiting.append(self._node_of(reference))
             yield node
+
+    def _node_of(self, member: Any) -> _Node:
+        if member not in self._nodes:
+            self._nodes[member] = _Node(member)
+        return self._nodes[member]
+
+    def fragment_prefix(self, function: Any) -> str:
+        """Return how the cache key of each translation of this function starts, whatever it calls."""
+        own_digest = self._node_of(function).digest.hexdigest()
+        return FRAGMENT_PREFIX + digest([own_digest, toolchain_digest()])[:_PREFIX_LENGTH]

@@ -19,6 +19,7 @@ from simcore.checksums import digest
 from simcore.jit import cache
 from simcore.jit.blocks import Block
 from simcore.jit.code_graph import CodeGraph
+from simcore.jit.estimate import seconds_to_compile
 from simcore.jit.jobs import KEY_LENGTH, UNCACHED, FieldName, Job, NativeError, argument_types
 from simcore.jit.mode import jit_enabled
 from simcore.jit.numba_internals import ExceptionRecord, native_prototype
@@ -37,13 +38,13 @@ _lock = threading.RLock()
 _addresses: dict[str, int] = {}  # The code that this process has loaded, by key.
 
 
-def compiled(function: F) -> F:
+def compiled(function: F, label: str = "part of the engine") -> F:
     """Return the compiled form of a function, or the function itself if the interpreter is in force.
 
     Each argument must be annotated as an int or a `Block` class, and the result must be an int or None. The
     compiled form runs without the GIL, and raises `NativeError` in place of any exception.
     """
-    return typing.cast(F, _entry_from_annotations(function)) if jit_enabled() else function
+    return typing.cast(F, _entry_from_annotations(function, label)) if jit_enabled() else function
 
 
 def function_address(compile_function: Callable[[], int]) -> int:
@@ -57,8 +58,8 @@ def compiled_or_none(make_entry: Callable[[], F | None]) -> F | None:
 
 
 @functools.cache
-def _entry_from_annotations(function: Callable[..., int]) -> Callable[..., int]:
-    return compiled_for(function, argument_types(function), "the engine")
+def _entry_from_annotations(function: Callable[..., int], label: str) -> Callable[..., int]:
+    return compiled_for(function, argument_types(function), label)
 
 
 @functools.cache
@@ -115,7 +116,7 @@ def address_of(key: str, job: Job, label: str) -> int:
         if key not in _addresses:
             entry = cache.PROGRAMS.read(key)
             if entry is None:
-                current_listener().compiling(label)
+                current_listener().compiling(label, seconds_to_compile(job))
                 entry = interruptibly(lambda: _build(job, symbol))
                 if not key.startswith(UNCACHED):
                     cache.PROGRAMS.write(key, entry)

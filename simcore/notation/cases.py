@@ -135,7 +135,7 @@ def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:
         meld_fault = _judge_wild_overflow(parts)
         if not meld_fault:
             inquiry.meld = as_melds(parts)
-            compiled(judge_meld_on_table)(inquiry)
+            compiled(judge_meld_on_table, "the rules of melds")(inquiry)
             meld_fault = inquiry.game.fault
         if meld_fault:
             meld = " ".join(map(str, parts))

@@ -135,7 +135,7 @@ def _start_deal(game: Game, deal: WrittenDeal, options: Options) -> None:
     deck = game.deck
     for place, card in enumerate(deal.deck):
         deck[place] = Cards.of(card)
-    compiled(_step)(game)
+    compiled(_step, "the referee")(game)
 
 
 def _follow_turn(game: Game, turn: WrittenTurn, options: Options) -> Move:
@@ -150,7 +150,7 @@ def _follow_turn(game: Game, turn: WrittenTurn, options: Options) -> Move:
     except cases.UnplayableMove as error:
         raise _IllegalRecord(explain(error.fault, options, 0)) from None
     game.move = move
-    compiled(_step)(game)
+    compiled(_step, "the referee")(game)
     if game.ending == FAULT:
         reason = explain(game.fault, options, table.sides[table.side].minimum)
         raise _IllegalRecord(f"{reason} Seat {turn.seat} held {game.hands[turn.seat] or 'no cards'}.")
@@ -164,7 +164,7 @@ def _score_deal(game: Game, deal: WrittenDeal) -> None:
             f"the turns stop, but the deal has not ended: seat {game.table.seat} is to play."
         )
     totals_before = _totals(game)
-    compiled(_step)(game)
+    compiled(_step, "the referee")(game)
     points = [after - before for before, after in zip(totals_before, _totals(game), strict=True)]
     if deal.points is None:
         raise BadInput("points is missing, and a deal needs it.")

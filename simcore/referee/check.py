@@ -110,7 +110,7 @@ def _judge(inquiry: Inquiry, turn: TurnCase, options: Options) -> tuple[dict[str
         return {"legal": False, "reason": explain(error.fault, options, 0)}, error.move
     if game.move.passes:
         game.table.stock = 0
-    ending = compiled(judge_turn)(inquiry)
+    ending = compiled(judge_turn, "the rules of a turn")(inquiry)
     # Where no natural is on top, `build_move` has marked a take with a four, which is left out again here.
     move = move_keys(game.move, top if top in NATURALS else FOUR)
     if ending == FAULT:

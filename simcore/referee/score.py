@@ -54,7 +54,7 @@ def score(case: Mapping[str, Any]) -> dict[str, Any]:
         ending = SPECIAL_HAND
 
     inquiry = _set_up(melds, threes, hands, options)
-    compiled(score_position)(inquiry, ending)
+    compiled(score_position, "the rules of scoring")(inquiry, ending)
     if ending == SPECIAL_HAND:
         warnings = [] if inquiry.score.points else [_why_not_special(cases.packed(hands[0]), options)]
     else:

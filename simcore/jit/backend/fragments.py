@@ -16,8 +16,6 @@ import llvmlite.binding as llvm
 from simcore.jit import cache
 from simcore.jit.jobs import UNCACHED
 
-NAME_PREFIX = "fragment_"
-
 
 class Fragment(NamedTuple):
     """The code of one function."""

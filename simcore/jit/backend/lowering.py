@@ -17,12 +17,12 @@ from numba.core import types
 from simcore.jit import numba_internals
 from simcore.jit.backend import fragments
 from simcore.jit.backend.diagnosis import explain
-from simcore.jit.backend.fragments import NAME_PREFIX, Fragment
+from simcore.jit.backend.fragments import Fragment
 from simcore.jit.backend.inference import RememberingContext
 from simcore.jit.backend.numba_types import contents
 from simcore.jit.backend.pipeline import translate
 from simcore.jit.bounds import is_trusted
-from simcore.jit.code_graph import CodeGraph
+from simcore.jit.code_graph import FRAGMENT_PREFIX, CodeGraph
 from simcore.jit.jobs import KEY_LENGTH, UNCACHED, CompileError
 from simcore.jit.toolchain import toolchain_digest
 
@@ -102,7 +102,8 @@ def _find_or_translate(
 ) -> Lowered:
     extensions = () if is_trusted(function) else compilation.extensions
     reach = compilation.graph.reach(function, contents(argument_types), toolchain_digest(), extensions)
-    name = NAME_PREFIX + (reach.digest[:KEY_LENGTH] if reach.digest else UNCACHED + secrets.token_hex(16))
+    key = reach.digest[:KEY_LENGTH] if reach.digest else UNCACHED + secrets.token_hex(16)
+    name = f"{compilation.graph.fragment_prefix(function)}_{key}"
     found = fragments.find(name)
     if found and found.pickled_return_type:
         return Lowered(name, fragments.unpickle_type(found.pickled_return_type, reach.members))
@@ -118,7 +119,7 @@ def _find_or_translate(
     fragment = Fragment(
         name=name,
         bitcode=module.as_bitcode(),
-        callees=tuple(callee for callee in callees if callee.startswith(NAME_PREFIX)),
+        callees=tuple(callee for callee in callees if callee.startswith(FRAGMENT_PREFIX)),
         pickled_return_type=None
         if is_generator
         else fragments.pickle_type(translation.return_type, reach.members),

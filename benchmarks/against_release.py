@@ -1,0 +1,183 @@
+"""Measure this checkout against an earlier release, which is installed beside it.
+
+    python benchmarks/against_release.py [waits] [speeds] [memory] [--release COMMIT]
+
+Both are run through the command line, each with a cache of its own. They take turns, so that other work on
+the machine slows both alike. Each ratio is the median over the rounds, and is ours over the release's. The
+script needs git, and Linux or macOS.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+FIRST_RELEASE = "659937d"
+WAIT_ROUNDS = 3
+SPEED_ROUNDS = 7
+FIRST_ANSWER = ("compare", "meld-early", "hold-pairs")
+ADVICE = ("advise", "--hand", "KK45789QJ2", "--melds", "AAA", "--drawn")
+PLUGIN = """\
+from simcore.api import discards
+
+BASE = "club"
+
+
+def discard(view, params):
+    return discards(view).{}
+"""
+# This x86 processor has AVX2, but not the VNNI instructions that speed up the net of `expert`.
+WITHOUT_VNNI = {"NUMBA_CPU_NAME": "haswell"}
+
+
+class Outcome(NamedTuple):
+    """What one command took and printed."""
+
+    seconds: float
+    peak_megabytes: float
+    output: bytes
+
+
+@dataclass(frozen=True)
+class Installation:
+    """One version's command, with the folder of its cache and any other environment variables."""
+
+    command: Path
+    cache: Path
+    variables: dict[str, str] = field(default_factory=dict)
+
+    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
+        environment = {**os.environ, **self.variables, "CANASTA_SIM_CACHE": str(self.cache)}
+        return subprocess.Popen(
+            [self.command, *arguments], env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+
+    def run(self, *arguments: str, succeeds: bool = True) -> Outcome:
+        """Run a command to its end. It is an error if the command does not succeed or fail as expected."""
+        began = time.perf_counter()
+        process = self.start(*arguments)
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        if (status == 0) != succeeds:
+            raise RuntimeError(f"{self.command} {' '.join(arguments)} ended with status {status}")
+        bytes_a_unit = 1 if sys.platform == "darwin" else 1024
+        return Outcome(time.perf_counter() - began, usage.ru_maxrss * bytes_a_unit / 1e6, output)
+
+    def empty_cache(self) -> None:
+        shutil.rmtree(self.cache, ignore_errors=True)
+
+    def specialise(self, bench: Sequence[str]) -> None:
+        """Begin a long run, and end it once its specialised engine is in the cache. Short runs then use that."""
+        programs = set(self.cache.glob("*.code"))
+        process = self.start(*bench, "--games", "100m")
+        while set(self.cache.glob("*.code")) == programs and process.poll() is None:
+            time.sleep(0.5)
+        time.sleep(1)
+        process.kill()
+        process.wait()
+
+
+def install_release(commit: str, folder: Path) -> Path:
+    """Install a commit in an environment of its own, and return the path of its command."""
+    archive = folder / "release.zip"
+    subprocess.run(["git", "archive", "-o", archive, commit], check=True, cwd=Path(__file__).parents[1])
+    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+    subprocess.run([folder / "venv/bin/pip", "install", "--quiet", archive], check=True)
+    return folder / "venv/bin/canasta-sim"
+
+
+def print_row(name: str, pairs: Sequence[Sequence[float]], unit: str) -> None:
+    """Print the medians of some rounds, each of which is the release's figure and then ours."""
+    theirs, ours = map(statistics.median, zip(*pairs, strict=True))
+    ratios = sorted(our_figure / their_figure for their_figure, our_figure in pairs)
+    ratio = f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+    print(f"| {name} | {theirs:.3g} {unit} | {ours:.3g} {unit} | {ratio} |", flush=True)
+
+
+def waits_of(installation: Installation, plugin: Path) -> dict[str, float]:
+    """Return the seconds of each step of a new user's first hour."""
+    installation.empty_cache()
+    seconds = {"The first answer": installation.run(*FIRST_ANSWER).seconds}
+    seconds["The first advice"] = installation.run(*ADVICE).seconds
+    try_plugin = ("compare", str(plugin), "club", "--games", "200")
+    plugin.write_text(PLUGIN.format("lowest"), "utf-8")
+    installation.run(*try_plugin)
+    plugin.write_text(PLUGIN.format("higest"), "utf-8")
+    seconds["The message for a typo"] = installation.run(*try_plugin, succeeds=False).seconds
+    plugin.write_text(PLUGIN.format("highest"), "utf-8")
+    seconds["A result after an edit"] = installation.run(*try_plugin).seconds
+    return seconds
+
+
+def print_waits(both: Sequence[Installation]) -> None:
+    plugin = both[0].cache.with_name("mine.py")
+    rounds = [[waits_of(installation, plugin) for installation in both] for _ in range(WAIT_ROUNDS)]
+    for name in rounds[0][0]:
+        print_row(name, [(theirs[name], ours[name]) for theirs, ours in rounds], "s")
+
+
+def print_speed(name: str, both: Sequence[Installation], bench: Sequence[str], games: int) -> None:
+    def speed(installation: Installation) -> float:
+        outcome = installation.run(*bench, "--games", str(games), "--json")
+        return float(json.loads(outcome.output)["turns_per_second"]) / 1e6
+
+    print_row(name, [list(map(speed, both)) for _ in range(SPEED_ROUNDS)], "million turns a second")
+
+
+def compiled_bench(both: Sequence[Installation], strategy: str, rules: str) -> list[str]:
+    """Compile a strategy and the general engine, and return the arguments that time them on one core."""
+    bench = ["bench", "--strategy", strategy, "--rules", rules, "--jobs", "1"]
+    for installation in both:
+        installation.run(*bench, "--games", "2")
+    return bench
+
+
+def print_speeds(both: Sequence[Installation]) -> None:
+    for strategy in ("greedy", "club"):
+        print_speed(f"`{strategy}`, 200,000 games", both, compiled_bench(both, strategy, "classic"), 200_000)
+    print_speed("`expert`", both, compiled_bench(both, "expert", "classic"), 3_000)
+    older = [replace(installation, variables=WITHOUT_VNNI) for installation in both]
+    print_speed("`expert` without VNNI", older, compiled_bench(older, "expert", "classic"), 3_000)
+    for rules in ("classic", "american"):
+        for strategy, games in (("greedy", 100_000), ("club", 40_000)):
+            bench = compiled_bench(both, strategy, rules)
+            for installation in both:
+                installation.specialise(bench)
+            print_speed(f"`{strategy}`, long run, `{rules}`", both, bench, games)
+
+
+def print_memory(both: Sequence[Installation]) -> None:
+    for installation in both:
+        installation.empty_cache()
+    for name, games in (("compiling", "100k"), ("100,000 games", "100k"), ("1,000,000 games", "1m")):
+        peaks = [installation.run(*FIRST_ANSWER, "--games", games).peak_megabytes for installation in both]
+        print_row(f"Peak memory, {name}", [peaks], "MB")
+
+
+def main() -> None:
+    parts = {"waits": print_waits, "speeds": print_speeds, "memory": print_memory}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--release", default=FIRST_RELEASE)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        release = Installation(install_release(arguments.release, folder), folder / "their-cache")
+        checkout = Installation(Path(sys.executable).with_name("canasta-sim"), folder / "our-cache")
+        print(f"| What | {arguments.release} | This checkout | Ratio (least to most) |\n|---|---|---|---|")
+        for part in arguments.parts:
+            parts[part]([release, checkout])
+
+
+if __name__ == "__main__":
+    main()
