@@ -31,6 +31,7 @@ portability: $(VENV)/.ready
 benchmark: $(VENV)/.ready-dev
 	$(BIN)/python -m benchmarks.false_claims
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/against_release.py
 	$(BIN)/python benchmarks/saving.py
 	$(BIN)/python benchmarks/strength.py
 	$(BIN)/python benchmarks/training.py

@@ -1,10 +1,10 @@
-"""Measure this checkout against an earlier release, which is installed beside it.
+"""Measure the last commit of this checkout against an earlier release.
 
     python benchmarks/against_release.py [waits] [speeds] [memory] [--release COMMIT]
 
-Both are run through the command line, each with a cache of its own. They take turns, so that other work on
-the machine slows both alike. Each ratio is the median over the rounds, and is ours over the release's. The
-script needs git, and Linux or macOS.
+Each is installed as a user would install it, with an environment and a cache of its own, and is run through
+the command line. They take turns, so that other work on the machine slows both alike. Each ratio is the median
+over the rounds, and is ours over the release's. The script needs git, and Linux or macOS.
 """
 
 import argparse
@@ -87,13 +87,14 @@ class Installation:
         process.wait()
 
 
-def install_release(commit: str, folder: Path) -> Path:
-    """Install a commit in an environment of its own, and return the path of its command."""
-    archive = folder / "release.zip"
+def install(commit: str, folder: Path) -> Installation:
+    """Install a commit in a new folder."""
+    folder.mkdir()
+    archive = folder / "source.zip"
     subprocess.run(["git", "archive", "-o", archive, commit], check=True, cwd=Path(__file__).parents[1])
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
     subprocess.run([folder / "venv/bin/pip", "install", "--quiet", archive], check=True)
-    return folder / "venv/bin/canasta-sim"
+    return Installation(folder / "venv/bin/canasta-sim", folder / "cache")
 
 
 def print_row(name: str, pairs: Sequence[Sequence[float]], unit: str) -> None:
@@ -136,7 +137,7 @@ def print_speed(name: str, both: Sequence[Installation], bench: Sequence[str], g
 
 def compiled_bench(both: Sequence[Installation], strategy: str, rules: str) -> list[str]:
     """Compile a strategy and the general engine, and return the arguments that time them on one core."""
-    bench = ["bench", "--strategy", strategy, "--rules", rules, "--jobs", "1"]
+    bench = ["bench", strategy, "--rules", rules, "--jobs", "1"]
     for installation in both:
         installation.run(*bench, "--games", "2")
     return bench
@@ -171,9 +172,8 @@ def main() -> None:
     parser.add_argument("--release", default=FIRST_RELEASE)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        release = Installation(install_release(arguments.release, folder), folder / "their-cache")
-        checkout = Installation(Path(sys.executable).with_name("canasta-sim"), folder / "our-cache")
+        release = install(arguments.release, Path(name) / "release")
+        checkout = install("HEAD", Path(name) / "checkout")
         print(f"| What | {arguments.release} | This checkout | Ratio (least to most) |\n|---|---|---|---|")
         for part in arguments.parts:
             parts[part]([release, checkout])
