@@ -44,6 +44,7 @@ def test_card_points():
 def test_ranks():
     ranks = cards("5 9 K").kinds
     assert [repr(ranks.subset(n)) for n in (0, 1, 6)] == ["{}", "{5}", "{9 K}"]
+    assert all(ranks._subset_before(ranks.subset(n)) == ranks.subset(n - 1) for n in range(1, 8))
     assert list(ranks.downward) == list(ranks)[::-1]
     assert (NO_RANKS.lowest, NO_RANKS.highest) == (NO_CARD, NO_CARD)
     assert NO_RANKS.otherwise(ranks) == ranks == ranks.otherwise(Ranks.of(TWO))

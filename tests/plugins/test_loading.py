@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -125,6 +126,30 @@ def test_a_broken_plug_in_is_refused_with_its_line_and_cause(command, write, sou
     assert outcome.code == 2 and not outcome.out
     assert all(word in outcome.err for word in ["mine.py", *words]), outcome.err
     assert len(outcome.err.splitlines()) <= 6
+
+
+def test_every_fault_of_a_plug_in_is_reported_at_once(command, write):
+    source = """
+        from simcore.api import *
+        BASE = "club"
+        def ask(view, params):
+            return view.stok > 3 or view.hnad.size > 2
+        def discard(view, params):
+            ranks = discrds(view)
+            return ranks.lowest + params.depth
+    """
+    outcome = command("compare", write("mine.py", source), "greedy")
+    assert outcome.code == 2 and "It has 4 faults." in outcome.err
+    assert all(word in outcome.err for word in ["'stock'", "'hand'", "'discards'", "no 'depth'"])
+
+
+def test_the_user_hears_what_is_compiled_and_for_about_how_long(command, write, tmp_path, monkeypatch):
+    command("compare", "greedy", "greedy", "--games", 2)  # This loads the engine before the cache is swapped.
+    monkeypatch.setenv("CANASTA_SIM_CACHE", str(tmp_path / "empty"))
+    path = write("mine.py", "def ask(view, params):\n    return view.stock > 61")
+    first, second = (command("compare", path, "greedy", "--games", 2) for _ in range(2))
+    assert re.search(r"Compiling .*mine.* \(about (a second|\d+ seconds)", first.err)
+    assert "Compiling" not in second.err
 
 
 FAILING = """
