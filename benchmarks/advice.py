@@ -21,9 +21,9 @@ from simcore.analysis.rollouts import DRAW
 from simcore.analysis.successive_halving import SuccessiveHalving
 from simcore.analysis.tried_plays import read_tried
 from simcore.analysis.win_chance import play_deals, win_chance
+from simcore.cores import available_cores
 from simcore.engine.view import view_of
 from simcore.execution.matchup import derived_seed
-from simcore.experiments.framework.options import available_cores
 from simcore.experiments.replay import read_matchup
 from simcore.notation.position.recorded import recorded_position
 from simcore.stats.intervals import mean

@@ -44,7 +44,7 @@ class RolloutPool:
     def deal(self, number: int) -> Game:
         """Return the position with the hidden cards of rollout `number` filled in."""
         memory = self._memory()
-        compiled(rollouts.redeal, "the dealing of hidden cards")(memory, number)
+        compiled(rollouts.redeal)(memory, number)
         return memory.game.copy()
 
     def strategy_move(self, take: Melds | None = None) -> Move:
@@ -77,7 +77,7 @@ class RolloutPool:
         memory = self._memory()
         memory.move = move
         name = printable(self.strategy.label)
-        play = functools.partial(compiled(function, "part of the advice"), memory, *arguments)
+        play = functools.partial(compiled(function), memory, *arguments)
         failures.let_strategies_play(
             play, memory.game, lambda: f"It is {name}, in a game from this position. Try `strategies check`."
         )

@@ -1,16 +1,24 @@
 """Make a matchup ready to play: compile its strategies, and lay it out in memory for the engine."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from simcore.engine.batch import Batch, play_batch
 from simcore.engine.classic_family import family_constants
 from simcore.engine.table_rules import table_rules
 from simcore.execution.matchup import Matchup
 from simcore.execution.tally import add_up
-from simcore.jit import compiled
-from simcore.jit.compiler import compiled_or_none, key_of, key_with_constants, make_caller
+from simcore.jit.compiler import (
+    compilation_of,
+    compile_side_by_side,
+    compiled_or_none,
+    key_of,
+    key_with_constants,
+    make_caller,
+)
+from simcore.jit.helper import Compilation
 from simcore.jit.jobs import FieldName, Job
+from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.trained_file import Tables
 from simcore.rules.options import Options
@@ -19,13 +27,39 @@ PlayBatch = Callable[[Batch, int, int], int]
 PLAY_BATCH_ARGUMENTS = (Batch, int, int)
 
 
-def compile_all(matchups: Iterable[Matchup]) -> None:
-    """Compile the engine and every strategy now, so that one that does not compile is refused before play."""
+def compile_all(
+    matchups: Iterable[Matchup], programs: Mapping[Callable[..., None], str] | None = None
+) -> None:
+    """Compile the engine and every strategy now, so that one that does not compile is refused before play.
+
+    `programs` are any further functions that the run will call compiled, each with its label.
+    """
+    compile_side_by_side(_compilations(matchups, programs or {}))
+
+
+def _compilations(
+    matchups: Iterable[Matchup], programs: Mapping[Callable[..., None], str]
+) -> Iterator[Compilation]:
     for matchup in matchups:
+        rules = matchup.rules.options
+        constants = family_constants(rules)
         for strategy in (*matchup.first.members, *matchup.second.members):
-            strategy.plugin.compile(matchup.rules.options)
-        general_engine(matchup.rules.options)
-    compiled(add_up, "the statistics")
+            plugin = strategy.plugin
+            key = key_with_constants(plugin.code_key, constants)
+            if plugin.sources:
+                yield Compilation(key, functools.partial(plugin.compile, rules), is_built_in=False)
+            else:
+                yield Compilation(key, functools.partial(_compile_built_in, plugin.name, rules))
+        yield Compilation(
+            key_with_constants(engine_key(), constants), functools.partial(general_engine, rules)
+        )
+    yield compilation_of(add_up, "the statistics")
+    for function, label in programs.items():
+        yield compilation_of(function, label)
+
+
+def _compile_built_in(name: str, rules: Options) -> None:
+    load_strategy(name).plugin.compile(rules)
 
 
 def general_engine(rules: Options) -> PlayBatch:

@@ -7,13 +7,14 @@ import json
 import os
 import time
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
 import pandas as pd
 
+from simcore.analysis.rollouts import redeal, roll_out, strategy_move
 from simcore.analysis.tried_plays import MAX_TRIED, read_tried
 from simcore.cards.packed import Cards
 from simcore.engine.view import View, view_of
@@ -35,9 +36,16 @@ from simcore.stats.intervals import Estimate
 from simcore.storage.result_files import StoredResult
 from simcore.text import listed
 from simcore.toml_files import read_toml
+from simcore.training.self_play import play_and_log
 
 # On the command line, the items of these keys are separated by spaces, and those of any other list by slashes.
 _SPACED_KEYS = ("hand", "melds", "their_melds", "pile")
+_PROGRAMS: dict[Callable[..., None], str] = {
+    redeal: "the dealing of hidden cards",
+    strategy_move: "the strategy's own move",
+    play_and_log: "the model of the chance of winning",
+    roll_out: "the rollouts",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -140,7 +148,7 @@ def plan(
             found.to_json(), found.assumed, moves, fitted_games, setup, command, timing, found.warnings
         )
 
-    return plans.Plan(setup, command, [matchup], None, run)
+    return plans.Plan(setup, command, [matchup], None, run, programs=_PROGRAMS)
 
 
 def _find_position(source: Any, keys: Mapping[str, Any]) -> Position:

@@ -2,24 +2,27 @@
 
 Most callers need only `compiled(function)`. It takes three steps, which are public for callers that compile
 a plug-in or a specialised engine: `key_of` names the code, `address_of` finds or builds it and loads it, and
-`make_caller` wraps it in a Python function.
+`make_caller` wraps it in a Python function. `compile_side_by_side` does several programs on two cores.
 
 A `label` argument names the code in the message that tells the user what is being compiled.
 """
 
+import contextlib
 import ctypes
 import functools
 import secrets
 import threading
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from simcore.checksums import digest
+from simcore.cores import available_cores
 from simcore.jit import cache
 from simcore.jit.blocks import Block
 from simcore.jit.code_graph import CodeGraph
 from simcore.jit.estimate import seconds_to_compile
+from simcore.jit.helper import Compilation, entry_from_helper, helping_with
 from simcore.jit.jobs import KEY_LENGTH, UNCACHED, FieldName, Job, NativeError, argument_types
 from simcore.jit.mode import jit_enabled
 from simcore.jit.numba_internals import ExceptionRecord, native_prototype
@@ -45,6 +48,25 @@ def compiled(function: F, label: str = "part of the engine") -> F:
     compiled form runs without the GIL, and raises `NativeError` in place of any exception.
     """
     return typing.cast(F, _entry_from_annotations(function, label)) if jit_enabled() else function
+
+
+@functools.cache
+def compilation_of(function: Callable[..., int | None], label: str) -> Compilation:
+    """Return the work that `compiled` does for a built-in function."""
+    key = key_of(function, argument_types(function))
+    return Compilation(key, functools.partial(compiled, function, label))
+
+
+def compile_side_by_side(compilations: Iterable[Compilation]) -> None:
+    """Do these compilations in order, with a second core's help. The interpreter needs none of them."""
+    if not jit_enabled():
+        return
+    distinct = {compilation.key: compilation for compilation in compilations}.values()
+    missing = [compilation for compilation in distinct if not is_cached(compilation.key)]
+    for_helper = [compilation for compilation in reversed(missing[1:]) if compilation.is_built_in]
+    with helping_with(for_helper) if for_helper and available_cores() > 1 else contextlib.nullcontext():
+        for compilation in distinct:
+            compilation.run()
 
 
 def function_address(compile_function: Callable[[], int]) -> int:
@@ -117,7 +139,7 @@ def address_of(key: str, job: Job, label: str) -> int:
             entry = cache.PROGRAMS.read(key)
             if entry is None:
                 current_listener().compiling(label, seconds_to_compile(job))
-                entry = interruptibly(lambda: _build(job, symbol))
+                entry = entry_from_helper(key) or interruptibly(lambda: _build(job, symbol))
                 if not key.startswith(UNCACHED):
                     cache.PROGRAMS.write(key, entry)
                 cache.delete_least_used()

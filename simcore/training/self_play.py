@@ -54,7 +54,7 @@ class _DealLog(Block):
     deals: Row[_LoggedDeal] = row(_MAX_LOGGED_DEALS)
 
 
-def _play_and_log(batch: Batch, log: _DealLog, first: int, count: int) -> None:
+def play_and_log(batch: Batch, log: _DealLog, first: int, count: int) -> None:
     """Play one game from each of `count` rotations, from rotation `first`, and log the deals.
 
     Play stops early if the log is full or a move is illegal. `batch.played` holds the number of the game in
@@ -98,7 +98,7 @@ def play_logged_games(matchup: Matchup, notebook: Tables | None, games: range) -
     """
     loaded = LoadedMatchup(matchup, notebook)
     log = _DealLog(mark=notebook["mark"] if notebook else np.zeros(1, np.int64))
-    play = functools.partial(compiled(_play_and_log), loaded.batch, log, games.start, len(games))
+    play = functools.partial(compiled(play_and_log), loaded.batch, log, games.start, len(games))
     failures.play_supervised(loaded, play, lambda: loaded.batch.played)
     if loaded.game.ending == FAULT:
         raise failures.illegal_move(loaded, loaded.batch.played)

@@ -1,10 +1,10 @@
 """The options that experiments share, as typed values. `reading` makes them from what the user gave."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from simcore.cores import available_cores
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup
 from simcore.plugins.strategy import Team
@@ -39,13 +39,6 @@ class ExperimentOptions:
                 f"--start-scores needs a total for each of {sides} sides, like {example}, not '{given}'."
             )
         return totals + totals[-1:] * (sides - len(totals))
-
-
-def available_cores() -> int:
-    """Return the number of cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,8 @@ class Plan(Generic[Result]):
     further_games: Mapping[int, int] = field(default_factory=dict)
     """Roughly how many other games it plays, by the index of a matchup that they resemble. A dry run uses this."""
     time_limit_seconds: float = 0.0
+    programs: Mapping[Callable[..., None], str] = field(default_factory=dict)
+    """The functions that it calls compiled, besides the engine, with their labels. They are compiled ahead."""
 
     def manifest(self) -> Manifest:
         """Return what a saved run records of this plan."""

@@ -48,7 +48,7 @@ def run_experiment(
     with contextlib.ExitStack() as stack:
         executor = stack.enter_context(open_executor(execution))
         store = stack.enter_context(open_store(folder, execution.keep_games)) if folder else None
-        compile_all(plan.matchups)
+        compile_all(plan.matchups, plan.programs)
         return run_plan(plan, Runner(executor, store, execution.jobs, execution.wants_partial), folder)
 
 

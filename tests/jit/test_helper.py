@@ -1,0 +1,65 @@
+"""A helper process compiles on the second core, and nothing depends on it."""
+
+import functools
+import sys
+
+import pytest
+
+from simcore.jit import compiled, compiler
+from simcore.jit.compiler import compilation_of, compile_side_by_side
+from simcore.jit.helper import Compilation
+from tests.support import ROOT
+
+
+def doubled(number: int) -> int:
+    return 2 * number
+
+
+def tripled(number: int) -> int:
+    return 3 * number
+
+
+@pytest.fixture
+def built_here(tmp_path, monkeypatch):
+    """Start with an empty cache and two cores. Return the list of the functions that this process compiles."""
+    built = []
+    build = compiler._build
+
+    def noting_build(job, symbol):
+        built.append(job.function)
+        return build(job, symbol)
+
+    monkeypatch.setenv("CANASTA_SIM_CACHE", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))  # The helper must be able to import this file.
+    monkeypatch.setattr(compiler, "available_cores", lambda: 2)
+    monkeypatch.setattr(compiler, "_addresses", {})
+    monkeypatch.setattr(compiler, "_build", noting_build)
+    compiler._entry_from_annotations.cache_clear()
+    compiler.compiled_for.cache_clear()
+    return built
+
+
+def compile_both(second=None):
+    compile_side_by_side([compilation_of(doubled, "one"), second or compilation_of(tripled, "two")])
+    assert (compiled(doubled)(5), compiled(tripled)(5)) == (10, 15)
+
+
+def test_the_helper_compiles_the_last_program(built_here):
+    compile_both()
+    assert built_here == [doubled]
+
+
+def test_the_helper_is_not_given_a_users_code(built_here):
+    compile_both(compilation_of(tripled, "two")._replace(is_built_in=False))
+    assert built_here == [doubled, tripled]
+
+
+def test_what_the_helper_does_not_deliver_is_compiled_here(built_here):
+    compile_both(Compilation(compilation_of(tripled, "two").key, functools.partial(int)))
+    assert built_here == [doubled, tripled]
+
+
+def test_a_helper_that_cannot_start_costs_only_time(built_here, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
+    compile_both()
+    assert built_here == [doubled, tripled]
