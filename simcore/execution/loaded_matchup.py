@@ -68,7 +68,7 @@ def general_engine(rules: Options) -> PlayBatch:
 
 
 def _compile_engine(constants: Mapping[FieldName, int]) -> PlayBatch:
-    job = Job(play_batch, PLAY_BATCH_ARGUMENTS, constants=constants)
+    job = Job(play_batch, PLAY_BATCH_ARGUMENTS, constants=constants, optimise_twice=True)
     return make_caller(key_with_constants(engine_key(), constants), job, "the engine")
 
 

@@ -62,6 +62,7 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
         constants=rules.as_constants(),
         replacements={consult: chain},
         extensions=[text for strategy in lineup for text in strategy.plugin.numba_extensions],
+        optimise_twice=True,
     )
     return make_caller(key, job, "the engine for this matchup")
 

@@ -78,6 +78,8 @@ class Job(NamedTuple):
     """For a function with annotated arguments, another function to call wherever it is called."""
     extensions: Sequence[str] = ()
     """The text of any files that may teach numba new functions, on which a user's code may depend."""
+    optimise_twice: bool = False
+    """A second round of optimising adds a fifth to LLVM's time, and speeds the engine up by as much as a tenth."""
 
 
 def argument_types(function: Callable[..., Any]) -> tuple[type, ...]:

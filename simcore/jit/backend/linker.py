@@ -50,6 +50,8 @@ def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
         unrolls_loops = bool(job.replacements)
         with x86.tuned_llvm_options(unrolls_loops):
             _optimise(module, target, unrolls_loops)
+            if job.optimise_twice or _counts_references(module):
+                _optimise(module, target, unrolls_loops)
             needs_runtime = _needs_runtime(module)
             if x86.IS_X86:
                 x86.reserve_room_for_loader(module, symbol)
@@ -110,15 +112,13 @@ def _refuse_large_globals(module: Any) -> None:
             raise CompileError(cause, [])
 
 
+def _counts_references(module: Any) -> bool:
+    """Return whether a module counts references. That is pruned after inlining, which allows more optimising."""
+    return any(function.name == numba_internals.DECREF_FUNCTION for function in module.functions)
+
+
 def _optimise(module: Any, target: Any, unrolls_loops: bool) -> None:
-    """Optimise a module in place."""
-    _run_passes(module, target, unrolls_loops)
-    # Reference counting can be pruned only after inlining, and pruning it allows more optimisation.
-    if any(function.name == numba_internals.DECREF_FUNCTION for function in module.functions):
-        _run_passes(module, target, unrolls_loops)
-
-
-def _run_passes(module: Any, target: Any, unrolls_loops: bool) -> None:
+    """Run one round of LLVM's optimiser over a module, in place."""
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     # Our loops run over a few seats or ranks, where these three only add code.
     tuning.loop_vectorization = False
