@@ -46,7 +46,9 @@ def _play_shadowed(matchup: Matchup, one: Matchup, other: Matchup, games: int) -
 
     first_differing_game = None
     for number in range(games):
-        play = functools.partial(compiled(shadow_game), loaded.batch, shadow, number)
+        play = functools.partial(
+            compiled(shadow_game, "the comparison of moves"), loaded.batch, shadow, number
+        )
         let_strategies_play(play, loaded.game, functools.partial(describe_turn, number))
         if loaded.game.ending == FAULT:
             raise illegal_move(loaded, number)

@@ -47,7 +47,7 @@ def _play_with_snapshots(batch: Batch, snapshots: _Snapshots, number: int) -> in
 
 def per_deal_frame(matchup: Matchup, games: int, threads: int) -> pd.DataFrame:
     """Return the deals of a matchup's first `games` games, which must have been played before without a failure."""
-    compiled(_play_with_snapshots)
+    compiled(_play_with_snapshots, "the rows for deals")
     listener = current_listener()
     listener.stage("Listing the deals")
     tasks = [range(games)[start : start + _GAMES_PER_TASK] for start in range(0, games, _GAMES_PER_TASK)]
@@ -66,7 +66,7 @@ def _deals_of(matchup: Matchup, numbers: range) -> pd.DataFrame:
     loaded = LoadedMatchup(matchup)
     snapshots = _Snapshots()
     results = as_words(snapshots.after_deal).reshape(MAX_DEALS, GameResult.word_count)
-    play = compiled(_play_with_snapshots)
+    play = compiled(_play_with_snapshots, "the rows for deals")
     by_game = [results[: play(loaded.batch, snapshots, number)].copy() for number in numbers]
     games = np.repeat(numbers, [len(deals) for deals in by_game])
     return _frame(matchup, games, np.concatenate(by_game))

@@ -149,7 +149,7 @@ def _play_into(log: GameLog, loaded: LoadedMatchup) -> None:
     """Play the log's game, and add each deal, turn and score to the log as it comes."""
     game = loaded.game
     scores = _DealScores()
-    step = functools.partial(compiled(_advance_for_log), game, scores)
+    step = functools.partial(compiled(_advance_for_log, "the recording of games"), game, scores)
     start_numbered_game(loaded.batch, log.number)
     before = game.copy()
     while not is_finished(game):

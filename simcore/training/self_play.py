@@ -98,7 +98,9 @@ def play_logged_games(matchup: Matchup, notebook: Tables | None, games: range) -
     """
     loaded = LoadedMatchup(matchup, notebook)
     log = _DealLog(mark=notebook["mark"] if notebook else np.zeros(1, np.int64))
-    play = functools.partial(compiled(play_and_log), loaded.batch, log, games.start, len(games))
+    play = functools.partial(
+        compiled(play_and_log, "the self-play"), loaded.batch, log, games.start, len(games)
+    )
     failures.play_supervised(loaded, play, lambda: loaded.batch.played)
     if loaded.game.ending == FAULT:
         raise failures.illegal_move(loaded, loaded.batch.played)
