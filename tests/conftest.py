@@ -59,14 +59,19 @@ class Tally(list):
 
 @pytest.fixture
 def played(monkeypatch):
-    """`played.take()` counts the games that this process has played since it was last asked."""
+    """`played.take()` counts the games that this process has played since it was last asked.
+
+    It leaves out the trials of nets, which are played or not according to what the cache holds.
+    """
     from simcore.execution.chunks import ChunkWorker
+    from simcore.experiments.framework.net_trials import TRIAL_SEED
 
     tally, play = Tally(), ChunkWorker.play
 
     def counted(dealer, chunk):
         outcome = play(dealer, chunk)
-        tally.append(outcome.sums.total("games"))
+        if chunk.matchup.seed != TRIAL_SEED:
+            tally.append(outcome.sums.total("games"))
         return outcome
 
     monkeypatch.setattr(ChunkWorker, "play", counted)

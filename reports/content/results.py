@@ -54,6 +54,8 @@ def _study_report(study: Study) -> Document:
 def document_of(result: Any) -> Document:
     """Return the report of an experiment's or a study's result, with any notes on its setup at the top."""
     document = _report(result)
+    if not isinstance(result, Study) and "caution" in result.setup:
+        document = replace(document, verdict=f"{result.setup['caution']} {document.verdict}")
     if notes := _notes(result):
         return replace(document, sections=[Section(text=notes), *document.sections])
     return document

@@ -21,6 +21,7 @@ Job = Literal[
     "pilot rollouts",
     "fit deals",
     "fit batch",
+    "trial rotations",
 ]
 # The interpreter plays only a few games a second, so by default it does very little of each job.
 _INTERPRETED_SIZES: dict[Job, int] = {
@@ -32,6 +33,7 @@ _INTERPRETED_SIZES: dict[Job, int] = {
     "pilot rollouts": 1,
     "fit deals": 1,
     "fit batch": 1,
+    "trial rotations": 0,
 }
 
 

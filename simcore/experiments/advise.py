@@ -23,12 +23,14 @@ from simcore.execution.matchup import Matchup
 from simcore.execution.mode import thread_pool
 from simcore.experiments.advise_ranking import ESTIMATES, play_in_words, ranked_plays
 from simcore.experiments.framework import as_json, catalogue, plans
+from simcore.experiments.framework.net_trials import STAND_IN, trial_note, weakness
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
 from simcore.notation.position.reading import Position, read_position
 from simcore.notation.position.recorded import read_record, recorded_position
 from simcore.parsing import normalise_name, yes_or_no
+from simcore.plugins.loading import load_strategy
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.options import option_text
 from simcore.shell import shell_command
@@ -38,6 +40,7 @@ from simcore.text import listed
 from simcore.toml_files import read_toml
 from simcore.training.self_play import play_and_log
 
+_DEFAULT_STRATEGY = "expert"
 # On the command line, the items of these keys are separated by spaces, and those of any other list by slashes.
 _SPACED_KEYS = ("hand", "melds", "their_melds", "pile")
 _PROGRAMS: dict[Callable[..., None], str] = {
@@ -86,7 +89,7 @@ def advise(
     position: "Mapping[str, Any] | str | os.PathLike[str] | None" = None,
     *,
     tries: Sequence[str | Mapping[str, Any]] | str = (),
-    strategy: "str | os.PathLike[str]" = "expert",
+    strategy: "str | os.PathLike[str]" = _DEFAULT_STRATEGY,
     rollouts: int | str | None = None,
     seed: int | str = 0,
     jobs: int | str | None = None,
@@ -117,6 +120,12 @@ def plan(
     found = _find_position(position, keys)
     view = _view_with_whole_pile(found)
     tried = [read_tried(given, found, view) for given in tries]
+    notes = []
+    caution = weakness(strategy, found.rules)
+    if caution and strategy.label == _DEFAULT_STRATEGY:
+        caution += f" So this advice comes from {STAND_IN}."
+        notes = [trial_note(strategy, found.rules)]
+        strategy = load_strategy(STAND_IN)
     team = Team.of(strategy)
     matchup = Matchup(found.rules, team, team, options.seed, (0,) * found.rules.options.sides)
     setup = plans.describe(
@@ -126,6 +135,8 @@ def plan(
         seat=found.seat,
         strategy=plans.describe_team(team, found.rules),
     )
+    plans.add_caution(setup, caution)
+    plans.add_notes(setup, notes)
     words = ["canasta-sim", "advise", *_position_words(position, keys)]
     words += plans.repeated_option("--try", (play_in_words(move, found) for move in tried))
     words += ["--strategy", team.label, "--seed", str(options.seed)]

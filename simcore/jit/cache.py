@@ -1,4 +1,4 @@
-"""Keep compiled code on disk, in one file for each cache key.
+"""Keep compiled code, and the outcomes of trials of nets, on disk in one file for each cache key.
 
 A file holds a checksum and then the code. No function here raises an error for a file that is damaged or half
 written, or for a folder that cannot be written: the only cost is that the code is compiled again.
@@ -31,7 +31,7 @@ def _checksum(key: str, data: bytes) -> bytes:
 
 @dataclass(frozen=True)
 class Store:
-    """The files of the cache that hold one kind of code."""
+    """The files of the cache that hold one kind of thing."""
 
     suffix: str
     max_files: int
@@ -67,11 +67,13 @@ PROGRAMS = Store("code", max_files=400)
 """The machine code of whole programs."""
 FUNCTIONS = Store("function", max_files=4000)
 """The unoptimised code of single functions, from which programs are linked."""
+TRIALS = Store("trial", max_files=1000)
+"""How nets fared under rules for which they were not trained."""
 
 
 def delete_least_used() -> None:
-    """Delete the files that have gone unused for longest, until neither store has too many."""
-    for store in (PROGRAMS, FUNCTIONS):
+    """Delete the files that have gone unused for longest, until no store has too many."""
+    for store in (PROGRAMS, FUNCTIONS, TRIALS):
         with contextlib.suppress(OSError):
             files = list(folder().glob(f"*.{store.suffix}"))
             if len(files) > store.max_files:

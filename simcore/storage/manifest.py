@@ -128,7 +128,7 @@ def _study_differences(saved: Manifest, wanted: Manifest) -> list[str]:
 
 
 def _setup_differences(saved: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
-    compared = {key: value for key, value in wanted.items() if key not in ("version", "notes")}
+    compared = {key: value for key, value in wanted.items() if key not in ("version", "notes", "caution")}
     if "tips" in wanted and all(tip in wanted["tips"] for tip in saved.get("tips", ())):
         del compared["tips"]  # More tips may be tested in the same folder.
     if "position" in wanted:  # A later version may say more of the same position.

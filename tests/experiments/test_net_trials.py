@@ -1,0 +1,62 @@
+"""A net that plays under rules other than its own is measured, and every result says how it fared."""
+
+import re
+
+import pytest
+
+import simcore
+from simcore.experiments.framework import net_trials
+from simcore.experiments.framework.net_trials import net_trial
+from simcore.plugins.loading import load_strategy
+from tests.support import rules_of
+
+NEAR = {"target": 4000}
+# The net for `classic` has never paid the American fines for sevens and aces.
+FAR = {"pure_sevens_and_aces": True}
+EXPERT = load_strategy("expert")
+
+
+def test_there_is_no_trial_under_a_nets_own_rules_or_without_a_net():
+    assert net_trial(EXPERT, rules_of()) is None
+    assert net_trial(load_strategy("club"), rules_of("classic", FAR)) is None
+
+
+@pytest.mark.parametrize("change", [NEAR, FAR])
+def test_a_trial_agrees_with_a_comparison_on_other_decks(change):
+    trial = net_trial(EXPERT, rules_of("classic", change))
+    result = simcore.compare("expert", "club", set=change, games=600, seed=5)
+    assert trial.win_rate.value == pytest.approx(result.win_rate.value, abs=0.07)
+    assert trial.is_lost == (change is FAR)
+    stated = re.search(r"against club it won (\d+) %", result.setup["notes"][0])
+    assert int(stated[1]) == round(100 * trial.win_rate.value)
+
+
+def test_a_trial_is_played_once_whatever_parameters_are_set(monkeypatch):
+    rules = rules_of("classic", NEAR)
+    first = net_trial(EXPERT, rules)
+    monkeypatch.setattr(net_trials, "_play", None)
+    assert net_trial(load_strategy("expert:freeze_at=3"), rules) == first
+
+
+def test_par_is_a_third_with_three_sides_and_long_games_are_fewer():
+    trial = net_trial(EXPERT, rules_of("classic-3", {"target": 60_000}))
+    assert trial.par == pytest.approx(1 / 3) and 30 <= trial.games < 500
+
+
+def test_advice_comes_from_the_better_player_and_says_so_first(command):
+    position = ["--hand", "KK45789QJ2", "--melds", "999 QQQ", "--drawn", "--rollouts", 8]
+    outcome = command("advise", *position, "--set", "pure_sevens_and_aces=true")
+    text = " ".join(outcome.out.split())
+    assert "So this advice comes from club." in text and "In a trial of" in text
+    assert text.index("expert is weaker than club") < text.lower().index("discard")
+
+
+@pytest.mark.parametrize(
+    ("change", "named", "players"),
+    [(NEAR, (), {"club", "expert"}), (FAR, (), {"club"}), (FAR, "expert", {"expert"})],
+)
+def test_tips_leave_out_a_weak_net_unless_it_is_named(change, named, players):
+    result = simcore.tips("freeze-big-piles", set=change, strategy=named, against="greedy", games=4)
+    assert set(result.rows["strategy"]) == players
+    assert "In a trial of" in result.setup["notes"][0]
+    assert result.setup.get("caution", "").startswith("expert is weaker than club") == (change is FAR)
