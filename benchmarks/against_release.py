@@ -4,10 +4,11 @@
 
 Each is installed as a user would install it, with an environment and a cache of its own, and is run through
 the command line. They take turns, so that other work on the machine slows both alike. Each ratio is the median
-over the rounds, and is ours over the release's. The script needs git, and Linux or macOS.
+over the rounds, and is ours over the release's. The script needs git and Linux.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import shutil
@@ -20,6 +21,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 FIRST_RELEASE = "659937d"
 WAIT_ROUNDS = 3
@@ -43,7 +46,6 @@ class Outcome(NamedTuple):
     """What one command took and printed."""
 
     seconds: float
-    peak_megabytes: float
     output: bytes
 
 
@@ -65,13 +67,22 @@ class Installation:
         """Run a command to its end. It is an error if the command does not succeed or fail as expected."""
         began = time.perf_counter()
         process = self.start(*arguments)
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        if (status == 0) != succeeds:
-            raise RuntimeError(f"{self.command} {' '.join(arguments)} ended with status {status}")
-        bytes_a_unit = 1 if sys.platform == "darwin" else 1024
-        return Outcome(time.perf_counter() - began, usage.ru_maxrss * bytes_a_unit / 1e6, output)
+        output, _ = process.communicate()
+        if (process.returncode == 0) != succeeds:
+            raise RuntimeError(f"{self.command} {' '.join(arguments)} ended with status {process.returncode}")
+        return Outcome(time.perf_counter() - began, output)
+
+    def peak_megabytes(self, *arguments: str) -> float:
+        """Return the most memory that a command and its helper hold together. A shared page counts once."""
+        process = self.start(*arguments)
+        parent = psutil.Process(process.pid)
+        peak = 0
+        while process.poll() is None:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                family = [parent, *parent.children()]
+                peak = max(peak, sum(member.memory_full_info().pss for member in family))
+            time.sleep(0.02)
+        return peak / 1e6
 
     def empty_cache(self) -> None:
         shutil.rmtree(self.cache, ignore_errors=True)
@@ -161,7 +172,7 @@ def print_memory(both: Sequence[Installation]) -> None:
     for installation in both:
         installation.empty_cache()
     for name, games in (("compiling", "100k"), ("100,000 games", "100k"), ("1,000,000 games", "1m")):
-        peaks = [installation.run(*FIRST_ANSWER, "--games", games).peak_megabytes for installation in both]
+        peaks = [installation.peak_megabytes(*FIRST_ANSWER, "--games", games) for installation in both]
         print_row(f"Peak memory, {name}", [peaks], "MB")
 
 
