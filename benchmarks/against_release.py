@@ -82,6 +82,8 @@ class Installation:
                 family = [parent, *parent.children()]
                 peak = max(peak, sum(member.memory_full_info().pss for member in family))
             time.sleep(0.02)
+        if process.returncode != 0:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
         return peak / 1e6
 
     def empty_cache(self) -> None:
