@@ -68,8 +68,8 @@ def played(monkeypatch):
 
     tally, play = Tally(), ChunkWorker.play
 
-    def counted(dealer, chunk):
-        outcome = play(dealer, chunk)
+    def counted(worker, chunk):
+        outcome = play(worker, chunk)
         if chunk.matchup.seed != TRIAL_SEED:
             tally.append(outcome.sums.total("games"))
         return outcome

@@ -52,7 +52,7 @@ def run_and_report(
     except KeyboardInterrupt as stop:
         so_far = getattr(stop, "result", None)
         if so_far:
-            print_result(*results.partial(so_far), as_json)
+            print_result(*results.partial_report(so_far), as_json)
         if out:
             advice = f"The games so far are in {printable(str(out))}. To go on, give the same command again."
         elif resumes_without_out:
@@ -65,7 +65,7 @@ def run_and_report(
         raise
     # The files come first, so that a closed pipe cannot lose them. The answer is printed even if they fail.
     try:
-        page = results.draw(out, result) if out else None
+        page = results.write_pages(out, result) if out else None
     finally:
         print_result(result.to_json(), results.document_of(result), as_json)
     if page:

@@ -48,11 +48,11 @@ def report(folder: Path, as_json: bool) -> None:
     result = saved.result
     has_page = saved.finished or saved.experiment == "study"
     try:
-        page = results.draw(folder, result) if has_page else None
+        page = results.write_pages(folder, result) if has_page else None
     finally:  # The answer is shown even if the folder cannot be written.
         if saved.finished:
             print_result(result.to_json(), results.document_of(result), as_json)
         else:
-            print_result(*results.unfinished(saved), as_json)
+            print_result(*results.unfinished_report(saved), as_json)
     if page:
         print_file_name("The report is in", page, as_json)

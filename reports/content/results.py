@@ -52,20 +52,25 @@ def _study_report(study: Study) -> Document:
 
 
 def document_of(result: Any) -> Document:
-    """Return the report of an experiment's or a study's result, with any notes on its setup at the top."""
+    """Return the report of an experiment's or a study's result, led by any caution and notes in its setup."""
     document = _report(result)
-    if not isinstance(result, Study) and "caution" in result.setup:
-        document = replace(document, verdict=f"{result.setup['caution']} {document.verdict}")
+    if caution := _setup(result).get("caution"):
+        document = replace(document, verdict=f"{caution} {document.verdict}")
     if notes := _notes(result):
         return replace(document, sections=[Section(text=notes), *document.sections])
     return document
 
 
+def _setup(result: Any) -> dict[str, Any]:
+    """Return a result's setup. A study has none of its own."""
+    return {} if isinstance(result, Study) else result.setup
+
+
 def _notes(result: Any) -> list[str]:
-    return [] if isinstance(result, Study) else list(result.setup.get("notes", ()))
+    return list(_setup(result).get("notes", ()))
 
 
-def draw(out: Path, result: Any) -> Path:
+def write_pages(out: Path, result: Any) -> Path:
     """Write a result's web page, and return its path. For a study, each finished experiment gets its page too."""
     if isinstance(result, Study):
         for name, row in result.experiments.iterrows():
@@ -74,7 +79,7 @@ def draw(out: Path, result: Any) -> Path:
     return html.write_page(out, document_of(result))
 
 
-def partial(result: Any) -> JsonAndDocument:
+def partial_report(result: Any) -> JsonAndDocument:
     """Return the JSON and the report of a result that was cut short, both marked as such."""
     return {"partial": True, **result.to_json()}, _partial_document(result)
 
@@ -84,10 +89,10 @@ def _partial_document(result: Any) -> Document:
     return replace(document, title=f"Partial result. {document.title}", verdict=f"So far: {document.verdict}")
 
 
-def unfinished(run: SavedRun) -> JsonAndDocument:
+def unfinished_report(run: SavedRun) -> JsonAndDocument:
     """Return the JSON and the report of a saved run that is not finished."""
     if run.result is not None:
-        return partial(run.result)
+        return partial_report(run.result)
     played = [matchup for matchup in run.matchups.to_dict(orient="records") if matchup["games"]]
     rows = [
         (
@@ -99,7 +104,8 @@ def unfinished(run: SavedRun) -> JsonAndDocument:
         )
         for matchup in played
     ]
-    table = TextTable(("First", "Second", "Rules", "Games", "First wins"), rows, 3) if rows else None
+    header = ("First", "Second", "Rules", "Games", "First wins")
+    table = TextTable(header, rows, numbers_from=3) if rows else None
     sections = [
         Section(table=table),
         Section(text=["To finish it, give this with the same --out:"], code=run.command),

@@ -1,6 +1,6 @@
 """`advise`: what should I play here?
 
-This file finds the position that the user means, and records the question. `advise_ranking` answers it.
+This file reads the position that the user gave, and plans the experiment. `advise_ranking` ranks the plays.
 """
 
 import json
@@ -23,7 +23,7 @@ from simcore.execution.matchup import Matchup
 from simcore.execution.mode import thread_pool
 from simcore.experiments.advise_ranking import ESTIMATES, play_in_words, ranked_plays
 from simcore.experiments.framework import as_json, catalogue, plans
-from simcore.experiments.framework.net_trials import STAND_IN, trial_note, weakness
+from simcore.experiments.framework.net_trials import STAND_IN, net_trial_note, weakness
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
@@ -56,16 +56,18 @@ class Advice:
     """The outcome of `advise`."""
 
     position: dict[str, Any]
-    """As understood, in the keys that would give it again."""
+    """The position as it was understood. Passing it to `advise` asks the same question again."""
     assumed: list[str]
+    """A sentence for each detail that the user left out, with the value that was assumed."""
     moves: pd.DataFrame
-    """Best first. Each of `win_rate`, `points` and `behind` also has a `_low` and a `_high`."""
+    """A row for each play, best first. `win_rate`, `points` and `behind` each have a `_low` and a `_high` column."""
     fitted_games: int
+    """The number of games to which the model of the chance of winning was fitted."""
     setup: dict[str, Any]
     command: str
     timing: dict[str, float] = field(compare=False)
     warnings: list[str] = field(default_factory=list)
-    """What looks like a slip in the position."""
+    """A sentence for each detail of the position that looks like a mistake."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
@@ -117,46 +119,46 @@ def plan(
     if len(tries) > MAX_TRIED:
         raise BadInput(f"--try may be given at most {MAX_TRIED} times.")
     keys = {key: value for key, value in keys.items() if value is not None}
-    found = _find_position(position, keys)
-    view = _view_with_whole_pile(found)
-    tried = [read_tried(given, found, view) for given in tries]
+    parsed = _find_position(position, keys)
+    view = _view_with_whole_pile(parsed)
+    tried = [read_tried(given, parsed, view) for given in tries]
     notes = []
-    caution = weakness(strategy, found.rules)
+    caution = weakness(strategy, parsed.rules)
     if caution and strategy.label == _DEFAULT_STRATEGY:
         caution += f" So this advice comes from {STAND_IN}."
-        notes = [trial_note(strategy, found.rules)]
+        notes = [net_trial_note(strategy, parsed.rules)]
         strategy = load_strategy(STAND_IN)
     team = Team.of(strategy)
-    matchup = Matchup(found.rules, team, team, options.seed, (0,) * found.rules.options.sides)
+    matchup = Matchup(parsed.rules, team, team, options.seed, (0,) * parsed.rules.options.sides)
     setup = plans.describe(
         "advise",
         [matchup],
-        position=found.to_json(),
-        seat=found.seat,
-        strategy=plans.describe_team(team, found.rules),
+        position=parsed.to_json(),
+        seat=parsed.seat,
+        strategy=plans.describe_team(team, parsed.rules),
     )
     plans.add_caution(setup, caution)
     plans.add_notes(setup, notes)
     words = ["canasta-sim", "advise", *_position_words(position, keys)]
-    words += plans.repeated_option("--try", (play_in_words(move, found) for move in tried))
+    words += plans.repeated_option("--try", (play_in_words(move, parsed) for move in tried))
     words += ["--strategy", team.label, "--seed", str(options.seed)]
     if rollouts:
         words += ["--rollouts", str(rollouts)]
     command = shell_command(words)
-    for warning in found.warnings:
+    for warning in parsed.warnings:
         warnings.warn(warning, stacklevel=1)
 
     def run(runner: Runner) -> Advice:
         began = time.perf_counter()
         pool = thread_pool(runner.jobs)
         try:
-            moves, fitted_games = ranked_plays(found, matchup, tried, rollouts, pool)
+            moves, fitted_games = ranked_plays(parsed, matchup, tried, rollouts, pool)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         seconds = time.perf_counter() - began
         timing = {"play_seconds": seconds, "rollouts_per_second": int(moves["rollouts"].sum()) / seconds}
         return Advice(
-            found.to_json(), found.assumed, moves, fitted_games, setup, command, timing, found.warnings
+            parsed.to_json(), parsed.assumed, moves, fitted_games, setup, command, timing, parsed.warnings
         )
 
     return plans.Plan(setup, command, [matchup], None, run, programs=_PROGRAMS)
@@ -193,7 +195,10 @@ def _read_file(path: Path, game: Any) -> Mapping[str, Any]:
 
 
 def _view_with_whole_pile(position: Position) -> View:
-    """Return the player's view, with a natural in place of each unknown card, since the rules mind the pile's size."""
+    """Return the player's view, with an unseen card standing in for each unknown card of the pile.
+
+    Some rules depend on the size of the pile, so a tried play cannot be judged against its known cards alone.
+    """
     game = position.game.copy()
     view = view_of(game)
     for _ in range(position.hidden_pile):

@@ -13,7 +13,7 @@ import pandas as pd
 
 from simcore.errors import BadInput
 from simcore.experiments.framework import as_json, catalogue, measures, plans
-from simcore.experiments.framework.net_trials import trial_note, weakness
+from simcore.experiments.framework.net_trials import net_trial_note, weakness
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
@@ -107,10 +107,7 @@ def plan(
     players = list({player.label: player for player in chosen}.values())
     built_in = _suited_tips(rules, players[0])
     named = _named_tips(names, built_in)
-    cautions = [weakness(player, rules) for player in players]
-    # A strategy that the user named is tested even if it is weak.
-    left_out = [] if strategy else [player for player in players if weakness(player, rules)]
-    cautions += [f"So the tips are not tested with {player.name}." for player in left_out]
+    left_out, caution = _players_left_out(players, rules, players_were_named=bool(strategy))
     players = [player for player in players if player not in left_out]
     usual = [tip for tip in built_in if tip.applies(rules.options) and (all or (tip.main and not names))]
     tests, skipped = _who_tests_what(players, named, usual, players_were_named=bool(strategy))
@@ -140,8 +137,8 @@ def plan(
             for trial in one_trial_a_test
         ],
     )
-    plans.add_caution(setup, " ".join(filter(None, cautions)))
-    plans.add_notes(setup, [trial_note(player, rules) for player in left_out])
+    plans.add_caution(setup, caution)
+    plans.add_notes(setup, [net_trial_note(player, rules) for player in left_out])
     notes = [
         f"{trial.tip.name} is not played for {trial.player.label}, since both ways would give the very same games: "
         f"{trial.why_idle}."
@@ -203,6 +200,24 @@ def _named_tips(names: list[str], built_in: list[Tip]) -> list[Tip]:
 
 def _can_test(player: Strategy, tip: Tip) -> bool:
     return tip.parameters <= player.plugin.parameters.keys()
+
+
+def _players_left_out(
+    players: list[Strategy], rules: Rules, players_were_named: bool
+) -> tuple[list[Strategy], str]:
+    """Return the players that are too weak under these rules to test tips, and a caution that says so.
+
+    Players that the user named are never left out, but the caution still says which of them are weak.
+    """
+    left_out = []
+    sentences = []
+    for player in players:
+        if sentence := weakness(player, rules):
+            sentences.append(sentence)
+            if not players_were_named:
+                left_out.append(player)
+                sentences.append(f"So the tips are not tested with {player.name}.")
+    return left_out, " ".join(sentences)
 
 
 def _who_tests_what(

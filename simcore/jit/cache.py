@@ -1,6 +1,6 @@
 """Keep compiled code, and the outcomes of trials of nets, on disk in one file for each cache key.
 
-A file holds a checksum and then the code. No function here raises an error for a file that is damaged or half
+A file holds a checksum and then the data. No function here raises an error for a file that is damaged or half
 written, or for a folder that cannot be written: the only cost is that the code is compiled again.
 """
 
@@ -31,7 +31,7 @@ def _checksum(key: str, data: bytes) -> bytes:
 
 @dataclass(frozen=True)
 class Store:
-    """The files of the cache that hold one kind of thing."""
+    """The files of the cache that have one suffix, and so hold the same kind of data."""
 
     suffix: str
     max_files: int

@@ -27,6 +27,9 @@ FINISHED = "finished"
 PARTIAL = "partial"
 WAITING = "waiting"
 
+# These keys of a setup only inform the reader, so a change in one of them does not make another run.
+_DESCRIPTIVE_KEYS = ("version", "notes", "caution")
+
 Manifest = Mapping[str, Any]
 
 
@@ -81,7 +84,7 @@ def within_study(manifest: Manifest, planned: Manifest | None) -> Manifest:
 
 
 def as_planned(manifest: Manifest) -> Manifest:
-    """Return the manifest by which a run is recognised. `within_study` explains why it may not be its own."""
+    """Return the manifest by which a run is recognised: the one planned for it in a study, or else its own."""
     planned: Manifest = manifest.get("planned", manifest)
     return planned
 
@@ -105,7 +108,7 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
 
 
 def differences(saved: Manifest, wanted: Manifest) -> list[str]:
-    """Return what makes the wanted run another than the saved one, as phrases that follow "it differs in"."""
+    """Return how the wanted run differs from the saved one, as phrases that follow "it differs in"."""
     saved_kind = saved["setup"].get("experiment")
     wanted_kind = wanted["setup"]["experiment"]
     if saved_kind != wanted_kind:
@@ -114,7 +117,8 @@ def differences(saved: Manifest, wanted: Manifest) -> list[str]:
         return _study_differences(saved, wanted)
     found = _setup_differences(saved["setup"], wanted["setup"])
     for name, plugin in wanted["plugins"].items():
-        found += _plugin_differences(name, saved.get("plugins", {}).get(name, plugin), plugin)
+        if saved_plugin := saved.get("plugins", {}).get(name):
+            found += _plugin_differences(name, saved_plugin, plugin)
     return found
 
 
@@ -128,7 +132,7 @@ def _study_differences(saved: Manifest, wanted: Manifest) -> list[str]:
 
 
 def _setup_differences(saved: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
-    compared = {key: value for key, value in wanted.items() if key not in ("version", "notes", "caution")}
+    compared = {key: value for key, value in wanted.items() if key not in _DESCRIPTIVE_KEYS}
     if "tips" in wanted and all(tip in wanted["tips"] for tip in saved.get("tips", ())):
         del compared["tips"]  # More tips may be tested in the same folder.
     if "position" in wanted:  # A later version may say more of the same position.
@@ -142,7 +146,7 @@ def _changes(name: str, old: Any, new: Any) -> Iterator[str]:
         return
     if isinstance(old, dict) and isinstance(new, dict):
         for key in {**old, **new}:
-            # "first" says more to the user than "strategy" does.
+            # These two keys do not tell the user which team is meant, so the outer name, such as "first", is kept.
             inner_name = name if key in ("strategy", "members") else key
             yield from _changes(inner_name, old.get(key), new.get(key))
     elif (

@@ -85,7 +85,7 @@ def weakness(strategy: Strategy, rules: Rules) -> str:
     return f"{strategy.name} {verdict} than {STAND_IN} under these rules."
 
 
-def trial_note(strategy: Strategy, rules: Rules) -> str:
+def net_trial_note(strategy: Strategy, rules: Rules) -> str:
     """Return the strategy's `net_note`, followed by the outcome of its trial."""
     trial = net_trial(strategy, rules)
     if trial is None:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Generic, TypeVar
 
 from simcore.execution.matchup import Matchup, command_line
-from simcore.experiments.framework.net_trials import trial_note
+from simcore.experiments.framework.net_trials import net_trial_note
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.stopping import StoppingRule
 from simcore.plugins.strategy import Team
@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Plan(Generic[Result]):
-    """An experiment whose input has been checked, and of which none of its own games has been played."""
+    """An experiment whose input has been checked, but whose own games have not yet been played."""
 
     setup: dict[str, Any]
     """All that tells this experiment from any other, apart from its number of games."""
@@ -82,7 +82,7 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
 
 
 def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
-    """Return the trained nets in play, and `notes` on how well those play that were trained for other rules."""
+    """Return the trained nets in play, with `notes` on the strength of any that was trained for other rules."""
     players = {
         (member.name, matchup.rules): member
         for matchup in matchups
@@ -93,13 +93,13 @@ def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
     for (name, rules), player in players.items():
         if net := player.net_for(rules):
             nets[f"the net of {name} under {rules.label}"] = f"{net.about['rules_name']} {net.digest}"
-        if note := trial_note(player, rules):
+        if note := net_trial_note(player, rules):
             notes.append(note)
     return {"nets": nets, "notes": notes} if nets else {}
 
 
 def add_caution(setup: dict[str, Any], caution: str) -> None:
-    """Give the sentences, if there are any, with which the report's verdict will begin."""
+    """Add a warning that the report will put before its verdict. An empty one adds nothing."""
     if caution:
         setup["caution"] = caution
 
