@@ -185,6 +185,10 @@ class Block:
     def __init_subclass__(cls, read_only: bool = False, fields: dict[str, Any] | None = None) -> None:
         if fields is None:
             fields = _annotated_fields(cls)
+        else:
+            # Python would put the class in the library module `types`, whose classes a cache key knows by name
+            # alone. Code that was compiled for one layout would then be run on another.
+            cls.__module__ = "made at run time"
         cls.read_only = read_only
         cls.layout = {}
         cls.word_count = 0

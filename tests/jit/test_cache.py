@@ -132,3 +132,14 @@ def test_the_cache_is_bounded(monkeypatch, tmp_path):
         os.utime(tmp_path / f"key{number}.code", (number, number))
     cache.delete_least_used()
     assert [store.read(f"key{number}") for number in range(6)] == [None] * 3 + [b"code"] * 3
+
+
+def test_code_is_not_reused_for_parameters_in_another_order_or_of_another_type(write):
+    def key(name, *declarations):
+        lines = "".join(f"    {declaration}\n" for declaration in declarations)
+        source = f"from simcore.api import Param\nclass Params:\n{lines}def ask(view, params):\n    return params.a > 1\n"
+        return load_strategy(write(f"{name}/mine.py", source)).plugin.code_key
+
+    a, b, a_as_float = 'a = Param(1, 0, 9, "A.")', 'b = Param(5, 0, 9, "B.")', 'a = Param(1.0, 0, 9, "A.")'
+    assert key("first", a, b) == key("again", a, b)
+    assert len({key("first", a, b), key("swapped", b, a), key("float", a_as_float, b)}) == 3
