@@ -1,12 +1,14 @@
 """Everything that a strategy may import. The built-in strategies import nothing else from `simcore`.
 
 - Cards: the kinds from `FOUR` to `RED_THREE`, and `Cards`, `Ranks` and `Melds`, which hold them.
-- The position: `View`, which is all that one seat knows.
+- The position: `View`, which is all that one seat knows, and `PastTurn`, one turn of its history.
 - Questions about the rules, such as `discards`, `can_take` and `wild_room`.
 - Searches for a play: `cheapest_opening`, `cheapest_take` and `going_out`.
 - Declarations for a strategy's `Params` class: `Param`, `Switch`, `Array` and `Scratch`.
 - Tools for fast code: `Value`, `inline`, `outline` and `lanes`.
-- Tools for a strategy that learns: `Learner`, `Deals`, `Tables`, `aligned` and `run_compiled`.
+- Tools for a strategy that learns: `Learner`, `Deals`, `Tables`, `GridLayout`, `aligned`, `run_compiled` and
+  `run_in_steps`.
+- Reading the other hands: `blank_hand_model`, `clues_about` and `pair_log_odds`.
 
 These names are released, so each must keep its name and its arguments.
 """
@@ -37,17 +39,21 @@ from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, WILDS, Ca
 from simcore.engine.rulebook.discarding import can_stay, discards
 from simcore.engine.rulebook.melding import fined_melds, layable, wild_room
 from simcore.engine.rulebook.pile import must_take
-from simcore.engine.rulebook.scoring import three_points
+from simcore.engine.rulebook.scoring import canasta_points, three_points
 from simcore.engine.rulebook.special_hands import special_value
 from simcore.engine.solvers.going_out import can_go_out, emptying_for_talon, going_out
 from simcore.engine.solvers.moves import can_lay, can_take, cheapest_take, table_points
 from simcore.engine.solvers.openings import NEVER, cheapest_opening
 from simcore.engine.special_patterns import SpecialPattern
+from simcore.engine.state import PastTurn
 from simcore.engine.view import View
+from simcore.grids import GridLayout
+from simcore.hands.clues import clues_about
+from simcore.hands.model import blank_hand_model, pair_log_odds
 from simcore.jit import Value, inline, lanes, outline
 from simcore.plugins.parameters import Array, Param, Scratch, Switch
 from simcore.plugins.trained_file import Tables, aligned
-from simcore.training.learner import Deals, Learner, run_compiled
+from simcore.training.learner import Deals, Learner, run_compiled, run_in_steps
 
 __all__ = [
     "ACE",
@@ -78,9 +84,11 @@ __all__ = [
     "Array",
     "Cards",
     "Deals",
+    "GridLayout",
     "Learner",
     "Melds",
     "Param",
+    "PastTurn",
     "Ranks",
     "Scratch",
     "SpecialPattern",
@@ -89,13 +97,16 @@ __all__ = [
     "Value",
     "View",
     "aligned",
+    "blank_hand_model",
     "can_go_out",
     "can_lay",
     "can_stay",
     "can_take",
+    "canasta_points",
     "card_points",
     "cheapest_opening",
     "cheapest_take",
+    "clues_about",
     "discards",
     "emptying_for_talon",
     "fined_melds",
@@ -107,7 +118,9 @@ __all__ = [
     "layable",
     "must_take",
     "outline",
+    "pair_log_odds",
     "run_compiled",
+    "run_in_steps",
     "special_value",
     "table_points",
     "three_points",

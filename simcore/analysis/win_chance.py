@@ -17,7 +17,7 @@ from simcore.rules.options import Options
 from simcore.stats.chances import chances, fit
 from simcore.stats.intervals import Floats
 from simcore.training.learner import Deals
-from simcore.training.self_play import play_logged_games
+from simcore.training.logged_games import play_logged_games
 from simcore.waiting import wait_for
 
 GROUPS = 8

@@ -165,6 +165,8 @@ def _deal_hand(game: Game, index: int) -> None:
     seat.known = NO_CARDS
     seat.discarded = NO_CARDS
     seat.last_discard = NO_CARD
+    if game.table.keeps_history:
+        game.table.histories[index].count = 0
     game.hands[index] = draw_cards(game, hand_size)
     game.waiting_talons[index] = NO_CARDS
 

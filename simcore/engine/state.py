@@ -21,6 +21,9 @@ IN_PLAY, WENT_OUT, CONCEALED, SPECIAL_HAND, STOCK_OUT, FAULT = range(6)
 # The rest of a larger square goes to `excess_squares`.
 LARGEST_SQUARED = 50_000
 
+REMEMBERED_TURNS = 16
+"""The history of a deal keeps this many of each seat's latest turns."""
+
 
 class Phase(enum.IntEnum):
     """What a game can wait for. `stepper` shows the order in which the phases come."""
@@ -61,6 +64,29 @@ class Seat(Block):
     """How many random numbers its strategy has drawn in this game."""
 
 
+@dataclass(frozen=True, slots=True)
+class PastTurn(Value):
+    """What everyone saw of one finished turn."""
+
+    top: int
+    """The card that lay on top of the pile when the turn began, or NO_CARD."""
+    pile_size: int
+    """The number of cards in the pile then."""
+    took: bool
+    """Whether the player took that pile."""
+    laid: Cards
+    """The cards that the player laid, with the top card of a pile that was taken."""
+    discard: int
+
+
+class History(Block):
+    """One seat's latest turns in this deal."""
+
+    count: int
+    """How many turns have been added in this deal. The next goes in place `count % REMEMBERED_TURNS`."""
+    turns: Row[PastTurn] = row(REMEMBERED_TURNS)
+
+
 class Side(Block):
     """What one side has on the table, and its score."""
 
@@ -92,9 +118,12 @@ class Table(Block):
     """Whether the player in turn asked to go out, and was told no."""
     deal_number: int
     """The number of this deal in the game, counted from 1."""
+    keeps_history: bool
+    """Whether `histories` is filled in. It is only if a seated strategy reads it, since that takes time."""
     seats: Row[Seat] = row(MAX_PLAYERS)
     sides: Row[Side] = row(MAX_PLAYERS)
     rules: TableRules
+    histories: Row[History] = row(MAX_PLAYERS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,11 +11,22 @@ from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import MAX_COPIES, NATURALS, NO_CARDS, NO_RANKS, Cards
 from simcore.engine.dealing import draw_card, draw_cards, table_threes
 from simcore.engine.faults import Fault, Reason, fault
+from simcore.engine.history import remember
 from simcore.engine.rulebook.discarding import can_avoid_going_out
 from simcore.engine.rulebook.going_out import empties_for_talon, is_concealed
 from simcore.engine.rulebook.special_hands import judge_special, special_value
 from simcore.engine.rulebook.talons import earns_talon
-from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Game, Move
+from simcore.engine.state import (
+    CONCEALED,
+    FAULT,
+    IN_PLAY,
+    SPECIAL_HAND,
+    STOCK_OUT,
+    WENT_OUT,
+    Game,
+    Move,
+    PastTurn,
+)
 from simcore.engine.view import View
 from simcore.jit import cold, inline, outline
 
@@ -134,6 +145,8 @@ def complete(game: Game, view: View, move: Move) -> Move:
     if goes_out:
         game.ending = CONCEALED if is_concealed(view) else WENT_OUT
     game.result.turns += 1
+    if table.keeps_history:
+        _remember_turn(game, view.took, view.melds.cards - earlier_melds.cards, move.discard)
 
     table.pile += discard
     table.top = move.discard
@@ -154,6 +167,15 @@ def complete(game: Game, view: View, move: Move) -> Move:
     if not goes_out:
         table.seat, table.side = next_seat, next_side
     return move
+
+
+@cold
+def _remember_turn(game: Game, took: bool, laid: Cards, discard: int) -> None:
+    """Add the turn that is ending to the history. Its discard is not yet on the pile."""
+    table = game.table
+    top = game.taken_top if took else table.top
+    pile = game.taken_pile if took else table.pile
+    remember(table.histories[table.seat], PastTurn(top, pile.size, took, laid, discard))
 
 
 @outline

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import Melds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, Cards, Ranks
+from simcore.engine.history import recall, turns_in
 from simcore.engine.random_streams import random_word
-from simcore.engine.state import Game, Seat, Side, Table
+from simcore.engine.state import Game, History, PastTurn, Seat, Side, Table
 from simcore.engine.table_rules import TableRules
 from simcore.jit import Value, inline
 from simcore.jit.intrinsics import mul_high, shift_right
@@ -243,6 +244,18 @@ class View(Value):
             seen += table.seats[seat].known
         return rules.deck - seen
 
+    # The history of the deal. A strategy that reads it must say `READS_HISTORY = True`.
+
+    def remembered_turns(self, seat: int) -> int:
+        """Return how many of the seat's turns in this deal `past_turn` can give. It is at most 16."""
+        return turns_in(self._history(seat))
+
+    def past_turn(self, seat: int, turns_ago: int) -> PastTurn:
+        """Return what everyone saw of one of the seat's turns. `turns_ago` is 1 for its latest turn."""
+        if turns_ago < 1 or turns_ago > self.remembered_turns(seat):
+            raise IndexError("past_turn needs a number from 1 to remembered_turns(seat)")
+        return recall(self._history(seat), turns_ago)
+
     # Random numbers. Each seat has a stream of its own, which the seed determines.
 
     def random_below(self, limit: int) -> int:
@@ -274,6 +287,14 @@ class View(Value):
         if seat < 0 or seat >= self.rules.players:
             raise IndexError("there is no such seat")
         return self._table.seats[seat]
+
+    @inline
+    def _history(self, seat: int) -> History:
+        if not self._table.keeps_history:
+            raise ValueError("a strategy that reads the history must have the line: READS_HISTORY = True")
+        if seat < 0 or seat >= self.rules.players:
+            raise IndexError("there is no such seat")
+        return self._table.histories[seat]
 
     @inline
     def _side(self, side: int) -> Side:

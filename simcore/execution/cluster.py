@@ -7,18 +7,22 @@ during a run. `serialisation` packs the tasks, and plays them at the other end.
 
 import collections
 import contextlib
+import functools
 import importlib.util
 import logging
 import sys
+import threading
 import time
 import uuid
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure
 from simcore.execution.chunks import Chunk, ChunkResult, ChunkSizer, ChunkWorker
+from simcore.execution.matchup import Matchup
 from simcore.execution.mode import refuse_cluster_if_interpreted
 from simcore.text import listed, printable, quote
 
@@ -32,8 +36,28 @@ _POLL_SECONDS = 0.005  # How often a task is asked whether it is done.
 # A task that loses its worker this often is more likely the cause than a victim.
 _MAX_ATTEMPTS = 5
 
-# A worker's address, the versions that it has, and the results of its task if it played one.
-_Reply = tuple[str, Mapping[str, str], list[ChunkResult] | None]
+# A worker's address, the versions that it has, and the result of its task if it played one.
+_Reply = tuple[str, Mapping[str, str], Any]
+
+
+class _Task(NamedTuple):
+    """Work for a worker, with the matchup and the number of its first game, by which a warning names it."""
+
+    work: Callable[[], Any]
+    matchup: Matchup
+    first_game: int
+
+
+def _play_chunks(chunks: list[Chunk]) -> list[ChunkResult]:
+    worker = ChunkWorker()
+    return [worker.play(chunk) for chunk in chunks]
+
+
+def _task_of(chunks: list[Chunk]) -> _Task:
+    travelling = [replace(chunk, matchup=chunk.matchup.self_contained()) for chunk in chunks]
+    first = chunks[0]
+    first_game = first.rotations.start * first.matchup.sides
+    return _Task(functools.partial(_play_chunks, travelling), first.matchup, first_game)
 
 
 def _worker_function() -> Callable[..., _Reply]:
@@ -123,6 +147,7 @@ class Cluster:
         self._sizer = ChunkSizer(TASK_SECONDS)
         self._on_worker = _worker_function()
         self._sent_payloads: dict[str, Any] = {}  # A Dask future for each payload's name.
+        self._sending = threading.Lock()
         self._checked_workers: set[str] = set()
         self._counted_at = 0.0
         self._has_no_worker = False
@@ -137,16 +162,36 @@ class Cluster:
 
     def results(self, requests: Sequence[Chunk]) -> Iterator[tuple[Chunk, ChunkResult]]:
         """Yield each chunk that is played with its result, in order."""
-        pending: collections.deque[tuple[list[Chunk], Any]] = collections.deque()
-        tasks = self._sizer.tasks(requests, self.threads)
+        pending: collections.deque[tuple[list[Chunk], _Task, Any]] = collections.deque()
+        chunk_lists = self._sizer.tasks(requests, self.threads)
         while True:
             with _explaining_lost_scheduler():
-                while len(pending) < _TASKS_PER_THREAD * self.threads and (task := next(tasks, None)):
-                    pending.append((task, self._submit(task)))
+                while len(pending) < _TASKS_PER_THREAD * self.threads and (chunks := next(chunk_lists, None)):
+                    task = _task_of(chunks)
+                    pending.append((chunks, task, self._submit(task)))
                 if not pending:
                     return
-                played = self._collect(*pending.popleft())
+                chunks, task, future = pending.popleft()
+                played = list(zip(chunks, self._collect(task, future), strict=True))
+            for chunk, result in played:
+                self._sizer.record(chunk, result)
             yield from played
+
+    def call(self, work: Callable[[], Any], matchup: Matchup, first_game: int) -> Any:
+        """Return the result of `work`, called on a worker. It plays the matchup from this game on.
+
+        Several threads may call this at once.
+        """
+        task = _Task(work, matchup, first_game)
+        with _explaining_lost_scheduler():
+            return self._collect(task, self._submit(task))
+
+    def forget_nets(self) -> None:
+        """Let the workers drop the nets that they were sent. A training sends a new one in every round."""
+        with self._sending:
+            self._packer.forget_nets()
+            for name in self._sent_payloads.keys() - self._packer.payloads.keys():
+                del self._sent_payloads[name]
 
     def _check_pythons(self) -> None:
         """Refuse a worker on another Python. It would crash on the bytecode of any function sent to it."""
@@ -193,34 +238,31 @@ class Cluster:
         self.threads = max(threads, 1)
         self._counted_at = time.monotonic()
 
-    def _submit(self, task: list[Chunk]) -> Any:
+    def _submit(self, task: _Task) -> Any:
         """Send a task, with any payload that it needs and the cluster lacks, and return its Dask future."""
-        packed, needed = self._packer.pack(task)
-        for name in needed - self._sent_payloads.keys():
-            # A payload is sent as a task's result, which Dask can make again if its holder dies.
-            payload = self._packer.payloads[name]
-            self._sent_payloads[name] = self._client.submit(bytes, payload, key=f"payload-{name}")
-        payloads = {name: self._sent_payloads[name] for name in needed}
+        with self._sending:
+            packed, needed = self._packer.pack(task.work)
+            for name in needed - self._sent_payloads.keys():
+                # A payload is sent as a task's result, which Dask can make again if its holder dies.
+                payload = self._packer.payloads[name]
+                self._sent_payloads[name] = self._client.submit(bytes, payload, key=f"payload-{name}")
+            payloads = {name: self._sent_payloads[name] for name in needed}
         key = f"games-{uuid.uuid4().hex}"
         return self._client.submit(self._on_worker, self._versions, packed, payloads, key=key)
 
-    def _collect(self, task: list[Chunk], future: Any) -> list[tuple[Chunk, ChunkResult]]:
-        """Wait for a task, and return each of its chunks with its result."""
-        address, versions, results = self._reply(task, future)
+    def _collect(self, task: _Task, future: Any) -> Any:
+        """Wait for a task, and return its result."""
+        address, versions, result = self._reply(task, future)
         self._check_versions(address, versions)
-        if results is None:
+        if result is None:
             # A strategy failed. Playing the same games here raises the error, with the lines of its source.
-            for chunk in task:
-                ChunkWorker().play(chunk)
+            task.work()
             raise StrategyFailure(
                 f"A strategy failed on the worker {quote(address)}, but not on this machine."
             )
-        played = list(zip(task, results, strict=True))
-        for chunk, result in played:
-            self._sizer.record(chunk, result)
-        return played
+        return result
 
-    def _reply(self, task: list[Chunk], future: Any) -> _Reply:
+    def _reply(self, task: _Task, future: Any) -> _Reply:
         """Return a worker's reply to a task, submitting the task again if its worker dies."""
         from distributed import KilledWorker
 
@@ -237,7 +279,8 @@ class Cluster:
                         "machine, and see their logs."
                     ) from None
                 attempts += 1
-                self._sent_payloads.clear()
+                with self._sending:
+                    self._sent_payloads.clear()
                 future = self._submit(task)
             except (OSError, CancelledError):
                 raise  # The scheduler is gone, which the caller explains.
@@ -247,7 +290,7 @@ class Cluster:
                     "Python as this machine, and any library that a strategy imports."
                 ) from None
 
-    def _wait_until_done(self, task: list[Chunk], future: Any) -> None:
+    def _wait_until_done(self, task: _Task, future: Any) -> None:
         """Wait for a task, and warn once if it takes too long.
 
         This polls, because a timeout on `future.result` would also cancel a slow transfer of the result.
@@ -262,15 +305,15 @@ class Cluster:
                 began = time.monotonic()
             elif time.monotonic() - began > PATIENCE_SECONDS and not has_warned:
                 has_warned = True
-                _warn_of_slow_chunk(task[0])
+                _warn_of_slow_task(task)
 
 
-def _warn_of_slow_chunk(chunk: Chunk) -> None:
-    matchup = chunk.matchup
+def _warn_of_slow_task(task: _Task) -> None:
+    matchup = task.matchup
     warnings.warn(
         f"A worker has spent {PATIENCE_SECONDS} seconds on a few games of "
         f"{quote(matchup.first.label)} against {quote(matchup.second.label)}, from game "
-        f"{chunk.rotations.start * matchup.sides}. A strategy may be in an endless loop; the "
+        f"{task.first_game}. A strategy may be in an endless loop; the "
         "worker's log names it. Press Ctrl-C to stop.",
         stacklevel=1,
     )

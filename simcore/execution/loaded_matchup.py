@@ -94,3 +94,4 @@ class LoadedMatchup:
         )
         self.game = self.batch.game
         self.game.table.rules = table_rules(matchup.rules.options)
+        self.game.table.keeps_history = matchup.reads_history

@@ -39,6 +39,11 @@ class Matchup:
         """The number of sides, which is also the number of games in a rotation."""
         return self.rules.options.sides
 
+    @property
+    def reads_history(self) -> bool:
+        """Whether any of the strategies reads the history of the deal."""
+        return any(member.plugin.reads_history for member in (*self.first.members, *self.second.members))
+
     def lineup(self, game: int = 0) -> list[Strategy]:
         """Return the strategy in each seat, for the game of this number."""
         first = self.first.seats(self.rules)

@@ -11,8 +11,7 @@ import io
 import pickle
 import sys
 import threading
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -23,7 +22,6 @@ import simcore
 from simcore.checksums import digest
 from simcore.engine import BEHAVIOUR_VERSION
 from simcore.errors import BadInput, StrategyFailure
-from simcore.execution.chunks import Chunk, ChunkResult, ChunkWorker
 from simcore.jit.fingerprint import is_library
 from simcore.plugins.importing import HOME, OUR_PACKAGES, our_strategies
 from simcore.plugins.loading import installed
@@ -103,8 +101,11 @@ class Packer:
         self.payloads: dict[str, bytes] = {}
         self._names: dict[Plugin | TrainedNet, str] = {}
 
-    def pack(self, task: list[Chunk]) -> tuple[bytes, set[str]]:
-        """Return the pickled task, and the names of the payloads that it needs."""
+    def pack(self, task: Callable[[], Any]) -> tuple[bytes, set[str]]:
+        """Return the pickled task, and the names of the payloads that it needs.
+
+        Any matchup in the task must be `self_contained`.
+        """
         needed: set[str] = set()
         payload_name = self._payload_name
 
@@ -117,8 +118,13 @@ class Packer:
                 return name
 
         buffer = io.BytesIO()
-        TaskPickler(buffer).dump([replace(chunk, matchup=chunk.matchup.self_contained()) for chunk in task])
+        TaskPickler(buffer).dump(task)
         return buffer.getvalue(), needed
+
+    def forget_nets(self) -> None:
+        """Drop the payloads that hold nets."""
+        for net in [thing for thing in self._names if isinstance(thing, TrainedNet)]:
+            self.payloads.pop(self._names.pop(net), None)
 
     def _payload_name(self, thing: Plugin | TrainedNet) -> str:
         """Return the name of the payload that holds a plug-in or a net, making the payload the first time."""
@@ -137,8 +143,8 @@ def _unpickle_payload(payload: bytes) -> Any:
         return pickle.loads(payload)
 
 
-def play_packed(task: bytes, payloads: Mapping[str, bytes]) -> list[ChunkResult] | None:
-    """Play a packed task on a worker, and return the result of each chunk.
+def play_packed(task: bytes, payloads: Mapping[str, bytes]) -> Any:
+    """Play a packed task on a worker, and return its result.
 
     If a strategy fails, return None. Only the sender has the source files with which to say where it failed.
     """
@@ -148,8 +154,7 @@ def play_packed(task: bytes, payloads: Mapping[str, bytes]) -> list[ChunkResult]
             with _unpickling_lock:
                 return _unpickle_payload(bytes(payloads[name]))
 
-    worker = ChunkWorker()
     try:
-        return [worker.play(chunk) for chunk in TaskUnpickler(io.BytesIO(task)).load()]
+        return TaskUnpickler(io.BytesIO(task)).load()()
     except StrategyFailure:
         return None

@@ -11,7 +11,7 @@ from typing import Any
 from simcore.checksums import digest
 from simcore.engine.batch import play_batch
 from simcore.engine.decisions import Action, consult
-from simcore.engine.state import Game
+from simcore.engine.state import Game, Table
 from simcore.engine.view import View
 from simcore.execution.loaded_matchup import PLAY_BATCH_ARGUMENTS, LoadedMatchup, PlayBatch, engine_key
 from simcore.jit import inline
@@ -42,7 +42,8 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
     rules = loaded.game.table.rules
     lineup = loaded.matchup.lineup()
     seats_by_strategy = _seats_by_strategy(loaded)
-    code_keys = [engine_key(), fingerprint(_consulter.__code__), *seats_by_strategy]
+    keeps_history = loaded.matchup.reads_history
+    code_keys = [engine_key(), fingerprint(_consulter.__code__), str(keeps_history), *seats_by_strategy]
     key = digest("".join(code_keys).encode() + rules.words.tobytes())
     if any(strategy.plugin.code_key.startswith(UNCACHED) for strategy in lineup):
         key = UNCACHED + key
@@ -59,7 +60,7 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
     job = Job(
         play_batch,
         PLAY_BATCH_ARGUMENTS,
-        constants=rules.as_constants(),
+        constants={**rules.as_constants(), (Table, "keeps_history"): int(keeps_history)},
         replacements={consult: chain},
         extensions=[text for strategy in lineup for text in strategy.plugin.numba_extensions],
         optimise_twice=True,

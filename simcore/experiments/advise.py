@@ -38,7 +38,7 @@ from simcore.stats.intervals import Estimate
 from simcore.storage.result_files import StoredResult
 from simcore.text import listed
 from simcore.toml_files import read_toml
-from simcore.training.self_play import play_and_log
+from simcore.training.logged_games import play_and_log
 
 _DEFAULT_STRATEGY = "expert"
 # On the command line, the items of these keys are separated by spaces, and those of any other list by slashes.

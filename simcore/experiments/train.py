@@ -11,6 +11,7 @@ from typing import Any, cast
 import pandas as pd
 
 from simcore.errors import BadInput
+from simcore.execution.cluster import Cluster
 from simcore.execution.matchup import Matchup, command_line, derived_seed
 from simcore.experiments.framework import as_json, catalogue, measures, plans
 from simcore.experiments.framework.options import ExperimentOptions
@@ -27,6 +28,7 @@ from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
 from simcore.storage.result_files import StoredResult
 from simcore.text import quote
+from simcore.training.self_play import Machines
 from simcore.training.training_run import CURVE_COLUMNS, Checkpoint, TrainingRun
 
 LEARNER = "expert"
@@ -90,6 +92,7 @@ def train(
     start: "str | os.PathLike[str]" = NEAREST,
     seed: int | str = 0,
     jobs: int | str | None = None,
+    cluster: Any = None,
     out: "str | os.PathLike[str] | None" = None,
 ) -> Training:
     """Teach `expert` these rules, and write its net to `save`. `start` is the command's `--from`."""
@@ -158,7 +161,7 @@ def retrained(player: Strategy, options: ExperimentOptions, runner: Runner) -> S
     """Return the player after more training under these options, if it then beats its old self on fresh deals."""
     matchup = options.matchup(Team.of(player), Team.of(player))
     net = player.net_for(options.rules)
-    if net and net.options == options.rules.options:
+    if net and net.is_trained_for(options.rules.options):
         return None
     save = runner.artifact_path(f"{matchup.key}-{options.games}.npz")
     trained, checkpoint = _train(TrainingRun(matchup, net, options.games, None, save, ""), runner)
@@ -191,7 +194,8 @@ def _train(training: TrainingRun, runner: Runner) -> tuple[Strategy, Checkpoint]
             played = on_threads(runner.jobs).play(_against_opponents(matchup), range(games // matchup.sides))
         return {name: measures.win_rate(sums) for name, sums in zip(OPPONENTS, played, strict=True)}
 
-    trained, checkpoint = training.run(runner.jobs, evaluate, runner.handle_interrupt)
+    cluster = runner.executor if isinstance(runner.executor, Cluster) else None
+    trained, checkpoint = training.run(Machines(runner.jobs, cluster), evaluate, runner.handle_interrupt)
     runner.games += checkpoint.games
     runner.seconds += checkpoint.seconds
     return trained, checkpoint

@@ -108,6 +108,7 @@ def _new_game(record: WrittenGame, options: Options) -> Game:
     """Return a game with the record's rules and starting scores."""
     game = Game()
     game.table.rules = table_rules(options)
+    game.table.keeps_history = True
     if record.start_scores is not None:
         if len(record.start_scores) != options.sides:
             raise BadInput(f"start_scores needs a total for each of the {options.sides} sides.")

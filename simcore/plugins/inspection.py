@@ -13,6 +13,7 @@ from typing import Any
 from simcore.errors import BadInput
 from simcore.jit import Block
 from simcore.parsing import choose, normalise_name
+from simcore.plugins.nets import GENERAL_NET
 from simcore.plugins.parameters import Declared
 from simcore.plugins.plugin import HOOKS, Hook
 from simcore.rules.loading import presets
@@ -94,9 +95,9 @@ def own_presets(module: ModuleType) -> tuple[str, ...]:
 
 
 def own_nets(module: ModuleType) -> dict[str, Path]:
-    """Return the trained files in the folder that the module's `NETS` names, by preset."""
+    """Return the trained files in the folder that the module's `NETS` names, by preset or as GENERAL_NET."""
     folder = vars(module).get("NETS")
     if not isinstance(folder, Path):
         return {}
-    files = {preset: folder / f"{preset}.npz" for preset in presets()}
-    return {preset: file for preset, file in files.items() if file.exists()}
+    files = {name: folder / f"{name}.npz" for name in (*presets(), GENERAL_NET)}
+    return {name: file for name, file in files.items() if file.exists()}

@@ -25,16 +25,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import numpy as np
-
 from simcore.errors import BadInput
 from simcore.parsing import assignments, choose
 from simcore.plugins.importing import import_entry_point, import_file
 from simcore.plugins.inspection import own_declarations, own_hooks, own_nets, own_presets
+from simcore.plugins.nets import fitted_to
 from simcore.plugins.plugin import HOOKS, Hook, Plugin
 from simcore.plugins.revisions import revisions_used
 from simcore.plugins.strategy import Strategy, Team
-from simcore.plugins.trained_file import Tables, read_net
+from simcore.plugins.trained_file import read_net
 from simcore.plugins.tuned_file import read_tuned_file
 from simcore.plugins.unassigned import warn_of_unassigned_reads
 from simcore.rules.loading import presets
@@ -164,6 +163,7 @@ def _from_module(
             learner=vars(module).get("LEARNER", base.plugin.learner),
             revisions={**base.plugin.revisions, **revisions_used(module.__name__, sources.values())},
             without_effect=without_effect,
+            reads_history=bool(vars(module).get("READS_HISTORY")) or base.plugin.reads_history,
         )
         tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
         for typed_preset, values in vars(module).get("TUNED", {}).items():
@@ -196,14 +196,7 @@ def _from_trained_file(name: str, path: Path) -> Strategy:
     net = read_net(path)
     what = f"a strategy that is installed, as {quote(name)} needs"
     base = _from_entry_point(choose(net.about["strategy"], installed(), what))
-    fits = _shapes_and_types(net.tables) == _shapes_and_types(base.plugin.arrays)
-    if not fits or not all(np.isfinite(table).all() for table in net.tables.values()):
-        raise BadInput(f"{quote(path, 200)} does not hold the arrays that {base.name} needs. Train it again.")
-    return replace(base, name=name, net=net)
-
-
-def _shapes_and_types(tables: Tables) -> dict[str, Any]:
-    return {name: (table.shape, table.dtype) for name, table in tables.items()}
+    return replace(base, name=name, net=fitted_to(base.plugin, net))
 
 
 def _from_tuned_file(name: str, path: Path, depth: int) -> Strategy:

@@ -60,13 +60,15 @@ class Plugin:
     sources: Mapping[str, str] = field(default_factory=dict)
     """The text of its files and of its bases' files, except for those that come with canasta-sim."""
     nets: Mapping[str, Path] = field(default_factory=dict)
-    """The files of learned arrays that it brings, by preset."""
+    """The files of learned arrays that it brings, by preset, and perhaps one more under GENERAL_NET."""
     learner: type | None = None
     """The class by which it learns, which has the methods of `simcore.api.Learner`."""
     revisions: Mapping[str, str] = field(default_factory=dict)
     """The state of each built-in file that it uses and that has changed since the first release."""
     without_effect: Callable[[TableRules, Mapping[str, Any]], Mapping[str, str]] | None = None
     """Given rules and parameter values, this names the parameters that cannot change a move, and says why."""
+    reads_history: bool = False
+    """Whether it reads the history of the deal, which the engine then has to keep."""
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle only the fields. Cached values, such as the code's address, hold only in this process."""

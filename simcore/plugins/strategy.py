@@ -16,8 +16,9 @@ from typing import Any
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.parsing import choose, normalise_name
+from simcore.plugins.nets import shipped_net
 from simcore.plugins.plugin import Plugin
-from simcore.plugins.trained_file import TrainedNet, shipped_net
+from simcore.plugins.trained_file import TrainedNet
 from simcore.rules.loading import Rules, nearest_preset
 from simcore.rules.options import Options
 from simcore.text import printable, quote
@@ -107,17 +108,19 @@ class Strategy:
         return {name: self.plugin.parameters[name].shown(value) for name, value in self.values(rules).items()}
 
     def net_for(self, rules: Rules) -> TrainedNet | None:
-        """Return its own net, else the plug-in's net for the preset nearest to these rules, else None."""
-        nets = self.plugin.nets
-        if self.net or not nets:
-            return self.net
-        return shipped_net(nets[nearest_preset(rules.options, tuple(nets))])
+        """Return its own net, else the plug-in's best net for these rules, else None."""
+        return self.net or shipped_net(self.plugin, rules.options)
 
     def net_note(self, rules: Rules) -> str:
         """Return a sentence for the user if its net was trained for other rules than these, and else ""."""
         net = self.net_for(rules)
-        if net is None or net.options == rules.options:
+        if net is None or net.is_trained_for(rules.options):
             return ""
+        if net.is_general:
+            return (
+                f"Under {rules.label}, {self.name} plays with its general net, which was trained on many "
+                "house rules; `train` can teach it these very rules."
+            )
         return (
             f"Under {rules.label}, {self.name} plays with the nearest net that it has, "
             f"which was trained for {net.about['rules_name']}; `train` can teach it these rules."

@@ -27,6 +27,8 @@ Tables = Mapping[str, NDArray[Any]]
 """Arrays by the names that a strategy's `Params` class gives them."""
 
 FORMAT = 1
+FIRST_FEATURES = 1
+"""The version of the features in a file that names none."""
 MAX_BYTES = 200_000_000
 _ABOUT = "about"
 _CACHE_LINE_BYTES = 64
@@ -54,10 +56,28 @@ class TrainedNet:
     about: Mapping[str, Any]
     """The `strategy`, the `rules_name` and all `options` that it was trained for, and how it was made."""
     tables: Tables
+    stored: "TrainedNet | None" = None
+    """The net as its file holds it, if `tables` has been upgraded from older features."""
+
+    @property
+    def features(self) -> int:
+        """The version of the strategy's features for which the arrays are laid out."""
+        return int(self.about.get("features", FIRST_FEATURES))
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it was trained on many rule sets, and not on `options` alone."""
+        return bool(self.about.get("is_general"))
+
+    def is_trained_for(self, options: Options) -> bool:
+        """Return whether it was trained for exactly these rules."""
+        return self.options == options and not self.is_general
 
     @functools.cached_property
     def digest(self) -> str:
-        """A short digest of the arrays, by which saved runs know this net."""
+        """A short digest of the arrays as they were stored, by which saved runs know this net."""
+        if self.stored:
+            return self.stored.digest
         return digest(b"".join(self.tables[name].tobytes() for name in sorted(self.tables)))[:16]
 
     @functools.cached_property
@@ -83,7 +103,7 @@ def read_net(path: Path) -> TrainedNet:
         if about["format"] == FORMAT:
             net = TrainedNet(path.absolute(), about, {name: aligned(table) for name, table in tables.items()})
             # Reading these now finds a damaged description here, and not in the middle of a run.
-            if net.options and str(about["strategy"]) and str(about["rules_name"]):
+            if net.options and net.features and str(about["strategy"]) and str(about["rules_name"]):
                 return net
     except _SIGNS_OF_DAMAGE:
         raise BadInput(f"{quote(path, 200)} is damaged, or was not written by `train`.") from None
@@ -101,12 +121,6 @@ def _unpack(data: bytes) -> tuple[Any, Tables]:
     tables = dict(np.load(io.BytesIO(data), allow_pickle=False))
     about = json.loads(str(tables.pop(_ABOUT)))
     return about, tables
-
-
-@functools.cache
-def shipped_net(path: Path) -> TrainedNet:
-    """Return a net that comes with a plug-in. Such a file does not change, so it is read only once."""
-    return read_net(path)
 
 
 def write_net(path: Path, about: Mapping[str, Any], tables: Mapping[str, Any], compress: bool = True) -> None:

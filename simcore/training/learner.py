@@ -1,4 +1,4 @@
-"""`Learner`, the protocol that a strategy follows to be trained by self-play, and `run_compiled`, its helper.
+"""`Learner`, the protocol that a strategy follows to be trained by self-play, and its helpers.
 
 Training goes in rounds, each of several batches of games. For each batch, the trainer:
 
@@ -6,15 +6,19 @@ Training goes in rounds, each of several batches of games. For each batch, the t
 2. plays the games, with the arrays that `tables` last returned;
 3. calls `review`, which turns the record into training samples.
 
-It then passes the samples of the whole round to `learn`. That runs on one thread while the next round is
-being played on others, so a learner needs room for two rounds' records. The `place` of a batch numbers its
+It then passes the samples of the whole round to `learn`. That runs while the next round is
+being played, so a learner needs room for two rounds' records. The `place` of a batch numbers its
 slot in that room.
 """
 
+import contextlib
+import contextvars
 import dataclasses
 import functools
+import threading
 import types
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -27,6 +31,7 @@ from simcore.jit.compiler import compiled_for, compiled_or_none
 from simcore.plugins.trained_file import Tables
 
 Data = TypeVar("Data")
+_learning_threads = contextvars.ContextVar("learning_threads", default=1)
 
 
 class Deals(NamedTuple):
@@ -46,6 +51,10 @@ class Learner(Protocol):
     """The class that a strategy's module names as its `LEARNER`.
 
     In its methods, `progress` is the fraction of the training that is done, from 0 to 1.
+
+    A learner whose features have changed numbers their version in a class attribute `FEATURES`, which is
+    otherwise 1. Its static method `upgrade(tables, version)` must then return an older net's arrays laid out
+    for the present features.
     """
 
     state: dict[str, NDArray[Any]]
@@ -78,15 +87,60 @@ def run_compiled(function: Callable[[Data], None], data: Data) -> None:
 
     The function gives its results by writing into those arrays.
     """
-    fields = dataclasses.fields(data)  # type: ignore[arg-type]
-    values = {field.name: getattr(data, field.name) for field in fields}
-    block_class = _block_class(tuple((name, _field_type(value)) for name, value in values.items()))
-    argument_types: Any = (block_class,)
-    machine_code = compiled_or_none(lambda: compiled_for(function, argument_types, "the training"))
+    _bound(function, data, numbers=0)()
+
+
+def run_in_steps(function: Callable[[Data, int, int], None], data: Data, steps: int, parts: int) -> None:
+    """Call `function(data, step, part)` as machine code for each part of each step. `data` is as in `run_compiled`.
+
+    The parts of one step may run at once on the training's threads, so none may write what another uses. A step
+    starts when the one before has ended. The result is then the same on any number of threads.
+    """
+    call = _bound(function, data, numbers=2)
+    threads = min(_learning_threads.get(), parts)
+    barrier = threading.Barrier(threads)
+
+    def run_share(first_part: int) -> None:
+        try:
+            for step in range(steps):
+                for part in range(first_part, parts, threads):
+                    call(step, part)
+                barrier.wait()
+        except threading.BrokenBarrierError:
+            return  # Another thread has failed, and raises its error.
+        except BaseException:
+            barrier.abort()
+            raise
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(run_share, range(threads)))
+
+
+@contextlib.contextmanager
+def learning_on(threads: int) -> Iterator[None]:
+    """Let `run_in_steps` use this many threads."""
+    token = _learning_threads.set(threads)
+    try:
+        yield
+    finally:
+        _learning_threads.reset(token)
+
+
+def _bound(function: Callable[..., None], data: Any, numbers: int) -> Callable[..., Any]:
+    """Return the function, compiled if it may be, with `data` as its first argument. It takes `numbers` more."""
+    values = {field.name: getattr(data, field.name) for field in dataclasses.fields(data)}
+    block_class: Any = _block_class(tuple((name, _field_type(value)) for name, value in values.items()))
+    machine_code = compiled_or_none(lambda: _machine_code(function, block_class, numbers))
     if machine_code:
-        machine_code(block_class(**values))
-    else:
-        function(data)
+        return functools.partial(machine_code, block_class(**values))
+    return functools.partial(function, data)
+
+
+@functools.lru_cache(maxsize=32)
+def _machine_code(
+    function: Callable[..., None], block_class: type[Block], numbers: int
+) -> Callable[..., int]:
+    return compiled_for(function, (block_class, *[int] * numbers), "the training")
 
 
 def _field_type(value: Any) -> Any:

@@ -9,27 +9,31 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import filelock
+import numpy as np
 
 from simcore.checksums import digest
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.files import check_writable, remove_file
+from simcore.hands.model import HAND_MODEL
+from simcore.plugins.nets import features_of, upgraded
+from simcore.plugins.plugin import Plugin
 from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import Tables, TrainedNet, read_net, write_net
 from simcore.progress import current_listener
 from simcore.rules.identity import identifying_options
 from simcore.stats.intervals import Estimate
 from simcore.text import listed, quote
-from simcore.training.self_play import GAMES_A_ROUND, SelfPlay, with_tables
+from simcore.training.self_play import GAMES_A_ROUND, Machines, RulesOfBatch, SelfPlay, with_tables
 
 CURVE_COLUMNS = ["games", "opponent", *Estimate._fields]
+GENERAL_RULES = "many house rules"
 SAVE_SECONDS = 4.0
 _CURVE_POINTS = 10
 # For each opponent, a point of the curve plays a hundredth of the training's games, within these bounds.
@@ -64,6 +68,10 @@ class TrainingRun:
     seconds: float | None
     save: Path | None
     command: str
+    rules_of_batch: RulesOfBatch | None = None
+    """This gives each batch rules of its own. Without it, all have the matchup's."""
+    is_general: bool = False
+    """Whether the net is meant for any rules, and not for the matchup's."""
 
     def check(self) -> None:
         """Refuse a place to save that cannot be written, or that holds anything but this same training."""
@@ -73,9 +81,9 @@ class TrainingRun:
             self._read_own(self._checkpoint_path)
 
     def run(
-        self, jobs: int, evaluate: Evaluate, on_interrupt: Callable[[], None]
+        self, machines: Machines, evaluate: Evaluate, on_interrupt: Callable[[], None]
     ) -> tuple[Strategy, Checkpoint]:
-        """Train on this many threads, and return the trained strategy and how far the training got.
+        """Train on these machines, and return the trained strategy and how far the training got.
 
         After Ctrl-C, `on_interrupt` is called. If it returns, so does this, with the net as it then is.
         """
@@ -85,25 +93,30 @@ class TrainingRun:
             earlier = unfinished or finished
             checkpoint = Checkpoint(**earlier.about["stand"]) if earlier else Checkpoint()
             if finished and not unfinished and self._progress(checkpoint.games, checkpoint.seconds) >= 1:
-                tables = finished.tables
+                tables = upgraded(self._plugin, finished).tables
             else:
-                pool = ThreadPoolExecutor(jobs)
-                try:
-                    self_play = self._start_self_play(pool, checkpoint, unfinished, finished)
+                with contextlib.closing(self._new_self_play(machines, finished)) as self_play:
+                    self._start(self_play, checkpoint, unfinished)
                     tables = self._train(self_play, checkpoint, evaluate, on_interrupt)
-                finally:
-                    pool.shutdown(wait=False, cancel_futures=True)
         return with_tables(self.matchup, tables).members[0], checkpoint
+
+    @property
+    def _plugin(self) -> Plugin:
+        return self.matchup.first.members[0].plugin
 
     @property
     def _identity(self) -> dict[str, Any]:
         """What a file must agree in to belong to this training."""
         return {
-            "strategy": self.matchup.first.members[0].plugin.name,
+            "strategy": self._plugin.name,
             "options": identifying_options(self.matchup.rules.options),
             "seed": self.matchup.seed,
             "start": self.start.digest if self.start else None,
         }
+
+    @property
+    def _starts_as_shipped(self) -> bool:
+        return self.start is not None and self.start.file in self._plugin.nets.values()
 
     @property
     def _checkpoint_path(self) -> Path | None:
@@ -121,6 +134,10 @@ class TrainingRun:
                 return None
             raise BadInput(f"{error} Remove it, or choose another --save.") from None
         differing = [key for key, value in self._identity.items() if net.about.get(key) != value]
+        if "start" in differing and net.features < features_of(self._plugin) and self._starts_as_shipped:
+            differing.remove(
+                "start"
+            )  # It started from a net that was shipped then, and has been replaced since.
         if differing:
             what = listed(differing).replace("options", "rules")
             raise BadInput(
@@ -154,33 +171,39 @@ class TrainingRun:
         end = first_game + GAMES_A_ROUND
         return range(first_game, min(end, self.games or end))
 
-    def _start_self_play(
-        self,
-        pool: ThreadPoolExecutor,
-        checkpoint: Checkpoint,
-        unfinished: TrainedNet | None,
-        finished: TrainedNet | None,
-    ) -> SelfPlay:
-        """Return self-play that is already playing the next round to be learned from."""
-        learner_class = self.matchup.first.members[0].plugin.learner
-        assert learner_class
-        start = finished or self.start
+    def _new_self_play(self, machines: Machines, finished: TrainedNet | None) -> SelfPlay:
+        """Return self-play from the net of an earlier, shorter run if there is one, and else from the start."""
+        plugin = self._plugin
+        assert plugin.learner
+        start = upgraded(plugin, finished) if finished else self.start
         seed = derived_seed(self.matchup.seed, "self-play")
-        learner = learner_class(
+        learner = plugin.learner(
             table_rules(self.matchup.rules.options), start.tables if start else None, seed
         )
-        tables = learner.tables()
+        hand_model = None
+        if HAND_MODEL in plugin.arrays:
+            hand_model = (start.tables if start else plugin.arrays)[HAND_MODEL].copy()
+        return SelfPlay(replace(self.matchup, seed=seed), learner, hand_model, machines, self.rules_of_batch)
+
+    def _start(self, self_play: SelfPlay, checkpoint: Checkpoint, unfinished: TrainedNet | None) -> None:
+        """Restore what an unfinished run had learned, and start playing the next round to be learned from."""
+        tables = self_play.tables()
         if unfinished:
-            for name, array in learner.state.items():
-                array[...] = unfinished.tables[name]
-            tables = {name: unfinished.tables[_PLAYING + name] for name in tables}
+            # A checkpoint of older features lacks some arrays, and the last rows of others.
+            for name, array in self_play.state.items():
+                stored = unfinished.tables.get(name, np.zeros_like(array))
+                array[: len(stored)] = stored
+            playing = {
+                name.removeprefix(_PLAYING): table
+                for name, table in unfinished.tables.items()
+                if name.startswith(_PLAYING)
+            }
+            tables = upgraded(self._plugin, replace(unfinished, tables=playing)).tables
         if checkpoint.games:
             current_listener().note(f"Going on from {checkpoint.games:,} games.")
-        self_play = SelfPlay(replace(self.matchup, seed=seed), learner, pool)
         self_play.play(
             self._round_from(checkpoint.games), tables, self._progress(checkpoint.games, checkpoint.seconds)
         )
-        return self_play
 
     def _train(
         self,
@@ -198,7 +221,7 @@ class TrainingRun:
         try:
             while (progress := self._progress(checkpoint.games, checkpoint.seconds)) < 1:
                 if progress * _CURVE_POINTS >= _points_in(checkpoint.curve):
-                    self._add_curve_point(checkpoint, self_play.learner.tables(), evaluate)
+                    self._add_curve_point(checkpoint, self_play.tables(), evaluate)
                 began = time.monotonic()
                 games = self._round_from(checkpoint.games).stop
                 self_play.advance(
@@ -210,13 +233,13 @@ class TrainingRun:
                 expected_games = games / max(self._progress(games, checkpoint.seconds), 1e-9)
                 listener.played(games, round(expected_games))
                 if self._checkpoint_path and time.monotonic() - last_saved > SAVE_SECONDS:
-                    state = {**self_play.learner.state, **{_PLAYING + name: tables[name] for name in tables}}
+                    state = {**self_play.state, **{_PLAYING + name: tables[name] for name in tables}}
                     write_net(self._checkpoint_path, self._about(checkpoint), state, compress=False)
                     last_saved = time.monotonic()
         except KeyboardInterrupt:
             on_interrupt()
             return tables
-        tables = self_play.learner.tables()
+        tables = self_play.tables()
         self._add_curve_point(checkpoint, tables, evaluate)
         if self.save and self._checkpoint_path:
             write_net(self.save, self._about(checkpoint), tables)
@@ -227,7 +250,9 @@ class TrainingRun:
         """Return what a net's file says of how it was made."""
         return {
             **self._identity,
-            "rules_name": self.matchup.rules.label,
+            "features": features_of(self._plugin),
+            "is_general": self.is_general,
+            "rules_name": GENERAL_RULES if self.is_general else self.matchup.rules.label,
             "command": self.command,
             "stand": vars(checkpoint),
         }

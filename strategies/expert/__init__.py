@@ -1,38 +1,43 @@
 """The strongest player here: it picks each move by a small value net, which it learned by playing itself.
 
-It has a net for each family of rules, and `train` teaches it any other. Each of its parameters forces one of
-`club`'s habits on it; where a parameter is left `free`, it chooses for itself.
+It has a net for each preset and a general one for house rules, and `train` teaches it any table.
+Each of its parameters forces one of `club`'s habits on it; where a parameter is left `free`, it chooses for itself.
 """
 
 # The docstring above is for players, since `strategies show` prints it. For programmers, the parts are:
 #
-#   features/     a position as rows of an embedding table
-#   net.py        the NNUE-style network that values those rows
-#   reward.py     what the net's value means, and the value of going out
-#   search.py     the moves that are tried; choice.py keeps the best of them
-#   forced.py     the habits that parameters can force
-#   samples.py    the positions that self-play records
-#   learning.py   the learner that `train` drives, which uses targets.py and gradient.py
+#   features/      a position as rows of an embedding table, which grids.py lays out
+#   arrays.py      the net's weights and working memory
+#   net.py         the NNUE-style network that values those rows
+#   reward.py      what the net's value means, and the value of ending the deal; scale.py sizes it to the rules
+#   search.py      the moves that are tried; choice.py keeps the best of them
+#   questions.py   the decisions that take a yes or a no
+#   forced.py      the habits that parameters can force
+#   samples.py     the positions that self-play records
+#   learning.py    the learner that `train` drives, which uses targets.py and gradient.py
 
 from pathlib import Path
 
 from simcore.api import NO_CARD, NOTHING, Melds, View, can_stay, going_out, inline, lay, must_take
-from strategies.expert import forced, search
+from strategies.expert import forced, questions, search
+from strategies.expert.arrays import NetArrays
 from strategies.expert.choice import no_choice, pick_noise
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, BEFORE_DRAW, turn_context
+from strategies.expert.features.preparation import win_model
 from strategies.expert.forced import FREE, NO, YES, ForcedHabits
 from strategies.expert.learning import TDLearner
-from strategies.expert.net import NetArrays, accumulate, value_of, win_model
+from strategies.expert.net import accumulate, value_of
 from strategies.expert.reward import going_out_reward
 from strategies.expert.samples import add_pending_regret, is_training, record_sample, record_value
-from strategies.tactics import special_hands, timing
+from strategies.tactics import timing
 from strategies.without_effect import habits_without_effect
 
 NETS = Path(__file__).with_name("nets")
 LEARNER = TDLearner
 WITHOUT_EFFECT = habits_without_effect
-# It lets its partner go out if that strands fewer points than this, as `club` does by default.
-_PERMIT_BELOW = 100
+READS_HISTORY = True
+# In training it asks its partner before this share of its goings out, so that the partner learns to answer.
+_TRAINING_ASKS = 0.1
 
 
 class Params(ForcedHabits, NetArrays):
@@ -50,7 +55,7 @@ def take(view: View, params: Params) -> Melds:
     if habit != FREE:
         return taking.laid if habit == YES else NOTHING
 
-    context = turn_context(view, win_model(view, params))
+    context = turn_context(view, params)
     value_of_drawing = value_of(view, params, accumulate(view, params, context), BEFORE_DRAW, NO_CARD)
     bias = taking.score - taking.value  # This is not 0 if taking leads to a clear win or loss of the game.
     best = no_choice(pick_noise(view, params))
@@ -71,7 +76,7 @@ def meld(view: View, params: Params) -> Melds:
     if can_stay(view) and not is_training(params) and search.has_nothing_to_lay(view):
         return _apply_habits(view, NOTHING, params)
 
-    context = turn_context(view, win_model(view, params))
+    context = turn_context(view, params)
     best = search.best_play(view, params, context, params.mind_score, pick_noise(view, params))
     if is_training(params):
         add_pending_regret(params, max(best.regret, 0.0))
@@ -89,7 +94,7 @@ def discard(view: View, params: Params) -> int:
     allowed = forced.discards_by_habit(view, params)
     if len(allowed) <= 1 and not is_training(params):
         return allowed.lowest
-    context = turn_context(view, win_model(view, params))
+    context = turn_context(view, params)
     best = search.best_discard(view, params, context, allowed)
     if is_training(params):
         add_pending_regret(params, best.regret)
@@ -98,19 +103,20 @@ def discard(view: View, params: Params) -> int:
 
 
 def ask(view: View, params: Params) -> bool:
-    return bool(params.ask_partner and not timing.wins_game(view, going_out(view)))
+    is_asking = params.ask_partner or (is_training(params) and view.chance(_TRAINING_ASKS))
+    return bool(is_asking and not timing.wins_game(view, going_out(view)))
 
 
 def permit(view: View, params: Params) -> bool:
-    return timing.stranded_points(view) < _PERMIT_BELOW
+    return questions.permits(view, params)
 
 
 def keep_three(view: View, params: Params) -> bool:
-    return special_hands.straight_distance(view) <= 1
+    return questions.keeps_three(view, params)
 
 
 def show_special(view: View, params: Params) -> bool:
-    return True
+    return questions.shows_special(view, params, params.mind_score)
 
 
 def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
@@ -123,7 +129,7 @@ def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
             return out
         if habit == NO and goes_out:
             laid = search.best_staying(
-                view, params, turn_context(view, win_model(view, params)), noise=0.0, must_open=False
+                view, params, turn_context(view, params), noise=0.0, must_open=False
             ).laid
             goes_out = False
     if goes_out:
@@ -133,9 +139,7 @@ def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
     if habit == NO:
         return NOTHING
     if habit == YES and not laid:
-        laid = search.best_staying(
-            view, params, turn_context(view, win_model(view, params)), noise=0.0, must_open=True
-        ).laid
+        laid = search.best_staying(view, params, turn_context(view, params), noise=0.0, must_open=True).laid
     return forced.melds_by_habit(view, laid, params) if forced.changes_melds(params) else laid
 
 

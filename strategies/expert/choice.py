@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from simcore.api import NO_CARD, NOTHING, Melds, Value, View, inline
-from strategies.expert.net import NetArrays
+from strategies.expert.arrays import NetArrays
 from strategies.expert.samples import is_training
 
 _WORST = -1e9

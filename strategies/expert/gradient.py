@@ -3,7 +3,13 @@
 Training keeps the weights as floats, in two arrays. `table` is the embedding table. `dense` has one row of
 hidden-layer weights for each embedding unit, then a row of biases and a row of output weights.
 
-All arithmetic goes through `lanes` in a fixed order, so every processor trains the same net.
+Each minibatch takes two steps, and each step has PARTS parts that threads can share:
+
+1. A part takes some of the samples, and carries their errors back as far as the embedding.
+2. A part takes some of the feature columns, which no other column shares a grid with. It adds the samples'
+   gradients to those rows of the table, and moves them. It also moves some rows of `dense`.
+
+All arithmetic goes through `lanes` in a fixed order, so any processor and any number of threads train the same net.
 """
 
 from dataclasses import dataclass
@@ -13,21 +19,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.api import inline, lanes
-from strategies.expert.net import (
-    BIAS,
-    EMBEDDING_FLOOR,
-    EMBEDDING_SIZE,
-    HIDDEN_FLOOR,
-    HIDDEN_SIZE,
-    OUTPUT,
-    ROWS_PER_POSITION,
-)
+from strategies.expert.arrays import BIAS, EMBEDDING_SIZE, HIDDEN_SIZE, OUTPUT, ROWS_PER_POSITION
+from strategies.expert.features.ranks import NATURAL_RANKS
+from strategies.expert.net import EMBEDDING_FLOOR, HIDDEN_FLOOR
 
 Floats = NDArray[np.float32]
 BIAS_ROW, OUTPUT_ROW = EMBEDDING_SIZE + BIAS, EMBEDDING_SIZE + OUTPUT
 DENSE_ROWS = EMBEDDING_SIZE + 2
 
-_MINIBATCH_SIZE = 1024
+COLUMNS_A_PART = NATURAL_RANKS
+PARTS = ROWS_PER_POSITION // COLUMNS_A_PART
+MINIBATCH_SIZE = 2048
 _EMBEDDING_FLOOR = EMBEDDING_FLOOR.astype(np.float32)
 # RMSprop keeps this share of a mean square at each step, and adds the square of epsilon to keep it above 0.
 _DECAY = 0.99
@@ -38,7 +40,7 @@ _LARGEST_ERROR = 4.0
 
 @dataclass(frozen=True)
 class Epoch:
-    """All that one pass over some samples reads and writes. It is the argument for `run_compiled`."""
+    """All that one pass over some samples reads and writes. It is the argument for `run_in_steps`."""
 
     table: Floats
     table_gradient: Floats
@@ -47,13 +49,18 @@ class Epoch:
     """RMSprop's running mean of the squared gradient."""
     dense: Floats
     dense_gradient: Floats
+    """DENSE_ROWS rows for each part, which hold the gradient of that part's samples."""
     dense_square: Floats
     transposed: Floats
-    """Room for the hidden layer's weights, transposed for the backward pass."""
-    touched: NDArray[np.bool_]
+    """The hidden layer's weights, transposed for the backward pass."""
+    embedding_gradient: Floats
+    """The gradient at the embedding, for each sample of the minibatch."""
+    is_touched: NDArray[np.bool_]
     """Whether each row of the table has been used in this minibatch."""
+    touched_rows: NDArray[np.uint16]
+    """Room for each part to list those rows."""
     embedding: Floats
-    """Room for one vector, since single numbers can be read only from an array."""
+    """Room for one vector for each part, since single numbers can be read only from an array."""
     hidden_gradient: Floats
     """Room for another."""
     rows: NDArray[np.uint16]
@@ -65,37 +72,44 @@ class Epoch:
     learning_rate: float
 
 
-def train_epoch(epoch: Epoch) -> None:
-    """Take one step for each minibatch of the samples. A last one of half the size or less is left out."""
-    samples = len(epoch.order)
-    for start in range(0, samples - _MINIBATCH_SIZE // 2, _MINIBATCH_SIZE):
-        add_gradients(epoch, start, min(start + _MINIBATCH_SIZE, samples))
-        _descend(epoch)
+def steps_of(epoch: Epoch) -> int:
+    """Return the number of steps in the epoch. A last minibatch of half the size or less is left out."""
+    return 2 * ((len(epoch.order) + MINIBATCH_SIZE // 2 - 1) // MINIBATCH_SIZE)
 
 
-def add_gradients(epoch: Epoch, start: int, end: int) -> None:
-    """Add the gradient of half the squared error, for the samples in `epoch.order[start:end]`."""
-    for embedding_unit in range(EMBEDDING_SIZE):
-        for hidden_unit in range(HIDDEN_SIZE):
-            epoch.transposed[hidden_unit, embedding_unit] = epoch.dense[embedding_unit, hidden_unit]
-    for index in range(start, end):
-        sample = epoch.order[index]
-        rows = epoch.rows[sample]
-        hidden_input = _forward(epoch, rows)
-        _backward_to_dense(epoch, hidden_input, float(epoch.targets[sample]))
-        _backward_to_table(epoch, rows)
+def train_part(epoch: Epoch, step: int, part: int) -> None:
+    """Do one part of one step."""
+    start = step // 2 * MINIBATCH_SIZE
+    size = min(len(epoch.order) - start, MINIBATCH_SIZE)
+    if step % 2 == 0:
+        backpropagate(epoch, start, size, part)
+        return
+    touched = add_table_gradients(epoch, start, size, part)
+    for index in range(touched):
+        _descend_table_row(epoch, epoch.touched_rows[part, index])
+    for row in range(part, DENSE_ROWS, PARTS):
+        _descend_dense_row(epoch, row)
+
+
+def backpropagate(epoch: Epoch, start: int, size: int, part: int) -> None:
+    """Find the gradient of half the squared error, for this part's share of the minibatch at `start`."""
+    for place in range(part * size // PARTS, (part + 1) * size // PARTS):
+        sample = epoch.order[start + place]
+        hidden_input = _forward(epoch, part, epoch.rows[sample])
+        _backward_to_dense(epoch, part, hidden_input, float(epoch.targets[sample]))
+        _backward_to_embedding(epoch, part, place)
 
 
 @inline
-def _forward(epoch: Epoch, rows: NDArray[np.uint16]) -> Floats:
+def _forward(epoch: Epoch, part: int, rows: NDArray[np.uint16]) -> Floats:
     """Leave a sample's embedding in `epoch.embedding`, and return the hidden layer before its ReLU."""
     table, dense = epoch.table, epoch.dense
     sums = lanes.get(table, rows[0], EMBEDDING_SIZE)
     for column in range(1, ROWS_PER_POSITION):
         sums += lanes.get(table, rows[column], EMBEDDING_SIZE)
-    lanes.put(epoch.embedding, 0, lanes.maximum(sums, lanes.get(_EMBEDDING_FLOOR, 0, EMBEDDING_SIZE)))
+    lanes.put(epoch.embedding, part, lanes.maximum(sums, lanes.get(_EMBEDDING_FLOOR, 0, EMBEDDING_SIZE)))
 
-    embedding = epoch.embedding[0]
+    embedding = epoch.embedding[part]
     hidden_input = lanes.get(dense, BIAS_ROW, HIDDEN_SIZE)
     # Taking two units at a time halves the chain of additions that must wait for each other.
     for unit in range(0, EMBEDDING_SIZE, 2):
@@ -106,7 +120,7 @@ def _forward(epoch: Epoch, rows: NDArray[np.uint16]) -> Floats:
 
 
 @inline
-def _backward_to_dense(epoch: Epoch, hidden_input: Floats, target: float) -> None:
+def _backward_to_dense(epoch: Epoch, part: int, hidden_input: Floats, target: float) -> None:
     """Add one sample's gradient for `dense`, and leave that of `hidden_input` in `epoch.hidden_gradient`."""
     floor = lanes.get(HIDDEN_FLOOR, 0, HIDDEN_SIZE)
     hidden = lanes.maximum(hidden_input, floor)
@@ -115,41 +129,47 @@ def _backward_to_dense(epoch: Epoch, hidden_input: Floats, target: float) -> Non
     error = min(max(error, -_LARGEST_ERROR), _LARGEST_ERROR)
 
     hidden_gradient = lanes.where_above(hidden_input, floor, output_weights * error)
-    gradient = epoch.dense_gradient
-    embedding = epoch.embedding[0]
+    gradient = epoch.dense_gradient[part * DENSE_ROWS : (part + 1) * DENSE_ROWS]
+    embedding = epoch.embedding[part]
     lanes.put(gradient, OUTPUT_ROW, lanes.get(gradient, OUTPUT_ROW, HIDDEN_SIZE) + hidden * error)
     lanes.put(gradient, BIAS_ROW, lanes.get(gradient, BIAS_ROW, HIDDEN_SIZE) + hidden_gradient)
     for unit in range(EMBEDDING_SIZE):
         lanes.put(gradient, unit, lanes.get(gradient, unit, HIDDEN_SIZE) + hidden_gradient * embedding[unit])
-    lanes.put(epoch.hidden_gradient, 0, hidden_gradient)
+    lanes.put(epoch.hidden_gradient, part, hidden_gradient)
 
 
 @inline
-def _backward_to_table(epoch: Epoch, rows: NDArray[np.uint16]) -> None:
-    """Carry `epoch.hidden_gradient` back to the embedding, and add it to each of the sample's `rows`."""
-    hidden_gradient = epoch.hidden_gradient[0]
+def _backward_to_embedding(epoch: Epoch, part: int, place: int) -> None:
+    """Carry `epoch.hidden_gradient` back to the embedding, for the sample in this place of the minibatch."""
+    hidden_gradient = epoch.hidden_gradient[part]
     transposed = epoch.transposed
     gradient = lanes.get(transposed, 0, EMBEDDING_SIZE) * hidden_gradient[0]
     for unit in range(1, HIDDEN_SIZE):
         gradient += lanes.get(transposed, unit, EMBEDDING_SIZE) * hidden_gradient[unit]
-    embedding = lanes.get(epoch.embedding, 0, EMBEDDING_SIZE)
+    embedding = lanes.get(epoch.embedding, part, EMBEDDING_SIZE)
     gradient = lanes.where_above(embedding, lanes.get(_EMBEDDING_FLOOR, 0, EMBEDDING_SIZE), gradient)
-
-    table_gradient, touched = epoch.table_gradient, epoch.touched
-    for column in range(ROWS_PER_POSITION):
-        row = rows[column]
-        lanes.put(table_gradient, row, lanes.get(table_gradient, row, EMBEDDING_SIZE) + gradient)
-        touched[row] = True
+    lanes.put(epoch.embedding_gradient, place, gradient)
 
 
-def _descend(epoch: Epoch) -> None:
-    """Take one step of RMSprop, and clear the gradients. A table row that no sample used is left alone."""
-    for row in range(len(epoch.table)):
-        if epoch.touched[row]:
-            epoch.touched[row] = False
-            _descend_table_row(epoch, row)
-    for row in range(DENSE_ROWS):
-        _descend_dense_row(epoch, row)
+def add_table_gradients(epoch: Epoch, start: int, size: int, part: int) -> int:
+    """Add each sample's gradient to its rows in this part's columns. List those rows, and return their number."""
+    table_gradient, is_touched, touched_rows = (
+        epoch.table_gradient,
+        epoch.is_touched,
+        epoch.touched_rows[part],
+    )
+    touched = 0
+    for place in range(size):
+        rows = epoch.rows[epoch.order[start + place]]
+        gradient = lanes.get(epoch.embedding_gradient, place, EMBEDDING_SIZE)
+        for column in range(part * COLUMNS_A_PART, (part + 1) * COLUMNS_A_PART):
+            row = rows[column]
+            lanes.put(table_gradient, row, lanes.get(table_gradient, row, EMBEDDING_SIZE) + gradient)
+            # The row is always written, and kept only if it is new. That takes no branch.
+            touched_rows[touched] = row
+            touched += not is_touched[row]
+            is_touched[row] = True
+    return touched
 
 
 # The next two functions cannot be one, because the width of a vector must be a constant.
@@ -157,22 +177,31 @@ def _descend(epoch: Epoch) -> None:
 
 @inline
 def _descend_table_row(epoch: Epoch, row: int) -> None:
+    """Take one step of RMSprop for a row of the table, and clear its gradient."""
     gradient = lanes.get(epoch.table_gradient, row, EMBEDDING_SIZE)
     square = lanes.get(epoch.table_square, row, EMBEDDING_SIZE)
     square, step = _rmsprop(gradient, square, epoch.learning_rate)
     lanes.put(epoch.table, row, lanes.get(epoch.table, row, EMBEDDING_SIZE) - step)
     lanes.put(epoch.table_square, row, square)
     lanes.put(epoch.table_gradient, row, gradient * 0.0)
+    epoch.is_touched[row] = False
 
 
 @inline
 def _descend_dense_row(epoch: Epoch, row: int) -> None:
-    gradient = lanes.get(epoch.dense_gradient, row, HIDDEN_SIZE)
+    """Do the same for a row of `dense`, whose gradient is the sum of those of all the parts."""
+    gradient: lanes.Vector = lanes.get(epoch.dense, row, HIDDEN_SIZE) * 0.0
+    for part_row in range(row, PARTS * DENSE_ROWS, DENSE_ROWS):
+        part_gradient = lanes.get(epoch.dense_gradient, part_row, HIDDEN_SIZE)
+        gradient += part_gradient
+        lanes.put(epoch.dense_gradient, part_row, part_gradient * 0.0)
     square = lanes.get(epoch.dense_square, row, HIDDEN_SIZE)
     square, step = _rmsprop(gradient, square, epoch.learning_rate)
     lanes.put(epoch.dense, row, lanes.get(epoch.dense, row, HIDDEN_SIZE) - step)
     lanes.put(epoch.dense_square, row, square)
-    lanes.put(epoch.dense_gradient, row, gradient * 0.0)
+    if row < EMBEDDING_SIZE:
+        for hidden_unit in range(HIDDEN_SIZE):
+            epoch.transposed[hidden_unit, row] = epoch.dense[row, hidden_unit]
 
 
 @inline

@@ -6,25 +6,27 @@ the weights for the next round to play with.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.api import Deals, Tables, aligned, run_compiled
-from strategies.expert.features.grids import TABLE_ROWS
-from strategies.expert.gradient import BIAS_ROW, DENSE_ROWS, Epoch, Floats, train_epoch
-from strategies.expert.net import (
+from simcore.api import Deals, Tables, aligned, run_compiled, run_in_steps
+from strategies.expert import arrays, gradient
+from strategies.expert.arrays import (
     BANKED,
     DEFAULT_SPREAD_AND_PACE,
     EMBEDDING_SIZE,
+    GAME_FACTS,
     HIDDEN_SIZE,
-    LAYER_SCALE,
     ROWS_PER_POSITION,
     SAMPLE_COLUMNS,
-    TABLE_SCALE,
 )
+from strategies.expert.gradient import BIAS_ROW, DENSE_ROWS, MINIBATCH_SIZE, PARTS, Epoch, Floats
+from strategies.expert.grids import TABLE_ROWS
+from strategies.expert.net import LAYER_SCALE, TABLE_SCALE
 from strategies.expert.samples import NOT_FROM_NET
+from strategies.expert.scale import point_scale
 from strategies.expert.targets import PlayedBatch, set_targets
 
 # A buffer holds the samples of one batch. There are enough buffers for the batches of two rounds.
@@ -38,34 +40,49 @@ _FIRST_TABLE_SQUARE, _FIRST_DENSE_SQUARE = 0.01, 10.0
 # Each round moves the spread and the pace this share of the way to what it measured.
 _WIN_MODEL_RATE = 0.02
 _SMALLEST_SPREAD = 100.0
+# Each round raises `computed_share` by this much, so that an older net has time to unlearn those points.
+_COMPUTED_SHARE_STEP = 1 / 256
+
+
+class _Lesson(NamedTuple):
+    """What `review` makes of one batch."""
+
+    samples: NDArray[np.int64]
+    """The indices of the samples to train on, counted across all buffers."""
+    spread: float
+    """The spread of its deals, scaled to the rules for which `race` is kept."""
+    pace: float
 
 
 class TDLearner:
     """Trains the net by TD(lambda) and RMSprop, from the arrays in `start` or else from random weights."""
 
+    FEATURES = arrays.FEATURES
+    upgrade = staticmethod(arrays.upgrade)
+
     state: dict[str, NDArray[Any]]
     """All that has been learned. Unfinished trainings are saved under these keys, so they must not change.
 
     `table` and `dense` are the weights as `gradient.py` lays them out, and `table_square` and `dense_square`
-    are RMSprop's mean squares. `race` is the spread and the pace of the `WinModel`. `is_used` marks the table
+    are RMSprop's mean squares. `race` and `computed_share` are as in `NetArrays`. `is_used` marks the table
     rows that the starting net had already learned.
     """
 
     def __init__(self, rules: Any, start: Tables | None, seed: int) -> None:
-        self._players = rules.players
-        self._target_score = 0 if rules.deals else rules.target
-        self._deals = min(rules.deals, rules.max_deals)
+        self._scale = point_scale(rules)
         self._first_rate = _WARM_RATE if start else _COLD_RATE
 
         table = _floats(TABLE_ROWS, EMBEDDING_SIZE)
         dense = _floats(DENSE_ROWS, HIDDEN_SIZE)
-        spread_and_pace = np.array(DEFAULT_SPREAD_AND_PACE)
+        spread_and_pace = np.array(DEFAULT_SPREAD_AND_PACE) * self._scale / DEFAULT_SPREAD_AND_PACE[0]
+        computed_share = np.ones(1)
         is_used = np.zeros(TABLE_ROWS, np.bool_)
         if start:
             table[:] = start["table"] / TABLE_SCALE
             dense[:BIAS_ROW] = _deinterleaved(start["layer"]) / LAYER_SCALE
             dense[BIAS_ROW:] = start["last"]
-            spread_and_pace[:] = start["race"]
+            spread_and_pace[:] = start["race"] * self._scale / (start["race_scale"][0] or self._scale)
+            computed_share[:] = start["computed_share"]
             is_used[:] = table.any(axis=1)
         else:
             rng = np.random.default_rng(seed)
@@ -75,13 +92,15 @@ class TDLearner:
             "table": table,
             "dense": dense,
             "race": spread_and_pace,
+            "computed_share": computed_share,
             "table_square": _floats(TABLE_ROWS, EMBEDDING_SIZE, value=_FIRST_TABLE_SQUARE),
             "dense_square": _floats(DENSE_ROWS, HIDDEN_SIZE, value=_FIRST_DENSE_SQUARE),
             "is_used": is_used,
         }
 
         self._table_gradient = _floats(TABLE_ROWS, EMBEDDING_SIZE)
-        self._dense_gradient = _floats(DENSE_ROWS, HIDDEN_SIZE)
+        self._dense_gradient = _floats(PARTS * DENSE_ROWS, HIDDEN_SIZE)
+        self._games = np.zeros((_BUFFERS, GAME_FACTS))
         self._sample_rows = np.zeros((_BUFFERS, _BUFFER_SIZE, ROWS_PER_POSITION), np.uint16)
         self._samples = np.zeros((_BUFFERS, _BUFFER_SIZE, SAMPLE_COLUMNS), np.float32)
         self._targets = np.zeros((_BUFFERS, _BUFFER_SIZE), np.float32)
@@ -100,6 +119,8 @@ class TDLearner:
             "layer": _quantised(_interleaved(state["dense"][:BIAS_ROW]) * LAYER_SCALE),
             "last": state["dense"][BIAS_ROW:].copy(),
             "race": state["race"].copy(),
+            "race_scale": np.array([self._scale]),
+            "computed_share": state["computed_share"].copy(),
         }
 
     def notebook(self, place: int) -> Tables:
@@ -107,18 +128,18 @@ class TDLearner:
         return {
             "noted_rows": self._sample_rows[place],
             "noted": self._samples[place],
+            "noted_game": self._games[place],
             "mark": np.zeros(1, np.int64),
         }
 
-    def review(self, place: int, tables: Tables, deals: Deals, progress: float) -> Any:
-        """Set the targets of the samples in one buffer, which were played with the weights in `tables`.
-
-        Return the indices of the samples to train on, counted across all buffers, and the points that each
-        side scored in each deal. `progress` runs from 0 to 1 over the whole training.
-        """
-        samples = self._samples[place]
+    def review(self, place: int, tables: Tables, deals: Deals, progress: float) -> _Lesson:
+        """Set the targets of the samples in one buffer. `progress` runs from 0 to 1 over the whole training."""
+        samples, game = self._samples[place], self._games[place]
         deal_ends = deals.marks[deals.marks <= _BUFFER_SIZE]  # A deal that overflowed the buffer is dropped.
-        spread, pace = map(float, tables["race"])
+        fixed_deals = int(game[arrays.DEALS])
+        target = 0 if fixed_deals else int(game[arrays.TARGET])
+        earlier_deals = _earlier_deals(deals)
+        max_deals = int(game[arrays.MAX_DEALS])
         batch = PlayedBatch(
             samples=samples,
             targets=self._targets[place],
@@ -126,33 +147,33 @@ class TDLearner:
             totals_before=deals.before,
             totals_after=deals.after,
             ends_game=deals.is_last,
-            deals_left=self._deals_left(deals),
-            players=self._players,
-            target_score=self._target_score,
-            spread=spread,
-            pace=pace,
+            deals_left=np.maximum(min(fixed_deals, max_deals) - earlier_deals, 1 if fixed_deals else 0),
+            deals_allowed=max_deals - earlier_deals,
+            players=int(game[arrays.PLAYERS]),
+            target_score=target,
+            spread=float(game[arrays.SPREAD]),
+            pace=float(game[arrays.PACE]),
             td_lambda=_FIRST_LAMBDA + (_LAST_LAMBDA - _FIRST_LAMBDA) * progress,
         )
         run_compiled(set_targets, batch)
         sample_count = deal_ends[-1] if len(deal_ends) else 0
         with_features = np.flatnonzero(samples[:sample_count, BANKED] != np.float32(NOT_FROM_NET))
-        return with_features + place * _BUFFER_SIZE, deals.after - deals.before
+        spread, pace = _spread_and_pace(deals.after - deals.before, target)
+        to_own_rules = self._scale / game[arrays.SCALE]
+        return _Lesson(with_features + place * _BUFFER_SIZE, spread * to_own_rules, pace * to_own_rules)
 
-    def _deals_left(self, deals: Deals) -> NDArray[np.int64]:
-        """Return what `View.deals_left` was in each of these deals."""
-        game = np.cumsum(deals.is_last) - deals.is_last
-        earlier_deals = np.arange(len(game)) - np.searchsorted(game, game)
-        return np.asarray(np.maximum(self._deals - earlier_deals, 1 if self._deals else 0), np.int64)
-
-    def learn(self, lessons: Sequence[Any], seed: int, progress: float) -> None:
-        """Make one pass over a round's samples. `lessons` holds what `review` returned for each batch."""
-        samples = np.concatenate([samples for samples, _ in lessons])
-        deal_points = np.concatenate([points for _, points in lessons])
+    def learn(self, lessons: Sequence[_Lesson], seed: int, progress: float) -> None:
+        """Make one pass over a round's samples."""
+        samples = np.concatenate([lesson.samples for lesson in lessons])
         # The net gains most of its strength as the rate falls.
         learning_rate = _LAST_RATE + (self._first_rate - _LAST_RATE) * (1 - progress) * (1 - progress)
-        order = np.random.default_rng(seed).permutation(samples)
-        run_compiled(train_epoch, self.epoch(order, learning_rate))
-        self._update_win_model(deal_points)
+        epoch = self.epoch(np.random.default_rng(seed).permutation(samples), learning_rate)
+        run_in_steps(gradient.train_part, epoch, gradient.steps_of(epoch), PARTS)
+
+        # The median is used because, among many rule sets, a few have freak scores.
+        measured = np.round(np.median([(lesson.spread, lesson.pace) for lesson in lessons], axis=0))
+        self.state["race"] += _WIN_MODEL_RATE * (measured - self.state["race"])
+        self.state["computed_share"][0] = min(self.state["computed_share"][0] + _COMPUTED_SHARE_STEP, 1.0)
 
     def epoch(self, order: NDArray[np.int64], learning_rate: float) -> Epoch:
         """Return the arrays for one pass over the samples with these indices."""
@@ -163,23 +184,31 @@ class TDLearner:
             dense=self.state["dense"],
             dense_gradient=self._dense_gradient,
             dense_square=self.state["dense_square"],
-            transposed=_floats(HIDDEN_SIZE, EMBEDDING_SIZE),
-            touched=np.zeros(TABLE_ROWS, np.bool_),
-            embedding=_floats(1, EMBEDDING_SIZE),
-            hidden_gradient=_floats(1, HIDDEN_SIZE),
+            transposed=aligned(self.state["dense"][:BIAS_ROW].T),
+            embedding_gradient=_floats(MINIBATCH_SIZE, EMBEDDING_SIZE),
+            is_touched=np.zeros(TABLE_ROWS, np.bool_),
+            touched_rows=np.zeros((PARTS, TABLE_ROWS), np.uint16),
+            embedding=_floats(PARTS, EMBEDDING_SIZE),
+            hidden_gradient=_floats(PARTS, HIDDEN_SIZE),
             rows=self._sample_rows.reshape(-1, ROWS_PER_POSITION),
             targets=self._targets.reshape(-1),
             order=order,
             learning_rate=learning_rate,
         )
 
-    def _update_win_model(self, deal_points: NDArray[np.int64]) -> None:
-        """Move the spread and the pace toward those of some deals, whose points are by deal and side."""
-        margins = deal_points[:, 0] - deal_points[:, 1:].mean(axis=1)
-        spread = max(float(np.sqrt(np.mean(margins * margins))), _SMALLEST_SPREAD)
-        # Under odd rules the mean can be 0 or less, so a game is assumed to last at most twenty deals.
-        pace = max(float(deal_points.mean()), self._target_score / 20, 1.0)
-        self.state["race"] += _WIN_MODEL_RATE * (np.round((spread, pace)) - self.state["race"])
+
+def _earlier_deals(deals: Deals) -> NDArray[np.int64]:
+    """Return, for each deal, how many deals of its game came before it."""
+    game = np.cumsum(deals.is_last) - deals.is_last
+    return np.asarray(np.arange(len(game)) - np.searchsorted(game, game), np.int64)
+
+
+def _spread_and_pace(deal_points: NDArray[np.int64], target: int) -> tuple[float, float]:
+    """Return the spread and the pace of some deals, whose points are by deal and side."""
+    margins = deal_points[:, 0] - deal_points[:, 1:].mean(axis=1)
+    spread = max(float(np.sqrt(np.mean(margins * margins))), _SMALLEST_SPREAD)
+    # Under odd rules the mean can be 0 or less, so a game is assumed to last at most twenty deals.
+    return spread, max(float(deal_points.mean()), target / 20, 1.0)
 
 
 def _floats(*shape: int, value: float = 0.0) -> Floats:

@@ -2,10 +2,10 @@
 
 It is an NNUE-style network, like those of chess engines:
 
-    features     88 rows of an embedding table (see `features/`)
+    features     132 rows of an embedding table (see `features/`)
     embedding    the sum of those rows, 64 wide, through a ReLU
     hidden       a dense layer of 32 units, through a ReLU
-    output       one number, to which the lead in points already on the table is added
+    output       one number, to which the lead in points that can be computed is added
 
 The moves of a turn share most of their rows. So an accumulator keeps the sums for one position, and another
 is valued by adding and subtracting only the rows that differ. The table and the hidden layer are quantised to
@@ -16,75 +16,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simcore.api import NATURALS, NO_CARD, Array, Melds, Ranks, Scratch, Value, View, inline, lanes, outline
-from strategies.expert.features.context import TurnContext, banked_points, is_frozen_after
-from strategies.expert.features.discard import DISCARD_ROWS, discard_rows
-from strategies.expert.features.grids import TABLE_ROWS
-from strategies.expert.features.opponents import OPPONENT_ROWS, opponent_rows
-from strategies.expert.features.own_side import (
-    OWN_ROWS,
-    own_rows,
-    rows_changed_by_discard,
-    rows_shared_by_discards,
+from simcore.api import NATURALS, NO_CARD, Cards, Melds, Ranks, Value, View, inline, lanes, outline
+from strategies.expert.arrays import (
+    BIAS,
+    EMBEDDING_SIZE,
+    GRAND_TOTAL,
+    HIDDEN_SIZE,
+    OUTPUT,
+    RULES_TOTAL,
+    NetArrays,
 )
-from strategies.expert.features.ranks import NATURAL_RANKS, ROWS_PER_RANK, rank_rows
-from strategies.expert.reward import WinModel
+from strategies.expert.features.context import AFTER_DISCARD, TurnContext, banked_points, is_frozen_after
+from strategies.expert.features.discard import discard_rows
+from strategies.expert.features.opponents import opponent_rows
+from strategies.expert.features.own_side import own_rows, rows_changed_by_discard, rows_shared_by_discards
+from strategies.expert.features.preparation import win_model
+from strategies.expert.features.ranks import NATURAL_RANKS, rank_rows
+from strategies.expert.features.stakes import points_at_risk_in_hand
 
-ROWS_PER_POSITION = NATURAL_RANKS * ROWS_PER_RANK + OPPONENT_ROWS + OWN_ROWS + DISCARD_ROWS
-EMBEDDING_SIZE, HIDDEN_SIZE = 64, 32
 # A quantised weight is the real weight times its scale.
 TABLE_SCALE, LAYER_SCALE = 1024, 4096
 # A ReLU is a floor at zero. The first few units of each layer have no floor, which gives the features a
 # linear path to the output.
 EMBEDDING_FLOOR = np.array([[-32768] * 4 + [0] * (EMBEDDING_SIZE - 4)], np.int16)
 HIDDEN_FLOOR = np.array([[-1e30] * 2 + [0] * (HIDDEN_SIZE - 2)], np.float32)
-# The spread and the pace of the `WinModel`, until training has measured them.
-DEFAULT_SPREAD_AND_PACE = (1150.0, 900.0)
-# A game of a fixed number of deals has no target, so the features are scaled as if it were this many deals away.
-_USUAL_DEALS = 6
-
-# The rows of `NetArrays.last`.
-BIAS, OUTPUT = range(2)
-# The columns of `NetArrays.noted`, which `samples.py` explains.
-SAMPLE_COLUMNS = 4
-SEAT, VALUE, BANKED, REGRET = range(SAMPLE_COLUMNS)
-# The row of `NetArrays.sums` that follows those of the ranks.
-_GRAND_TOTAL = NATURAL_RANKS
-
-
-class NetArrays:
-    """The net's weights and working memory, declared as part of the strategy's `Params`.
-
-    Trained files and saved runs depend on the names and the order of these declarations.
-    """
-
-    table = Array(np.zeros((TABLE_ROWS, EMBEDDING_SIZE), np.int16))
-    """The embedding table."""
-    layer = Array(np.zeros((EMBEDDING_SIZE // 2, 2 * HIDDEN_SIZE), np.int16))
-    """The hidden layer's weights, with each two inputs interleaved as `lanes.times` needs them."""
-    last = Array(np.zeros((2, HIDDEN_SIZE), np.float32))
-    """The hidden layer's biases, and the weights from it to the output."""
-    race = Array(DEFAULT_SPREAD_AND_PACE)
-    """The spread and the pace of the `WinModel`, as measured under the rules on which the net was trained."""
-    sums = Scratch((NATURAL_RANKS + 1, EMBEDDING_SIZE), np.int16)
-    """The accumulator: the sum of each rank's rows, and then the total of those and the opponents' rows."""
-
-    # The rest is used only in training, when the learner supplies longer arrays for the samples.
-    noted_rows = Scratch((1, ROWS_PER_POSITION), np.uint16)
-    """The feature rows of each sample."""
-    noted = Scratch((1, SAMPLE_COLUMNS), np.float32)
-    """The other facts of each sample."""
-    mark = Scratch(1)
-    """The number of samples so far."""
-    owed = Scratch(1, np.float64)
-    """The pending regret: the value that this seat has lost by exploring since its last sample."""
-
-
-@inline
-def win_model(view: View, net: NetArrays) -> WinModel:
-    spread, pace = net.race[0], net.race[1]
-    target = int(_USUAL_DEALS * pace) if view.deals_left else view.rules.target
-    return WinModel(view.rules.sides, target, spread, pace, view.deals_left)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,11 +59,12 @@ def accumulate(view: View, net: NetArrays, context: TurnContext) -> Accumulator:
     """Fill `net.sums` for this position, and return the accumulator that stands for it."""
     table, sums = net.table, net.sums
     total = lanes.sum_of(table, opponent_rows(view, context, win_model(view, net)), EMBEDDING_SIZE)
+    total += lanes.get(sums, RULES_TOTAL, EMBEDDING_SIZE)
     for rank in range(NATURAL_RANKS):
         rank_sum = lanes.sum_of(table, rank_rows(view, context, NO_CARD, rank), EMBEDDING_SIZE)
         lanes.put(sums, rank, rank_sum)
         total += rank_sum
-    lanes.put(sums, _GRAND_TOTAL, total)
+    lanes.put(sums, GRAND_TOTAL, total)
     return Accumulator(context, view.melds, banked_points(view, context))
 
 
@@ -126,18 +82,18 @@ def value_of(view: View, net: NetArrays, accumulator: Accumulator, phase: int, d
         changed_ranks = NATURALS
 
     rows = own_rows(view, context, phase, discard, banked) + discard_rows(view, context, discard)
-    sums = lanes.get(net.sums, _GRAND_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
+    sums = lanes.get(net.sums, GRAND_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
     for rank in changed_ranks:
         sums += lanes.sum_of(net.table, rank_rows(view, context, discard, rank), EMBEDDING_SIZE)
         sums -= lanes.get(net.sums, rank, EMBEDDING_SIZE)
-    return _forward(net, sums) + banked_lead(view, net, context, banked)
+    return _forward(net, sums) + computed_lead(view, context, phase, discard, banked)
 
 
 @inline
 def sums_shared_by_discards(view: View, net: NetArrays, accumulator: Accumulator) -> lanes.Vector:
     """Return the part of the sums that is the same for every natural discard. `view` is the accumulator's."""
     rows = rows_shared_by_discards(view, accumulator.context, accumulator.banked)
-    return lanes.get(net.sums, _GRAND_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
+    return lanes.get(net.sums, GRAND_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
 
 
 @inline
@@ -153,7 +109,7 @@ def value_of_discard(
     )
     sums = shared_sums + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
     sums -= lanes.get(net.sums, natural, EMBEDDING_SIZE)
-    return _forward(net, sums) + banked_lead(view, net, context, accumulator.banked)
+    return _forward(net, sums) + computed_lead(view, context, AFTER_DISCARD, natural, accumulator.banked)
 
 
 @inline
@@ -167,6 +123,10 @@ def _forward(net: NetArrays, sums: lanes.Vector) -> float:
 
 
 @inline
-def banked_lead(view: View, net: NetArrays, context: TurnContext, banked: int) -> float:
-    """Return our lead in points on the table, in spreads. The net has to learn only the rest of a value."""
-    return (banked - context.others_banked) / float(net.race[0])
+def computed_lead(view: View, context: TurnContext, phase: int, discard: int, banked: int) -> float:
+    """Return our lead in the points that can be computed, in spreads. The net learns only the rest of a value."""
+    hand = view.hand - Cards.of(discard)
+    at_risk = points_at_risk_in_hand(
+        view, hand, context.pure_ranks, context.turns_left, phase != AFTER_DISCARD
+    )
+    return (banked - context.others_banked - context.computed_share * at_risk) / context.spread

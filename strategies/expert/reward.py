@@ -6,7 +6,7 @@ and the net's values are measured in spreads. One spread is the standard deviati
 
 from dataclasses import dataclass
 
-from simcore.api import Value, View, inline, outline
+from simcore.api import Value, View, inline, outline, special_value
 from strategies.tactics.timing import projected_points_at
 
 BELOW_ANY_TOTAL = -(2**50)
@@ -37,11 +37,15 @@ class WinModel(Value):
     """The mean of the points that a side scores in a deal."""
     deals_left: int
     """The deals still to be played in a game of a fixed number of deals, and else 0."""
+    deals_allowed: int
+    """The most deals that `max_deals` still allows."""
 
     def after_deal(self) -> "WinModel":
         """Return the model for the totals after the coming deal."""
         deals_left = max(self.deals_left - 1, 1) if self.deals_left else 0
-        return WinModel(self.sides, self.target, self.spread, self.pace, deals_left)
+        return WinModel(
+            self.sides, self.target, self.spread, self.pace, deals_left, max(self.deals_allowed - 1, 1)
+        )
 
     def head_start(self, best_total: int) -> int:
         """Return the points to add to every total, so that the target is as far off as the last deal is.
@@ -56,7 +60,7 @@ class WinModel(Value):
     def luck_left(self, ours: float, theirs: float) -> float:
         """Return the standard deviation of the margin of all the deals still to come, in spreads."""
         deals_to_target = 0.5 + max(self.target - max(ours, theirs), 0.0) / self.pace
-        deals_left = float(self.deals_left) if self.deals_left else deals_to_target
+        deals_left = float(self.deals_left) if self.deals_left else min(deals_to_target, self.deals_allowed)
         return float(deals_left**0.5)
 
     def chance(self, ours: float, theirs: float) -> float:
@@ -104,10 +108,26 @@ def going_out_reward(view: View, model: WinModel) -> tuple[float, int]:
 
     The verdict is 1 if going out clearly wins the game, -1 if it clearly loses it, and otherwise 0.
     """
-    ours, theirs, margin = _projected_outcome(view)
+    rules = view.rules
+    bonus = rules.going_out if view.earlier_melds else max(rules.concealed, rules.going_out)
+    return _ending_reward(view, model, _projected_points(view, view.side) + bonus)
+
+
+def special_hand_reward(view: View, model: WinModel) -> tuple[float, int]:
+    """Return the same as `going_out_reward`, for showing the hand as a special hand."""
+    return _ending_reward(view, model, float(special_value(view.rules, view.hand)))
+
+
+@outline
+def _ending_reward(view: View, model: WinModel, our_points: float) -> tuple[float, int]:
+    """Return the reward and the verdict if the deal ends now, with these points for our side."""
+    ours = view.total + our_points
+    theirs, margin = _other_sides_outcome(view, our_points)
     game_ends = logistic(_STEEPNESS * (max(ours, theirs) - view.rules.target) / _PROJECTION_ERROR, 1)
     if model.deals_left:
         game_ends = 1.0 if model.deals_left == 1 else 0.0
+    if model.deals_allowed == 1:
+        game_ends = 1.0
     we_lead = logistic(_STEEPNESS * (ours - theirs) / _PROJECTION_ERROR, 1)
     wins_now = game_ends * we_lead
     loses_now = game_ends * (1 - we_lead)
@@ -117,20 +137,21 @@ def going_out_reward(view: View, model: WinModel) -> tuple[float, int]:
 
 
 @inline
-def _projected_outcome(view: View) -> tuple[float, float, float]:
-    """Return our total after going out, the best other total, and our margin over the others' mean score."""
-    rules = view.rules
-    unseen = view.unseen
-    mean_unseen_card = unseen.points / max(unseen.size, 1)
-    ours = margin = 0.0
+def _other_sides_outcome(view: View, our_points: float) -> tuple[float, float]:
+    """Return the best other total if the deal ends now, and our margin over the others' mean score."""
+    sides = view.rules.sides
+    margin = our_points
     theirs = float(BELOW_ANY_TOTAL)
-    for side in range(rules.sides):
-        points = float(projected_points_at(view, side, mean_unseen_card))
-        if side == view.side:
-            points += rules.going_out if view.earlier_melds else max(rules.concealed, rules.going_out)
-            ours = view.total + points
-            margin += points
-        else:
+    for side in range(sides):
+        if side != view.side:
+            points = _projected_points(view, side)
             theirs = max(theirs, view.total_of(side) + points)
-            margin -= points / (rules.sides - 1)
-    return ours, theirs, margin
+            margin -= points / (sides - 1)
+    return theirs, margin
+
+
+@outline
+def _projected_points(view: View, side: int) -> float:
+    """Return what a side scores if the deal ends now, with each hidden card worth the mean of the unseen ones."""
+    unseen = view.unseen
+    return float(projected_points_at(view, side, unseen.points / max(unseen.size, 1)))

@@ -4,17 +4,20 @@ A sample is the position's feature rows, in `net.noted_rows`, and these columns 
 
     SEAT      the seat whose position it is
     VALUE     the value that the seat put on it
-    BANKED    the part of that value that is points already on the table, or NOT_FROM_NET
+    BANKED    the part of that value that was computed and not predicted, or NOT_FROM_NET
     REGRET    the value that the seat lost by exploring, between its previous sample and this one
 """
 
 from simcore.api import View, inline, outline
+from strategies.expert.arrays import BANKED, REGRET, SEAT, VALUE, NetArrays
 from strategies.expert.features.context import TurnContext, banked_points
 from strategies.expert.features.discard import discard_rows
+from strategies.expert.features.house_rules import rule_rows
 from strategies.expert.features.opponents import opponent_rows
 from strategies.expert.features.own_side import own_rows
-from strategies.expert.features.ranks import NATURAL_RANKS, rank_rows
-from strategies.expert.net import BANKED, REGRET, SEAT, VALUE, NetArrays, banked_lead, win_model
+from strategies.expert.features.preparation import win_model
+from strategies.expert.features.ranks import NATURAL_RANKS, ROWS_PER_RANK, rank_rows
+from strategies.expert.net import computed_lead
 
 NOT_FROM_NET = 1e9
 """This marks a sample that has a value but no features. The net is not trained on it."""
@@ -42,18 +45,21 @@ def record_sample(
     if sample >= len(net.noted):
         return
     banked = banked_points(view, context)
-    net.noted[sample, BANKED] = banked_lead(view, net, context, banked)
+    net.noted[sample, BANKED] = computed_lead(view, context, phase, discard, banked)
 
+    # The eleven ranks' rows of one grid lie side by side, so that `gradient.py` can give each grid to one thread.
     sample_rows = net.noted_rows
-    column = 0
     for rank in range(NATURAL_RANKS):
+        column = rank
         for row in rank_rows(view, context, discard, rank):
             sample_rows[sample, column] = row
-            column += 1
+            column += NATURAL_RANKS
+    column = NATURAL_RANKS * ROWS_PER_RANK
     other_rows = (
         opponent_rows(view, context, win_model(view, net))
         + own_rows(view, context, phase, discard, banked)
         + discard_rows(view, context, discard)
+        + rule_rows(view, context.spread)
     )
     for row in other_rows:
         sample_rows[sample, column] = row

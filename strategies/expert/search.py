@@ -27,16 +27,16 @@ from simcore.api import (
     layable,
     outline,
 )
+from strategies.expert.arrays import NetArrays
 from strategies.expert.choice import Choice, no_choice, pick_noise
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, TurnContext, turn_context
+from strategies.expert.features.preparation import win_model
 from strategies.expert.net import (
     Accumulator,
-    NetArrays,
     accumulate,
     sums_shared_by_discards,
     value_of,
     value_of_discard,
-    win_model,
 )
 from strategies.expert.reward import going_out_reward
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
@@ -55,7 +55,7 @@ def best_take(view: View, net: NetArrays, minds_score: bool) -> Choice:
         laid = cheapest_take(view, wild_cost)
         if laid and laid != best.laid:
             after = view.after_take(laid)
-            play = best_play(after, net, turn_context(after, win_model(after, net)), minds_score, 0.0)
+            play = best_play(after, net, turn_context(after, net), minds_score, 0.0)
             if play.score > best.score:
                 best = Choice(laid, NO_CARD, play.value, play.score, best_value=play.value, noise=0.0)
         # The cost of a wild matters only to an opening that could use one.

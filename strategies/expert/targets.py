@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from strategies.expert.arrays import BANKED, REGRET, SEAT, VALUE
 from strategies.expert.gradient import Floats
-from strategies.expert.net import BANKED, REGRET, SEAT, VALUE
 from strategies.expert.reward import WinModel
 
 _BELOW_ANY_TOTAL = -1e18
@@ -32,6 +32,8 @@ class PlayedBatch:
     ends_game: NDArray[np.int64]
     deals_left: NDArray[np.int64]
     """For each deal, its `View.deals_left`."""
+    deals_allowed: NDArray[np.int64]
+    """For each deal, the most deals that `max_deals` still allowed, that one included."""
     players: int
     target_score: int
     spread: float
@@ -50,7 +52,7 @@ def set_targets(batch: PlayedBatch) -> None:
             td_return = _deal_reward(batch, deal, seat % sides)
             for index in range(batch.deal_ends[deal] - 1, start - 1, -1):
                 if samples[index, SEAT] == seat:
-                    # The net predicts only what is not yet on the table.
+                    # The net predicts only what cannot be computed.
                     batch.targets[index] = td_return - samples[index, BANKED]
                     blend = batch.td_lambda * td_return + (1 - batch.td_lambda) * samples[index, VALUE]
                     # The value that a noisy choice lost is added back: the earlier position is not to blame.
@@ -60,7 +62,14 @@ def set_targets(batch: PlayedBatch) -> None:
 def _deal_reward(batch: PlayedBatch, deal: int, our_side: int) -> float:
     """Return the reward that one side earned in a deal."""
     before, after = batch.totals_before[deal], batch.totals_after[deal]
-    model = WinModel(len(before), batch.target_score, batch.spread, batch.pace, batch.deals_left[deal])
+    model = WinModel(
+        len(before),
+        batch.target_score,
+        batch.spread,
+        batch.pace,
+        batch.deals_left[deal],
+        batch.deals_allowed[deal],
+    )
     theirs_before = theirs_after = _BELOW_ANY_TOTAL
     margin = float(after[our_side] - before[our_side])
     for side in range(model.sides):

@@ -25,10 +25,17 @@ _SPECIAL_HAND_SIZE = 14
 
 def is_near(view: View, within: int) -> bool:
     """Return whether a special hand can still be shown, and the hand lacks at most `within` of its cards."""
-    if within <= 0 or view.opened:
-        return False
+    return bool(toward_near_hand(view, within))
+
+
+@inline
+def toward_near_hand(view: View, within: int) -> Cards:
+    """Return the cards in hand that belong to the nearest special hand if `is_near`, and else no cards."""
     needed = _SPECIAL_HAND_SIZE - within
-    return _most_toward_any(view) >= needed and _toward_nearest(view).size >= needed
+    if within <= 0 or view.opened or _most_toward_any(view) < needed:
+        return NO_CARDS
+    cards = _toward_nearest(view)
+    return cards if cards.size >= needed else NO_CARDS
 
 
 @inline

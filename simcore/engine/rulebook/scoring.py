@@ -20,7 +20,7 @@ from simcore.cards.kinds import BLACK_THREE, POINTS, RED_THREE, WILD_MELD
 from simcore.cards.melds import Melds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, Cards
 from simcore.engine.rulebook.melding import pure_melds
-from simcore.engine.state import CONCEALED, WENT_OUT
+from simcore.engine.state import CONCEALED, STOCK_OUT, WENT_OUT
 from simcore.engine.table_rules import SEVENS_AND_ACES, TableRules
 from simcore.jit import Value, inline
 
@@ -108,6 +108,12 @@ def score_side(rules: TableRules, melds: Melds, threes: Cards, held: Held, endin
         held_sevens_and_aces=-held.pure_sets * rules.held_pure if rules.pure_sevens_and_aces else 0,
         cards_in_hand=-hand_cost(rules, held.cards),
     )
+
+
+@inline
+def canasta_points(rules: TableRules, melds: Melds) -> int:
+    """Return the bonuses for the canastas among these melds, of every sort."""
+    return score_side(rules, melds, NO_CARDS, NO_HANDS, STOCK_OUT).canastas
 
 
 @inline

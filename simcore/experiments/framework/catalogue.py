@@ -219,7 +219,7 @@ TRAIN = Experiment(
         ),
     ],
     [RULES, SET, games("The games of self-play; by default, 200,000."), SEED],
-    [JOBS, OUT],
+    [JOBS, CLUSTER, OUT],
     after_saving="The trained strategy is in",
     resumes_without_out=True,
 )

@@ -116,6 +116,7 @@ def _lay_out(written: WrittenPosition, cards: VisibleCards, options: Options) ->
     game = Game()
     table = game.table
     table.rules = table_rules(options)
+    table.keeps_history = True
     table.pile = cases.packed(written.pile)  # NO_CARD packs to nothing, so this leaves unknown cards out.
     table.top = written.pile[-1] if written.pile else NO_CARD
     game.result.deals = deals_played(written, options)

@@ -22,6 +22,8 @@ MEDIUM = _bands(2, 3, 4, 5, 7, 9, 12, 16, 21, 28)
 COARSE = _bands(2, 4, 7, 11, 17)
 ROUGH = _bands(4, 8, 15)
 STOCK = _bands(1, 3, 6, 10, 16, 24, 34, 46, 58)
+# These are for an amount of points, in twentieths of a spread.
+_STAKES = _bands(1, 3, 6, 10, 15, 22, 32)
 
 
 @inline
@@ -35,6 +37,12 @@ def band(bands: NDArray[np.int8], count: int) -> int:
 def even_band(amount: float, width: float, zero_at: int) -> int:
     """Return the band of an amount, where all bands have the same `width` and 0 starts band `zero_at`."""
     return int(min(max(amount / width + zero_at, 0.0), float(_LARGEST)))
+
+
+@inline
+def stake_band(points: int, spread: float) -> int:
+    """Return the band of a prize or a fine, from 0 for next to nothing up to 7."""
+    return band(_STAKES, even_band(20 * points, spread, 0))
 
 
 @inline

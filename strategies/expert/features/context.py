@@ -16,12 +16,21 @@ from simcore.api import (
     outline,
     three_points,
 )
-from strategies.expert.features.bands import ROUGH, band
-from strategies.expert.reward import BELOW_ANY_TOTAL, WinModel, best_other_total
+from strategies.expert.arrays import NetArrays
+from strategies.expert.features.bands import ROUGH, band, stake_band
+from strategies.expert.features.danger import Danger, danger_from_next
+from strategies.expert.features.preparation import win_model
+from strategies.expert.features.stakes import points_on_table
+from strategies.expert.reward import BELOW_ANY_TOTAL, best_other_total
+from strategies.tactics import special_hands
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
 # The phases of a turn at which the net values a position.
 BEFORE_DRAW, BEFORE_DISCARD, AFTER_DISCARD = range(3)
+# These stand for the answers to two questions. To most features, each is the same as BEFORE_DRAW.
+KEEPING_THREE, TABLING_THREES, SAYING_YES, SAYING_NO = range(3, 7)
+# A special hand that lacks more cards than this is out of reach.
+_SPECIAL_WITHIN = 5
 # How far a side is on its way to going out, as `progress_of` gives it.
 NOT_OPEN, FAR_FROM_OUT, ONE_CANASTA_SHORT, MAY_GO_OUT = range(4)
 
@@ -66,17 +75,44 @@ class TurnContext(Value):
     """The target of the `WinModel`."""
     head_start: int
     """The points that the features add to every total. See `WinModel.head_start`."""
+    spread: float
+    computed_share: float
+    """See `NetArrays.computed_share`."""
+    turns_left: int
+    """How many more turns the player gets if everyone draws from the stock until it is empty."""
+    smallest_ready_hand: int
+    """The fewest cards that any opponent holds whose side may go out, or 0 if none may."""
+    danger: Danger
+    own_known: Cards
+    """The cards that the others know the player to hold."""
+    own_threw: Ranks
+    plain_stakes: int
+    """From 0 to 2, how much more a natural canasta scores than a mixed one."""
+    pure_stakes: int
+    """From 3 to 5, how the fine for an unfinished meld of sevens or aces compares with its prize."""
+    toward_special: Cards
+    """The cards in hand that belong to a special hand within reach."""
 
 
 @outline
-def turn_context(view: View, model: WinModel) -> TurnContext:
+def turn_context(view: View, net: NetArrays) -> TurnContext:
     rules = view.rules
+    model = win_model(view, net)
+    computed_share = float(net.computed_share[0])
+    turns_left = int(view.stock / (rules.players * rules.draw))
+    extra_for_natural = rules.natural_canasta - rules.mixed_canasta
     unseen = view.unseen
     next_seat, previous_seat = view.next_seat, view.previous_seat
     with_partner = NO_CARDS if view.partner == view.seat else view.known(view.partner)
     pure_ranks = SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
     unknown_with_next = max(view.hand_size(next_seat) - view.known(next_seat).size, 0)
-    others_banked, best_other_score = _other_sides_points(view)
+    pure_stakes = (
+        3
+        + (2 * rules.unfinished_pure > rules.pure_canasta)
+        + (rules.unfinished_pure > 2 * rules.pure_canasta)
+    )
+    toward_special = special_hands.toward_near_hand(view, _SPECIAL_WITHIN if rules.special_hands else 0)
+    others_banked, best_other_score = _other_sides_points(view, computed_share, turns_left)
     return TurnContext(
         their_melds=view.their_melds,
         pile=view.pile,
@@ -101,35 +137,48 @@ def turn_context(view: View, model: WinModel) -> TurnContext:
         best_other_score=best_other_score,
         target=model.target,
         head_start=model.head_start(max(view.total, best_other_total(view))),
+        spread=model.spread,
+        computed_share=computed_share,
+        turns_left=turns_left,
+        smallest_ready_hand=_smallest_ready_hand(view),
+        danger=danger_from_next(view, net, unseen),
+        own_known=view.known(view.seat),
+        own_threw=view.discarded(view.seat).kinds,
+        plain_stakes=(extra_for_natural > 0) + (stake_band(extra_for_natural, model.spread) >= 3),
+        pure_stakes=pure_stakes,
+        toward_special=toward_special,
     )
 
 
 @inline
-def _other_sides_points(view: View) -> tuple[int, int]:
+def _smallest_ready_hand(view: View) -> int:
+    smallest = 0
+    for seat in range(view.rules.players):
+        side = view.side_of(seat)
+        if side != view.side and progress_of(view, view.melds_of(side)) == MAY_GO_OUT:
+            size = max(view.hand_size(seat), 1)
+            smallest = min(smallest, size) if smallest else size
+    return smallest
+
+
+@inline
+def _other_sides_points(view: View, computed_share: float, turns_left: int) -> tuple[int, int]:
     """Return the `others_banked` and the `best_other_score` of a `TurnContext`."""
     rules = view.rules
     all_banked = 0
     best_score = BELOW_ANY_TOTAL
     for side in range(rules.sides):
         if side != view.side:
-            banked = _meld_points(view, view.melds_of(side)) + three_points(rules, view.threes_of(side))
+            banked = points_on_table(view, side, computed_share, turns_left)
             all_banked += banked
             best_score = max(best_score, view.total_of(side) + banked)
     return int(all_banked / (rules.sides - 1)), best_score
 
 
 @inline
-def _meld_points(view: View, melds: Melds) -> int:
-    """Return roughly what melds score. The net learns the rest, such as fines and special bonuses."""
-    rules = view.rules
-    extra_for_naturals = (rules.natural_canasta - rules.mixed_canasta) * len(melds.natural_canastas)
-    return melds.points + rules.mixed_canasta * len(melds.canastas) + extra_for_naturals
-
-
-@inline
 def banked_points(view: View, context: TurnContext) -> int:
-    """Return roughly the points that our side has on the table, in melds and threes."""
-    return _meld_points(view, view.melds) + context.own_threes
+    """Return the points that our side can count on for its melds and threes."""
+    return points_on_table(view, view.side, context.computed_share, context.turns_left)
 
 
 @inline

@@ -1,20 +1,20 @@
 """The features of a discard: how likely the next player is to take the pile, and what he would get."""
 
-from simcore.api import ACE, BLACK_THREE, JOKER, NO_CARD, TWO, View, inline
-from strategies.expert.features import grids
-from strategies.expert.features.bands import COARSE, MEDIUM, band
+from simcore.api import ACE, BLACK_THREE, CANASTA_SIZE, JOKER, NATURALS, NO_CARD, TWO, Cards, View, inline
+from strategies.expert import grids
+from strategies.expert.features.bands import COARSE, MEDIUM, ROUGH, band
 from strategies.expert.features.context import TurnContext, is_frozen_after
 
-DISCARD_ROWS = 3
 # The `next_holds` axis counts the cards that the next player is known to hold, up to two. This comes after.
 _CAN_LAY_OFF = 3
 
 
 @inline
-def discard_rows(view: View, context: TurnContext, card: int) -> tuple[int, int, int]:
-    """Return the rows for discarding this card, or three stand-ins for NO_CARD."""
+def discard_rows(view: View, context: TurnContext, card: int) -> tuple[int, int, int, int, int]:
+    """Return the rows for discarding this card, or stand-ins for NO_CARD."""
     if card == NO_CARD:
-        return grids.NO_DISCARD.at(0), grids.NO_DISCARD.at(1), grids.NO_DISCARD.at(2)
+        no_discard, no_risk = grids.NO_DISCARD, grids.NO_RISK
+        return no_discard.at(0), no_discard.at(1), no_discard.at(2), no_risk.at(0), no_risk.at(1)
     is_natural = card <= ACE
     needs_pair = int(is_frozen_after(context, card) or view.frozen_for(view.next_side))
     meld_size = context.their_melds.sizes.count(card)
@@ -34,8 +34,17 @@ def discard_rows(view: View, context: TurnContext, card: int) -> tuple[int, int,
 
     next_threw = int(card in context.next_threw)
     next_hand_size = band(COARSE, view.hand_size(view.next_seat))
+    rough_hand_size = band(ROUGH, view.hand_size(view.next_seat))
+    danger = context.danger.level(card, needs_pair > 0) * is_natural
+    within_reach = (context.with_next + context.pile + Cards.of(card)).only(NATURALS)
+    with_the_pile = (
+        context.their_melds.sizes - context.their_melds.sizes.only(context.their_melds.canastas)
+    ) + within_reach
+    canastas_in_pile = len(with_the_pile.at_least(CANASTA_SIZE - 1) - context.their_melds.canastas)
     return (
         grids.RISK.at(next_holds, next_may_hold, band(MEDIUM, pile_size), obstacles),
         grids.DISCARD.at(card_class, max(meld_size - 2, 0), next_threw, coarse_pile, needs_pair),
         grids.TAKER.at(next_holds, next_hand_size, context.their_progress, pile_at_risk),
+        grids.PAIR_RISK.at(context.danger.pair_chances.count(card), band(MEDIUM, pile_size), obstacles),
+        grids.LOSS.at(danger, canastas_in_pile, context.their_progress, rough_hand_size, context.pile_band),
     )

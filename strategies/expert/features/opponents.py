@@ -1,18 +1,31 @@
 """The features that no move in a turn can change: the other sides, the stock and the game's totals."""
 
-from simcore.api import View, fined_melds, inline, three_points
-from strategies.expert.features import grids
-from strategies.expert.features.bands import FINE, STOCK, band, even_band, minimum_band, threes_band
+from simcore.api import NOTHING, View, fined_melds, inline, three_points
+from strategies.expert import grids
+from strategies.expert.features.bands import (
+    COARSE,
+    FINE,
+    STOCK,
+    band,
+    even_band,
+    minimum_band,
+    stake_band,
+    threes_band,
+)
 from strategies.expert.features.context import TurnContext, largest_unfinished, progress_of
-from strategies.expert.reward import WinModel, best_other_total
-
-OPPONENT_ROWS = 9
+from strategies.expert.features.stakes import points_on_table, shortfall
+from strategies.expert.reward import BELOW_ANY_TOTAL, WinModel, best_other_total
 
 
 @inline
 def opponent_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int, ...]:
     """Return the rows that are the same for every move in this turn."""
-    return _neighbour_rows(view, context) + _next_side_rows(view, context) + _total_rows(view, context, model)
+    return (
+        _neighbour_rows(view, context)
+        + _next_side_rows(view, context)
+        + _rival_rows(view, context, model)
+        + _total_rows(view, context, model)
+    )
 
 
 @inline
@@ -36,12 +49,58 @@ def _next_side_rows(view: View, context: TurnContext) -> tuple[int, ...]:
     minimum = minimum_band(view.minimum_of(view.next_side))
     unfinished = len(melds.ranks - melds.canastas)
     threes = threes_band(three_points(view.rules, view.threes_of(view.next_side)))
+    at_risk = stake_band(shortfall(view, view.next_side), context.spread)
     return (
+        grids.THEIR_SHORTFALL.at(at_risk, context.turns_left, context.their_progress),
         grids.THEIR_OPENING.at(minimum, context.their_progress, context.with_next.wilds),
         grids.THEIR_MELDS.at(largest_unfinished(melds.sizes), len(melds.canastas), unfinished),
         grids.THEIR_THREES.at(threes, context.their_progress, len(fined_melds(view.rules, melds))),
         grids.THEIR_WILDS.at(melds.wild_meld, context.unseen.wilds),
     )
+
+
+@inline
+def _rival_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int, ...]:
+    """Return the rows for the rivals, which are the other sides apart from the next. Two sides leave none.
+
+    The rows describe the rival that is nearest to going out, and the one with the highest score.
+    """
+    rival_progress, rival_melds, rival_hand_size = -1, NOTHING, 0
+    best_rival_score = BELOW_ANY_TOTAL
+    for side in range(view.rules.sides):
+        if side != view.side and side != view.next_side:
+            best_rival_score = max(best_rival_score, _score_of(view, context, side))
+            progress = progress_of(view, view.melds_of(side))
+            if progress > rival_progress:
+                # The side's first seat has the number of the side.
+                rival_progress, rival_melds, rival_hand_size = (
+                    progress,
+                    view.melds_of(side),
+                    view.hand_size(side),
+                )
+
+    ours = view.total + context.own_threes + view.earlier_melds.points
+    ours += view.rules.mixed_canasta * len(view.earlier_melds.canastas)
+    their_lead = even_band((_score_of(view, context, view.next_side) - ours) / context.spread, 0.75, 4)
+    rival_lead = (
+        1 + even_band((best_rival_score - ours) / context.spread, 0.75, 4) if rival_progress >= 0 else 0
+    )
+    luck_left = model.luck_left(
+        float(ours + context.head_start), float(context.best_other_score + context.head_start)
+    )
+    deals_left = even_band(luck_left * luck_left, 1.1, 0)
+    return (
+        grids.THREAT.at(context.smallest_ready_hand, rival_progress + 1, context.turns_left),
+        grids.RIVAL.at(
+            largest_unfinished(rival_melds.sizes), len(rival_melds.canastas), band(COARSE, rival_hand_size)
+        ),
+        grids.STANDINGS.at(their_lead, rival_lead, deals_left),
+    )
+
+
+@inline
+def _score_of(view: View, context: TurnContext, side: int) -> int:
+    return view.total_of(side) + points_on_table(view, side, context.computed_share, context.turns_left)
 
 
 @inline

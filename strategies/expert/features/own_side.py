@@ -19,7 +19,7 @@ from simcore.api import (
     fined_melds,
     inline,
 )
-from strategies.expert.features import grids
+from strategies.expert import grids
 from strategies.expert.features.bands import (
     COARSE,
     FINE,
@@ -33,14 +33,15 @@ from strategies.expert.features.bands import (
 )
 from strategies.expert.features.context import (
     AFTER_DISCARD,
+    BEFORE_DRAW,
     MAY_GO_OUT,
     TurnContext,
     is_frozen_after,
     largest_unfinished,
     progress_of,
 )
+from strategies.expert.features.outlook import hand_outlook_rows, table_outlook_rows
 
-OWN_ROWS = 21
 # Roughly what a pair of naturals adds to an opening.
 _PAIR_POINTS = 16
 
@@ -50,6 +51,7 @@ class _Position(Value):
     """What the groups of rows need to know about the position after a move."""
 
     phase: int
+    """One of the three phases of a turn. The answer to a question counts as BEFORE_DRAW."""
     hand: Cards
     """The hand without the discard."""
     pile: Cards
@@ -65,7 +67,7 @@ class _Position(Value):
 @inline
 def _position(view: View, context: TurnContext, phase: int, discard: int, banked: int) -> _Position:
     return _Position(
-        phase=phase,
+        phase=phase if phase <= AFTER_DISCARD else BEFORE_DRAW,
         hand=view.hand - Cards.of(discard),
         pile=context.pile + Cards.of(discard),
         pile_size=context.pile.size + 1,
@@ -91,6 +93,8 @@ def own_rows(view: View, context: TurnContext, phase: int, discard: int, banked:
         + _lead_rows(view, context, position)
         + _pile_fit_rows(view, context, position)
         + _phase_rows(context, position)
+        + table_outlook_rows(view, context, position.progress)
+        + hand_outlook_rows(view, context, phase, position.hand, position.frozen > 0, banked)
     )
 
 
@@ -104,6 +108,7 @@ def rows_shared_by_discards(view: View, context: TurnContext, banked: int) -> tu
         + _score_rows(view, context, position)
         + _lead_rows(view, context, position)
         + _phase_rows(context, position)
+        + table_outlook_rows(view, context, position.progress)
     )
 
 
@@ -115,6 +120,7 @@ def rows_changed_by_discard(view: View, context: TurnContext, natural: int, bank
         _hand_shape_rows(view, context, position)
         + _held_card_rows(view, context, position)
         + _pile_fit_rows(view, context, position)
+        + hand_outlook_rows(view, context, AFTER_DISCARD, position.hand, position.frozen > 0, banked)
     )
 
 

@@ -4,18 +4,18 @@ This is the hottest code in `expert`, so it does arithmetic on conditions in pla
 """
 
 from simcore.api import ACE, CANASTA_SIZE, EIGHT, SEVEN, Melds, View, inline
-from strategies.expert.features import grids
+from strategies.expert import grids
 from strategies.expert.features.context import TurnContext, is_frozen_after
 
 NATURAL_RANKS = ACE + 1
-ROWS_PER_RANK = 5
+ROWS_PER_RANK = 7
 
 # The codes of `_meld_code` that have names.
 _RANK_IS_CLOSED, _SMALLEST_MELD, _SMALLEST_CANASTA = 2, 4, 20
 
 
 @inline
-def rank_rows(view: View, context: TurnContext, discard: int, rank: int) -> tuple[int, int, int, int, int]:
+def rank_rows(view: View, context: TurnContext, discard: int, rank: int) -> tuple[int, ...]:
     """Return the rows for one rank, once `discard` has gone from the hand to the pile. It may be NO_CARD."""
     is_discarded = rank == discard
     held = view.hand.count(rank) - is_discarded
@@ -49,7 +49,35 @@ def rank_rows(view: View, context: TurnContext, discard: int, rank: int) -> tupl
         grids.TAKE_CHANCE.at(
             context.pile_band, frozen, held, has_meld, previous_threw, previous_holds, half_unseen
         ),
+        _safety_row(context, rank, held, is_discarded, frozen),
+        _prospect_row(view, context, rank, held),
     )
+
+
+@inline
+def _safety_row(context: TurnContext, rank: int, held: int, is_discarded: bool, frozen: int) -> int:
+    """Return the row for how safely these cards could be discarded later, and what the others know of them."""
+    danger = context.danger.level(rank, frozen > 0) * (held > 0)
+    known = min(max(context.own_known.count(rank) - is_discarded, 0), held)
+    # The signal is 0 for none, 1 for having thrown the rank, and 2 or 3 for one or more cards known to be held.
+    signal = known + 1 if known else int(is_discarded | (rank in context.own_threw))
+    return grids.SAFETY.at(held, danger, context.pile_band, frozen, signal)
+
+
+@inline
+def _prospect_row(view: View, context: TurnContext, rank: int, held: int) -> int:
+    """Return the row for what a canasta of this rank still needs, and what is at stake on it."""
+    size, wilds = view.melds.sizes.count(rank), view.melds.wilds.count(rank)
+    is_pure = (rank in context.pure_ranks) & (wilds == 0)
+    stakes = context.pure_stakes if is_pure else context.plain_stakes
+    time_left = (context.turns_left >= 2) + (context.turns_left >= 5)
+    # This is 0 if the meld takes no more wilds, 1 if it takes some and has none yet, and 2 if it has some.
+    wild_room = (1 + (wilds > 0)) * ((wilds < view.rules.max_wilds) & (not is_pure))
+    missing = max(CANASTA_SIZE - size - held, 0)
+    obtainable = (context.unseen.count(rank) + context.with_partner.count(rank)) * (
+        rank not in context.closed_ranks
+    )
+    return grids.PROSPECT.at(stakes, size, time_left, wild_room, missing, obtainable)
 
 
 @inline

@@ -1,63 +1,17 @@
 """The layout of the embedding table: every feature grid, with the name and the length of each axis.
 
-The grids take their rows in the order in which they stand here, so adding, moving or resizing one changes the
-meaning of every trained file. `Grid.at` takes a position's values in the order of the axes.
+The grids take their rows in the order in which they stand here, so moving or resizing one would change the
+meaning of every trained file. A new grid goes at the end, where the rows of an older net count as zeros.
+`Grid.at` takes a position's values in the order of the axes.
 
 In the names of axes, "their" is the side that plays next, and "next" and "previous" are the neighbouring
 seats. A size or a number of points has been through `bands.py`. For `progress`, see `context.progress_of`.
 """
 
-import math
-from dataclasses import dataclass
+from simcore.api import GridLayout
 
-from simcore.api import Value, inline
-
-
-@dataclass(frozen=True, slots=True)
-class Grid(Value):
-    """A run of table rows, indexed like an array with up to seven axes.
-
-    A `Value` cannot hold a tuple, so each axis has a field of its own. An unused axis has length 1.
-    """
-
-    first_row: int
-    length0: int
-    length1: int = 1
-    length2: int = 1
-    length3: int = 1
-    length4: int = 1
-    length5: int = 1
-    length6: int = 1
-
-    @inline
-    def at(
-        self, i0: int, i1: int = 0, i2: int = 0, i3: int = 0, i4: int = 0, i5: int = 0, i6: int = 0
-    ) -> int:
-        """Return the table row of a cell. An index beyond the end of its axis counts as the last one."""
-        cell = _add_axis(0, self.length0, int(i0))
-        cell = _add_axis(cell, self.length1, int(i1))
-        cell = _add_axis(cell, self.length2, int(i2))
-        cell = _add_axis(cell, self.length3, int(i3))
-        cell = _add_axis(cell, self.length4, int(i4))
-        cell = _add_axis(cell, self.length5, int(i5))
-        cell = _add_axis(cell, self.length6, int(i6))
-        return self.first_row + cell
-
-
-@inline
-def _add_axis(cell: int, length: int, index: int) -> int:
-    return cell * length + (index if index < length else length - 1)
-
-
-_grid_sizes: list[int] = []
-
-
-def _grid(**axes: int) -> Grid:
-    """Return a grid with axes of these lengths, on the next free rows. The names are for the reader."""
-    first_row = sum(_grid_sizes)
-    _grid_sizes.append(math.prod(axes.values()))
-    return Grid(first_row, *axes.values())
-
+_layout = GridLayout()
+_grid = _layout.grid
 
 # One natural rank (ranks.py). All ranks share these grids.
 OWN_MELD = _grid(pure=2, held=8, own_meld=24, unseen=7)
@@ -112,4 +66,45 @@ TAKER = _grid(next_holds=4, next_hand_size=6, their_progress=4, pile_at_risk=6)
 PHASE = _grid(phase=3, their_progress=4, progress=4, hand_size=4)
 NO_DISCARD = _grid(stand_in=3)
 
-TABLE_ROWS = sum(_grid_sizes)
+ROWS_OF_VERSION_1 = _layout.rows
+
+# The rest came with version 2 of the features. An amount of points in them is in spreads (`bands.stake_band`).
+
+# One natural rank (ranks.py).
+SAFETY = _grid(held=4, danger=7, pile_size=4, frozen=2, signal=4)
+PROSPECT = _grid(stakes=6, has_meld=2, time_left=3, wild_room=3, missing=6, obtainable=6)
+
+# The other sides (opponents.py).
+THREAT = _grid(smallest_ready_hand=8, rival_progress=5, turns_left=7)
+RIVAL = _grid(largest_unfinished=6, canastas=4, hand_size=6)
+STANDINGS = _grid(their_lead=8, rival_lead=9, deals_left=4)
+THEIR_SHORTFALL = _grid(shortfall=7, turns_left=7, their_progress=4)
+
+# The hand and the side as a whole (outlook.py).
+SHORTFALL = _grid(shortfall=7, turns_left=7, they_may_go_out=2, progress=4)
+NEEDS = _grid(canastas=5, natural_canastas=3, is_barred=2, near_canastas=4, their_progress=4)
+HELD_FINES = _grid(surplus=4, fine=5, discards_left=6, they_may_go_out=2)
+SAFE_CARDS = _grid(safe_cards=7, pile_size=6, needs_pair=2, next_hand_size=4, pairs=4)
+NEAR_SPECIAL = _grid(lacking=6, prize=3, they_opened=2, turn=5, holds_three=2)
+KEEP_THREE = _grid(keeps=2, lacking=4, holds_three=2, they_opened=2, prize=3)
+ANSWER = _grid(says_yes=2, stranded=7, deal_lead=6, verdict=3)
+
+# The discard (discard.py).
+PAIR_RISK = _grid(pair_chance=14, pile_size=11, obstacles=3)
+LOSS = _grid(danger=7, canastas_in_pile=4, their_progress=4, next_hand_size=4, pile_size=4)
+NO_RISK = _grid(stand_in=2)
+
+# The rules (house_rules.py).
+SEATING = _grid(players=5, sides=3, packs=2, draw=2)
+DEALING = _grid(hand_size=5, jokers=4, american_threes=2, talons=3)
+WILD_LIMITS = _grid(max_wilds=4, ratio=3, naturals_before_wild=3, wilds_on_canastas=2)
+MELD_RULES = _grid(closed=2, wild_melds=2, wild_meld_first=2, pure=2, canasta_closes_rank=2)
+OPENING_RULES = _grid(needs=3, counts_from_pile=3, splash=2, black_threes_meld=2)
+PILE_RULES = _grid(frozen=3, take_with_wild=2, onto_canasta=2, discard_wilds=2, three_freezes=2, has_bans=2)
+OUT_RULES = _grid(canastas=5, natural_canastas=3, final_discard=2, has_bars=2)
+CANASTA_PRIZES = _grid(natural=7, mixed=7)
+PURE_STAKES = _grid(prize=8, unfinished_fine=6, held_fine=6)
+WILD_STAKES = _grid(prize=8, fine=6, melds_need_canasta=2)
+OTHER_STAKES = _grid(going_out=6, concealed=3, black_three_penalty=3, threes_need=4)
+
+TABLE_ROWS = _layout.rows

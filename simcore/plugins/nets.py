@@ -1,0 +1,90 @@
+"""Choose among the nets that a plug-in brings, and check or upgrade any net before the plug-in plays with it."""
+
+import functools
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simcore.errors import BadInput
+from simcore.plugins.plugin import Plugin
+from simcore.plugins.trained_file import FIRST_FEATURES, Tables, TrainedNet, aligned, read_net
+from simcore.rules.loading import differences, nearest_preset, preset
+from simcore.rules.options import Options
+from simcore.text import quote
+
+GENERAL_NET = "general"
+"""The name of the net that plays under rules for which no preset's net is fit."""
+
+# A preset's net still plays well when only these options differ. They are rare in play, or else the net reads
+# their effect from the position, as it does the opening minimum.
+_MINOR_OPTIONS = frozenset(
+    {
+        *("target", "deals", "tie", "max_deals", "opening_by", "opening_minimums", "opening_steps"),
+        *("upcard", "jokers_per_pack", "turn_card", "last_three_stays", "talon_opener_may_empty"),
+        *("wilds_may_outnumber", "black_threes", "splash", "opening_mixed_canasta", "opening_needs"),
+        *("take_with_one_card", "forced_take", "out_after_black_three", "concealed_needs_own_canasta"),
+        *("three_scores", "held_threes", "wild_pairs_with_jokers", "garbage_shape"),
+    }
+)
+
+
+def shipped_net(plugin: Plugin, options: Options) -> TrainedNet | None:
+    """Return the plug-in's best net for these rules, or None if it brings none.
+
+    That is the nearest preset's net if the rules differ from that preset only in minor options, or if the
+    plug-in has no general net.
+    """
+    presets = tuple(name for name in plugin.nets if name != GENERAL_NET)
+    if presets:
+        nearest = nearest_preset(options, presets)
+        if GENERAL_NET not in plugin.nets or _differs_little(options, nearest):
+            return _read_once(plugin, plugin.nets[nearest])
+    return _read_once(plugin, plugin.nets[GENERAL_NET]) if plugin.nets else None
+
+
+@functools.lru_cache(maxsize=256)
+def _differs_little(options: Options, preset_name: str) -> bool:
+    return _MINOR_OPTIONS.issuperset(differences(options, preset(preset_name).options))
+
+
+@functools.lru_cache(maxsize=64)
+def _read_once(plugin: Plugin, path: Path) -> TrainedNet:
+    """Return a net that comes with a plug-in. Such a file does not change, so it need not be read again."""
+    return upgraded(plugin, read_net(path))
+
+
+def features_of(plugin: Plugin) -> int:
+    """Return the version of the features with which the plug-in plays."""
+    return int(getattr(plugin.learner, "FEATURES", FIRST_FEATURES))
+
+
+def upgraded(plugin: Plugin, net: TrainedNet) -> TrainedNet:
+    """Return the net with its arrays laid out for the plug-in's features. Refuse one that is for later ones."""
+    current = features_of(plugin)
+    if net.features > current:
+        raise BadInput(
+            f"{quote(net.file, 200)} has version {net.features} of {plugin.name}'s features, and this "
+            f"canasta-sim plays with version {current}. Upgrade it."
+        )
+    if net.features == current:
+        return net
+    learner: Any = plugin.learner
+    tables = {name: aligned(table) for name, table in learner.upgrade(net.tables, net.features).items()}
+    return replace(net, about={**net.about, "features": current}, tables=tables, stored=net)
+
+
+def fitted_to(plugin: Plugin, net: TrainedNet) -> TrainedNet:
+    """Return a user's net ready for the plug-in to play with, or refuse it if its arrays do not fit."""
+    net = upgraded(plugin, net)
+    fits = _shapes_and_types(net.tables) == _shapes_and_types(plugin.arrays)
+    if not fits or not all(np.isfinite(table).all() for table in net.tables.values()):
+        raise BadInput(
+            f"{quote(net.file, 200)} does not hold the arrays that {plugin.name} needs. Train it again."
+        )
+    return net
+
+
+def _shapes_and_types(tables: Tables) -> dict[str, Any]:
+    return {name: (table.shape, table.dtype) for name, table in tables.items()}

@@ -1,0 +1,79 @@
+"""The net's weights and working memory, and the upgrade of a net that was trained with older features."""
+
+import numpy as np
+
+from simcore.api import Array, Scratch, Tables, blank_hand_model
+from strategies.expert.grids import ROWS_OF_VERSION_1, TABLE_ROWS
+
+FEATURES = 2
+"""The version of the features. A trained file records it."""
+ROWS_PER_POSITION = 132
+EMBEDDING_SIZE, HIDDEN_SIZE = 64, 32
+# The spread and the pace of the `WinModel`, until training has measured them.
+DEFAULT_SPREAD_AND_PACE = (1150.0, 900.0)
+
+# The rows of `NetArrays.last`.
+BIAS, OUTPUT = range(2)
+# The rows of `NetArrays.sums` that follow those of the eleven natural ranks.
+GRAND_TOTAL, RULES_TOTAL = 11, 12
+# The columns of `NetArrays.noted`, which `samples.py` explains.
+SAMPLE_COLUMNS = 4
+SEAT, VALUE, BANKED, REGRET = range(SAMPLE_COLUMNS)
+# The items of `NetArrays.noted_game`. The first four are the rules of those names.
+GAME_FACTS = 7
+PLAYERS, TARGET, DEALS, MAX_DEALS, SPREAD, PACE, SCALE = range(GAME_FACTS)
+
+
+class NetArrays:
+    """The net's weights and working memory, declared as part of the strategy's `Params`.
+
+    Trained files depend on the names of the `Array`s.
+    """
+
+    table = Array(np.zeros((TABLE_ROWS, EMBEDDING_SIZE), np.int16))
+    """The embedding table."""
+    layer = Array(np.zeros((EMBEDDING_SIZE // 2, 2 * HIDDEN_SIZE), np.int16))
+    """The hidden layer's weights, with each two inputs interleaved as `lanes.times` needs them."""
+    last = Array(np.zeros((2, HIDDEN_SIZE), np.float32))
+    """The hidden layer's biases, and the weights from it to the output."""
+    race = Array(DEFAULT_SPREAD_AND_PACE)
+    """The spread and the pace of the `WinModel`, as measured in training."""
+    race_scale = Array([0.0])
+    """The `point_scale` of the rules for which `race` holds, or 0 to use `race` as it is under any rules."""
+    computed_share = Array([0.0])
+    """The share of the fines and special bonuses that is computed, from 0 to 1. The net predicts the rest.
+
+    It is 0 for a net of version 1, which had to learn them all. Training raises it little by little.
+    """
+    hand_model = Array(blank_hand_model())
+    """The model of what the other seats hold."""
+
+    sums = Scratch((RULES_TOTAL + 1, EMBEDDING_SIZE), np.int16)
+    """The accumulator: the sum of each rank's rows, the total of all fixed rows, and the sum of the rules' rows."""
+    scaled_race = Scratch(2, np.float64)
+    """The spread and the pace under the rules in play. They are 0 until `prepare_for_game` has set them."""
+
+    # The rest is used only in training, when the learner supplies arrays of its own.
+    noted_rows = Scratch((1, ROWS_PER_POSITION), np.uint16)
+    """The feature rows of each sample."""
+    noted = Scratch((1, SAMPLE_COLUMNS), np.float32)
+    """The other facts of each sample."""
+    noted_game = Scratch(GAME_FACTS, np.float64)
+    """What the learner needs to know of the game in which the samples were taken."""
+    mark = Scratch(1)
+    """The number of samples so far."""
+    owed = Scratch(1, np.float64)
+    """The pending regret: the value that this seat has lost by exploring since its last sample."""
+
+
+def upgrade(tables: Tables, version: int) -> Tables:
+    """Return the arrays of a net of version 1, laid out for the present features. They value every position alike.
+
+    Arrays that are not such a net's are returned as they are, for the caller to refuse.
+    """
+    table = tables.get("table")
+    if version != 1 or table is None or table.shape != (ROWS_OF_VERSION_1, EMBEDDING_SIZE):
+        return tables
+    blanks = {name: item.values for name, item in vars(NetArrays).items() if isinstance(item, Array)}
+    added = {name: blanks[name] for name in ("race_scale", "computed_share", "hand_model")}
+    return {**tables, **added, "table": np.pad(table, ((0, TABLE_ROWS - ROWS_OF_VERSION_1), (0, 0)))}

@@ -1,0 +1,64 @@
+"""Work out, once a turn, how likely the next player is to be able to take the pile with each rank on top."""
+
+from dataclasses import dataclass
+
+from simcore.api import (
+    CANASTA_SIZE,
+    NO_CARDS,
+    NO_RANKS,
+    Cards,
+    Ranks,
+    Value,
+    View,
+    clues_about,
+    inline,
+    pair_log_odds,
+)
+from strategies.expert.arrays import NetArrays
+from strategies.expert.features.bands import even_band
+
+# A pair's chance has a code. Those between these two are bands of the log of its odds, each half a unit wide.
+_NO_PAIR, _KNOWN_PAIR = 0, 13
+_EVEN_ODDS = 9
+# With a code below this, the chance is under one in eight.
+_UNSAFE_FROM = 5
+_CAN_LAY_OFF = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Danger(Value):
+    """The next player's ways to take the pile, for the natural ranks that are in our hand."""
+
+    pair_chances: Cards
+    """For each rank, the code of the chance that he holds a pair and has room to lay it with the top card."""
+    lay_offs: Ranks
+    """The ranks that he can take without a pair, unless the pile is frozen."""
+
+    @inline
+    def level(self, rank: int, frozen: bool) -> int:
+        """Return from 1, if discarding this rank is safe, to 6, if he can surely take it."""
+        by_pair = (max(self.pair_chances.count(rank), 1) + 1) >> 1  # Two codes make one level.
+        is_sure = (self.pair_chances.count(rank) == _KNOWN_PAIR) | ((rank in self.lay_offs) & (not frozen))
+        return _CAN_LAY_OFF if is_sure else min(by_pair, _CAN_LAY_OFF - 1)
+
+    @inline
+    def unsafe_ranks(self, frozen: bool) -> Ranks:
+        return self.pair_chances.at_least(_UNSAFE_FROM) | (NO_RANKS if frozen else self.lay_offs)
+
+
+@inline
+def danger_from_next(view: View, net: NetArrays, unseen: Cards) -> Danger:
+    rules, melds = view.rules, view.their_melds
+    clues = clues_about(view, view.next_seat, unseen)
+    closed = view.melds.canastas if rules.canasta_closes_rank else NO_RANKS
+    no_room = melds.sizes.at_least(CANASTA_SIZE - 2) if rules.closed_canastas else NO_RANKS
+    pair_is_possible = (unseen + clues.known).at_least(2) - closed - no_room
+    known_pairs = clues.known.at_least(2) & pair_is_possible
+
+    chances = Cards.each(known_pairs, _KNOWN_PAIR) if known_pairs else NO_CARDS
+    for rank in (view.hand.at_least(1) & pair_is_possible) - known_pairs:
+        code = even_band(pair_log_odds(net.hand_model, view, clues, rank), 0.5, _EVEN_ODDS)
+        chances += Cards.of(rank, min(max(code, _NO_PAIR + 1), _KNOWN_PAIR - 1))
+    takes_onto_canasta = rules.take_onto_canasta and not rules.closed_canastas
+    lay_offs = melds.ranks - closed - (NO_RANKS if takes_onto_canasta else melds.canastas)
+    return Danger(chances, lay_offs)

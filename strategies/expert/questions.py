@@ -1,0 +1,71 @@
+"""Answer the questions that take a yes or a no: keeping a three, showing a special hand, and a partner's asking."""
+
+from simcore.api import NO_CARD, View, outline
+from strategies.expert import search
+from strategies.expert.arrays import NetArrays
+from strategies.expert.features.context import (
+    KEEPING_THREE,
+    SAYING_NO,
+    SAYING_YES,
+    TABLING_THREES,
+    turn_context,
+)
+from strategies.expert.features.preparation import win_model
+from strategies.expert.net import accumulate, value_of
+from strategies.expert.reward import special_hand_reward
+from strategies.expert.samples import add_pending_regret, is_training, record_sample, record_value
+from strategies.tactics import special_hands, timing
+
+# With more cards lacking than this, a straight is not worth a thought.
+_MOST_LACKING = 3
+# By rule of thumb, a partner may go out if that strands fewer points than this.
+_PERMIT_BELOW = 100
+# The net overrules a rule of thumb only where it sees a gain of this many spreads. So a net that has never been
+# trained on a question follows the rule.
+_TRUST_IN_RULE = 0.01
+# These questions are rare, so training explores them much more than it does other moves.
+_EXPLORING_SHARE = 0.2
+
+
+def keeps_three(view: View, net: NetArrays) -> bool:
+    """Return whether to keep a three in this turn. By rule of thumb, it does so one card from a straight."""
+    lacking = special_hands.straight_distance(view)
+    return lacking <= _MOST_LACKING and _says_yes(view, net, KEEPING_THREE, TABLING_THREES, lacking <= 1)
+
+
+def permits(view: View, net: NetArrays) -> bool:
+    """Return whether to let the partner go out."""
+    return _says_yes(view, net, SAYING_YES, SAYING_NO, timing.stranded_points(view) < _PERMIT_BELOW)
+
+
+@outline
+def shows_special(view: View, net: NetArrays, minds_score: bool) -> bool:
+    """Return whether showing the special hand is worth more than the best way to play on."""
+    value, verdict = special_hand_reward(view, win_model(view, net))
+    if minds_score and verdict:
+        shows = verdict > 0
+    else:
+        shows = value >= search.best_play(view, net, turn_context(view, net), minds_score, 0.0).score
+    if shows and is_training(net):
+        record_value(view, net, value)
+    return shows
+
+
+@outline
+def _says_yes(view: View, net: NetArrays, yes_phase: int, no_phase: int, rule_says_yes: bool) -> bool:
+    """Return whether the net values the position more in the phase that stands for a yes."""
+    context = turn_context(view, net)
+    accumulator = accumulate(view, net, context)
+    value_of_yes = value_of(view, net, accumulator, yes_phase, NO_CARD)
+    value_of_no = value_of(view, net, accumulator, no_phase, NO_CARD)
+    says_yes = value_of_yes - value_of_no > (-_TRUST_IN_RULE if rule_says_yes else _TRUST_IN_RULE)
+    if not is_training(net):
+        return says_yes
+
+    best_value = value_of_yes if says_yes else value_of_no
+    if view.chance(_EXPLORING_SHARE):
+        says_yes = not says_yes
+    value = value_of_yes if says_yes else value_of_no
+    add_pending_regret(net, best_value - value)
+    record_sample(view, net, context, yes_phase if says_yes else no_phase, NO_CARD, value)
+    return says_yes
