@@ -8,8 +8,9 @@ weight = table[HAND.at(view.hand.wilds, view.opened)]
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
-from simcore.jit import Value, inline
+from simcore.jit import Value, inline, lanes
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,21 @@ class Grid(Value):
         cell = _add_axis(cell, self.length5, int(i5))
         cell = _add_axis(cell, self.length6, int(i6))
         return self.first_row + cell
+
+    @inline
+    def at_each(
+        self, i0: Any, i1: Any = 0, i2: Any = 0, i3: Any = 0, i4: Any = 0, i5: Any = 0, i6: Any = 0
+    ) -> lanes.Vector:
+        """Return `at` for sixteen cells at once. Each index is an int, or a vector of sixteen int16 lanes."""
+        cells = lanes.digits(0) + lanes.minimum(i0, self.length0 - 1)
+        cells = cells * self.length1 + lanes.minimum(i1, self.length1 - 1)
+        cells = cells * self.length2 + lanes.minimum(i2, self.length2 - 1)
+        cells = cells * self.length3 + lanes.minimum(i3, self.length3 - 1)
+        cells = cells * self.length4 + lanes.minimum(i4, self.length4 - 1)
+        cells = cells * self.length5 + lanes.minimum(i5, self.length5 - 1)
+        cells = cells * self.length6 + lanes.minimum(i6, self.length6 - 1)
+        rows: lanes.Vector = cells + self.first_row
+        return rows
 
 
 @inline

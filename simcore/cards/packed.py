@@ -29,7 +29,7 @@ from simcore.cards.kinds import (
     SYMBOLS,
     TWO,
 )
-from simcore.jit import Value, inline
+from simcore.jit import Value, inline, lanes
 from simcore.jit.intrinsics import (
     leading_zeros,
     popcount,
@@ -225,6 +225,11 @@ class Cards(Value):
     def count(self, card: int) -> int:
         """Return the number of cards of this kind."""
         return (self._bits >> _shift(card)) & 15
+
+    @inline
+    def counts(self) -> lanes.Vector:
+        """Return the number of cards of every kind, as a vector of sixteen int16 lanes."""
+        return lanes.digits(self._bits)
 
     def wide_count(self, card: int) -> int:
         """Return a count that may pass 15, because it also uses the digit of the next kind.

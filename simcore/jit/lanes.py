@@ -40,9 +40,21 @@ def sum_of(table: NDArray[Any], rows: tuple[int, ...], width: int) -> Vector:
     return vector
 
 
-def maximum(first: Vector, second: Vector) -> Vector:
-    """Return the larger of the two vectors' items in each lane."""
-    return np.where(first > second, first, second)
+def digits(word: int) -> Vector:
+    """Return the sixteen hexadecimal digits of a word as int16 lanes, the lowest digit first."""
+    return np.array([(word >> shift) & 15 for shift in range(0, 64, 4)], np.int16)
+
+
+def maximum(first: Vector, second: Vector | float) -> Vector:
+    """Return the larger of the two items in each lane. `second` may be a number."""
+    return np.where(first > second, first, second).astype(first.dtype)
+
+
+def minimum(first: Any, second: Any) -> Any:
+    """Return the smaller of the two items in each lane. `second` may be a number, and then `first` may be an int."""
+    if not isinstance(first, np.ndarray):
+        return min(int(first), int(second))
+    return np.where(first > second, second, first).astype(first.dtype)
 
 
 def where_above(first: Vector, second: Vector, vector: Vector) -> Vector:

@@ -7,7 +7,7 @@ from strategies.expert.grids import ROWS_OF_VERSION_1, TABLE_ROWS
 
 FEATURES = 2
 """The version of the features. A trained file records it."""
-ROWS_PER_POSITION = 132
+ROWS_PER_POSITION, ROWS_PER_RANK, RULE_ROWS = 132, 7, 11
 EMBEDDING_SIZE, HIDDEN_SIZE = 64, 32
 # The spread and the pace of the `WinModel`, until training has measured them.
 DEFAULT_SPREAD_AND_PACE = (1150.0, 900.0)
@@ -50,6 +50,9 @@ class NetArrays:
 
     sums = Scratch((RULES_TOTAL + 1, EMBEDDING_SIZE), np.int16)
     """The accumulator: the sum of each rank's rows, the total of all fixed rows, and the sum of the rules' rows."""
+    rank_rows = Scratch((ROWS_PER_RANK, 16), np.int16)
+    """The rows of every rank, as `find_rank_rows` last left them."""
+    rule_rows = Scratch(RULE_ROWS)
     scaled_race = Scratch(2, np.float64)
     """The spread and the pace under the rules in play. They are 0 until `prepare_for_game` has set them."""
 

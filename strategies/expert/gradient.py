@@ -55,6 +55,8 @@ class Epoch:
     """The hidden layer's weights, transposed for the backward pass."""
     embedding_gradient: Floats
     """The gradient at the embedding, for each sample of the minibatch."""
+    minibatch_rows: NDArray[np.uint16]
+    """The feature rows of the minibatch, side by side, so that the second step need not seek them out again."""
     is_touched: NDArray[np.bool_]
     """Whether each row of the table has been used in this minibatch."""
     touched_rows: NDArray[np.uint16]
@@ -84,7 +86,7 @@ def train_part(epoch: Epoch, step: int, part: int) -> None:
     if step % 2 == 0:
         backpropagate(epoch, start, size, part)
         return
-    touched = add_table_gradients(epoch, start, size, part)
+    touched = add_table_gradients(epoch, size, part)
     for index in range(touched):
         _descend_table_row(epoch, epoch.touched_rows[part, index])
     for row in range(part, DENSE_ROWS, PARTS):
@@ -93,9 +95,15 @@ def train_part(epoch: Epoch, step: int, part: int) -> None:
 
 def backpropagate(epoch: Epoch, start: int, size: int, part: int) -> None:
     """Find the gradient of half the squared error, for this part's share of the minibatch at `start`."""
-    for place in range(part * size // PARTS, (part + 1) * size // PARTS):
+    first, end = part * size // PARTS, (part + 1) * size // PARTS
+    # Copying first, in a tight loop, lets the processor fetch several scattered samples from memory at once.
+    for place in range(first, end):
+        source, target = epoch.rows[epoch.order[start + place]], epoch.minibatch_rows[place]
+        for column in range(ROWS_PER_POSITION):
+            target[column] = source[column]
+    for place in range(first, end):
         sample = epoch.order[start + place]
-        hidden_input = _forward(epoch, part, epoch.rows[sample])
+        hidden_input = _forward(epoch, part, epoch.minibatch_rows[place])
         _backward_to_dense(epoch, part, hidden_input, float(epoch.targets[sample]))
         _backward_to_embedding(epoch, part, place)
 
@@ -151,7 +159,7 @@ def _backward_to_embedding(epoch: Epoch, part: int, place: int) -> None:
     lanes.put(epoch.embedding_gradient, place, gradient)
 
 
-def add_table_gradients(epoch: Epoch, start: int, size: int, part: int) -> int:
+def add_table_gradients(epoch: Epoch, size: int, part: int) -> int:
     """Add each sample's gradient to its rows in this part's columns. List those rows, and return their number."""
     table_gradient, is_touched, touched_rows = (
         epoch.table_gradient,
@@ -160,7 +168,7 @@ def add_table_gradients(epoch: Epoch, start: int, size: int, part: int) -> int:
     )
     touched = 0
     for place in range(size):
-        rows = epoch.rows[epoch.order[start + place]]
+        rows = epoch.minibatch_rows[place]
         gradient = lanes.get(epoch.embedding_gradient, place, EMBEDDING_SIZE)
         for column in range(part * COLUMNS_A_PART, (part + 1) * COLUMNS_A_PART):
             row = rows[column]

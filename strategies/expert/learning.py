@@ -186,6 +186,7 @@ class TDLearner:
             dense_square=self.state["dense_square"],
             transposed=aligned(self.state["dense"][:BIAS_ROW].T),
             embedding_gradient=_floats(MINIBATCH_SIZE, EMBEDDING_SIZE),
+            minibatch_rows=np.zeros((MINIBATCH_SIZE, ROWS_PER_POSITION), np.uint16),
             is_touched=np.zeros(TABLE_ROWS, np.bool_),
             touched_rows=np.zeros((PARTS, TABLE_ROWS), np.uint16),
             embedding=_floats(PARTS, EMBEDDING_SIZE),

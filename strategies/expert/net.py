@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simcore.api import NATURALS, NO_CARD, Cards, Melds, Ranks, Value, View, inline, lanes, outline
+from simcore.api import NATURALS, NO_RANKS, Cards, Melds, Ranks, Value, View, inline, lanes, outline
 from strategies.expert.arrays import (
     BIAS,
     EMBEDDING_SIZE,
@@ -31,7 +31,7 @@ from strategies.expert.features.discard import discard_rows
 from strategies.expert.features.opponents import opponent_rows
 from strategies.expert.features.own_side import own_rows, rows_changed_by_discard, rows_shared_by_discards
 from strategies.expert.features.preparation import win_model
-from strategies.expert.features.ranks import NATURAL_RANKS, rank_rows
+from strategies.expert.features.ranks import NATURAL_RANKS, find_rank_rows, rows_of_rank
 from strategies.expert.features.stakes import points_at_risk_in_hand
 
 # A quantised weight is the real weight times its scale.
@@ -60,8 +60,9 @@ def accumulate(view: View, net: NetArrays, context: TurnContext) -> Accumulator:
     table, sums = net.table, net.sums
     total = lanes.sum_of(table, opponent_rows(view, context, win_model(view, net)), EMBEDDING_SIZE)
     total += lanes.get(sums, RULES_TOTAL, EMBEDDING_SIZE)
+    find_rank_rows(view, context, NO_RANKS, context.frozen, net.rank_rows)
     for rank in range(NATURAL_RANKS):
-        rank_sum = lanes.sum_of(table, rank_rows(view, context, NO_CARD, rank), EMBEDDING_SIZE)
+        rank_sum = lanes.sum_of(table, rows_of_rank(net.rank_rows, rank), EMBEDDING_SIZE)
         lanes.put(sums, rank, rank_sum)
         total += rank_sum
     lanes.put(sums, GRAND_TOTAL, total)
@@ -83,16 +84,23 @@ def value_of(view: View, net: NetArrays, accumulator: Accumulator, phase: int, d
 
     rows = own_rows(view, context, phase, discard, banked) + discard_rows(view, context, discard)
     sums = lanes.get(net.sums, GRAND_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
+    if changed_ranks:
+        find_rank_rows(view, context, Ranks.of(discard), is_frozen_after(context, discard), net.rank_rows)
     for rank in changed_ranks:
-        sums += lanes.sum_of(net.table, rank_rows(view, context, discard, rank), EMBEDDING_SIZE)
+        sums += lanes.sum_of(net.table, rows_of_rank(net.rank_rows, rank), EMBEDDING_SIZE)
         sums -= lanes.get(net.sums, rank, EMBEDDING_SIZE)
     return _forward(net, sums) + computed_lead(view, context, phase, discard, banked)
 
 
 @inline
 def sums_shared_by_discards(view: View, net: NetArrays, accumulator: Accumulator) -> lanes.Vector:
-    """Return the part of the sums that is the same for every natural discard. `view` is the accumulator's."""
-    rows = rows_shared_by_discards(view, accumulator.context, accumulator.banked)
+    """Return the part of the sums that is the same for every natural discard. `view` is the accumulator's.
+
+    This also leaves each rank's rows after its discard in `net.rank_rows`, until `value_of` is next called.
+    """
+    context = accumulator.context
+    find_rank_rows(view, context, view.hand.at_least(1), context.frozen, net.rank_rows)
+    rows = rows_shared_by_discards(view, context, accumulator.banked)
     return lanes.get(net.sums, GRAND_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
 
 
@@ -102,12 +110,11 @@ def value_of_discard(
 ) -> float:
     """Return what `value_of` would for discarding this natural, faster, given `sums_shared_by_discards`."""
     context = accumulator.context
-    rows = (
-        rows_changed_by_discard(view, context, natural, accumulator.banked)
-        + discard_rows(view, context, natural)
-        + rank_rows(view, context, natural, natural)
+    rows = rows_changed_by_discard(view, context, natural, accumulator.banked) + discard_rows(
+        view, context, natural
     )
     sums = shared_sums + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
+    sums += lanes.sum_of(net.table, rows_of_rank(net.rank_rows, natural), EMBEDDING_SIZE)
     sums -= lanes.get(net.sums, natural, EMBEDDING_SIZE)
     return _forward(net, sums) + computed_lead(view, context, AFTER_DISCARD, natural, accumulator.banked)
 

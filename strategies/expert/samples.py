@@ -8,15 +8,14 @@ A sample is the position's feature rows, in `net.noted_rows`, and these columns 
     REGRET    the value that the seat lost by exploring, between its previous sample and this one
 """
 
-from simcore.api import View, inline, outline
-from strategies.expert.arrays import BANKED, REGRET, SEAT, VALUE, NetArrays
-from strategies.expert.features.context import TurnContext, banked_points
+from simcore.api import Ranks, View, inline, outline
+from strategies.expert.arrays import BANKED, REGRET, ROWS_PER_RANK, RULE_ROWS, SEAT, VALUE, NetArrays
+from strategies.expert.features.context import TurnContext, banked_points, is_frozen_after
 from strategies.expert.features.discard import discard_rows
-from strategies.expert.features.house_rules import rule_rows
 from strategies.expert.features.opponents import opponent_rows
 from strategies.expert.features.own_side import own_rows
 from strategies.expert.features.preparation import win_model
-from strategies.expert.features.ranks import NATURAL_RANKS, ROWS_PER_RANK, rank_rows
+from strategies.expert.features.ranks import NATURAL_RANKS, find_rank_rows
 from strategies.expert.net import computed_lead
 
 NOT_FROM_NET = 1e9
@@ -48,22 +47,23 @@ def record_sample(
     net.noted[sample, BANKED] = computed_lead(view, context, phase, discard, banked)
 
     # The eleven ranks' rows of one grid lie side by side, so that `gradient.py` can give each grid to one thread.
-    sample_rows = net.noted_rows
-    for rank in range(NATURAL_RANKS):
-        column = rank
-        for row in rank_rows(view, context, discard, rank):
-            sample_rows[sample, column] = row
-            column += NATURAL_RANKS
-    column = NATURAL_RANKS * ROWS_PER_RANK
+    sample_rows, rank_rows = net.noted_rows[sample], net.rank_rows
+    find_rank_rows(view, context, Ranks.of(discard), is_frozen_after(context, discard), rank_rows)
+    column = 0
+    for grid in range(ROWS_PER_RANK):
+        for rank in range(NATURAL_RANKS):
+            sample_rows[column] = rank_rows[grid, rank]
+            column += 1
     other_rows = (
         opponent_rows(view, context, win_model(view, net))
         + own_rows(view, context, phase, discard, banked)
         + discard_rows(view, context, discard)
-        + rule_rows(view, context.spread)
     )
     for row in other_rows:
-        sample_rows[sample, column] = row
+        sample_rows[column] = row
         column += 1
+    for place in range(RULE_ROWS):
+        sample_rows[column + place] = net.rule_rows[place]
 
 
 def record_value(view: View, net: NetArrays, value: float) -> None:

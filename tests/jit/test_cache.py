@@ -137,7 +137,8 @@ def test_the_cache_is_bounded(monkeypatch, tmp_path):
 def test_code_is_not_reused_for_parameters_in_another_order_or_of_another_type(write):
     def key(name, *declarations):
         lines = "".join(f"    {declaration}\n" for declaration in declarations)
-        source = f"from simcore.api import Param\nclass Params:\n{lines}def ask(view, params):\n    return params.a > 1\n"
+        source = f"from simcore.api import Param\nclass Params:\n{lines}"
+        source += "def ask(view, params):\n    return params.a > 1\n"
         return load_strategy(write(f"{name}/mine.py", source)).plugin.code_key
 
     a, b, a_as_float = 'a = Param(1, 0, 9, "A.")', 'b = Param(5, 0, 9, "B.")', 'a = Param(1.0, 0, 9, "A.")'

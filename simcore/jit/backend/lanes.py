@@ -144,6 +144,18 @@ def _put(context: Any, builder: Any, signature: Any, table: Any, row: Any, vecto
     return context.get_dummy_value()
 
 
+@_implements(reference.digits, lambda word: VectorType(types.int16, 16), types.Integer)
+def _digits(context: Any, builder: Any, signature: Any, word: Any) -> Any:
+    byte_type = ir.VectorType(ir.IntType(8), 8)
+    word_bytes = builder.bitcast(context.cast(builder, word, signature.args[0], types.int64), byte_type)
+    low = builder.and_(word_bytes, byte_type([15] * 8))
+    high = builder.lshr(word_bytes, byte_type([4] * 8))
+    # In a shuffle, the lanes of the second vector are numbered on from those of the first.
+    alternating = [lane for byte in range(8) for lane in (byte, 8 + byte)]
+    in_order = builder.shuffle_vector(low, high, ir.VectorType(_INT32, 16)(alternating))
+    return builder.zext(in_order, signature.return_type.llvm_type)
+
+
 # Operations that go lane by lane.
 
 
@@ -157,6 +169,14 @@ def _type_lanewise_floats(first: VectorType, *others: Any) -> Any:
     return _type_lanewise(first, *others) if first.is_float else None
 
 
+def _right_as_vector(context: Any, builder: Any, signature: Any, left: Any, right: Any) -> Any:
+    """Return the right operand of a vector as a vector, whether it is one or a number."""
+    vector_type, right_type = signature.args
+    if right_type == vector_type:
+        return right
+    return _broadcast(builder, context.cast(builder, right, right_type, vector_type.item), like=left)
+
+
 def _define_arithmetic(name: str, on_ints: Any, on_floats: Any) -> None:
     """Define `operator.<name>` and its in-place form by the builder's methods for ints and for floats.
 
@@ -164,12 +184,8 @@ def _define_arithmetic(name: str, on_ints: Any, on_floats: Any) -> None:
     """
 
     def emit(context: Any, builder: Any, signature: Any, left: Any, right: Any) -> Any:
-        vector_type, right_type = signature.args
-        if right_type != vector_type:
-            number = context.cast(builder, right, right_type, vector_type.item)
-            right = _broadcast(builder, number, like=left)
-        instruction = on_floats if vector_type.is_float else on_ints
-        return instruction(builder, left, right)
+        instruction = on_floats if signature.return_type.is_float else on_ints
+        return instruction(builder, left, _right_as_vector(context, builder, signature, left, right))
 
     typer = _type_lanewise if on_ints else _type_lanewise_floats
     for operation in (getattr(operator, name), getattr(operator, f"i{name}")):
@@ -188,9 +204,28 @@ def _is_above(builder: Any, vector_type: VectorType, first: Any, second: Any) ->
     return compare(">", first, second)
 
 
-@_implements(reference.maximum, _type_lanewise, VectorType, VectorType)
 def _maximum(context: Any, builder: Any, signature: Any, first: Any, second: Any) -> Any:
+    second = _right_as_vector(context, builder, signature, first, second)
     return builder.select(_is_above(builder, signature.return_type, first, second), first, second)
+
+
+def _minimum(context: Any, builder: Any, signature: Any, first: Any, second: Any) -> Any:
+    second = _right_as_vector(context, builder, signature, first, second)
+    return builder.select(_is_above(builder, signature.return_type, first, second), second, first)
+
+
+for _second_class in (VectorType, types.Number):
+    _implements(reference.maximum, _type_lanewise, VectorType, _second_class)(_maximum)
+    _implements(reference.minimum, _type_lanewise, VectorType, _second_class)(_minimum)
+
+
+@_implements(reference.minimum, lambda first, second: types.int64, types.Integer, types.Integer)
+def _minimum_of_ints(context: Any, builder: Any, signature: Any, *values: Any) -> Any:
+    first, second = (
+        context.cast(builder, value, kind, types.int64)
+        for value, kind in zip(values, signature.args, strict=True)
+    )
+    return builder.select(builder.icmp_signed(">", first, second), second, first)
 
 
 @_implements(reference.where_above, _type_lanewise, VectorType, VectorType, VectorType)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from simcore.api import (
     CANASTA_SIZE,
-    NO_CARDS,
+    NATURALS,
     NO_RANKS,
     Cards,
     Ranks,
@@ -22,7 +22,7 @@ _NO_PAIR, _KNOWN_PAIR = 0, 13
 _EVEN_ODDS = 9
 # With a code below this, the chance is under one in eight.
 _UNSAFE_FROM = 5
-_CAN_LAY_OFF = 6
+_SURE = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +35,14 @@ class Danger(Value):
     """The ranks that he can take without a pair, unless the pile is frozen."""
 
     @inline
-    def level(self, rank: int, frozen: bool) -> int:
-        """Return from 1, if discarding this rank is safe, to 6, if he can surely take it."""
-        by_pair = (max(self.pair_chances.count(rank), 1) + 1) >> 1  # Two codes make one level.
-        is_sure = (self.pair_chances.count(rank) == _KNOWN_PAIR) | ((rank in self.lay_offs) & (not frozen))
-        return _CAN_LAY_OFF if is_sure else min(by_pair, _CAN_LAY_OFF - 1)
+    def levels(self, frozen: bool) -> Cards:
+        """Return for each natural rank from 1, if discarding it is safe, to _SURE, if he can surely take it."""
+        chances = self.pair_chances
+        # Up to the fifth level, each has two codes.
+        by_pair = Cards.each(NATURALS) + Cards.each(chances.at_least(3)) + Cards.each(chances.at_least(5))
+        by_pair += Cards.each(chances.at_least(7)) + Cards.each(chances.at_least(9))
+        sure = chances.at_least(_KNOWN_PAIR) | (NO_RANKS if frozen else self.lay_offs)
+        return by_pair.only(NATURALS - sure) + Cards.each(sure, _SURE)
 
     @inline
     def unsafe_ranks(self, frozen: bool) -> Ranks:
@@ -55,7 +58,7 @@ def danger_from_next(view: View, net: NetArrays, unseen: Cards) -> Danger:
     pair_is_possible = (unseen + clues.known).at_least(2) - closed - no_room
     known_pairs = clues.known.at_least(2) & pair_is_possible
 
-    chances = Cards.each(known_pairs, _KNOWN_PAIR) if known_pairs else NO_CARDS
+    chances = Cards.each(known_pairs, _KNOWN_PAIR)
     for rank in (view.hand.at_least(1) & pair_is_possible) - known_pairs:
         code = even_band(pair_log_odds(net.hand_model, view, clues, rank), 0.5, _EVEN_ODDS)
         chances += Cards.of(rank, min(max(code, _NO_PAIR + 1), _KNOWN_PAIR - 1))

@@ -35,7 +35,7 @@ def discard_rows(view: View, context: TurnContext, card: int) -> tuple[int, int,
     next_threw = int(card in context.next_threw)
     next_hand_size = band(COARSE, view.hand_size(view.next_seat))
     rough_hand_size = band(ROUGH, view.hand_size(view.next_seat))
-    danger = context.danger.level(card, needs_pair > 0) * is_natural
+    danger = context.danger.levels(needs_pair > 0).count(card)
     within_reach = (context.with_next + context.pile + Cards.of(card)).only(NATURALS)
     with_the_pile = (
         context.their_melds.sizes - context.their_melds.sizes.only(context.their_melds.canastas)

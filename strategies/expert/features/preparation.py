@@ -41,7 +41,10 @@ def prepare_for_game(view: View, net: NetArrays) -> None:
     ratio = scale / net.race_scale[0] if net.race_scale[0] else 1.0
     spread, pace = net.race[0] * ratio, net.race[1] * ratio
     net.scaled_race[0], net.scaled_race[1] = spread, pace
-    lanes.put(net.sums, RULES_TOTAL, lanes.sum_of(net.table, rule_rows(view, spread), EMBEDDING_SIZE))
+    rows = rule_rows(view, spread)
+    lanes.put(net.sums, RULES_TOTAL, lanes.sum_of(net.table, rows, EMBEDDING_SIZE))
+    for place in range(len(rows)):
+        net.rule_rows[place] = rows[place]
 
     noted = net.noted_game
     noted[PLAYERS], noted[TARGET] = rules.players, rules.target

@@ -1,98 +1,157 @@
-"""The features of one natural rank: where its cards are, and what each side has melded of it.
+"""The features of each natural rank: where its cards are, and what each side has melded of it.
 
-This is the hottest code in `expert`, so it does arithmetic on conditions in place of branching on them.
+This is the hottest code in `expert`, so it works on all the ranks at once. Nearly every variable here is a
+vector with one lane for each kind of card. A condition is a vector of 0s and 1s, and multiplying by it selects.
 """
 
-from simcore.api import ACE, CANASTA_SIZE, EIGHT, SEVEN, Melds, View, inline
+import functools
+import operator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.api import (
+    ACE,
+    CANASTA_SIZE,
+    EIGHT,
+    NATURALS,
+    SEVEN,
+    Cards,
+    Melds,
+    Ranks,
+    View,
+    inline,
+    lanes,
+    outline,
+)
 from strategies.expert import grids
-from strategies.expert.features.context import TurnContext, is_frozen_after
+from strategies.expert.features.context import TurnContext
 
 NATURAL_RANKS = ACE + 1
-ROWS_PER_RANK = 7
 
-# The codes of `_meld_code` that have names.
+# The codes of `_meld_codes` that have names.
 _RANK_IS_CLOSED, _SMALLEST_MELD, _SMALLEST_CANASTA = 2, 4, 20
+_ACES, _SEVENS = Ranks.of(ACE), Ranks.of(SEVEN)
+_EIGHT_AND_UP = functools.reduce(operator.or_, map(Ranks.of, range(EIGHT, NATURAL_RANKS)))
 
 
-@inline
-def rank_rows(view: View, context: TurnContext, discard: int, rank: int) -> tuple[int, ...]:
-    """Return the rows for one rank, once `discard` has gone from the hand to the pile. It may be NO_CARD."""
-    is_discarded = rank == discard
-    held = view.hand.count(rank) - is_discarded
-    in_pile = context.pile.count(rank) + is_discarded
-    unseen = context.unseen.count(rank)
-    half_unseen = (unseen + 1) >> 1  # Halved, rounding up.
-    frozen = int(is_frozen_after(context, discard))
+@outline
+def find_rank_rows(
+    view: View, context: TurnContext, discarded: Ranks, frozen: bool, rows: NDArray[np.int16]
+) -> None:
+    """Fill `rows`, by grid and rank. Of each `discarded` rank, one card has gone from the hand to the pile.
 
-    pure = int(rank in context.pure_ranks)
+    A rank's rows depend on no other rank. So one call can describe each of several discards, as if it were made alone.
+    """
+    held = (view.hand - Cards.each(discarded)).counts()
+    in_pile = (context.pile + Cards.each(discarded)).counts()
+    unseen = context.unseen.counts()
+    half_unseen = _reaches(unseen, 1) + _reaches(unseen, 3) + _reaches(unseen, 5)
+
+    pure = _among(context.pure_ranks)
     # The classes are 0 for four to seven, 1 for eight to king, 2 for the ace, and 3 for a pure seven.
-    rank_class = (rank >= EIGHT) + (rank == ACE) + 3 * (pure & (rank == SEVEN))
+    rank_class = (
+        Cards.each(_EIGHT_AND_UP) + Cards.each(_ACES) + Cards.each(context.pure_ranks & _SEVENS, 3)
+    ).counts()
 
-    own_meld = _meld_code(view.melds, rank)
-    their_meld = _meld_code(context.their_melds, rank)
-    own_meld_or_closed = max(own_meld, _RANK_IS_CLOSED * (rank in context.closed_ranks))
-    own_status = _meld_status(own_meld)
-    has_meld = int(own_meld >= _SMALLEST_MELD)
+    own_meld = _meld_codes(view.melds)
+    their_meld = _meld_codes(context.their_melds)
+    own_meld_or_closed = lanes.maximum(own_meld, _among(context.closed_ranks) * _RANK_IS_CLOSED)
+    own_status, their_status = _meld_status(own_meld), _meld_status(their_meld)
+    has_meld = _reaches(own_meld, _SMALLEST_MELD)
 
-    with_partner = context.with_partner.count(rank)
-    with_next = context.with_next.count(rank)
-    with_previous = context.with_previous.count(rank)
-    with_opponents = with_next + with_previous * context.has_two_neighbours
-    previous_melded = int(rank in context.previous_melds)
-    previous_threw = int(rank in context.previous_threw)
-    previous_holds = int(with_previous > 0)
-    return (
-        grids.OWN_MELD.at(pure, held, own_meld_or_closed, unseen),
-        grids.IN_PLAY.at(rank_class, frozen, held, own_status, _meld_status(their_meld), in_pile),
-        grids.THEIR_MELD.at(pure, their_meld, unseen, with_opponents),
-        grids.KNOWN.at(held, own_status, with_partner, with_next, with_previous, previous_melded),
-        grids.TAKE_CHANCE.at(
-            context.pile_band, frozen, held, has_meld, previous_threw, previous_holds, half_unseen
+    with_partner = context.with_partner.counts()
+    with_next = context.with_next.counts()
+    with_previous = context.with_previous.counts()
+    with_opponents = with_next + with_previous * int(context.has_two_neighbours)
+    previous_melded = _among(context.previous_melds)
+    previous_threw = _among(context.previous_threw)
+    is_frozen, pile_size = int(frozen), context.pile_band
+
+    lanes.put(rows, 0, grids.OWN_MELD.at_each(pure, held, own_meld_or_closed, unseen))
+    lanes.put(rows, 1, grids.IN_PLAY.at_each(rank_class, is_frozen, held, own_status, their_status, in_pile))
+    lanes.put(rows, 2, grids.THEIR_MELD.at_each(pure, their_meld, unseen, with_opponents))
+    lanes.put(
+        rows,
+        3,
+        grids.KNOWN.at_each(held, own_status, with_partner, with_next, with_previous, previous_melded),
+    )
+    lanes.put(
+        rows,
+        4,
+        grids.TAKE_CHANCE.at_each(
+            pile_size, is_frozen, held, has_meld, previous_threw, with_previous, half_unseen
         ),
-        _safety_row(context, rank, held, is_discarded, frozen),
-        _prospect_row(view, context, rank, held),
+    )
+    lanes.put(rows, 5, _safety_rows(context, held, discarded, frozen))
+    lanes.put(rows, 6, _prospect_rows(view, context, held))
+
+
+@inline
+def rows_of_rank(rows: NDArray[np.int16], rank: int) -> tuple[int, int, int, int, int, int, int]:
+    """Return one rank's rows, from an array that `find_rank_rows` has filled."""
+    return (
+        rows[0, rank],
+        rows[1, rank],
+        rows[2, rank],
+        rows[3, rank],
+        rows[4, rank],
+        rows[5, rank],
+        rows[6, rank],
     )
 
 
 @inline
-def _safety_row(context: TurnContext, rank: int, held: int, is_discarded: bool, frozen: int) -> int:
-    """Return the row for how safely these cards could be discarded later, and what the others know of them."""
-    danger = context.danger.level(rank, frozen > 0) * (held > 0)
-    known = min(max(context.own_known.count(rank) - is_discarded, 0), held)
+def _safety_rows(context: TurnContext, held: lanes.Vector, discarded: Ranks, frozen: bool) -> lanes.Vector:
+    """Return the rows for how safely the cards could be discarded later, and for what the others know of them."""
+    danger = context.danger.levels(frozen).counts() * _reaches(held, 1)
+    known = lanes.minimum(context.own_known.without(Cards.each(discarded)).counts(), held)
     # The signal is 0 for none, 1 for having thrown the rank, and 2 or 3 for one or more cards known to be held.
-    signal = known + 1 if known else int(is_discarded | (rank in context.own_threw))
-    return grids.SAFETY.at(held, danger, context.pile_band, frozen, signal)
+    signal = lanes.maximum(known + _reaches(known, 1), _among(discarded | context.own_threw))
+    return grids.SAFETY.at_each(held, danger, context.pile_band, int(frozen), signal)
 
 
 @inline
-def _prospect_row(view: View, context: TurnContext, rank: int, held: int) -> int:
-    """Return the row for what a canasta of this rank still needs, and what is at stake on it."""
-    size, wilds = view.melds.sizes.count(rank), view.melds.wilds.count(rank)
-    is_pure = (rank in context.pure_ranks) & (wilds == 0)
-    stakes = context.pure_stakes if is_pure else context.plain_stakes
-    time_left = (context.turns_left >= 2) + (context.turns_left >= 5)
+def _prospect_rows(view: View, context: TurnContext, held: lanes.Vector) -> lanes.Vector:
+    """Return the rows for what a canasta still needs, and what is at stake on it."""
+    melds = view.melds
+    pure_ranks = context.pure_ranks - melds.wilds.kinds
+    stakes = _among(pure_ranks) * (context.pure_stakes - context.plain_stakes) + context.plain_stakes
+    time_left = int(context.turns_left >= 2) + (context.turns_left >= 5)
     # This is 0 if the meld takes no more wilds, 1 if it takes some and has none yet, and 2 if it has some.
-    wild_room = (1 + (wilds > 0)) * ((wilds < view.rules.max_wilds) & (not is_pure))
-    missing = max(CANASTA_SIZE - size - held, 0)
-    obtainable = (context.unseen.count(rank) + context.with_partner.count(rank)) * (
-        rank not in context.closed_ranks
-    )
-    return grids.PROSPECT.at(stakes, size, time_left, wild_room, missing, obtainable)
+    takes_wilds = NATURALS - pure_ranks - melds.wilds.at_least(view.rules.max_wilds)
+    wild_room = _among(takes_wilds) + _among(takes_wilds & melds.wilds.kinds)
+    sizes = melds.sizes.counts()
+    missing = lanes.maximum((sizes + held) * -1 + CANASTA_SIZE, 0)
+    obtainable = (context.unseen + context.with_partner).only(NATURALS - context.closed_ranks).counts()
+    return grids.PROSPECT.at_each(stakes, sizes, time_left, wild_room, missing, obtainable)
 
 
 @inline
-def _meld_code(melds: Melds, rank: int) -> int:
-    """Return a side's meld of this rank as one number below 24.
+def _meld_codes(melds: Melds) -> lanes.Vector:
+    """Return a side's meld of each rank as one number below 24.
 
     With no such meld it is 0, or 1 if the side has not opened. Each size of meld then has four codes, for 0
     to 3 wilds: 4 to 7 for three cards, 8 to 11 for four, and so on up to 20 to 23 for a canasta.
     """
-    size = min(melds.sizes.count(rank), CANASTA_SIZE)
-    code = 4 * (size - 2) + melds.wilds.count(rank)  # This is negative if there is no meld.
-    return max(code, int(not melds))
+    sizes = lanes.minimum(melds.sizes.counts(), CANASTA_SIZE)
+    codes = (sizes - 2) * 4 + melds.wilds.counts()  # This is negative if there is no meld.
+    return lanes.maximum(codes, int(not melds))
 
 
 @inline
-def _meld_status(meld_code: int) -> int:
+def _meld_status(meld_codes: lanes.Vector) -> lanes.Vector:
     """Return 0 for no meld, 1 for a side that has not opened, 2 for a meld and 3 for a canasta."""
-    return min(meld_code, 2) + (meld_code >= _SMALLEST_CANASTA)
+    return lanes.minimum(meld_codes, 2) + _reaches(meld_codes, _SMALLEST_CANASTA)
+
+
+@inline
+def _among(ranks: Ranks) -> lanes.Vector:
+    """Return 1 for these ranks, and 0 for the others."""
+    return Cards.each(ranks).counts()
+
+
+@inline
+def _reaches(counts: lanes.Vector, least: int) -> lanes.Vector:
+    """Return 1 where a count is `least` or more, and 0 elsewhere."""
+    return lanes.minimum(lanes.maximum(counts - (least - 1), 0), 1)
