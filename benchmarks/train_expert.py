@@ -1,35 +1,92 @@
-"""Train the nets that `expert` ships with. To have one trained again, remove its file."""
+"""Train the nets that `expert` ships with.
 
-import os
+    python -m benchmarks.train_expert [NAME ...]
+
+Each net is trained on one thread, in `build/nets`, and is then copied into the package. Several of these commands
+can run side by side, and one that was stopped goes on. To have a net trained again, remove its file from there.
+The oldest nets come from the first release, so the script needs git.
+"""
+
+import shutil
+import subprocess
+import sys
 from pathlib import Path
+from typing import NamedTuple
 
-import simcore
+from benchmarks.house_rules import random_house_rules
+from simcore.execution.matchup import Matchup, derived_seed
+from simcore.plugins.loading import load_strategy
+from simcore.plugins.nets import GENERAL_NET
+from simcore.plugins.strategy import Team
+from simcore.rules.loading import Rules, preset
+from simcore.training.self_play import Machines
+from simcore.training.training_run import TrainingRun
 
-NETS = Path("strategies/expert/nets")
-SEED = 1
-# For each preset, this gives the net that training starts from and the number of games.
+SHIPPED = Path("strategies/expert/nets")
+WORK = Path("build/nets")
+FIRST_RELEASE = "659937d"
+
+
+class Recipe(NamedTuple):
+    start: str
+    """The net that training starts from: another of these, or one of the first release's."""
+    games: int
+
+
 RECIPES = {
-    "classic": (None, 900_000),
-    "american": (None, 200_000),
-    "classic-2": ("classic", 160_000),
-    "bga": ("classic", 120_000),
-    "icelandic": ("classic", 120_000),
-    "american-current": ("american", 80_000),
-    "american-league": ("american-current", 80_000),
-    "classic-3": ("classic", 60_000),
-    "classic-6": ("classic", 50_000),
-    "czech": ("bga", 60_000),
-    "icelandic-2": ("icelandic", 60_000),
-    "icelandic-3": ("icelandic", 50_000),
-    "icelandic-6": ("icelandic-3", 40_000),
-    "icelandic-6-teams": ("icelandic", 50_000),
+    "classic": Recipe(f"{FIRST_RELEASE} classic", 250_000),
+    "american-current": Recipe(f"{FIRST_RELEASE} american-current", 120_000),
+    "american": Recipe("american-current", 40_000),
+    "american-league": Recipe("american-current", 20_000),
+    "bga": Recipe("classic", 30_000),
+    "czech": Recipe("bga", 20_000),
+    "classic-2": Recipe(f"{FIRST_RELEASE} classic-2", 60_000),
+    "classic-3": Recipe("classic", 30_000),
+    "classic-6": Recipe("classic", 15_000),
+    "icelandic": Recipe("classic", 50_000),
+    "icelandic-2": Recipe("icelandic", 40_000),
+    "icelandic-3": Recipe("icelandic", 30_000),
+    "icelandic-6": Recipe("icelandic-3", 15_000),
+    "icelandic-6-teams": Recipe("icelandic", 15_000),
+    GENERAL_NET: Recipe("american-current", 200_000),
 }
 
+
+def trained(name: str) -> Path:
+    """Return the file of a net, after training it and those that it starts from if they are missing."""
+    file = WORK / f"{name}.npz"
+    if not file.exists():
+        if name.startswith(FIRST_RELEASE):
+            in_git = f"{FIRST_RELEASE}:{SHIPPED.as_posix()}/{name.split()[1]}.npz"
+            file.write_bytes(subprocess.run(["git", "show", in_git], check=True, capture_output=True).stdout)
+        else:
+            train(name, file)
+    return file
+
+
+def train(name: str, file: Path) -> None:
+    is_general = name == GENERAL_NET
+    rules = preset("classic" if is_general else name)
+    team = Team.of(load_strategy("expert"))
+    training = TrainingRun(
+        matchup=Matchup(rules, team, team, derived_seed(1, name), (0,) * rules.options.sides),
+        start=load_strategy(str(trained(RECIPES[name].start))).net,
+        games=RECIPES[name].games,
+        seconds=None,
+        save=file,
+        command=f"python -m benchmarks.train_expert {name}",
+        rules_of_batch=training_rules if is_general else None,
+        is_general=is_general,
+    )
+    _, checkpoint = training.run(Machines(jobs=1), evaluate=lambda team, games: {}, on_interrupt=sys.exit)
+    print(f"{name}: {checkpoint.games:,} games in {checkpoint.seconds:,.0f} s", flush=True)
+
+
+def training_rules(batch: int) -> Rules:
+    return random_house_rules(f"training {batch}")
+
+
 if __name__ == "__main__":
-    os.chdir(Path(__file__).parents[1])
-    for preset, (parent, games) in RECIPES.items():
-        file = NETS / f"{preset}.npz"
-        if not file.exists():
-            start = NETS / f"{parent}.npz" if parent else "nothing"
-            training = simcore.train(file, rules=preset, games=games, start=start, seed=SEED)
-            print(preset, training, flush=True)
+    WORK.mkdir(parents=True, exist_ok=True)
+    for name in sys.argv[1:] or RECIPES:
+        shutil.copyfile(trained(name), SHIPPED / f"{name}.npz")

@@ -6,13 +6,16 @@
 - Searches for a play: `cheapest_opening`, `cheapest_take` and `going_out`.
 - Declarations for a strategy's `Params` class: `Param`, `Switch`, `Array` and `Scratch`.
 - Tools for fast code: `Value`, `inline`, `outline` and `lanes`.
-- Tools for a strategy that learns: `Learner`, `Deals`, `Tables`, `GridLayout`, `aligned`, `run_compiled` and
-  `run_in_steps`.
+- Tools for a strategy that learns: `Learner`, `Deals`, `Tables`, `GridLayout`, `aligned`, `run_compiled`,
+  `run_in_steps`, and for branches of self-play `MAIN_LINE`, `TRYING` and `FOLLOWING`.
 - Reading the other hands: `blank_hand_model`, `clues_about` and `pair_log_odds`.
+- Searching ahead: `Lookahead`, and for the strategy that plays in a search `Judge`, `Move`, `DRAW`, `DealOutcome`
+  and `Appraisal`.
 
 These names are released, so each must keep its name and its arguments.
 """
 
+from simcore.analysis.lookahead import Lookahead
 from simcore.cards.kinds import (
     ACE,
     BLACK_THREE,
@@ -45,26 +48,31 @@ from simcore.engine.solvers.going_out import can_go_out, emptying_for_talon, goi
 from simcore.engine.solvers.moves import can_lay, can_take, cheapest_take, table_points
 from simcore.engine.solvers.openings import NEVER, cheapest_opening
 from simcore.engine.special_patterns import SpecialPattern
-from simcore.engine.state import PastTurn
+from simcore.engine.state import DRAW, Move, PastTurn
 from simcore.engine.view import View
 from simcore.grids import GridLayout
 from simcore.hands.clues import clues_about
 from simcore.hands.model import blank_hand_model, pair_log_odds
 from simcore.jit import Value, inline, lanes, outline
+from simcore.plugins.judge import Appraisal, DealOutcome, Judge
 from simcore.plugins.parameters import Array, Param, Scratch, Switch
 from simcore.plugins.trained_file import Tables, aligned
+from simcore.training.branches import FOLLOWING, MAIN_LINE, TRYING
 from simcore.training.learner import Deals, Learner, run_compiled, run_in_steps
 
 __all__ = [
     "ACE",
     "BLACK_THREE",
     "CANASTA_SIZE",
+    "DRAW",
     "EIGHT",
     "FIVE",
+    "FOLLOWING",
     "FOUR",
     "JACK",
     "JOKER",
     "KING",
+    "MAIN_LINE",
     "NATURALS",
     "NEVER",
     "NINE",
@@ -78,15 +86,21 @@ __all__ = [
     "SIX",
     "TEN",
     "THREES",
+    "TRYING",
     "TWO",
     "WILDS",
     "WILD_MELD",
+    "Appraisal",
     "Array",
     "Cards",
+    "DealOutcome",
     "Deals",
     "GridLayout",
+    "Judge",
     "Learner",
+    "Lookahead",
     "Melds",
+    "Move",
     "Param",
     "PastTurn",
     "Ranks",

@@ -1,13 +1,15 @@
-"""The report of `advise`: the position as it was understood, and the plays ranked from the best down.
+"""The report of `advise`: the decisions with their reasons, the position as it was understood, and the plays.
 
 A `move` in this file is one row of `Advice.moves`, as `itertuples` gives it. Its `Index` is its rank, from 0.
+A `decision` is likewise one row of `Advice.decisions`.
 """
 
-from collections.abc import Mapping
+import json
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from reports.content.notes import INTERVAL_NOTE
+from reports.content.notes import INTERVAL_NOTE, POINT_NOTE, win_points
+from reports.content.positions import play_picture, position_picture, position_table
 from reports.content.provenance import options_of, provenance
 from reports.rendering.document import (
     Document,
@@ -17,111 +19,136 @@ from reports.rendering.document import (
     interval,
     labelled_table,
     number,
-    percent,
     percent_estimate,
 )
-from reports.rendering.plots import BLUE, ORANGE, mark_zero, plot_label
+from reports.rendering.plots import BLUE, GREY, ORANGE, plot_label
 from simcore import Advice
-from simcore.notation.cards import read_cards
-from simcore.text import counted, listed
+from simcore.stats.verdicts import NEGLIGIBLE
+from simcore.text import counted
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_TOP_PLAYS_SHOWN = 8
-_MOST_CLOSE_PLAYS_NAMED = 2
+QUESTIONS = {
+    "pile": "Take or draw?",
+    "going-out": "Go out or stay?",
+    "opening": "Open or wait?",
+    "melding": "What to lay?",
+    "discard": "What to throw?",
+}
+_TOP_PLAYS_SHOWN = 5
+# What happens this often is said to happen, with no figure.
+_CERTAIN = 0.995
 
 
 def advice_document(advice: Advice) -> Document:
-    moves = advice.moves
+    moves, options = advice.moves, options_of(advice.setup)
     strategy = advice.setup["strategy"]["strategy"]
     is_marked = moves["is_strategys"] | moves["is_played"] | moves["is_tried"]
-    shown = moves[(moves.index < _TOP_PLAYS_SHOWN) | is_marked]
+    is_rival = moves["play"].isin(advice.decisions["rival"])
+    shown = moves[(moves.index < _TOP_PLAYS_SHOWN) | is_marked | is_rival]
 
-    sections = [Section("The position", table=labelled_table(_position_rows(advice.position, advice.setup)))]
+    sections = [
+        *_decision_sections(advice),
+        Section("The position", table=position_table(advice.position, options), on_page=False),
+        Section("The position", cards=position_picture(advice.position, options), in_terminal=False),
+    ]
     if advice.assumed:
         sections.append(Section("What was assumed", advice.assumed))
     sections += [
         _plays_section(shown, strategy),
-        Section("What each play leads to", [_consequences(move) for move in shown.itertuples()]),
         Section(text=_closing_notes(advice, strategy, plays_left_out=len(moves) - len(shown))),
         *provenance(advice.setup, [advice.setup["strategy"]], advice.command),
     ]
-    verdict = " ".join([*advice.warnings, _verdict(moves)])
+    verdict = " ".join([*advice.warnings, _verdict(advice)])
     return Document(f"Advice under {advice.setup['rules_name']}", verdict, sections)
 
 
-def _verdict(moves: "pd.DataFrame") -> str:
-    best = moves["play"].iloc[0]
-    if len(moves) == 1:
-        if best == "draw":
-            return (
-                "The only play is to draw. To ask what to play after the draw, add --drawn. "
-                "If you typed the hand, also add the card that you drew to it."
-            )
-        return f"The only play is to {best}."
-    close = list(moves["play"][moves["too_close"]])
-    if len(close) > _MOST_CLOSE_PLAYS_NAMED:
-        return f"Best: {best}. But {len(close)} other plays are too close to call."
-    if close:
-        return f"Best: {best}. Too close to call: {'; '.join(close)}."
-    return f"Best: {best}."
+def decision_sentence(decision: Any) -> str:
+    """Return the answer to a decision with its margin, such as `Take the pile: 10 points better than drawing.`"""
+    answer, otherwise = decision.answer[0].upper() + decision.answer[1:], decision.otherwise
+    if decision.lead_high < NEGLIGIBLE:
+        return f"{answer}, but it hardly matters: {otherwise} is within half a point."
+    if decision.too_close:
+        return (
+            f"{answer}, though it is too close to call: {otherwise} could be as good, "
+            f"or up to {win_points(decision.lead_high)} worse."
+        )
+    return f"{answer}: {win_points(decision.lead)} better than {otherwise}."
 
 
-def _position_rows(position: Mapping[str, Any], setup: Mapping[str, Any]) -> list[tuple[str, str]]:
-    hand_size = counted(len(read_cards(position["hand"])), "card")
-    when = "after the draw" if position["drawn"] else "before the draw"
-    rows = [
-        ("Hand", f"{position['hand']} ({hand_size}, {when})"),
-        ("Your side", _side_text(" ".join(position["melds"]), position["threes"], position["score"])),
+def _verdict(advice: Advice) -> str:
+    best = next(advice.moves.itertuples())
+    if best.play == "draw" and len(advice.moves) == 1:
+        return (
+            "The only play is to draw. To ask what to play after the draw, add --drawn. "
+            "If you typed the hand, also add the card that you drew to it."
+        )
+    if len(advice.moves) == 1:
+        return f"The only play is to {_labelled(best)}."
+    if advice.decisions.empty:
+        return f"Best: {_labelled(best)}."
+    return decision_sentence(next(advice.decisions.itertuples()))
+
+
+def _decision_sections(advice: Advice) -> list[Section]:
+    """Return the best play with the reason for the weightiest decision, and then any other decisions."""
+    if advice.decisions.empty:
+        return []
+    weightiest, *others = advice.decisions.itertuples()
+    best = next(advice.moves.itertuples())
+    rival = next(advice.moves[advice.moves["play"] == weightiest.rival].itertuples())
+    pictures = [
+        play_picture(label, json.loads(move.keys), _ending(move).capitalize())
+        for label, move in (("Best play", best), ("Compared with", rival))
     ]
-    their_melds = position["their_melds"].split(" / ")
-    for side in zip(their_melds, position["their_threes"], position["their_score"], strict=True):
-        rows.append(("Their side", _side_text(*side)))
-    rows += [
-        ("Pile", _pile_text(position["pile"])),
-        ("Stock", counted(position["stock"], "card")),
-        ("Other hands", _other_hands_text(position, options_of(setup).sides)),
+    reasons = [weightiest.reason] if _has_a_winner(weightiest) else []
+    sections = [
+        Section(text=[*reasons, f"The whole play: {_labelled(best)}.", POINT_NOTE], on_page=False),
+        Section(text=[*reasons, POINT_NOTE], cards=pictures, in_terminal=False),
     ]
-    return rows
+    if others:
+        rows = [
+            (QUESTIONS[decision.kind], f"{decision_sentence(decision)} {_reason_if_any(decision)}".strip())
+            for decision in others
+        ]
+        sections.append(Section("The rest of the play", table=labelled_table(rows)))
+    return sections
 
 
-def _side_text(melds: str, threes: str, score: int) -> str:
-    parts = [melds or "Has not opened"]
-    if threes:
-        parts.append(f"threes {threes}")
-    parts.append(f"score {score:,}")
-    return "; ".join(parts)
+def _has_a_winner(decision: Any) -> bool:
+    return bool(not decision.too_close and decision.lead_high >= NEGLIGIBLE)
 
 
-def _pile_text(pile: str) -> str:
-    if not pile:
-        return "empty"
-    size = len(read_cards(pile.replace("?", "4")))  # To be counted, an unknown card can be read as any card.
-    return f"{pile} ({counted(size, 'card')}, the last on top)"
+def _reason_if_any(decision: Any) -> str:
+    return str(decision.reason) if _has_a_winner(decision) else ""
 
 
-def _other_hands_text(position: Mapping[str, Any], sides: int) -> str:
-    hands = zip(position["hand_sizes"], position["known"], position["talon_sizes"], strict=True)
-    parts = []
-    for seat, (size, known_cards, talon_size) in enumerate(hands, start=1):
-        who = "your partner" if seat % sides == 0 else "an opponent"
-        part = f"{who} has {size}"
-        if known_cards:
-            part += f" (including {known_cards})"
-        if talon_size:
-            part += f" and a talon of {talon_size}"
-        parts.append(part)
-    return f"In order of play: {listed(parts)}"
+def _labelled(move: Any, *marks: str) -> str:
+    """Return a play in words, followed by what it does to the game and by any marks."""
+    labels = "; ".join(filter(None, [_ending(move), *marks]))
+    return f"{move.play} ({labels})" if labels else str(move.play)
+
+
+def _ending(move: Any) -> str:
+    """Return what a play that ends the deal does to the game, and "" for any other play."""
+    if not getattr(move, "ends_deal", False):  # An earlier release did not store this.
+        return ""
+    ends = "ends the deal" if "special" in json.loads(move.keys) else "goes out"
+    outcomes = []
+    for verb, chance in (("wins", move.wins_game), ("loses", move.loses_game)):
+        if chance > _CERTAIN:
+            return f"{ends} and {verb} the game"
+        if chance > 1 - _CERTAIN:
+            outcomes.append(f"{verb} the game {counted(round(100 * chance), 'time')} in 100")
+    return f"{ends}, which {' and '.join(outcomes)}" if outcomes else f"{ends}, and the game goes on"
 
 
 def _plays_section(shown: "pd.DataFrame", strategy: str) -> Section:
     notes = [
-        INTERVAL_NOTE,
-        "'Behind by' is how many percentage points lower your chance to win is than with the best play. "
-        "'Too close' means that the gap could be luck.",
-        "'Lead in this deal' is your side's points for the deal minus those of the opponents.",
+        f"{INTERVAL_NOTE} 'Behind by' is how many points lower your chance to win is than with the best play. "
+        "'Lead in this deal' is your side's score for the deal minus that of the opponents."
     ]
     if any(":" in play for play in shown["play"]):
         notes.append("A colon names the meld that cards go on: Q:2 means a two laid on the queens.")
@@ -129,48 +156,22 @@ def _plays_section(shown: "pd.DataFrame", strategy: str) -> Section:
     table = TextTable(header, [_play_row(move, strategy) for move in shown.itertuples()], numbers_from=2)
     plot = None
     if len(shown) > 1:
-        height = 1.3 + 0.36 * len(shown)
-        plot = Plot("plays", "How far each play is behind the best", partial(_draw_plays, shown), height)
+        height = 1.3 + 0.4 * len(shown)
+        plot = Plot(
+            "plays", "The chance to win the game after each play", partial(_draw_plays, shown), height
+        )
     return Section("The plays, best first", notes, table, plot)
 
 
 def _play_row(move: Any, strategy: str) -> tuple[str, ...]:
+    marks = {f"{strategy}'s choice": move.is_strategys, "as played": move.is_played, "yours": move.is_tried}
+    behind = f"{number(100 * move.behind, 1)} ± {number(100 * (move.behind_high - move.behind), 1)}"
     return (
         str(move.Index + 1),
-        _marked_play(move, strategy),
+        _labelled(move, *(mark for mark, applies in marks.items() if applies)),
         percent_estimate(move.win_rate, move.win_rate_low, move.win_rate_high),
-        _behind_text(move),
+        behind if move.Index else "best",
         f"{number(move.points, sign=True)} ({interval(move.points_low, move.points_high, sign=True)})",
-    )
-
-
-def _marked_play(move: Any, strategy: str) -> str:
-    """Return a play in words, followed by who chose it, if anyone did."""
-    marks = []
-    if move.is_strategys:
-        marks.append(f"{strategy}'s choice")
-    if move.is_played:
-        marks.append("as played")
-    if move.is_tried:
-        marks.append("yours")
-    return f"{move.play} ({', '.join(marks)})" if marks else str(move.play)
-
-
-def _behind_text(move: Any) -> str:
-    if move.Index == 0:
-        return "best"
-    if move.too_close:
-        return "too close"
-    return f"{number(100 * move.behind, 1)} ± {number(100 * (move.behind_high - move.behind), 1)}"
-
-
-def _consequences(move: Any) -> str:
-    penalties = f" It pays {number(move.penalties)} in penalties." if move.penalties >= 0.5 else ""
-    return (
-        f"{move.Index + 1}. The next player takes the pile {percent(move.next_takes_pile, 0)} of the time. "
-        f"Your side goes out {percent(move.goes_out, 0)} of the time. "
-        f"On average it makes {move.canastas:.1f} canastas "
-        f"and is left with {number(move.stranded_points)} points in hand.{penalties}"
     )
 
 
@@ -178,28 +179,28 @@ def _closing_notes(advice: Advice, strategy: str, plays_left_out: int) -> list[s
     notes = []
     if plays_left_out:
         notes.append(f"{counted(plays_left_out, 'other play')} ranked lower; --json has them all.")
+    hands = "dealt at random" if "ends_deal" not in advice.moves else "dealt to fit what the others have done"
     return [
         *notes,
-        f"Each leading play was played out to the end of the deal {advice.moves['rollouts'].max():,} times. "
-        "All met the same cards, so one can be clearly better than another even if their intervals overlap.",
-        f"The advice assumes that everyone, you too, plays on as {strategy} does. "
-        "Unseen cards are dealt at random: nothing is read into what the others chose to throw or keep.",
+        f"Each leading play was played out to the end of the deal {advice.moves['rollouts'].max():,} times; "
+        "--rollouts asks for more. All met the same cards, so one can be clearly better than another even if "
+        "their intervals overlap.",
+        f"The advice assumes that everyone, you too, plays on as {strategy} does. Unseen cards are {hands}. "
         "The chance to win the game is worked out from the scores after this deal, going by how "
         f"{advice.fitted_games:,} simulated games turned out.",
     ]
 
 
 def _draw_plays(shown: "pd.DataFrame", axes: "Axes") -> None:
-    positions = range(len(shown))
-    behind = 100 * shown["behind"]
-    errors = 100 * shown["behind_high"] - behind
-    colours = [BLUE if is_close else ORANGE for is_close in shown["too_close"]]
-    axes.barh(positions, behind, xerr=errors, color=colours, height=0.6, capsize=2)
+    for place, move in enumerate(shown.itertuples()):
+        colour = BLUE if move.Index == 0 else GREY if move.too_close else ORANGE
+        error = 100 * (move.behind_high - move.behind)
+        axes.errorbar(
+            100 * move.win_rate, place, xerr=error or None, fmt="o", color=colour, markersize=9, capsize=3
+        )
+    axes.axvline(100 * shown["win_rate"].iloc[0], color=BLUE, linewidth=1, linestyle="--")
     labels = [plot_label(play.replace("take the pile with", "take"), 34) for play in shown["play"]]
-    axes.set_yticks(positions, labels)
-    mark_zero(axes)
-    xlabel = "Chance to win given up, percentage points"
-    if BLUE in colours:
-        xlabel += "\nBlue: too close to call"
+    axes.set_yticks(range(len(shown)), labels)
+    xlabel = "Chance to win the game, %\nBlue: best. Grey: could be as good. Orange: worse."
     axes.set(xlabel=xlabel, ylim=(len(shown) - 0.4, -0.6))
     axes.yaxis.grid(False)

@@ -6,6 +6,7 @@ INTERVAL_NOTE = (
     "Luck plays a part, so the figures are estimates. The range given with a figure is its 95 % interval: "
     "the true figure very likely lies within it."
 )
+POINT_NOTE = "These are points of your chance to win the game: one point is one more game won in 100."
 _EARLY_STOP_NOTE = (
     "This run was allowed to stop as soon as it knew enough. To allow for that, its intervals are wider than "
     "usual."
@@ -32,3 +33,9 @@ def par_clause(par: float) -> str:
     move it away from one half.
     """
     return "" if par == 0.5 else f", where an equally good player would win {percent(par)}"
+
+
+def win_points(chance: float) -> str:
+    """Format a difference in the chance of winning like `10 points`, `2.4 points` or `1 point`."""
+    figure = f"{100 * chance:.{0 if abs(chance) >= 0.095 else 1}f}".removesuffix(".0")
+    return f"{figure} point" if figure == "1" else f"{figure} points"

@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from reports.rendering.cards import CardRow
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -50,7 +52,11 @@ class Section:
     code: str = ""
     """Text to show exactly as it is, such as a command to copy."""
     in_terminal: bool = True
-    """Whether the terminal shows this section. The HTML page shows them all."""
+    """Whether the terminal shows this section."""
+    on_page: bool = True
+    """Whether the HTML page shows it."""
+    cards: Sequence[CardRow] = ()
+    """A picture of cards, which only the page shows."""
     link: str = ""
     """The relative path of a page with more detail."""
 

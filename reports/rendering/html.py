@@ -10,6 +10,7 @@ from typing import Any
 
 import markupsafe
 
+from reports.rendering.cards import FACES
 from reports.rendering.document import Document
 from reports.rendering.plots import as_png
 from simcore.files import replace_file
@@ -40,6 +41,7 @@ def _render(document: Document, pictures: Mapping[str, markupsafe.Markup]) -> st
         trim_blocks=True,
         finalize=_escape_control_codes,
     )
+    templates.globals["faces"] = FACES
     return templates.get_template(PAGE).render(document=document, pictures=pictures)
 
 

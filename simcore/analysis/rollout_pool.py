@@ -1,4 +1,4 @@
-"""Run the rollouts of a position on threads.
+"""Run the searches and the rollouts of a position on threads.
 
 Rollout number n has the same hidden cards for every move and on any number of threads.
 """
@@ -8,105 +8,140 @@ import functools
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from simcore.analysis import rollouts
-from simcore.analysis.rollouts import DRAW, ROLLOUTS_A_CALL, RolloutResult, Rollouts
-from simcore.cards.kinds import NO_CARD
-from simcore.cards.melds import NOTHING, Melds
+from simcore.analysis import rollouts, search
+from simcore.analysis.candidates import play_key
+from simcore.analysis.rollouts import ROLLOUTS_A_CALL, Decision, RolloutResult, Rollouts
+from simcore.analysis.search_memory import SeatedTable
 from simcore.engine.state import FAULT, Game, Move
 from simcore.errors import StrategyFailure
 from simcore.execution import failures
+from simcore.execution.matchup import derived_seed
 from simcore.execution.sums import Ints
 from simcore.jit import compiled
 from simcore.jit.blocks import as_words
 from simcore.notation.position.reading import Position
-from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.strategy import Strategy
+from simcore.rules.loading import Rules
 from simcore.text import printable
 from simcore.waiting import wait_for
 
+T = TypeVar("T")
 COLUMNS = tuple(RolloutResult.layout)
 """The columns of a rollout's row. The last, `totals`, stands for one column for each side."""
+PROGRAMS: dict[Callable[..., None], str] = {search.search: "the search", rollouts.roll_out: "the rollouts"}
+"""The compiled functions that this module calls, with their labels."""
+# A strategy with no judge has no first opinion, so more plays are tried, each on fewer and longer rollouts.
+_DEALS_WITHOUT_JUDGE = 1 / 4
+
+
+class Searched(NamedTuple):
+    """What a search found."""
+
+    strategys_move: Move
+    ranked: list[Move]
+    """Every candidate, best first. Those beyond the search's width are in the order of the judge's opinion."""
+    opinions: dict[tuple[object, ...], float]
+    """The judge's first opinion of each candidate, by its `play_key`."""
+
+
+class Workbench:
+    """One strategy in every seat, and threads that each have their own memory for its searches and rollouts."""
+
+    def __init__(self, strategy: Strategy, rules: Rules, threads: Executor) -> None:
+        self.strategy = strategy
+        self.threads = threads
+        self._rules = rules
+        self._per_thread = threading.local()
+
+    def memory(self) -> tuple[SeatedTable, search.Search, Rollouts]:
+        """Return the calling thread's memory, which is made on first use."""
+        if not hasattr(self._per_thread, "memory"):
+            table = SeatedTable(self.strategy, self._rules)
+            self._per_thread.memory = table, table.new_search(), Rollouts(hand_model=table.hand_model)
+        memory: tuple[SeatedTable, search.Search, Rollouts] = self._per_thread.memory
+        return memory
 
 
 class RolloutPool:
-    """A position with one strategy in every seat, and the threads on which its rollouts are played."""
+    """A position, and the workbench on which it is searched and rolled out."""
 
-    def __init__(self, position: Position, strategy: Strategy, seed: int, pool: Executor) -> None:
+    def __init__(self, position: Position, workbench: Workbench, seed: int) -> None:
         self.position = position
-        self.strategy = strategy
-        self.seed = seed
-        self.pool = pool
-        self._per_thread = threading.local()
+        self._workbench = workbench
+        self._seed = seed
 
     def deal(self, number: int) -> Game:
         """Return the position with the hidden cards of rollout `number` filled in."""
-        memory = self._memory()
-        compiled(rollouts.redeal)(memory, number)
-        return memory.game.copy()
+        memory = self._rollouts()
+        compiled(rollouts.roll_out)(memory, number, 0)
+        return memory.decision.dealer.dealt.copy()
 
-    def strategy_move(self, take: Melds | None = None) -> Move:
-        """Return the whole turn that the strategy would play. If a `take` is given, it must start so."""
-        start = Move(take, NOTHING, NO_CARD) if take else DRAW
-        chooses_take = take is None
-        self._run(rollouts.strategy_move, start, chooses_take)
-        return self._memory().game.move
+    def search(self, width: int, deals: int) -> Future[Searched]:
+        """Start a search in the background, on deals that no rollout has. With no deals, the judge alone ranks."""
+        return self._submit(self._search, width, deals)
 
     def play(self, work: Sequence[tuple[Move, range]]) -> list[Ints]:
         """Try each move in its range of rollouts. Return an array a move, with a row for each rollout."""
-        futures_by_move = [self._submit(move, numbers) for move, numbers in work]
+        futures_by_move = [
+            [
+                self._submit(self._play, move, numbers[start : start + ROLLOUTS_A_CALL])
+                for start in range(0, len(numbers), ROLLOUTS_A_CALL)
+            ]
+            for move, numbers in work
+        ]
         return [np.concatenate([wait_for(future) for future in futures]) for futures in futures_by_move]
 
-    def _submit(self, move: Move, numbers: range) -> list[Future[Ints]]:
-        """Start these rollouts on the pool, in parts that each fit one call to compiled code."""
-        starts = range(0, len(numbers), ROLLOUTS_A_CALL)
-        parts = [numbers[start : start + ROLLOUTS_A_CALL] for start in starts]
-        return [self.pool.submit(contextvars.copy_context().run, self._play, move, part) for part in parts]
+    def _submit(self, work: Callable[..., T], *arguments: object) -> Future[T]:
+        return self._workbench.threads.submit(contextvars.copy_context().run, work, *arguments)
+
+    def _search(self, width: int, deals: int) -> Searched:
+        table, memory, _ = self._workbench.memory()
+        self._set_up(table, memory.decision, derived_seed(self._seed, "search"))
+        memory.offers_special = True
+        if not memory.judge.exists:
+            width, deals = search.MAX_WIDTH, int(deals * _DEALS_WITHOUT_JUDGE)
+        self._run(functools.partial(compiled(search.search), memory, width, deals), memory.decision.game)
+
+        candidates = [memory.candidates.moves[index] for index in range(memory.candidates.count)]
+        opinions = {play_key(move): memory.opinions[index] for index, move in enumerate(candidates)}
+        contenders = [memory.contenders[index].move for index in range(memory.count)]
+        by_opinion = sorted(candidates, key=lambda move: -opinions[play_key(move)])
+        return Searched(candidates[0], list(dict.fromkeys([*contenders, *by_opinion])), opinions)
 
     def _play(self, move: Move, numbers: range) -> Ints:
         """Play these rollouts on the calling thread, and return their rows."""
-        self._run(rollouts.roll_out, move, numbers.start, len(numbers))
-        rows = as_words(self._memory().results).reshape(ROLLOUTS_A_CALL, -1)
+        memory = self._rollouts()
+        memory.move = move
+        play = functools.partial(compiled(rollouts.roll_out), memory, numbers.start, len(numbers))
+        self._run(play, memory.decision.game)
+        rows = as_words(memory.results).reshape(ROLLOUTS_A_CALL, -1)
         width = COLUMNS.index("totals") + self.position.rules.options.sides
         return rows[: len(numbers), :width].astype(np.int32)
 
-    def _run(self, function: Callable[..., None], move: Move, *arguments: int) -> None:
-        """Call a compiled function of `rollouts` for this move, and report a strategy that fails in it."""
-        memory = self._memory()
-        memory.move = move
-        name = printable(self.strategy.label)
-        play = functools.partial(compiled(function), memory, *arguments)
+    def _rollouts(self) -> Rollouts:
+        table, _, memory = self._workbench.memory()
+        self._set_up(table, memory.decision, self._seed)
+        return memory
+
+    def _set_up(self, table: SeatedTable, decision: Decision, seed: int) -> None:
+        decision.dealer.position = self.position.game
+        decision.dealer.hidden_pile = self.position.hidden_pile
+        decision.drawn = self.position.drawn
+        decision.seed = seed
+        table.sit_down(decision)
+
+    def _run(self, play: Callable[[], object], game: Game) -> None:
+        """Call compiled code that plays `game`, and report a strategy that fails in it."""
+        name = printable(self._workbench.strategy.label)
         failures.let_strategies_play(
-            play, memory.game, lambda: f"It is {name}, in a game from this position. Try `strategies check`."
+            play, game, lambda: f"It is {name}, in a game from this position. Try `strategies check`."
         )
-        if memory.game.ending == FAULT:
-            details = failures.fault_lines(memory.game, self.position.rules.options)
+        if game.ending == FAULT:
+            details = failures.fault_lines(game, self.position.rules.options)
             raise StrategyFailure(
                 "\n  ".join([f"The strategy {name} made an illegal move in a rollout.", *details])
             )
-
-    def _memory(self) -> Rollouts:
-        """Return the calling thread's own working memory, which is made on first use."""
-        if not hasattr(self._per_thread, "memory"):
-            self._per_thread.memory = self._new_memory()
-        memory: Rollouts = self._per_thread.memory
-        return memory
-
-    def _new_memory(self) -> Rollouts:
-        position = self.position
-        memory = Rollouts(
-            position=position.game,
-            drawn=position.drawn,
-            hidden_pile=position.hidden_pile,
-            talons=position.talons,
-            seed=self.seed,
-        )
-        seated = [
-            SeatedStrategy(self.strategy, position.rules) for _ in range(position.rules.options.players)
-        ]
-        for seat, strategy in enumerate(seated):
-            memory.position.players[seat] = strategy.player
-        self._per_thread.seated = seated  # The game holds only their addresses, so they must be kept alive.
-        return memory

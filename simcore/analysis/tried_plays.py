@@ -9,13 +9,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from simcore.analysis.candidates import with_kept_three
-from simcore.analysis.rollouts import DRAW
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING
 from simcore.engine.faults import Fault
 from simcore.engine.rulebook.legality import judge_move
 from simcore.engine.rulebook.pile import judge_take
-from simcore.engine.state import Move
+from simcore.engine.state import DRAW, Move
 from simcore.engine.view import View
 from simcore.errors import BadInput, errors_about
 from simcore.notation import cases

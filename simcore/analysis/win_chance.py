@@ -1,18 +1,21 @@
 """Estimate a side's chance of winning the game from the score totals between deals.
 
 A rollout stops at the end of the deal, so `advise` needs this model to judge the totals that it ends with.
-The model is a conditional logit, fitted to games that the strategy plays against itself.
+The model is a conditional logit, fitted to games that the strategy plays against itself, and is kept in the cache.
 """
 
 import contextvars
+import json
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from simcore.execution.matchup import Matchup
+from simcore.checksums import digest
+from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.mode import default_size
+from simcore.jit import cache
 from simcore.rules.options import Options
 from simcore.stats.chances import chances, fit
 from simcore.stats.intervals import Floats
@@ -27,8 +30,6 @@ _DEALS_TO_FIT = 8000
 _GAMES_PER_BATCH = 16
 # This is fixed, and not the number of threads, so that the same games are played on every machine.
 _BATCHES_AT_ONCE = 8
-
-_models_by_matchup: dict[str, "WinChance"] = {}
 
 
 class PlayedDeals(NamedTuple):
@@ -99,12 +100,24 @@ class WinChance:
         return np.stack(by_fit, axis=1)
 
 
-def win_chance(matchup: Matchup, pool: Executor) -> WinChance:
-    """Return the model for a matchup of a strategy against itself, fitting it once per process."""
-    if matchup.key not in _models_by_matchup:
-        played = play_deals(matchup, default_size("fit deals", _DEALS_TO_FIT), pool)
-        _models_by_matchup[matchup.key] = _fit_model(matchup.rules.options, played)
-    return _models_by_matchup[matchup.key]
+def self_play_win_chance(matchup: Matchup, pool: Executor) -> WinChance:
+    """Return the model for a matchup of a strategy against itself. It is the same whatever the matchup's seed."""
+    matchup = replace(matchup, seed=derived_seed(0, "win chance"))
+    deals = default_size("fit deals", _DEALS_TO_FIT)
+    key = digest([matchup.key, deals])
+    options = matchup.rules.options
+    if stored := cache.WIN_MODELS.read(key):
+        *figures, fits = json.loads(stored)
+        return WinChance(options, *figures, fits=tuple(map(np.array, fits)))  # type: ignore[misc]
+    model = _fit_model(options, play_deals(matchup, deals, pool))
+    fields = [
+        model.margin_spread,
+        model.points_per_deal,
+        model.games,
+        [weights.tolist() for weights in model.fits],
+    ]
+    cache.WIN_MODELS.write(key, json.dumps(fields).encode())
+    return model
 
 
 def play_deals(matchup: Matchup, deals: int, pool: Executor) -> PlayedDeals:

@@ -7,7 +7,8 @@ strategies. The field names of `SideResult` and `GameResult` are also the names 
 import enum
 from dataclasses import dataclass
 
-from simcore.cards.melds import Melds
+from simcore.cards.kinds import NO_CARD
+from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import Cards, Ranks
 from simcore.engine.faults import Fault
 from simcore.engine.table_rules import TableRules
@@ -140,6 +141,10 @@ class Move(Value):
     passes: bool = False
     """Whether the player leaves the pile although the stock has no card to give, which ends the deal."""
     keep_three: bool = False
+
+
+DRAW = Move(NOTHING, NOTHING, NO_CARD)
+"""Among the plays of a position, this stands for drawing from the stock, with the rest of the turn left open."""
 
 
 class SideResult(Block):

@@ -303,6 +303,13 @@ class View(Value):
         return self._table.sides[side]
 
 
+def copy_what_is_seen(view: View, game: Game) -> None:
+    """Give a game the view's table and hand, and of the other hands only the known cards. The pile is not taken."""
+    game.table = view._table
+    for seat in range(view.rules.players):
+        game.hands[seat] = view.hand if seat == view.seat else view.known(seat)
+
+
 @inline
 def view_of(game: Game) -> View:
     """Return the view of the seat in turn, before it has taken the pile or laid anything."""

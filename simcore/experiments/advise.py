@@ -7,26 +7,27 @@ import json
 import os
 import time
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
 import pandas as pd
 
-from simcore.analysis.rollouts import redeal, roll_out, strategy_move
+from simcore.analysis.rollout_pool import PROGRAMS
 from simcore.analysis.tried_plays import MAX_TRIED, read_tried
 from simcore.cards.packed import Cards
 from simcore.engine.view import View, view_of
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup
 from simcore.execution.mode import thread_pool
-from simcore.experiments.advise_ranking import ESTIMATES, play_in_words, ranked_plays
+from simcore.experiments.advise_ranking import DECISION_COLUMNS, ESTIMATES, ranked_plays
 from simcore.experiments.framework import as_json, catalogue, plans
 from simcore.experiments.framework.net_trials import STAND_IN, net_trial_note, weakness
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
+from simcore.notation.position.plays import play_in_words
 from simcore.notation.position.reading import Position, read_position
 from simcore.notation.position.recorded import read_record, recorded_position
 from simcore.parsing import normalise_name, yes_or_no
@@ -34,7 +35,6 @@ from simcore.plugins.loading import load_strategy
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.options import option_text
 from simcore.shell import shell_command
-from simcore.stats.intervals import Estimate
 from simcore.storage.result_files import StoredResult
 from simcore.text import listed
 from simcore.toml_files import read_toml
@@ -43,12 +43,7 @@ from simcore.training.logged_games import play_and_log
 _DEFAULT_STRATEGY = "expert"
 # On the command line, the items of these keys are separated by spaces, and those of any other list by slashes.
 _SPACED_KEYS = ("hand", "melds", "their_melds", "pile")
-_PROGRAMS: dict[Callable[..., None], str] = {
-    redeal: "the dealing of hidden cards",
-    strategy_move: "the strategy's own move",
-    play_and_log: "the model of the chance of winning",
-    roll_out: "the rollouts",
-}
+_PROGRAMS = {**PROGRAMS, play_and_log: "the model of the chance of winning"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,20 +63,19 @@ class Advice:
     timing: dict[str, float] = field(compare=False)
     warnings: list[str] = field(default_factory=list)
     """A sentence for each detail of the position that looks like a mistake."""
+    decisions: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=DECISION_COLUMNS))
+    """A row for each decision in which there is a choice, the weightiest first. `lead` has `_low` and `_high` too."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
-        return {"moves": self.moves}
+        return {"moves": self.moves, "decisions": self.decisions}
 
     def to_json(self) -> dict[str, Any]:
         """Return what `--json` prints."""
-        moves = []
-        for row in self.moves.to_dict(orient="records"):
-            for name in ESTIMATES:
-                row[name] = Estimate(row[name], row.pop(f"{name}_low"), row.pop(f"{name}_high"))._asdict()
-            moves.append({**json.loads(row.pop("keys")), **row})
+        moves = [{**json.loads(row.pop("keys")), **row} for row in as_json.rows(self.moves, *ESTIMATES)]
+        decisions = as_json.rows(self.decisions, "lead")
         names = ("position", "assumed", "warnings", "fitted_games", "setup", "command", "timing")
-        return {"moves": moves, **as_json.attributes(self, *names)}
+        return {"moves": moves, "decisions": decisions, **as_json.attributes(self, *names)}
 
     def __repr__(self) -> str:
         return str(self.moves[["play", "win_rate", "points", "too_close"]])
@@ -128,7 +122,7 @@ def plan(
         caution += f" So this advice comes from {STAND_IN}."
         notes = [net_trial_note(strategy, parsed.rules)]
         strategy = load_strategy(STAND_IN)
-    team = Team.of(strategy)
+    team = Team.of(strategy.without_search(parsed.rules))
     matchup = Matchup(parsed.rules, team, team, options.seed, (0,) * parsed.rules.options.sides)
     setup = plans.describe(
         "advise",
@@ -152,13 +146,21 @@ def plan(
         began = time.perf_counter()
         pool = thread_pool(runner.jobs)
         try:
-            moves, fitted_games = ranked_plays(parsed, matchup, tried, rollouts, pool)
+            moves, decisions, fitted_games = ranked_plays(parsed, matchup, tried, rollouts, pool)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         seconds = time.perf_counter() - began
         timing = {"play_seconds": seconds, "rollouts_per_second": int(moves["rollouts"].sum()) / seconds}
         return Advice(
-            parsed.to_json(), parsed.assumed, moves, fitted_games, setup, command, timing, parsed.warnings
+            parsed.to_json(),
+            parsed.assumed,
+            moves,
+            fitted_games,
+            setup,
+            command,
+            timing,
+            parsed.warnings,
+            decisions,
         )
 
     return plans.Plan(setup, command, [matchup], None, run, programs=_PROGRAMS)
@@ -229,4 +231,6 @@ def _position_words(source: Any, keys: Mapping[str, Any]) -> list[str]:
 
 def restore(stored: StoredResult) -> Advice:
     """Rebuild a saved result."""
+    if not stored.data.get("decisions"):  # There was no choice, or an earlier release saved it.
+        return stored.build(Advice, decisions=pd.DataFrame(columns=DECISION_COLUMNS))
     return stored.build(Advice)

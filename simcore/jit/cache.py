@@ -1,4 +1,4 @@
-"""Keep compiled code, and the outcomes of trials of nets, on disk in one file for each cache key.
+"""Keep compiled code, and measurements that are needed again and again, on disk in one file for each cache key.
 
 A file holds a checksum and then the data. No function here raises an error for a file that is damaged or half
 written, or for a folder that cannot be written: the only cost is that the code is compiled again.
@@ -69,11 +69,13 @@ FUNCTIONS = Store("function", max_files=4000)
 """The unoptimised code of single functions, from which programs are linked."""
 TRIALS = Store("trial", max_files=1000)
 """How nets fared under rules for which they were not trained."""
+WIN_MODELS = Store("chances", max_files=1000)
+"""The fitted models of the chance of winning."""
 
 
 def delete_least_used() -> None:
     """Delete the files that have gone unused for longest, until no store has too many."""
-    for store in (PROGRAMS, FUNCTIONS, TRIALS):
+    for store in (PROGRAMS, FUNCTIONS, TRIALS, WIN_MODELS):
         with contextlib.suppress(OSError):
             files = list(folder().glob(f"*.{store.suffix}"))
             if len(files) > store.max_files:

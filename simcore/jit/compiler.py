@@ -90,6 +90,18 @@ def compiled_for(function: Callable[..., Any], arguments: tuple[type, ...], labe
     return make_caller(key_of(function, arguments), Job(function, arguments), label)
 
 
+def address_for(function: Callable[..., Any], arguments: tuple[type, ...], label: str) -> int:
+    """Return the address of a built-in function's code for `call_at`. In the interpreter it is 0."""
+    return function_address(
+        lambda: address_of(_key_of_built_in(function, arguments), Job(function, arguments), label)
+    )
+
+
+@functools.cache
+def _key_of_built_in(function: Callable[..., Any], arguments: tuple[type, ...]) -> str:
+    return key_of(function, arguments)
+
+
 def make_caller(key: str, job: Job, label: str) -> Callable[..., int]:
     """Return a Python function that runs the machine code of a job. The key must cover all of the job."""
     native = native_prototype(len(job.arguments))(address_of(key, job, label))

@@ -13,6 +13,7 @@ from typing import Any
 from simcore.errors import BadInput
 from simcore.jit import Block
 from simcore.parsing import choose, normalise_name
+from simcore.plugins.judge import Judge
 from simcore.plugins.nets import GENERAL_NET
 from simcore.plugins.parameters import Declared
 from simcore.plugins.plugin import HOOKS, Hook
@@ -92,6 +93,12 @@ def own_presets(module: ModuleType) -> tuple[str, ...]:
     if isinstance(names, str):
         names = [names]
     return tuple(choose(name, presets(), "a preset") for name in names)
+
+
+def own_judge(module: ModuleType) -> Judge | None:
+    """Return the module's `JUDGE`, if it has one."""
+    judge = vars(module).get("JUDGE")
+    return judge if isinstance(judge, Judge) else None
 
 
 def own_nets(module: ModuleType) -> dict[str, Path]:

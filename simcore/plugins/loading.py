@@ -28,8 +28,9 @@ from typing import Any
 from simcore.errors import BadInput
 from simcore.parsing import assignments, choose
 from simcore.plugins.importing import import_entry_point, import_file
-from simcore.plugins.inspection import own_declarations, own_hooks, own_nets, own_presets
+from simcore.plugins.inspection import own_declarations, own_hooks, own_judge, own_nets, own_presets
 from simcore.plugins.nets import fitted_to
+from simcore.plugins.parameters import Helper
 from simcore.plugins.plugin import HOOKS, Hook, Plugin
 from simcore.plugins.revisions import revisions_used
 from simcore.plugins.strategy import Strategy, Team
@@ -142,6 +143,9 @@ def _from_module(
         declared = own_declarations(module)
         stated_presets = own_presets(module)
         base = _load_base(module, hooks, folder, depth)
+        searches = any(isinstance(item, Helper) for item in declared.values())
+        if searches and not base.plugin.hooks:
+            raise BadInput('A Lookahead needs a base to play in its searches, like: BASE = "expert"')
 
         def inherited(values: Mapping[str, Any]) -> dict[str, Any]:
             """Return a base's values, without those of the parameters that this module declares anew."""
@@ -163,7 +167,9 @@ def _from_module(
             learner=vars(module).get("LEARNER", base.plugin.learner),
             revisions={**base.plugin.revisions, **revisions_used(module.__name__, sources.values())},
             without_effect=without_effect,
-            reads_history=bool(vars(module).get("READS_HISTORY")) or base.plugin.reads_history,
+            reads_history=bool(vars(module).get("READS_HISTORY")) or base.plugin.reads_history or searches,
+            judge=own_judge(module) or base.plugin.judge,
+            searches_with=base.plugin.searches_with or (base.plugin if searches else None),
         )
         tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
         for typed_preset, values in vars(module).get("TUNED", {}).items():

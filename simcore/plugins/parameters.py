@@ -135,6 +135,14 @@ class Array(Declared[NDArray[Any]]):
         self.kind = ArrayOf(self.values.dtype.name, self.values.ndim, writable=False)
 
 
+class Helper(Declared[T]):
+    """Something that is built for each seat when the strategy sits down, such as a `Lookahead`."""
+
+    def seat(self, strategy: Any, rules: Any) -> tuple[T, Any]:
+        """Return the value for one seat, and an object that must be kept for as long as that seat plays."""
+        raise NotImplementedError
+
+
 class Scratch(Declared[NDArray[Any]]):
     """A writable array that each seat has to itself. It is all zeros when each game starts."""
 

@@ -15,6 +15,7 @@ from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.engine.classic_family import family_constants
 from simcore.engine.decisions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Action
+from simcore.engine.state import Move
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.errors import BadInput
@@ -23,6 +24,7 @@ from simcore.jit.bounds import is_built_in
 from simcore.jit.compiler import address_of, function_address, key_of, key_with_constants
 from simcore.jit.jobs import ExpectedSignature, FieldName, Job
 from simcore.plugins.identity import plugin_identity
+from simcore.plugins.judge import Appraisal, DealOutcome, Judge
 from simcore.plugins.parameters import Array, Declared, Param
 from simcore.plugins.tracebacks import at_line, is_in_simcore
 from simcore.rules.options import Options
@@ -69,6 +71,9 @@ class Plugin:
     """Given rules and parameter values, this names the parameters that cannot change a move, and says why."""
     reads_history: bool = False
     """Whether it reads the history of the deal, which the engine then has to keep."""
+    judge: Judge | None = None
+    searches_with: "Plugin | None" = None
+    """If it has a `Lookahead`, this is the plug-in that plays every seat in its searches."""
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle only the fields. Cached values, such as the code's address, hold only in this process."""
@@ -99,6 +104,37 @@ class Plugin:
         """Return the address of the machine code that decides under these rules. In the interpreter it is 0."""
         return function_address(lambda: self._address(family_constants(rules)))
 
+    def compile_judge(self, rules: Options) -> tuple[int, int]:
+        """Return the addresses of the two functions of its judge, as `compile` does for its hooks."""
+        constants = family_constants(rules)
+        return (
+            function_address(lambda: self._judge_address(0, constants)),
+            function_address(lambda: self._judge_address(1, constants)),
+        )
+
+    @functools.cached_property
+    def _judge_jobs(self) -> list[tuple[str, Job]]:
+        """The key and the job of each function of its judge."""
+        assert self.judge
+        jobs = []
+        for function, subject in zip(self.judge, (Move, DealOutcome), strict=True):
+            arguments = (View, subject, self.params_class)
+            expected = ExpectedSignature(function, arguments, Appraisal)
+            job = Job(function, arguments, [[expected]], extensions=self.numba_extensions)
+            jobs.append((key_of(function, arguments, *self.numba_extensions), job))
+        return jobs
+
+    def _judge_address(self, index: int, constants: Mapping[FieldName, int]) -> int:
+        key, job = self._judge_jobs[index]
+        return self._built(key, job._replace(constants=constants), f"the judge of {self.name}")
+
+    def _built(self, key: str, job: Job, label: str) -> int:
+        """Return the address of a job's code, or refuse the plug-in if it does not compile."""
+        try:
+            return address_of(key_with_constants(key, job.constants), job, label)
+        except CompileError as error:
+            raise BadInput(_does_not_compile(self.name, error)) from None
+
     @functools.cached_property
     def code_key(self) -> str:
         """The key of its machine code in the compiler's cache."""
@@ -124,10 +160,7 @@ class Plugin:
         job = Job(
             decider(**self.hooks), arguments, [own, signatures], constants, extensions=self.numba_extensions
         )
-        try:
-            return address_of(key_with_constants(self.code_key, constants), job, self.name)
-        except CompileError as error:
-            raise BadInput(_does_not_compile(self.name, error)) from None
+        return self._built(self.code_key, job, self.name)
 
 
 def _does_not_compile(name: str, error: CompileError) -> str:

@@ -10,7 +10,7 @@ from simcore.cards.melds import Melds
 from simcore.engine.state import Player
 from simcore.engine.view import View
 from simcore.jit.intrinsics import Closure
-from simcore.plugins.parameters import Scratch
+from simcore.plugins.parameters import Helper, Scratch
 from simcore.plugins.plugin import HOOKS, Hook, decider
 from simcore.plugins.strategy import Strategy
 from simcore.plugins.trained_file import Tables, aligned
@@ -44,6 +44,12 @@ class SeatedStrategy:
         fields = {**strategy.values(rules), **scratch_arrays, **plugin.arrays}
         if net := strategy.net_for(rules):
             fields.update(net.tables)
+        self._helpers = {
+            name: item.seat(strategy, rules)
+            for name, item in plugin.declared.items()
+            if isinstance(item, Helper)
+        }
+        fields.update({name: value for name, (value, _) in self._helpers.items()})
         if shared:
             fields.update(shared)
         self.params = plugin.params_class(**fields)

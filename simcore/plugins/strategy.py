@@ -111,6 +111,15 @@ class Strategy:
         """Return its own net, else the plug-in's best net for these rules, else None."""
         return self.net or shipped_net(self.plugin, rules.options)
 
+    def without_search(self, rules: Rules) -> "Strategy":
+        """Return the strategy that plays in its searches, with the same values and net, or else itself."""
+        base = self.plugin.searches_with
+        if base is None:
+            return self
+        given = {name: value for name, value in self.given.items() if name in base.parameters}
+        values = {name: value for name, value in self.values(rules).items() if name in base.parameters}
+        return Strategy(base.name, base, given, values, self.net)
+
     def net_note(self, rules: Rules) -> str:
         """Return a sentence for the user if its net was trained for other rules than these, and else ""."""
         net = self.net_for(rules)

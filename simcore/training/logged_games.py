@@ -16,6 +16,7 @@ from simcore.jit import Block, Row, compiled, row
 from simcore.jit.blocks import ArrayOf, as_words
 from simcore.plugins.trained_file import Tables
 from simcore.rules.options import MAX_PLAYERS
+from simcore.training.branches import Branches, play_branch
 from simcore.training.hand_model import HandSamples, sometimes_sample
 from simcore.training.learner import Deals
 
@@ -42,7 +43,7 @@ class _DealLog(Block):
     hands: HandSamples
 
 
-def play_and_log(batch: Batch, log: _DealLog, first: int, count: int) -> None:
+def play_and_log(batch: Batch, log: _DealLog, branches: Branches, first: int, count: int) -> None:
     """Play one game from each of `count` rotations, from rotation `first`, and log the deals.
 
     Play stops early if the log is full or a move is illegal. `batch.played` holds the number of the game in
@@ -57,6 +58,8 @@ def play_and_log(batch: Batch, log: _DealLog, first: int, count: int) -> None:
             phase = pending(game).phase
             if phase == Phase.TURN and log.samples_hands:
                 sometimes_sample(log.hands, game)
+            if phase == Phase.TURN:
+                play_branch(branches, game)
             if phase == Phase.SCORE:
                 _score_and_log(game, log)
             else:
@@ -88,11 +91,12 @@ def play_logged_games(
     `hands`, if given, is filled with samples for the hand model.
     """
     loaded = LoadedMatchup(matchup, notebook)
-    log = _DealLog(mark=notebook["mark"] if notebook else np.zeros(1, np.int64))
+    branches = _new_branches(notebook or {})
+    log = _DealLog(mark=branches.mark)
     if hands:
         log.samples_hands = loaded.game.table.keeps_history = True
     play = functools.partial(
-        compiled(play_and_log, "the self-play"), loaded.batch, log, games.start, len(games)
+        compiled(play_and_log, "the self-play"), loaded.batch, log, branches, games.start, len(games)
     )
     failures.play_supervised(loaded, play, lambda: loaded.batch.played)
     if loaded.game.ending == FAULT:
@@ -100,6 +104,15 @@ def play_logged_games(
     if hands:
         hands.words[:] = log.hands.words
     return _as_arrays(log, matchup.sides)
+
+
+def _new_branches(notebook: Tables) -> Branches:
+    """Return branches that use the notebook's arrays. With no room for their ends, none is played."""
+    return Branches(
+        mark=notebook.get("mark", np.zeros(1, np.int64)),
+        line=notebook.get("line", np.zeros(1, np.int64)),
+        ends=notebook.get("branch_ends", np.zeros((0, 2 + MAX_PLAYERS), np.int64)),
+    )
 
 
 def _as_arrays(log: _DealLog, sides: int) -> Deals:

@@ -1,4 +1,4 @@
-"""The strongest player here: it picks each move by a small value net, which it learned by playing itself.
+"""A strong and fast player: it picks each move by a small value net, which it learned by playing itself.
 
 It has a net for each preset and a general one for house rules, and `train` teaches it any table.
 Each of its parameters forces one of `club`'s habits on it; where a parameter is left `free`, it chooses for itself.
@@ -12,14 +12,15 @@ Each of its parameters forces one of `club`'s habits on it; where a parameter is
 #   reward.py      what the net's value means, and the value of ending the deal; scale.py sizes it to the rules
 #   search.py      the moves that are tried; choice.py keeps the best of them
 #   questions.py   the decisions that take a yes or a no
+#   judge.py       the net's opinion of a play, for the search of `master` and `advise`
 #   forced.py      the habits that parameters can force
 #   samples.py     the positions that self-play records
 #   learning.py    the learner that `train` drives, which uses targets.py and gradient.py
 
 from pathlib import Path
 
-from simcore.api import NO_CARD, NOTHING, Melds, View, can_stay, going_out, inline, lay, must_take
-from strategies.expert import forced, questions, search
+from simcore.api import NO_CARD, NOTHING, Judge, Melds, View, can_stay, going_out, inline, lay, must_take
+from strategies.expert import forced, judge, questions, search
 from strategies.expert.arrays import NetArrays
 from strategies.expert.choice import no_choice, pick_noise
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, BEFORE_DRAW, turn_context
@@ -28,16 +29,19 @@ from strategies.expert.forced import FREE, NO, YES, ForcedHabits
 from strategies.expert.learning import TDLearner
 from strategies.expert.net import accumulate, value_of
 from strategies.expert.reward import going_out_reward
-from strategies.expert.samples import add_pending_regret, is_training, record_sample, record_value
+from strategies.expert.samples import is_recording, is_training, note_regret, record_sample, record_value
 from strategies.tactics import timing
 from strategies.without_effect import habits_without_effect
 
 NETS = Path(__file__).with_name("nets")
 LEARNER = TDLearner
+JUDGE = Judge(judge.appraise_play, judge.appraise_outcome)
 WITHOUT_EFFECT = habits_without_effect
 READS_HISTORY = True
-# In training it asks its partner before this share of its goings out, so that the partner learns to answer.
-_TRAINING_ASKS = 0.1
+# In training it asks its partner if the stock is a multiple of this, so that the partner learns to answer.
+_ASKING_STOCK = 8
+# These shares of the branches of self-play add noise to the choice of taking, and to that of melding.
+_NOISY_TAKES, _NOISY_MELDS = 0.7, 0.6
 
 
 class Params(ForcedHabits, NetArrays):
@@ -58,11 +62,11 @@ def take(view: View, params: Params) -> Melds:
     context = turn_context(view, params)
     value_of_drawing = value_of(view, params, accumulate(view, params, context), BEFORE_DRAW, NO_CARD)
     bias = taking.score - taking.value  # This is not 0 if taking leads to a clear win or loss of the game.
-    best = no_choice(pick_noise(view, params))
+    best = no_choice(pick_noise(view, params, _NOISY_TAKES))
     best = best.consider(view, NOTHING, NO_CARD, value_of_drawing)
     best = best.consider(view, taking.laid, NO_CARD, taking.value, bias)
-    if is_training(params):
-        add_pending_regret(params, best.regret)
+    if is_recording(view, params):
+        note_regret(params, best.regret)
         if not best.laid:
             record_sample(view, params, context, BEFORE_DRAW, NO_CARD, value_of_drawing)
     return best.laid
@@ -73,13 +77,13 @@ def meld(view: View, params: Params) -> Melds:
     # Most turns have nothing to lay, and need no search.
     if can_stay(view) and not view.took and not search.might_lay(view):
         return NOTHING
-    if can_stay(view) and not is_training(params) and search.has_nothing_to_lay(view):
+    if can_stay(view) and not is_recording(view, params) and search.has_nothing_to_lay(view):
         return _apply_habits(view, NOTHING, params)
 
     context = turn_context(view, params)
-    best = search.best_play(view, params, context, params.mind_score, pick_noise(view, params))
-    if is_training(params):
-        add_pending_regret(params, max(best.regret, 0.0))
+    best = search.best_play(view, params, context, params.mind_score, pick_noise(view, params, _NOISY_MELDS))
+    if is_recording(view, params):
+        note_regret(params, best.regret)
         after = view.after(best.laid)
         goes_out = after.hand.size <= 1
         if goes_out:
@@ -92,18 +96,18 @@ def meld(view: View, params: Params) -> Melds:
 def discard(view: View, params: Params) -> int:
     """Discard the card that leaves the best position, of those that the forced habits allow."""
     allowed = forced.discards_by_habit(view, params)
-    if len(allowed) <= 1 and not is_training(params):
+    if len(allowed) <= 1 and not is_recording(view, params):
         return allowed.lowest
     context = turn_context(view, params)
     best = search.best_discard(view, params, context, allowed)
-    if is_training(params):
-        add_pending_regret(params, best.regret)
+    if is_recording(view, params):
+        note_regret(params, best.regret)
         record_sample(view, params, context, AFTER_DISCARD, best.discard, best.value)
     return best.discard
 
 
 def ask(view: View, params: Params) -> bool:
-    is_asking = params.ask_partner or (is_training(params) and view.chance(_TRAINING_ASKS))
+    is_asking = params.ask_partner or (is_training(params) and view.stock % _ASKING_STOCK == 0)
     return bool(is_asking and not timing.wins_game(view, going_out(view)))
 
 

@@ -17,8 +17,11 @@ BIAS, OUTPUT = range(2)
 # The rows of `NetArrays.sums` that follow those of the eleven natural ranks.
 GRAND_TOTAL, RULES_TOTAL = 11, 12
 # The columns of `NetArrays.noted`, which `samples.py` explains.
-SAMPLE_COLUMNS = 4
-SEAT, VALUE, BANKED, REGRET = range(SAMPLE_COLUMNS)
+SAMPLE_COLUMNS = 7
+SEAT, TURN, VALUE, BANKED, TO_SIBLING, LATER_TURN, LATER_VALUE = range(SAMPLE_COLUMNS)
+# The items of `NetArrays.branch`.
+BRANCH_FACTS = 3
+DECISIONS_MADE, HAS_DEVIATED, DEVIATING_SEAT = range(BRANCH_FACTS)
 # The items of `NetArrays.noted_game`. The first four are the rules of those names.
 GAME_FACTS = 7
 PLAYERS, TARGET, DEALS, MAX_DEALS, SPREAD, PACE, SCALE = range(GAME_FACTS)
@@ -65,8 +68,12 @@ class NetArrays:
     """What the learner needs to know of the game in which the samples were taken."""
     mark = Scratch(1)
     """The number of samples so far."""
-    owed = Scratch(1, np.float64)
-    """The pending regret: the value that this seat has lost by exploring since its last sample."""
+    line = Scratch(1)
+    """Whether the game itself is in play, or a branch of it."""
+    branch = Scratch(BRANCH_FACTS)
+    """What has happened in the branch so far."""
+    branch_ends = Scratch((1, 1))
+    """Where the trainer logs the branches in which the deal ended."""
 
 
 def upgrade(tables: Tables, version: int) -> Tables:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from simcore.api import NO_CARD, NOTHING, Melds, Value, View, inline
 from strategies.expert.arrays import NetArrays
-from strategies.expert.samples import is_training
+from strategies.expert.samples import may_deviate
 
 _WORST = -1e9
-# The width of the noise, in spreads. A small share of the decisions get the large noise.
-_SMALL_NOISE, _LARGE_NOISE = 0.01, 0.2
-_LARGE_NOISE_SHARE = 0.1
+# The width of the noise, in spreads.
+_NOISE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +52,6 @@ def no_choice(noise: float) -> Choice:
 
 
 @inline
-def pick_noise(view: View, net: NetArrays) -> float:
-    """Return the width of the noise for one decision. It is drawn at random in training, and 0 in play."""
-    if not is_training(net):
-        return 0.0
-    return _LARGE_NOISE if view.chance(_LARGE_NOISE_SHARE) else _SMALL_NOISE
+def pick_noise(view: View, net: NetArrays, share: float) -> float:
+    """Return the width of the noise for one decision. It is 0 except in this share of the branches of self-play."""
+    return _NOISE if may_deviate(net) and view.chance(share) else 0.0

@@ -35,7 +35,7 @@ _FREEZE_MELDS = 2
 _PAIRS_KEPT = 6
 _UNLOAD_STOCK = 8
 _UNLOAD_HAND = 2
-_WILD_PRICE = 2.0
+WILD_PRICE = 2.0
 _TRAP_STOCK = 20
 _SEVENS_IN_PILE = 4
 # With this many sevens or aces in hand it may mean to meld them, so they do not count as surplus.
@@ -75,6 +75,14 @@ class ForcedHabits:
     trap_stock = _free_by_default("trap_stock")
     cap_at_four = _free_by_default("cap_at_four")
     open_wait_up_to = vars(Habits)["open_wait_up_to"]
+
+
+@inline
+def has_habits(habits: ForcedHabits) -> bool:
+    """Return whether any habit is forced."""
+    taking = max(habits.trap_stock, habits.take_wild_from, habits.take_pair_from)
+    laying = changes_going_out(habits) or changes_melds(habits) or habits.open_wait != FREE
+    return taking != FREE or laying or _changes_discards(habits)
 
 
 # Taking the pile, opening and going out.
@@ -167,7 +175,7 @@ def _opening_by_habit(view: View, wanted: Melds, habits: ForcedHabits) -> Melds:
     laid = wanted
     saves_wilds = view.minimum < habits.opening_wilds_from
     if habits.open_cheaply == YES or (saves_wilds and wanted.cards.wilds):
-        laid = cheapest_opening(view, float(NEVER) if saves_wilds else _WILD_PRICE)
+        laid = cheapest_opening(view, float(NEVER) if saves_wilds else WILD_PRICE)
     if habits.open_cheaply == NO and laid:
         laid = _if_legal(view, laid + melding.safe_to_lay(view.after(laid)), laid)
     return laid if view.after(laid).hand.size > habits.open_keeping else NOTHING
@@ -234,9 +242,12 @@ def _if_legal(view: View, laid: Melds, otherwise: Melds) -> Melds:
 def discards_by_habit(view: View, habits: ForcedHabits) -> Ranks:
     """Return the legal discards that the habits leave for the net to choose from."""
     allowed = discards(view)
-    if max(habits.sevens_kept, habits.sevens_in_pile, habits.black_three_from, habits.freeze_at) == FREE:
-        return allowed
-    return _narrow_discards(view, allowed, habits)
+    return _narrow_discards(view, allowed, habits) if _changes_discards(habits) else allowed
+
+
+@inline
+def _changes_discards(habits: ForcedHabits) -> bool:
+    return max(habits.sevens_kept, habits.sevens_in_pile, habits.black_three_from, habits.freeze_at) != FREE
 
 
 @outline

@@ -1,7 +1,10 @@
-"""Fit the net to its targets, by backpropagation of the squared error and RMSprop.
+"""Fit the net to its targets, by backpropagation of the squared error and Adam.
 
 Training keeps the weights as floats, in two arrays. `table` is the embedding table. `dense` has one row of
 hidden-layer weights for each embedding unit, then a row of biases and a row of output weights.
+
+Samples come two by two. In a pair of siblings, the second has the difference between the two as its target.
+Other samples are put side by side only to be handled alike.
 
 Each minibatch takes two steps, and each step has PARTS parts that threads can share:
 
@@ -31,8 +34,9 @@ COLUMNS_A_PART = NATURAL_RANKS
 PARTS = ROWS_PER_POSITION // COLUMNS_A_PART
 MINIBATCH_SIZE = 2048
 _EMBEDDING_FLOOR = EMBEDDING_FLOOR.astype(np.float32)
-# RMSprop keeps this share of a mean square at each step, and adds the square of epsilon to keep it above 0.
-_DECAY = 0.99
+# At each step Adam keeps these shares of the mean square and of the momentum. The square of epsilon keeps the mean
+# square above 0. Without momentum, the many rows that most positions share would overshoot together at every step.
+_DECAY, _MOMENTUM = 0.99, 0.9
 _EPSILON = 1e-3
 # An error is clipped to this many spreads, so that one freak deal cannot upset the weights.
 _LARGEST_ERROR = 4.0
@@ -46,11 +50,14 @@ class Epoch:
     table_gradient: Floats
     """The gradient, summed over the minibatch so far."""
     table_square: Floats
-    """RMSprop's running mean of the squared gradient."""
+    """Adam's running mean of the squared gradient."""
+    table_momentum: Floats
+    """The running mean of the gradient itself."""
     dense: Floats
     dense_gradient: Floats
     """DENSE_ROWS rows for each part, which hold the gradient of that part's samples."""
     dense_square: Floats
+    dense_momentum: Floats
     transposed: Floats
     """The hidden layer's weights, transposed for the backward pass."""
     embedding_gradient: Floats
@@ -62,15 +69,17 @@ class Epoch:
     touched_rows: NDArray[np.uint16]
     """Room for each part to list those rows."""
     embedding: Floats
-    """Room for one vector for each part, since single numbers can be read only from an array."""
+    """Room for two vectors for each part, since single numbers can be read only from an array."""
     hidden_gradient: Floats
-    """Room for another."""
+    """Room for one more for each part."""
     rows: NDArray[np.uint16]
     """The feature rows of each sample."""
     targets: Floats
     """The output that the net should give for each sample."""
     order: NDArray[Any]
-    """The indices of the samples to learn from, shuffled."""
+    """The indices of the samples to learn from, shuffled two by two."""
+    difference_weights: Floats
+    """For each two in `order`, the weight of the error in their difference, or 0 if they are not siblings."""
     learning_rate: float
 
 
@@ -95,29 +104,57 @@ def train_part(epoch: Epoch, step: int, part: int) -> None:
 
 def backpropagate(epoch: Epoch, start: int, size: int, part: int) -> None:
     """Find the gradient of half the squared error, for this part's share of the minibatch at `start`."""
-    first, end = part * size // PARTS, (part + 1) * size // PARTS
+    first, end = 2 * (part * size // (2 * PARTS)), 2 * ((part + 1) * size // (2 * PARTS))
     # Copying first, in a tight loop, lets the processor fetch several scattered samples from memory at once.
     for place in range(first, end):
         source, target = epoch.rows[epoch.order[start + place]], epoch.minibatch_rows[place]
         for column in range(ROWS_PER_POSITION):
             target[column] = source[column]
-    for place in range(first, end):
-        sample = epoch.order[start + place]
-        hidden_input = _forward(epoch, part, epoch.minibatch_rows[place])
-        _backward_to_dense(epoch, part, hidden_input, float(epoch.targets[sample]))
-        _backward_to_embedding(epoch, part, place)
+    for place in range(first, end, 2):
+        first_input = _forward(epoch, 2 * part, epoch.minibatch_rows[place])
+        second_input = _forward(epoch, 2 * part + 1, epoch.minibatch_rows[place + 1])
+        first_error, second_error = _errors(
+            epoch, start + place, _output(epoch, first_input), _output(epoch, second_input)
+        )
+        _backward_to_dense(epoch, part, 2 * part, first_input, first_error)
+        _backward_to_embedding(epoch, part, 2 * part, place)
+        _backward_to_dense(epoch, part, 2 * part + 1, second_input, second_error)
+        _backward_to_embedding(epoch, part, 2 * part + 1, place + 1)
 
 
 @inline
-def _forward(epoch: Epoch, part: int, rows: NDArray[np.uint16]) -> Floats:
-    """Leave a sample's embedding in `epoch.embedding`, and return the hidden layer before its ReLU."""
+def _errors(epoch: Epoch, place: int, first_output: float, second_output: float) -> tuple[float, float]:
+    """Return the gradient at the output for the two samples from this place of `order`."""
+    first_error = _clipped(first_output - epoch.targets[epoch.order[place]])
+    second_target = epoch.targets[epoch.order[place + 1]]
+    weight = float(epoch.difference_weights[place // 2])
+    if not weight:
+        return first_error, _clipped(second_output - second_target)
+    difference_error = weight * _clipped(second_output - first_output - second_target)
+    return first_error - difference_error, difference_error
+
+
+@inline
+def _clipped(error: float) -> float:
+    return min(max(error, -_LARGEST_ERROR), _LARGEST_ERROR)
+
+
+@inline
+def _output(epoch: Epoch, hidden_input: Floats) -> float:
+    hidden = lanes.maximum(hidden_input, lanes.get(HIDDEN_FLOOR, 0, HIDDEN_SIZE))
+    return lanes.total(hidden * lanes.get(epoch.dense, OUTPUT_ROW, HIDDEN_SIZE))
+
+
+@inline
+def _forward(epoch: Epoch, slot: int, rows: NDArray[np.uint16]) -> Floats:
+    """Leave a sample's embedding in this row of `epoch.embedding`, and return the hidden layer before its ReLU."""
     table, dense = epoch.table, epoch.dense
     sums = lanes.get(table, rows[0], EMBEDDING_SIZE)
     for column in range(1, ROWS_PER_POSITION):
         sums += lanes.get(table, rows[column], EMBEDDING_SIZE)
-    lanes.put(epoch.embedding, part, lanes.maximum(sums, lanes.get(_EMBEDDING_FLOOR, 0, EMBEDDING_SIZE)))
+    lanes.put(epoch.embedding, slot, lanes.maximum(sums, lanes.get(_EMBEDDING_FLOOR, 0, EMBEDDING_SIZE)))
 
-    embedding = epoch.embedding[part]
+    embedding = epoch.embedding[slot]
     hidden_input = lanes.get(dense, BIAS_ROW, HIDDEN_SIZE)
     # Taking two units at a time halves the chain of additions that must wait for each other.
     for unit in range(0, EMBEDDING_SIZE, 2):
@@ -128,17 +165,14 @@ def _forward(epoch: Epoch, part: int, rows: NDArray[np.uint16]) -> Floats:
 
 
 @inline
-def _backward_to_dense(epoch: Epoch, part: int, hidden_input: Floats, target: float) -> None:
+def _backward_to_dense(epoch: Epoch, part: int, slot: int, hidden_input: Floats, error: float) -> None:
     """Add one sample's gradient for `dense`, and leave that of `hidden_input` in `epoch.hidden_gradient`."""
     floor = lanes.get(HIDDEN_FLOOR, 0, HIDDEN_SIZE)
     hidden = lanes.maximum(hidden_input, floor)
     output_weights = lanes.get(epoch.dense, OUTPUT_ROW, HIDDEN_SIZE)
-    error = lanes.total(hidden * output_weights) - target
-    error = min(max(error, -_LARGEST_ERROR), _LARGEST_ERROR)
-
     hidden_gradient = lanes.where_above(hidden_input, floor, output_weights * error)
     gradient = epoch.dense_gradient[part * DENSE_ROWS : (part + 1) * DENSE_ROWS]
-    embedding = epoch.embedding[part]
+    embedding = epoch.embedding[slot]
     lanes.put(gradient, OUTPUT_ROW, lanes.get(gradient, OUTPUT_ROW, HIDDEN_SIZE) + hidden * error)
     lanes.put(gradient, BIAS_ROW, lanes.get(gradient, BIAS_ROW, HIDDEN_SIZE) + hidden_gradient)
     for unit in range(EMBEDDING_SIZE):
@@ -147,14 +181,14 @@ def _backward_to_dense(epoch: Epoch, part: int, hidden_input: Floats, target: fl
 
 
 @inline
-def _backward_to_embedding(epoch: Epoch, part: int, place: int) -> None:
+def _backward_to_embedding(epoch: Epoch, part: int, slot: int, place: int) -> None:
     """Carry `epoch.hidden_gradient` back to the embedding, for the sample in this place of the minibatch."""
     hidden_gradient = epoch.hidden_gradient[part]
     transposed = epoch.transposed
     gradient = lanes.get(transposed, 0, EMBEDDING_SIZE) * hidden_gradient[0]
     for unit in range(1, HIDDEN_SIZE):
         gradient += lanes.get(transposed, unit, EMBEDDING_SIZE) * hidden_gradient[unit]
-    embedding = lanes.get(epoch.embedding, part, EMBEDDING_SIZE)
+    embedding = lanes.get(epoch.embedding, slot, EMBEDDING_SIZE)
     gradient = lanes.where_above(embedding, lanes.get(_EMBEDDING_FLOOR, 0, EMBEDDING_SIZE), gradient)
     lanes.put(epoch.embedding_gradient, place, gradient)
 
@@ -185,10 +219,12 @@ def add_table_gradients(epoch: Epoch, size: int, part: int) -> int:
 
 @inline
 def _descend_table_row(epoch: Epoch, row: int) -> None:
-    """Take one step of RMSprop for a row of the table, and clear its gradient."""
+    """Take one step of Adam for a row of the table, and clear its gradient."""
     gradient = lanes.get(epoch.table_gradient, row, EMBEDDING_SIZE)
     square = lanes.get(epoch.table_square, row, EMBEDDING_SIZE)
-    square, step = _rmsprop(gradient, square, epoch.learning_rate)
+    momentum = lanes.get(epoch.table_momentum, row, EMBEDDING_SIZE)
+    square, momentum, step = _adam(gradient, square, momentum, epoch.learning_rate)
+    lanes.put(epoch.table_momentum, row, momentum)
     lanes.put(epoch.table, row, lanes.get(epoch.table, row, EMBEDDING_SIZE) - step)
     lanes.put(epoch.table_square, row, square)
     lanes.put(epoch.table_gradient, row, gradient * 0.0)
@@ -204,7 +240,9 @@ def _descend_dense_row(epoch: Epoch, row: int) -> None:
         gradient += part_gradient
         lanes.put(epoch.dense_gradient, part_row, part_gradient * 0.0)
     square = lanes.get(epoch.dense_square, row, HIDDEN_SIZE)
-    square, step = _rmsprop(gradient, square, epoch.learning_rate)
+    momentum = lanes.get(epoch.dense_momentum, row, HIDDEN_SIZE)
+    square, momentum, step = _adam(gradient, square, momentum, epoch.learning_rate)
+    lanes.put(epoch.dense_momentum, row, momentum)
     lanes.put(epoch.dense, row, lanes.get(epoch.dense, row, HIDDEN_SIZE) - step)
     lanes.put(epoch.dense_square, row, square)
     if row < EMBEDDING_SIZE:
@@ -213,7 +251,10 @@ def _descend_dense_row(epoch: Epoch, row: int) -> None:
 
 
 @inline
-def _rmsprop(gradient: Floats, mean_square: Floats, learning_rate: float) -> tuple[Floats, Floats]:
-    """Return the new mean square of the gradient, and the step to subtract from the weights."""
+def _adam(
+    gradient: Floats, mean_square: Floats, momentum: Floats, rate: float
+) -> tuple[Floats, Floats, Floats]:
+    """Return the new mean square and momentum of the gradient, and the step to subtract from the weights."""
     mean_square = mean_square * _DECAY + (gradient * gradient + _EPSILON**2) * (1 - _DECAY)
-    return mean_square, gradient * learning_rate / lanes.sqrt(mean_square)
+    momentum = momentum * _MOMENTUM + gradient * (1 - _MOMENTUM)
+    return mean_square, momentum, momentum * rate / lanes.sqrt(mean_square)

@@ -15,6 +15,7 @@ from simcore.api import Deals, Tables, aligned, run_compiled, run_in_steps
 from strategies.expert import arrays, gradient
 from strategies.expert.arrays import (
     BANKED,
+    BRANCH_FACTS,
     DEFAULT_SPREAD_AND_PACE,
     EMBEDDING_SIZE,
     GAME_FACTS,
@@ -27,35 +28,42 @@ from strategies.expert.grids import TABLE_ROWS
 from strategies.expert.net import LAYER_SCALE, TABLE_SCALE
 from strategies.expert.samples import NOT_FROM_NET
 from strategies.expert.scale import point_scale
-from strategies.expert.targets import PlayedBatch, set_targets
+from strategies.expert.targets import NO_SIBLING, PlayedBatch, set_targets
 
 # A buffer holds the samples of one batch. There are enough buffers for the batches of two rounds.
 _BUFFER_SIZE = 60_000
 _BUFFERS = 16
+_BRANCH_ENDS_SHAPE = (6000, 8)
+# An error in the difference between siblings counts this many times as much as an error in a value.
+_DIFFERENCE_WEIGHT = 10.0
+# Of the game's samples that have no sibling, only this share is learned from.
+_SHARE_OF_SINGLES = 0.4
 # Lambda and the learning rate both fall as training goes on. A trained net starts at the lower, warm rate.
 _FIRST_LAMBDA, _LAST_LAMBDA = 0.6, 0.25
-_COLD_RATE, _WARM_RATE, _LAST_RATE = 2.5e-4, 1.2e-4, 3e-6
-# RMSprop's mean squares start at these values. From 0, a rarely used row would take a long first step.
+_COLD_RATE, _WARM_RATE, _LAST_RATE = 4e-4, 3e-4, 3e-6
+# Adam's mean squares start at these values. From 0, a rarely used row would take a long first step.
 _FIRST_TABLE_SQUARE, _FIRST_DENSE_SQUARE = 0.01, 10.0
 # Each round moves the spread and the pace this share of the way to what it measured.
 _WIN_MODEL_RATE = 0.02
 _SMALLEST_SPREAD = 100.0
 # Each round raises `computed_share` by this much, so that an older net has time to unlearn those points.
-_COMPUTED_SHARE_STEP = 1 / 256
+_COMPUTED_SHARE_STEP = 1 / 32
 
 
 class _Lesson(NamedTuple):
     """What `review` makes of one batch."""
 
-    samples: NDArray[np.int64]
-    """The indices of the samples to train on, counted across all buffers."""
+    siblings: NDArray[np.int64]
+    """A row for each pair of siblings, with the game's sample first. Indices count across all buffers."""
+    singles: NDArray[np.int64]
+    """The other samples that have features."""
     spread: float
     """The spread of its deals, scaled to the rules for which `race` is kept."""
     pace: float
 
 
 class TDLearner:
-    """Trains the net by TD(lambda) and RMSprop, from the arrays in `start` or else from random weights."""
+    """Trains the net by TD(lambda) and Adam, from the arrays in `start` or else from random weights."""
 
     FEATURES = arrays.FEATURES
     upgrade = staticmethod(arrays.upgrade)
@@ -64,7 +72,7 @@ class TDLearner:
     """All that has been learned. Unfinished trainings are saved under these keys, so they must not change.
 
     `table` and `dense` are the weights as `gradient.py` lays them out, and `table_square` and `dense_square`
-    are RMSprop's mean squares. `race` and `computed_share` are as in `NetArrays`. `is_used` marks the table
+    are Adam's mean squares. `race` and `computed_share` are as in `NetArrays`. `is_used` marks the table
     rows that the starting net had already learned.
     """
 
@@ -95,11 +103,14 @@ class TDLearner:
             "computed_share": computed_share,
             "table_square": _floats(TABLE_ROWS, EMBEDDING_SIZE, value=_FIRST_TABLE_SQUARE),
             "dense_square": _floats(DENSE_ROWS, HIDDEN_SIZE, value=_FIRST_DENSE_SQUARE),
+            "table_momentum": _floats(TABLE_ROWS, EMBEDDING_SIZE),
+            "dense_momentum": _floats(DENSE_ROWS, HIDDEN_SIZE),
             "is_used": is_used,
         }
 
         self._table_gradient = _floats(TABLE_ROWS, EMBEDDING_SIZE)
         self._dense_gradient = _floats(PARTS * DENSE_ROWS, HIDDEN_SIZE)
+        self._branch_ends = np.zeros((_BUFFERS, *_BRANCH_ENDS_SHAPE), np.int64)
         self._games = np.zeros((_BUFFERS, GAME_FACTS))
         self._sample_rows = np.zeros((_BUFFERS, _BUFFER_SIZE, ROWS_PER_POSITION), np.uint16)
         self._samples = np.zeros((_BUFFERS, _BUFFER_SIZE, SAMPLE_COLUMNS), np.float32)
@@ -125,7 +136,11 @@ class TDLearner:
 
     def notebook(self, place: int) -> Tables:
         """Return the buffer with the index `place`, as arrays for the `Scratch`es of `NetArrays`."""
+        self._branch_ends[place] = 0
         return {
+            "line": np.zeros(1, np.int64),
+            "branch": np.zeros(BRANCH_FACTS, np.int64),
+            "branch_ends": self._branch_ends[place],
             "noted_rows": self._sample_rows[place],
             "noted": self._samples[place],
             "noted_game": self._games[place],
@@ -143,6 +158,8 @@ class TDLearner:
         batch = PlayedBatch(
             samples=samples,
             targets=self._targets[place],
+            siblings=np.full(deal_ends.max(initial=0), NO_SIBLING, np.int64),
+            branch_ends=self._branch_ends[place],
             deal_ends=deal_ends,
             totals_before=deals.before,
             totals_after=deals.after,
@@ -156,18 +173,29 @@ class TDLearner:
             td_lambda=_FIRST_LAMBDA + (_LAST_LAMBDA - _FIRST_LAMBDA) * progress,
         )
         run_compiled(set_targets, batch)
-        sample_count = deal_ends[-1] if len(deal_ends) else 0
-        with_features = np.flatnonzero(samples[:sample_count, BANKED] != np.float32(NOT_FROM_NET))
+        is_single = samples[: len(batch.siblings), BANKED] != np.float32(NOT_FROM_NET)
+        branches = np.flatnonzero(is_single & (batch.siblings != NO_SIBLING))
+        siblings = np.stack([batch.siblings[branches], branches], axis=1)
+        is_single[siblings] = False
         spread, pace = _spread_and_pace(deals.after - deals.before, target)
         to_own_rules = self._scale / game[arrays.SCALE]
-        return _Lesson(with_features + place * _BUFFER_SIZE, spread * to_own_rules, pace * to_own_rules)
+        offset = place * _BUFFER_SIZE
+        return _Lesson(
+            siblings + offset, np.flatnonzero(is_single) + offset, spread * to_own_rules, pace * to_own_rules
+        )
 
     def learn(self, lessons: Sequence[_Lesson], seed: int, progress: float) -> None:
         """Make one pass over a round's samples."""
-        samples = np.concatenate([lesson.samples for lesson in lessons])
+        rng = np.random.default_rng(seed)
+        siblings = np.concatenate([lesson.siblings for lesson in lessons])
+        singles = rng.permutation(np.concatenate([lesson.singles for lesson in lessons]))
+        singles = singles[: 2 * int(_SHARE_OF_SINGLES * len(singles) / 2)]
+        twos = np.concatenate([siblings, singles.reshape(-1, 2)])
+        order = rng.permutation(len(twos))
+        difference_weights = (order < len(siblings)) * np.float32(_DIFFERENCE_WEIGHT)
         # The net gains most of its strength as the rate falls.
         learning_rate = _LAST_RATE + (self._first_rate - _LAST_RATE) * (1 - progress) * (1 - progress)
-        epoch = self.epoch(np.random.default_rng(seed).permutation(samples), learning_rate)
+        epoch = self.epoch(twos[order].ravel(), difference_weights, learning_rate)
         run_in_steps(gradient.train_part, epoch, gradient.steps_of(epoch), PARTS)
 
         # The median is used because, among many rule sets, a few have freak scores.
@@ -175,12 +203,14 @@ class TDLearner:
         self.state["race"] += _WIN_MODEL_RATE * (measured - self.state["race"])
         self.state["computed_share"][0] = min(self.state["computed_share"][0] + _COMPUTED_SHARE_STEP, 1.0)
 
-    def epoch(self, order: NDArray[np.int64], learning_rate: float) -> Epoch:
+    def epoch(self, order: NDArray[np.int64], difference_weights: Floats, learning_rate: float) -> Epoch:
         """Return the arrays for one pass over the samples with these indices."""
         return Epoch(
             table=self.state["table"],
             table_gradient=self._table_gradient,
             table_square=self.state["table_square"],
+            table_momentum=self.state["table_momentum"],
+            dense_momentum=self.state["dense_momentum"],
             dense=self.state["dense"],
             dense_gradient=self._dense_gradient,
             dense_square=self.state["dense_square"],
@@ -189,11 +219,12 @@ class TDLearner:
             minibatch_rows=np.zeros((MINIBATCH_SIZE, ROWS_PER_POSITION), np.uint16),
             is_touched=np.zeros(TABLE_ROWS, np.bool_),
             touched_rows=np.zeros((PARTS, TABLE_ROWS), np.uint16),
-            embedding=_floats(PARTS, EMBEDDING_SIZE),
+            embedding=_floats(2 * PARTS, EMBEDDING_SIZE),
             hidden_gradient=_floats(PARTS, HIDDEN_SIZE),
             rows=self._sample_rows.reshape(-1, ROWS_PER_POSITION),
             targets=self._targets.reshape(-1),
             order=order,
+            difference_weights=difference_weights,
             learning_rate=learning_rate,
         )
 

@@ -13,7 +13,7 @@ from strategies.expert.features.context import (
 from strategies.expert.features.preparation import win_model
 from strategies.expert.net import accumulate, value_of
 from strategies.expert.reward import special_hand_reward
-from strategies.expert.samples import add_pending_regret, is_training, record_sample, record_value
+from strategies.expert.samples import is_recording, may_deviate, note_regret, record_sample, record_value
 from strategies.tactics import special_hands, timing
 
 # With more cards lacking than this, a straight is not worth a thought.
@@ -23,8 +23,8 @@ _PERMIT_BELOW = 100
 # The net overrules a rule of thumb only where it sees a gain of this many spreads. So a net that has never been
 # trained on a question follows the rule.
 _TRUST_IN_RULE = 0.01
-# These questions are rare, so training explores them much more than it does other moves.
-_EXPLORING_SHARE = 0.2
+# This share of the branches of self-play tries the other answer, however bad it looks.
+_EXPLORING_SHARE = 0.7
 
 
 def keeps_three(view: View, net: NetArrays) -> bool:
@@ -46,7 +46,7 @@ def shows_special(view: View, net: NetArrays, minds_score: bool) -> bool:
         shows = verdict > 0
     else:
         shows = value >= search.best_play(view, net, turn_context(view, net), minds_score, 0.0).score
-    if shows and is_training(net):
+    if shows and is_recording(view, net):
         record_value(view, net, value)
     return shows
 
@@ -59,13 +59,12 @@ def _says_yes(view: View, net: NetArrays, yes_phase: int, no_phase: int, rule_sa
     value_of_yes = value_of(view, net, accumulator, yes_phase, NO_CARD)
     value_of_no = value_of(view, net, accumulator, no_phase, NO_CARD)
     says_yes = value_of_yes - value_of_no > (-_TRUST_IN_RULE if rule_says_yes else _TRUST_IN_RULE)
-    if not is_training(net):
+    if not is_recording(view, net):
         return says_yes
 
-    best_value = value_of_yes if says_yes else value_of_no
-    if view.chance(_EXPLORING_SHARE):
+    if may_deviate(net) and view.chance(_EXPLORING_SHARE):
         says_yes = not says_yes
+        note_regret(net, 1.0)
     value = value_of_yes if says_yes else value_of_no
-    add_pending_regret(net, best_value - value)
     record_sample(view, net, context, yes_phase if says_yes else no_phase, NO_CARD, value)
     return says_yes

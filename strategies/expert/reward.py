@@ -6,7 +6,7 @@ and the net's values are measured in spreads. One spread is the standard deviati
 
 from dataclasses import dataclass
 
-from simcore.api import Value, View, inline, outline, special_value
+from simcore.api import DealOutcome, Value, View, inline, outline, special_value
 from strategies.tactics.timing import projected_points_at
 
 BELOW_ANY_TOTAL = -(2**50)
@@ -78,6 +78,16 @@ class WinModel(Value):
         chance_per_spread = _STEEPNESS * chance * (1 - chance) / self.luck_left(ours, theirs)
         gain = _MARGIN_WEIGHT * margin / self.spread + _WIN_WEIGHT * (chance_after - chance)
         return gain / (_MARGIN_WEIGHT + _WIN_WEIGHT * chance_per_spread)
+
+    def outcome_reward(self, ours: float, theirs: float, outcome: DealOutcome) -> float:
+        """Return the reward of a deal that began at these totals, and has been scored."""
+        if not outcome.ends_game:
+            chance_after = self.after_deal().chance(float(outcome.total), float(outcome.best_other_total))
+        elif outcome.total == outcome.best_other_total:
+            chance_after = 0.5
+        else:
+            chance_after = 1.0 if outcome.total > outcome.best_other_total else 0.0
+        return self.reward(ours, theirs, outcome.margin, chance_after)
 
 
 def logistic(x: float, rivals: int) -> float:

@@ -2,14 +2,34 @@
 
 A sample is the position's feature rows, in `net.noted_rows`, and these columns of `net.noted`:
 
-    SEAT      the seat whose position it is
-    VALUE     the value that the seat put on it
-    BANKED    the part of that value that was computed and not predicted, or NOT_FROM_NET
-    REGRET    the value that the seat lost by exploring, between its previous sample and this one
+    SEAT, TURN     whose position it is, and in which of his turns
+    VALUE          the value that the seat put on it
+    BANKED         the part of that value that was computed and not predicted, or NOT_FROM_NET
+
+The game itself is played without noise, and each of its decisions gives a sample. A branch of it, in which noise
+has led to another move, gives only the sample after that move. That sample also has these columns:
+
+    TO_SIBLING     how many places later the sample of the same decision in the game itself is; 0 in all others
+    LATER_TURN     the turn of the seat's last decision in the branch
+    LATER_VALUE    the value that the seat put on its position then
 """
 
-from simcore.api import Ranks, View, inline, outline
-from strategies.expert.arrays import BANKED, REGRET, ROWS_PER_RANK, RULE_ROWS, SEAT, VALUE, NetArrays
+from simcore.api import FOLLOWING, MAIN_LINE, TRYING, Ranks, View, inline, outline
+from strategies.expert.arrays import (
+    BANKED,
+    DECISIONS_MADE,
+    DEVIATING_SEAT,
+    HAS_DEVIATED,
+    LATER_TURN,
+    LATER_VALUE,
+    ROWS_PER_RANK,
+    RULE_ROWS,
+    SEAT,
+    TO_SIBLING,
+    TURN,
+    VALUE,
+    NetArrays,
+)
 from strategies.expert.features.context import TurnContext, banked_points, is_frozen_after
 from strategies.expert.features.discard import discard_rows
 from strategies.expert.features.opponents import opponent_rows
@@ -29,19 +49,32 @@ def is_training(net: NetArrays) -> bool:
 
 
 @inline
-def add_pending_regret(net: NetArrays, regret: float) -> None:
-    """Keep the value that a noisy choice lost, until the seat's next sample records it."""
-    net.owed[0] += regret
+def is_recording(view: View, net: NetArrays) -> bool:
+    """Return whether the values of this seat's decisions are wanted."""
+    return is_training(net) and (net.line[0] != FOLLOWING or view.seat == net.branch[DEVIATING_SEAT])
+
+
+@inline
+def may_deviate(net: NetArrays) -> bool:
+    """Return whether this is a branch in which only the best moves have been chosen so far."""
+    return bool(net.line[0] == TRYING and not net.branch[HAS_DEVIATED])
+
+
+@inline
+def note_regret(net: NetArrays, regret: float) -> None:
+    """Note the value that a choice lost. If it lost any, the next position is the one that the branch is about."""
+    if regret > 0 and net.line[0] == TRYING:
+        net.branch[HAS_DEVIATED] = 1
 
 
 @outline
 def record_sample(
     view: View, net: NetArrays, context: TurnContext, phase: int, discard: int, value: float
 ) -> None:
-    """Record a position that the player has chosen, with its value and all its feature rows."""
+    """Record a position that the player has chosen, with its value and, if it is a sample, all its feature rows."""
     sample = net.mark[0]
     record_value(view, net, value)
-    if sample >= len(net.noted):
+    if net.mark[0] == sample or sample >= len(net.noted):
         return
     banked = banked_points(view, context)
     net.noted[sample, BANKED] = computed_lead(view, context, phase, discard, banked)
@@ -66,17 +99,37 @@ def record_sample(
         sample_rows[column + place] = net.rule_rows[place]
 
 
+@outline
 def record_value(view: View, net: NetArrays, value: float) -> None:
-    """Record a sample with no features, as for going out, whose value is projected and not the net's.
+    """Record a position with no features, as for going out, whose value is projected and not the net's."""
+    branch = net.branch
+    if net.line[0] == MAIN_LINE:
+        branch[DECISIONS_MADE] = branch[HAS_DEVIATED] = 0
+        _add_sample(view, net, value, to_sibling=0)
+    elif net.line[0] == FOLLOWING:
+        _set_later_value(view, net, value)
+    elif branch[HAS_DEVIATED]:
+        net.line[0] = FOLLOWING
+        branch[DEVIATING_SEAT] = view.seat
+        _add_sample(view, net, value, to_sibling=branch[DECISIONS_MADE] + 1)
+    else:
+        branch[DECISIONS_MADE] += 1
 
-    The count goes on when there is no more room, which shows the learner the deals whose samples were lost.
-    """
-    sample = net.mark[0]
-    net.mark[0] = sample + 1
-    pending_regret = net.owed[0]
-    net.owed[0] = 0.0
-    if sample < len(net.noted):
-        net.noted[sample, SEAT] = view.seat
-        net.noted[sample, VALUE] = value
-        net.noted[sample, BANKED] = NOT_FROM_NET
-        net.noted[sample, REGRET] = pending_regret
+
+@inline
+def _add_sample(view: View, net: NetArrays, value: float, to_sibling: int) -> None:
+    """Add a sample. The count goes on when there is no more room, which shows the learner what was lost."""
+    net.mark[0] += 1
+    if net.mark[0] <= len(net.noted):
+        sample = net.noted[net.mark[0] - 1]
+        sample[SEAT], sample[TURN] = view.seat, view.turn
+        sample[VALUE], sample[BANKED] = value, NOT_FROM_NET
+        sample[TO_SIBLING] = to_sibling
+        _set_later_value(view, net, value)
+
+
+@inline
+def _set_later_value(view: View, net: NetArrays, value: float) -> None:
+    if net.mark[0] <= len(net.noted):
+        sample = net.noted[net.mark[0] - 1]
+        sample[LATER_TURN], sample[LATER_VALUE] = view.turn, value

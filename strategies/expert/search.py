@@ -246,7 +246,7 @@ def _try_wild_meld(view: View, net: NetArrays, accumulator: Accumulator, best: C
 def best_discard(view: View, net: NetArrays, context: TurnContext, allowed: Ranks) -> Choice:
     """Return the best of the `allowed` discards. A joker is not tried if a two could go in its place."""
     accumulator = accumulate(view, net, context)
-    best = no_choice(pick_noise(view, net))
+    best = no_choice(pick_noise(view, net, share=1.0))
     shared_sums = sums_shared_by_discards(view, net, accumulator)
     for natural in allowed & NATURALS:
         value = value_of_discard(view, net, accumulator, shared_sums, natural)

@@ -83,6 +83,7 @@ class Held(Value):
 NO_HANDS = Held(NO_CARDS, 0)
 
 
+@inline
 def score_side(rules: TableRules, melds: Melds, threes: Cards, held: Held, ending: int) -> Score:
     """Return a side's score for a deal.
 

@@ -10,7 +10,7 @@ from simcore.engine.solvers.going_out import can_go_out
 from simcore.engine.solvers.openings import cheapest_opening_take
 from simcore.engine.state import STOCK_OUT
 from simcore.engine.view import View
-from simcore.jit import cold
+from simcore.jit import cold, inline
 
 
 def can_lay(view: View, laid: Melds) -> bool:
@@ -51,6 +51,7 @@ def cheapest_take(view: View, wild_cost: float = 1.0) -> Melds:
     return with_wild if top not in view.melds.cards and can_take(view, with_wild) else NOTHING
 
 
+@inline
 def table_points(view: View, side: int) -> int:
     """Return what a side's melds and threes would score if the deal ended now, without hands or going out."""
     return score_side(view.rules, view.melds_of(side), view.threes_of(side), NO_HANDS, STOCK_OUT).points

@@ -22,6 +22,15 @@ def rows_by_index(frame: pd.DataFrame) -> dict[str, dict[str, Any]]:
     }
 
 
+def rows(frame: pd.DataFrame, *estimates: str) -> list[dict[str, Any]]:
+    """Return a frame's rows. Each of the named columns is gathered with its `_low` and `_high` into an estimate."""
+    records: list[dict[str, Any]] = frame.to_dict(orient="records")
+    for row in records:
+        for name in estimates:
+            row[name] = Estimate(row[name], row.pop(f"{name}_low"), row.pop(f"{name}_high"))._asdict()
+    return records
+
+
 def rows_with_estimate(frame: pd.DataFrame, name: str) -> list[dict[str, Any]]:
     """Return a frame's rows, with the columns `value`, `low` and `high` gathered into one estimate of this name."""
     rows = frame.astype(object).where(frame.notna(), None).to_dict(orient="records")

@@ -266,6 +266,11 @@ ADVISE = Experiment(
             "discarded",
             "Each player's discards in this deal, yours first and the latest last, like '4 5 / 9 / K / 6'.",
         ),
+        _position_key(
+            "history",
+            "TURNS",
+            "Each player's latest turns, yours first, like 'left K of 3 threw 9, took Q of 5 laid QQQ threw 4 / ...'.",
+        ),
         _position_key("others_melded", "YES,NO,NO", "Whether each other player has laid cards himself."),
         _position_key("deals_played", "N", "The number of deals of this game that are over. [0]"),
         _position_key("game", "K", "In a file of game records, which game. [the first]"),
@@ -284,7 +289,7 @@ ADVISE = Experiment(
         Argument(
             "rollouts",
             Kind.COUNT,
-            "How often to play out each leading play. [a few seconds' worth]",
+            "How often to play out each leading play. [about a second's worth]",
             metavar="N",
             flags=("--rollouts", "--games"),
             limits=(2, 1_000_000),

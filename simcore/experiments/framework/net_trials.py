@@ -53,7 +53,7 @@ def net_trial(strategy: Strategy, rules: Rules) -> NetTrial | None:
     most_rotations = default_size("trial rotations", _MOST_ROTATIONS)
     if not strategy.net_note(rules) or not most_rotations:
         return None
-    team = Team.of(replace(strategy, given={}))
+    team = Team.of(replace(strategy.without_search(rules), given={}))
     sides = rules.options.sides
     matchup = Matchup(rules, team, load_team(STAND_IN), TRIAL_SEED, (0,) * sides)
     if stored := cache.TRIALS.read(matchup.key):

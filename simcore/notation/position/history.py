@@ -1,7 +1,7 @@
 """Read and write the keys of a position that tell what has happened so far.
 
-They are `shown`, `discarded`, `others_melded` and `just_opened`. Strategies look at them, so the advice can
-depend on them.
+They are `shown`, `discarded`, `history`, `others_melded` and `just_opened`. Strategies look at them, so the advice
+can depend on them.
 """
 
 from collections import Counter
@@ -13,6 +13,7 @@ from simcore.engine.state import Game, Seat
 from simcore.engine.view import view_of
 from simcore.errors import BadInput
 from simcore.notation import cases
+from simcore.notation.position.past_turns import read_turns, written_turns
 from simcore.notation.position.schema import WrittenPosition
 from simcore.parsing import number_within
 from simcore.rules.options import Options
@@ -28,6 +29,9 @@ def history_keys(game: Game) -> dict[str, Any]:
         keys["shown"] = str(own.known)
     if any(seat.discarded or seat.turns == 0 for seat in seats):
         keys["discarded"] = list(map(_discards_of, seats))
+    histories = [written_turns(table.histories[(table.seat + step) % players]) for step in range(players)]
+    if any(histories):
+        keys["history"] = histories
     if any(seat.has_melded != bool(table.sides[seat.side].melds) for seat in others):
         keys["others_melded"] = [seat.has_melded for seat in others]
     if game.result.deals:
@@ -61,6 +65,14 @@ def read_history(written: WrittenPosition, game: Game, options: Options) -> None
             )
         for seat, discards in zip(seats, written.discarded, strict=True):
             _set_discards(seat, discards)
+
+    if written.history is not None:
+        if len(written.history) != len(seats):
+            raise BadInput(
+                f"history: Give the turns of all {len(seats)} players, yours first, separated by /."
+            )
+        for history, turns in zip(game.table.histories, written.history, strict=False):
+            read_turns(turns, history)
 
     if written.others_melded is not None:
         if len(written.others_melded) != len(others):

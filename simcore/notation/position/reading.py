@@ -39,8 +39,6 @@ class Position:
     """The pile as text, from the bottom to the top, with `?` for each unknown card."""
     hidden_pile: int = 0
     """The number of unknown cards in the pile. The pile in `game` leaves them out."""
-    talons: tuple[int, ...] = ()
-    """The sizes of the dealt talons, by the opening that earns each, with 0 for those already earned."""
     assumed: list[str] = field(default_factory=list)
     """A sentence for each thing that the user left out and that had to be assumed."""
     played: Move | None = None
@@ -105,7 +103,6 @@ def read_position(given: Mapping[str, Any], was_played: bool = False) -> Positio
         written.drawn,
         pile=" ".join("?" if card == NO_CARD else SYMBOLS[card] for card in pile),
         hidden_pile=pile.count(NO_CARD),
-        talons=talons,
         assumed=[*cards.assumed, *guesses.sentences, *_other_assumptions(written, game, options, pile)],
         warnings=[] if was_played else likely_mistakes(game, written.drawn),
     )
@@ -172,7 +169,7 @@ def _set_up_seats(game: Game, cards: VisibleCards, has_melded: bool | None, opti
 
 
 def _unearned_talons(game: Game, options: Options) -> tuple[int, ...]:
-    """Return the value for `Position.talons`."""
+    """Return the sizes of the dealt talons, by the opening that earns each, with 0 for those already earned."""
     if game.table.rules.talons_from_stock:
         return ()
     return tuple(0 if index < game.table.openings else size for index, size in enumerate(options.talons))

@@ -96,6 +96,8 @@ class WrittenPosition(PlayerSituation):
     """The cards in the player's hand that the others saw him pick up."""
     discarded: Annotated[list[list[int]] | None, PlainValidator(_as_discards)] = None
     """Each player's discards in this deal, starting with this player's, and with the latest card last."""
+    history: Annotated[list[str] | None, PlainValidator(split_by_owner)] = None
+    """Each player's latest turns, starting with this player's, as `past_turns` reads them."""
     others_melded: Annotated[list[bool] | None, PlainValidator(_as_answers)] = None
     """Whether each other player has laid cards himself."""
     deals_played: WholeNumber = 0

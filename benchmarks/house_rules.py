@@ -1,0 +1,81 @@
+"""Draw random house rules, on which the general net is trained and measured."""
+
+import random
+import warnings
+from typing import Any
+
+from simcore.errors import BadInput
+from simcore.rules.loading import Rules, load_rules, presets
+from simcore.rules.options import Options, allowed_values
+
+# A rule set changes one of these shares of its preset's options, so some are near a preset and some far from all.
+_SHARES_CHANGED = (0.05, 0.15, 0.3, 0.6)
+_FAMILIES = ("classic", "icelandic", "bga", "american")
+_MOST_DEALS = 12
+_POINT_FACTORS = (0, 0.5, 2, 3)
+_CHOICES: dict[str, list[Any]] = {
+    "packs": [2, 3],
+    "jokers_per_pack": [0, 1, 2, 3],
+    "hand_size": [7, 9, 11, 13, 13, 15, 17, 20],
+    "draw": [1, 2],
+    "talons": [[], [4], [4, 3], [7, 5], [2, 2]],
+    "turn_card": [1, 9, 20],
+    "max_wilds": [0, 1, 2, 2, 3, 3],
+    "naturals_before_wild": [2, 3, 4, 5, 6],
+    "canastas_to_go_out": [0, 1, 1, 2, 2, 3, 4],
+    "natural_canastas_to_go_out": [0, 0, 1, 1, 2],
+    "three_scores": [[0], [100, 200, 300, 400], [100, 300, 500, 1000], [300, 600, 900, 2400]],
+    "more_specials": [[], ["zip-code 2500 4x 3x 3x 2x 2x", "triples 3500 3n 3n 3n 3n 2w"]],
+    "deals": [0, 0, 1, 3, 4, 6],
+    "target": [1000, 3000, 5000, 8500, 10_000],
+    **{name: [0, 1000, 2500, 3500] for name in ("straight", "pairs", "wild_pairs", "garbage")},
+    **{name: [0, 500, 2000] for name in ("four_jokers_extra", "all_twos_extra", "unfinished_wild")},
+}
+_SEATINGS = [(2, 2), (2, 2), (3, 3), (4, 2), (4, 2), (4, 2), (4, 4), (5, 5), (6, 2), (6, 3), (6, 6)]
+_OPENINGS = [
+    ([0], []),
+    ([50], []),
+    ([15, 50, 90, 120], [0, 1500, 3000]),
+    ([50, 90, 120, 150], [1500, 3000, 5000]),
+    ([125, 155, 180], [3000, 5000]),
+]
+_SET_TOGETHER = ("players", "sides", "opening_minimums", "opening_steps", "max_deals")
+
+
+def random_house_rules(seed: str) -> Rules:
+    """Return a preset with some of its options changed. The same seed gives the same rules."""
+    rng = random.Random(seed)
+    while True:
+        family = rng.choice(_FAMILIES) if rng.random() < 0.8 else "american"
+        base = rng.choice([name for name in presets() if name.startswith(family)])
+        try:
+            with warnings.catch_warnings(action="ignore"):  # An option that has no effect earns a warning.
+                return load_rules(base, _random_changes(rng))
+        except BadInput:  # Some combinations are refused.
+            continue
+
+
+def _random_changes(rng: random.Random) -> dict[str, Any]:
+    share = rng.choice(_SHARES_CHANGED)
+    names = [name for name in Options.model_fields if name not in _SET_TOGETHER and rng.random() < share]
+    changes = {name: _random_value(rng, name) for name in names}
+    if rng.random() < share:
+        changes["players"], changes["sides"] = rng.choice(_SEATINGS)
+    if rng.random() < share:
+        changes["opening_minimums"], changes["opening_steps"] = rng.choice(_OPENINGS)
+    if changes.get("threes") == "american":
+        changes["upcard"] = "none"
+    return {**changes, "max_deals": _MOST_DEALS}
+
+
+def _random_value(rng: random.Random, name: str) -> Any:
+    if name in _CHOICES:
+        return rng.choice(_CHOICES[name])
+    default, words = Options.model_fields[name].default, allowed_values(name).words
+    if isinstance(default, bool):
+        return rng.random() < 0.5
+    if words:
+        return (
+            rng.choice(words) if isinstance(default, str) else rng.sample(words, rng.randint(0, len(words)))
+        )
+    return int(default * rng.choice(_POINT_FACTORS))

@@ -1,0 +1,43 @@
+"""Pictures of cards, as rows of labelled groups. The page draws them in CSS, and the terminal leaves them out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from simcore.cards.kinds import NAMES, SYMBOLS
+
+UNKNOWN = "?"
+
+
+class Face(NamedTuple):
+    """What is printed on a card."""
+
+    index: str
+    mark: str
+    style: str
+    """Its class in `cards.css`."""
+    name: str
+
+
+class CardGroup(NamedTuple):
+    """Cards that lie together, such as a meld, after an optional caption."""
+
+    caption: str
+    cards: Sequence[str] = ()
+    """The symbol of each card, or UNKNOWN for one that lies face down."""
+
+
+class CardRow(NamedTuple):
+    label: str
+    groups: Sequence[CardGroup]
+    note: str = ""
+
+
+FACES = {
+    **{symbol: Face(symbol, "", "", name) for symbol, name in zip(SYMBOLS, NAMES, strict=True)},
+    "T": Face("10", "", "", "ten"),
+    "2": Face("2", "wild", "wild", "two"),
+    "Jo": Face("★", "joker", "wild", "joker"),
+    "3b": Face("3", "♠♣", "", "black three"),
+    "3r": Face("3", "♥♦", "red", "red three"),
+    UNKNOWN: Face("", "", "back", "an unknown card"),
+}

@@ -1,0 +1,60 @@
+"""Read and write the `history` key of a position, which lists each player's latest turns in this deal.
+
+A player's turns are parted by commas, the latest last: `left K of 3 threw 9, took Q of 5 laid QQQ 888 threw 4`.
+A turn that began with an empty pile has neither `left` nor `took`.
+"""
+
+import re
+
+from simcore.cards.kinds import NO_CARD, SYMBOLS
+from simcore.cards.packed import MAX_COPIES
+from simcore.engine.history import recall, remember, turns_in
+from simcore.engine.state import REMEMBERED_TURNS, History, PastTurn
+from simcore.errors import BadInput
+from simcore.notation import cases
+from simcore.notation.cards import read_cards
+from simcore.text import quote
+
+_TURN = re.compile(
+    r"(?:(?P<verb>left|took) (?P<top>\S+) of (?P<size>\d{1,3}) )?(?:laid (?P<laid>.+) )?threw (?P<discard>\S+)",
+    re.IGNORECASE,
+)
+
+
+def written_turns(history: History) -> str:
+    """Return the turns of a history as text."""
+    return ", ".join(_written(recall(history, ago)) for ago in range(turns_in(history), 0, -1))
+
+
+def _written(turn: PastTurn) -> str:
+    words = []
+    if turn.top != NO_CARD:
+        words.append(f"{'took' if turn.took else 'left'} {SYMBOLS[turn.top]} of {turn.pile_size}")
+    if turn.laid:
+        words.append(f"laid {turn.laid}")
+    return " ".join([*words, f"threw {SYMBOLS[turn.discard]}"])
+
+
+def read_turns(text: str, history: History) -> None:
+    """Add the turns in this text to a history."""
+    for written in [part for part in text.split(",") if part.strip()][-REMEMBERED_TURNS:]:
+        found = _TURN.fullmatch(" ".join(written.split()))
+        laid = read_cards(found["laid"] or "") if found else []
+        if not found or any(laid.count(card) > MAX_COPIES for card in set(laid)):
+            raise BadInput(
+                f"history: {quote(written.strip())} is not a turn. "
+                "Write one like 'left K of 3 threw 9' or 'took Q of 5 laid QQQ threw 4'."
+            )
+        top = _one_card(found["top"]) if found["top"] else NO_CARD
+        took = (found["verb"] or "").lower() == "took"
+        remember(
+            history,
+            PastTurn(top, int(found["size"] or 0), took, cases.packed(laid), _one_card(found["discard"])),
+        )
+
+
+def _one_card(text: str) -> int:
+    cards = read_cards(text)
+    if len(cards) != 1:
+        raise BadInput(f"history: {quote(text)} must be one card.")
+    return cards[0]

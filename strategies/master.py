@@ -1,0 +1,35 @@
+"""The strongest player here: `expert`, with a search before each move.
+
+It guesses the other hands from how they have been played, tries its best few moves on hundreds of such guesses,
+and looks about eight turns ahead. That makes it thousands of times slower than `expert`, so give it few games.
+"""
+
+from typing import Any
+
+from simcore.api import NO_CARD, Lookahead, Melds, Param, View
+from strategies import expert
+
+BASE = "expert"
+
+
+class Params:
+    effort = Param(
+        500,
+        0,
+        20_000,
+        "Try the best moves on up to this many guesses at the hidden cards. Time grows in proportion.",
+    )
+    lookahead = Lookahead()
+
+
+def take(view: View, params: Params) -> Melds:
+    return params.lookahead.take(view, params.effort)
+
+
+def meld(view: View, params: Params) -> Melds:
+    return params.lookahead.meld(view, params.effort)
+
+
+def discard(view: View, params: Any) -> int:
+    planned = params.lookahead.discard(view)
+    return planned if planned != NO_CARD else expert.discard(view, params)
