@@ -7,7 +7,10 @@ if TYPE_CHECKING:
     from simcore.errors import BadInput, StrategyFailure
     from simcore.experiments.advise import Advice, advise
     from simcore.experiments.compare import Comparison, compare
+    from simcore.experiments.guide import Guide, guide
+    from simcore.experiments.leaks import Leaks, leaks
     from simcore.experiments.replay import replay
+    from simcore.experiments.review import Review, review
     from simcore.experiments.sweep import Sweep, sweep
     from simcore.experiments.tips import Tips, tips
     from simcore.experiments.tournament import Tournament, tournament
@@ -28,6 +31,9 @@ __all__ = [
     "BadInput",
     "Comparison",
     "Estimate",
+    "Guide",
+    "Leaks",
+    "Review",
     "SavedRun",
     "StrategyFailure",
     "Study",
@@ -40,8 +46,11 @@ __all__ = [
     "advise",
     "check",
     "compare",
+    "guide",
+    "leaks",
     "load_run",
     "replay",
+    "review",
     "run_study",
     "score",
     "sweep",
@@ -59,7 +68,10 @@ _MODULES = {
     "experiments.advise": ("Advice", "advise"),
     "errors": ("BadInput", "StrategyFailure"),
     "experiments.compare": ("Comparison", "compare"),
+    "experiments.guide": ("Guide", "guide"),
+    "experiments.leaks": ("Leaks", "leaks"),
     "experiments.replay": ("replay",),
+    "experiments.review": ("Review", "review"),
     "experiments.sweep": ("Sweep", "sweep"),
     "experiments.tournament": ("Tournament", "tournament"),
     "experiments.tips": ("Tips", "tips"),

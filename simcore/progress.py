@@ -15,8 +15,8 @@ class ProgressListener:
     def compiling(self, what: str, seconds: float) -> None:
         """Report that `what` is about to be compiled, which will take roughly this long."""
 
-    def stage(self, what: str) -> None:
-        """Report that a new stage of the work begins, to which the next games belong."""
+    def stage(self, what: str, unit: str = "games") -> None:
+        """Report that a new stage of the work begins. `unit` is what the next calls of `played` count."""
 
     def played(self, games: int, total: int) -> None:
         """Report that `games` games have been played so far, out of `total`."""

@@ -13,8 +13,12 @@ WITHOUT_EFFECT = rules_of_thumb_without_effect
 
 
 class Params:
-    pairs_kept = Param(2, 0, 11, "Keep up to this many pairs in hand, to take the pile with.")
-    min_pile = Param(4, 0, 60, "Keep pairs in hand only while the pile has this many cards or more.")
+    pairs_kept = Param(2, 0, 11, "Keep up to this many pairs in hand, to take the pile with.").means(
+        "holding back up to {} pairs"
+    )
+    min_pile = Param(4, 0, 60, "Keep pairs in hand only while the pile has this many cards or more.").means(
+        "holding pairs back for a pile of {} cards or more"
+    )
 
 
 def meld(view: View, params: Params) -> Melds:

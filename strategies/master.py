@@ -18,7 +18,7 @@ class Params:
         0,
         20_000,
         "Try the best moves on up to this many guesses at the hidden cards. Time grows in proportion.",
-    )
+    ).means("searching up to {} guesses at the hidden cards for each move")
     lookahead = Lookahead()
 
 

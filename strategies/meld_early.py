@@ -13,7 +13,9 @@ WITHOUT_EFFECT = rules_of_thumb_without_effect
 
 
 class Params:
-    freeze_at = Param(20, 1, 60, "Discard a wild to freeze a pile of this many cards or more.", never=NEVER)
+    freeze_at = Param(
+        20, 1, 60, "Discard a wild to freeze a pile of this many cards or more.", never=NEVER
+    ).means("freezing piles of {} cards or more", never="never freezing the pile")
 
 
 def discard(view: View, params: Params) -> int:

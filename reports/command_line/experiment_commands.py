@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,7 +10,7 @@ import click
 from reports.command_line.options import with_arguments
 from reports.command_line.printing import print_file_name, print_result, progress, run_and_report
 from simcore.errors import BadInput
-from simcore.experiments.framework.catalogue import JOBS, RULES, SEED, SET, START_SCORES, games
+from simcore.experiments.framework.catalogue import JOBS, PAGE_FOLDER, RULES, SEED, SET, START_SCORES, games
 from simcore.experiments.framework.description import Experiment
 
 
@@ -38,17 +39,19 @@ def command_for(experiment: Experiment) -> click.Command:
 @click.argument("first")
 @click.argument("second")
 @click.option("--game", metavar="K", help="The game's number, from 0, or a range K-L. [0]")
-@with_arguments(RULES, SET, SEED, START_SCORES)
+@with_arguments(RULES, SET, SEED, START_SCORES, PAGE_FOLDER)
 # These two are accepted so that a comparison's command can be turned into a replay by changing one word.
 @click.option("--games", hidden=True)
 @click.option("--jobs", hidden=True, expose_value=False)
-def replay(game: str | None, games: str | None, as_json: bool, **matchup: Any) -> None:
+def replay(game: str | None, games: str | None, out: Path | None, as_json: bool, **matchup: Any) -> None:
     """What happened in that game of a comparison?
 
     Give the comparison's strategies, rules, seed and starting scores. With --json, each game is one line that
-    `verify` can read.
+    `verify` and `review` can read. With --out, a web page steps through the game.
     """
     from reports.content.replay import transcript
+    from reports.content.replay_page import replay_page
+    from reports.rendering import html
     from reports.rendering.terminal import json_text
     from simcore.execution.recording import record_games
     from simcore.experiments.replay import read_game_numbers, read_matchup
@@ -58,14 +61,21 @@ def replay(game: str | None, games: str | None, as_json: bool, **matchup: Any) -
             "--games has no effect here, so this is game 0. To choose one, give --game.", stacklevel=1
         )
     standard_output = sys.stdout  # `progress` redirects it.
+    numbers = read_game_numbers("0" if game is None else game)
+    if out and len(numbers) > 1:
+        raise BadInput("--out makes the page of one game. Give --game a single number.")
     with progress(as_json):
-        for log in record_games(read_matchup(**matchup), read_game_numbers("0" if game is None else game)):
+        for log in record_games(read_matchup(**matchup), numbers):
+            if out:
+                page = html.write_lone_page(out, replay_page(log))
             if not as_json:
                 click.echo("\n".join(transcript(log)) + "\n")
             if log.failure:
                 raise log.failure
             if as_json:
                 click.echo(json_text(log.record(), one_line=True), standard_output)
+    if out:
+        print_file_name("The page is in", page, as_json)
 
 
 _BENCH_OPTIONS = (RULES, SET, games("The games to play; by default, 100,000."), SEED)

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from reports.command_line.options import Group, as_path, pass_json_on, with_arguments
-from reports.command_line.printing import print_result
-from simcore.experiments.framework.catalogue import SET
+from reports.command_line.printing import print_file_name, print_result
+from simcore.experiments.framework.catalogue import PAGE_FOLDER, SET
 
 
 @click.group(cls=Group, invoke_without_command=True)
@@ -27,8 +27,8 @@ def rules(context: click.Context, as_json: bool) -> None:
 @click.option(
     "--options", is_flag=True, help="List every option with its value and meaning, in place of the sheet."
 )
-@with_arguments(SET)
-def show(name: str, options: bool, set: dict[str, str] | None, as_json: bool) -> None:
+@with_arguments(SET, PAGE_FOLDER)
+def show(name: str, options: bool, out: Path | None, set: dict[str, str] | None, as_json: bool) -> None:
     """Print a rule set in plain words."""
     from reports.content.rules import option_list, rule_set_report
     from simcore.rules.loading import load_rules
@@ -36,6 +36,10 @@ def show(name: str, options: bool, set: dict[str, str] | None, as_json: bool) ->
     loaded = load_rules(name, set)
     data, document = option_list(loaded.options) if options else rule_set_report(loaded)
     print_result(data, document, as_json)
+    if out:
+        from reports.rendering import html
+
+        print_file_name("The sheet is in", html.write_lone_page(out, html.render(document, {})), as_json)
 
 
 @rules.command()

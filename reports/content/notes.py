@@ -7,6 +7,13 @@ INTERVAL_NOTE = (
     "the true figure very likely lies within it."
 )
 POINT_NOTE = "These are points of your chance to win the game: one point is one more game won in 100."
+KIND_NAMES = {
+    "pile": "Taking or drawing",
+    "opening": "Opening",
+    "melding": "Melding",
+    "discard": "Discarding",
+    "going-out": "Going out",
+}
 _EARLY_STOP_NOTE = (
     "This run was allowed to stop as soon as it knew enough. To allow for that, its intervals are wider than "
     "usual."

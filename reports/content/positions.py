@@ -11,6 +11,7 @@ from reports.rendering.document import TextTable, labelled_table
 from simcore.cards.kinds import SYMBOLS
 from simcore.engine.table_rules import opening_minimum, table_rules
 from simcore.notation.cards import read_cards
+from simcore.notation.moves import move_words
 from simcore.rules.options import Options
 from simcore.text import counted, listed
 
@@ -38,6 +39,11 @@ def position_picture(position: Keys, options: Options, whole_pile: bool = True) 
     hand = CardRow("Your hand", [CardGroup("", symbols(position["hand"]))], f"{_hand_note(position)}.")
     others = CardRow("Other hands", [CardGroup(f"{_other_hands_text(position, options.sides)}.")])
     return [*theirs, others, _pile_row(position, options, whole_pile), ours, hand]
+
+
+def play_words(play: Keys) -> str:
+    """Return a play in words, such as `lay 999, discard 4` or `draw`."""
+    return move_words(dict(play)) if play else "draw"
 
 
 def play_picture(label: str, play: Keys, note: str = "") -> CardRow:

@@ -11,6 +11,8 @@ from reports.rendering.document import Section, labelled_table
 from simcore.rules.loading import preset
 from simcore.rules.options import Options, option_text
 
+HOW_TO_REPEAT = "To reproduce this"
+
 
 def options_of(setup: Mapping[str, Any]) -> Options:
     """Return the rules that a run was played under: its preset, with its changes applied."""
@@ -31,7 +33,7 @@ def scores_text(scores: Iterable[int]) -> str:
 def provenance(setup: Mapping[str, Any], teams: Iterable[Mapping[str, Any]], command: str) -> list[Section]:
     """Return the sections on how to repeat a run and on its rules. `teams` are entries of `setup`."""
     how_to_repeat = Section(
-        "To reproduce this",
+        HOW_TO_REPEAT,
         ["The same command gives the same numbers on any machine, because the seed fixes the shuffles."],
         table=labelled_table(_setup_rows(setup, teams)),
         code=command,

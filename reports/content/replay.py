@@ -28,10 +28,13 @@ def transcript(log: GameLog) -> Iterator[str]:
         yield from _deal_start(deal, deal_number)
         for turn_number, turn in enumerate(deal.turns, start=1):
             yield _turn_line(turn, turn_number)
-        yield from _deal_scores(deal)
+            if turn.move.take or turn.move.meld:
+                side = turn.before.table.side
+                yield f"{'':13}Side {side} now has {turn.after.table.sides[side].melds}"
+        yield from deal_scores(deal)
     if not log.failure:
         yield ""
-        yield printable(_result_line(log))
+        yield printable(result_line(log))
 
 
 def _deal_start(deal: DealLog, deal_number: int) -> Iterator[str]:
@@ -53,14 +56,14 @@ def _deal_start(deal: DealLog, deal_number: int) -> Iterator[str]:
 
 
 def _turn_line(turn: TurnLog, turn_number: int) -> str:
-    actions = f"  {turn_number:3} Seat {turn.seat} {', '.join(_actions(turn))}."
+    told = f"  {turn_number:3} Seat {turn.seat} {', '.join(actions(turn))}."
     hand = turn.after.hands[turn.seat]
     if not hand or turn.move.passes:
-        return actions
-    return f"{actions:<{_ACTIONS_WIDTH}} Pile {turn.after.table.pile.size:2}, holds {hand}"
+        return told
+    return f"{told:<{_ACTIONS_WIDTH}} Pile {turn.after.table.pile.size:2}, holds {hand}"
 
 
-def _actions(turn: TurnLog) -> Iterator[str]:
+def actions(turn: TurnLog) -> Iterator[str]:
     """Yield a phrase for each thing that the player did in a turn, in order."""
     move, before, after = turn.move, turn.before, turn.after
     if before.waiting_talons[turn.seat]:
@@ -92,7 +95,7 @@ def _actions(turn: TurnLog) -> Iterator[str]:
         yield "and goes out concealed"
 
 
-def _deal_scores(deal: DealLog) -> Iterator[str]:
+def deal_scores(deal: DealLog) -> Iterator[str]:
     """Yield two lines for each side: the cards that it ended the deal with, and what they scored."""
     rules = deal.start.table.rules
     for index, score in enumerate(deal.scores):
@@ -110,7 +113,7 @@ def _deal_scores(deal: DealLog) -> Iterator[str]:
         yield f"    {', '.join(items) or 'nothing'} = {number(score.points, sign=True)}, total {total}"
 
 
-def _result_line(log: GameLog) -> str:
+def result_line(log: GameLog) -> str:
     winning_side = winner(log.scores)
     if winning_side is None:
         outcome = "A draw"

@@ -5,10 +5,38 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reports.content import advise, compare, sweep, tips, tournament, train, tune, variants
+from reports.content import (
+    advise,
+    compare,
+    guide,
+    leaks,
+    review,
+    sweep,
+    tips,
+    tournament,
+    train,
+    tune,
+    variants,
+)
+from reports.content.meanings import meanings_section
+from reports.content.provenance import HOW_TO_REPEAT
 from reports.rendering import html
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, percent_estimate
-from simcore import Advice, Comparison, SavedRun, Study, Sweep, Tips, Tournament, Training, Tuning, Variants
+from simcore import (
+    Advice,
+    Comparison,
+    Guide,
+    Leaks,
+    Review,
+    SavedRun,
+    Study,
+    Sweep,
+    Tips,
+    Tournament,
+    Training,
+    Tuning,
+    Variants,
+)
 from simcore.storage.manifest import FAILED, FINISHED
 from simcore.text import counted, listed
 
@@ -26,6 +54,9 @@ _report.register(Tips, tips.tips_document)
 _report.register(Tuning, tune.tuning_document)
 _report.register(Training, train.training_document)
 _report.register(Advice, advise.advice_document)
+_report.register(Review, review.review_document)
+_report.register(Leaks, leaks.leaks_document)
+_report.register(Guide, guide.guide_document)
 
 
 @_report.register
@@ -54,6 +85,16 @@ def _study_report(study: Study) -> Document:
 def document_of(result: Any) -> Document:
     """Return the report of an experiment's or a study's result, led by any caution and notes in its setup."""
     document = _report(result)
+    if document.is_handout:
+        return document
+    # Sweeps and tunings put the meanings of parameters beside their values, and tips say them in their own words.
+    meanings = meanings_section(_setup(result), with_parameters=not isinstance(result, Sweep | Tuning | Tips))
+    closing = next(
+        (place for place, section in enumerate(document.sections) if section.title == HOW_TO_REPEAT), 0
+    )
+    document = replace(
+        document, sections=[*document.sections[:closing], *meanings, *document.sections[closing:]]
+    )
     if caution := _setup(result).get("caution"):
         document = replace(document, verdict=f"{caution} {document.verdict}")
     if notes := _notes(result):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from reports.content.provenance import settings_text
 from reports.content.rule_sheet import rule_sheet
-from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, labelled_table
+from reports.rendering.document import Document, JsonAndDocument, Section, TextTable
 from simcore.rules.loading import Rules, differences, preset, presets
 from simcore.rules.options import Options, allowed_values, option_text
 from simcore.text import counted
@@ -50,8 +50,7 @@ def rule_set_report(rules: Rules) -> JsonAndDocument:
         origin = presets()[rules.preset]["about"]["whose"]
     sections = [Section(text=[origin])]
     for heading, sentences in sheet.items():
-        bullets = labelled_table([("-", sentence) for sentence in sentences])
-        sections.append(Section(heading, table=bullets))
+        sections.append(Section(heading, items=sentences))
     data = {
         "name": rules.label,
         "rules": rules.preset,
@@ -59,7 +58,7 @@ def rule_set_report(rules: Rules) -> JsonAndDocument:
         "options": rules.options.model_dump(mode="json"),
         "sheet": sheet,
     }
-    return data, Document(f"Canasta: {rules.label}", sections=sections)
+    return data, Document(f"Canasta: {rules.label}", sections=sections, is_handout=True)
 
 
 def difference_report(first: Rules, second: Rules) -> JsonAndDocument:

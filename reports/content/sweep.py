@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from reports.content.meanings import meaning_of, settings_in_words
 from reports.content.notes import reading_notes
 from reports.content.provenance import options_of, provenance, settings_text
 from reports.rendering.document import Document, Plot, Section, TextTable, percent_estimate
@@ -65,7 +66,7 @@ def _has_a_best(sweep: Sweep) -> bool:
 def _verdict(sweep: Sweep) -> str:
     if sweep.best_by_rules:
         return _verdict_by_rules(sweep)
-    best = settings_text(sweep.best)
+    best = settings_in_words(sweep.setup, sweep.best)
     wins = f"{percent_estimate(*sweep.best_win_rate)} against {listed(sweep.against)}"
     if _setting_count(sweep) == 1:
         return f"Only {best} was played, so there is nothing to compare it with. It wins {wins}."
@@ -80,7 +81,7 @@ def _verdict(sweep: Sweep) -> str:
     if not _has_a_best(sweep):
         return (
             "No setting is shown to be better than another: the differences could be luck. "
-            f"{best} did best here. {retest}"
+            f"The one that did best here is {best}. {retest}"
         )
     if "rule_options" in sweep.setup:
         return f"{sweep.strategy} wins most often under {best}. {retest}"
@@ -134,7 +135,9 @@ def _findings_by_rules(sweep: Sweep) -> list[str]:
             continue
         tied = listed(option_text(setting[parameter]) for setting in found["tied"])
         ending = f" Too close to call: {tied}." if tied else ""
-        findings.append(f"{start} the best is {parameter} = {option_text(found['best'][parameter])}.{ending}")
+        findings.append(
+            f"{start} the best is {settings_in_words(sweep.setup, {parameter: found['best'][parameter]})}.{ending}"
+        )
     return findings
 
 
@@ -146,7 +149,10 @@ def _findings(sweep: Sweep) -> list[str]:
     if _has_a_best(sweep):
         findings.append(_ties_sentence(sweep))
     if sweep.depends_on_opponent:
-        bests = [f"against {name}, {settings_text(best)}" for name, best in sweep.best_against.items()]
+        bests = [
+            f"against {name}, {settings_in_words(sweep.setup, best)}"
+            for name, best in sweep.best_against.items()
+        ]
         findings.append(f"The best depends on the opponent: {'; '.join(bests)}.")
     if _has_a_best(sweep):
         findings.append(
@@ -166,13 +172,19 @@ def _ties_sentence(sweep: Sweep) -> str:
 
 def _table(sweep: Sweep) -> TextTable:
     parameters = list(sweep.best)
+    explained = [name for name in parameters if name in sweep.setup.get("meanings", ())]
     rows = []
     for index, rates in enumerate(_win_rates(sweep)):
         setting = sweep.rows.iloc[index * len(sweep.against), : len(parameters)].to_dict()
         values = [option_text(value) for value in setting.values()]
-        rows.append((*values, _mark(sweep, setting), *(percent_estimate(*rate) for rate in rates)))
-    header = (*parameters, "", *(f"Against {name}" for name in sweep.against))
-    return TextTable(header, rows, numbers_from=len(parameters) + 1)
+        meaning = (
+            [listed(meaning_of(sweep.setup, name, setting[name]) for name in explained)] if explained else []
+        )
+        rows.append((*values, *meaning, _mark(sweep, setting), *(percent_estimate(*rate) for rate in rates)))
+    labels = (*parameters, *(["Meaning"] if explained else []), "")
+    return TextTable(
+        (*labels, *(f"Against {name}" for name in sweep.against)), rows, numbers_from=len(labels)
+    )
 
 
 def _mark(sweep: Sweep, setting: Mapping[str, Any]) -> str:

@@ -5,9 +5,11 @@
 """
 
 import math
+import re
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from reports.content.meanings import meaning_of
 from reports.content.notes import reading_notes
 from reports.content.provenance import provenance
 from reports.rendering.document import Document, Plot, Section, TextTable, percent, rate_change
@@ -41,7 +43,7 @@ def tips_document(tips: Tips) -> Document:
     for strategy, rows in tips.rows.groupby("strategy", sort=False):
         table = TextTable(_HEADER, [_table_row(row) for row in rows.itertuples()], numbers_from=3)
         sections.append(Section(f"For {strategy}", table=table))
-    sections += [_tip_section(row) for row in tips.rows.drop_duplicates("tip").itertuples()]
+    sections += [_tip_section(row, setup) for row in tips.rows.drop_duplicates("tip").itertuples()]
     teams = [setup["strategy"], *setup.get("other_strategies", ()), *setup["against"]]
     distinct_teams = {team["strategy"]: team for team in teams}.values()
     sections += provenance(setup, distinct_teams, tips.command)
@@ -88,13 +90,25 @@ def _table_row(row: Any) -> tuple[str, ...]:
     return row.tip, row.against, verdict, effect, effect_interval, percent(row.fired_rate), done_anyway
 
 
-def _tip_section(row: Any) -> Section:
+def _change(row: Any, setup: dict[str, Any]) -> str:
+    """Return what the player did otherwise to follow a tip, in words and then as the two strategies."""
+    follow, instead = (dict(re.findall(r"(\w+)=([^,]+)", label)) for label in (row.follow, row.instead))
+    changed = [name for name in follow if follow[name] != instead.get(name) and name in instead]
+    if not changed or "meanings" not in setup:
+        return f"playing as {row.follow} in place of {row.instead}"
+    with_tip, without = (
+        listed(meaning_of(setup, name, values[name]) for name in changed) for values in (follow, instead)
+    )
+    return f"{with_tip}, in place of {without} (that is, {row.follow} and {row.instead})"
+
+
+def _tip_section(row: Any, setup: dict[str, Any]) -> Section:
     """Return the section that says what a tip advises and how it was tested."""
     starts_at_zero = not row.start_scores.strip("0:")
     start = "" if starts_at_zero else f", in games that start at {row.start_scores}"
     sentences = [
         row.says,
-        f"This was tested by playing as {row.follow} in place of {row.instead}{start}.",
+        f"This was tested by {_change(row, setup)}{start}.",
         row.note,
     ]
     if row.replay:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from reports.content.meanings import meaning_of
 from reports.content.notes import INTERVAL_NOTE
 from reports.content.provenance import provenance
 from reports.rendering.document import (
@@ -76,10 +77,18 @@ def _opponents_table(tuning: Tuning) -> TextTable:
 
 def _worth_section(tuning: Tuning) -> Section:
     rows = [
-        (str(parameter), option_text(before), option_text(after), *rate_change(worth, low, high))
+        (
+            str(parameter),
+            meaning_of(tuning.setup, parameter, after),
+            option_text(before),
+            option_text(after),
+            *rate_change(worth, low, high),
+        )
         for parameter, before, after, worth, low, high in tuning.worth.itertuples()
     ]
-    table = TextTable(("Parameter", "Before", "After", "Worth", "95 % interval"), rows)
+    table = TextTable(
+        ("Parameter", "It is now", "Before", "After", "Worth", "95 % interval"), rows, numbers_from=2
+    )
     height = 1.2 + 0.26 * len(rows)
     plot = Plot("worth", "What each changed parameter is worth", partial(_draw_worth, tuning), height)
     return Section("What each change is worth", [_WORTH_NOTE], table, plot)

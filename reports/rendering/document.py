@@ -57,6 +57,14 @@ class Section:
     """Whether the HTML page shows it."""
     cards: Sequence[CardRow] = ()
     """A picture of cards, which only the page shows."""
+    items: Sequence[str] = ()
+    """A list, which follows the paragraphs."""
+    is_part: bool = False
+    """Whether it is a part of the section before it, and so has a smaller title."""
+    is_small: bool = False
+    """Whether the page sets it in small type."""
+    starts_page: bool = False
+    """Whether it starts a new sheet when the page is printed."""
     link: str = ""
     """The relative path of a page with more detail."""
 
@@ -69,6 +77,10 @@ class Document:
     verdict: str = ""
     """The answer in a sentence or two, which is shown first and in bold."""
     sections: Sequence[Section] = field(default_factory=list)
+    page: str = ""
+    """The name of a second file to which the page is saved, besides the usual one."""
+    is_handout: bool = False
+    """Whether it is for players to print. Its title then stands out, and it gets no notes on how it was made."""
 
 
 JsonAndDocument = tuple[Any, Document]

@@ -4,6 +4,7 @@ The page embeds its own copy of each plot, so it can be sent to someone as a sin
 """
 
 import base64
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,12 @@ import markupsafe
 from reports.rendering.cards import FACES
 from reports.rendering.document import Document
 from reports.rendering.plots import as_png
-from simcore.files import replace_file
-from simcore.text import printable
+from simcore.errors import BadInput
+from simcore.files import make_folder, replace_file
+from simcore.text import printable, quote
 
 PAGE = "report.html"
+_LONE_PAGE_MARK = b"\n<!-- canasta-sim may replace this page. -->\n"
 
 
 def write_page(folder: Path, document: Document) -> Path:
@@ -27,12 +30,28 @@ def write_page(folder: Path, document: Document) -> Path:
             png = as_png(section.plot)
             replace_file(folder / f"{section.plot.name}.png", png)
             pictures[section.plot.name] = markupsafe.Markup(base64.b64encode(png).decode())
-    replace_file(folder / PAGE, _render(document, pictures).encode(errors="replace"))
-    return folder / PAGE
+    page = render(document, pictures).encode(errors="replace")
+    for name in filter(None, (PAGE, document.page)):
+        replace_file(folder / name, page)
+    return folder / (document.page or PAGE)
 
 
-def _render(document: Document, pictures: Mapping[str, markupsafe.Markup]) -> str:
+def write_lone_page(folder: Path, page: str) -> Path:
+    """Write a page that belongs to no saved run, and return its path. It replaces only another such page."""
+    path = folder / PAGE
+    if os.path.exists(path) and not (os.path.isfile(path) and path.read_bytes().endswith(_LONE_PAGE_MARK)):
+        raise BadInput(f"--out {quote(folder, 200)} holds another {PAGE}. Name a new or empty folder.")
+    replace_file(make_folder(folder) / PAGE, page.encode(errors="replace") + _LONE_PAGE_MARK)
+    return path
+
+
+def render(document: Document, pictures: Mapping[str, markupsafe.Markup]) -> str:
     """Return the page's HTML. `pictures` holds each plot in base64, by the plot's name."""
+    return filled(PAGE, document=document, pictures=pictures)
+
+
+def filled(template: str, **values: Any) -> str:
+    """Return one of the templates, filled with these values. Any text among them is escaped."""
     import jinja2
 
     templates = jinja2.Environment(
@@ -42,7 +61,7 @@ def _render(document: Document, pictures: Mapping[str, markupsafe.Markup]) -> st
         finalize=_escape_control_codes,
     )
     templates.globals["faces"] = FACES
-    return templates.get_template(PAGE).render(document=document, pictures=pictures)
+    return templates.get_template(template).render(**values)
 
 
 def _escape_control_codes(value: Any) -> Any:

@@ -19,7 +19,7 @@ class ProgressBar(ProgressListener):
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
         self._bar: Progress | None = None
         self._has_announced_compiling = False
-        self._label = "Playing"
+        self._label, self._unit = "Playing", "games"
         self._restart_clock(games=0)
 
     def compiling(self, what: str, seconds: float) -> None:
@@ -29,8 +29,8 @@ class ProgressBar(ProgressListener):
         self._has_announced_compiling = True
         self._console.print(f"Compiling {printable(what)} (about {wait}{note})...", soft_wrap=True)
 
-    def stage(self, what: str) -> None:
-        self._label = printable(what)
+    def stage(self, what: str, unit: str = "games") -> None:
+        self._label, self._unit = printable(what), unit
 
     def note(self, text: str) -> None:
         self.close()
@@ -62,7 +62,9 @@ class ProgressBar(ProgressListener):
         self._logged_at = time.monotonic()
         seconds_per_game = (self._logged_at - self._started_at) / max(games - self._games_at_start, 1)
         time_left = datetime.timedelta(seconds=round(seconds_per_game * (total - games)))
-        self._console.print(f"{self._label}: {games:,} of {total:,} games, {time_left} left", soft_wrap=True)
+        self._console.print(
+            f"{self._label}: {games:,} of {total:,} {self._unit}, {time_left} left", soft_wrap=True
+        )
 
     def _update_bar(self, games: int, total: int) -> None:
         if self._bar is None:
@@ -70,7 +72,7 @@ class ProgressBar(ProgressListener):
                 TextColumn("{task.description}", markup=False),
                 BarColumn(),
                 TaskProgressColumn(),
-                TextColumn("{task.completed:,} games,"),
+                TextColumn(f"{{task.completed:,}} {self._unit},"),
                 TimeRemainingColumn(),
                 TextColumn("left"),
             )

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from reports.rendering.document import Document, Section, TextTable
+from reports.rendering.document import Document, Section, TextTable, labelled_table
 from simcore.text import printable
 
 _MAX_WIDTH = 110
@@ -48,6 +48,8 @@ def _print_section(console: Console, section: Section) -> None:
         _print_paragraph(console, section.title, style="bold")
     for paragraph in section.text:
         _print_paragraph(console, paragraph)
+    if section.items:
+        console.print(_rich_table(labelled_table([("-", item) for item in section.items])))
     if section.table:
         console.print(_rich_table(section.table))
     if section.code:

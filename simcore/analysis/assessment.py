@@ -73,7 +73,7 @@ class Assessment:
     def run(self, rollouts: int, kept: Sequence[Move] = ()) -> None:
         """Search and measure. The strategy's own move and those in `kept` always get all the rollouts."""
         listener = current_listener()
-        listener.stage("Playing it out")
+        listener.stage("Playing it out", "steps")
         listener.played(0, _STAGES)
         searching = self._pool.search(SEARCH_WIDTH, deals=rollouts)
         self.measurement.play_up_to([self.strategys_move, *kept], rollouts)
@@ -102,9 +102,9 @@ class Assessment:
         settled = []
         for kind, move in self.decisions.rivals(best.move, by_move).items():
             rival, answer = by_move[move], answers[kind]
-            otherwise = self.decisions.alternative(kind, best.move, move)
+            doing, otherwise = self.decisions.contrast(kind, best.move, move)
             lead = self.measurement.lead(best, rival)
-            why = reason(best, rival, answer.doing, otherwise)
+            why = reason(best, rival, doing, otherwise)
             settled.append(
                 SettledDecision(kind, answer.order, otherwise, rival, lead, self.is_too_close(rival), why)
             )

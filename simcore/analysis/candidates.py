@@ -19,7 +19,7 @@ from simcore.engine.view import View, view_of
 from simcore.jit import Block, Row, inline, outline, row
 
 _MAX_TAKES = len(WILD_COSTS) + 2
-MAX_CANDIDATES = 2 + _MAX_TAKES * MAX_PLANS * (JOKER + 1)
+MAX_CANDIDATES = 3 + _MAX_TAKES * MAX_PLANS * (JOKER + 1)
 
 
 class Candidates(Block):
@@ -75,6 +75,12 @@ def list_candidates(found: Candidates, decision: Decision, offers_special: bool)
     if offers_special and view.rules.special_hands and not judge_special(view):
         _add(found, view, Move(NOTHING, NOTHING, NO_CARD, special=True))
     _add_whole_turns(found, view, NOTHING, own_move)
+
+
+@inline
+def add_candidate(found: Candidates, decision: Decision, move: Move) -> None:
+    """Add a legal play of the caller's own to the list."""
+    _add(found, view_of(decision.dealer.dealt), move)
 
 
 def _add_draw_and_takes(found: Candidates, decision: Decision, own_take: Melds) -> None:

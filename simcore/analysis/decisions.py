@@ -64,8 +64,19 @@ class Decisions:
             answers[DISCARD] = Answer(f"throw {article} {card}", f"throwing {article} {card}")
         return answers
 
-    def alternative(self, kind: str, best: Move, rival: Move) -> str:
-        """Return the rival's answer as it follows "better than". Of its melds, it names only those that differ."""
+    def contrast(self, kind: str, best: Move, rival: Move) -> tuple[str, str]:
+        """Return how two plays answer a decision, such as "taking the pile" and "drawing"."""
+        if kind not in self.answers(best):  # They are two ways of going out.
+            return "the better play", "the other"
+        return self.answers(best)[kind].doing, self._alternative(kind, best, rival)
+
+    def first_choice(self, move: Move, candidates: Iterable[Move]) -> str:
+        """Return the first kind of decision in which some other candidate differs from a play."""
+        rivals = self.rivals(move, candidates)
+        return next((kind for kind in KINDS if kind in rivals), MELDING)
+
+    def _alternative(self, kind: str, best: Move, rival: Move) -> str:
+        """Return the rival's answer. Of its melds, it names only those that differ."""
         best_laid, rival_laid = best.take + best.meld, rival.take + rival.meld
         if kind == MELDING and best_laid and rival_laid:
             if more := _surplus(rival_laid, best_laid):

@@ -19,7 +19,7 @@ from simcore.analysis.search_memory import SeatedTable
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import NO_CARDS
-from simcore.engine.decisions import PLAY, TAKE, Action, consult
+from simcore.engine.decisions import DISCARD_ONLY, PLAY, TAKE, Action, consult
 from simcore.engine.state import FAULT, Move
 from simcore.engine.view import View, copy_what_is_seen
 from simcore.jit import Value
@@ -31,14 +31,13 @@ from simcore.rules.loading import Rules
 
 WIDTH = 6
 """The number of plays that a lookahead tries."""
-_DISCARD = -1
 _SEEDS = 2**62
 
 
 @dataclass(frozen=True, slots=True)
 class _Request(Value):
     question: int
-    """This is TAKE, PLAY or _DISCARD."""
+    """This is TAKE, PLAY or DISCARD_ONLY."""
     deals: int
 
 
@@ -59,7 +58,7 @@ class Searcher(Value):
 
     def discard(self, view: View) -> int:
         """Return the discard that goes with the cards that `meld` chose, or NO_CARD if others were laid."""
-        return call_at(Action, self._code, self._memory, _Request(_DISCARD, 0), view).choice
+        return call_at(Action, self._code, self._memory, _Request(DISCARD_ONLY, 0), view).choice
 
 
 class Lookahead(Helper[Searcher]):
@@ -76,7 +75,7 @@ class Lookahead(Helper[Searcher]):
 
 def _answer(request: _Request, view: View, memory: Search) -> Action:
     """Answer a hook. One search decides a whole turn, so the later hooks of that turn read what it found."""
-    if request.question == _DISCARD:
+    if request.question == DISCARD_ONLY:
         return Action(NOTHING, memory.plan.discard if view.hand == memory.hand_after_plan else NO_CARD)
     if request.question == TAKE:
         memory.plan = _best_move(memory, view, False, request.deals)

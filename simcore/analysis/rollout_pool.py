@@ -3,10 +3,11 @@
 Rollout number n has the same hidden cards for every move and on any number of threads.
 """
 
+import contextlib
 import contextvars
 import functools
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from typing import NamedTuple, TypeVar
 
@@ -16,10 +17,11 @@ from simcore.analysis import rollouts, search
 from simcore.analysis.candidates import play_key
 from simcore.analysis.rollouts import ROLLOUTS_A_CALL, Decision, RolloutResult, Rollouts
 from simcore.analysis.search_memory import SeatedTable
-from simcore.engine.state import FAULT, Game, Move
+from simcore.engine.state import DRAW, FAULT, Game, Move
 from simcore.errors import StrategyFailure
 from simcore.execution import failures
 from simcore.execution.matchup import derived_seed
+from simcore.execution.mode import InThisThread, thread_pool
 from simcore.execution.sums import Ints
 from simcore.jit import compiled
 from simcore.jit.blocks import as_words
@@ -27,13 +29,18 @@ from simcore.notation.position.reading import Position
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
 from simcore.text import printable
+from simcore.training.logged_games import play_and_log
 from simcore.waiting import wait_for
 
 T = TypeVar("T")
 COLUMNS = tuple(RolloutResult.layout)
 """The columns of a rollout's row. The last, `totals`, stands for one column for each side."""
-PROGRAMS: dict[Callable[..., None], str] = {search.search: "the search", rollouts.roll_out: "the rollouts"}
-"""The compiled functions that this module calls, with their labels."""
+PROGRAMS: dict[Callable[..., None], str] = {
+    search.search: "the search",
+    rollouts.roll_out: "the rollouts",
+    play_and_log: "the model of the chance of winning",
+}
+"""The compiled functions that the analysis of a position calls, with their labels."""
 # A strategy with no judge has no first opinion, so more plays are tried, each on fewer and longer rollouts.
 _DEALS_WITHOUT_JUDGE = 1 / 4
 
@@ -57,6 +64,10 @@ class Workbench:
         self._rules = rules
         self._per_thread = threading.local()
 
+    def on_calling_thread(self) -> "Workbench":
+        """Return a workbench that does its work on whichever thread asks for it."""
+        return Workbench(self.strategy, self._rules, InThisThread())
+
     def memory(self) -> tuple[SeatedTable, search.Search, Rollouts]:
         """Return the calling thread's memory, which is made on first use."""
         if not hasattr(self._per_thread, "memory"):
@@ -64,6 +75,16 @@ class Workbench:
             self._per_thread.memory = table, table.new_search(), Rollouts(hand_model=table.hand_model)
         memory: tuple[SeatedTable, search.Search, Rollouts] = self._per_thread.memory
         return memory
+
+
+@contextlib.contextmanager
+def workbench_for(strategy: Strategy, rules: Rules, jobs: int) -> Iterator[Workbench]:
+    """Give a workbench with this many threads. Work that has not begun when the block ends is given up."""
+    threads = thread_pool(jobs)
+    try:
+        yield Workbench(strategy, rules, threads)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
 
 
 class RolloutPool:
@@ -80,9 +101,12 @@ class RolloutPool:
         compiled(rollouts.roll_out)(memory, number, 0)
         return memory.decision.dealer.dealt.copy()
 
-    def search(self, width: int, deals: int) -> Future[Searched]:
-        """Start a search in the background, on deals that no rollout has. With no deals, the judge alone ranks."""
-        return self._submit(self._search, width, deals)
+    def search(self, width: int, deals: int, also: Move | None = None) -> Future[Searched]:
+        """Start a search in the background, on deals that no rollout has. With no deals, the judge alone ranks.
+
+        `also` is a play to consider besides the usual ones.
+        """
+        return self._submit(self._search, width, deals, also)
 
     def play(self, work: Sequence[tuple[Move, range]]) -> list[Ints]:
         """Try each move in its range of rollouts. Return an array a move, with a row for each rollout."""
@@ -98,10 +122,11 @@ class RolloutPool:
     def _submit(self, work: Callable[..., T], *arguments: object) -> Future[T]:
         return self._workbench.threads.submit(contextvars.copy_context().run, work, *arguments)
 
-    def _search(self, width: int, deals: int) -> Searched:
+    def _search(self, width: int, deals: int, also: Move | None) -> Searched:
         table, memory, _ = self._workbench.memory()
         self._set_up(table, memory.decision, derived_seed(self._seed, "search"))
         memory.offers_special = True
+        memory.has_suggestion, memory.suggestion = also is not None, also or DRAW
         if not memory.judge.exists:
             width, deals = search.MAX_WIDTH, int(deals * _DEALS_WITHOUT_JUDGE)
         self._run(functools.partial(compiled(search.search), memory, width, deals), memory.decision.game)

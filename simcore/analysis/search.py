@@ -5,7 +5,7 @@ hidden cards, each for about eight more turns, and the judge values the position
 halving, the weaker plays are dropped as the deals add up. A strategy with no judge plays each deal to its end.
 """
 
-from simcore.analysis.candidates import MAX_CANDIDATES, Candidates, list_candidates
+from simcore.analysis.candidates import MAX_CANDIDATES, Candidates, add_candidate, list_candidates
 from simcore.analysis.hidden_cards import read_hands
 from simcore.analysis.rollouts import Decision, deal, finish_turn, make_move
 from simcore.cards.melds import NOTHING
@@ -66,6 +66,9 @@ class Search(Block):
     judge: JudgeCode
     offers_special: bool
     """Whether showing a special hand is among the plays."""
+    has_suggestion: bool
+    suggestion: Move
+    """A play to consider besides the usual ones."""
     candidates: Candidates
     opinions: Row[float] = row(MAX_CANDIDATES)
     """The judge's first opinion of each candidate, with any verdict counted in."""
@@ -88,6 +91,8 @@ def search(memory: Search, width: int, deals: int) -> None:
     read_hands(decision.dealer, memory.hand_model)
     deal(decision, 0)
     list_candidates(memory.candidates, decision, memory.offers_special)
+    if memory.has_suggestion and memory.candidates.count:
+        add_candidate(memory.candidates, decision, memory.suggestion)
     _choose_contenders(memory, width)
     remaining = _within_reach(memory)
     played = 0
@@ -113,7 +118,7 @@ def _choose_contenders(memory: Search, width: int) -> None:
         newcomer = memory.spare
         newcomer.move = memory.candidates.moves[index]
         appraisal = (
-            _appraise_play(memory.judge, view, newcomer.move) if memory.judge.exists else Appraisal(0.0)
+            appraise_play(memory.judge, view, newcomer.move) if memory.judge.exists else Appraisal(0.0)
         )
         newcomer.opinion = appraisal.value
         # The first candidate is the strategy's own choice, so its habits cannot rule that one out.
@@ -218,7 +223,7 @@ def _rollout_value(memory: Search, move: Move) -> float:
     if game.ending == IN_PLAY:
         view, action = pending_view(game), strategy_action(game)
         if view.hand.holds(action.laid.cards) and view.after(action.laid).hand.size > 1:
-            return _appraise_play(memory.judge, view, Move(NOTHING, action.laid, action.choice)).value
+            return appraise_play(memory.judge, view, Move(NOTHING, action.laid, action.choice)).value
         apply(game, action)
         finish_turn(game)
         while game.ending == IN_PLAY:  # The partner said no, or a talon keeps the player in.
@@ -248,5 +253,6 @@ def _outcome_value(memory: Search, game: Game) -> float:
 
 
 @inline
-def _appraise_play(judge: JudgeCode, view: View, move: Move) -> Appraisal:
+def appraise_play(judge: JudgeCode, view: View, move: Move) -> Appraisal:
+    """Return the opinion that a judge has of a play."""
     return call_at(Appraisal, judge.play, judge.play_params, view, move)

@@ -6,6 +6,7 @@ from typing import Any
 
 from simcore.analysis.rollouts import Decision
 from simcore.analysis.search import JudgeCode, Search
+from simcore.engine.state import Player
 from simcore.engine.table_rules import table_rules
 from simcore.hands.model import HAND_MODEL, HandModel, blank_hand_model
 from simcore.jit.intrinsics import Closure
@@ -38,6 +39,10 @@ class SeatedTable:
     @functools.cached_property
     def hand_model(self) -> HandModel:
         return hand_model_for(self._strategy, self._rules)
+
+    @property
+    def first_player(self) -> Player:
+        return self._seated[0].player
 
     def sit_down(self, decision: Decision) -> None:
         """Put the rules and the players into a decision's position."""

@@ -15,6 +15,8 @@ ASK = Phase.ASK.value
 PERMIT = Phase.PERMIT.value
 KEEP_THREE = Phase.KEEP_THREE.value
 SHOW_SPECIAL = Phase.SHOW_SPECIAL.value
+# These ask for one half of PLAY. The engine never does, but a strategy that is made of others does.
+MELD_ONLY, DISCARD_ONLY = -1, -2
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from simcore.jit.compiler import (
 )
 from simcore.jit.helper import Compilation
 from simcore.jit.jobs import FieldName, Job
-from simcore.plugins.loading import load_strategy
+from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.trained_file import Tables
 from simcore.rules.options import Options
@@ -43,10 +43,10 @@ def _compilations(
     for matchup in matchups:
         rules = matchup.rules.options
         constants = family_constants(rules)
-        for strategy in (*matchup.first.members, *matchup.second.members):
+        for strategy in matchup.members:
             plugin = strategy.plugin
             key = key_with_constants(plugin.code_key, constants)
-            if plugin.sources:
+            if plugin.sources or plugin.name not in installed():
                 yield Compilation(key, functools.partial(plugin.compile, rules), is_built_in=False)
             else:
                 yield Compilation(key, functools.partial(_compile_built_in, plugin.name, rules))

@@ -40,9 +40,14 @@ class Matchup:
         return self.rules.options.sides
 
     @property
+    def members(self) -> tuple[Strategy, ...]:
+        """The strategies of both teams."""
+        return (*self.first.members, *self.second.members)
+
+    @property
     def reads_history(self) -> bool:
         """Whether any of the strategies reads the history of the deal."""
-        return any(member.plugin.reads_history for member in (*self.first.members, *self.second.members))
+        return any(member.plugin.reads_history for member in self.members)
 
     def lineup(self, game: int = 0) -> list[Strategy]:
         """Return the strategy in each seat, for the game of this number."""
@@ -68,7 +73,7 @@ class Matchup:
     @property
     def speed_class(self) -> Hashable:
         """A value shared by matchups of the same rules and plug-ins, which play about equally fast."""
-        plugins = [member.plugin for member in (*self.first.members, *self.second.members)]
+        plugins = [member.plugin for member in self.members]
         return (self.rules.label, *plugins)
 
     @property

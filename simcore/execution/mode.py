@@ -22,6 +22,7 @@ Job = Literal[
     "fit deals",
     "fit batch",
     "trial rotations",
+    "quiz hands",
 ]
 # The interpreter plays only a few games a second, so by default it does very little of each job.
 _INTERPRETED_SIZES: dict[Job, int] = {
@@ -34,6 +35,7 @@ _INTERPRETED_SIZES: dict[Job, int] = {
     "fit deals": 1,
     "fit batch": 1,
     "trial rotations": 0,
+    "quiz hands": 1,
 }
 
 
@@ -42,7 +44,7 @@ def default_size(job: Job, usual: int) -> int:
     return usual if jit_enabled() else _INTERPRETED_SIZES[job]
 
 
-class _InThisThread(Executor):
+class InThisThread(Executor):
     """An executor that does each task at once in the caller's thread, where a debugger has the terminal."""
 
     def submit(self, work: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
@@ -53,7 +55,7 @@ class _InThisThread(Executor):
 
 def thread_pool(threads: int) -> Executor:
     """Return a pool of this many threads. The interpreter gains nothing from threads, so it gets none."""
-    return ThreadPoolExecutor(threads) if jit_enabled() else _InThisThread()
+    return ThreadPoolExecutor(threads) if jit_enabled() else InThisThread()
 
 
 def run_interruptibly(work: Callable[[], T]) -> T:

@@ -14,16 +14,15 @@ from typing import Any, cast
 
 import pandas as pd
 
-from simcore.analysis.rollout_pool import PROGRAMS
+from simcore.analysis.rollout_pool import PROGRAMS, workbench_for
 from simcore.analysis.tried_plays import MAX_TRIED, read_tried
 from simcore.cards.packed import Cards
 from simcore.engine.view import View, view_of
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup
-from simcore.execution.mode import thread_pool
 from simcore.experiments.advise_ranking import DECISION_COLUMNS, ESTIMATES, ranked_plays
 from simcore.experiments.framework import as_json, catalogue, plans
-from simcore.experiments.framework.net_trials import STAND_IN, net_trial_note, weakness
+from simcore.experiments.framework.net_trials import trusted_adviser
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
@@ -31,19 +30,16 @@ from simcore.notation.position.plays import play_in_words
 from simcore.notation.position.reading import Position, read_position
 from simcore.notation.position.recorded import read_record, recorded_position
 from simcore.parsing import normalise_name, yes_or_no
-from simcore.plugins.loading import load_strategy
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.options import option_text
 from simcore.shell import shell_command
 from simcore.storage.result_files import StoredResult
 from simcore.text import listed
 from simcore.toml_files import read_toml
-from simcore.training.logged_games import play_and_log
 
 _DEFAULT_STRATEGY = "expert"
 # On the command line, the items of these keys are separated by spaces, and those of any other list by slashes.
 _SPACED_KEYS = ("hand", "melds", "their_melds", "pile")
-_PROGRAMS = {**PROGRAMS, play_and_log: "the model of the chance of winning"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,12 +112,7 @@ def plan(
     parsed = _find_position(position, keys)
     view = _view_with_whole_pile(parsed)
     tried = [read_tried(given, parsed, view) for given in tries]
-    notes = []
-    caution = weakness(strategy, parsed.rules)
-    if caution and strategy.label == _DEFAULT_STRATEGY:
-        caution += f" So this advice comes from {STAND_IN}."
-        notes = [net_trial_note(strategy, parsed.rules)]
-        strategy = load_strategy(STAND_IN)
+    strategy, caution, notes = trusted_adviser(strategy, parsed.rules, "this advice")
     team = Team.of(strategy.without_search(parsed.rules))
     matchup = Matchup(parsed.rules, team, team, options.seed, (0,) * parsed.rules.options.sides)
     setup = plans.describe(
@@ -144,11 +135,8 @@ def plan(
 
     def run(runner: Runner) -> Advice:
         began = time.perf_counter()
-        pool = thread_pool(runner.jobs)
-        try:
-            moves, decisions, fitted_games = ranked_plays(parsed, matchup, tried, rollouts, pool)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        with workbench_for(team.members[0], parsed.rules, runner.jobs) as workbench:
+            moves, decisions, fitted_games = ranked_plays(parsed, matchup, tried, rollouts, workbench)
         seconds = time.perf_counter() - began
         timing = {"play_seconds": seconds, "rollouts_per_second": int(moves["rollouts"].sum()) / seconds}
         return Advice(
@@ -163,7 +151,7 @@ def plan(
             decisions,
         )
 
-    return plans.Plan(setup, command, [matchup], None, run, programs=_PROGRAMS)
+    return plans.Plan(setup, command, [matchup], None, run, programs=PROGRAMS)
 
 
 def _find_position(source: Any, keys: Mapping[str, Any]) -> Position:

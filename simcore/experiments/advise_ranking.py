@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -49,11 +48,10 @@ class RankedPlays(NamedTuple):
 
 
 def ranked_plays(
-    position: Position, matchup: Matchup, tried: list[Move], rollouts: int | None, threads: Executor
+    position: Position, matchup: Matchup, tried: list[Move], rollouts: int | None, workbench: Workbench
 ) -> RankedPlays:
     """Assess a position with the matchup's strategy in every seat. The plays in `tried` are the user's own."""
-    model = self_play_win_chance(matchup, threads)
-    workbench = Workbench(matchup.first.members[0], position.rules, threads)
+    model = self_play_win_chance(matchup, workbench.threads)
     assessment = Assessment(RolloutPool(position, workbench, matchup.seed), model)
     played = [decided_part(position.played, position.drawn, position.hidden_pile)] if position.played else []
     assessment.run(rollouts or assessment.default_rollouts(), [*played, *tried])

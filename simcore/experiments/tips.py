@@ -105,7 +105,7 @@ def plan(
     rules = options.rules
     chosen = strategy or [load_strategy(name) for name in DEFAULT_PLAYERS]
     players = list({player.label: player for player in chosen}.values())
-    built_in = _suited_tips(rules, players[0])
+    built_in = suited_tips(rules, players[0])
     named = _named_tips(names, built_in)
     left_out, caution = _players_left_out(players, rules, players_were_named=bool(strategy))
     players = [player for player in players if player not in left_out]
@@ -168,7 +168,7 @@ def plan(
     return plans.Plan(setup, command, matchups, stopping, run, further_games=further_games)
 
 
-def _suited_tips(rules: Rules, player: Strategy) -> list[Tip]:
+def suited_tips(rules: Rules, player: Strategy) -> list[Tip]:
     """Return the built-in tips. Of several with one name, the first that can act under these rules is chosen."""
 
     def can_act(tip: Tip) -> bool:

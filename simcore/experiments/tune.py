@@ -190,7 +190,7 @@ def _search_and_measure(
         opponents=_by_opponent(tuner.rivals, tuned, untuned),
         worth=worth,
         search=history,
-        setup=setup,
+        setup={**setup, **plans.describe_meanings([strategy.with_values(changed)])},
         command=command,
         timing=runner.timing,
     )

@@ -23,6 +23,7 @@ from simcore.notation import cases
 from simcore.notation.explanations import explain
 from simcore.notation.record_schemas import WrittenDeal, WrittenGame, WrittenTurn
 from simcore.parsing import number_within
+from simcore.rules.loading import Rules, preset
 from simcore.rules.options import MAX_TOTAL, Options
 from simcore.schemas import validated
 
@@ -43,6 +44,34 @@ class RecordedTurn:
     before: Game
     """A copy of the game, paused at the start of the turn."""
     move: Move
+
+
+@dataclass(frozen=True)
+class LegalGame:
+    """A whole record that has proved legal."""
+
+    rules: Rules
+    turns: list[RecordedTurn]
+    totals: list[list[int]]
+    """Each side's total before each deal, and at the end."""
+
+
+def legal_game(record: Mapping[str, Any]) -> LegalGame:
+    """Return a record's game. Refuse one that is illegal or cut off, with the place and the cause."""
+    written = validated(WrittenGame, record)
+    rules = preset_rules_of(written)
+    try:
+        turns = list(follow_record(written))
+    except _IllegalRecord as illegal:
+        raise BadInput(f"The record is not a legal game. {illegal}") from None
+    totals = [_totals(turn.before) for turn in turns if turn.turn == 1]
+    return LegalGame(rules, turns, [*totals, list(written.scores or ())])
+
+
+def preset_rules_of(record: WrittenGame) -> Rules:
+    """Return a record's rules. They must rest on a preset, so that someone else's record cannot make us open files."""
+    preset(str(record.rules or "classic"))
+    return record.load_rules()
 
 
 def judge_record(record: Mapping[str, Any]) -> dict[str, Any]:
@@ -162,7 +191,8 @@ def _score_deal(game: Game, deal: WrittenDeal) -> None:
     """Check that the deal has ended, score it, and check its written points."""
     if game.ending == IN_PLAY:
         raise _IllegalRecord(
-            f"the turns stop, but the deal has not ended: seat {game.table.seat} is to play."
+            f"the turns stop, but the deal has not ended: seat {game.table.seat} is to play "
+            f"turn {len(deal.turns) + 1}."
         )
     totals_before = _totals(game)
     compiled(_step, "the referee")(game)

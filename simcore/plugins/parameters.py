@@ -10,6 +10,9 @@ The `Params` class is never instantiated. A hook's `params` is another object, w
 """
 
 import math
+import re
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -44,6 +47,8 @@ class Param(Declared[T]):
     """
 
     is_late_addition = False
+    phrases: Mapping[str, str] = MappingProxyType({})
+    """What its values mean, as `means` has set them. That for any number is under the key ""."""
 
     @overload
     def __init__(self: "Param[int]", default: int, low: int, high: int, help: str, **words: int) -> None: ...
@@ -96,6 +101,28 @@ class Param(Declared[T]):
         """
         self.is_late_addition = True
         return self
+
+    def means(self, phrase: str = "", /, **by_word: str) -> Self:
+        """Say what its values mean, for reports, and return it. In `phrase`, `{}` stands for the number.
+
+        The keywords give the phrases for its special words, or for `true` and `false`.
+        """
+        self.phrases = {"": phrase, **by_word}
+        return self
+
+    def meaning(self, value: Any) -> str:
+        """Return what a value means, such as "freezing piles of 10 cards or more". The help is the fallback."""
+        shown = self.shown(value)
+        is_number = not isinstance(shown, str | bool)
+        text = f"{shown:g}" if is_number else str(shown).lower()
+        if phrase := self.phrases.get("" if is_number else text):
+            return re.sub(r"\b1 (\w+?)s\b", r"1 \1", phrase.replace("{}", text))
+        help = self.help[:1].lower() + self.help[1:].rstrip(".")
+        return (
+            help.replace("this many", text, 1)
+            if is_number and "this many" in help
+            else f"{text} for '{help}'"
+        )
 
     def shown(self, value: Any) -> Any:
         """Return a value as a user would write it: its word if it has one, and else the value itself."""

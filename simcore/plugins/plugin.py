@@ -14,7 +14,7 @@ from typing import Any
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.engine.classic_family import family_constants
-from simcore.engine.decisions import ASK, KEEP_THREE, PERMIT, PLAY, TAKE, Action
+from simcore.engine.decisions import ASK, DISCARD_ONLY, KEEP_THREE, MELD_ONLY, PERMIT, PLAY, TAKE, Action
 from simcore.engine.state import Move
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
@@ -179,10 +179,10 @@ def decider(
     """Return one function that answers any of the engine's questions by calling the right hooks."""
 
     def decide(question: int, view: View, params: Any) -> Action:
-        if question == PLAY:
-            laid = meld(view, params)
-            if not view.hand.holds(laid.cards):
-                # There is no sound view to show to `discard`. The engine will refuse this move.
+        if question == PLAY or question <= MELD_ONLY:
+            laid = NOTHING if question == DISCARD_ONLY else meld(view, params)
+            if question == MELD_ONLY or not view.hand.holds(laid.cards):
+                # With cards that are not held, there is no sound view for `discard`. The engine will refuse them.
                 return Action(laid, NO_CARD)
             after = view.after(laid)
             # With one card left there is no choice, and with none `lowest` is NO_CARD.

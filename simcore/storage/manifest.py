@@ -28,7 +28,7 @@ PARTIAL = "partial"
 WAITING = "waiting"
 
 # These keys of a setup only inform the reader, so a change in one of them does not make another run.
-_DESCRIPTIVE_KEYS = ("version", "notes", "caution")
+_DESCRIPTIVE_KEYS = ("version", "notes", "caution", "meanings")
 
 Manifest = Mapping[str, Any]
 

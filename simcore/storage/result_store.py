@@ -111,6 +111,9 @@ class ResultStore:
             self.flush()
         return self._cached[key]
 
+    def has_cached(self, key: str) -> bool:
+        return key in self._cached
+
     def artifact_path(self, name: str) -> Path | None:
         """Return a place for a file of an experiment's own, or None if the store is only in memory."""
         return self.folder / PROGRESS_FOLDER / name if self.folder else None

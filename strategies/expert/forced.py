@@ -8,6 +8,7 @@ from simcore.api import (
     BLACK_THREE,
     NATURALS,
     NEVER,
+    NO_RANKS,
     NOTHING,
     WILD_MELD,
     WILDS,
@@ -38,15 +39,16 @@ _UNLOAD_HAND = 2
 WILD_PRICE = 2.0
 _TRAP_STOCK = 20
 _SEVENS_IN_PILE = 4
-# With this many sevens or aces in hand it may mean to meld them, so they do not count as surplus.
-_PURE_MELD_FROM = 5
+_PURE_MELD_FROM = 7
 
 
 def _free_by_default(name: str) -> Param[int]:
     """Return a declaration of club's habit of this name, with the further value `free` as its default."""
     habit = vars(Habits)[name]
     words = {"true": YES, "false": NO} if isinstance(habit, Switch) else habit.words
-    return Param(FREE, int(habit.low), int(habit.high), habit.help, free=FREE, **words)
+    by_word = {word: phrase for word, phrase in habit.phrases.items() if word}
+    free = Param(FREE, int(habit.low), int(habit.high), habit.help, free=FREE, **words)
+    return free.means(habit.phrases[""], free="choosing for itself", **by_word)
 
 
 class ForcedHabits:
@@ -92,7 +94,7 @@ def has_habits(habits: ForcedHabits) -> bool:
 def should_take(view: View, laid: Melds, habits: ForcedHabits) -> int:
     """Return YES if a habit takes the pile with these cards, NO if one leaves it, and otherwise FREE."""
     after = view.after_take(laid)
-    if habits.trap_stock != FREE and sevens_and_aces.crowded_ranks(after) - after.melds.unfinished:
+    if habits.trap_stock != FREE and _is_trap(after):
         if view.stock < habits.trap_stock:
             return NO
         # A player who fears the trap less than usual walks into it.
@@ -101,11 +103,18 @@ def should_take(view: View, laid: Melds, habits: ForcedHabits) -> int:
     smallest_pile = habits.take_wild_from if laid.cards.wilds else habits.take_pair_from
     if smallest_pile == FREE or not can_stay(after):
         return FREE
-    starts_a_meld = view.opened and view.top not in view.melds.cards
-    if starts_a_meld:
+    is_optional = view.opened and after.melds.canastas == view.melds.canastas
+    if is_optional and (laid.cards.wilds or view.top not in view.melds.cards):
         return YES if view.pile.size >= smallest_pile else NO
-    # Only the habit of taking every pile also binds an opening or a lay-off.
+    # Only the habit of taking every pile also binds an opening, a lay-off or a take that finishes a canasta.
     return YES if smallest_pile <= 1 else FREE
+
+
+@inline
+def _is_trap(after_take: View) -> bool:
+    """Return whether a take leaves enough sevens or aces in hand to be fined, with no meld to lay them on."""
+    crowded = sevens_and_aces.crowded_ranks(after_take) - after_take.melds.unfinished
+    return bool(crowded & sevens_and_aces.surplus(after_take, 2, _PURE_MELD_FROM))
 
 
 @inline
@@ -113,7 +122,7 @@ def should_open(view: View, habits: ForcedHabits) -> int:
     """Return YES if a habit opens from the hand in this turn, NO if one waits, and otherwise FREE."""
     if habits.open_wait == FREE or view.minimum > habits.open_wait_up_to:
         return FREE
-    return YES if view.turn > habits.open_wait else NO
+    return YES if view.turn > habits.open_wait or _deal_is_closing(view) else NO
 
 
 @inline
@@ -125,10 +134,10 @@ def changes_going_out(habits: ForcedHabits) -> bool:
 @outline
 def should_go_out(view: View, out: Melds, habits: ForcedHabits) -> int:
     """Return YES if a habit goes out by laying `out`, NO if one stays in, and otherwise FREE."""
+    if _deal_is_closing(view) or sevens_and_aces.can_clear_fine(view.after(out)):
+        return FREE
     if habits.rush_from != FREE and timing.can_catch_unopened(view, habits.rush_from):
         return YES
-    if _deal_is_closing(view):
-        return FREE
     if habits.milk_from != FREE and timing.controls_pile(view, habits.milk_from):
         return NO
     if habits.extra_canastas != FREE:
@@ -169,13 +178,18 @@ def melds_by_habit(view: View, wanted: Melds, habits: ForcedHabits) -> Melds:
 
 
 def _opening_by_habit(view: View, wanted: Melds, habits: ForcedHabits) -> Melds:
-    """Apply `opening_wilds_from`, `open_cheaply` and `open_keeping` to the opening that the net wants."""
-    if not wanted or _deal_is_closing(view):
+    """Apply the habits of opening to the cards that the net wants to open with, which may be none."""
+    if _deal_is_closing(view):
         return wanted
     laid = wanted
     saves_wilds = view.minimum < habits.opening_wilds_from
-    if habits.open_cheaply == YES or (saves_wilds and wanted.cards.wilds):
+    wild_meld = _wild_meld_to_start(view, habits)
+    if wild_meld and not saves_wilds and should_open(view, habits) != NO:
+        laid = _if_legal(view, cheapest_opening(view, WILD_PRICE, wild_meld), NOTHING)
+    if not laid.wild_meld and wanted and (habits.open_cheaply == YES or (saves_wilds and wanted.cards.wilds)):
         laid = cheapest_opening(view, float(NEVER) if saves_wilds else WILD_PRICE)
+    elif not laid:
+        laid = wanted
     if habits.open_cheaply == NO and laid:
         laid = _if_legal(view, laid + melding.safe_to_lay(view.after(laid)), laid)
     return laid if view.after(laid).hand.size > habits.open_keeping else NOTHING
@@ -201,13 +215,14 @@ def _naturals_by_habit(view: View, laid: Melds, habits: ForcedHabits) -> Melds:
 
 def _wilds_by_habit(view: View, laid: Melds, habits: ForcedHabits) -> Melds:
     """Apply `keep_pure_from` and `wilds_kept`, which keep wilds back or else finish canastas with them."""
+    kept_pure = NO_RANKS
     if habits.keep_pure_from != FREE:
         naturals = Melds.of(laid.naturals)
         kept_pure = melding.live_naturals(view, naturals, habits.keep_pure_from)
         laid = _if_legal(view, laid - laid.only(kept_pure) + naturals.only(kept_pure), laid)
         laid = _if_legal(view, melding.finish_canastas(view, laid, kept_pure), laid)
-    if habits.wilds_kept == 0:
-        laid = _if_legal(view, melding.finish_canastas(view, laid), laid)
+    if habits.wilds_kept != FREE:
+        laid = _if_legal(view, melding.finish_canastas(view, laid, kept_pure, habits.wilds_kept), laid)
     if len(view.melds.canastas) >= view.rules.canastas_to_go_out:
         for rank in laid.wilds.kinds:
             if view.after(laid).hand.wilds < habits.wilds_kept:
@@ -222,11 +237,17 @@ def _wild_meld_by_habit(view: View, laid: Melds, habits: ForcedHabits) -> Melds:
     other_melds = laid.only(NATURALS)
     if view.hand.wilds < habits.wild_meld_from:
         return _if_legal(view, other_melds, NOTHING if laid.wild_meld else laid)
-    wild_meld = sevens_and_aces.bold_melds(view, NEVER, habits.wild_meld_from).only(Ranks.of(WILD_MELD))
+    wild_meld = _wild_meld_to_start(view, habits)
     if wild_meld and not laid.wild_meld:
         melds_without_wilds = other_melds.only(NATURALS - other_melds.wilds.kinds)
         return _if_legal(view, melds_without_wilds + wild_meld, laid)
     return laid
+
+
+def _wild_meld_to_start(view: View, habits: ForcedHabits) -> Melds:
+    if habits.wild_meld_from == FREE:
+        return NOTHING
+    return sevens_and_aces.bold_melds(view, NEVER, habits.wild_meld_from).only(Ranks.of(WILD_MELD))
 
 
 @outline
@@ -254,14 +275,13 @@ def _changes_discards(habits: ForcedHabits) -> bool:
 def _narrow_discards(view: View, allowed: Ranks, habits: ForcedHabits) -> Ranks:
     """Narrow the `allowed` discards by each forced habit in turn, always leaving at least one."""
     allowed = _sevens_and_aces_by_habit(view, allowed, habits)
+    safe_naturals = (allowed & NATURALS) - discarding.feeding_ranks(view)
     if habits.black_three_from != FREE and BLACK_THREE in allowed:
-        if view.pile.size >= habits.black_three_from:
+        if view.pile.size >= habits.black_three_from or not safe_naturals:
             return Ranks.of(BLACK_THREE)
-        safe_naturals = (allowed & NATURALS) - discarding.feeding_ranks(view)
-        if safe_naturals:
-            allowed -= Ranks.of(BLACK_THREE)
+        allowed -= Ranks.of(BLACK_THREE)
     if habits.freeze_at != FREE:
-        if discarding.should_freeze(view, habits.freeze_at, _FREEZE_MELDS):
+        if discarding.should_freeze(view, habits.freeze_at, _FREEZE_MELDS if safe_naturals else 0):
             return (allowed & WILDS).otherwise(allowed)
         if not view.frozen_for_all:
             return (allowed - WILDS).otherwise(allowed)

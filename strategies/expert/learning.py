@@ -40,7 +40,7 @@ _DIFFERENCE_WEIGHT = 10.0
 _SHARE_OF_SINGLES = 0.4
 # Lambda and the learning rate both fall as training goes on. A trained net starts at the lower, warm rate.
 _FIRST_LAMBDA, _LAST_LAMBDA = 0.6, 0.25
-_COLD_RATE, _WARM_RATE, _LAST_RATE = 4e-4, 3e-4, 3e-6
+_COLD_RATE, _WARM_RATE, _LAST_RATE = 3e-4, 2e-4, 3e-6
 # Adam's mean squares start at these values. From 0, a rarely used row would take a long first step.
 _FIRST_TABLE_SQUARE, _FIRST_DENSE_SQUARE = 0.01, 10.0
 # Each round moves the spread and the pace this share of the way to what it measured.

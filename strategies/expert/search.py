@@ -20,6 +20,7 @@ from simcore.api import (
     can_stay,
     cheapest_opening,
     cheapest_take,
+    emptying_for_talon,
     going_out,
     inline,
     lay,
@@ -79,8 +80,8 @@ def has_nothing_to_lay(view: View) -> bool:
         return False
     if view.opened:
         return not _ranks_to_try(view)
-    if view.rules.pure_sevens_and_aces or view.rules.wild_melds:
-        return False  # There may be an opening with a meld that risks a fine, which only the search tries.
+    if view.rules.pure_sevens_and_aces or view.rules.wild_melds or view.rules.talon_opener_may_empty:
+        return False  # There may be an opening that risks a fine or empties the hand, which only the search tries.
     return not cheapest_opening(view, _SAVING_WILDS)
 
 
@@ -117,6 +118,11 @@ def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float,
     value_of_waiting = value_of(view, net, accumulator, BEFORE_DISCARD, NO_CARD)
     if best.laid:
         best = _climb(view, net, accumulate(view.after(best.laid), net, context), best)
+    elif view.rules.talon_opener_may_empty and emptying_for_talon(view):
+        emptying = emptying_for_talon(view)
+        # This is the only way to open, so the accumulator is still that of the position before it.
+        value = value_of(view.after(emptying), net, accumulator, BEFORE_DISCARD, NO_CARD)
+        best = best.consider(view, emptying, NO_CARD, value)
     return best.consider(view, NOTHING, NO_CARD, value_of_waiting)
 
 

@@ -45,6 +45,7 @@ OUT = Argument(
     "out", Kind.PATH, "Save the run and its report here. Repeat the command to resume it.", metavar="DIR"
 )
 KEEP_GAMES = Argument("keep_games", Kind.SWITCH, "With --out, also save a row for every game.", False)
+PAGE_FOLDER = Argument("out", Kind.PATH, "Also write it as a web page, DIR/report.html.", metavar="DIR")
 EXECUTION_OPTIONS = (JOBS, CLUSTER, OUT, KEEP_GAMES)
 
 
@@ -303,7 +304,47 @@ ADVISE = Experiment(
     can_be_in_study=False,
 )
 
+REVIEW = Experiment(
+    "review",
+    """Which moves of this game were mistakes, and what did each cost?
+
+    Each decision is judged from what that seat could know. `replay --json` and `serve` write such records.
+    """,
+    [
+        _positional("record", Kind.AS_GIVEN, "GAMES.jsonl"),
+        _position_key("game", "K", "In a file of several games, which one. [the first]"),
+        _position_key("seat", "N", "Review only this seat, counted from 0. [all]"),
+    ],
+    [SEED],
+    [JOBS, OUT],
+    can_be_in_study=False,
+)
+
+LEAKS = Experiment(
+    "leaks",
+    """Which kind of decision costs this strategy most?
+
+    It plays the same decks again with expert making one kind of decision at a time.
+    """,
+    [_positional("strategy", Kind.STRATEGY), Argument("against", Kind.TEAM, "Its opponent.", "expert", "B")],
+    _with_stopping("The games in each of six matchups; by default, 6,000."),
+    [JOBS, CLUSTER, OUT],
+    can_be_in_study=False,
+)
+
+GUIDE = Experiment(
+    "guide",
+    """How should one play under these rules?
+
+    With --out DIR it writes a handout to print, DIR/guide.html. It takes about three minutes.
+    """,
+    [],
+    [RULES, SET, games("The games for each tip; by default, as many as fit the time."), SEED],
+    [JOBS, CLUSTER, OUT],
+    can_be_in_study=False,
+)
+
 EXPERIMENTS = {
     experiment.name: experiment
-    for experiment in (COMPARE, SWEEP, TOURNAMENT, VARIANTS, TIPS, TUNE, TRAIN, ADVISE)
+    for experiment in (COMPARE, SWEEP, TOURNAMENT, VARIANTS, TIPS, TUNE, TRAIN, ADVISE, REVIEW, LEAKS, GUIDE)
 }

@@ -14,7 +14,7 @@ from simcore.execution.mode import default_size
 from simcore.experiments.framework import measures
 from simcore.experiments.framework.runner import on_threads
 from simcore.jit import cache
-from simcore.plugins.loading import load_team
+from simcore.plugins.loading import load_strategy, load_team
 from simcore.plugins.strategy import Strategy, Team
 from simcore.progress import ProgressListener, reporting_to
 from simcore.rules.loading import Rules
@@ -83,6 +83,18 @@ def weakness(strategy: Strategy, rules: Rules) -> str:
         return ""
     verdict = "is weaker" if trial.win_rate.high < trial.par else "may be weaker"
     return f"{strategy.name} {verdict} than {STAND_IN} under these rules."
+
+
+def trusted_adviser(strategy: Strategy, rules: Rules, work: str) -> tuple[Strategy, str, list[str]]:
+    """Return who is to do some `work`, such as "this advice", with the caution and the notes for its result.
+
+    The stand-in replaces plain `expert` if that lost its trial. Any other strategy is the user's own choice, and stays.
+    """
+    caution = weakness(strategy, rules)
+    if not caution or strategy.label != "expert":
+        return strategy, caution, []
+    caution += f" So {work} comes from {STAND_IN}."
+    return load_strategy(STAND_IN), caution, [net_trial_note(strategy, rules)]
 
 
 def net_trial_note(strategy: Strategy, rules: Rules) -> str:

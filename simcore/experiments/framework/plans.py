@@ -8,8 +8,9 @@ from simcore.execution.matchup import Matchup, command_line
 from simcore.experiments.framework.net_trials import net_trial_note
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.stopping import StoppingRule
-from simcore.plugins.strategy import Team
+from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.loading import Rules
+from simcore.rules.options import option_text
 from simcore.storage.manifest import Manifest, experiment_manifest, versions
 
 Result = TypeVar("Result")
@@ -62,6 +63,7 @@ def describe(experiment: str, matchups: Sequence[Matchup], **details: Any) -> di
         "seed": matchups[0].seed,
         "start_scores": list(matchups[0].start_scores),
         **describe_nets(matchups),
+        **describe_meanings(member for matchup in matchups for member in matchup.members),
         **versions(),
     }
 
@@ -83,11 +85,7 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
 
 def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
     """Return the trained nets in play, with `notes` on the strength of any that was trained for other rules."""
-    players = {
-        (member.name, matchup.rules): member
-        for matchup in matchups
-        for member in (*matchup.first.members, *matchup.second.members)
-    }
+    players = {(member.name, matchup.rules): member for matchup in matchups for member in matchup.members}
     nets: dict[str, str] = {}
     notes: list[str] = []
     for (name, rules), player in players.items():
@@ -96,6 +94,18 @@ def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
         if note := net_trial_note(player, rules):
             notes.append(note)
     return {"nets": nets, "notes": notes} if nets else {}
+
+
+def describe_meanings(strategies: Iterable[Strategy]) -> dict[str, Any]:
+    """Return what the values that were written after these strategies' names mean, by parameter and value."""
+    meanings: dict[str, dict[str, str]] = {}
+    for strategy in strategies:
+        for name, value in strategy.given.items():
+            parameter = strategy.plugin.parameters[name]
+            meanings.setdefault(name, {}).setdefault(
+                option_text(parameter.shown(value)), parameter.meaning(value)
+            )
+    return {"meanings": meanings} if meanings else {}
 
 
 def add_caution(setup: dict[str, Any], caution: str) -> None:

@@ -141,6 +141,10 @@ class Runner:
         """Return plain data that takes play to compute, from the store if it was computed before."""
         return self.store.cached(key, compute) if self.store else compute()
 
+    def has_cached(self, key: str) -> bool:
+        """Return whether `cached` would have nothing to compute for this key."""
+        return self.store is not None and self.store.has_cached(key)
+
     def artifact_path(self, name: str) -> Path | None:
         """Return a place in the saved run for a file of the experiment's own, or None if the run is not saved."""
         return self.store.artifact_path(name) if self.store else None

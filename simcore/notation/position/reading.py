@@ -78,13 +78,14 @@ class Position:
         }
 
 
-def read_position(given: Mapping[str, Any], was_played: bool = False) -> Position:
+def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) -> Position:
     """Return the position that these keys describe.
 
-    Set `was_played` for a position from a legal game, to skip the checks of whether play could lead to it.
+    For a position from a legal game, give its `rules_in_play`. That skips the checks of whether play could lead to it.
     """
     written = validated(WrittenPosition, given)
-    rules = written.load_rules()
+    was_played = rules_in_play is not None
+    rules = rules_in_play or written.load_rules()
     options = rules.options
     cards = read_visible_cards(written, options)
     game = _lay_out(written, cards, options)

@@ -1,22 +1,24 @@
 """Turn a moment of a recorded game into a position, which holds only what the seat in turn could know."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import Cards
+from simcore.engine.rulebook.pile import could_take
 from simcore.engine.state import Game, Move, Phase, Table
 from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, apply, pending
+from simcore.engine.view import view_of
 from simcore.errors import BadInput
 from simcore.files import opened_text
 from simcore.notation.position.reading import Position, read_position
 from simcore.notation.record_schemas import WrittenGame
-from simcore.notation.records import MAX_LINE_LENGTH, find_turn
+from simcore.notation.records import MAX_LINE_LENGTH, RecordedTurn, find_turn, preset_rules_of
 from simcore.parsing import number_within
-from simcore.rules.loading import preset
+from simcore.rules.loading import Rules
 from simcore.schemas import validated
 from simcore.text import quote
 
@@ -54,6 +56,11 @@ def _parse_record(text: str, path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(text.lstrip(_BYTE_ORDER_MARK)))
     except (ValueError, TypeError, RecursionError):
+        if '"deck"' in text and not text.rstrip().endswith("}"):
+            deal, turn = text.count('"deck"'), text.rpartition('"deck"')[2].count('"seat"')
+            raise BadInput(
+                f"The record in {quote(path, 200)} is cut off in deal {deal}, turn {max(turn, 1)}. Save it again."
+            ) from None
         raise BadInput(
             f"{quote(path, 200)} is not a file of game records, one a line, as `replay --json` writes. "
             "A position goes in a file that ends in .toml."
@@ -66,16 +73,39 @@ def recorded_position(record: Mapping[str, Any], deal: Any, turn: Any, drawn: bo
     Deals and turns count from 1, as `replay` shows them. A `deal` of None means the first.
     """
     written = validated(WrittenGame, record)
-    # This refuses rules that are no preset, so that someone else's record cannot make us open files.
-    preset(str(written.rules or "classic"))
+    rules = preset_rules_of(written)
     if turn is None:
         raise BadInput("Say which turn of the record, like: --deal 1 --turn 12")
     found = find_turn(written, 1 if deal is None else deal, turn)
     _play_to_decision(found.before, found.move, drawn)
-    game = _without_hidden_cards(found.before)
+    return position_in(found.before, rules, drawn, found.move)
+
+
+def positions_of_turn(turn: RecordedTurn, rules: Rules) -> Iterator[Position]:
+    """Yield the positions in which the player of a turn had to choose: before the draw, and then after it."""
+    game = turn.before.copy()
+    _start_turn(game, turn.move)
+    if pending(game).phase != Phase.TAKE:
+        return
+    if could_take(view_of(game)):
+        yield position_in(game, rules, False, turn.move)
+    if not turn.move.take and not turn.move.passes:
+        apply(game, DRAW_FROM_STOCK)
+        yield position_in(game, rules, True, turn.move)
+
+
+def position_in(whole: Game, rules: Rules, drawn: bool, played: Move | None = None) -> Position:
+    """Return what the seat in turn knows of a game that is paused just before its draw or just after."""
+    game = _without_hidden_cards(whole)
     # Writing the position out and reading it back makes sure that its keys hold all that advice rests on.
-    keys = Position(written.load_rules(), game, drawn, _pile_text(game.table)).to_json()
-    return replace(read_position(keys, was_played=True), played=found.move, seat=game.table.seat)
+    keys = Position(rules, game, drawn, _pile_text(game.table)).to_json()
+    return replace(read_position(keys, rules_in_play=rules), played=played, seat=game.table.seat)
+
+
+def _start_turn(game: Game, move: Move) -> None:
+    apply(game, PROCEED)
+    if pending(game).phase == Phase.KEEP_THREE:
+        apply(game, YES if move.keep_three else NO)
 
 
 def _play_to_decision(game: Game, move: Move, drawn: bool) -> None:
@@ -83,9 +113,7 @@ def _play_to_decision(game: Game, move: Move, drawn: bool) -> None:
     if drawn and (move.take or move.passes):
         what = "took the pile" if move.take else "drew no card"
         raise BadInput(f"In that turn the player {what}. Leave out --drawn.")
-    apply(game, PROCEED)
-    if pending(game).phase == Phase.KEEP_THREE:
-        apply(game, YES if move.keep_three else NO)
+    _start_turn(game, move)
     if pending(game).phase == Phase.SCORE:
         raise BadInput("In that turn the stock's last card was a three, so the player had nothing to decide.")
     if drawn:

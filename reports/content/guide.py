@@ -1,0 +1,175 @@
+"""The report of `guide`: a handout on how to play under one table's rules.
+
+It is for players, so the names of strategies, parameters and options appear only in its appendix.
+"""
+
+import json
+from typing import Any
+
+from reports.content.advise import QUESTIONS
+from reports.content.meanings import meanings_section
+from reports.content.positions import play_picture, position_picture
+from reports.content.provenance import options_of, provenance
+from reports.content.rule_sheet import rule_sheet
+from reports.rendering.document import Document, Section, TextTable, rate_change
+from simcore import Guide
+from simcore.experiments.guide_habits import TOPICS
+from simcore.experiments.guide_tips import DOES_NOT_APPLY
+from simcore.rules.loading import presets
+from simcore.text import counted
+
+PAGE = "guide.html"
+_OPPONENTS = {"club": "a good club player", "greedy": "a beginner"}
+_TIP_HEADINGS = {
+    "helps": "Tips that win games, the most valuable first",
+    "hurts": "Common advice that loses games here",
+    "small": "Tips that make little or no difference",
+    DOES_NOT_APPLY: "Tips that do not apply at this table",
+}
+
+
+def guide_document(guide: Guide) -> Document:
+    setup = guide.setup
+    sections = [
+        *_tip_sections(guide),
+        *_habit_sections(guide),
+        *sheet_sections(setup, starts_page=True),
+        *_quiz_sections(guide),
+        *_appendix(guide),
+    ]
+    return Document(
+        f"How to win at Canasta: {_table_name(setup)}",
+        _trust_line(guide),
+        sections,
+        page=PAGE,
+        is_handout=True,
+    )
+
+
+def sheet_sections(rules: Any, starts_page: bool = False) -> list[Section]:
+    """Return the rule sheet of a setup, or of anything else with its keys `rules` and `set`."""
+    sections = [Section("The rules", in_terminal=False, starts_page=starts_page)]
+    for heading, sentences in rule_sheet(options_of(rules)).items():
+        sections.append(Section(heading, items=sentences, in_terminal=False, is_part=True))
+    return sections
+
+
+def _table_name(setup: Any) -> str:
+    if setup["set"]:
+        return "our house rules"
+    return (
+        f"the {setup['rules'].replace('-', ' ').title()} rules"
+        if setup["rules"] in presets()
+        else "our rules"
+    )
+
+
+def _trust_line(guide: Guide) -> str:
+    tested = guide.tips[guide.tips["games"] > 0]
+    error = 100 * (tested["effect_high"] - tested["effect"]).max() if len(tested) else 0
+    return (
+        f"How far to trust this: it comes from {tested['games'].sum():,} computer games under these very rules, "
+        f"and each tip's worth is right to about {_games(max(error, 0.5))} in 100. The computer beats "
+        f"its own model of {_OPPONENTS[guide.against]} in {round(100 * guide.win_rate.value)} games of 100, "
+        "but people may play otherwise."
+    )
+
+
+def _games(number: float, more: str = "") -> str:
+    if number < 0.75:
+        return f"half a game {more}".strip()
+    return counted(round(number), f"{more} game".strip())
+
+
+def _tip_sections(guide: Guide) -> list[Section]:
+    items: dict[str, list[str]] = {group: [] for group in _TIP_HEADINGS}
+    for tip in guide.tips.itertuples():
+        if tip.verdict == "helps":
+            items["helps"].append(f"{tip.says} This wins about {_games(100 * tip.effect, 'more')} in 100.")
+        elif tip.verdict == "hurts":
+            items["hurts"].insert(
+                0, f"“{tip.says}” This loses about {_games(-100 * tip.effect, 'more')} in 100."
+            )
+        elif tip.verdict == DOES_NOT_APPLY:
+            items[DOES_NOT_APPLY].append(f"“{tip.says}” {tip.why[0].upper()}{tip.why[1:]}.")
+        else:
+            most = 100 * max(tip.effect_high, -tip.effect_low)
+            items["small"].append(f"“{tip.says}” At most about {_games(most)} in 100 either way.")
+    comparison = [
+        "Each figure is for a side that follows the tip, against one that is as good but ignores it."
+    ]
+    return [
+        Section(heading, comparison if group == "helps" else (), items=items[group])
+        for group, heading in _TIP_HEADINGS.items()
+        if items[group]
+    ]
+
+
+def _habit_sections(guide: Guide) -> list[Section]:
+    if guide.habits.empty:
+        return []
+    sections = [Section("Rules of thumb", ["These describe what the computer does when it has the choice."])]
+    for topic in TOPICS:
+        habits = guide.habits[guide.habits["topic"] == topic]
+        items = [f"{habit.rule} {habit.evidence}" for habit in habits.itertuples()]
+        sections.append(
+            Section(
+                topic, items=items or ["This choice hardly ever comes up under these rules."], is_part=True
+            )
+        )
+    return sections
+
+
+def _quiz_sections(guide: Guide) -> list[Section]:
+    if guide.quiz.empty:
+        return []
+    options = options_of(guide.setup)
+    questions = [
+        Section(
+            "Quiz",
+            ["Each hand has one clear answer. The answers follow the last hand."],
+            starts_page=True,
+            in_terminal=False,
+        )
+    ]
+    answers = [Section("Answers", starts_page=True, in_terminal=False)]
+    for number, hand in enumerate(guide.quiz.itertuples(), 1):
+        picture = position_picture(json.loads(hand.position), options)
+        questions.append(
+            Section(f"Hand {number}. {QUESTIONS[hand.kind]}", cards=picture, in_terminal=False, is_part=True)
+        )
+        answer = f"{hand.answer[0].upper()}{hand.answer[1:]}"
+        worth = (
+            f"This wins about {_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}. {hand.reason}"
+        )
+        play = [play_picture("The whole play", best)] if (best := json.loads(hand.best)) else []
+        answers.append(
+            Section(f"Hand {number}. {answer}.", [worth], cards=play, in_terminal=False, is_part=True)
+        )
+    hint = Section(text=["With --out DIR, DIR/guide.html also has the rule sheet and a quiz."], on_page=False)
+    return [*questions, *answers, hint]
+
+
+def _appendix(guide: Guide) -> list[Section]:
+    setup = guide.setup
+    rows = [
+        (
+            tip.tip,
+            f"{tip.follow} against {tip.instead}".replace(",", ", "),
+            f"{tip.games:,}",
+            *rate_change(tip.effect, tip.effect_low, tip.effect_high),
+        )
+        for tip in guide.tips[guide.tips["games"] > 0].itertuples()
+    ]
+    table = TextTable(("Tip", "Played as", "Games", "Effect", "95 % interval"), rows, numbers_from=2)
+    notes = [
+        *filter(None, [setup.get("caution")]),
+        *setup.get("notes", ()),
+        f"The computer player is {guide.strategy}, and its opponent in the first line is {guide.against}.",
+    ]
+    how_to_repeat, _ = provenance(setup, [], guide.command)
+    return [
+        Section("Appendix: how this was measured", notes, table, in_terminal=False, is_small=True),
+        *(section for section in meanings_section(setup, with_parameters=False)),
+        how_to_repeat,
+    ]

@@ -1,0 +1,105 @@
+"""The report of `leaks`: which kinds of decision cost a strategy most, and the habits behind that."""
+
+import json
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from reports.content.notes import KIND_NAMES, reading_notes, win_points
+from reports.content.positions import play_picture, play_words, position_picture, position_table
+from reports.content.provenance import options_of, provenance
+from reports.rendering.document import (
+    Document,
+    Plot,
+    Section,
+    TextTable,
+    percent,
+    percent_estimate,
+    rate_change,
+)
+from reports.rendering.plots import BLUE, PALE_GREY, mark_zero
+from simcore import Leaks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_VERDICTS = {
+    "leak": "a leak",
+    "strength": "better left alone",
+    "negligible": "hardly matters",
+    "undecided": "could be luck",
+}
+
+
+def leaks_document(leaks: Leaks) -> Document:
+    setup = leaks.setup
+    notes = [
+        f"On its own, {leaks.strategy} wins {percent_estimate(*leaks.win_rate)} of its games against {leaks.against}. "
+        "'Gain' is how many more games in a hundred it wins when expert makes that kind of decision for it. "
+        "The gains need not add up, because one decision makes the next easier or harder.",
+        *reading_notes(leaks.anytime_valid),
+    ]
+    rows = [
+        (KIND_NAMES[row.kind], _VERDICTS[row.verdict], *rate_change(row.gain, row.gain_low, row.gain_high))
+        for row in leaks.rows.itertuples()
+    ]
+    table = TextTable(("Decision", "", "Gain", "95 % interval"), rows, numbers_from=2)
+    plot = Plot("leaks", "The gain for each kind of decision", partial(_draw_gains, leaks), 2.8)
+    sections = [Section(text=notes, table=table, plot=plot)]
+    for example in leaks.examples.itertuples():
+        sections += _example_sections(example, leaks)
+    sections += provenance(setup, [setup["strategy"], setup["against"]], leaks.command)
+    title = (
+        f"The leaks of {leaks.strategy} under {setup['rules_name']}: {leaks.games:,} games for each decision"
+    )
+    return Document(title, _verdict(leaks), sections)
+
+
+def _verdict(leaks: Leaks) -> str:
+    worst = next(leaks.rows.itertuples())
+    if worst.verdict != "leak":
+        return f"No kind of decision is shown to cost {leaks.strategy} anything. More --games may show small leaks."
+    habits = leaks.examples["habit"][leaks.examples["kind"] == worst.kind]
+    habit = f" Above all, it {habits.iloc[0]}." if len(habits) else ""
+    return (
+        f"{leaks.strategy} loses most by {KIND_NAMES[worst.kind].lower()}: with expert's help there it wins "
+        f"{percent(leaks.win_rate.value + worst.gain)} in place of {percent(leaks.win_rate.value)}.{habit}"
+    )
+
+
+def _example_sections(example: Any, leaks: Leaks) -> list[Section]:
+    position, played, best = (json.loads(keys) for keys in (example.position, example.played, example.best))
+    options = options_of(leaks.setup)
+    often = (
+        f"{example.times_a_game:.1f} times a game"
+        if example.times_a_game >= 0.95
+        else f"once in {1 / example.times_a_game:.1f} games"
+    )
+    introduction = (
+        f"That happens about {often}. Here is game {example.game}, deal {example.deal}, turn {example.turn}."
+    )
+    cost = f"That cost {win_points(example.loss)} of the chance to win. {example.reason}"
+    title = f"It {example.habit}"
+    pictures = [
+        *position_picture(position, options),
+        play_picture("It played", played),
+        play_picture("Better", best),
+    ]
+    plays = f"It chose to {play_words(played)}. Better: {play_words(best)}."
+    return [
+        Section(title, [introduction], position_table(position, options), on_page=False),
+        Section(text=[plays, cost], code=example.replay, on_page=False),
+        Section(title, [introduction], in_terminal=False),
+        Section(text=[cost], cards=pictures, code=example.replay, in_terminal=False),
+    ]
+
+
+def _draw_gains(leaks: Leaks, axes: "Axes") -> None:
+    rows = leaks.rows
+    colours = [BLUE if verdict in ("leak", "strength") else PALE_GREY for verdict in rows["verdict"]]
+    errors = 100 * (rows["gain_high"] - rows["gain"])
+    axes.barh(
+        rows["kind"].map(KIND_NAMES), 100 * rows["gain"], xerr=errors, color=colours, height=0.6, capsize=2
+    )
+    mark_zero(axes)
+    axes.set(xlabel="Extra wins per 100 games (grey: could be luck)", ylim=(len(rows) - 0.4, -0.6))
+    axes.yaxis.grid(False)

@@ -1,0 +1,67 @@
+"""Say what the settings of a run mean, so that a reader need not know the names of parameters and options."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from reports.content.provenance import options_of
+from reports.content.rule_sheet import rule_sheet
+from reports.rendering.document import Section, labelled_table
+from simcore.rules.loading import preset
+from simcore.rules.options import Options, option_text
+from simcore.text import listed
+
+Setup = Mapping[str, Any]
+_MOST_VALUES_EXPLAINED = 4
+# One of these has a meaning only together with the other.
+_OPENING_OPTIONS = ("opening_minimums", "opening_steps")
+
+
+def meaning_of(setup: Setup, name: str, value: Any) -> str:
+    """Return what a parameter's value means. If the run has no words for it, return the setting itself."""
+    text = option_text(value)
+    return str(setup.get("meanings", {}).get(name, {}).get(text, f"{name} = {text}"))
+
+
+def settings_in_words(setup: Setup, values: Mapping[str, Any]) -> str:
+    """Return settings like `freezing piles of 10 cards or more (freeze_at = 10)`."""
+    parts = []
+    for name, value in values.items():
+        setting, meaning = f"{name} = {option_text(value)}", meaning_of(setup, name, value)
+        parts.append(setting if meaning == setting else f"{meaning} ({setting})")
+    return listed(parts)
+
+
+def meanings_section(setup: Setup, with_parameters: bool = True) -> list[Section]:
+    """Return a section that explains each rule that was changed and each parameter that was set, if there is any."""
+    rows = []
+    for rules in setup.get("rule_sets") or [setup]:
+        rows += [
+            (f"{name} = {option_text(value)}", rule_meaning(rules, name))
+            for name, value in rules.get("set", {}).items()
+        ]
+    rows += [(name, str(Options.model_fields[name].description)) for name in setup.get("rule_options", ())]
+    for name, by_value in setup.get("meanings", {}).items() if with_parameters else ():
+        shown = list(by_value.items())[:_MOST_VALUES_EXPLAINED]
+        rows += [(f"{name} = {value}", f"{meaning[0].upper()}{meaning[1:]}.") for value, meaning in shown]
+    return (
+        [Section("What the settings mean", table=labelled_table(list(dict.fromkeys(rows))))] if rows else []
+    )
+
+
+def rule_meaning(rules: Setup, name: str) -> str:
+    """Return what the rule sheet says because of one changed option. `rules` has the keys `rules` and `set`."""
+    options, base = options_of(rules), preset(rules["rules"]).options
+    undone = _OPENING_OPTIONS if name in _OPENING_OPTIONS else (name,)
+    without_change = _sentences(
+        options.model_copy(update={option: getattr(base, option) for option in undone})
+    )
+    with_change = _sentences(options)
+    added = [sentence for sentence in with_change if sentence not in without_change]
+    removed = [
+        f"This no longer holds: {sentence}" for sentence in without_change if sentence not in with_change
+    ]
+    return " ".join(added[:2] or removed[:1]) or str(Options.model_fields[name].description)
+
+
+def _sentences(options: Options) -> list[str]:
+    return [sentence for sentences in rule_sheet(options).values() for sentence in sentences]

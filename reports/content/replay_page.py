@@ -1,0 +1,83 @@
+"""The page of `replay --out`, which steps through a game with all the cards face up."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reports.content.positions import meld_groups
+from reports.content.replay import actions, deal_scores, result_line
+from reports.rendering import html
+from reports.rendering.cards import CardGroup, CardRow
+from simcore.cards.kinds import NO_CARD, SYMBOLS
+from simcore.cards.melds import groups
+from simcore.cards.packed import Cards
+from simcore.engine.state import Game
+from simcore.execution.recording import GameLog
+from simcore.text import counted
+
+# A page with more steps than this would be too large to open.
+_MOST_STEPS = 1500
+
+
+class Step(NamedTuple):
+    """The table at one moment of a game."""
+
+    deal: int
+    title: str
+    text: list[str]
+    rows: list[CardRow]
+
+
+def replay_page(log: GameLog) -> str:
+    """Return the HTML of the page."""
+    matchup = log.matchup
+    names = [f"Seat {seat} ({strategy.label})" for seat, strategy in enumerate(matchup.lineup(log.number))]
+    steps = []
+    for step in _steps(log, names):
+        if len(steps) == _MOST_STEPS:
+            steps[-1].text.append(
+                f"The page stops here, after {_MOST_STEPS:,} steps. The terminal shows the rest."
+            )
+            break
+        steps.append(step)
+    title = f"Game {log.number} of {matchup.rules.label}, seed {matchup.seed}"
+    return html.filled("replay.html", title=title, steps=steps)
+
+
+def _steps(log: GameLog, names: list[str]) -> Iterator[Step]:
+    for number, deal in enumerate(log.deals, 1):
+        yield Step(
+            number, f"Deal {number}", [f"{names[deal.start.table.seat]} starts."], _table(deal.start, names)
+        )
+        for turn_number, turn in enumerate(deal.turns, 1):
+            text = [f"{names[turn.seat]} {', '.join(actions(turn))}."]
+            if turn is deal.turns[-1]:
+                text += [line.strip() for line in deal_scores(deal)]
+                text += [result_line(log)] if deal is log.deals[-1] and not log.failure else []
+            yield Step(
+                number, f"Deal {number}, turn {turn_number}", text, _table(turn.after, names, turn.seat)
+            )
+
+
+def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardRow]:
+    table = game.table
+    rows = []
+    for index in range(table.rules.sides):
+        side = table.sides[index]
+        melds = meld_groups(groups(side.melds)) or [CardGroup(f"No melds yet; {side.minimum} points open.")]
+        threes = [_group(side.threes)] if side.threes else []
+        rows.append(CardRow(f"Side {index}, score {side.total:,}", [*melds, *threes]))
+    pile = [CardGroup("Empty.")]
+    if table.top != NO_CARD:
+        pile = [_group(table.pile - Cards.of(table.top)), CardGroup("on top", [SYMBOLS[table.top]])]
+    rows.append(
+        CardRow(
+            f"Pile of {table.pile.size}", [*pile, CardGroup(f"The stock has {counted(table.stock, 'card')}.")]
+        )
+    )
+    for seat, name in enumerate(names):
+        rows.append(CardRow(f"▶ {name}" if seat == mover else name, [_group(game.hands[seat])]))
+    return rows
+
+
+def _group(cards: Cards) -> CardGroup:
+    return CardGroup("", [SYMBOLS[card] for card in cards])

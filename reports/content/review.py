@@ -1,0 +1,164 @@
+"""The report of `review`: the chance of winning through a game, its biggest mistakes, and how much of it was luck.
+
+A `decision` in this file is one row of `Review.decisions`, as `itertuples` gives it.
+"""
+
+import json
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from reports.content.notes import KIND_NAMES, POINT_NOTE, win_points
+from reports.content.positions import play_picture, play_words, position_picture, position_table
+from reports.content.provenance import options_of, provenance, scores_text
+from reports.rendering.document import Document, Plot, Section, TextTable, number, percent
+from reports.rendering.plots import BLUE, GREY, ORANGE, legend_above
+from simcore import Review
+from simcore.analysis.grading import BLUNDER, DOUBTFUL, FINE, LEAST_LOSSES, MISTAKE
+from simcore.text import counted, listed
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MISTAKES_SHOWN = 5
+_MOST_LISTED = 20
+_GRADES_NOTE = (
+    f"A play is doubtful if it loses {win_points(LEAST_LOSSES[DOUBTFUL])}, a mistake from "
+    f"{win_points(LEAST_LOSSES[MISTAKE])} and a blunder from {win_points(LEAST_LOSSES[BLUNDER])}, and then only if "
+    "the loss is beyond doubt. Each is judged from what the player could know, never from the hidden cards, and "
+    "as if everyone played on as {} does."
+)
+
+
+def review_document(review: Review) -> Document:
+    setup = review.setup
+    costly = review.decisions[review.decisions["grade"] != FINE].sort_values(
+        "loss", ascending=False, kind="stable"
+    )
+    plot = Plot("chances", "The chance of winning through the game", partial(_draw_chances, review), 3.4)
+    sections = [
+        Section(text=[POINT_NOTE, *luck_sentences(review)], plot=plot if len(review.chances) > 1 else None),
+        Section("Points lost, by kind of decision", table=_kinds_table(review)),
+    ]
+    for decision in costly.head(_MISTAKES_SHOWN).itertuples():
+        sections += _mistake_sections(decision, review)
+    if len(costly) > _MISTAKES_SHOWN:
+        sections.append(_list_section(costly[_MISTAKES_SHOWN:]))
+    sections.append(Section(text=[_GRADES_NOTE.format(setup["strategy"]["strategy"])]))
+    sections += provenance(setup, [setup["strategy"]], review.command)
+    title = f"Review of a game of {setup['rules_name']} that ended {scores_text(review.scores)}"
+    return Document(title, " ".join(seat_sentence(review, seat) for seat in review.seats), sections)
+
+
+def _seat_name(review: Review, seat: int) -> str:
+    names = review.setup["players"]
+    return f"Seat {seat} ({names[seat]})" if names else f"Seat {seat}"
+
+
+def seat_sentence(review: Review, seat: Mapping[str, Any]) -> str:
+    """Return one seat's mistakes and loss in a sentence."""
+    grades = seat["grades"]
+    errors = (
+        listed(counted(grades[grade], grade) for grade in (BLUNDER, MISTAKE) if grades[grade])
+        or "no mistakes"
+    )
+    return (
+        f"{_seat_name(review, seat['seat'])} made {errors} in {counted(seat['decisions'], 'decision')}, "
+        f"and lost {win_points(seat['loss'])} in all."
+    )
+
+
+def luck_sentences(review: Review) -> list[str]:
+    """Return the paragraph on how much of the result was luck. A review that was cut short has none."""
+    luck = review.luck
+    if not luck:
+        return []
+    outcome = {0.0: "lost", 1.0: "won"}.get(luck["result"], "drew")
+    seat = review.seats[0]["seat"]
+    start = f"The side of seat {seat} began with a chance of {percent(luck['start'], 0)}, and {outcome}."
+    rest = f"{'gave it' if luck['rest'] > 0 else 'cost it'} {win_points(abs(luck['rest']))}"
+    own = win_points(-luck["own_play"])
+    if len(review.seats) == 1:
+        return [
+            f"{start} That player's decisions cost it {own}. Luck, together with the others' play, {rest}."
+        ]
+    share = abs(luck["rest"]) / max(abs(luck["rest"]) + abs(luck["own_play"] + luck["their_play"]), 1e-9)
+    return [
+        f"{start} Its own decisions cost it {own}, and its opponents' gave it {win_points(luck['their_play'])}. "
+        f"Luck {rest}, so the result was about {percent(share, 0)} luck."
+    ]
+
+
+def _kinds_table(review: Review) -> TextTable:
+    rows = [
+        (name, *(number(100 * seat["by_kind"][kind], 1) for seat in review.seats))
+        for kind, name in KIND_NAMES.items()
+    ]
+    rows.append(("In all", *(number(100 * seat["loss"], 1) for seat in review.seats)))
+    rows.append(("For each decision", *(number(100 * seat["loss_per_decision"], 2) for seat in review.seats)))
+    return TextTable(("", *(f"Seat {seat['seat']}" for seat in review.seats)), rows)
+
+
+def _mistake_sections(decision: Any, review: Review) -> list[Section]:
+    position, played, best = (
+        json.loads(keys) for keys in (decision.position, decision.played, decision.best)
+    )
+    options = options_of(review.setup)
+    what = "a doubtful play" if decision.grade == DOUBTFUL else f"a {decision.grade}"
+    where = f"Deal {decision.deal}, turn {decision.turn}"
+    title = f"{where}: {what} by seat {decision.seat}, which lost {win_points(decision.loss)}"
+    plays = f"Played: {play_words(played)}. Better: {play_words(best)}."
+    pictures = [
+        *position_picture(position, options),
+        play_picture("Played", played),
+        play_picture("Better", best),
+    ]
+    return [
+        Section(title, [plays, decision.reason], position_table(position, options), on_page=False),
+        Section(title, [decision.reason], cards=pictures, in_terminal=False),
+    ]
+
+
+def _list_section(costly: Any) -> Section:
+    rows = [
+        (
+            f"{decision.deal}, {decision.turn}",
+            str(decision.seat),
+            *(play_words(json.loads(keys)) for keys in (decision.played, decision.best)),
+            decision.grade,
+            number(100 * decision.loss, 1),
+        )
+        for decision in costly.head(_MOST_LISTED).itertuples()
+    ]
+    more = (
+        [f"{len(costly) - _MOST_LISTED} smaller losses are left out; --json has them all."]
+        if len(costly) > _MOST_LISTED
+        else []
+    )
+    table = TextTable(("Deal, turn", "Seat", "Played", "Better", "Grade", "Lost"), rows, numbers_from=5)
+    return Section("The smaller losses", more, table)
+
+
+def _draw_chances(review: Review, axes: "Axes") -> None:
+    chances = review.chances
+    axes.plot(100 * chances["chance"], color=BLUE)
+    starts = chances.index[chances["turn"] == 0]
+    axes.set_xticks(starts, [*map(str, chances["deal"][starts[:-1]]), "End" if review.luck else ""])
+    seat = review.seats[0]["seat"]
+    own = review.decisions[review.decisions["seat"] == seat]
+    for grade, marker, colour in ((MISTAKE, "o", ORANGE), (BLUNDER, "X", "#B3101C")):
+        marked = chances.reset_index().merge(own[own["grade"] == grade], on=["deal", "turn"])
+        if len(marked):
+            axes.plot(
+                marked["index"],
+                100 * marked["chance"],
+                marker,
+                color=colour,
+                markersize=9,
+                label=f"A {grade}",
+            )
+    axes.axhline(
+        100 * chances["chance"].iloc[0], color=GREY, linestyle="--", linewidth=1, label="At the start"
+    )
+    axes.set(xlabel="The start of each deal", ylabel=f"Seat {seat}'s chance to win, %", ylim=(-3, 103))
+    legend_above(axes, columns=3)

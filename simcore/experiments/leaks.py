@@ -1,0 +1,162 @@
+"""`leaks`: which kind of decision costs this strategy most?
+
+This file plays the same decks with `expert` making one kind of decision at a time. `leaks_examples` finds the habits
+behind the figures.
+"""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
+
+import pandas as pd
+
+from simcore.analysis import disagreements, rollout_pool
+from simcore.analysis.helped_player import helped_players
+from simcore.errors import BadInput
+from simcore.execution.sums import Sums
+from simcore.experiments.framework import as_json, catalogue, measures, plans
+from simcore.experiments.framework.net_trials import weakness
+from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.stopping import InterimEstimate, stopping_rule
+from simcore.experiments.leaks_examples import EXAMPLE_COLUMNS, find_examples
+from simcore.plugins.loading import load_strategy
+from simcore.plugins.strategy import Strategy, Team
+from simcore.rules.loading import Rules
+from simcore.stats.intervals import Confidence, Estimate
+from simcore.stats.verdicts import verdict
+from simcore.storage.result_files import StoredResult
+
+TEACHER = "expert"
+_DEFAULT_GAMES = 6000
+_VERDICTS = {"first": "leak", "second": "strength", "equal": "negligible", "undecided": "undecided"}
+
+
+@dataclass(frozen=True, repr=False)
+class Leaks:
+    """The outcome of `leaks`."""
+
+    strategy: str
+    against: str
+    games: int
+    """In each matchup."""
+    win_rate: Estimate
+    """The strategy's own, with no help."""
+    rows: pd.DataFrame
+    """A row for each kind of decision, the costliest first. `gain` has a `_low` and a `_high` column too."""
+    examples: pd.DataFrame
+    """A row for each of the commonest costly habits, with one case of it. `loss` has `_low` and `_high` too."""
+    anytime_valid: bool
+    setup: dict[str, Any]
+    command: str
+    timing: dict[str, float] = field(compare=False)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a saved run holds, by name."""
+        return {"rows": self.rows, "examples": self.examples}
+
+    def to_json(self) -> dict[str, Any]:
+        """Return what `--json` prints."""
+        examples = as_json.rows(self.examples, "loss")
+        for example in examples:
+            example.update({key: json.loads(example[key]) for key in ("played", "best", "position")})
+        return {
+            "rows": as_json.rows(self.rows, "gain"),
+            "examples": examples,
+            **as_json.attributes(self, "strategy", "against", "games", "win_rate", "anytime_valid"),
+            **as_json.attributes(self, "setup", "command", "timing"),
+        }
+
+    def __repr__(self) -> str:
+        return str(self.rows)
+
+
+def leaks(
+    strategy: "str | os.PathLike[str]",
+    *,
+    against: "str | os.PathLike[str]" = TEACHER,
+    rules: "str | os.PathLike[str] | Rules" = "classic",
+    set: Mapping[str, Any] | None = None,
+    games: int | str | None = None,
+    precision: float | str | None = None,
+    until_decided: bool = False,
+    seed: int | str = 0,
+    start_scores: str | Sequence[int] | None = None,
+    jobs: int | str | None = None,
+    cluster: Any = None,
+    out: "str | os.PathLike[str] | None" = None,
+) -> Leaks:
+    """Find which kinds of decision cost a strategy most. The keywords are the command's options."""
+    return cast(Leaks, run_experiment(catalogue.LEAKS, locals()))
+
+
+def plan(options: ExperimentOptions, strategy: Strategy, against: Team) -> plans.Plan[Leaks]:
+    """Check a search for leaks, and return its plan."""
+    rules = options.rules
+    if strategy.plugin.searches_with and options.games is None:
+        raise BadInput(
+            f"{strategy.name} searches, so the usual number of games would take days. Give --games."
+        )
+    teacher = load_strategy(TEACHER)
+    alone = options.matchup(Team.of(strategy), against)
+    helped = {
+        kind: replace(alone, first=Team.of(player))
+        for kind, player in helped_players(strategy, teacher, rules).items()
+    }
+    matchups = [alone, *helped.values()]
+    stopping = stopping_rule(options, _DEFAULT_GAMES, len(matchups))
+    taught = replace(alone, first=Team.of(teacher))
+    setup = plans.describe(
+        "leaks",
+        [alone, taught],
+        strategy=plans.describe_team(Team.of(strategy), rules),
+        against=plans.describe_team(against, rules),
+    )
+    plans.add_caution(setup, weakness(teacher, rules))
+    command = plans.table_command(["leaks", strategy.label, "--against", against.label], alone, stopping)
+    corrected = stopping.confidence.shared_by(len(helped))
+
+    def gains(played: list[Sums], confidence: Confidence) -> list[Estimate]:
+        return [measures.gain([with_help], played[:1], confidence) for with_help in played[1:]]
+
+    def run(runner: Runner) -> Leaks:
+        played = stopping.play(
+            matchups,
+            runner,
+            lambda so_far: InterimEstimate(gains(so_far, stopping.confidence), gains(so_far, corrected)),
+        )
+        verdicts = [_VERDICTS[verdict(gain)] for gain in gains(played, corrected)]
+        rows = pd.DataFrame(
+            [
+                (kind, *gain, said)
+                for kind, gain, said in zip(helped, gains(played, stopping.confidence), verdicts, strict=True)
+            ],
+            columns=["kind", "gain", "gain_low", "gain_high", "verdict"],
+        ).sort_values("gain", ascending=False, kind="stable", ignore_index=True)
+        games = played[0].total("games")
+        costly_kinds = list(rows["kind"][rows["gain_low"] > 0])
+        examples = find_examples(alone, teacher, costly_kinds, games, runner)
+        win_rate = measures.win_rate(played[0], stopping.confidence)
+        return Leaks(
+            strategy.label,
+            against.label,
+            games,
+            win_rate,
+            rows,
+            examples,
+            stopping.stops_early,
+            setup,
+            command,
+            runner.timing,
+        )
+
+    programs = {**disagreements.PROGRAM, **rollout_pool.PROGRAMS}
+    return plans.Plan(setup, command, [taught, *matchups], stopping, run, programs=programs)
+
+
+def restore(stored: StoredResult) -> Leaks:
+    """Rebuild a saved result."""
+    return stored.build(Leaks, examples=stored.table("examples", columns_if_empty=EXAMPLE_COLUMNS))
