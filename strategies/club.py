@@ -34,7 +34,7 @@ from simcore.api import (
     outline,
 )
 from strategies.habits import Habits
-from strategies.tactics import discarding, melding, sevens_and_aces, special_hands, timing
+from strategies.tactics import discarding, exceptions, melding, sevens_and_aces, special_hands, timing
 from strategies.without_effect import rules_of_thumb_without_effect
 
 Params = Habits
@@ -42,10 +42,14 @@ WITHOUT_EFFECT = rules_of_thumb_without_effect
 TUNED = tomllib.loads(Path(__file__).with_name("club_tuned.toml").read_text("utf-8"))
 
 _ACE_POINTS = card_points(ACE)
+# Between two sides, a smaller pile than this is worth less than a draw, even if its top card can be laid off.
+_LAY_OFF_FROM = 3
+# It throws a wild on a frozen pile sooner than a natural that gives away this many cards on average.
+_CARDS_WORTH_A_WILD = 10.0
 
 
 def take(view: View, params: Params) -> Melds:
-    """Take the pile to open, to finish a canasta or to lay off, and otherwise only if it is big enough."""
+    """Take the pile to open or to finish a canasta, and otherwise only if it is big enough."""
     if must_take(view):
         return lay(view.top, 1)
     laid = cheapest_take(view, params.wild_price)
@@ -60,8 +64,10 @@ def take(view: View, params: Params) -> Melds:
         return laid
     if laid.cards.wilds:
         return laid if view.pile.size >= params.take_wild_from else NOTHING
-    joins_a_meld = view.top in view.melds.cards
-    return laid if joins_a_meld or view.pile.size >= params.take_pair_from else NOTHING
+    smallest_pile = params.take_pair_from
+    if view.top in view.melds.cards:
+        smallest_pile = min(smallest_pile, _LAY_OFF_FROM if view.rules.sides == 2 else 1)
+    return laid if view.pile.size >= smallest_pile else NOTHING
 
 
 def meld(view: View, params: Params) -> Melds:
@@ -76,7 +82,7 @@ def meld(view: View, params: Params) -> Melds:
 
 
 def discard(view: View, params: Params) -> int:
-    """Discard a surplus seven or ace, a black three, a wild to freeze the pile, or the cheapest natural."""
+    """Discard a surplus seven or ace, a black three, a wild to freeze or guard the pile, or the cheapest natural."""
     allowed = discards(view)
     if _is_chasing_special_hand(view, params):
         allowed = (allowed & special_hands.spare_cards(view).kinds).otherwise(allowed)
@@ -95,7 +101,8 @@ def discard(view: View, params: Params) -> int:
         return BLACK_THREE
     wilds = allowed & WILDS
     melds_needed = 0 if feeds_their_meld else params.freeze_melds
-    if wilds and discarding.should_freeze(view, params.freeze_at, melds_needed):
+    freezes = discarding.should_freeze(view, params.freeze_at, melds_needed)
+    if wilds and ((freezes and exceptions.could_win_frozen_pile(view)) or _is_too_risky(view, card, params)):
         return wilds.lowest
     return card
 
@@ -119,6 +126,16 @@ def show_special(view: View, params: Params) -> bool:
 @inline
 def _is_chasing_special_hand(view: View, params: Params) -> bool:
     return view.rules.special_hands and special_hands.is_near(view, params.chase_within)
+
+
+def _is_too_risky(view: View, natural: int, params: Params) -> bool:
+    """Return whether a wild should go in place of this natural, on a pile that needs a pair to be taken."""
+    may_throw_wild = view.frozen_for_all or view.pile.size >= params.freeze_at
+    if view.pile.size < _CARDS_WORTH_A_WILD or not may_throw_wild or not view.frozen_for(view.next_side):
+        return False
+    outlook = discarding.outlook(view, params.count_cards)
+    risk = discarding.hand_risk(view, outlook, natural, params.trust_discards)
+    return risk * view.pile.size >= _CARDS_WORTH_A_WILD
 
 
 @outline
@@ -150,7 +167,7 @@ def _open(view: View, is_closing: bool, params: Params) -> Melds:
     if not is_closing and (is_waiting or _is_chasing_special_hand(view, params)):
         return NOTHING
 
-    may_use_wilds = is_closing or view.minimum >= params.opening_wilds_from
+    may_use_wilds = is_closing or view.minimum >= params.opening_wilds_from or exceptions.is_last_deal(view)
     wild_price = params.wild_price if may_use_wilds else float(NEVER)
     bold_melds = sevens_and_aces.bold_melds(view, params.pure_meld_from, params.wild_meld_from)
     opening = cheapest_opening(view, wild_price, bold_melds)

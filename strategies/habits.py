@@ -31,7 +31,8 @@ class Habits:
     ).means("opening only with {} cards or more left in hand")
     opening_wilds_from = Param(
         0, 0, 200,
-        "Use wilds to open from the hand only if the opening minimum is this many points or more.",
+        "Use wilds to open from the hand only if the opening minimum is this many points or more, or in the game's "
+        "last deal.",
         always=0, never=NEVER,
     ).means(
         "spending wilds on an opening of {} points or more",

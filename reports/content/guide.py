@@ -23,7 +23,7 @@ _OPPONENTS = {"club": "a good club player", "greedy": "a beginner"}
 _TIP_HEADINGS = {
     "helps": "Tips that win games, the most valuable first",
     "hurts": "Common advice that loses games here",
-    "small": "Tips that make little or no difference",
+    "small": "Tips that made no clear difference",
     DOES_NOT_APPLY: "Tips that do not apply at this table",
 }
 
@@ -33,7 +33,7 @@ def guide_document(guide: Guide) -> Document:
     sections = [
         *_tip_sections(guide),
         *_habit_sections(guide),
-        *sheet_sections(setup, starts_page=True),
+        *_sheet_sections(setup),
         *_quiz_sections(guide),
         *_appendix(guide),
     ]
@@ -46,10 +46,9 @@ def guide_document(guide: Guide) -> Document:
     )
 
 
-def sheet_sections(rules: Any, starts_page: bool = False) -> list[Section]:
-    """Return the rule sheet of a setup, or of anything else with its keys `rules` and `set`."""
-    sections = [Section("The rules", in_terminal=False, starts_page=starts_page)]
-    for heading, sentences in rule_sheet(options_of(rules)).items():
+def _sheet_sections(setup: Any) -> list[Section]:
+    sections = [Section("The rules", in_terminal=False)]
+    for heading, sentences in rule_sheet(options_of(setup)).items():
         sections.append(Section(heading, items=sentences, in_terminal=False, is_part=True))
     return sections
 
@@ -142,7 +141,7 @@ def _quiz_sections(guide: Guide) -> list[Section]:
         worth = (
             f"This wins about {_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}. {hand.reason}"
         )
-        play = [play_picture("The whole play", best)] if (best := json.loads(hand.best)) else []
+        play = [play_picture("The play", best)] if (best := json.loads(hand.best)) else []
         answers.append(
             Section(f"Hand {number}. {answer}.", [worth], cards=play, in_terminal=False, is_part=True)
         )

@@ -87,6 +87,8 @@ def _discard_habit(view: View, thrown: int, better: int) -> str:
         )
     if better in WILDS and could_freeze:
         return "leaves piles unfrozen that the teacher freezes"
+    if better in WILDS and thrown not in WILDS:
+        return "risks a natural where the teacher throws a wild to be safe"
     if view.rules.pure_sevens_and_aces and better in hand.at_least(3) & SEVENS_AND_ACES:
         return "keeps three sevens or aces where the teacher throws one"
     if thrown in view.their_melds.ranks and better not in view.their_melds.ranks:

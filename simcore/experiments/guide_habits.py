@@ -20,6 +20,7 @@ OPENING, TAKING, FREEZING, GOING_OUT = TOPICS = (
 # Nothing is said of a choice that came up less often than this.
 _FEWEST_CHANCES = 60
 _MOSTLY, _SELDOM = 0.65, 0.35
+_NOTABLE_RISE = 0.08
 
 _WAYS_OF_TAKING = {
     counted_in.TAKE_TO_OPEN: "If you can open by taking the pile",
@@ -54,7 +55,7 @@ def rules_of_thumb(counts: Counts) -> Iterator[RuleOfThumb]:
     """Yield a rule for each situation that came up often enough. `counts` are those of `count_habits`."""
     for situation, when in _WHEN_OPENING.items():
         yield from _opening_rule(when, counts[situation])
-    piles = [f"once it has {counted(size, 'card')}" for size in PILE_SIZES]
+    piles = [f"once the pile has {counted(size, 'card')}" for size in PILE_SIZES]
     for situation, when in _WAYS_OF_TAKING.items():
         yield from _threshold_rule(TAKING, when, "take it", "draw", piles, counts[situation])
     for situation, when in _WHEN_FREEZING.items():
@@ -98,16 +99,15 @@ def _threshold_rule(
             f"The computer then does so {_times(counts[band:])}, and otherwise {_times(counts[:band])}."
         )
         yield RuleOfThumb(topic, f"{when}, {do} {from_band[band]}.", evidence, chances)
-    elif _SELDOM < _rate(counts) < _MOSTLY:
-        evidence = f"The computer chooses to {do} {_times(counts)}."
-        yield RuleOfThumb(
-            topic, f"{when}, no simple rule will do: it depends on your hand.", evidence, chances
-        )
-    else:
-        advice = do if _rate(counts) > 0.5 else otherwise
-        yield RuleOfThumb(
-            topic, f"{when}, as a rule {advice}.", f"The computer chooses to {do} {_times(counts)}.", chances
-        )
+        return
+    rule = f"{when}, as a rule {do if _rate(counts) > 0.5 else otherwise}."
+    if _SELDOM < _rate(counts) < _MOSTLY:
+        rule = f"{when}, it depends on your hand."
+    evidence = f"The computer chooses to {do} {_times(counts)}"
+    band = max(splits, key=lambda band: _rate(counts[band:]) - _rate(counts[:band]), default=0)
+    if band and _rate(counts[band:]) - _rate(counts) >= _NOTABLE_RISE:
+        evidence += f", and {_times(counts[band:])} {from_band[band]}"
+    yield RuleOfThumb(topic, rule, f"{evidence}.", chances)
 
 
 def _opening_rule(when: str, counts: Counts) -> Iterator[RuleOfThumb]:

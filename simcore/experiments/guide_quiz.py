@@ -27,6 +27,8 @@ _KINDS = (PILE, DISCARD, OPENING, GOING_OUT, PILE, DISCARD, MELDING)
 _MOST_TRIED = 60
 _ROLLOUTS = 1200
 _LEAST_LEAD = 0.01
+# A larger loss than this, as the judge sees it, makes the answer no clearer.
+_AMPLE_LOSS = 0.2
 # A position with more cards than this in the hand or the pile would not fit on the page.
 _MOST_IN_HAND, _MOST_IN_PILE = 21, 16
 # The page does not show these keys of a position, so its answer must not rest on them.
@@ -63,7 +65,7 @@ def _promising_cases(self_play: Matchup) -> Iterator[Disagreement]:
         and case.game.table.pile.size <= _MOST_IN_PILE
     ]
     by_habit: dict[str, dict[str, list[Disagreement]]] = {kind: {} for kind in _KINDS}
-    for case in sorted(cases, key=lambda case: -case.loss):
+    for case in sorted(cases, key=_appeal, reverse=True):
         if case.drawn or case.kind == PILE:
             by_habit[case.kind].setdefault(case.habit, []).append(case)
     by_kind = {
@@ -78,6 +80,17 @@ def _promising_cases(self_play: Matchup) -> Iterator[Disagreement]:
         if deal not in used_deals:
             used_deals.add(deal)
             yield case
+
+
+def _appeal(case: Disagreement) -> float:
+    """Return how good a quiz hand a case looks: it should matter, and have few cards to take in."""
+    table = case.game.table
+    shown = (
+        table.pile.size
+        + case.game.hands[table.seat].size
+        + sum(side.melds.cards.size for side in table.sides)
+    )
+    return min(case.loss, _AMPLE_LOSS) / shown
 
 
 def _row_if_clear(

@@ -25,7 +25,7 @@ from simcore.api import (
     outline,
 )
 from strategies.habits import Habits
-from strategies.tactics import discarding, melding, sevens_and_aces, timing
+from strategies.tactics import discarding, exceptions, melding, sevens_and_aces, timing
 
 # These are the answers of the `should_` functions, and the values of a habit that is on or off. FREE is below
 # every other value of any habit, so `max(a, b, c) == FREE` tests in one branch that all three are free.
@@ -182,7 +182,7 @@ def _opening_by_habit(view: View, wanted: Melds, habits: ForcedHabits) -> Melds:
     if _deal_is_closing(view):
         return wanted
     laid = wanted
-    saves_wilds = view.minimum < habits.opening_wilds_from
+    saves_wilds = view.minimum < habits.opening_wilds_from and not exceptions.is_last_deal(view)
     wild_meld = _wild_meld_to_start(view, habits)
     if wild_meld and not saves_wilds and should_open(view, habits) != NO:
         laid = _if_legal(view, cheapest_opening(view, WILD_PRICE, wild_meld), NOTHING)
@@ -281,9 +281,12 @@ def _narrow_discards(view: View, allowed: Ranks, habits: ForcedHabits) -> Ranks:
             return Ranks.of(BLACK_THREE)
         allowed -= Ranks.of(BLACK_THREE)
     if habits.freeze_at != FREE:
-        if discarding.should_freeze(view, habits.freeze_at, _FREEZE_MELDS if safe_naturals else 0):
+        freezes = discarding.should_freeze(view, habits.freeze_at, _FREEZE_MELDS if safe_naturals else 0)
+        if freezes and exceptions.could_win_frozen_pile(view):
             return (allowed & WILDS).otherwise(allowed)
-        if not view.frozen_for_all:
+        # Like club, it may still guard a large pile against a side that has not opened.
+        may_guard = view.frozen_for(view.next_side) and view.pile.size >= habits.freeze_at
+        if not view.frozen_for_all and not may_guard:
             return (allowed - WILDS).otherwise(allowed)
     return allowed
 
