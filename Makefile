@@ -1,23 +1,27 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+NODE_TOOLS := tests/browser/node_modules
 
 .PHONY: demo test check-bounds lint docs pins benchmark install-check portability clean
 
 demo: $(VENV)/.ready
 	$(BIN)/canasta-sim compare meld-early hold-pairs --games 1000000 --out demo
 
-test: $(VENV)/.ready-dev
+test: $(VENV)/.ready-dev $(NODE_TOOLS)/.ready
 	$(BIN)/pytest -q -n 2 --dist loadfile
 
 check-bounds: $(VENV)/.ready-dev
 	CANASTA_SIM_CHECK_BOUNDS=1 $(BIN)/pytest -q tests/jit/check_bounds.py
 
-lint: $(VENV)/.ready-dev
+lint: $(VENV)/.ready-dev $(NODE_TOOLS)/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(NODE_TOOLS)/.bin/eslint --config tests/browser/eslint.config.js reports
+	$(NODE_TOOLS)/.bin/prettier --check --print-width 110 "reports/**/*.js"
+	$(NODE_TOOLS)/.bin/tsc --project tests/browser
 
 docs: $(VENV)/.ready
 	$(BIN)/python -m tests.manual
@@ -50,5 +54,9 @@ $(VENV)/.ready-dev: $(VENV)/.ready
 	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[dev]"
 	touch $@
 
+$(NODE_TOOLS)/.ready: tests/browser/package.json
+	npm install --prefix tests/browser --no-package-lock --no-audit --no-fund
+	touch $@
+
 clean:
-	rm -rf $(VENV) build demo *.egg-info
+	rm -rf $(VENV) $(NODE_TOOLS) build demo *.egg-info

@@ -15,6 +15,7 @@ from reports.command_line import experiment_commands, referee_commands, study_co
 from reports.command_line.exit_codes import BAD_INPUT, INTERRUPTED, STRATEGY_FAILED
 from reports.command_line.options import Group, compile_option
 from reports.command_line.rules_commands import rules
+from reports.command_line.serve_command import serve
 from reports.command_line.strategy_commands import strategies
 from reports.rendering.streams import guard_standard_streams
 from simcore.errors import BadInput, StrategyFailure
@@ -25,6 +26,7 @@ from simcore.text import printable
 @click.group(
     cls=Group,
     commands=[
+        serve,
         *map(experiment_commands.command_for, EXPERIMENTS.values()),
         experiment_commands.replay,
         study_commands.run,
@@ -47,7 +49,8 @@ def canasta_sim() -> None:
     """Find out what wins at Canasta, by playing millions of games.
 
     \b
-    Start with:  canasta-sim compare meld-early hold-pairs
+    Start with:  canasta-sim serve
+    or with:     canasta-sim compare meld-early hold-pairs
     """
 
 

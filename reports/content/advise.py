@@ -5,6 +5,8 @@ A `decision` is likewise one row of `Advice.decisions`.
 """
 
 import json
+import textwrap
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +23,7 @@ from reports.rendering.document import (
     number,
     percent_estimate,
 )
-from reports.rendering.plots import BLUE, GREY, ORANGE, plot_label
+from reports.rendering.plots import BLUE, GREY, ORANGE
 from simcore import Advice
 from simcore.stats.verdicts import NEGLIGIBLE
 from simcore.text import counted
@@ -43,26 +45,46 @@ _CERTAIN = 0.995
 
 
 def advice_document(advice: Advice) -> Document:
-    moves, options = advice.moves, options_of(advice.setup)
+    options, shown = options_of(advice.setup), _shown_plays(advice)
     strategy = advice.setup["strategy"]["strategy"]
-    is_marked = moves["is_strategys"] | moves["is_played"] | moves["is_tried"]
-    is_rival = moves["play"].isin(advice.decisions["rival"])
-    shown = moves[(moves.index < _TOP_PLAYS_SHOWN) | is_marked | is_rival]
-
     sections = [
         *_decision_sections(advice),
         Section("The position", table=position_table(advice.position, options), on_page=False),
         Section("The position", cards=position_picture(advice.position, options), in_terminal=False),
-    ]
-    if advice.assumed:
-        sections.append(Section("What was assumed", advice.assumed))
-    sections += [
+        *_assumptions(advice),
         _plays_section(shown, strategy),
-        Section(text=_closing_notes(advice, strategy, plays_left_out=len(moves) - len(shown))),
+        Section(text=_closing_notes(advice, strategy, plays_left_out=len(advice.moves) - len(shown))),
         *provenance(advice.setup, [advice.setup["strategy"]], advice.command),
     ]
-    verdict = " ".join([*advice.warnings, _verdict(advice)])
+    how_to_ask = "add --drawn. If you typed the hand, also add the card that you drew to it"
+    verdict = " ".join([*advice.warnings, _verdict(advice, how_to_ask)])
     return Document(f"Advice under {advice.setup['rules_name']}", verdict, sections)
+
+
+def advice_for_browser(advice: Advice) -> Document:
+    """Return a shorter report, for a page that shows the position itself and that has no options."""
+    setup = advice.setup
+    plays = replace(_plays_section(_shown_plays(advice), setup["strategy"]["strategy"]), plot=None)
+    sections = [
+        *_decision_sections(advice),
+        plays,
+        *_assumptions(advice),
+        Section(text=setup.get("notes", ())),
+    ]
+    verdict = _verdict(advice, "add the card that you drew to your hand, and say that you have drawn")
+    return Document(
+        "Advice", " ".join(filter(None, [setup.get("caution"), *advice.warnings, verdict])), sections
+    )
+
+
+def _shown_plays(advice: Advice) -> "pd.DataFrame":
+    moves = advice.moves
+    is_marked = moves["is_strategys"] | moves["is_played"] | moves["is_tried"]
+    return moves[(moves.index < _TOP_PLAYS_SHOWN) | is_marked | moves["play"].isin(advice.decisions["rival"])]
+
+
+def _assumptions(advice: Advice) -> list[Section]:
+    return [Section("What was assumed", items=advice.assumed)] if advice.assumed else []
 
 
 def decision_sentence(decision: Any) -> str:
@@ -78,13 +100,10 @@ def decision_sentence(decision: Any) -> str:
     return f"{answer}: {win_points(decision.lead)} better than {otherwise}."
 
 
-def _verdict(advice: Advice) -> str:
+def _verdict(advice: Advice, how_to_ask_after_draw: str) -> str:
     best = next(advice.moves.itertuples())
     if best.play == "draw" and len(advice.moves) == 1:
-        return (
-            "The only play is to draw. To ask what to play after the draw, add --drawn. "
-            "If you typed the hand, also add the card that you drew to it."
-        )
+        return f"The only play is to draw. To ask what to play after the draw, {how_to_ask_after_draw}."
     if len(advice.moves) == 1:
         return f"The only play is to {_labelled(best)}."
     if advice.decisions.empty:
@@ -110,7 +129,7 @@ def _decision_sections(advice: Advice) -> list[Section]:
     ]
     if others:
         rows = [
-            (QUESTIONS[decision.kind], f"{decision_sentence(decision)} {_reason_if_any(decision)}".strip())
+            (QUESTIONS[decision.kind], f"{decision_sentence(decision)} {reason_if_any(decision)}".strip())
             for decision in others
         ]
         sections.append(Section("The rest of the play", table=labelled_table(rows)))
@@ -121,7 +140,8 @@ def _has_a_winner(decision: Any) -> bool:
     return bool(not decision.too_close and decision.lead_high >= NEGLIGIBLE)
 
 
-def _reason_if_any(decision: Any) -> str:
+def reason_if_any(decision: Any) -> str:
+    """Return the reason for a decision, unless it is too close to have one."""
     return str(decision.reason) if _has_a_winner(decision) else ""
 
 
@@ -156,7 +176,7 @@ def _plays_section(shown: "pd.DataFrame", strategy: str) -> Section:
     table = TextTable(header, [_play_row(move, strategy) for move in shown.itertuples()], numbers_from=2)
     plot = None
     if len(shown) > 1:
-        height = 1.3 + 0.4 * len(shown)
+        height = 1.3 + 0.45 * len(shown)
         plot = Plot(
             "plays", "The chance to win the game after each play", partial(_draw_plays, shown), height
         )
@@ -199,7 +219,9 @@ def _draw_plays(shown: "pd.DataFrame", axes: "Axes") -> None:
             100 * move.win_rate, place, xerr=error or None, fmt="o", color=colour, markersize=9, capsize=3
         )
     axes.axvline(100 * shown["win_rate"].iloc[0], color=BLUE, linewidth=1, linestyle="--")
-    labels = [plot_label(play.replace("take the pile with", "take"), 34) for play in shown["play"]]
+    labels = [
+        textwrap.fill(play.replace("take the pile with", "take"), 34, max_lines=2) for play in shown["play"]
+    ]
     axes.set_yticks(range(len(shown)), labels)
     xlabel = "Chance to win the game, %\nBlue: best. Grey: could be as good. Orange: worse."
     axes.set(xlabel=xlabel, ylim=(len(shown) - 0.4, -0.6))

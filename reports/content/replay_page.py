@@ -1,5 +1,6 @@
 """The page of `replay --out`, which steps through a game with all the cards face up."""
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import groups
 from simcore.cards.packed import Cards
 from simcore.engine.state import Game
-from simcore.execution.recording import GameLog
-from simcore.text import counted
+from simcore.execution.recording import DealLog, GameLog
+from simcore.text import counted, listed
 
 # A page with more steps than this would be too large to open.
 _MOST_STEPS = 1500
@@ -22,6 +23,8 @@ class Step(NamedTuple):
     """The table at one moment of a game."""
 
     deal: int
+    turn: int
+    """This is 0 for the cards as they were dealt."""
     title: str
     text: list[str]
     rows: list[CardRow]
@@ -31,31 +34,33 @@ def replay_page(log: GameLog) -> str:
     """Return the HTML of the page."""
     matchup = log.matchup
     names = [f"Seat {seat} ({strategy.label})" for seat, strategy in enumerate(matchup.lineup(log.number))]
-    steps = []
-    for step in _steps(log, names):
-        if len(steps) == _MOST_STEPS:
-            steps[-1].text.append(
-                f"The page stops here, after {_MOST_STEPS:,} steps. The terminal shows the rest."
-            )
-            break
-        steps.append(step)
+    all_steps = (step for number, deal in enumerate(log.deals, 1) for step in deal_steps(deal, number, names))
+    steps = list(itertools.islice(all_steps, _MOST_STEPS))
+    if len(steps) == _MOST_STEPS:
+        steps[-1].text.append(
+            f"The page stops here, after {_MOST_STEPS:,} steps. The terminal shows the rest."
+        )
+    elif not log.failure:
+        steps[-1].text.append(result_line(log))
     title = f"Game {log.number} of {matchup.rules.label}, seed {matchup.seed}"
     return html.filled("replay.html", title=title, steps=steps)
 
 
-def _steps(log: GameLog, names: list[str]) -> Iterator[Step]:
-    for number, deal in enumerate(log.deals, 1):
-        yield Step(
-            number, f"Deal {number}", [f"{names[deal.start.table.seat]} starts."], _table(deal.start, names)
-        )
-        for turn_number, turn in enumerate(deal.turns, 1):
-            text = [f"{names[turn.seat]} {', '.join(actions(turn))}."]
-            if turn is deal.turns[-1]:
-                text += [line.strip() for line in deal_scores(deal)]
-                text += [result_line(log)] if deal is log.deals[-1] and not log.failure else []
-            yield Step(
-                number, f"Deal {number}, turn {turn_number}", text, _table(turn.after, names, turn.seat)
-            )
+def deal_steps(deal: DealLog, number: int, names: list[str]) -> Iterator[Step]:
+    """Yield the deal as it was dealt, and then as it stood after each turn. `names` are those of the seats."""
+    yield Step(
+        number,
+        0,
+        f"Deal {number}",
+        [f"First to play: {names[deal.start.table.seat]}."],
+        _table(deal.start, names),
+    )
+    for turn_number, turn in enumerate(deal.turns, 1):
+        text = [f"{names[turn.seat]}: {', '.join(actions(turn))}."]
+        if turn is deal.turns[-1]:
+            text += [line.strip() for line in deal_scores(deal)]
+        title = f"Deal {number}, turn {turn_number}"
+        yield Step(number, turn_number, title, text, _table(turn.after, names, turn.seat))
 
 
 def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardRow]:
@@ -65,7 +70,13 @@ def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardR
         side = table.sides[index]
         melds = meld_groups(groups(side.melds)) or [CardGroup(f"No melds yet; {side.minimum} points open.")]
         threes = [_group(side.threes)] if side.threes else []
-        rows.append(CardRow(f"Side {index}, score {side.total:,}", [*melds, *threes]))
+        rows.append(
+            CardRow(
+                f"Melds of {listed(names[index :: table.rules.sides])}",
+                [*melds, *threes],
+                f"Score {side.total:,}.",
+            )
+        )
     pile = [CardGroup("Empty.")]
     if table.top != NO_CARD:
         pile = [_group(table.pile - Cards.of(table.top)), CardGroup("on top", [SYMBOLS[table.top]])]

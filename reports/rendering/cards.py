@@ -34,7 +34,7 @@ class CardRow(NamedTuple):
 
 FACES = {
     **{symbol: Face(symbol, "", "", name) for symbol, name in zip(SYMBOLS, NAMES, strict=True)},
-    "T": Face("10", "", "", "ten"),
+    "T": Face("10", "", "ten", "ten"),
     "2": Face("2", "wild", "wild", "two"),
     "Jo": Face("★", "joker", "wild", "joker"),
     "3b": Face("3", "♠♣", "", "black three"),

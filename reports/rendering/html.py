@@ -19,6 +19,7 @@ from simcore.files import make_folder, replace_file
 from simcore.text import printable, quote
 
 PAGE = "report.html"
+TEMPLATES = Path(__file__).with_name("templates")
 _LONE_PAGE_MARK = b"\n<!-- canasta-sim may replace this page. -->\n"
 
 
@@ -55,7 +56,7 @@ def filled(template: str, **values: Any) -> str:
     import jinja2
 
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         trim_blocks=True,
         finalize=_escape_control_codes,

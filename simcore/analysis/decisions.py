@@ -7,11 +7,12 @@ answer differently, and the later kinds then follow from that.
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from simcore.cards.kinds import NAMES, NO_CARD
+from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import Melds, groups
 from simcore.engine.rulebook.going_out import goes_out
 from simcore.engine.state import DRAW, Move
 from simcore.engine.view import View
+from simcore.notation.card_names import a_card
 
 PILE, GOING_OUT, OPENING, MELDING, DISCARD = KINDS = ("pile", "going-out", "opening", "melding", "discard")
 
@@ -59,9 +60,7 @@ class Decisions:
             laid = " ".join(groups(move.take + move.meld)) or "nothing"
             answers[MELDING] = Answer(f"lay {laid}", f"laying {laid}")
         if move.discard != NO_CARD:
-            card = NAMES[move.discard]
-            article = "an" if card[0] in "ae" else "a"
-            answers[DISCARD] = Answer(f"throw {article} {card}", f"throwing {article} {card}")
+            answers[DISCARD] = Answer(f"throw {a_card(move.discard)}", f"throwing {a_card(move.discard)}")
         return answers
 
     def contrast(self, kind: str, best: Move, rival: Move) -> tuple[str, str]:

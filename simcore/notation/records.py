@@ -44,6 +44,7 @@ class RecordedTurn:
     before: Game
     """A copy of the game, paused at the start of the turn."""
     move: Move
+    after: Game
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def follow_record(record: WrittenGame) -> Iterator[RecordedTurn]:
             before = game.copy()
             with _located(f"Deal {deal_number}, turn {turn_number}"):
                 move = _follow_turn(game, validated(WrittenTurn, given_turn), options)
-            yield RecordedTurn(deal_number, turn_number, before, move)
+            yield RecordedTurn(deal_number, turn_number, before, move, game.copy())
         with _located(f"Deal {deal_number}"):
             _score_deal(game, deal)
     _check_result(game, record)

@@ -26,6 +26,11 @@ def write_rule_file(path: Path, rules: Rules) -> None:
     """Create a rule file that gives these rules, or refuse if the file exists."""
     if path.suffix.lower() != ".toml":
         raise BadInput(f"A rule file's name ends in .toml: write {quote(f'{path}.toml', 200)}.")
+    write_new(path, rule_file_text(rules))
+
+
+def rule_file_text(rules: Rules) -> str:
+    """Return the text of a rule file that gives these rules."""
     lines = [_HEADER.format(base=rules.preset)]
     values = rules.options.model_dump(mode="json")
     changed = rules.changes
@@ -36,4 +41,4 @@ def write_rule_file(path: Path, rules: Rules) -> None:
             lines += textwrap.wrap(explanation, 100, initial_indent="## ", subsequent_indent="## ")
             setting = f"{name} = {json.dumps(values[name])}"
             lines += [setting if name in changed else f"# {setting}", ""]
-    write_new(path, "\n".join(lines))
+    return "\n".join(lines)

@@ -21,7 +21,9 @@ function skipDeals(deals) {
 
 for (const button of document.querySelectorAll("button")) {
   const { deals, steps: distance } = button.dataset;
-  button.addEventListener("click", () => (deals ? skipDeals(Number(deals)) : show(current + Number(distance))));
+  button.addEventListener("click", () =>
+    deals ? skipDeals(Number(deals)) : show(current + Number(distance)),
+  );
 }
 slider.addEventListener("input", () => show(slider.valueAsNumber));
 document.addEventListener("keydown", (event) => {

@@ -33,7 +33,8 @@ def split_by_owner(value: Any) -> list[str]:
     return re.split("[/;]", as_text(value))
 
 
-def _as_pile(value: Any) -> tuple[int, ...]:
+def read_pile(value: Any) -> tuple[int, ...]:
+    """Return a pile from the bottom to the top, with NO_CARD for each card that is written `?`."""
     text = as_joined_text(value or "")
     if text.count("?") > MAX_DECK:
         raise BadInput(f"No pile has more than {MAX_DECK} cards.")
@@ -76,7 +77,7 @@ class WrittenPosition(PlayerSituation):
 
     what = "a position"
 
-    pile: Annotated[tuple[int, ...], PlainValidator(_as_pile)] = ()
+    pile: Annotated[tuple[int, ...], PlainValidator(read_pile)] = ()
     """The pile from the bottom to the top, with NO_CARD for each forgotten card, which is written `?`."""
     their_score: Annotated[list[int] | None, PlainValidator(_as_totals)] = None
     """A total for each other side, or one total for all of them."""

@@ -1,0 +1,83 @@
+"""The routes of "What should I play?": reading the cards as they are entered, and the advice."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+import simcore
+from reports.content.advise import advice_for_browser
+from reports.rendering import html
+from reports.rendering.cards import UNKNOWN
+from reports.server.rules_page import Draft
+from simcore.cards.kinds import NO_CARD, SYMBOLS
+from simcore.engine.table_rules import table_rules
+from simcore.errors import BadInput
+from simcore.notation import cases
+from simcore.notation.cards import read_cards
+from simcore.notation.melds import read_table_melds
+from simcore.notation.position.schema import read_pile
+from simcore.rules.options import Options
+
+Text = Annotated[str, Field(max_length=1000)]
+_POSITION_KEYS = (
+    *("hand", "drawn", "melds", "their_melds", "pile", "score", "their_score"),
+    *("stock", "hand_sizes", "threes", "their_threes", "deal"),
+)
+
+
+class Entered(BaseModel):
+    """The text of each place on the table. The places whose names end in `melds` hold melds."""
+
+    rules: Draft
+    places: Annotated[dict[str, Text], Field(max_length=20)]
+
+
+class Asked(BaseModel):
+    rules: Draft
+    position: dict[str, Text | bool]
+    tried: Text = ""
+
+
+def _groups(place: str, text: str, options: Options) -> list[list[str]]:
+    """Return the symbols of the cards in one place, with a list for each meld or one list for all."""
+    if place.endswith("melds"):
+        return [
+            [SYMBOLS[card] for card in group.cards] for group in read_table_melds(text, options.wild_melds)
+        ]
+    if place == "pile":
+        return [[UNKNOWN if card == NO_CARD else SYMBOLS[card] for card in read_pile(text)]]
+    cards = cases.colour_bare_threes(read_cards(text, cases.bare_three_in_hand(options)), options)
+    return [[SYMBOLS[card] for card in sorted(cards)]]
+
+
+def routes() -> APIRouter:
+    router = APIRouter(prefix="/api")
+
+    @router.post("/cards")
+    def read(entered: Entered) -> dict[str, Any]:
+        options = entered.rules.load().options
+        groups, errors = {}, {}
+        for place, text in entered.places.items():
+            try:
+                groups[place] = _groups(place, text, options)
+            except BadInput as error:
+                errors[place] = str(error)
+        used = Counter(symbol for place in groups.values() for group in place for symbol in group)
+        deck = table_rules(options).deck
+        left = {symbol: deck.count(card) - used[symbol] for card, symbol in enumerate(SYMBOLS)}
+        return {"groups": groups, "errors": errors, "left": left, "sides": options.sides}
+
+    @router.post("/advice")
+    def advise(asked: Asked) -> dict[str, str]:
+        rules = asked.rules.load()
+        position = {
+            key: value for key, value in asked.position.items() if key in _POSITION_KEYS and value != ""
+        }
+        tries = [asked.tried] if asked.tried.strip() else []
+        advice = simcore.advise({**position, "rules": rules.preset, "set": rules.changes}, tries=tries)
+        return {"page": html.render(replace(advice_for_browser(advice), title="The advice"), {})}
+
+    return router

@@ -1,0 +1,187 @@
+"""The routes of "Play". Every change of a game is saved before it is answered."""
+
+import contextlib
+import json
+import secrets
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from reports.content.table import LEVEL_NAMES, result_in_words, seat_names, table_state
+from reports.content.table_help import hint, tutors_warning
+from reports.server.rules_page import RuleSets
+from reports.server.shelves import Shelf, now
+from reports.server.uploads import download
+from simcore.cards.kinds import SYMBOLS
+from simcore.engine.decisions import Action
+from simcore.engine.state import Phase
+from simcore.errors import BadInput
+from simcore.parsing import choose
+from simcore.play.sitting import Setup, Sitting
+
+MOST_GAMES = 1000
+_MOST_IN_MEMORY = 8
+
+
+class OutOfDate(BadInput):
+    """The page that sent a request shows the game as it no longer is."""
+
+
+class NewGame(BaseModel):
+    level: str
+    partner_asks: bool = True
+
+
+class Step(BaseModel):
+    """One thing that the person does."""
+
+    changes: int
+    """How often the game had changed when his page last showed it."""
+    do: Literal["lay", "take-back", "draw", "take", "throw", "yes", "no", "go-on", "next-deal", "follow-hint"]
+    cards: Annotated[list[str], Field(max_length=170)] = []
+    onto: str | None = None
+    keep_three: bool = False
+    with_tutor: bool = False
+
+
+class Games:
+    """The games that are kept. Those in use are also held in memory, each with a lock."""
+
+    def __init__(self, home: Path) -> None:
+        self.shelf = Shelf(home / "games", "game", MOST_GAMES)
+        self._sittings: dict[str, Sitting] = {}
+        self._locks: dict[str, threading.Lock] = {}
+
+    def add(self, setup: Setup) -> str:
+        identifier = self.shelf.new_identifier()
+        self.save(identifier, Sitting.new(setup))
+        return identifier
+
+    @contextlib.contextmanager
+    def opened(self, identifier: str) -> Iterator[Sitting]:
+        with self._locks.setdefault(identifier, threading.Lock()):
+            yield self._sittings.get(identifier) or self._remember(
+                identifier, Sitting(self.shelf.read(identifier))
+            )
+
+    def save(self, identifier: str, sitting: Sitting) -> None:
+        play = sitting.play
+        is_over = play.phase == Phase.GAME_OVER
+        standing = f"Deal {len(play.deals)}, {' to '.join(f'{total:,}' for total in play.totals)}."
+        summary = result_in_words(play.totals, play.rules.options) if is_over else standing
+        self._sittings.pop(identifier, None)  # If it cannot be saved, it is read again as it was last saved.
+        self.shelf.write(identifier, {**sitting.stored(), "is_over": is_over, "summary": summary})
+        self._remember(identifier, sitting)
+
+    def remove(self, identifier: str) -> None:
+        self.shelf.remove(identifier)
+        self._sittings.pop(identifier, None)
+
+    def record(self, identifier: str) -> dict[str, Any]:
+        with self.opened(identifier) as sitting:
+            return sitting.play.record(seat_names(sitting.play.rules.options))
+
+    def listing(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "id": identifier,
+                "level": LEVEL_NAMES[stored["setup"]["level"]],
+                **{key: stored["setup"][key] for key in ("rules_name", "began")},
+                **{key: stored[key] for key in ("is_over", "summary")},
+            }
+            for identifier, stored in self.shelf.readable().items()
+        ]
+
+    def _remember(self, identifier: str, sitting: Sitting) -> Sitting:
+        self._sittings[identifier] = sitting
+        for oldest in list(self._sittings)[:-_MOST_IN_MEMORY]:
+            self._sittings.pop(oldest, None)
+        return sitting
+
+
+def _card(symbol: str) -> int:
+    return SYMBOLS.index(choose(symbol, SYMBOLS, "a card"))
+
+
+def _carry_out(step: Step, sitting: Sitting) -> dict[str, Any] | None:
+    """Carry out a step. If the tutor objects to it, return the warning instead."""
+    person = sitting.person
+    cards = [_card(symbol) for symbol in step.cards]
+    action: Action | None = None
+    match step.do:
+        case "lay":
+            person.lay(cards, None if step.onto is None else _card(step.onto))
+        case "take-back":
+            person.take_back()
+        case "go-on":
+            person.go_on(with_bots=True)
+        case "next-deal":
+            person.next_deal()
+        case "follow-hint":
+            person.commit(hint(sitting).action)
+        case "draw":
+            action = person.drawing()
+        case "take":
+            action = person.taking(cards)
+        case "throw":
+            action = person.discarding(cards)
+        case "yes" | "no":
+            action = person.answering(step.do == "yes")
+    if action is not None:
+        if step.with_tutor and (warning := tutors_warning(sitting, action)):
+            return warning
+        person.commit(action, step.keep_three and step.do == "draw")
+    return None
+
+
+def routes(rule_sets: RuleSets, games: Games) -> APIRouter:
+    router = APIRouter(prefix="/api/games")
+
+    @router.get("")
+    def listing() -> dict[str, Any]:
+        return {"games": games.listing(), "levels": LEVEL_NAMES}
+
+    @router.post("")
+    def begin(new: NewGame) -> dict[str, str]:
+        name, rules = rule_sets.chosen
+        setup = Setup(
+            rules.preset, rules.changes, name, new.level, new.partner_asks, secrets.randbits(62), now()
+        )
+        return {"id": games.add(setup)}
+
+    @router.get("/{identifier}")
+    def state(identifier: str) -> dict[str, Any]:
+        with games.opened(identifier) as sitting:
+            return table_state(sitting)
+
+    @router.post("/{identifier}/step")
+    def take_step(identifier: str, step: Step) -> dict[str, Any]:
+        with games.opened(identifier) as sitting:
+            if step.changes != sitting.changes:
+                raise OutOfDate("This game has moved on in another tab or window. Play it in only one.")
+            if warning := _carry_out(step, sitting):
+                return {**table_state(sitting), "warning": warning}
+            sitting.changes += 1
+            games.save(identifier, sitting)
+            return table_state(sitting)
+
+    @router.post("/{identifier}/hint")
+    def give_hint(identifier: str) -> dict[str, Any]:
+        with games.opened(identifier) as sitting:
+            found = hint(sitting)
+            return {"text": found.text, "picture": found.picture}
+
+    @router.post("/{identifier}/remove")
+    def remove(identifier: str) -> dict[str, Any]:
+        games.remove(identifier)
+        return {}
+
+    @router.get("/{identifier}/record")
+    def record(identifier: str) -> Response:
+        return download(json.dumps(games.record(identifier)) + "\n", "canasta-game.jsonl")
+
+    return router

@@ -1,0 +1,82 @@
+"""The routes of "Review": reviewing a game that was played here or uploaded, and stepping through it."""
+
+import json
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+
+import simcore
+from reports.content.notes import KIND_NAMES, POINT_NOTE
+from reports.content.review import luck_sentences
+from reports.content.review_steps import review_steps
+from reports.server.play_page import Games
+from reports.server.runs import FINISHED, REVIEW, Runs
+from reports.server.uploads import as_file
+from simcore.errors import BadInput
+from simcore.notation.position.recorded import read_record
+from simcore.notation.records import legal_game
+from simcore.parsing import number_within
+from simcore.play.person import SEAT
+
+MOST_TURNS = 2000
+_RECORD_FILE = "game.jsonl"
+
+
+def _add_review(runs: Runs, record: Any, seat: int, title: str, **more: Any) -> dict[str, Any]:
+    played = legal_game(record)
+    if len(played.turns) > MOST_TURNS:
+        raise BadInput(f"That game has {len(played.turns):,} turns, and the limit here is {MOST_TURNS:,}.")
+    given = {
+        "record": _RECORD_FILE,
+        "seat": number_within(seat, 0, played.rules.options.players - 1, "The seat"),
+    }
+    return runs.describe(runs.add(title, REVIEW, given, {_RECORD_FILE: json.dumps(record) + "\n"}, **more))
+
+
+def _losses_by_kind(runs: Runs, reviews: list[dict[str, Any]]) -> dict[str, Any]:
+    """Return the mean loss in a game for each kind of decision, over the reviews of games that were played here."""
+    seats = []
+    for review in reviews:
+        if review["state"] == FINISHED and review.get("game"):
+            seats += json.loads((runs.folder(review["id"]) / "run" / "result.json").read_bytes())["seats"]
+    kinds = [
+        {"name": name, "loss": sum(seat["by_kind"][kind] for seat in seats) / max(len(seats), 1)}
+        for kind, name in KIND_NAMES.items()
+    ]
+    return {"games": len(seats), "kinds": sorted(kinds, key=lambda kind: -kind["loss"]), "note": POINT_NOTE}
+
+
+def routes(games: Games, runs: Runs) -> APIRouter:
+    router = APIRouter(prefix="/api/reviews")
+
+    @router.get("")
+    def listing() -> dict[str, Any]:
+        reviews = runs.listing(reviews=True)
+        reviewed = {review.get("game") for review in reviews}
+        unreviewed = [game for game in games.listing() if game["is_over"] and game["id"] not in reviewed]
+        return {"reviews": reviews, "unreviewed": unreviewed, "losses": _losses_by_kind(runs, reviews)}
+
+    @router.post("/upload")
+    def upload(content: Annotated[bytes, Body()] = b"", name: str = "", seat: int = 0) -> dict[str, Any]:
+        with as_file(content, ".jsonl") as path:
+            return _add_review(
+                runs, read_record(path, None), seat, f"{name[:80] or 'An uploaded game'}, seat {seat}"
+            )
+
+    @router.post("/of-game/{identifier}")
+    def of_game(identifier: str) -> dict[str, Any]:
+        if earlier := [review for review in runs.listing(reviews=True) if review.get("game") == identifier]:
+            return earlier[0]
+        title = f"Your game of {games.shelf.read(identifier)['setup']['began']}"
+        return _add_review(runs, games.record(identifier), SEAT, title, game=identifier)
+
+    @router.get("/{identifier}")
+    def steps(identifier: str) -> dict[str, Any]:
+        run, folder = runs.describe(identifier), runs.folder(identifier)
+        if run["experiment"] != REVIEW or run["state"] != FINISHED:
+            raise BadInput("That review is not finished.")
+        review = simcore.load_run(folder / "run").result
+        played = legal_game(read_record(folder / _RECORD_FILE, None))
+        return {"text": [*luck_sentences(review), POINT_NOTE], "steps": review_steps(review, played)}
+
+    return router

@@ -1,0 +1,183 @@
+"""The routes of "Our rules", and the rule sets that the user has kept."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from fastapi import APIRouter, Body, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, Field
+
+from reports.content.rule_form import rule_form
+from reports.content.rule_sheet import rule_sheet
+from reports.content.rules import rule_set_report
+from reports.rendering import html
+from reports.server.shelves import Shelf
+from reports.server.uploads import as_file, download
+from simcore.errors import BadInput
+from simcore.files import replace_file
+from simcore.rules.dependencies import without_effect
+from simcore.rules.loading import Rules, load_rules, preset, presets
+from simcore.rules.template import rule_file_text
+
+MAX_NAME = 60
+_MOST_RULE_SETS = 200
+
+
+class Draft(BaseModel):
+    """Rules as a page describes them. The preset is never read as a path."""
+
+    preset: str
+    options: dict[str, Any] = {}
+
+    def load(self) -> Rules:
+        base = preset(self.preset)
+        try:
+            whole = load_rules(base, self.options)
+        except BadInput as error:
+            raise BadInput(_in_words_of_form(str(error))) from None
+        return load_rules(base, whole.changes)
+
+
+class NamedDraft(Draft):
+    name: Annotated[str, Field(max_length=MAX_NAME)]
+
+
+class NamedRules(NamedTuple):
+    name: str
+    rules: Rules
+
+
+class RuleSets:
+    """The presets, the user's own rule sets, and which of them is chosen."""
+
+    def __init__(self, home: Path) -> None:
+        self.shelf = Shelf(home / "rules", "rule set", _MOST_RULE_SETS)
+        self._chosen_file = home / "chosen-rules.json"
+
+    def get(self, identifier: str) -> NamedRules:
+        if identifier in presets():
+            return NamedRules(identifier.replace("-", " ").title().replace("Bga", "BGA"), preset(identifier))
+        kept = self.shelf.read(identifier)
+        return NamedRules(kept["name"], load_rules(preset(kept["rules"]), kept["set"]))
+
+    @property
+    def chosen_identifier(self) -> str:
+        try:
+            identifier = str(json.loads(self._chosen_file.read_bytes()))
+            self.get(identifier)
+        except (OSError, ValueError):
+            return "classic"
+        return identifier
+
+    @property
+    def chosen(self) -> NamedRules:
+        return self.get(self.chosen_identifier)
+
+    def choose(self, identifier: str) -> None:
+        self.get(identifier)
+        replace_file(self._chosen_file, json.dumps(identifier).encode())
+
+    def keep(self, name: str, rules: Rules, replacing: bool) -> None:
+        """Keep rules under a name, and choose them. With `replacing`, they take the place of any of that name."""
+        name = " ".join(name.split())[:MAX_NAME]
+        if not name:
+            raise BadInput("Give these rules a name, such as Tuesday club.")
+        namesake = next((key for key, kept in self.shelf.readable().items() if kept["name"] == name), None)
+        if namesake and not replacing:
+            return self.keep(
+                f"{name[: MAX_NAME - 8]} (new)" if len(name) < MAX_NAME - 8 else "Uploaded rules",
+                rules,
+                False,
+            )
+        identifier = namesake or self.shelf.new_identifier()
+        self.shelf.write(identifier, {"name": name, "rules": rules.preset, "set": rules.changes})
+        self.choose(identifier)
+
+    def listing(self) -> dict[str, Any]:
+        name, rules = self.chosen
+        return {
+            "presets": [
+                {"id": key, "name": self.get(key).name, "whose": file["about"]["whose"]}
+                for key, file in presets().items()
+            ],
+            "kept": [{"id": key, "name": kept["name"]} for key, kept in self.shelf.readable().items()],
+            "chosen": {"id": self.chosen_identifier, "name": name, **_described(rules)},
+        }
+
+
+def _described(rules: Rules) -> dict[str, Any]:
+    return {
+        "preset": rules.preset,
+        "set": rules.changes,
+        "options": rules.options.model_dump(mode="json"),
+        "sheet": rule_sheet(rules.options),
+        "without_effect": list(without_effect(rules.options)),
+    }
+
+
+def _in_words_of_form(message: str) -> str:
+    """Return an error about options with the form's labels in place of their names."""
+    labels = {field["option"]: field["label"] for fields in rule_form().values() for field in fields}
+    message = message.removeprefix("--set: ")
+    option, colon, problem = message.partition(": ")
+    if colon and option in labels:
+        return f"{labels[option]}: {problem}"
+    for option in sorted(
+        (name for name in labels if "_" in name or f"{name} = " in message), key=len, reverse=True
+    ):
+        message = message.replace(option, f"“{labels[option]}”")
+    return message
+
+
+def routes(rule_sets: RuleSets) -> APIRouter:
+    router = APIRouter(prefix="/api/rules")
+
+    @router.get("")
+    def listing() -> dict[str, Any]:
+        return rule_sets.listing()
+
+    @router.get("/form")
+    def form() -> dict[str, Any]:
+        return rule_form()
+
+    @router.post("/check")
+    def check(draft: Draft) -> dict[str, Any]:
+        return _described(draft.load())
+
+    @router.post("/keep")
+    def keep(draft: NamedDraft) -> dict[str, Any]:
+        rule_sets.keep(draft.name, draft.load(), replacing=True)
+        return rule_sets.listing()
+
+    @router.post("/upload")
+    def upload(content: Annotated[bytes, Body()] = b"", name: str = "") -> dict[str, Any]:
+        with as_file(content, ".toml") as path:
+            rule_sets.keep(name.removesuffix(".toml") or "Uploaded rules", load_rules(path), replacing=False)
+        return rule_sets.listing()
+
+    @router.post("/{identifier}/choose")
+    def choose(identifier: str) -> dict[str, Any]:
+        rule_sets.choose(identifier)
+        return rule_sets.listing()
+
+    @router.post("/{identifier}/remove")
+    def remove(identifier: str) -> dict[str, Any]:
+        rule_sets.shelf.remove(identifier)
+        return rule_sets.listing()
+
+    @router.get("/{identifier}/file")
+    def file(identifier: str) -> Response:
+        name, rules = rule_sets.get(identifier)
+        return download(rule_file_text(rules), f"{name}.toml")
+
+    @router.get("/{identifier}/sheet")
+    def sheet(identifier: str) -> HTMLResponse:
+        name, rules = rule_sets.get(identifier)
+        _, document = rule_set_report(rules)
+        return HTMLResponse(
+            html.render(replace(document, title=f"Canasta: {name}", sections=document.sections[1:]), {})
+        )
+
+    return router

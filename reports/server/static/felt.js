@@ -1,0 +1,118 @@
+// Draw what lies on the table: the other seats, the melds, the stock and the pile, and the score of a deal.
+
+import { card, cards, counted, faces, figure, isWild } from "./cards.js";
+import { element } from "./dom.js";
+
+/**
+ * @param {any} state The game, as the server describes it.
+ * @param {{draw?: () => void, take?: () => void, layOn?: (rank: string) => void}} clicks What can be clicked now.
+ */
+export function felt(state, clicks) {
+  const [ours, ...theirs] = state.sides;
+  const seats = state.others.map((/** @type {any} */ seat) =>
+    element(
+      "li",
+      { class: seat.in_turn && "in-turn" },
+      element("b", {}, seat.name),
+      `: ${counted(seat.cards, "card")}`,
+      seat.talon > 0 && ` and a talon of ${seat.talon}`,
+    ),
+  );
+  return element(
+    "div",
+    { class: "felt" },
+    element("ul", { class: "seats" }, seats),
+    theirs.map((/** @type {any} */ one) => side(one)),
+    middle(state, clicks),
+    side(ours, clicks.layOn),
+  );
+}
+
+/** @param {any} described @param {(rank: string) => void} [layOn] */
+function side({ name, total, minimum, melds, threes }, layOn) {
+  const hasOpened = melds.some((/** @type {any} */ one) => !one.is_new);
+  const needs = !hasOpened && minimum > 0 && ` · ${minimum} needed to open`;
+  const bonus =
+    threes.length > 0 && element("span", { class: "meld" }, cards(threes), element("span", {}, "bonus"));
+  return [
+    element("h2", {}, element("b", {}, name), ` · score ${figure(total)}`, needs),
+    element(
+      "div",
+      { class: "melds" },
+      melds.map((/** @type {any} */ one) => meld(one, layOn)),
+      bonus,
+    ),
+  ];
+}
+
+/** The naturals of a meld are drawn as one card with their number. @param {any} described @param {(rank: string) => void} [layOn] */
+function meld({ rank, name, cards: symbols, canasta, is_new: isNew }, layOn) {
+  const wilds = symbols.filter(isWild);
+  const naturals = symbols.length - wilds.length;
+  const shown = [
+    naturals > 0 && card(rank, { "aria-label": `${naturals} ${name}` }, `×${naturals}`),
+    wilds.map((/** @type {string} */ wild) => card(wild)),
+  ];
+  const classes = ["meld", canasta && "canasta", isNew && "new"].filter(Boolean).join(" ");
+  const caption = canasta ? `${canasta.split(" ")[0]} ${symbols.length}` : counted(symbols.length, "card");
+  const label = `Lay on the ${name}: ${canasta || counted(symbols.length, "card")}`;
+  const asButton = layOn && {
+    type: "button",
+    "data-key": `meld ${rank}`,
+    "aria-label": label,
+    onclick: () => layOn(rank),
+  };
+  return element(
+    layOn ? "button" : "span",
+    { class: classes, ...asButton },
+    element("span", { class: "cards" }, shown),
+    element("span", {}, caption),
+  );
+}
+
+/** @param {any} state @param {{draw?: () => void, take?: () => void}} clicks */
+function middle(state, { draw, take }) {
+  const pileSize = state.under_top.length + (state.top ? 1 : 0);
+  const frozen = state.is_frozen ? ", frozen" : "";
+  const onTop = state.top ? `, ${faces[state.top].name} on top` : "";
+  return element(
+    "div",
+    { class: "middle" },
+    stack("Stock", state.stock ? "?" : null, counted(state.stock, "card"), "", draw),
+    stack("Pile", state.top, counted(pileSize, "card") + frozen, onTop, take),
+    state.under_top.length > 0 && cards(state.under_top),
+  );
+}
+
+/** @param {string} name @param {string | null} top @param {string} size @param {string} more @param {() => void} [onclick] */
+function stack(name, top, size, more, onclick) {
+  return element(
+    "button",
+    { type: "button", class: "stack", "aria-label": `${name}: ${size}${more}`, disabled: !onclick, onclick },
+    top && cards([top]),
+    element("span", {}, element("b", {}, name), element("br"), size),
+  );
+}
+
+/** Return the itemised score of the deal that has ended. @param {any} state */
+export function scoreTable({ score, sides }) {
+  const line = (/** @type {string} */ name, /** @type {number[]} */ points) =>
+    element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, name),
+      points.map((one) => element("td", {}, figure(one))),
+    );
+  const names = sides.map((/** @type {any} */ one) => element("th", { scope: "col" }, one.name));
+  return element(
+    "table",
+    {},
+    element("thead", {}, element("tr", {}, element("th", { scope: "col" }, "Points for"), names)),
+    element(
+      "tbody",
+      {},
+      score.items.map((/** @type {any} */ item) => line(item.name, item.points)),
+    ),
+    element("tfoot", {}, line("This deal", score.deal), line("In all", score.totals)),
+  );
+}

@@ -1,0 +1,66 @@
+// Show the page that the address names. An address is `#page`, or `#page/what`.
+
+import { advicePage } from "./advice.js";
+import { askPage } from "./ask.js";
+import { loadFaces } from "./cards.js";
+import { element, fill, messageBox, paragraph } from "./dom.js";
+import { playPage } from "./play.js";
+import { reviewPage } from "./review.js";
+import { loadRules, rulesPage } from "./rules.js";
+import { attempt, watchServer } from "./server.js";
+
+const TILES = [
+  ["rules", "Our rules", "Choose the rules of your table, change any of them, and print them."],
+  ["play", "Play", "Sit down with a computer partner and opponents. Ask for a hint whenever you like."],
+  ["advice", "What should I play?", "Enter a hand that puzzled you, and get the best play with its reason."],
+  ["review", "Review", "Go through a finished game, from one mistake to the next."],
+  ["ask", "Ask", "Does a habit pay? What does our house rule do? Thousands of games will tell."],
+];
+
+/** @type {Record<string, (root: HTMLElement, what: string) => Promise<void>>} */
+const PAGES = {
+  home: homePage,
+  rules: rulesPage,
+  ask: askPage,
+  advice: advicePage,
+  play: playPage,
+  review: reviewPage,
+};
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+
+/** @param {HTMLElement} root */
+async function homePage(root) {
+  const tiles = TILES.map(([page, title, text]) =>
+    element("a", { class: "panel", href: `#${page}` }, element("h2", {}, title), paragraph(text)),
+  );
+  fill(
+    root,
+    element("h1", {}, "Find out what wins at Canasta"),
+    paragraph("First choose the rules that you play by. They then apply on every page."),
+    element("div", { class: "tiles" }, tiles),
+  );
+}
+
+/** Each page gets an element of its own, so it can tell by `isConnected` that the user has left it. */
+async function showPage() {
+  const [name, ...what] = location.hash.slice(1).split("/");
+  const page = Object.hasOwn(PAGES, name) ? name : "home";
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === `#${page}` ? "page" : null;
+  }
+  const [problem, root] = [messageBox(), element("div")];
+  fill(main, problem, root);
+  await attempt(problem, async () => {
+    await Promise.all([loadFaces(), loadRules()]);
+    await PAGES[page](root, what.join("/"));
+  });
+  document.title = `${root.querySelector("h1")?.textContent ?? "Canasta"} – canasta-sim`;
+}
+
+addEventListener("hashchange", () => {
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+  showPage();
+});
+showPage();
+watchServer(showPage);

@@ -1,0 +1,75 @@
+// The page "Play": start a game or choose one, and then the table.
+
+import {
+  button,
+  element,
+  field,
+  fill,
+  linkButton,
+  messageBox,
+  panel,
+  paragraph,
+  row,
+  select,
+  tick,
+} from "./dom.js";
+import { rules } from "./rules.js";
+import { attempt, get, post } from "./server.js";
+import { Table } from "./table.js";
+
+/** @param {HTMLElement} root @param {string} id A game, or "" for the list of games. */
+export async function playPage(root, id) {
+  if (id) {
+    fill(root, paragraph("Setting the table…"));
+    return new Table(root, id).show(await get(`games/${id}`));
+  }
+  const { games, levels } = await get("games");
+  const problem = messageBox();
+  const level = select(levels, localStorage.level ?? "club");
+  const asks = tick("My partner asks me before going out", { checked: true });
+  const { players, sides } = rules.chosen.options;
+  const begin = () =>
+    attempt(problem, async () => {
+      localStorage.level = level.value;
+      fill(start, "Shuffling…");
+      const wanted = { level: level.value, partner_asks: asks.control.checked };
+      const game = await post("games", wanted).finally(() => fill(start, "Deal the cards"));
+      location.hash = `play/${game.id}`;
+    });
+  const start = button("Deal the cards", begin, { class: "main" });
+  fill(
+    root,
+    element("h1", {}, "Play"),
+    paragraph(
+      "Choose how well the others play, and click “Deal the cards”. You can stop at any time: the game is kept.",
+    ),
+    panel(
+      `A new game of ${rules.chosen.name}`,
+      field("The others play like a", level),
+      players > sides && asks,
+      row(start),
+      problem,
+    ),
+    games.length > 0 && element("h2", {}, "Your games"),
+    games.map((/** @type {any} */ game) => listed(game, () => playPage(root, ""))),
+  );
+}
+
+/** @param {any} game @param {() => void} onChange */
+function listed(game, onChange) {
+  const problem = messageBox();
+  const remove = () =>
+    confirm("Remove this game for good?") &&
+    attempt(problem, () => post(`games/${game.id}/remove`).then(onChange));
+  return element(
+    "section",
+    { class: "panel" },
+    element("h3", {}, `${game.rules_name}, ${game.level}, begun ${game.began}`),
+    row(
+      game.summary,
+      linkButton(game.is_over ? "Open" : "Go on with it", `#play/${game.id}`),
+      button("Remove", remove),
+    ),
+    problem,
+  );
+}

@@ -1,0 +1,50 @@
+"""Compile, in the background, all that the pages will need, starting with the table under the chosen rules."""
+
+import contextlib
+import threading
+
+import simcore
+from simcore.errors import BadInput
+from simcore.play.sitting import Setup, Sitting
+from simcore.progress import ProgressListener, reporting_to
+from simcore.rules.loading import Rules, preset
+
+# The levels come in the order in which they are most likely to be wanted.
+_FIRST_LEVELS, _LATER_LEVELS = ("club", "expert"), ("greedy", "master")
+
+
+class WarmUp(ProgressListener):
+    def __init__(self, chosen: Rules) -> None:
+        self._has_compiled = False
+        self._thread = threading.Thread(target=self._run, args=[chosen], daemon=True)
+        self._thread.start()
+
+    @property
+    def state(self) -> str:
+        """This is "compiling" while it makes machine code, "loading" if it has only had to load some, or "ready"."""
+        if not self._thread.is_alive():
+            return "ready"
+        return "compiling" if self._has_compiled else "loading"
+
+    def compiling(self, what: str, seconds: float) -> None:
+        self._has_compiled = True
+
+    def _run(self, chosen: Rules) -> None:
+        # Classic rules and all others have machine code of their own. A page that needs what fails here says why.
+        with reporting_to(self), contextlib.suppress(BadInput):
+            for rules in (chosen, preset("classic"), preset("american")):
+                _sit_down(rules, _FIRST_LEVELS)
+                position = {
+                    "rules": rules.preset,
+                    "set": rules.changes,
+                    "hand": "4 5 6 8 9 T J",
+                    "drawn": True,
+                }
+                with contextlib.suppress(BadInput):
+                    simcore.advise(position, rollouts=2, jobs=1)
+                _sit_down(rules, _LATER_LEVELS)
+
+
+def _sit_down(rules: Rules, levels: tuple[str, ...]) -> None:
+    for level in levels:
+        Sitting.new(Setup(rules.preset, rules.changes, "", level, partner_asks=False, seed=0, began=""))

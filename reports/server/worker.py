@@ -1,0 +1,84 @@
+"""Run one experiment for the server, in a process of its own, so that it cannot hold up a game.
+
+It reads the task as one line of JSON, and writes a line of JSON for each piece of news. When its standard input is
+closed it stops as it would for Ctrl-C, so it also stops if the server dies.
+"""
+
+import _thread
+import json
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from reports.content import results
+from simcore.errors import BadInput, StrategyFailure
+from simcore.experiments.framework.catalogue import EXPERIMENTS
+from simcore.experiments.framework.running import plan_experiment, run_experiment
+from simcore.progress import ProgressListener, reporting_to
+
+_SECONDS_BETWEEN_NEWS = 0.25
+# The estimate of the time left is not given until a stage has run this long.
+_SECONDS_TO_ESTIMATE = 1.0
+
+
+def _tell(**news: Any) -> None:
+    print(json.dumps(news), flush=True)
+
+
+class _Reporter(ProgressListener):
+    def __init__(self) -> None:
+        self._stage = "Playing"
+        self._began: tuple[float, int] | None = None
+        """When the stage's speed began to be measured, and how much was done then."""
+        self._last_told = 0.0
+
+    def compiling(self, what: str, seconds: float) -> None:
+        self._began = None
+        _tell(stage="Getting ready, which is needed only once", share=None, seconds_left=None)
+
+    def stage(self, what: str, unit: str = "games") -> None:
+        self._stage, self._began = what, None
+        _tell(stage=what, share=None, seconds_left=None)
+
+    def played(self, games: int, total: int) -> None:
+        now = time.monotonic()
+        if self._began is None or games == 0:
+            self._began = (now, games)
+        seconds, done = now - self._began[0], games - self._began[1]
+        if now - self._last_told >= _SECONDS_BETWEEN_NEWS and total:
+            self._last_told = now
+            seconds_left = (
+                seconds * (total - games) / done if done > 0 and seconds > _SECONDS_TO_ESTIMATE else None
+            )
+            _tell(stage=self._stage, share=games / total, seconds_left=seconds_left)
+
+
+def _stop_when_input_ends() -> None:
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    _thread.interrupt_main()
+
+
+def main() -> None:
+    task = json.loads(sys.stdin.readline())
+    threading.Thread(target=_stop_when_input_ends, daemon=True).start()
+    experiment, given = EXPERIMENTS[task["experiment"]], task["given"]
+    try:
+        with reporting_to(_Reporter()):
+            _tell(command=plan_experiment(experiment, given).command)
+            result = run_experiment(experiment, given)
+        results.write_pages(Path(given["out"]), result)
+        _tell(verdict=results.document_of(result).verdict)
+    except (BadInput, StrategyFailure) as error:
+        _tell(error=str(error))
+    except (KeyboardInterrupt, BrokenPipeError):
+        os._exit(
+            0
+        )  # The games so far have been saved, and threads in machine code would delay an ordinary exit.
+
+
+if __name__ == "__main__":
+    main()

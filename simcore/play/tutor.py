@@ -1,0 +1,61 @@
+"""Help the person at the table: find the position to ask advice on, and warn of a mistake before it is made."""
+
+from simcore.analysis.decisions import PILE
+from simcore.analysis.grading import BLUNDER, MISTAKE, Graded, grade_decision
+from simcore.analysis.rollout_pool import RolloutPool, workbench_for
+from simcore.analysis.win_chance import self_play_win_chance
+from simcore.cores import available_cores
+from simcore.engine.decisions import Action
+from simcore.engine.rulebook.pile import could_take
+from simcore.engine.state import DRAW, Move, Phase
+from simcore.engine.stepper import NO, awaits_player
+from simcore.execution.matchup import Matchup
+from simcore.notation.position.reading import Position
+from simcore.notation.position.recorded import position_in
+from simcore.play.person import Person
+from simcore.plugins.strategy import Strategy, Team
+
+
+def position_to_advise_on(person: Person) -> Position | None:
+    """Return the person's position if it is one that `advise` can be asked about, and else None."""
+    play = person.play
+    if play.phase == Phase.TAKE or (
+        play.phase == Phase.PLAY and not person.view.took and not person.view.refused
+    ):
+        return position_in(play.game, play.rules, drawn=play.phase == Phase.PLAY)
+    return None
+
+
+def warning_about(person: Person, action: Action, adviser: Strategy) -> tuple[Position, Graded] | None:
+    """Return the verdict on an action that the person is about to play, if it is a mistake or a blunder."""
+    play = person.play
+    is_first_step = play.phase == Phase.TAKE
+    if play.phase > Phase.PLAY or person.view.refused or (is_first_step and not could_take(person.view)):
+        return None
+    if is_first_step:
+        position, move = position_in(play.game, play.rules, drawn=False), _turn_that_follows(person, action)
+    else:
+        # After a take, the turn is judged as a whole from where it began.
+        took = person.view.took
+        position = position_in(play.pauses[-1] if took else play.game, play.rules, drawn=not took)
+        move = Move(play.game.move.take, action.laid, action.choice, keep_three=play.game.move.keep_three)
+
+    team = Team.of(adviser)
+    matchup = Matchup(play.rules, team, team, 0, (0,) * play.rules.options.sides)
+    with workbench_for(adviser, play.rules, available_cores()) as workbench:
+        model = self_play_win_chance(matchup, workbench.threads)
+        graded = grade_decision(RolloutPool(position, workbench, seed=0), model, move)
+    if graded and graded.grade in (MISTAKE, BLUNDER) and (graded.kind == PILE) == is_first_step:
+        return position, graded
+    return None
+
+
+def _turn_that_follows(person: Person, action: Action) -> Move:
+    """Return the draw, or the take with the rest of its turn as the adviser would play it."""
+    if not action.laid:
+        return DRAW
+    play = person.play
+    game = play.after(action)
+    while awaits_player(game):
+        game = play.after(NO if game.phase == Phase.ASK else play.strategy_action(game), game)
+    return game.move

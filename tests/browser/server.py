@@ -1,0 +1,115 @@
+"""Run `canasta-sim serve` as a user would, and talk to it as its own pages do."""
+
+import signal
+import subprocess
+import time
+
+import httpx
+
+from tests.support import PROGRAM
+
+
+class Server:
+    def __init__(self, home, port=0):
+        self.home = home
+        words = [*PROGRAM, "serve", "--no-browser", "--port", str(port), "--data", str(home)]
+        self.process = subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
+        self.address = self.process.stdout.readline().strip()
+        origin = self.address.rstrip("/")
+        self.port = int(origin.rpartition(":")[2])
+        self.client = httpx.Client(
+            base_url=f"{origin}/api/", headers={"Origin": origin}, timeout=600, trust_env=False
+        )
+
+    def get(self, path):
+        return _answer(self.client.get(path))
+
+    def post(self, path, **content):
+        return _answer(self.client.post(path, json=content))
+
+    def upload(self, path, content):
+        return self.client.post(path, content=content, headers={"Content-Type": "application/octet-stream"})
+
+    def use_rules(self, preset, **options):
+        self.post("rules/keep", name="Ours", preset=preset, options=options)
+
+    def wait_for(self, run, is_ready=lambda run: run["state"] == "finished"):
+        while not is_ready(run := self.get(f"runs/{run['id']}")):
+            assert run["state"] != "failed", run["error"]
+            time.sleep(0.1)
+        return run
+
+    def stop(self, kill=False):
+        self.process.send_signal(signal.SIGKILL if kill else signal.SIGINT)
+        self.process.communicate(timeout=60)
+        self.client.close()
+
+
+def _answer(response):
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+class Seat:
+    """A person at the table, who sends steps over HTTP."""
+
+    def __init__(self, server, level="club", game=None):
+        self.server = server
+        self.id = game or server.post("games", level=level)["id"]
+        self.state = server.get(f"games/{self.id}")
+
+    def try_step(self, do, **more):
+        step = {"do": do, "changes": self.state["changes"], **more}
+        response = self.server.client.post(f"games/{self.id}/step", json=step)
+        assert response.status_code in (200, 400), response.text
+        if response.status_code == 200:
+            self.state = response.json()
+        return response
+
+    def step(self, do, **more):
+        return _answer(self.try_step(do, **more))
+
+    def play_until(self, stage, rng):
+        while self.state["stage"] != stage:
+            self.play_a_step(rng)
+
+    def play_a_step(self, rng):
+        """Do something, knowing no rules: try steps until the server accepts one that gets on with the game."""
+        stage = self.state["stage"]
+        if stage in ("others", "score", "question"):
+            self.step({"others": "go-on", "score": "next-deal", "question": rng.choice(["yes", "no"])}[stage])
+            return
+        self.lay_what_can_be_laid(rng)
+        top, hand = self.state["top"], self.state["hand"]
+        if stage == "draw":
+            tries = [("take", [card for card in hand if card == top]), ("take", []), ("draw", [])]
+        else:
+            tries = [("throw", [card]) for card in rng.sample(hand, len(hand))] or [("throw", [])]
+        while not any(
+            self.try_step(do, cards=cards, keep_three=rng.random() < 0.3).is_success for do, cards in tries
+        ):
+            if self.state["can_take_back"]:
+                self.step("take-back")
+            if self.state["stage"] != stage or not self.state["can_take_back"]:
+                self.step("follow-hint") if rng.random() < 0.02 or stage == "draw" else self.draw_or_throw()
+                return
+            if stage == "play":
+                tries = [("throw", [card]) for card in set(self.state["hand"])]
+
+    def draw_or_throw(self):
+        tries = [("draw", [])] + [("throw", [card]) for card in self.state["hand"]]
+        if not any(self.try_step(do, cards=cards).is_success for do, cards in tries):
+            self.step("follow-hint")
+
+    def lay_what_can_be_laid(self, rng):
+        if self.state["stage"] == "draw" and rng.random() < 0.7:
+            return
+        melded = [meld["rank"] for meld in self.state["sides"][0]["melds"]]
+        for rank in dict.fromkeys(self.state["hand"]):
+            cards = [card for card in self.state["hand"] if card == rank]
+            if rank in ("2", "Jo") and melded and cards:
+                self.try_step("lay", cards=cards[:1], onto=rng.choice(melded))
+            elif len(cards) >= 3 or rank in melded:
+                self.try_step("lay", cards=cards)
+            elif len(cards) == 2 and "2" in self.state["hand"]:
+                self.try_step("lay", cards=[*cards, "2"])

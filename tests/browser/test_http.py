@@ -1,0 +1,163 @@
+"""The server, through HTTP: whole games, what it refuses, and what survives a restart."""
+
+import json
+import random
+import socket
+import subprocess
+import tomllib
+
+import pytest
+
+import simcore
+from reports.content.rule_form import rule_form
+from reports.content.rule_sheet import rule_sheet
+from simcore.rules.options import Options
+from tests import oracle
+from tests.browser.server import Seat, Server
+from tests.support import MARKUP, PRESETS, PROGRAM, random_rules, rules_of
+
+
+def play_to_the_end(server, level, seed):
+    seat = Seat(server, level)
+    seat.play_until("over", random.Random(seed))
+    return server.get(f"games/{seat.id}/record")
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_whole_game_gives_a_record_that_the_oracle_passes(server, preset):
+    server.use_rules(preset, max_deals=3)
+    record = play_to_the_end(server, "club", preset)
+    assert oracle.judge_record(record) == {"legal": True}
+
+
+def test_nobody_is_stuck_under_odd_rules(server):
+    for seed in range(8):
+        rules = random_rules(random.Random(seed))
+        server.use_rules(rules.preset, **{**rules.changes, "max_deals": 1})
+        assert oracle.judge_record(play_to_the_end(server, "greedy", seed)) == {"legal": True}
+
+
+def test_hints_alone_play_a_deal_against_master(server):
+    server.use_rules("classic", deals=1, hand_size=7, canastas_to_go_out=0)
+    seat = Seat(server, "master")
+    while seat.state["stage"] != "score":
+        seat.step("go-on" if seat.state["stage"] == "others" else "follow-hint")
+    score = seat.state["score"]
+    assert [sum(item["points"][side] for item in score["items"]) for side in (0, 1)] == score["deal"]
+
+
+def test_an_illegal_move_is_explained_and_changes_nothing(server):
+    server.use_rules("classic", opening_minimums=[1000], opening_steps=[])
+    seat = Seat(server)
+    seat.play_until("draw", random.Random(0))
+    assert "First draw" in seat.try_step("throw", cards=seat.state["hand"][:1]).json()["error"]
+    before = seat.step("draw")
+    assert "holds" in seat.try_step("lay", cards=["K"] * 9).json()["error"]
+    assert "final" in seat.try_step("take-back").json()["error"]
+    assert "at least" in seat.try_step("lay", cards=before["hand"][:1]).json()["error"]
+    assert server.get(f"games/{seat.id}") == before
+    stale = server.client.post(f"games/{seat.id}/step", json={"do": "draw", "changes": before["changes"] - 1})
+    assert stale.status_code == 409 and "another tab" in stale.json()["error"]
+
+
+def test_the_browser_gets_no_hidden_card(server):
+    """Two games that differ only in the hidden cards must look the same, and here every card is counted."""
+    server.use_rules("american-league")
+    seat, rng = Seat(server), random.Random(0)
+    seed = json.loads((server.home / "games" / f"{seat.id}.json").read_text())["setup"]["seed"]
+    for _ in range(25):
+        seat.play_a_step(rng)
+        sent = json.dumps([seat.state, server.get("games")])
+        assert str(seed) not in sent and "deck" not in sent
+        assert all(set(other) == {"name", "cards", "talon", "in_turn"} for other in seat.state["others"])
+        assert not any("drew a" in line for line in seat.state["log"])
+    assert server.client.get(f"games/{seat.id}/record").status_code == 400
+    assert server.client.post(f"reviews/of-game/{seat.id}", json={}).status_code == 400
+
+
+def test_only_its_own_pages_are_served(server):
+    client = server.client
+    assert client.get("rules", headers={"Host": "example.org"}).status_code == 403
+    for origin in ("http://example.org", "null", ""):
+        assert client.post("rules/bga/choose", json={}, headers={"Origin": origin}).status_code == 403
+    assert server.upload("rules/upload", b" " * 2_000_001).status_code == 413
+
+
+def test_no_request_names_a_path(server, write):
+    file = write("mine.toml", "target = 1234")
+    for path, content in [
+        ("rules/check", {"preset": file}),
+        ("games", {"level": write("mine.py", 'BASE = "club"')}),
+        ("questions", {"kind": "styles", "first": file, "second": "club"}),
+        ("questions", {"kind": "house-rule", "other_rules": file}),
+        ("questions", {"kind": "habit", "tip": file}),
+    ]:
+        assert server.client.post(path, json=content).status_code == 400
+    (record,) = simcore.replay("club", "club", set={"max_deals": 1})
+    assert "preset" in server.upload("reviews/upload", json.dumps({**record, "rules": file})).json()["error"]
+    assert "preset" in server.upload("rules/upload", f"base = {json.dumps(file)}").json()["error"]
+    assert server.client.get("games/..%2Fchosen-rules").status_code == 404
+
+
+def test_rules_go_out_and_come_back_as_the_same_file(server):
+    server.post("rules/keep", name=MARKUP, preset="bga", options={"target": "3,000", "talons": "4, 3"})
+    chosen = server.get("rules")["chosen"]
+    text = server.client.get(f"rules/{chosen['id']}/file").text
+    assert tomllib.loads(text) == {"base": "bga", "target": 3000, "talons": [4, 3]}
+    again = server.upload("rules/upload?name=club.toml", text.encode("utf-16")).json()["chosen"]
+    assert (again["name"], again["options"]) == ("club", chosen["options"])
+    assert MARKUP not in server.client.get(f"rules/{chosen['id']}/sheet").text
+    refused = server.client.post("rules/check", json={"preset": "classic", "options": {"hand_size": 99}})
+    assert refused.json()["error"].startswith("Cards dealt to each player: ")
+
+
+def test_the_form_has_every_option_under_the_sheets_headings():
+    form = rule_form()
+    assert sorted(field["option"] for fields in form.values() for field in fields) == sorted(
+        Options.model_fields
+    )
+    assert list(form) == list(rule_sheet(rules_of("american").options))
+
+
+def test_each_question_is_answered_as_its_command_would(server, command, monkeypatch):
+    server.use_rules("classic", deals=1)
+    for question in (
+        {"kind": "styles", "first": "club", "second": "greedy"},
+        {"kind": "habit", "tip": "count-cards"},
+        {"kind": "freezing"},
+        {"kind": "house-rule", "other_rules": "classic"},
+    ):
+        run = server.wait_for(server.post("questions", effort="quick", **question))
+        assert server.client.get(f"runs/{run['id']}/report").status_code == 200
+        monkeypatch.chdir(run.get("folder", "."))
+        assert run["verdict"] in " ".join(command(*run["command"].split()[1:]).out.split())
+
+
+def test_games_and_runs_survive_a_crash(tmp_path):
+    first = Server(tmp_path)
+    seat = Seat(first)
+    for _ in range(30):
+        seat.play_a_step(random.Random(0))
+    run = first.post("questions", kind="styles", first="club", second="greedy", effort="thorough")
+    first.wait_for(run, lambda run: run.get("share"))
+    first.post(f"runs/{run['id']}/stop")
+    assert first.get(f"runs/{run['id']}")["state"] == "stopped"
+    first.post(f"runs/{run['id']}/resume")
+    first.wait_for(run, lambda run: run.get("share"))
+
+    second = subprocess.run([*PROGRAM, "serve", "--data", tmp_path], capture_output=True, text=True)
+    assert second.returncode == 2 and first.address in second.stderr
+    first.stop(kill=True)
+
+    again = Server(tmp_path, first.port)
+    try:
+        assert Seat(again, game=seat.id).state == seat.state
+        assert "club is better" in again.wait_for(run)["verdict"]
+    finally:
+        again.stop()
+
+
+def test_a_port_in_use_is_named(command, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        outcome = command("serve", "--port", taken.getsockname()[1], "--data", tmp_path)
+    assert outcome.code == 2 and "is in use" in outcome.err
