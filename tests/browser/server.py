@@ -1,5 +1,6 @@
 """Run `canasta-sim serve` as a user would, and talk to it as its own pages do."""
 
+import json
 import signal
 import subprocess
 import time
@@ -33,6 +34,16 @@ class Server:
     def use_rules(self, preset, **options):
         self.post("rules/keep", name="Ours", preset=preset, options=options)
 
+    def seeded_game(self, level, seed):
+        """Begin a game, and return a copy of it with a seed of our own. No request can choose one."""
+        begun = self.home / "games" / f"{self.post('games', level=level)['id']}.json"
+        stored = json.loads(begun.read_text())
+        stored["setup"]["seed"] = seed
+        copy = begun.with_stem(f"{int(begun.stem, 16) + 1:018x}")
+        copy.write_text(json.dumps({**stored, "actions": []}))
+        self.post(f"games/{begun.stem}/remove")
+        return copy.stem
+
     def wait_for(self, run, is_ready=lambda run: run["state"] == "finished"):
         while not is_ready(run := self.get(f"runs/{run['id']}")):
             assert run["state"] != "failed", run["error"]
@@ -53,9 +64,9 @@ def _answer(response):
 class Seat:
     """A person at the table, who sends steps over HTTP."""
 
-    def __init__(self, server, level="club", game=None):
+    def __init__(self, server, level="club", game=None, seed=0):
         self.server = server
-        self.id = game or server.post("games", level=level)["id"]
+        self.id = game or server.seeded_game(level, seed)
         self.state = server.get(f"games/{self.id}")
 
     def try_step(self, do, **more):

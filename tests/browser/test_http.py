@@ -11,14 +11,18 @@ import pytest
 import simcore
 from reports.content.rule_form import rule_form
 from reports.content.rule_sheet import rule_sheet
+from reports.content.table import table_state
+from reports.content.table_help import hint
+from simcore.play.sitting import Setup, Sitting
 from simcore.rules.options import Options
 from tests import oracle
 from tests.browser.server import Seat, Server
+from tests.strategies.test_contract import redeal
 from tests.support import MARKUP, PRESETS, PROGRAM, random_rules, rules_of
 
 
 def play_to_the_end(server, level, seed):
-    seat = Seat(server, level)
+    seat = Seat(server, level, seed=seed)
     seat.play_until("over", random.Random(seed))
     return server.get(f"games/{seat.id}/record")
 
@@ -26,7 +30,7 @@ def play_to_the_end(server, level, seed):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_whole_game_gives_a_record_that_the_oracle_passes(server, preset):
     server.use_rules(preset, max_deals=3)
-    record = play_to_the_end(server, "club", preset)
+    record = play_to_the_end(server, "club", PRESETS.index(preset))
     assert oracle.judge_record(record) == {"legal": True}
 
 
@@ -46,6 +50,23 @@ def test_hints_alone_play_a_deal_against_master(server):
     assert [sum(item["points"][side] for item in score["items"]) for side in (0, 1)] == score["deal"]
 
 
+def test_the_tutor_warns_of_a_blunder_and_lets_a_good_play_pass(server):
+    server.use_rules("classic")
+    seat, rng, warnings = Seat(server), random.Random(0), []
+    for _ in range(4):
+        seat.play_until("play", rng)
+        before = seat.state
+        wilds = [card for card in before["hand"] if card in ("2", "Jo")]
+        if "warning" in seat.step("throw", cards=(wilds or before["hand"])[-1:], with_tutor=True):
+            warnings.append(seat.state["warning"]["text"])
+            assert server.get(f"games/{seat.id}") == before
+            seat.step("follow-hint", with_tutor=True)
+    assert warnings and all("of your chance to win" in warning for warning in warnings)
+    seat.play_until("play", rng)
+    *_, (_, best_discard) = server.post(f"games/{seat.id}/hint")["picture"][1]
+    assert "warning" not in seat.step("throw", cards=best_discard, with_tutor=True)
+
+
 def test_an_illegal_move_is_explained_and_changes_nothing(server):
     server.use_rules("classic", opening_minimums=[1000], opening_steps=[])
     seat = Seat(server)
@@ -61,16 +82,21 @@ def test_an_illegal_move_is_explained_and_changes_nothing(server):
 
 
 def test_the_browser_gets_no_hidden_card(server):
-    """Two games that differ only in the hidden cards must look the same, and here every card is counted."""
-    server.use_rules("american-league")
-    seat, rng = Seat(server), random.Random(0)
-    seed = json.loads((server.home / "games" / f"{seat.id}.json").read_text())["setup"]["seed"]
-    for _ in range(25):
-        seat.play_a_step(rng)
-        sent = json.dumps([seat.state, server.get("games")])
-        assert str(seed) not in sent and "deck" not in sent
-        assert all(set(other) == {"name", "cards", "talon", "in_turn"} for other in seat.state["others"])
-        assert not any("drew a" in line for line in seat.state["log"])
+    sitting = Sitting.new(Setup("american-league", {}, "", "club", True, seed=987654321, began=""))
+    rng = random.Random(0)
+    for _ in range(12):
+        while not sitting.person.is_to_act:
+            sitting.person.go_on(with_bots=True)
+        seen = json.dumps([table_state(sitting), hint(sitting)[1:]])
+        redeal(sitting.play.game, 0, rng)
+        sitting.changes += 1
+        seen_again = json.dumps([{**table_state(sitting), "changes": sitting.changes - 1}, hint(sitting)[1:]])
+        assert seen_again == seen and "987654321" not in seen
+        sitting.person.commit(hint(sitting).action)
+        sitting.changes += 1
+
+    seat = Seat(server, seed=987654321)
+    assert "987654321" not in json.dumps([seat.state, server.get("games")])
     assert server.client.get(f"games/{seat.id}/record").status_code == 400
     assert server.client.post(f"reviews/of-game/{seat.id}", json={}).status_code == 400
 

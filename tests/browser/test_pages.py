@@ -15,7 +15,7 @@ from tests.support import MARKUP
 
 AXE = Path(__file__).with_name("node_modules") / "axe-core" / "axe.min.js"
 TABLET = {"width": 768, "height": 1024}
-PATIENCE = 600_000  # In milliseconds. A cold cache has to be compiled first.
+PATIENCE = int(os.environ.get("PATIENCE", 600_000))  # In milliseconds. A cold cache has to be compiled first.
 expect.set_options(timeout=PATIENCE)
 
 
@@ -76,7 +76,7 @@ def play_as_hinted(page, stage):
         if not to_take:
             page.locator(".turn .main").click()
             return
-        top = page.get_by_role("button", name="Pile:").locator(".card b").inner_text().replace("10", "T")
+        top = page.locator("[data-key=Pile] .card b").inner_text().replace("10", "T")
         for cards in to_take:
             if top not in cards and cards:
                 choose_cards(page, cards)
@@ -100,13 +100,16 @@ def play_as_hinted(page, stage):
 
 @pytest.mark.parametrize("preset", ["classic", "american-league"])
 def test_a_whole_deal_by_clicking(server, page, preset):
-    server.use_rules(preset, deals=1)
+    server.use_rules(preset, deals=1, tie="draw")
     page.goto(server.address)
     check_screen(page, "home")
     page.get_by_role("link", name="Play", exact=True).click()
     expect(page.get_by_role("button", name="Deal the cards")).to_be_visible()
     check_screen(page, "new-game")
     click(page, "Deal the cards")
+    expect(page.locator(".hand")).to_be_visible()
+    page.goto(f"{server.address}#play/{server.seeded_game('club', seed=1)}")
+    page.reload()
     waiting = page.locator(".game:not([aria-busy=true]) .turn:not([data-stage=others])")
     for step in range(200):
         stage = waiting.get_attribute("data-stage")
@@ -124,11 +127,10 @@ def test_a_whole_deal_by_clicking(server, page, preset):
             play_as_hinted(page, stage)
         expect(page.locator(".turn [role=alert]")).to_be_empty(timeout=1000)
     check_screen(page, f"score-{preset}")
-    click(page, "Finish the game") if page.get_by_text("Finish the game").count() else None
-    if page.get_by_text("The game is over").count():  # After a tie, it goes on.
-        with page.expect_download() as download:
-            page.get_by_role("link", name="Download its record").click()
-        assert [answer["legal"] for answer in simcore.verify(download.value.path())] == [True]
+    click(page, "Finish the game")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download its record").click()
+    assert [answer["legal"] for answer in simcore.verify(download.value.path())] == [True]
 
 
 def test_the_keyboard_plays_and_a_second_tab_is_told(server, page):

@@ -225,7 +225,7 @@ class PositionForm {
   picture(place, group, index) {
     const removable = group.map((symbol, at) =>
       card(symbol, {
-        "aria-label": `Remove ${faces[symbol].name}`,
+        name: `Remove ${faces[symbol].name}`,
         onclick: () => this.edit(place, (groups) => groups[index]?.splice(at, 1)),
       }),
     );
@@ -236,7 +236,7 @@ class PositionForm {
   source(symbol, left) {
     const note = left === undefined ? "unknown" : left < 0 ? "too many" : `${left} left`;
     const more = {
-      "aria-label": `Add ${faces[symbol].name}, ${note}`,
+      name: `Add ${faces[symbol].name}, ${note}`,
       "data-key": symbol,
       disabled: (left ?? 1) <= 0,
     };

@@ -11,17 +11,18 @@ export async function loadFaces() {
 }
 
 /**
- * Return a card. With `onclick` among its properties it is a button. `mark` replaces the small print.
- * @param {string} symbol @param {Record<string, any>} more @param {string} [mark]
+ * Return a card. With `onclick` among its properties it is a button.
+ * @param {string} symbol
+ * @param {Record<string, any>} more `name` is what a screen reader says, and `mark` replaces the small print.
  */
-export function card(symbol, more = {}, mark) {
+export function card(symbol, { name, mark, ...more } = {}) {
   const face = faces[symbol];
-  const kind = more.onclick ? { type: "button" } : { role: "img" };
   return element(
     more.onclick ? "button" : "span",
-    { class: `card ${face.style}`, "aria-label": face.name, ...kind, ...more },
-    element("b", {}, face.index),
-    element("small", {}, mark ?? face.mark),
+    { class: `card ${face.style}`, type: more.onclick && "button", ...more },
+    element("b", { "aria-hidden": "true" }, face.index),
+    element("small", { "aria-hidden": "true" }, mark ?? face.mark),
+    element("span", { class: "unseen" }, name ?? face.name),
   );
 }
 

@@ -1,6 +1,6 @@
 // Draw what lies on the table: the other seats, the melds, the stock and the pile, and the score of a deal.
 
-import { card, cards, counted, faces, figure, isWild } from "./cards.js";
+import { card, cards, counted, figure, isWild } from "./cards.js";
 import { element } from "./dom.js";
 
 /**
@@ -50,16 +50,15 @@ function meld({ rank, name, cards: symbols, canasta, is_new: isNew }, layOn) {
   const wilds = symbols.filter(isWild);
   const naturals = symbols.length - wilds.length;
   const shown = [
-    naturals > 0 && card(rank, { "aria-label": `${naturals} ${name}` }, `×${naturals}`),
+    naturals > 0 && card(rank, { name: `${naturals} ${name}`, mark: `×${naturals}` }),
     wilds.map((/** @type {string} */ wild) => card(wild)),
   ];
   const classes = ["meld", canasta && "canasta", isNew && "new"].filter(Boolean).join(" ");
   const caption = canasta ? `${canasta.split(" ")[0]} ${symbols.length}` : counted(symbols.length, "card");
-  const label = `Lay on the ${name}: ${canasta || counted(symbols.length, "card")}`;
   const asButton = layOn && {
     type: "button",
     "data-key": `meld ${rank}`,
-    "aria-label": label,
+    title: `Lay the chosen cards on the ${name}`,
     onclick: () => layOn(rank),
   };
   return element(
@@ -74,21 +73,20 @@ function meld({ rank, name, cards: symbols, canasta, is_new: isNew }, layOn) {
 function middle(state, { draw, take }) {
   const pileSize = state.under_top.length + (state.top ? 1 : 0);
   const frozen = state.is_frozen ? ", frozen" : "";
-  const onTop = state.top ? `, ${faces[state.top].name} on top` : "";
   return element(
     "div",
     { class: "middle" },
-    stack("Stock", state.stock ? "?" : null, counted(state.stock, "card"), "", draw),
-    stack("Pile", state.top, counted(pileSize, "card") + frozen, onTop, take),
+    stack("Stock", state.stock ? "?" : null, counted(state.stock, "card"), draw),
+    stack("Pile", state.top, counted(pileSize, "card") + frozen, take),
     state.under_top.length > 0 && cards(state.under_top),
   );
 }
 
-/** @param {string} name @param {string | null} top @param {string} size @param {string} more @param {() => void} [onclick] */
-function stack(name, top, size, more, onclick) {
+/** @param {string} name @param {string | null} top @param {string} size @param {() => void} [onclick] */
+function stack(name, top, size, onclick) {
   return element(
     "button",
-    { type: "button", class: "stack", "aria-label": `${name}: ${size}${more}`, disabled: !onclick, onclick },
+    { type: "button", class: "stack", "data-key": name, disabled: !onclick, onclick },
     top && cards([top]),
     element("span", {}, element("b", {}, name), element("br"), size),
   );

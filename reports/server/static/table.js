@@ -41,7 +41,9 @@ export class Table {
     this.draw();
     this.spoken.textContent = `${state.log.at(-1) ?? ""} ${state.prompt}`;
     if (hadFocus && !this.game.contains(document.activeElement)) {
-      this.game.querySelector(".turn .main, .hand button")?.focus({ preventScroll: true });
+      (this.game.querySelector(".turn .main") ?? this.game.querySelector(".hand button"))?.focus({
+        preventScroll: true,
+      });
     }
     clearTimeout(this.timer);
     if (state.stage === "others" && !this.isElsewhere) {
