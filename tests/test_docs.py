@@ -72,6 +72,9 @@ def results(tmp_path_factory):
             "tune": simcore.tune("club", params="freeze_at", games=1000),
             "train": simcore.train("net.npz", games=20),
             "advise": simcore.advise(hand="KK 88 5 4 2", melds="999 QQQQ", pile="7 K", rollouts=20),
+            "review": simcore.review(next(simcore.replay("club", "club", set={"max_deals": 1})), seat=0),
+            "leaks": simcore.leaks("club", games=20),
+            "guide": simcore.guide(set={"max_deals": 1}, games=20),
             "run": simcore.run_study("study.toml"),
         }
 
@@ -166,7 +169,7 @@ def test_every_name_for_strategies_is_documented():
     assert missing_from(reference("strategy-api.md"), names) == []
 
 
-@pytest.mark.parametrize("strategy", ["meld-early", "hold-pairs", "club", "expert"])
+@pytest.mark.parametrize("strategy", ["meld-early", "hold-pairs", "club", "expert", "master"])
 def test_every_parameter_is_documented(strategy):
     documented = section(reference("strategies.md"), f"`{strategy}`")
     assert missing_from(documented, parameters_of(strategy)) == []

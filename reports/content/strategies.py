@@ -77,7 +77,8 @@ def strategy_report(strategy: Strategy, rules: Rules) -> JsonAndDocument:
         data["net"] = {"rules": net_rules, "command": command}
         note = strategy.net_note(rules)
         text = [note] if note else []
-        text.append(f"Its net for {net_rules}, which holds what it has learned, was made by this command:")
+        which = "general net" if net.is_general else f"net for {net_rules}"
+        text.append(f"Its {which}, which holds what it has learned, was made by this command:")
         sections.append(Section(text=text, code=command))
     return data, Document(strategy.label, sections=sections)
 

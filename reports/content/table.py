@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from reports.rendering.document import label_of
-from simcore.cards.kinds import CANASTA_SIZE, NO_CARD, SYMBOLS, WILD_MELD, plural
+from simcore.cards.kinds import NO_CARD, SYMBOLS, WILD_MELD, plural
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
 from simcore.engine.game import ends_game, winner
@@ -174,12 +174,11 @@ def _side(sitting: Sitting, index: int, name: str) -> dict[str, Any]:
 
 def _meld(melds: Melds, rank: int, new: Melds) -> dict[str, Any]:
     cards = melds.only(Ranks.of(rank)).cards
-    kind = "wild" if rank == WILD_MELD else "mixed" if cards.wilds else "natural"
     return {
         "rank": SYMBOLS[rank],
         "name": "wilds" if rank == WILD_MELD else plural(rank),
         "cards": _symbols(cards),
-        "canasta": f"{kind} canasta" if cards.size >= CANASTA_SIZE and rank not in THREES else "",
+        "canasta": rank in melds.canastas,
         "is_new": bool(new.only(Ranks.of(rank))),
     }
 
@@ -217,7 +216,7 @@ def _deal_score(sitting: Sitting) -> dict[str, Any]:
 
 
 def _turn_in_words(turn: TurnLog, names: list[str]) -> str:
-    return f"{names[turn.seat]} {listed(_public_actions(turn))}."
+    return f"{names[turn.seat]} {'; '.join(_public_actions(turn))}."
 
 
 def _public_actions(turn: TurnLog) -> Iterator[str]:
@@ -246,7 +245,7 @@ def _public_actions(turn: TurnLog) -> Iterator[str]:
 
 
 def melds_in_words(melds: Melds) -> str:
-    """Return melds like `3 kings with a two; a joker on the nines`."""
+    """Return melds like `3 kings with a two, a joker on the nines`."""
     parts = []
     for rank in (*NATURALS, *THREES, WILD_MELD):
         meld = melds.only(Ranks.of(rank))

@@ -99,7 +99,7 @@ class RuleSets:
         name, rules = self.chosen
         return {
             "presets": [
-                {"id": key, "name": self.get(key).name, "whose": file["about"]["whose"]}
+                {"id": key, "name": self.get(key).name, "whose": file["about"]["whose"].partition(". ")[0]}
                 for key, file in presets().items()
             ],
             "kept": [{"id": key, "name": kept["name"]} for key, kept in self.shelf.readable().items()],

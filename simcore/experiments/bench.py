@@ -10,6 +10,7 @@ from simcore.plugins.strategy import Team
 from simcore.storage.manifest import versions
 
 DEFAULT_GAMES = 100_000
+_GAMES_OF_A_SEARCHER = 4
 
 
 def bench(team: Team, options: ExperimentOptions, jobs: int) -> dict[str, Any]:
@@ -18,7 +19,8 @@ def bench(team: Team, options: ExperimentOptions, jobs: int) -> dict[str, Any]:
     The speeds at the top level are those on `jobs` threads.
     """
     matchup = options.matchup(team, team)
-    rotations = rotations_for(options.games or default_size("bench games", DEFAULT_GAMES), options.rules)
+    usual_games = _GAMES_OF_A_SEARCHER if any(member.searches for member in team.members) else DEFAULT_GAMES
+    rotations = rotations_for(options.games or default_size("bench games", usual_games), options.rules)
     rows = []
     for threads in sorted({1, jobs}):
         runner = on_threads(threads)

@@ -28,7 +28,7 @@ def check_strategy(
     """Return what `strategies check --json` prints. The options' `games` is for each trial under each rule set."""
     team = Team.of(strategy)
     compile_all([options.matchup(team, load_team(SPARRING_PARTNER))])
-    games = options.games or default_size("check games", DEFAULT_GAMES)
+    games = options.games or default_size("check games", 1 if strategy.searches else DEFAULT_GAMES)
     tries_parameters = default_size("parameter probes", 1) > 0
     idle = list(strategy.plugin.parameters)
     rows: list[dict[str, Any]] = []

@@ -14,7 +14,6 @@ import pandas as pd
 
 from simcore.analysis import disagreements, rollout_pool
 from simcore.analysis.helped_player import helped_players
-from simcore.errors import BadInput
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import as_json, catalogue, measures, plans
 from simcore.experiments.framework.net_trials import weakness
@@ -96,10 +95,6 @@ def leaks(
 def plan(options: ExperimentOptions, strategy: Strategy, against: Team) -> plans.Plan[Leaks]:
     """Check a search for leaks, and return its plan."""
     rules = options.rules
-    if strategy.plugin.searches_with and options.games is None:
-        raise BadInput(
-            f"{strategy.name} searches, so the usual number of games would take days. Give --games."
-        )
     teacher = load_strategy(TEACHER)
     alone = options.matchup(Team.of(strategy), against)
     helped = {

@@ -56,6 +56,11 @@ class Strategy:
             return self.net.file
         return self.plugin.name
 
+    @property
+    def searches(self) -> bool:
+        """Whether it has a `Lookahead`, which makes it thousands of times slower."""
+        return self.plugin.searches_with is not None
+
     # Setting parameters.
 
     def with_values(self, values: Mapping[str, Any]) -> "Strategy":

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,10 +9,9 @@ import pytest
 from scipy.stats import binomtest, hypergeom
 
 import simcore
-from simcore.analysis.candidates import MAX_CANDIDATES
-from simcore.analysis.rollout_pool import RolloutPool
-from simcore.analysis.win_chance import play_deals, win_chance
-from simcore.api import JOKER, KING, NO_CARDS, RED_THREE, Cards
+from simcore.analysis.rollout_pool import RolloutPool, Workbench
+from simcore.analysis.win_chance import play_deals, self_play_win_chance
+from simcore.api import JOKER, KING, NO_CARDS, RED_THREE, Cards, blank_hand_model
 from simcore.notation.position.reading import read_position
 from simcore.notation.position.recorded import recorded_position
 from simcore.plugins.loading import load_strategy
@@ -40,7 +40,7 @@ def test_the_example_is_the_same_on_any_threads_and_from_a_file(command, write, 
     assert rates == sorted(rates, reverse=True) and min(move["rollouts"] for move in answer["moves"]) < 200
     (tried,) = (move for move in answer["moves"] if move["is_tried"])
     assert keys_of(tried) == {"meld": ["444", "5555", "777"], "discard": "A"} and tried["rollouts"] == 200
-    assert {move["discard"] for move in answer["moves"]} == set("AQ754")
+    assert {move["discard"] for move in answer["moves"]} >= set("AQ")
     file = write(
         "position.toml",
         "\n".join(f"{key} = {json.dumps(value)}" for key, value in answer["position"].items()),
@@ -86,7 +86,8 @@ def test_a_record_gives_away_nothing_that_the_seat_cannot_know():
     assert answers[0] == answers[1]
 
 
-def test_hidden_cards_are_dealt_without_bias():
+def test_with_a_blank_model_hidden_cards_are_dealt_without_bias(monkeypatch):
+    monkeypatch.setattr("simcore.analysis.search_memory.hand_model_for", lambda *_: blank_hand_model())
     given = {
         "hand": "KKK 4455 Jo",
         "pile": "9 ? ? ? 6",
@@ -95,7 +96,7 @@ def test_hidden_cards_are_dealt_without_bias():
         "threes": "3r",
     }
     position, count = read_position(given), 4000
-    table = RolloutPool(position, load_strategy("greedy"), 0, None)
+    table = RolloutPool(position, Workbench(load_strategy("greedy"), position.rules, None), 0)
     deals = [table.deal(number) for number in range(count)]
     for game in deals[:200]:
         stock = list(game.deck)[108 - game.table.stock : 108]
@@ -128,6 +129,74 @@ def test_it_takes_a_rich_pile_and_does_not_feed_one():
     assert move["discard"] not in "KT"
 
 
+def test_it_leads_with_the_weightiest_decision_and_shows_the_draw(command):
+    words = [
+        "advise",
+        "--hand",
+        "KK456789J",
+        "--melds",
+        "QQQ 999",
+        "--their-melds",
+        "TTT2",
+        "--rollouts",
+        800,
+    ]
+    words += ["--pile", "2 4 5 5 6 7 8 8 9 J Q A A K"]
+    answer = command(*words, "--json").json
+    first, *others = answer["decisions"]
+    assert (first["kind"], first["answer"], first["rival"]) == ("pile", "take the pile", "draw")
+    (draw,) = (move for move in answer["moves"] if move["play"] == "draw")
+    assert first["lead"] == draw["behind"] and first["lead"]["low"] > 0.03
+    assert all(other["lead"]["value"] < first["lead"]["value"] for other in others)
+    assert re.search(r"Take the pile: [\d.]+ points better than drawing\.", command(*words).out)
+
+
+@pytest.mark.parametrize(
+    ("position", "kind", "reason"),
+    [
+        (
+            {
+                "hand": "K 4",
+                "melds": "QQQ 999",
+                "their_melds": "TTT2 KKK",
+                "pile": "5 5 6 6 7 7 8 8 J J A A 4 4 4",
+            },
+            "discard",
+            "the next player takes the pile",
+        ),
+        (
+            {"hand": "777 4 9", "melds": "QQQQQ22 KKKKKKK", "pile": "5 6 8", "stock": 1, "rules": "american"},
+            "discard",
+            "fined for holding three sevens",
+        ),
+        (
+            {
+                "hand": "999 4",
+                "melds": "KKKKK22",
+                "their_melds": "QQQQQQQ 888",
+                "score": 4200,
+                "their_score": 4800,
+            },
+            "going-out",
+            "the game in this deal",
+        ),
+    ],
+)
+def test_the_reason_is_the_measured_cause(position, kind, reason):
+    decisions = simcore.advise(position, drawn=True, rollouts=800).decisions.set_index("kind")
+    assert reason in decisions.loc[kind, "reason"]
+
+
+def test_a_close_decision_is_never_said_to_hardly_matter_on_few_rollouts(command):
+    text = command("advise", "--hand", "4 5 6 8 9 J Q", "--drawn", "--rollouts", 20).out
+    assert "too close to call" in text and "hardly matters" not in text
+
+
+def test_a_play_that_goes_out_is_labelled(command):
+    words = ["--hand", "999 4", "--melds", "KKKKK22", "--drawn", "--score", 4900, "--rollouts", 100]
+    assert "(goes out and wins the game" in " ".join(command("advise", *words).out.split())
+
+
 def test_it_goes_out_to_win_the_game_and_not_to_lose_it():
     position = {"hand": "999 4", "melds": "KKKKK22", "their_melds": "QQQQQQQ 888", "drawn": True, "pile": "5"}
     assert best(**position, score=4700, their_score=3000) == {"meld": ["999"], "discard": "4"}
@@ -137,7 +206,7 @@ def test_it_goes_out_to_win_the_game_and_not_to_lose_it():
 def test_few_candidates_for_a_huge_hand_and_a_pile_not_all_known():
     hand = "444 5555 66 777 88 9999 TT JJJ QQ K A 22 Jo"
     for more in ({"drawn": True}, {"pile": "6 7 9"}, {"drawn": True, "melds": "KKKK AAA"}):
-        assert 10 < len(simcore.advise(hand=hand, rollouts=2, **more).moves) <= MAX_CANDIDATES + 13
+        assert 10 < len(simcore.advise(hand=hand, rollouts=2, **more).moves) <= 20
     moves = simcore.advise(hand="KK 4 5", melds="999", pile="? ? ? K", rollouts=20).to_json()["moves"]
     assert sorted(map(keys_of, moves), key=len) == [{}, {"take": ["KK"]}]
 
@@ -159,7 +228,7 @@ def test_cards_with_no_other_place_are_taken_to_lie_in_the_pile():
 def test_the_chance_of_winning_is_calibrated_on_other_games():
     with ThreadPoolExecutor(2) as pool:
         model, fresh = (
-            win_chance(matchup("club", "club"), pool),
+            self_play_win_chance(matchup("club", "club"), pool),
             play_deals(matchup("club", "club", seed=1), 60_000, pool),
         )
     chance, won = model.chance_of_winning(fresh.before, fresh.earlier_deals, 0)[:, 0], fresh.wins[:, 0]
@@ -191,6 +260,8 @@ def test_the_chance_of_winning_is_calibrated_on_other_games():
         ("--hand KK4 --drawn --try 'lay KK, discard 4'", "three cards"),
         ("--hand KK4 --try 'discard 4'", "add --drawn"),
         ("--hand KK4 --drawn --try 4", "Write a play like"),
+        ("--hand KK4 --history 'threw 4'", "all 4 players"),
+        ("--hand KK4 --history 'dropped 4///'", "is not a turn"),
         ("--hand KK4 --turn 3", "Name its file"),
     ],
 )

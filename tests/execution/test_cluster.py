@@ -163,3 +163,14 @@ def test_an_unreachable_scheduler(command, monkeypatch):
 def test_without_the_extra(command, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "canasta-sim[cluster]" in command("compare", "greedy", "greedy", "--cluster", "nowhere").err
+
+
+def test_training_leaks_and_a_search_are_the_same_on_a_cluster(site, tmp_path):
+    def results(name, **where):
+        net = tmp_path / f"{name}.npz"
+        simcore.train(net, games=600, set={"target": 500}, **where)
+        searched = simcore.compare("master:effort=2", "club", games=2, set={"max_deals": 1}, **where)
+        leaks = simcore.leaks("club", games=40, **where)
+        return load_strategy(net).net.digest, searched.signature, leaks.to_json()["rows"]
+
+    assert results("there", cluster=site.client, jobs=3) == results("here", jobs=1)

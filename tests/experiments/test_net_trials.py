@@ -7,13 +7,25 @@ import pytest
 import simcore
 from simcore.experiments.framework import net_trials
 from simcore.experiments.framework.net_trials import net_trial
+from simcore.plugins import strategy
 from simcore.plugins.loading import load_strategy
-from tests.support import rules_of
+from tests.support import DATA, rules_of
 
 NEAR = {"target": 4000}
-# The net for `classic` has never paid the American fines for sevens and aces.
 FAR = {"pure_sevens_and_aces": True}
 EXPERT = load_strategy("expert")
+
+
+@pytest.fixture(autouse=True)
+def weak_general_net(monkeypatch):
+    """Put a net that has never paid the American fines for sevens and aces in the place of the general one."""
+    old_net, shipped_net = load_strategy(DATA / "first-classic.npz").net, strategy.shipped_net
+
+    def weakened(plugin, options):
+        net = shipped_net(plugin, options)
+        return old_net if net and net.is_general else net
+
+    monkeypatch.setattr(strategy, "shipped_net", weakened)
 
 
 def test_there_is_no_trial_under_a_nets_own_rules_or_without_a_net():
@@ -49,6 +61,11 @@ def test_advice_comes_from_the_better_player_and_says_so_first(command):
     text = " ".join(outcome.out.split())
     assert "So this advice comes from club." in text and "In a trial of" in text
     assert text.index("expert is weaker than club") < text.lower().index("discard")
+
+
+def test_a_review_comes_from_the_better_player_too():
+    (record,) = simcore.replay("greedy", "greedy", set={**FAR, "max_deals": 1})
+    assert simcore.review(record, seat=0).setup["caution"].endswith("So this review comes from club.")
 
 
 @pytest.mark.parametrize(

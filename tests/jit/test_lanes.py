@@ -5,6 +5,7 @@ import inspect
 import numpy as np
 import pytest
 
+from simcore.api import NO_CARDS, Cards, GridLayout
 from simcore.jit import Block, NativeError, compiled, lanes
 from simcore.jit.blocks import ArrayOf
 
@@ -115,3 +116,24 @@ def test_a_matrix_with_too_few_rows_is_refused():
 def test_every_operation_is_tested():
     tested = {*use_shared_operations.__code__.co_names, *use_every_operation.__code__.co_names}
     assert {name for name, _ in inspect.getmembers(lanes, inspect.isfunction)} <= tested
+
+
+class Cells(Block):
+    rows: ArrayOf("int16", 2, True)
+    cards: Cards
+
+
+GRID = GridLayout().grid(held=4, flag=2)
+
+
+def fill_cells(cells: Cells, flag: int) -> None:
+    lanes.put(cells.rows, 0, cells.cards.counts())
+    lanes.put(cells.rows, 1, GRID.at_each(cells.cards.counts(), flag))
+
+
+@pytest.mark.parametrize("run", [fill_cells, compiled(fill_cells)], ids=["interpreted", "compiled"])
+def test_a_grid_gives_the_cells_of_all_kinds_of_card_at_once(run):
+    counts = [0, 1, 2, 3, 4, 12, 0, 7, 0, 0, 1, 2, 8, 6, 4]
+    cells = Cells(rows=np.zeros((2, 16), np.int16), cards=sum(map(Cards.of, range(15), counts), NO_CARDS))
+    run(cells, 5)
+    assert cells.rows[:, :15].tolist() == [counts, [GRID.at(count, 5) for count in counts]]

@@ -36,7 +36,7 @@ ELLIPSIS = "..."
 TIMING = re.compile(r"\d[\d,.]*\s+(s|seconds?|games\s+(a|per)\s+second)\b")
 # The --games with which a command in an `sh` block is tried. `tune` refuses fewer than 1000.
 TRIAL_GAMES = dict.fromkeys(("compare", "sweep", "tournament", "variants", "tips", "train", "advise"), "20")
-TRIAL_GAMES |= {"bench": "20", "run": "20", "tune": "1000"}
+TRIAL_GAMES |= {"bench": "20", "run": "20", "tune": "1000", "leaks": "20"}
 
 
 def with_real_output(page: str, folder: Path) -> str:

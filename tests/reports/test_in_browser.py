@@ -36,6 +36,7 @@ REPORTS = [
     "variants =1+1.toml <script>.toml --strategy meld-early",
     "tips --strategy <script>.py --against =1+1.py",
     "advise --hand KK8854 --melds 999 --drawn --strategy <script>.py",
+    "leaks <script>.py --against =1+1.py",
     "train --rules <script>.toml --save =1+1.npz --minutes 0.002",
     "tune <script>.py --against =1+1.py",
 ]

@@ -101,3 +101,32 @@ def test_a_loader_that_aborts_leaves_a_plain_message():
         [sys.executable, "-c", program, "score", "--melds", "KKK"], capture_output=True, text=True
     )
     assert done.returncode == 2 and "Error: Compiled code cannot be loaded on this machine" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "meaning"),
+    [
+        ("compare club:freeze_at=10 greedy", "Freezing piles of 10 cards or more"),
+        ("sweep club freeze_at=10,never", "never freezing the pile"),
+        ("tournament club:wilds_kept=1 greedy", "Keeping 1 wild in hand"),
+        (
+            "tips freeze-big-piles --strategy club",
+            "freezing piles of 10 cards or more, in place of never freezing",
+        ),
+        ("compare club greedy --set target=3000", "a side reaches 3,000"),
+        ("variants classic bga --each-change", "A player with one card may not take the pile"),
+    ],
+)
+def test_a_report_says_what_a_setting_means(command, line, meaning):
+    assert meaning in " ".join(command(*line.split(), "--games", 20).out.split())
+
+
+def test_a_page_that_is_not_ours_is_not_replaced(command, tmp_path):
+    for _ in range(2):
+        assert command("rules", "show", "american", "--out", tmp_path).code == 0
+    assert "Threes are never discarded" in (tmp_path / "report.html").read_text("utf-8")
+    (tmp_path / "report.html").write_text("mine")
+    assert (
+        command("rules", "show", "--out", tmp_path).code == 2
+        and (tmp_path / "report.html").read_text() == "mine"
+    )

@@ -38,13 +38,14 @@ PLAYERS = {
     "club with other habits": f"club:{_SHARED_HABITS},{_CLUB_HABITS}",
     "expert": "expert",
     "expert with forced habits": f"expert:{_SHARED_HABITS}",
+    "master": "master:effort=8",
 }
 
 
 def signatures(player):
     """Return the signature of a player's games against itself, by preset."""
     strategy = PLAYERS[player]
-    games = 120 if strategy.startswith(("expert", "random")) else 1200
+    games = {"master": 1, "expert": 120, "random": 120}.get(strategy.partition(":")[0], 1200)
     return {
         rules: simcore.compare(strategy, strategy, rules=rules, games=games).signature for rules in PRESETS
     }

@@ -174,3 +174,20 @@ def test_club_finds_its_nearest_special_hand_in_the_rules_own_list():
     assert not special_hands.is_near(view(hand, rules="american"), 1)
     league = view(hand, rules="american-league")
     assert special_hands.is_near(league, 1) and special_hands.spare_cards(league) == cards("4")
+
+
+def club_move(**position):
+    moves = simcore.advise(drawn=True, strategy="club", rollouts=2, **position).to_json()["moves"]
+    return next(move for move in moves if move["is_strategys"])
+
+
+def test_it_does_not_freeze_with_three_cards_and_no_pair():
+    table = {"melds": "444 9999", "their_melds": "777 AAA JJJ", "pile": "5 5 6 8 T Q 4"}
+    assert club_move(hand="6 8 2", **table)["discard"] != "2"
+    assert club_move(hand="66 8 K 2", **table)["discard"] == "2"
+
+
+def test_it_spends_wilds_to_open_in_the_last_deal():
+    hand = "5 8 TT Q KK A 6 4 JoJo"
+    assert "meld" in club_move(hand=hand, score=4870, their_score=4870)
+    assert "meld" not in club_move(hand=hand, score=3000, their_score=3000)

@@ -14,19 +14,25 @@ from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.seating import SeatedStrategy
 from tests.support import PRESETS, matchup, random_rules, rules_of
 
-pytestmark = pytest.mark.parametrize("name", list(installed()))
+# A search takes so long that it gets the least effort, and fewer games.
+SEARCHER = "master:effort=2"
+pytestmark = pytest.mark.parametrize("name", [SEARCHER if name == "master" else name for name in installed()])
 
 
 def test_plays_legally_under_every_preset_and_random_rules(name):
     rule_sets = [rules_of(preset, {"max_deals": 10}) for preset in PRESETS]
     rule_sets += [random_rules(random.Random(seed)) for seed in range(200)]
-    played = on_threads(2).play([matchup(name, "random", rules) for rules in rule_sets], range(25))
-    assert all(sums.total("rotations") == 25 for sums in played)
+    rotations = 1 if name == SEARCHER else 25
+    played = on_threads(2).play([matchup(name, "random", rules) for rules in rule_sets], range(rotations))
+    assert all(sums.total("rotations") == rotations for sums in played)
 
 
 @pytest.mark.parametrize("preset", ["classic", "american-current"])
 def test_compiled_and_uncompiled_play_the_same_games(name, preset):
     def records():
+        if name == SEARCHER:  # With so large a deal, the stock lasts for only a few turns.
+            short = {"max_deals": 1, "hand_size": 20, "jokers_per_pack": 0, "draw": 2}
+            return list(simcore.replay("master:effort=1+random", "random", rules=preset, set=short))
         return list(simcore.replay(name, "random", "0-1", rules=preset, set={"max_deals": 2}))
 
     fast = records()
@@ -68,6 +74,12 @@ def redeal(game, drawn, rng):
 
 
 def test_passes_its_check(name, command):
+    if name == SEARCHER:
+        outcome = command(
+            "strategies", "check", name, "--rules", "american", "--set", "max_deals=1", "--json"
+        )
+        assert (outcome.code, outcome.json["ok"]) == (0, True)
+        return
     outcome = command(
         "strategies", "check", name, "--games", {"random": 20, "expert": 100}.get(name, 300), "--json"
     )

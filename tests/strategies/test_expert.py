@@ -14,16 +14,18 @@ from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
+from simcore.notation.records import legal_game
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
-from strategies.expert import NETS, gradient, net
+from strategies.expert import NETS, arrays, gradient, net
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, turn_context
 from strategies.expert.learning import TDLearner
-from strategies.expert.net import win_model
 from strategies.expert.samples import record_sample
-from tests.support import PRESETS, PROGRAM, matchup, random_rules, rules_of
+from strategies.tactics import timing
+from tests.support import DATA, PRESETS, PROGRAM, matchup, random_rules, rules_of
 
 EXPERT = load_strategy("expert")
+FIRST_NET = DATA / "first-classic.npz"
 
 
 def reference_output(table, dense, rows):
@@ -48,7 +50,7 @@ def test_incremental_and_full_evaluation_agree(preset):
         if not view.hand.holds(move.meld.cards) or view.hand.only(view.rules.bonus_threes):
             continue
         after = view.after(move.meld)
-        context = turn_context(view, win_model(view, params))
+        context = turn_context(view, params)
         turns_with_melds += bool(move.meld)
         some_discards = discards(after) & (Ranks.of(move.discard) | Ranks.of(discards(after).highest))
         for card in (NO_CARD, *some_discards):
@@ -62,27 +64,35 @@ def test_incremental_and_full_evaluation_agree(preset):
             notebook["mark"][0] = 0
             record_sample(after, params, context, phase, card, updated)
             full = reference_output(learner.state["table"], learner.state["dense"], notebook["noted_rows"][0])
-            assert full + notebook["noted"][0, net.BANKED] == pytest.approx(updated, abs=1e-4)
+            assert full + notebook["noted"][0, arrays.BANKED] == pytest.approx(updated, abs=1e-4)
     assert turns_with_melds > 5
 
 
 def add_all_gradients(epoch):
-    gradient.add_gradients(epoch, 0, len(epoch.order))
+    for part in range(gradient.PARTS):
+        gradient.backpropagate(epoch, 0, len(epoch.order), part)
+    for part in range(gradient.PARTS):
+        gradient.add_table_gradients(epoch, len(epoch.order), part)
 
 
 def test_gradients_match_finite_differences():
     rng = np.random.default_rng(0)
-    epoch = TDLearner(table_rules(rules_of().options), None, 0).epoch(np.arange(5), 0.0)
-    epoch.rows[:5] = rng.integers(200, size=epoch.rows[:5].shape)
-    epoch.targets[:5] = rng.normal(size=5)
+    epoch = TDLearner(table_rules(rules_of().options), None, 0).epoch(
+        np.arange(6), np.float32([0, 3, 0]), 0.0
+    )
+    epoch.rows[:6] = rng.integers(200, size=epoch.rows[:6].shape)
+    epoch.targets[:6] = rng.normal(size=6)
     run_compiled(add_all_gradients, epoch)
     weights = {"table": epoch.table[:200].astype(float), "dense": epoch.dense.astype(float)}
 
     def loss():
-        errors = (reference_output(**weights, rows=epoch.rows[n]) - epoch.targets[n] for n in range(5))
-        return sum(error**2 / 2 for error in errors)
+        """Samples 2 and 3 are siblings, so the target of 3 is their difference."""
+        outputs = np.array([reference_output(**weights, rows=rows) for rows in epoch.rows[:6]])
+        outputs[3] -= outputs[2]
+        return np.sum([1, 1, 1, 3, 1, 1] * (outputs - epoch.targets[:6]) ** 2) / 2
 
-    for name, gradients in (("table", epoch.table_gradient), ("dense", epoch.dense_gradient)):
+    dense_gradient = epoch.dense_gradient.reshape(gradient.PARTS, *epoch.dense.shape).sum(axis=0)
+    for name, gradients in (("table", epoch.table_gradient), ("dense", dense_gradient)):
         found, wanted = [], []
         for row in range(len(weights[name])):
             cell = (row, rng.integers(weights[name].shape[1]))
@@ -103,15 +113,43 @@ def test_its_games_are_the_same_on_a_generic_processor():
 
 
 def test_a_trained_file_keeps_its_meaning():
-    """If this changes, the features or the search have: old files then need a migration."""
-    assert simcore.compare("expert", "expert", games=4000).signature == "9885ae097cd1585d"
+    """The first release gave this signature with this net. If it changes, old files need a migration."""
+    assert simcore.compare(FIRST_NET, FIRST_NET, games=4000).signature == "9885ae097cd1585d"
+
+
+def test_training_goes_on_from_a_net_of_the_first_release(tmp_path):
+    training = simcore.train(tmp_path / "more.npz", start=FIRST_NET, games=512)
+    assert (
+        load_strategy(FIRST_NET).net.stored.features,
+        load_strategy(tmp_path / "more.npz").net.features,
+    ) == (1, 2)
+    assert training.opponents.loc["club", "value"] > 0.65
+
+
+def test_it_gets_rid_of_a_third_ace_before_the_stock_runs_out():
+    (record,) = map(json.loads, (DATA / "three-aces.jsonl").read_text().splitlines())
+    cases = []
+    for turn in legal_game(record).turns:
+        if turn.after.hands[turn.before.table.seat].count(ACE) >= 3 and turn.after.table.stock <= 6:
+            cases += [(turn.deal, turn.turn)] if turn.move.discard != NO_CARD and not turn.move.take else []
+    deal, number = cases[0]
+    moves = simcore.advise(record, deal=deal, turn=number, drawn=True, rollouts=200).moves
+    assert (
+        moves["behind"][moves["is_played"]].item() > 0.1
+        and moves["behind"][moves["is_strategys"]].item() < 0.03
+    )
+
+
+def test_the_general_net_beats_club_far_from_any_preset():
+    result = simcore.compare("expert", "club", rules=DATA / "far-rules.toml", games=1000)
+    assert result.verdict == "first" and "general net" in result.setup["notes"][0]
 
 
 def test_the_shipped_nets():
-    assert sum(path.stat().st_size for path in NETS.iterdir()) < 10_000_000
+    assert sum(path.stat().st_size for path in NETS.iterdir()) < 20_000_000
     for preset in PRESETS:
         shipped = EXPERT.net_for(rules_of(preset))
-        assert shipped.options == rules_of(preset).options and "--seed" in shipped.about["command"]
+        assert shipped.options == rules_of(preset).options and preset in shipped.about["command"]
         result = simcore.compare("expert", "club", rules=preset, games=300)
         assert result.verdict == "first" and result.setup["notes"] == []
 
@@ -155,6 +193,27 @@ def test_a_forced_habit_is_kept():
         return [turn.after.table.pile.size - 1 for turn in turns if froze_by_choice(turn)]
 
     assert min(freezes("free")) < 7 <= min(freezes(7)) and freezes("never") == []
+
+
+@pytest.mark.parametrize("player", ["club", "expert"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_habit_means_the_same_to_both_under_odd_rules(player, seed):
+    habits = "open_wait=2,open_wait_up_to=always,take_pair_from=5,take_wild_from=never,unload_hand=2,unload_stock=8"
+    strategy = f"{player}:{habits if player == 'club' else habits.partition(',unload')[0]}"
+    logs = record_games(matchup(strategy, strategy, random_rules(random.Random(seed))), range(4))
+    for turn in (turn for log in logs for deal in log.deals for turn in deal.turns):
+        before, move = view_of(turn.before), turn.move
+        stays_in = turn.after.hands[turn.seat].size > 1
+        is_closing = timing.deal_is_closing(view_of(turn.after), 8, 2) or timing.deal_is_closing(before, 8, 2)
+        if move.meld and not move.take and not before.opened and stays_in and not is_closing:
+            assert before.turn > 2
+        if (
+            move.take
+            and before.opened
+            and stays_in
+            and not (before.melds + move.take).canastas - before.melds.canastas
+        ):
+            assert not move.take.cards.wilds and (before.top in before.melds.ranks or before.pile.size >= 5)
 
 
 def test_tips_are_tested_for_both_and_disagreements_named(command):

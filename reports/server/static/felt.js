@@ -14,8 +14,8 @@ export function felt(state, clicks) {
       "li",
       { class: seat.in_turn && "in-turn" },
       element("b", {}, seat.name),
-      `: ${counted(seat.cards, "card")}`,
-      seat.talon > 0 && ` and a talon of ${seat.talon}`,
+      " ",
+      element("span", {}, counted(seat.cards, "card"), seat.talon > 0 && ` + talon of ${seat.talon}`),
     ),
   );
   return element(
@@ -54,7 +54,7 @@ function meld({ rank, name, cards: symbols, canasta, is_new: isNew }, layOn) {
     wilds.map((/** @type {string} */ wild) => card(wild)),
   ];
   const classes = ["meld", canasta && "canasta", isNew && "new"].filter(Boolean).join(" ");
-  const caption = canasta ? `${canasta.split(" ")[0]} ${symbols.length}` : counted(symbols.length, "card");
+  const caption = canasta ? "canasta" : counted(symbols.length, "card");
   const asButton = layOn && {
     type: "button",
     "data-key": `meld ${rank}`,

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure
@@ -15,6 +16,7 @@ from simcore.experiments.framework.options import ExecutionOptions, ExperimentOp
 from simcore.experiments.framework.plans import Plan
 from simcore.experiments.framework.reading import read_arguments
 from simcore.experiments.framework.runner import Runner
+from simcore.plugins.strategy import Strategy, Team
 from simcore.progress import current_listener
 from simcore.storage.manifest import FAILED, PLAYING
 from simcore.storage.result_files import Storable
@@ -22,6 +24,8 @@ from simcore.storage.result_store import ResultStore
 from simcore.storage.run_folder import RunFolder
 
 Result = TypeVar("Result", bound=Storable)
+GAMES_OF_A_SEARCHER = 100
+"""The default number of games where a strategy searches, and so takes seconds for each."""
 
 
 class InterruptedWithResult(KeyboardInterrupt):
@@ -55,8 +59,18 @@ def run_experiment(
 def plan_experiment(experiment: Experiment, given: Mapping[str, Any], /, **more: Any) -> Plan[Any]:
     """Check what the user gave, and return the experiment's plan."""
     options = read_options(experiment.options, given)
-    plan: Plan[Any] = experiment.module.plan(options, **read_arguments(experiment.arguments, given), **more)
+    arguments = read_arguments(experiment.arguments, given)
+    if options.games is None and _includes_searcher(list(arguments.values())):
+        options = replace(options, games=max(GAMES_OF_A_SEARCHER, experiment.fewest_games))
+    plan: Plan[Any] = experiment.module.plan(options, **arguments, **more)
     return plan
+
+
+def _includes_searcher(argument: Any) -> bool:
+    """Return whether an argument is, or holds, a strategy that searches."""
+    if isinstance(argument, Team | list):
+        return any(map(_includes_searcher, argument.members if isinstance(argument, Team) else argument))
+    return isinstance(argument, Strategy) and argument.searches
 
 
 def read_options(options: Iterable[Argument], given: Mapping[str, Any]) -> ExperimentOptions:

@@ -1,0 +1,50 @@
+"""`leaks` names a planted leak, and `guide` makes a handout that a player can read."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+import simcore
+from simcore.plugins.loading import load_strategy
+from simcore.rules.options import Options
+
+PLANTED = {
+    "pile": "expert:take_pair_from=never,take_wild_from=never",
+    "opening": "expert:open_wait=always,open_wait_up_to=always",
+    "discard": "expert:freeze_at=always",
+}
+
+
+@pytest.mark.parametrize(("kind", "player"), PLANTED.items())
+def test_a_planted_leak_comes_first_with_an_example_that_replays(kind, player, command):
+    found = simcore.leaks(player, games=1000).to_json()
+    assert found["rows"][0]["kind"] == kind and found["rows"][0]["gain"]["low"] > 0
+    example = found["examples"][0]
+    assert example["kind"] == kind and example["loss"]["low"] > 0
+    record = command(*shlex.split(example["replay"])[1:], "--json").json
+    turn = record["deals"][example["deal"] - 1]["turns"][example["turn"] - 1]
+    assert turn["seat"] == example["seat"] and example["played"].items() <= turn.items()
+
+
+def test_a_player_gains_nothing_from_its_own_help(tmp_path):
+    found = simcore.leaks("expert", rules="american", games=40, out=tmp_path)
+    assert (found.rows["gain"] == 0).all() and found.examples.empty
+    assert simcore.load_run(tmp_path).result.to_json() == found.to_json()
+
+
+def test_a_guide_is_a_handout_with_no_jargon_before_its_appendix(command, tmp_path):
+    answer = command("guide", "--rules", "american", "--games", 300, "--out", tmp_path, "--json").json
+    verdicts = {tip["tip"]: tip["verdict"] for tip in answer["tips"]}
+    assert verdicts["freeze-big-piles"] == "does-not-apply" and verdicts["count-cards"] == "helps"
+    assert len(answer["quiz"]) == 10 and all(hand["lead"]["low"] >= 0.01 for hand in answer["quiz"])
+    assert len({hand["kind"] for hand in answer["quiz"]}) >= 3
+
+    page = (tmp_path / "guide.html").read_text("utf-8")
+    text = re.sub(r"<[^>]*>", " ", page.partition("<body>")[2].partition("Appendix")[0])
+    names = [*load_strategy("club").plugin.parameters, *Options.model_fields]
+    assert not [name for name in names if "_" in name and name in text]
+    assert not re.search(r"\b(expert|net|rollouts?|interval)\b", text)
+    assert text.index("The rules") < text.index("Hand 10.") < text.rindex("Answers")
+    assert json.dumps(command("report", tmp_path, "--json").json) == json.dumps(answer)

@@ -1,0 +1,84 @@
+"""`review` grades from what the seat knew, finds blunders, and refuses a record that is not a game."""
+
+import json
+
+import pytest
+
+import simcore
+from simcore.experiments import review_decisions
+from tests.support import timeless
+
+ONE_DEAL = {"deals": 1, "tie": "draw"}
+THROWS_JOKERS = """
+from simcore.api import JOKER, discards
+from strategies import expert
+
+BASE = "expert"
+
+def discard(view, params):
+    return JOKER if JOKER in discards(view) and view.pile.size < 4 else expert.discard(view, params)
+"""
+
+
+def record_of(first, game=0, rules="classic"):
+    return next(simcore.replay(first, "expert", game, rules=rules, set=ONE_DEAL))
+
+
+@pytest.mark.parametrize("rules", ["classic", "american-league"])
+def test_a_weak_player_loses_more_and_the_figures_add_up(rules):
+    review = simcore.review(record_of("random", rules=rules))
+    weak, strong, *_ = review.seats
+    assert weak["loss_per_decision"] > strong["loss_per_decision"] == 0
+    assert sum(weak["by_kind"].values()) == pytest.approx(weak["loss"])
+    assert sum(review.luck[part] for part in ("start", "own_play", "their_play", "rest")) == pytest.approx(
+        review.luck["result"]
+    )
+    decisions = review.decisions
+    assert decisions[["deal", "turn"]].values.tolist() == sorted(decisions[["deal", "turn"]].values.tolist())
+    assert (decisions["loss_low"][decisions["grade"] != "fine"] > 0).all()
+
+
+def test_a_thrown_joker_is_found(write):
+    player = write("jokers.py", THROWS_JOKERS)
+    record = next(
+        one
+        for game in range(0, 40, 2)
+        if '"seat": 0, "discard": "Jo"' in json.dumps(one := record_of(player, game))
+    )
+    graded = simcore.review(record, seat=0).to_json()["decisions"]
+    thrown = next(decision for decision in graded if decision["played"] == {"discard": "Jo"})
+    assert thrown["grade"] != "fine" and thrown["best"].get("discard") != "Jo" and thrown["reason"]
+
+
+def test_it_is_the_same_on_any_threads_and_after_ctrl_c(command, write, tmp_path, monkeypatch):
+    words = ["review", write("game.jsonl", json.dumps(record_of("greedy"))), "--seat", 0, "--json"]
+    whole = command(*words, "--jobs", 1).json
+    review_turn, reviewed = review_decisions._review_turn, []
+
+    def interrupted(*given):
+        reviewed.append(given[-1].turn)
+        if len(reviewed) == 3:
+            raise KeyboardInterrupt
+        return review_turn(*given)
+
+    monkeypatch.setattr(review_decisions, "_review_turn", interrupted)
+    stopped = command(*words, "--jobs", 1, "--out", tmp_path / "run")
+    assert stopped.code == 130 and stopped.json["partial"]
+    assert stopped.json["decisions"] == whole["decisions"][: len(stopped.json["decisions"])] != []
+    assert timeless(command(*words, "--jobs", 3, "--out", tmp_path / "run").json) == timeless(whole)
+    assert reviewed.count(reviewed[0]) == 1
+    assert timeless(command("report", tmp_path / "run", "--json").json) == timeless(whole)
+
+
+def test_a_bad_record_is_refused_with_its_place(command, write):
+    record = record_of("club")
+    deal = record["deals"][0]
+    illegal = [*deal["turns"][:2], {**deal["turns"][2], "discard": "3r"}]
+    for text, message in [
+        (json.dumps({**record, "deals": [{**deal, "turns": illegal}]}), "Deal 1, turn 3: "),
+        (json.dumps({**record, "deals": [{**deal, "turns": deal["turns"][:4]}]}), "Deal 1: the turns stop"),
+        (json.dumps(record).partition('"seat": 3')[0], "is cut off in deal 1, turn 3"),
+    ]:
+        outcome = command("review", write("bad.jsonl", text))
+        assert outcome.code == 2 and message in outcome.err
+    assert "--seat" in command("review", write("good.jsonl", json.dumps(record)), "--seat", 4).err
