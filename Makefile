@@ -38,8 +38,11 @@ benchmark: $(VENV)/.ready-dev
 	$(BIN)/python benchmarks/against_release.py
 	$(BIN)/python benchmarks/saving.py
 	$(BIN)/python benchmarks/strength.py
+	$(BIN)/python -m benchmarks.strong_players
 	$(BIN)/python benchmarks/training.py
-	$(BIN)/python benchmarks/advice.py
+	$(BIN)/python -m benchmarks.advice
+	$(BIN)/python -m benchmarks.reviewing
+	$(BIN)/python -m benchmarks.table_speed
 
 install-check: $(VENV)/.ready
 	bash .ci/install-check $(BIN)/python

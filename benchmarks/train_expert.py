@@ -56,6 +56,7 @@ def trained(name: str) -> Path:
     """Return the file of a net, after training it and those that it starts from if they are missing."""
     file = WORK / f"{name}.npz"
     if not file.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
         if name.startswith(FIRST_RELEASE):
             in_git = f"{FIRST_RELEASE}:{SHIPPED.as_posix()}/{name.split()[1]}.npz"
             file.write_bytes(subprocess.run(["git", "show", in_git], check=True, capture_output=True).stdout)
@@ -87,6 +88,5 @@ def training_rules(batch: int) -> Rules:
 
 
 if __name__ == "__main__":
-    WORK.mkdir(parents=True, exist_ok=True)
     for name in sys.argv[1:] or RECIPES:
         shutil.copyfile(trained(name), SHIPPED / f"{name}.npz")

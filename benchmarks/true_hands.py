@@ -30,4 +30,5 @@ def true_gain(position: Position, whole: Game, better: Move, worse: Move, rollou
             Matchup(rules, expert, expert, 0, (0,) * rules.options.sides), workbench.threads
         )
         measurement = Measurement(RolloutPool(replace(position, game=game), workbench, seed), model)
-        return measurement.lead(*measurement.play_up_to([better, worse], rollouts)).value
+        first, second = measurement.play_up_to([better, worse], rollouts)
+        return measurement.lead(first, second).value

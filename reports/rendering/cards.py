@@ -11,7 +11,7 @@ UNKNOWN = "?"
 class Face(NamedTuple):
     """What is printed on a card."""
 
-    index: str
+    corner: str
     mark: str
     style: str
     """Its class in `cards.css`."""

@@ -21,7 +21,7 @@ from reports.server.warm_up import WarmUp
 from simcore.errors import BadInput, StrategyFailure
 
 STATIC = Path(__file__).with_name("static")
-_STATUS = {NotFound: 404, play_page.OutOfDate: 409}
+_STATUS: dict[type[Exception], int] = {NotFound: 404, play_page.OutOfDate: 409}
 
 
 def make_app(home: Path) -> FastAPI:

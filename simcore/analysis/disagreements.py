@@ -1,7 +1,7 @@
 """Collect the decisions in which a strategy and a teacher disagree, and say in words how they do."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from simcore.analysis.decisions import Decisions
@@ -19,7 +19,7 @@ from simcore.notation.position.recorded import position_in
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
 
-PROGRAM = {find_disagreements: "the comparison with expert"}
+PROGRAM: dict[Callable[..., None], str] = {find_disagreements: "the comparison with expert"}
 
 
 class Disagreement(NamedTuple):

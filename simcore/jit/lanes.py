@@ -11,7 +11,7 @@ The functions here are reference implementations, which the interpreter runs. In
 `backend.lanes` replaces each call with vector instructions that give the same result.
 """
 
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,6 +50,10 @@ def maximum(first: Vector, second: Vector | float) -> Vector:
     return np.where(first > second, first, second).astype(first.dtype)
 
 
+@overload
+def minimum(first: Vector, second: Vector | float) -> Vector: ...
+@overload
+def minimum(first: int, second: int) -> int: ...
 def minimum(first: Any, second: Any) -> Any:
     """Return the smaller of the two items in each lane. `second` may be a number, and then `first` may be an int."""
     if not isinstance(first, np.ndarray):

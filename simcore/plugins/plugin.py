@@ -116,8 +116,12 @@ class Plugin:
     def _judge_jobs(self) -> list[tuple[str, Job]]:
         """The key and the job of each function of its judge."""
         assert self.judge
+        subjects: dict[Callable[..., Appraisal], type] = {
+            self.judge.play: Move,
+            self.judge.outcome: DealOutcome,
+        }
         jobs = []
-        for function, subject in zip(self.judge, (Move, DealOutcome), strict=True):
+        for function, subject in subjects.items():
             arguments = (View, subject, self.params_class)
             expected = ExpectedSignature(function, arguments, Appraisal)
             job = Job(function, arguments, [[expected]], extensions=self.numba_extensions)

@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { get } from "./server.js";
 
-/** @type {Record<string, {index: string, mark: string, style: string, name: string}>} */
+/** @type {Record<string, {corner: string, mark: string, style: string, name: string}>} */
 export const faces = {};
 
 export async function loadFaces() {
@@ -20,7 +20,7 @@ export function card(symbol, { name, mark, ...more } = {}) {
   return element(
     more.onclick ? "button" : "span",
     { class: `card ${face.style}`, type: more.onclick && "button", ...more },
-    element("b", { "aria-hidden": "true" }, face.index),
+    element("b", { "aria-hidden": "true" }, face.corner),
     element("small", { "aria-hidden": "true" }, mark ?? face.mark),
     element("span", { class: "unseen" }, name ?? face.name),
   );

@@ -1,0 +1,64 @@
+"""Measure `expert` and `master` against the first release's nets, and `expert` under rules that it never met.
+
+    python -m benchmarks.strong_players [nets] [house-rules] [master]
+
+The first release's nets come from git.
+"""
+
+import statistics
+import sys
+from pathlib import Path
+
+import simcore
+from benchmarks.house_rules import random_house_rules
+from benchmarks.train_expert import FIRST_RELEASE, trained
+from reports.rendering.document import percent, percent_estimate
+from simcore.rules.loading import presets
+
+SEED = 2026
+FAR_RULES = Path(__file__).with_name("far-rules.toml")
+UNSEEN_RULE_SETS = 30
+MASTER_GAMES = 400
+
+
+def first_release_net(preset: str) -> str:
+    """Return the file of the net with which the first release played a preset."""
+    return str(trained(f"{FIRST_RELEASE} {preset.replace('american-league', 'american-current')}"))
+
+
+def print_nets() -> None:
+    print("| Preset | Par | Wins |\n|---|---|---|")
+    for preset in presets():
+        result = simcore.compare("expert", first_release_net(preset), rules=preset, games=3000, seed=SEED)
+        print(f"| `{preset}` | {percent(result.par)} | {percent_estimate(*result.win_rate)} |", flush=True)
+
+
+def print_house_rules() -> None:
+    far = simcore.compare("expert", "club", rules=FAR_RULES, games=2000, seed=SEED)
+    print(f"Under {FAR_RULES.name}, against club: {percent_estimate(*far.win_rate)}")
+    leads = []
+    for number in range(UNSEEN_RULE_SETS):
+        rules = random_house_rules(f"measuring {number}")
+        result = simcore.compare("expert", "club", rules=rules, games=600, seed=SEED)
+        leads.append(100 * (result.win_rate.value - result.par))
+        print(
+            f"Rule set {number}: {percent_estimate(*result.win_rate)}, par {percent(result.par)}", flush=True
+        )
+    print(f"Points over par: {min(leads):.1f} at the least, {statistics.median(leads):.1f} at the median")
+
+
+def print_master() -> None:
+    for opponent in (first_release_net("classic"), "club"):
+        for player in ("expert", "master"):
+            result = simcore.compare(player, opponent, games=MASTER_GAMES, seed=SEED)
+            seconds = result.timing["play_seconds"]
+            print(
+                f"{player} against {opponent}: {percent_estimate(*result.win_rate)}, {seconds:.0f} s",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    parts = {"nets": print_nets, "house-rules": print_house_rules, "master": print_master}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
