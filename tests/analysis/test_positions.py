@@ -1,14 +1,15 @@
 """What `advise` assumes of a position, what it doubts, and what it gives back."""
 
 import shlex
+from concurrent.futures import Future
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import simcore
-from simcore.analysis.rollout_pool import COLUMNS
-from simcore.analysis.successive_halving import SuccessiveHalving
+from simcore.analysis.assessment import Assessment
+from simcore.analysis.rollout_pool import COLUMNS, Searched
 from simcore.api import NOTHING
 from simcore.engine.state import Move
 from simcore.notation.position.reading import read_position
@@ -67,10 +68,19 @@ def test_the_position_of_an_advice_gives_the_same_advice(command, preset, turn):
 
 
 class EqualPlays:
-    """Stands in for the rollouts of plays that are all equally good."""
+    """Stands in for the search and the rollouts of eleven discards that are all equally good."""
 
     def __init__(self, seed):
-        self.rng, self.position = np.random.default_rng(seed), SimpleNamespace(game=position("KK"))
+        self.rng = np.random.default_rng(seed)
+        self.position = SimpleNamespace(game=position("4 5 6 7 8 9 T J Q K A"), drawn=True, hidden_pile=0)
+
+    def deal(self, number):
+        return self.position.game
+
+    def search(self, width, deals):
+        moves, found = [Move(NOTHING, NOTHING, card) for card in range(11)], Future()
+        found.set_result(Searched(moves[0], moves, {}))
+        return found
 
     def play(self, work):
         return [self.rng.integers(0, 1000, (len(deals), len(COLUMNS) + 1)) for _, deals in work]
@@ -80,9 +90,9 @@ class EqualPlays:
 
 
 def test_equally_good_plays_are_seldom_called_worse():
-    moves, false_claims = [Move(NOTHING, NOTHING, card) for card in range(15)], 0
+    false_claims = 0
     for seed in range(200):
-        contest = SuccessiveHalving(EqualPlays(seed), EqualPlays(seed), moves, [])
-        best, *others = contest.run(1600, lambda leaders: [])
-        false_claims += not all(contest.measure(other, best)["too_close"] for other in others)
+        assessment = Assessment(EqualPlays(seed), EqualPlays(seed))
+        assessment.run(1600)
+        false_claims += not all(map(assessment.is_too_close, assessment.ranked[1:]))
     assert false_claims <= 10
