@@ -66,7 +66,9 @@ def _table_name(setup: Any) -> str:
 def _trust_line(guide: Guide) -> str:
     tested = guide.tips[guide.tips["games"] > 0]
     error = 100 * (tested["effect_high"] - tested["effect"]).max() if len(tested) else 0
+    weaker = "Our strongest computer player plays these rules badly, so a simpler one took its place. "
     return (
+        f"{weaker if guide.setup.get('caution') else ''}"
         f"How far to trust this: it comes from {tested['games'].sum():,} computer games under these very rules, "
         f"and each tip's worth is right to about {_games(max(error, 0.5))} in 100. The computer beats "
         f"its own model of {_OPPONENTS[guide.against]} in {round(100 * guide.win_rate.value)} games of 100, "

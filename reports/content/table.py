@@ -102,6 +102,19 @@ def table_state(sitting: Sitting) -> dict[str, Any]:
     }
 
 
+def earlier_deals(sitting: Sitting) -> list[dict[str, Any]]:
+    """Return a title and the log for each deal before the one on the table, the latest first."""
+    options = sitting.play.rules.options
+    names, deals = seat_names(options), []
+    for number, deal in enumerate(sitting.play.deals[:-1], 1):
+        points = (
+            f"{side} {score.points:,}" for side, score in zip(side_names(options), deal.scores, strict=True)
+        )
+        log = [_turn_in_words(turn, names) for turn in deal.turns]
+        deals.append({"title": f"Deal {number}: {', '.join(points)}", "log": log})
+    return deals[::-1]
+
+
 def _stage(sitting: Sitting, names: list[str]) -> dict[str, Any]:
     """Return what the game waits for, and the sentence that tells the person what to do."""
     play, person = sitting.play, sitting.person
@@ -185,12 +198,7 @@ def _meld(melds: Melds, rank: int, new: Melds) -> dict[str, Any]:
 
 def _opening(sitting: Sitting) -> dict[str, int] | None:
     person = sitting.person
-    if (
-        not person.is_to_act
-        or sitting.play.phase > Phase.PLAY
-        or person.view.opened
-        or not person.view.minimum
-    ):
+    if not person.may_lay or person.view.opened or not person.view.minimum:
         return None
     return {"points": person.laid.points, "minimum": person.view.minimum}
 

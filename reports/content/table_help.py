@@ -42,16 +42,13 @@ def _hint(sitting: Sitting, changes: int) -> Hint:
     play, view = sitting.play, sitting.person.view
     if position := position_to_advise_on(sitting.person):
         advice = simcore.advise(position.to_json(), strategy=sitting.adviser.label, rollouts=_HINT_ROLLOUTS)
-        best = next(move for move in advice.to_json()["moves"] if "special" not in move)
-        keys = {key: best[key] for key in ("take", "meld", "discard", "pass") if key in best}
-        move = build_move(validated(WrittenMove, keys), play.rules.options, view.top)
-        action = Action(move.take, 0) if play.phase == Phase.TAKE else Action(move.meld, move.discard)
-        sentences = [
-            f"{decision_sentence(one)} {reason_if_any(one)}" for one in advice.decisions.head(1).itertuples()
-        ]
-        return Hint(
-            action, " ".join(sentences).strip() or "You have no other choice.", play_picture("Best", keys)
-        )
+        best = advice.to_json()["moves"][0]
+        if "special" not in best:  # He has chosen not to show it already.
+            step_keys = ("take", "pass") if play.phase == Phase.TAKE else ("meld", "discard")
+            keys = {key: best[key] for key in step_keys if key in best}
+            move = build_move(validated(WrittenMove, keys), play.rules.options, view.top)
+            action = Action(move.take, 0) if play.phase == Phase.TAKE else Action(move.meld, move.discard)
+            return Hint(action, _weightiest_decision(advice), play_picture("Best", keys))
     action = play.strategy_action(play.game.copy())
     if play.phase != Phase.PLAY:
         return Hint(
@@ -59,6 +56,13 @@ def _hint(sitting: Sitting, changes: int) -> Hint:
         )
     keys = move_keys(Move(NOTHING, action.laid, action.choice), NO_CARD)
     return Hint(action, "This is how the computer would finish the turn.", play_picture("Best", keys))
+
+
+def _weightiest_decision(advice: simcore.Advice) -> str:
+    if advice.decisions.empty:
+        return "You have no other choice."
+    decision = next(advice.decisions.itertuples())
+    return f"{decision_sentence(decision)} {reason_if_any(decision)}".strip()
 
 
 def tutors_warning(sitting: Sitting, action: Action) -> dict[str, Any] | None:

@@ -1,5 +1,6 @@
 """The routes of "What should I play?": reading the cards as they are entered, and the advice."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import Annotated, Any
@@ -28,6 +29,18 @@ _POSITION_KEYS = (
 )
 
 
+# What the page calls the things that the command's messages name by their option or key.
+_WORDS_OF_PAGE = {
+    r"Advice needs the hand, like --hand.*": "First click the cards of your hand.",
+    r"add --drawn": "choose “I have drawn”",
+    r"[Ll]eave out --drawn": "Choose “I have not drawn yet”",
+    r"--try": "Your own play",
+    r"(--)?hand[-_]sizes": "“Cards in the other hands”",
+    r"(--)?their[-_](melds|threes|score)": r"their \2",
+    r"--(hand|pile|stock|melds|threes|score|deal)\b": r"the \1",
+}
+
+
 class Entered(BaseModel):
     """The text of each place on the table. The places whose names end in `melds` hold melds."""
 
@@ -53,6 +66,12 @@ def _groups(place: str, text: str, options: Options) -> list[list[str]]:
     return [[SYMBOLS[card] for card in sorted(cards)]]
 
 
+def _in_words_of_page(text: str) -> str:
+    for pattern, words in _WORDS_OF_PAGE.items():
+        text = re.sub(pattern, words, text)
+    return text
+
+
 def routes() -> APIRouter:
     router = APIRouter(prefix="/api")
 
@@ -68,7 +87,13 @@ def routes() -> APIRouter:
         used = Counter(symbol for place in groups.values() for group in place for symbol in group)
         deck = table_rules(options).deck
         left = {symbol: deck.count(card) - used[symbol] for card, symbol in enumerate(SYMBOLS)}
-        return {"groups": groups, "errors": errors, "left": left, "sides": options.sides}
+        return {
+            "groups": groups,
+            "errors": errors,
+            "left": left,
+            "sides": options.sides,
+            "wild_melds": options.wild_melds,
+        }
 
     @router.post("/advice")
     def advise(asked: Asked) -> dict[str, str]:
@@ -77,7 +102,11 @@ def routes() -> APIRouter:
             key: value for key, value in asked.position.items() if key in _POSITION_KEYS and value != ""
         }
         tries = [asked.tried] if asked.tried.strip() else []
-        advice = simcore.advise({**position, "rules": rules.preset, "set": rules.changes}, tries=tries)
+        try:
+            advice = simcore.advise({**position, "rules": rules.preset, "set": rules.changes}, tries=tries)
+        except BadInput as error:
+            raise BadInput(_in_words_of_page(str(error))) from None
+        advice = replace(advice, warnings=list(map(_in_words_of_page, advice.warnings)))
         return {"page": html.render(replace(advice_for_browser(advice), title="The advice"), {})}
 
     return router

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from reports.content.table import LEVEL_NAMES, result_in_words, seat_names, table_state
+from reports.content.table import LEVEL_NAMES, earlier_deals, result_in_words, seat_names, table_state
 from reports.content.table_help import hint, tutors_warning
 from reports.server.rules_page import RuleSets
 from reports.server.shelves import Shelf, now
@@ -52,7 +52,9 @@ class Games:
     """The games that are kept. Those in use are also held in memory, each with a lock."""
 
     def __init__(self, home: Path) -> None:
-        self.shelf = Shelf(home / "games", "game", MOST_GAMES)
+        self.shelf = Shelf(
+            home / "games", "game", MOST_GAMES, keys=("setup", "actions", "is_over", "summary")
+        )
         self._sittings: dict[str, Sitting] = {}
         self._locks: dict[str, threading.Lock] = {}
 
@@ -63,10 +65,9 @@ class Games:
 
     @contextlib.contextmanager
     def opened(self, identifier: str) -> Iterator[Sitting]:
-        with self._locks.setdefault(identifier, threading.Lock()):
-            yield self._sittings.get(identifier) or self._remember(
-                identifier, Sitting(self.shelf.read(identifier))
-            )
+        with self._lock_of(identifier):
+            sitting = self._sittings.get(identifier) or Sitting(self.shelf.read(identifier))
+            yield self._remember(identifier, sitting)
 
     def save(self, identifier: str, sitting: Sitting) -> None:
         play = sitting.play
@@ -78,8 +79,9 @@ class Games:
         self._remember(identifier, sitting)
 
     def remove(self, identifier: str) -> None:
-        self.shelf.remove(identifier)
-        self._sittings.pop(identifier, None)
+        with self._lock_of(identifier):
+            self.shelf.remove(identifier)
+            self._sittings.pop(identifier, None)
 
     def record(self, identifier: str) -> dict[str, Any]:
         with self.opened(identifier) as sitting:
@@ -95,6 +97,9 @@ class Games:
             }
             for identifier, stored in self.shelf.readable().items()
         ]
+
+    def _lock_of(self, identifier: str) -> threading.Lock:
+        return self._locks.setdefault(identifier, threading.Lock())
 
     def _remember(self, identifier: str, sitting: Sitting) -> Sitting:
         self._sittings[identifier] = sitting
@@ -122,7 +127,7 @@ def _carry_out(step: Step, sitting: Sitting) -> dict[str, Any] | None:
         case "next-deal":
             person.next_deal()
         case "follow-hint":
-            person.commit(hint(sitting).action)
+            person.commit(hint(sitting).action, step.keep_three)
         case "draw":
             action = person.drawing()
         case "take":
@@ -134,7 +139,7 @@ def _carry_out(step: Step, sitting: Sitting) -> dict[str, Any] | None:
     if action is not None:
         if step.with_tutor and (warning := tutors_warning(sitting, action)):
             return warning
-        person.commit(action, step.keep_three and step.do == "draw")
+        person.commit(action, step.keep_three)
     return None
 
 
@@ -168,6 +173,11 @@ def routes(rule_sets: RuleSets, games: Games) -> APIRouter:
             sitting.changes += 1
             games.save(identifier, sitting)
             return table_state(sitting)
+
+    @router.get("/{identifier}/earlier-deals")
+    def earlier(identifier: str) -> dict[str, Any]:
+        with games.opened(identifier) as sitting:
+            return {"deals": earlier_deals(sitting)}
 
     @router.post("/{identifier}/hint")
     def give_hint(identifier: str) -> dict[str, Any]:

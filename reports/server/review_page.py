@@ -1,6 +1,8 @@
 """The routes of "Review": reviewing a game that was played here or uploaded, and stepping through it."""
 
+import contextlib
 import json
+import threading
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
@@ -38,7 +40,8 @@ def _losses_by_kind(runs: Runs, reviews: list[dict[str, Any]]) -> dict[str, Any]
     seats = []
     for review in reviews:
         if review["state"] == FINISHED and review.get("game"):
-            seats += json.loads((runs.folder(review["id"]) / "run" / "result.json").read_bytes())["seats"]
+            with contextlib.suppress(OSError, ValueError):  # Opening that review says what is wrong with it.
+                seats += json.loads((runs.folder(review["id"]) / "run" / "result.json").read_bytes())["seats"]
     kinds = [
         {"name": name, "loss": sum(seat["by_kind"][kind] for seat in seats) / max(len(seats), 1)}
         for kind, name in KIND_NAMES.items()
@@ -48,6 +51,7 @@ def _losses_by_kind(runs: Runs, reviews: list[dict[str, Any]]) -> dict[str, Any]
 
 def routes(games: Games, runs: Runs) -> APIRouter:
     router = APIRouter(prefix="/api/reviews")
+    adding = threading.Lock()  # It keeps a game from being reviewed twice.
 
     @router.get("")
     def listing() -> dict[str, Any]:
@@ -65,10 +69,12 @@ def routes(games: Games, runs: Runs) -> APIRouter:
 
     @router.post("/of-game/{identifier}")
     def of_game(identifier: str) -> dict[str, Any]:
-        if earlier := [review for review in runs.listing(reviews=True) if review.get("game") == identifier]:
-            return earlier[0]
-        title = f"Your game of {games.shelf.read(identifier)['setup']['began']}"
-        return _add_review(runs, games.record(identifier), SEAT, title, game=identifier)
+        with adding:
+            for review in runs.listing(reviews=True):
+                if review.get("game") == identifier:
+                    return review
+            title = f"Your game of {games.shelf.read(identifier)['setup']['began']}"
+            return _add_review(runs, games.record(identifier), SEAT, title, game=identifier)
 
     @router.get("/{identifier}")
     def steps(identifier: str) -> dict[str, Any]:

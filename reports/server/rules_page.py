@@ -53,7 +53,7 @@ class RuleSets:
     """The presets, the user's own rule sets, and which of them is chosen."""
 
     def __init__(self, home: Path) -> None:
-        self.shelf = Shelf(home / "rules", "rule set", _MOST_RULE_SETS)
+        self.shelf = Shelf(home / "rules", "rule set", _MOST_RULE_SETS, keys=("name", "rules", "set"))
         self._chosen_file = home / "chosen-rules.json"
 
     def get(self, identifier: str) -> NamedRules:
@@ -84,14 +84,12 @@ class RuleSets:
         name = " ".join(name.split())[:MAX_NAME]
         if not name:
             raise BadInput("Give these rules a name, such as Tuesday club.")
-        namesake = next((key for key, kept in self.shelf.readable().items() if kept["name"] == name), None)
-        if namesake and not replacing:
-            return self.keep(
-                f"{name[: MAX_NAME - 8]} (new)" if len(name) < MAX_NAME - 8 else "Uploaded rules",
-                rules,
-                False,
-            )
-        identifier = namesake or self.shelf.new_identifier()
+        identifiers = {kept["name"]: key for key, kept in self.shelf.readable().items()}
+        stem, number = name[: MAX_NAME - len(f" ({_MOST_RULE_SETS})")], 1
+        while name in identifiers and not replacing:
+            number += 1
+            name = f"{stem} ({number})"
+        identifier = identifiers.get(name) or self.shelf.new_identifier()
         self.shelf.write(identifier, {"name": name, "rules": rules.preset, "set": rules.changes})
         self.choose(identifier)
 

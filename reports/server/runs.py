@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -30,19 +31,20 @@ _SECONDS_TO_STOP = 20
 
 class Runs:
     def __init__(self, home: Path) -> None:
-        self._shelf = Shelf(home / "runs", "run", MOST_RUNS)
+        self._shelf = Shelf(
+            home / "runs", "run", MOST_RUNS, keys=("experiment", "given", "state", "has_files")
+        )
         self._lock = threading.RLock()
         self._runs = self._shelf.readable()
         self._progress: dict[str, dict[str, Any]] = {}
         self._workers: dict[str, subprocess.Popen[str]] = {}
         self._is_closing = False
-        self._queues: dict[bool, queue.SimpleQueue[str]] = {
-            is_review: queue.SimpleQueue() for is_review in (False, True)
-        }
+        self._questions: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._reviews: queue.SimpleQueue[str] = queue.SimpleQueue()
         for identifier, run in reversed(self._runs.items()):
             if run["state"] in (WAITING, RUNNING):
                 self._enqueue(identifier)
-        for waiting in self._queues.values():
+        for waiting in (self._questions, self._reviews):
             threading.Thread(target=self._work_through, args=[waiting], daemon=True).start()
 
     def add(
@@ -116,7 +118,8 @@ class Runs:
 
     def _enqueue(self, identifier: str) -> None:
         self._update(identifier, state=WAITING, error="")
-        self._queues[self._runs[identifier]["experiment"] == REVIEW].put(identifier)
+        waiting = self._reviews if self._runs[identifier]["experiment"] == REVIEW else self._questions
+        waiting.put(identifier)
 
     def _update(self, identifier: str, **changes: Any) -> None:
         with self._lock:
@@ -127,36 +130,32 @@ class Runs:
     def _work_through(self, waiting: "queue.SimpleQueue[str]") -> None:
         while True:
             identifier = waiting.get()
-            with contextlib.suppress(
-                BadInput
-            ):  # The disk has failed. The run is taken up again at the next start.
-                with self._lock:
-                    if self._is_closing or self._runs.get(identifier, {}).get("state") != WAITING:
-                        continue
-                    self._update(identifier, state=RUNNING)
-                    worker = self._workers[identifier] = _start_worker(
-                        self._runs[identifier], self.folder(identifier)
-                    )
-                self._follow(identifier, worker)
+            try:
+                self._carry_out(identifier)
+            except (BadInput, OSError, ValueError):  # The queue must outlive a failed disk or worker.
+                traceback.print_exc(limit=0)
 
-    def _follow(self, identifier: str, worker: "subprocess.Popen[str]") -> None:
-        """Take in a worker's news until it ends."""
-        with worker:
-            for line in worker.stdout or ():
-                news = json.loads(line)
-                if "stage" in news:
-                    self._progress[identifier] = news
-                else:
-                    state = (
-                        {"state": FINISHED}
-                        if "verdict" in news
-                        else {"state": FAILED}
-                        if "error" in news
-                        else {}
-                    )
-                    self._update(identifier, **news, **state)
+    def _carry_out(self, identifier: str) -> None:
+        """Start a run's worker if the run is still waiting, and take in its news until it ends."""
+        try:
+            with self._lock:
+                if self._is_closing or self._runs.get(identifier, {}).get("state") != WAITING:
+                    return
+                self._update(identifier, state=RUNNING)
+                worker = _start_worker(self._runs[identifier], self.folder(identifier))
+                self._workers[identifier] = worker
+            with worker:
+                for news in map(json.loads, worker.stdout or ()):
+                    if "stage" in news:
+                        self._progress[identifier] = news
+                    else:
+                        self._update(identifier, **news)
+        finally:
+            self._clear_away(identifier)
+
+    def _clear_away(self, identifier: str) -> None:
         with self._lock:
-            del self._workers[identifier]
+            self._workers.pop(identifier, None)
             self._progress.pop(identifier, None)
             if self._runs.get(identifier, {}).get("state") == RUNNING and not self._is_closing:
                 self._update(
@@ -177,7 +176,9 @@ def _start_worker(run: Mapping[str, Any], folder: Path) -> "subprocess.Popen[str
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        start_new_session=True,  # Ctrl-C in the terminal is for the server, which then stops its workers itself.
+        # Ctrl-C in the terminal is for the server, which then stops its workers. The second option is for Windows.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
     task = {"experiment": run["experiment"], "given": {**run["given"], "out": "run", "jobs": jobs}}
     print(json.dumps(task), file=worker.stdin, flush=True)

@@ -7,6 +7,7 @@ import json
 import re
 import secrets
 import time
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +27,10 @@ def now() -> str:
 
 
 class Shelf:
-    """A folder of JSON files that each hold one `thing`."""
+    """A folder of JSON files that each hold one `thing`. A file that lacks one of the `keys` is damaged."""
 
-    def __init__(self, folder: Path, thing: str, most: int) -> None:
+    def __init__(self, folder: Path, thing: str, most: int, keys: Collection[str]) -> None:
+        self._keys = set(keys)
         self.folder = make_folder(folder)
         self._thing = thing
         self._most = most
@@ -50,11 +52,14 @@ class Shelf:
 
     def read(self, identifier: str) -> dict[str, Any]:
         try:
-            return dict(json.loads(self._path(identifier).read_bytes()))
+            content = dict(json.loads(self._path(identifier).read_bytes()))
         except FileNotFoundError:
             raise self._not_found() from None
         except (OSError, ValueError, TypeError):
-            raise BadInput(f"The file of that {self._thing} is damaged: {self._path(identifier)}") from None
+            content = {}
+        if not self._keys <= content.keys():
+            raise BadInput(f"The file of that {self._thing} is damaged: {self._path(identifier)}")
+        return content
 
     def readable(self) -> dict[str, dict[str, Any]]:
         """Return all that are not damaged, the newest first."""

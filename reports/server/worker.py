@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from reports.content import results
+from reports.server.runs import FAILED, FINISHED
 from simcore.errors import BadInput, StrategyFailure
 from simcore.experiments.framework.catalogue import EXPERIMENTS
 from simcore.experiments.framework.running import plan_experiment, run_experiment
@@ -71,13 +72,12 @@ def main() -> None:
             _tell(command=plan_experiment(experiment, given).command)
             result = run_experiment(experiment, given)
         results.write_pages(Path(given["out"]), result)
-        _tell(verdict=results.document_of(result).verdict)
+        _tell(state=FINISHED, verdict=results.document_of(result).verdict)
     except (BadInput, StrategyFailure) as error:
-        _tell(error=str(error))
+        _tell(state=FAILED, error=str(error))
     except (KeyboardInterrupt, BrokenPipeError):
-        os._exit(
-            0
-        )  # The games so far have been saved, and threads in machine code would delay an ordinary exit.
+        # The games so far have been saved, and threads in machine code would delay an ordinary exit.
+        os._exit(0)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,8 @@ class TurnLog:
     @property
     def keys(self) -> dict[str, Any]:
         """The turn as it is written in a game record."""
-        return {"seat": self.seat, **move_keys(self.move, self.before.table.top)}
+        refused = {"refused": True} if self.after.partner_answer < 0 else {}
+        return {"seat": self.seat, **move_keys(self.move, self.before.table.top), **refused}
 
     @property
     def tabled(self) -> Cards:

@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -68,18 +68,20 @@ def _promising_cases(self_play: Matchup) -> Iterator[Disagreement]:
     for case in sorted(cases, key=_appeal, reverse=True):
         if case.drawn or case.kind == PILE:
             by_habit[case.kind].setdefault(case.habit, []).append(case)
-    by_kind = {
-        kind: filter(None, itertools.chain.from_iterable(itertools.zip_longest(*habits.values())))
-        for kind, habits in by_habit.items()
-    }
+    by_kind = {kind: _taking_turns(habits.values()) for kind, habits in by_habit.items()}
     used_deals = set()
-    for case in filter(
-        None, itertools.chain.from_iterable(itertools.zip_longest(*(by_kind[kind] for kind in _KINDS)))
-    ):
+    # A kind that is listed twice is the same iterator twice, and so gives two cases in each round.
+    for case in _taking_turns(by_kind[kind] for kind in _KINDS):
         deal = (case.game_number // self_play.sides, case.game.table.deal_number)
         if deal not in used_deals:
             used_deals.add(deal)
             yield case
+
+
+def _taking_turns(groups: Iterable[Iterable[Disagreement]]) -> Iterator[Disagreement]:
+    """Yield the first case of each group, then the second of each, and so on."""
+    for cases in itertools.zip_longest(*groups):
+        yield from filter(None, cases)
 
 
 def _appeal(case: Disagreement) -> float:

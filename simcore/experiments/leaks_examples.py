@@ -1,7 +1,6 @@
 """Find the habits behind a strategy's leaks, and a measured example of each."""
 
 import collections
-import contextlib
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -71,8 +70,8 @@ def _example_rows(
             ordered = sorted(cases[habit], key=lambda case: -case.loss)
             clear_cases = ordered[int(_FREAK_SHARE * len(ordered)) :][:_CASES_TRIED]
             measured = (_measured(case, matchup, workbench, model) for case in clear_cases)
-            with contextlib.suppress(StopIteration):
-                rows.append([*habit, len(ordered) / games, *next(filter(None, measured))])
+            if example := next(filter(None, measured), None):
+                rows.append([*habit, len(ordered) / games, *example])
             listener.played(games + games * done // len(habits), 2 * games)
     return rows
 

@@ -76,7 +76,7 @@ def _review_turn(
     decisions, chances = [], []
     for position in positions_of_turn(turn, matchup.rules):
         pool = RolloutPool(position, workbench, derived_seed(matchup.seed, f"review {turn.deal} {turn.turn}"))
-        if graded := grade_decision(pool, model, turn.move):
+        if graded := grade_decision(pool, model, turn.move, may_go_out=not turn.refused):
             plays = (json.dumps(play_keys(move, position)) for move in (graded.played, graded.best))
             shown_position = json.dumps(None if graded.grade == FINE else position.to_json())
             where = (turn.deal, turn.turn, position.seat)

@@ -47,3 +47,5 @@ class WrittenTurn(WrittenMove):
 
     seat: _Number
     keep_three: Flag = False
+    refused: Flag = False
+    """Whether the partner said no to going out. Only a review looks at this."""

@@ -45,6 +45,8 @@ class RecordedTurn:
     """A copy of the game, paused at the start of the turn."""
     move: Move
     after: Game
+    refused: bool
+    """Whether the partner said no to going out."""
 
 
 @dataclass(frozen=True)
@@ -109,8 +111,9 @@ def follow_record(record: WrittenGame) -> Iterator[RecordedTurn]:
         for turn_number, given_turn in enumerate(deal.turns, 1):
             before = game.copy()
             with _located(f"Deal {deal_number}, turn {turn_number}"):
-                move = _follow_turn(game, validated(WrittenTurn, given_turn), options)
-            yield RecordedTurn(deal_number, turn_number, before, move, game.copy())
+                turn = validated(WrittenTurn, given_turn)
+                move = _follow_turn(game, turn, options)
+            yield RecordedTurn(deal_number, turn_number, before, move, game.copy(), turn.refused)
         with _located(f"Deal {deal_number}"):
             _score_deal(game, deal)
     _check_result(game, record)

@@ -40,6 +40,11 @@ class Person:
         return awaits_player(self.play.game) and self.play.seat == SEAT
 
     @property
+    def may_lay(self) -> bool:
+        """Whether it is his turn, and he is not being asked a question."""
+        return self.is_to_act and self.play.phase in (Phase.TAKE, Phase.PLAY)
+
+    @property
     def view(self) -> View:
         """His view, while he is to act."""
         return pending_view(self.play.game)
@@ -66,9 +71,7 @@ class Person:
         has_just_taken = (
             self.play.phase == Phase.PLAY and self.play.pauses[-1].phase == Phase.TAKE and self.view.took
         )
-        return self.play.phase == Phase.ASK or (
-            self.play.phase <= Phase.PLAY and (bool(self.set_out) or has_just_taken)
-        )
+        return self.play.phase == Phase.ASK or has_just_taken or (self.may_lay and bool(self.set_out))
 
     def objection(self) -> str:
         """Return why the turn could not end with the cards as they are set out, or "" if it could."""
@@ -86,8 +89,8 @@ class Person:
             raise BadInput("First choose the cards to lay, by clicking them in your hand.")
         more = self._as_melds(cards, onto)
         view, laid = self.view, self.laid + more
-        if self.play.phase == Phase.TAKE and view.top in laid.ranks:  # The top card may complete the meld.
-            laid += lay(view.top, 1) if judge_step(view, laid) else NOTHING
+        if self.play.phase == Phase.TAKE and view.top in laid.ranks and judge_step(view, laid):
+            laid += lay(view.top, 1)  # The meld is illegal as it is, but the top card may complete it.
         self._refuse(judge_step(view, laid))
         self.set_out.append(more)
 
@@ -139,7 +142,7 @@ class Person:
 
     def commit(self, action: Action, keeps_three: bool = False) -> None:
         """Play one of those actions. `keeps_three` goes with a draw, where `may_keep_drawn_three` allows it."""
-        if keeps_three and self.may_keep_drawn_three:
+        if keeps_three and not action.laid and self.may_keep_drawn_three:
             self.play.take_back()
             self.play.apply(YES)
         self.play.apply(action)

@@ -30,7 +30,7 @@ def warning_about(person: Person, action: Action, adviser: Strategy) -> tuple[Po
     """Return the verdict on an action that the person is about to play, if it is a mistake or a blunder."""
     play = person.play
     is_first_step = play.phase == Phase.TAKE
-    if play.phase > Phase.PLAY or person.view.refused or (is_first_step and not could_take(person.view)):
+    if not person.may_lay or (is_first_step and not could_take(person.view)):
         return None
     if is_first_step:
         position, move = position_in(play.game, play.rules, drawn=False), _turn_that_follows(person, action)
@@ -44,7 +44,9 @@ def warning_about(person: Person, action: Action, adviser: Strategy) -> tuple[Po
     matchup = Matchup(play.rules, team, team, 0, (0,) * play.rules.options.sides)
     with workbench_for(adviser, play.rules, available_cores()) as workbench:
         model = self_play_win_chance(matchup, workbench.threads)
-        graded = grade_decision(RolloutPool(position, workbench, seed=0), model, move)
+        pool = RolloutPool(position, workbench, seed=0)
+        graded = grade_decision(pool, model, move, may_go_out=not person.view.refused, may_show_special=False)
+    # The choice of the pile is warned of at the first step, and all else at the discard.
     if graded and graded.grade in (MISTAKE, BLUNDER) and (graded.kind == PILE) == is_first_step:
         return position, graded
     return None

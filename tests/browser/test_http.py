@@ -137,6 +137,48 @@ def test_rules_go_out_and_come_back_as_the_same_file(server):
     assert refused.json()["error"].startswith("Cards dealt to each player: ")
 
 
+def test_uploads_of_one_name_are_numbered(server):
+    names = [server.upload("rules/upload?name=Tuesday.toml", "").json()["chosen"]["name"] for _ in range(20)]
+    assert names == ["Tuesday", *(f"Tuesday ({number})" for number in range(2, 21))]
+
+
+def test_a_damaged_file_spoils_no_list(tmp_path):
+    for shelf in ("rules", "games", "runs"):
+        (tmp_path / shelf).mkdir()
+        (tmp_path / shelf / f"{'0' * 18}.json").write_text("{}")
+    server = Server(tmp_path)
+    try:
+        assert (
+            server.get("rules")["kept"]
+            == server.get("games")["games"]
+            == server.get("reviews")["reviews"]
+            == []
+        )
+        assert "damaged" in server.client.get(f"games/{'0' * 18}").json()["error"]
+    finally:
+        server.stop()
+
+
+def test_earlier_deals_keep_their_logs(server):
+    server.use_rules("classic")
+    seat = Seat(server)
+    seat.play_until("score", random.Random(0))
+    log = seat.state["log"]
+    seat.step("next-deal")
+    (deal,) = server.get(f"games/{seat.id}/earlier-deals")["deals"]
+    assert deal["log"] == log and deal["title"].startswith("Deal 1: Your side ")
+
+
+@pytest.mark.parametrize(
+    ("position", "tried"),
+    [({}, ""), ({"hand": "KK45"}, "throw 4"), ({"hand": "KK45", "hand_sizes": "3"}, "")],
+)
+def test_a_refusal_of_advice_names_no_option(server, position, tried):
+    asked = {"rules": {"preset": "classic"}, "position": position, "tried": tried}
+    error = server.client.post("advice", json=asked).json()["error"]
+    assert "--" not in error and "_" not in error
+
+
 def test_the_form_has_every_option_under_the_sheets_headings():
     form = rule_form()
     assert sorted(field["option"] for fields in form.values() for field in fields) == sorted(

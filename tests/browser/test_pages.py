@@ -151,6 +151,16 @@ def test_the_keyboard_plays_and_a_second_tab_is_told(server, page):
     expect(page.locator(".turn [role=alert]")).to_contain_text("another tab")
 
 
+def test_a_failed_turn_of_another_player_can_be_tried_again(server, page):
+    server.use_rules("classic")
+    seat = Seat(server)
+    seat.play_until("others", random.Random(0))
+    page.route("**/step", lambda route: route.fulfill(status=500), times=1)
+    page.goto(f"{server.address}#play/{seat.id}")
+    click(page, "Try again")
+    expect(page.locator(".prompt")).to_contain_text("Your turn")
+
+
 def test_our_rules(server, page):
     page.goto(f"{server.address}#rules")
     page.get_by_label("We play").select_option("american")
@@ -200,6 +210,15 @@ def test_what_should_i_play(server, page):
     page.goto("about:blank")
     page.goto(link)
     expect(report.locator(".verdict")).to_have_text(verdict)
+    page.get_by_role("button", name="Add nine,").click()
+    expect(page.locator("iframe")).to_have_count(0)
+
+    click(page, "Start again")
+    page.get_by_label("Type: Our melds").fill("KKK")
+    click(page, "Start a meld of wilds")
+    for _ in range(3):
+        page.get_by_role("button", name="Add two,").click()
+    expect(page.get_by_label("Type: Our melds")).to_have_value("KKK 222")
 
 
 def test_ask(server, page):

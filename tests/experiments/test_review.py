@@ -35,7 +35,7 @@ def test_a_weak_player_loses_more_and_the_figures_add_up(rules):
     )
     decisions = review.decisions
     assert decisions[["deal", "turn"]].values.tolist() == sorted(decisions[["deal", "turn"]].values.tolist())
-    assert (decisions["loss_low"][decisions["grade"] != "fine"] > 0).all()
+    assert (decisions["loss_low"][decisions["loss"] != 0] > 0).all()
 
 
 def test_a_thrown_joker_is_found(write):
@@ -48,6 +48,25 @@ def test_a_thrown_joker_is_found(write):
     graded = simcore.review(record, seat=0).to_json()["decisions"]
     thrown = next(decision for decision in graded if decision["played"] == {"discard": "Jo"})
     assert thrown["grade"] != "fine" and thrown["best"].get("discard") != "Jo" and thrown["reason"]
+
+
+def test_nobody_is_blamed_for_obeying_a_partner():
+    obedient = "club:ask_partner=true,permit_below=0,mind_score=false"
+    records = simcore.replay(obedient, "expert", "0-39", set=ONE_DEAL)
+
+    def blamed_for_staying_in(record, turn):
+        decisions = simcore.review(record, seat=turn["seat"]).decisions
+        return ((decisions["kind"] == "going-out") & (decisions["loss"] > 0)).any()
+
+    for record in records:
+        refused = [turn for turn in record["deals"][0]["turns"] if turn.pop("refused", False)]
+        if refused and blamed_for_staying_in(record, refused[0]):
+            break
+    else:
+        pytest.fail("No refusal cost anything.")
+    for turn in refused:
+        turn["refused"] = True
+    assert not blamed_for_staying_in(record, refused[0])
 
 
 def test_it_is_the_same_on_any_threads_and_after_ctrl_c(command, write, tmp_path, monkeypatch):

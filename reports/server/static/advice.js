@@ -16,13 +16,16 @@ const NUMBERS = {
 /** @param {HTMLElement} root @param {string} link The position as the address holds it, or "". */
 export async function advicePage(root, link) {
   const entry = link ? fromLink(link) : blankEntry();
-  const { sides } = await post("cards", { rules: entry.rules, places: {} });
-  const form = new PositionForm(entry, sides);
+  const table = await post("cards", { rules: entry.rules, places: {} });
   const [problem, answer] = [messageBox(), element("div")];
+  const form = new PositionForm(entry, table, () => fill(answer));
   const ask = () =>
     attempt(problem, async () => {
       fill(answer, paragraph("Playing it out…"));
+      await form.pending;
+      const asked = location.href;
       const { page } = await post("advice", form.question()).finally(() => fill(answer));
+      if (location.href !== asked) return; // The position has been changed meanwhile.
       const address = element("input", { type: "text", readonly: true, size: 40, value: location.href });
       fill(answer, reportFrame({ srcdoc: page }), field("A link that opens this position again", address));
       answer.scrollIntoView();
@@ -73,8 +76,12 @@ function fromLink(link) {
 
 /** The places on the table. Each has a text, which the server reads into the cards that are shown. */
 class PositionForm {
-  /** @param {any} entry @param {number} sides */
-  constructor(entry, sides) {
+  /** @param {any} entry @param {{sides: number, wild_melds: boolean}} table @param {() => void} onChange */
+  constructor(entry, { sides, wild_melds }, onChange) {
+    this.hasWildMelds = wild_melds;
+    this.onChange = onChange;
+    /** Whether the next wild starts a meld of its own. */
+    this.startsMeld = false;
     this.entry = entry;
     this.active = "hand";
     /** @type {Record<string, string[][]>} */
@@ -124,7 +131,19 @@ class PositionForm {
       row(),
       element("div", { class: "message" }),
     ];
-    const box = element("div", { class: "panel place" }, row(radio, count), picture, row(text), problem);
+    const startWilds = () => {
+      radio.control.click();
+      this.startsMeld = true;
+    };
+    const wilds = place.endsWith("melds") && this.hasWildMelds && button("Start a meld of wilds", startWilds);
+    const box = element(
+      "div",
+      { class: "panel place" },
+      row(radio, count),
+      picture,
+      row(text, wilds),
+      problem,
+    );
     return { box, text, count, picture, problem };
   }
 
@@ -172,6 +191,7 @@ class PositionForm {
   edit(place, change) {
     this.inTurn(() => {
       const groups = this.groups[place] ?? [];
+      if (this.entry.places[place] && !this.groups[place]) return; // What was typed there must be mended first.
       change(groups);
       const text = groups
         .map((group) => group.join(place.endsWith("melds") ? "" : " "))
@@ -187,8 +207,9 @@ class PositionForm {
     this.edit(place, (groups) => {
       const joinsLast = !place.endsWith("melds") || isWild(symbol);
       const group = joinsLast ? groups.at(-1) : groups.find((meld) => meld.includes(symbol));
-      if (group) group.push(symbol);
+      if (group && !(this.startsMeld && isWild(symbol))) group.push(symbol);
       else groups.push([symbol]);
+      this.startsMeld = false;
     });
   }
 
@@ -249,8 +270,10 @@ class PositionForm {
   }
 
   remember() {
-    if (this.places.isConnected)
-      history.replaceState(null, "", `#advice/${encodeURIComponent(JSON.stringify(this.entry))}`);
+    if (!this.places.isConnected) return;
+    const before = location.href;
+    history.replaceState(null, "", `#advice/${encodeURIComponent(JSON.stringify(this.entry))}`);
+    if (location.href !== before) this.onChange();
   }
 
   question() {

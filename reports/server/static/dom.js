@@ -41,8 +41,21 @@ export function fill(parent, ...children) {
   }
 }
 
-/** @param {string} label @param {() => any} onclick @param {Record<string, any>} more */
-export function button(label, onclick, more = {}) {
+/**
+ * Return a button. It ignores clicks until its work is done, so a double click starts nothing twice.
+ * @param {string} label @param {() => any} work @param {Record<string, any>} more
+ */
+export function button(label, work, more = {}) {
+  let isWorking = false;
+  const onclick = async () => {
+    if (isWorking) return;
+    isWorking = true;
+    try {
+      await work();
+    } finally {
+      isWorking = false;
+    }
+  };
   return element("button", { type: "button", "data-key": label, onclick, ...more }, label);
 }
 

@@ -67,7 +67,11 @@ function chooser(change) {
   const upload = element("input", {
     type: "file",
     accept: ".toml",
-    onchange: () => change(`rules/upload?name=${encodeURIComponent(upload.files[0].name)}`, upload.files[0]),
+    onchange: () => {
+      const [file] = upload.files;
+      change(`rules/upload?name=${encodeURIComponent(file.name)}`, file);
+      upload.value = ""; // Otherwise choosing the same file again, once it is mended, would do nothing.
+    },
   });
   const remove = () => confirm(`Remove the rules “${chosen.name}”?`) && change(`rules/${chosen.id}/remove`);
   return element(

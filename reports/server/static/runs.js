@@ -60,7 +60,11 @@ export async function finishedRun(root, id) {
       const control = button(label, () => attempt(problem, () => post(`runs/${id}/${verb}`)), {
         "data-key": "control",
       });
-      fill(controls, control, isActive && "You may leave this page meanwhile.");
+      fill(
+        controls,
+        control,
+        isActive ? "You may leave this page meanwhile." : run.command && commandOf(run),
+      );
       shownState = run.state;
     }
     await new Promise((resolve) => setTimeout(resolve, MILLISECONDS_BETWEEN_LOOKS));

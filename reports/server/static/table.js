@@ -1,13 +1,13 @@
 // A game in play. The server judges every step, so this only keeps which cards are chosen, and sets the pace.
 
 import { card, cardRow } from "./cards.js";
-import { button, element, field, fill, linkButton, messageBox, paragraph, row, select, tick } from "./dom.js";
+import { button, element, fill, linkButton, messageBox, paragraph, row, tick } from "./dom.js";
 import { felt, scoreTable } from "./felt.js";
 import { Refusal, attempt, get, post } from "./server.js";
+import { SidePanel, pace, wantsTutor } from "./side_panel.js";
 
-/** The time before each turn of another player, in milliseconds. */
-const PACES = { 3500: "Slow", 2000: "Steady", 800: "Brisk", 0: "At once" };
 const CROWDED_HAND = 22;
+const MILLISECONDS_TO_NOTICE = 700;
 const OUT_OF_DATE = 409;
 
 export class Table {
@@ -28,7 +28,11 @@ export class Table {
     this.timer = 0;
     this.message = messageBox();
     this.spoken = element("div", { class: "unseen", role: "status" });
-    this.game = element("div", { class: "game" });
+    /** Whether a turn of another player could not be played. */
+    this.isStalled = false;
+    this.board = element("div", { class: "board" });
+    this.sidePanel = new SidePanel(id);
+    this.game = element("div", { class: "game" }, this.board, this.sidePanel.root);
     fill(root, this.spoken, this.game);
   }
 
@@ -38,7 +42,9 @@ export class Table {
     this.state = state;
     this.chosen.clear();
     this.help = null;
+    this.isStalled = false;
     this.draw();
+    this.sidePanel.show(state);
     this.spoken.textContent = `${state.log.at(-1) ?? ""} ${state.prompt}`;
     if (hadFocus && !this.game.contains(document.activeElement)) {
       (this.game.querySelector(".turn .main") ?? this.game.querySelector(".hand button"))?.focus({
@@ -47,10 +53,16 @@ export class Table {
     }
     clearTimeout(this.timer);
     if (state.stage === "others" && !this.isElsewhere) {
-      this.timer = setTimeout(
-        () => this.root.isConnected && this.step({ do: "go-on" }),
-        Number(localStorage.pace ?? 2000),
-      );
+      this.timer = setTimeout(() => this.root.isConnected && this.letOthersPlay(), pace());
+    }
+  }
+
+  async letOthersPlay() {
+    const before = this.state;
+    await this.step({ do: "go-on" });
+    if (this.state === before) {
+      this.isStalled = true;
+      this.draw();
     }
   }
 
@@ -60,11 +72,18 @@ export class Table {
       changes: this.state.changes,
       cards: [...this.chosen].map((place) => this.state.hand[place]),
       keep_three: this.keepsThree,
-      with_tutor: localStorage.tutor === "true",
+      with_tutor: wantsTutor(),
       ...step,
     };
     return this.whileBusy(async () => {
-      const state = await post(`games/${this.id}/step`, sent).catch((error) => this.catchUp(error));
+      const waiting = setTimeout(() => this.showHelp({ text: "Thinking…" }), MILLISECONDS_TO_NOTICE);
+      const state = await post(`games/${this.id}/step`, sent)
+        .finally(() => {
+          clearTimeout(waiting);
+          this.help?.remove();
+          this.help = null;
+        })
+        .catch((error) => this.catchUp(error));
       if (!state.warning) return this.show(state);
       const anyway = button("Play it anyway", () => this.step({ ...sent, with_tutor: false }));
       this.showHelp(
@@ -72,6 +91,7 @@ export class Table {
         button("Think again", () => this.show(state), { class: "main" }),
         anyway,
       );
+      this.help?.classList.add("warning");
     });
   }
 
@@ -145,7 +165,7 @@ export class Table {
           : this.buttons(),
       ),
     );
-    fill(this.game, felt(state, clicks), turn, this.sidePanel());
+    fill(this.board, felt(state, clicks), turn);
   }
 
   get mayChoose() {
@@ -157,6 +177,7 @@ export class Table {
     const toggle = (/** @type {number} */ place) => {
       if (!this.chosen.delete(place)) this.chosen.add(place);
       this.message.textContent = "";
+      if (this.help?.classList.contains("warning")) this.help = null; // It was about the cards chosen before.
       this.draw();
     };
     const held = hand.map((/** @type {string} */ symbol, /** @type {number} */ place) =>
@@ -210,6 +231,7 @@ export class Table {
           linkButton("Another game", "#play"),
         ];
       default:
+        if (this.isStalled) return button("Try again", () => this.letOthersPlay(), { class: "main" });
         return button("Please wait", () => {}, { disabled: true });
     }
   }
@@ -217,32 +239,6 @@ export class Table {
   review() {
     return this.whileBusy(
       async () => (location.hash = `review/${(await post(`reviews/of-game/${this.id}`)).id}`),
-    );
-  }
-
-  sidePanel() {
-    const { state } = this;
-    const setPace = (/** @type {any} */ event) => (localStorage.pace = event.target.value);
-    const setTutor = (/** @type {any} */ event) => (localStorage.tutor = event.target.checked);
-    const entries = [...state.log].reverse().map((line) => element("li", {}, line));
-    return element(
-      "section",
-      { class: "side-panel", "aria-label": "This game" },
-      element("h1", {}, `Deal ${state.deal}`),
-      element("p", { class: "quiet" }, `${state.rules_name} · ${state.goal} · ${state.level}`),
-      field("Pace", select(PACES, localStorage.pace ?? "2000", { "data-key": "pace", onchange: setPace })),
-      tick("Warn me of a mistake", {
-        checked: localStorage.tutor === "true",
-        "data-key": "tutor",
-        onchange: setTutor,
-      }),
-      element("h2", {}, "What has happened"),
-      element(
-        "ol",
-        { class: "log", tabindex: 0, "data-key": "log", "aria-label": "The turns, the latest first" },
-        entries,
-      ),
-      state.notes.map((/** @type {string} */ note) => element("p", { class: "quiet" }, note)),
     );
   }
 }
