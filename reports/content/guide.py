@@ -8,6 +8,7 @@ from typing import Any
 
 from reports.content.advise import QUESTIONS
 from reports.content.meanings import meanings_section
+from reports.content.notes import whole_games
 from reports.content.positions import play_picture, position_picture
 from reports.content.provenance import options_of, provenance
 from reports.content.rule_sheet import rule_sheet
@@ -16,7 +17,6 @@ from simcore import Guide
 from simcore.experiments.guide_habits import TOPICS
 from simcore.experiments.guide_tips import DOES_NOT_APPLY
 from simcore.rules.loading import presets
-from simcore.text import counted
 
 PAGE = "guide.html"
 _OPPONENTS = {"club": "a good club player", "greedy": "a beginner"}
@@ -30,9 +30,11 @@ _TIP_HEADINGS = {
 
 def guide_document(guide: Guide) -> Document:
     setup = guide.setup
+    tips = _tip_sections(guide)
     sections = [
-        *_tip_sections(guide),
+        *(tips[group] for group in ("helps", "hurts") if group in tips),
         *_habit_sections(guide),
+        *(tips[group] for group in ("small", DOES_NOT_APPLY) if group in tips),
         *_sheet_sections(setup),
         *_quiz_sections(guide),
         *_appendix(guide),
@@ -70,40 +72,37 @@ def _trust_line(guide: Guide) -> str:
     return (
         f"{weaker if guide.setup.get('caution') else ''}"
         f"How far to trust this: it comes from {tested['games'].sum():,} computer games under these very rules, "
-        f"and each tip's worth is right to about {_games(max(error, 0.5))} in 100. The computer beats "
+        f"and a tip's figure may be off by {whole_games(max(error, 0.5))} in 100. The computer beats "
         f"its own model of {_OPPONENTS[guide.against]} in {round(100 * guide.win_rate.value)} games of 100, "
         "but people may play otherwise."
     )
 
 
-def _games(number: float, more: str = "") -> str:
-    if number < 0.75:
-        return f"half a game {more}".strip()
-    return counted(round(number), f"{more} game".strip())
-
-
-def _tip_sections(guide: Guide) -> list[Section]:
+def _tip_sections(guide: Guide) -> dict[str, Section]:
+    """Return a section for each of the groups of `_TIP_HEADINGS` that has a tip."""
     items: dict[str, list[str]] = {group: [] for group in _TIP_HEADINGS}
     for tip in guide.tips.itertuples():
         if tip.verdict == "helps":
-            items["helps"].append(f"{tip.says} This wins about {_games(100 * tip.effect, 'more')} in 100.")
+            items["helps"].append(
+                f"{tip.says} This wins about {whole_games(100 * tip.effect, 'more')} in 100."
+            )
         elif tip.verdict == "hurts":
             items["hurts"].insert(
-                0, f"“{tip.says}” This loses about {_games(-100 * tip.effect, 'more')} in 100."
+                0, f"“{tip.says}” This loses about {whole_games(-100 * tip.effect, 'more')} in 100."
             )
         elif tip.verdict == DOES_NOT_APPLY:
             items[DOES_NOT_APPLY].append(f"“{tip.says}” {tip.why[0].upper()}{tip.why[1:]}.")
         else:
             most = 100 * max(tip.effect_high, -tip.effect_low)
-            items["small"].append(f"“{tip.says}” At most about {_games(most)} in 100 either way.")
+            items["small"].append(f"“{tip.says}” At most about {whole_games(most)} in 100 either way.")
     comparison = [
         "Each figure is for a side that follows the tip, against one that is as good but ignores it."
     ]
-    return [
-        Section(heading, comparison if group == "helps" else (), items=items[group])
+    return {
+        group: Section(heading, comparison if group == "helps" else (), items=items[group])
         for group, heading in _TIP_HEADINGS.items()
         if items[group]
-    ]
+    }
 
 
 def _habit_sections(guide: Guide) -> list[Section]:
@@ -129,7 +128,6 @@ def _quiz_sections(guide: Guide) -> list[Section]:
         Section(
             "Quiz",
             ["Each hand has one clear answer. The answers follow the last hand."],
-            starts_page=True,
             in_terminal=False,
         )
     ]
@@ -140,9 +138,7 @@ def _quiz_sections(guide: Guide) -> list[Section]:
             Section(f"Hand {number}. {QUESTIONS[hand.kind]}", cards=picture, in_terminal=False, is_part=True)
         )
         answer = f"{hand.answer[0].upper()}{hand.answer[1:]}"
-        worth = (
-            f"This wins about {_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}. {hand.reason}"
-        )
+        worth = f"This wins about {whole_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}. {hand.reason}"
         play = [play_picture("The play", best)] if (best := json.loads(hand.best)) else []
         answers.append(
             Section(f"Hand {number}. {answer}.", [worth], cards=play, in_terminal=False, is_part=True)
@@ -170,7 +166,14 @@ def _appendix(guide: Guide) -> list[Section]:
     ]
     how_to_repeat, _ = provenance(setup, [], guide.command)
     return [
-        Section("Appendix: how this was measured", notes, table, in_terminal=False, is_small=True),
+        Section(
+            "Appendix: how this was measured",
+            notes,
+            table,
+            in_terminal=False,
+            is_small=True,
+            starts_page=True,
+        ),
         *(section for section in meanings_section(setup, with_parameters=False)),
         how_to_repeat,
     ]

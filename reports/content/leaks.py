@@ -26,7 +26,7 @@ _VERDICTS = {
     "leak": "a leak",
     "strength": "better left alone",
     "negligible": "hardly matters",
-    "undecided": "could be luck",
+    "undecided": "not proven",
 }
 
 
@@ -101,5 +101,5 @@ def _draw_gains(leaks: Leaks, axes: "Axes") -> None:
         rows["kind"].map(KIND_NAMES), 100 * rows["gain"], xerr=errors, color=colours, height=0.6, capsize=2
     )
     mark_zero(axes)
-    axes.set(xlabel="Extra wins per 100 games (grey: could be luck)", ylim=(len(rows) - 0.4, -0.6))
+    axes.set(xlabel="Extra wins per 100 games (grey: not proven)", ylim=(len(rows) - 0.4, -0.6))
     axes.yaxis.grid(False)

@@ -1,6 +1,7 @@
 """The explanations that several reports share, so that they all use the same words."""
 
 from reports.rendering.document import percent
+from simcore.text import counted
 
 INTERVAL_NOTE = (
     "Luck plays a part, so the figures are estimates. The range given with a figure is its 95 % interval: "
@@ -40,6 +41,13 @@ def par_clause(par: float) -> str:
     move it away from one half.
     """
     return "" if par == 0.5 else f", where an equally good player would win {percent(par)}"
+
+
+def whole_games(number: float, more: str = "") -> str:
+    """Format a number of games like `3 games`, `3 more games` or `half a game more`."""
+    if number < 0.75:
+        return f"half a game {more}".strip()
+    return counted(round(number), f"{more} game".strip())
 
 
 def win_points(chance: float) -> str:

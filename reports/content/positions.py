@@ -3,13 +3,15 @@
 A position is given by its keys, as `Advice.position` holds them, and a play by the keys of a move.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from reports.rendering.cards import UNKNOWN, CardGroup, CardRow
 from reports.rendering.document import TextTable, labelled_table
-from simcore.cards.kinds import SYMBOLS
+from simcore.cards.kinds import CANASTA_SIZE, SYMBOLS, plural
+from simcore.cards.packed import NO_CARDS, WILDS, Cards
 from simcore.engine.table_rules import opening_minimum, table_rules
+from simcore.notation.card_names import cards_in_words
 from simcore.notation.cards import read_cards
 from simcore.notation.moves import move_words
 from simcore.rules.options import Options
@@ -50,10 +52,12 @@ def play_picture(label: str, play: Keys, note: str = "") -> CardRow:
     """Return a play as one row of cards."""
     groups = []
     if "take" in play:
-        groups += meld_groups(play["take"], "Take the pile with") or [CardGroup("Take the pile")]
-    groups += meld_groups(play.get("meld", ()), "lay" if groups else "Lay")
+        groups += _laid_groups(play["take"], "take the pile with") or [CardGroup("take the pile")]
+    groups += _laid_groups(play.get("meld", ()), "lay")
     if play.get("discard"):
-        groups.append(CardGroup("throw" if groups else "Throw", [play["discard"]]))
+        groups.append(CardGroup("then throw" if groups else "throw", [play["discard"]]))
+    if groups:
+        groups[0] = groups[0]._replace(caption=groups[0].caption.capitalize())
     if play.get("special"):
         groups.append(CardGroup("Show the special hand"))
     return CardRow(
@@ -61,14 +65,39 @@ def play_picture(label: str, play: Keys, note: str = "") -> CardRow:
     )
 
 
-def meld_groups(melds: Iterable[str], caption: str = "") -> list[CardGroup]:
-    """Return a group for each written meld, with the caption before the first. `Q:2` is captioned with its meld."""
+def _laid_groups(melds: Iterable[str], verb: str) -> list[CardGroup]:
+    """Return a group for each written meld of a play, with the verb before the first. `Q:2` names its meld."""
     groups: list[CardGroup] = []
     for meld in melds:
         rank, _, cards = meld.rpartition(":")
-        onto = f"on the {'10' if rank == 'T' else rank}s" if rank else ""
-        groups.append(CardGroup(" ".join(filter(None, ["" if groups else caption, onto])), symbols(cards)))
+        words = ["and" if groups else verb]
+        if rank:
+            words.append(f"on the {plural(read_cards(rank)[0])}")
+        groups.append(CardGroup(" ".join(words), symbols(cards)))
     return groups
+
+
+def meld_groups(melds: Iterable[str]) -> list[CardGroup]:
+    """Return a group for each written meld on the table, in which one card stands for all the naturals."""
+    groups = []
+    for cards in map(read_cards, melds):
+        naturals = [SYMBOLS[card] for card in cards if card not in WILDS]
+        wilds = [SYMBOLS[card] for card in cards if card in WILDS]
+        label = canasta_name(len(cards), len(wilds))
+        groups.append(CardGroup("", naturals[:1] + wilds, max(len(naturals), 1), label))
+    return groups
+
+
+def canasta_name(size: int, wilds: int) -> str:
+    """Return what sort of canasta a meld is, or "" if it is none."""
+    if size < CANASTA_SIZE:
+        return ""
+    return {0: "natural canasta", size: "wild canasta"}.get(wilds, "mixed canasta")
+
+
+def pile_groups(top: str, under: Sequence[str]) -> list[CardGroup]:
+    """Return the picture of a pile, with its top card first."""
+    return [CardGroup("On top", [top]), *([CardGroup("under it", under)] if under else [])]
 
 
 def symbols(cards: str) -> list[str]:
@@ -108,10 +137,9 @@ def _pile_row(position: Keys, options: Options, whole_pile: bool) -> CardRow:
         return CardRow("Pile", [CardGroup("Empty.")], stock)
     *under, top = pile
     shown = sorted(under, key=lambda card: card != UNKNOWN) if whole_pile else [UNKNOWN] * len(under)
-    groups = [CardGroup("", shown), CardGroup("with on top", [top])] if under else [CardGroup("", [top])]
     freezers = {SYMBOLS[card] for card in table_rules(options).freezers}
     frozen = ", frozen" if options.frozen != "always" and freezers & set(pile) else ""
-    return CardRow("Pile", groups, f"{counted(len(pile), 'card')}{frozen}. {stock}")
+    return CardRow("Pile", pile_groups(top, shown), f"{counted(len(pile), 'card')}{frozen}. {stock}")
 
 
 def _other_hands_text(position: Keys, sides: int) -> str:
@@ -121,7 +149,7 @@ def _other_hands_text(position: Keys, sides: int) -> str:
         who = "your partner" if seat % sides == 0 else "an opponent"
         part = f"{who} has {size}"
         if known_cards:
-            part += f" (including {known_cards})"
+            part += f" (including {cards_in_words(sum(map(Cards.of, read_cards(known_cards)), NO_CARDS))})"
         if talon_size:
             part += f" and a talon of {talon_size}"
         parts.append(part)

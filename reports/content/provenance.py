@@ -40,7 +40,9 @@ def provenance(setup: Mapping[str, Any], teams: Iterable[Mapping[str, Any]], com
         in_terminal=False,
     )
     rule_rows = [(heading, " ".join(lines)) for heading, lines in rule_sheet(options_of(setup)).items()]
-    rules = Section("The rules that were played", table=labelled_table(rule_rows), in_terminal=False)
+    rules = Section(
+        "The rules that were played", table=labelled_table(rule_rows), in_terminal=False, is_folded=True
+    )
     return [how_to_repeat, rules]
 
 

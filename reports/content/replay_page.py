@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reports.content.positions import meld_groups
+from reports.content.positions import meld_groups, pile_groups
 from reports.content.replay import actions, deal_scores, result_line
 from reports.rendering import html
 from reports.rendering.cards import CardGroup, CardRow
@@ -68,7 +68,9 @@ def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardR
     rows = []
     for index in range(table.rules.sides):
         side = table.sides[index]
-        melds = meld_groups(groups(side.melds)) or [CardGroup(f"No melds yet; {side.minimum} points open.")]
+        melds = meld_groups(groups(side.melds)) or [
+            CardGroup(f"No melds yet. They need {side.minimum} points to open.")
+        ]
         threes = [_group(side.threes)] if side.threes else []
         rows.append(
             CardRow(
@@ -79,10 +81,12 @@ def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardR
         )
     pile = [CardGroup("Empty.")]
     if table.top != NO_CARD:
-        pile = [_group(table.pile - Cards.of(table.top)), CardGroup("on top", [SYMBOLS[table.top]])]
+        pile = pile_groups(SYMBOLS[table.top], _group(table.pile - Cards.of(table.top)).cards)
+    frozen = ", frozen" if table.pile.only(table.rules.freezers) and not table.rules.frozen_always else ""
     rows.append(
         CardRow(
-            f"Pile of {table.pile.size}", [*pile, CardGroup(f"The stock has {counted(table.stock, 'card')}.")]
+            f"Pile of {table.pile.size}{frozen}",
+            [*pile, CardGroup(f"The stock has {counted(table.stock, 'card')}.")],
         )
     )
     for seat, name in enumerate(names):

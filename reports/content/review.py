@@ -50,7 +50,7 @@ def review_document(review: Review) -> Document:
     return Document(title, " ".join(seat_sentence(review, seat) for seat in review.seats), sections)
 
 
-def _seat_name(review: Review, seat: int) -> str:
+def seat_name(review: Review, seat: int) -> str:
     names = review.setup["players"]
     return f"Seat {seat} ({names[seat]})" if names else f"Seat {seat}"
 
@@ -63,8 +63,8 @@ def seat_sentence(review: Review, seat: Mapping[str, Any]) -> str:
         or "no mistakes"
     )
     return (
-        f"{_seat_name(review, seat['seat'])} made {errors} in {counted(seat['decisions'], 'decision')}, "
-        f"and lost {win_points(seat['loss'])} in all."
+        f"{seat_name(review, seat['seat'])} made {errors} in {counted(seat['decisions'], 'decision')}, "
+        f"and lost {win_points(seat['loss'])} of the chance to win in all."
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from reports.content.notes import win_points
 from reports.content.positions import play_picture, symbols
 from reports.content.replay_page import deal_steps
+from reports.content.review import seat_name
 from reports.rendering.cards import CardGroup, CardRow
 from simcore import Review
 from simcore.analysis.grading import FINE
@@ -17,7 +18,9 @@ from simcore.notation.records import LegalGame
 
 def review_steps(review: Review, played: LegalGame) -> list[dict[str, Any]]:
     options = played.rules.options
-    names = review.setup["players"] or [f"Seat {seat}" for seat in range(options.players)]
+    names = review.setup["players"]
+    if len(set(names)) < options.players:
+        names = [seat_name(review, seat) for seat in range(options.players)]
     chances = {(row.deal, row.turn): row.chance for row in review.chances.itertuples()}
     costly = review.decisions[review.decisions["grade"] != FINE]
     steps = []

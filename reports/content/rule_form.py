@@ -47,9 +47,9 @@ _FORM: dict[str, list[_Field]] = {
         _Field("wilds_may_outnumber", "A meld may hold more wilds than naturals"),
         _Field(
             "wild_ratio",
-            "A meld must hold",
+            "Besides that, a meld needs",
             (
-                "no further share of naturals",
+                "nothing more",
                 "as many naturals as wilds",
                 "more naturals than wilds",
                 "two naturals for each wild",
@@ -75,7 +75,7 @@ _FORM: dict[str, list[_Field]] = {
     "Opening": [
         _Field("opening_by", "The minimum depends on", ("the side's score", "the number of the deal")),
         _Field("opening_minimums", "Minimums in card points, the lowest first"),
-        _Field("opening_steps", "Scores from which the next minimum applies"),
+        _Field("opening_steps", "Scores from which the next minimum applies, like 0, 1500, 3000"),
         _Field(
             "opening_needs",
             "The opening must include",
@@ -97,7 +97,7 @@ _FORM: dict[str, list[_Field]] = {
                 "neither your pair nor the top card counts",
             ),
         ),
-        _Field("talons", "Cards in the talon of each side to open, in order"),
+        _Field("talons", "Talon cards for the first side to open, then for the second, like 4, 3"),
         _Field("talons_from", "The talons", ("are set aside in the deal", "are drawn from the stock")),
         _Field("turn_card", "No talon is drawn once the stock has fewer cards than"),
         _Field("talon_opener_may_empty", "A player who earns a talon may lay all his cards but one"),
@@ -151,7 +151,11 @@ _FORM: dict[str, list[_Field]] = {
             "Garbage is",
             ("two sets of four and two sets of three", "four sets of three and a wild pair"),
         ),
-        _Field("more_specials", "More hands, such as: triples 3500 3n 3n 3n 3n 2w"),
+        _Field(
+            "more_specials",
+            "Hands of your own: a name, the points and the sets. “triples 3500 3n 3n 3n 3n 2w” is four sets "
+            "of three naturals and two wilds",
+        ),
         _Field(
             "special_after_partner_opens", "One may also be shown in your first turn after your partner opens"
         ),
@@ -187,9 +191,9 @@ _FORM: dict[str, list[_Field]] = {
     ],
     "Winning": [
         _Field("target", "The game ends when a side reaches"),
-        _Field("deals", "Or else after this many deals (0 to play to the score above)"),
+        _Field("deals", "Instead, play a fixed number of deals (0 to play to the score above)"),
         _Field("tie", "After a tie", ("play goes on", "the game is a draw")),
-        _Field("max_deals", "It also ends after this many deals"),
+        _Field("max_deals", "Stop a game that has still not ended after this many deals"),
     ],
 }
 

@@ -6,6 +6,7 @@ Nothing here may read another seat's hand, a talon or the stock: whatever this r
 from collections.abc import Iterator
 from typing import Any
 
+from reports.content.positions import canasta_name
 from reports.rendering.document import label_of
 from simcore.cards.kinds import NO_CARD, SYMBOLS, WILD_MELD, plural
 from simcore.cards.melds import NOTHING, Melds
@@ -14,8 +15,9 @@ from simcore.engine.game import ends_game, winner
 from simcore.engine.rulebook.scoring import itemised
 from simcore.engine.state import CONCEALED, WENT_OUT, Phase
 from simcore.engine.stepper import PROCEED, awaits_player, pending_view
+from simcore.engine.view import View
 from simcore.execution.recording import TurnLog
-from simcore.notation.card_names import a_card
+from simcore.notation.card_names import a_card, cards_in_words, melds_in_words
 from simcore.play.person import SEAT
 from simcore.play.sitting import Sitting
 from simcore.rules.options import Options
@@ -134,15 +136,21 @@ def _stage(sitting: Sitting, names: list[str]) -> dict[str, Any]:
         return {"stage": "question", "prompt": prompt, "yes": yes, "no": no}
     view = person.view
     if play.phase == Phase.TAKE:
-        draw = "Draw from the stock" if view.stock else "The stock is empty. End the deal"
-        opening = " To open with it, first lay your melds." if view.pile and not view.opened else ""
-        return {"stage": "draw", "prompt": f"Your turn. {draw}, or take the pile.{opening}"}
+        return {"stage": "draw", "prompt": f"Your turn. {_how_to_begin(view)}"}
     if not view.after(person.laid).hand:
         return {"stage": "play", "prompt": "You have laid every card."}
     return {
         "stage": "play",
         "prompt": f"{_what_came(sitting)} Choose cards and lay them, or choose one and throw it.",
     }
+
+
+def _how_to_begin(view: View) -> str:
+    draw = "Draw from the stock" if view.stock else "The stock is empty. End the deal"
+    if view.top not in NATURALS:
+        return f"{draw}."
+    opening = "" if view.opened else " To open by taking it, first lay any other melds that you need."
+    return f"{draw}, or take the pile.{opening}"
 
 
 def _what_came(sitting: Sitting) -> str:
@@ -152,7 +160,7 @@ def _what_came(sitting: Sitting) -> str:
     if view.took:
         return "You took the pile."
     before_draw = next(game for game in reversed(play.pauses) if game.phase == Phase.TAKE)
-    return f"You drew {_cards_in_words(view.hand.without(before_draw.hands[SEAT])) or 'a three'}."
+    return f"You drew {cards_in_words(view.hand.without(before_draw.hands[SEAT])) or 'a three'}."
 
 
 def result_in_words(totals: list[int], options: Options) -> str:
@@ -191,7 +199,7 @@ def _meld(melds: Melds, rank: int, new: Melds) -> dict[str, Any]:
         "rank": SYMBOLS[rank],
         "name": "wilds" if rank == WILD_MELD else plural(rank),
         "cards": _symbols(cards),
-        "canasta": rank in melds.canastas,
+        "canasta": canasta_name(cards.size, cards.wilds),
         "is_new": bool(new.only(Ranks.of(rank))),
     }
 
@@ -233,7 +241,7 @@ def _public_actions(turn: TurnLog) -> Iterator[str]:
     if before.seats[turn.seat].talon_size:
         yield "picked up the talon"
     if turn.tabled:
-        yield f"put down {_cards_in_words(turn.tabled)}"
+        yield f"put down {cards_in_words(turn.tabled)}"
     if move.passes:
         yield "found no card to draw"
     else:
@@ -250,26 +258,6 @@ def _public_actions(turn: TurnLog) -> Iterator[str]:
         yield "showed a special hand"
     if turn.after.ending in (WENT_OUT, CONCEALED):
         yield "went out concealed" if turn.after.ending == CONCEALED else "went out"
-
-
-def melds_in_words(melds: Melds) -> str:
-    """Return melds like `3 kings with a two, a joker on the nines`."""
-    parts = []
-    for rank in (*NATURALS, *THREES, WILD_MELD):
-        meld = melds.only(Ranks.of(rank))
-        naturals, wilds = _cards_in_words(meld.naturals), _cards_in_words(meld.cards - meld.naturals)
-        if naturals:
-            parts.append(f"{naturals} with {wilds}" if wilds else naturals)
-        elif wilds:
-            parts.append(f"{wilds} on the {'wilds' if rank == WILD_MELD else plural(rank)}")
-    return ", ".join(parts)
-
-
-def _cards_in_words(cards: Cards) -> str:
-    return listed(
-        a_card(card) if cards.count(card) == 1 else f"{cards.count(card)} {plural(card)}"
-        for card in cards.kinds
-    )
 
 
 def _symbols(cards: Cards) -> list[str]:

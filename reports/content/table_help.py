@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import simcore
 from reports.content.advise import decision_sentence, reason_if_any
-from reports.content.notes import win_points
+from reports.content.notes import whole_games
 from reports.content.positions import play_picture
 from reports.rendering.cards import CardRow
 from simcore.cards.kinds import NO_CARD
@@ -34,7 +34,16 @@ def hint(sitting: Sitting) -> Hint:
     """Return the best thing to do now."""
     if not sitting.person.is_to_act:
         raise BadInput("It is not your turn.")
-    return _hint(sitting, sitting.changes)
+    found = _hint(sitting, sitting.changes)
+    return found._replace(text=found.text + _from_the_start(sitting))
+
+
+def _from_the_start(sitting: Sitting) -> str:
+    return (
+        " The play that is shown is instead of what you have laid in this turn."
+        if sitting.person.set_out
+        else ""
+    )
 
 
 @functools.lru_cache(maxsize=1)  # Following a hint asks for it a second time.
@@ -62,7 +71,8 @@ def _weightiest_decision(advice: simcore.Advice) -> str:
     if advice.decisions.empty:
         return "You have no other choice."
     decision = next(advice.decisions.itertuples())
-    return f"{decision_sentence(decision)} {reason_if_any(decision)}".strip()
+    sentence = decision_sentence(decision)
+    return f"{sentence} A point is one more game won in 100. {reason_if_any(decision)}".strip()
 
 
 def tutors_warning(sitting: Sitting, action: Action) -> dict[str, Any] | None:
@@ -71,8 +81,8 @@ def tutors_warning(sitting: Sitting, action: Action) -> dict[str, Any] | None:
     if found is None:
         return None
     position, graded = found
-    text = f"That looks like a {graded.grade}: it costs about {win_points(graded.loss.value)} of your chance to win."
+    text = f"That looks like a {graded.grade}: it loses about {whole_games(100 * graded.loss.value, 'more')} in 100."
     return {
-        "text": f"{text} {graded.reason}",
+        "text": f"{text} {graded.reason}{_from_the_start(sitting)}",
         "picture": play_picture("Better", play_keys(graded.best, position)),
     }

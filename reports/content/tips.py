@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reports.content.meanings import meaning_of
-from reports.content.notes import reading_notes
+from reports.content.notes import reading_notes, whole_games
 from reports.content.provenance import provenance
 from reports.rendering.document import Document, Plot, Section, TextTable, percent, rate_change
 from reports.rendering.plots import mark_zero, plot_label, series_style
@@ -71,12 +71,23 @@ def _summary(rows: "pd.DataFrame") -> str:
     """Return the words that name the tips that help and those that hurt."""
     if (rows["verdict"] == "never-applied").all():
         return f"{listed(rows['tip'])} changed no move"
+    if len(rows) == 1:
+        return _one_tip(next(rows.itertuples()))
     parts = []
     for verdict, plural_verb in (("helps", "help"), ("hurts", "hurt")):
         names = list(rows["tip"][rows["verdict"] == verdict])
         if names:
             parts.append(f"{listed(names)} {verdict if len(names) == 1 else plural_verb}")
     return "; ".join(parts) or "no tip clearly helps or hurts"
+
+
+def _one_tip(row: Any) -> str:
+    if row.verdict == "helps":
+        return f"{row.tip} helps: it wins about {whole_games(100 * row.value, 'more')} in 100"
+    if row.verdict == "hurts":
+        return f"{row.tip} hurts: it loses about {whole_games(-100 * row.value, 'more')} in 100"
+    most = whole_games(100 * max(row.high, -row.low))
+    return f"{row.tip} makes no clear difference: at most about {most} in 100 either way"
 
 
 def _table_row(row: Any) -> tuple[str, ...]:

@@ -24,6 +24,10 @@ class CardGroup(NamedTuple):
     caption: str
     cards: Sequence[str] = ()
     """The symbol of each card, or UNKNOWN for one that lies face down."""
+    copies: int = 1
+    """How many cards the first of them stands for."""
+    label: str = ""
+    """A word to follow the cards, such as "canasta"."""
 
 
 class CardRow(NamedTuple):

@@ -63,6 +63,8 @@ class Section:
     """Whether it is a part of the section before it, and so has a smaller title."""
     is_small: bool = False
     """Whether the page sets it in small type."""
+    is_folded: bool = False
+    """Whether the page shows only its title until that is clicked."""
     starts_page: bool = False
     """Whether it starts a new sheet when the page is printed."""
     link: str = ""

@@ -1,6 +1,7 @@
 """The routes of "Our rules", and the rule sets that the user has kept."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -58,7 +59,7 @@ class RuleSets:
 
     def get(self, identifier: str) -> NamedRules:
         if identifier in presets():
-            return NamedRules(identifier.replace("-", " ").title().replace("Bga", "BGA"), preset(identifier))
+            return NamedRules(_preset_name(identifier), preset(identifier))
         kept = self.shelf.read(identifier)
         return NamedRules(kept["name"], load_rules(preset(kept["rules"]), kept["set"]))
 
@@ -103,6 +104,12 @@ class RuleSets:
             "kept": [{"id": key, "name": kept["name"]} for key, kept in self.shelf.readable().items()],
             "chosen": {"id": self.chosen_identifier, "name": name, **_described(rules)},
         }
+
+
+def _preset_name(identifier: str) -> str:
+    """Return a name such as `Classic, 2 players` for `classic-2`."""
+    name = re.sub(r"-(\d)", r", \1 players", identifier).replace("-teams", " in two teams")
+    return name.replace("-", " ").capitalize().replace("Bga", "Board Game Arena")
 
 
 def _described(rules: Rules) -> dict[str, Any]:

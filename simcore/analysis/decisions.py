@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from simcore.cards.kinds import NO_CARD
-from simcore.cards.melds import Melds, groups
+from simcore.cards.melds import Melds
 from simcore.engine.rulebook.going_out import goes_out
 from simcore.engine.state import DRAW, Move
 from simcore.engine.view import View
-from simcore.notation.card_names import a_card
+from simcore.notation.card_names import a_card, melds_in_words
 
 PILE, GOING_OUT, OPENING, MELDING, DISCARD = KINDS = ("pile", "going-out", "opening", "melding", "discard")
 
@@ -57,7 +57,7 @@ class Decisions:
         if self._drawn and not self._view.opened:
             answers[OPENING] = _OPEN if move.meld else _WAIT
         if move.take or move.meld or (self._drawn and self._view.opened):
-            laid = " ".join(groups(move.take + move.meld)) or "nothing"
+            laid = melds_in_words(move.take + move.meld) or "nothing"
             answers[MELDING] = Answer(f"lay {laid}", f"laying {laid}")
         if move.discard != NO_CARD:
             answers[DISCARD] = Answer(f"throw {a_card(move.discard)}", f"throwing {a_card(move.discard)}")
@@ -127,4 +127,4 @@ def _surplus(larger: Melds, smaller: Melds) -> str:
     rest = larger - smaller
     includes_smaller = larger.cards.holds(smaller.cards) and larger.wilds.holds(smaller.wilds)
     is_sound = includes_smaller and larger.jokers.holds(smaller.jokers) and rest.is_sound
-    return " ".join(groups(rest)) if is_sound else ""
+    return melds_in_words(rest) if is_sound else ""

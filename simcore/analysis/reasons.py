@@ -38,8 +38,8 @@ _CAUSES = (
     _Cause("next_takes_pile", _BAD, _RATE, "the next player takes the pile {}"),
     _Cause("loses_game", _BAD, _RATE, "you lose the game in this deal {}"),
     _Cause("wins_game", _GOOD, _RATE, "you win the game in this deal {}"),
-    _Cause("they_take_first", _BAD, _RATE, "your opponents are the next to take the pile {}"),
-    _Cause("we_take_first", _GOOD, _RATE, "your side is the next to take the pile {}"),
+    _Cause("they_take_first", _BAD, _RATE, "the next pile goes to your opponents {}"),
+    _Cause("we_take_first", _GOOD, _RATE, "the next pile goes to your side {}"),
     _Cause("canastas", _GOOD, _COUNT, "your side makes {} canastas on average"),
     _Cause("their_canastas", _BAD, _COUNT, "your opponents make {} canastas on average"),
     _Cause("natural_canastas", _GOOD, _COUNT, "your side makes {} natural canastas on average"),
@@ -49,6 +49,8 @@ _CAUSES = (
     _Cause("their_stranded_points", _GOOD, _POINTS, "your opponents are caught with {} points on average"),
     _Cause("meld_points", _GOOD, _POINTS, "your side melds {} points of cards on average"),
 )
+# These say nothing about a play that goes out, since they then go without saying.
+_TRIVIAL_AFTER_GOING_OUT = ("next_takes_pile", "they_take_first", "we_take_first", "goes_out", "they_go_out")
 _CONFIDENCE = FIXED.shared_by(len(_CAUSES) + 1)
 
 
@@ -70,10 +72,12 @@ def reason(better: MeasuredPlay, worse: MeasuredPlay, doing_better: str, doing_w
 
 
 def _main_cause(better: MeasuredPlay, worse: MeasuredPlay) -> _Cause | None:
-    shares = {cause: _share_of_lead(cause, better, worse) for cause in _CAUSES}
+    one_goes_out = any(play.column("goes_out").all() for play in (better, worse))
+    causes = [cause for cause in _CAUSES if not (one_goes_out and cause.column in _TRIVIAL_AFTER_GOING_OUT)]
+    shares = {cause: _share_of_lead(cause, better, worse) for cause in causes}
     largest = max(shares, key=shares.__getitem__)
     fallback = largest if shares[largest] >= _LEAST_SHARE else None
-    return next((cause for cause in _CAUSES if shares[cause] >= _MAIN_SHARE), fallback)
+    return next((cause for cause in causes if shares[cause] >= _MAIN_SHARE), fallback)
 
 
 def _share_of_lead(cause: _Cause, better: MeasuredPlay, worse: MeasuredPlay) -> float:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from simcore.analysis import habit_counts as counted_in
 from simcore.analysis.habit_counts import PILE_SIZES, TABLE_LEADS, WILDS_NEEDED
-from simcore.text import counted
+from simcore.text import counted, listed
 
 Counts = NDArray[np.int64]
 OPENING, TAKING, FREEZING, GOING_OUT = TOPICS = (
@@ -95,9 +95,7 @@ def _threshold_rule(
     ]
     band = max(splits, key=lambda band: counts[:band, 0].sum() + counts[band:, 1].sum(), default=0)
     if band and _rate(counts[:band]) < 0.5 < _rate(counts[band:]):
-        evidence = (
-            f"The computer then does so {_times(counts[band:])}, and otherwise {_times(counts[:band])}."
-        )
+        evidence = f"The computer then does so {_times(counts[band:])}. Short of that, it does so only {_times(counts[:band])}."
         yield RuleOfThumb(topic, f"{when}, {do} {from_band[band]}.", evidence, chances)
         return
     rule = f"{when}, as a rule {do if _rate(counts) > 0.5 else otherwise}."
@@ -124,11 +122,11 @@ def _opening_rule(when: str, counts: Counts) -> Iterator[RuleOfThumb]:
         rule = f"open if it costs {cost}, and otherwise wait"
     else:
         rule = "whether to open depends on your hand"
-    rates = "; ".join(f"{round(100 * _rate(counts[wilds]))} with {_wilds(wilds)}" for wilds in seen)
+    rates = listed(f"{_times(counts[wilds])} when that costs {_wilds(wilds)}" for wilds in seen)
     yield RuleOfThumb(
         OPENING,
         f"{when}, {rule}.",
-        f"In 100 chances the computer opens this often: {rates}.",
+        f"The computer opens {rates}.",
         int(counts.sum()),
     )
 

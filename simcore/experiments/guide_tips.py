@@ -75,7 +75,7 @@ def _why_not(tip: Tip, player: Strategy, matchup: Matchup) -> str:
     if tip.follow.keys() <= idle.keys():
         return idle[next(iter(tip.follow))]
     if tip.start_scores and (not tip.applies(rules.options) or max(tip.start_scores) >= rules.options.target):
-        return "it is about a score that has another meaning under these rules"
+        return "it speaks of a score or a minimum that these rules do not have"
     return ""
 
 

@@ -1,7 +1,8 @@
 """Name cards and melds in English, for use in messages. For symbols such as `KKK2`, use `str`."""
 
 from simcore.cards.kinds import NAMES, WILD_MELD, plural
-from simcore.cards.packed import Cards, Ranks
+from simcore.cards.melds import Melds
+from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
 from simcore.text import counted, listed
 
 
@@ -22,3 +23,24 @@ def a_card(card: int) -> str:
 def meld_names(ranks: Ranks) -> str:
     """Return the names of the melds of these ranks, such as `kings and wilds`."""
     return listed("wilds" if rank == WILD_MELD else plural(rank) for rank in ranks)
+
+
+def melds_in_words(melds: Melds) -> str:
+    """Return melds like `3 kings with a two, a joker on the nines`."""
+    parts = []
+    for rank in (*NATURALS, *THREES, WILD_MELD):
+        meld = melds.only(Ranks.of(rank))
+        naturals, wilds = cards_in_words(meld.naturals), cards_in_words(meld.cards - meld.naturals)
+        if naturals:
+            parts.append(f"{naturals} with {wilds}" if wilds else naturals)
+        elif wilds:
+            parts.append(f"{wilds} on the {'wilds' if rank == WILD_MELD else plural(rank)}")
+    return listed(parts)
+
+
+def cards_in_words(cards: Cards) -> str:
+    """Return cards like `2 kings and a joker`."""
+    return listed(
+        a_card(card) if cards.count(card) == 1 else f"{cards.count(card)} {plural(card)}"
+        for card in cards.kinds
+    )

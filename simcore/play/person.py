@@ -113,7 +113,10 @@ class Person:
         return DRAW_FROM_STOCK
 
     def taking(self, cards: Sequence[int]) -> Action:
-        """Return the take with these cards and those set out. With neither, a side that has opened spends least."""
+        """Return the take with these cards and those set out.
+
+        If he has chosen none for the top card, a side that has opened spends least, and any other uses its pair.
+        """
         self._expect(Phase.TAKE)
         view = self.view
         if view.top > ACE:
@@ -121,6 +124,8 @@ class Person:
         take = self.laid + self._as_melds(cards, view.top if set(cards) <= {view.top, *WILDS} else None)
         if not take and view.opened and cheapest_take(view):
             return Action(cheapest_take(view), 0)
+        if view.top not in take.ranks and not view.opened and view.hand.count(view.top) >= 2:
+            take += lay(view.top, 2)
         take += lay(view.top, 1)
         self._refuse(judge_take(view, take))
         if not can_take(view, take):
@@ -201,7 +206,16 @@ class Person:
         wilds = [card for card in cards if card in WILDS]
         if wilds and len(ranks) > 1:
             raise BadInput("Lay one meld at a time, so that it is clear where the wild goes.")
-        if wilds and not ranks and onto is None and not self.view.rules.wild_melds:
+        if (
+            len(ranks) > 1
+            and len(ranks) == len(cards)
+            and not ranks & set(self.view.after(self.laid).melds.ranks)
+        ):
+            raise BadInput("A meld is three or more cards of one rank. There are no runs in Canasta.")
+        may_be_wild_meld = self.view.rules.wild_melds and (
+            len(wilds) >= 3 or self.view.after(self.laid).melds.wild_meld
+        )
+        if wilds and not ranks and onto is None and not may_be_wild_meld:
             raise BadInput("To lay a wild, choose it and then click the meld that it goes on.")
         rank = next(iter(ranks), WILD_MELD if onto is None else onto)
         naturals = sum((lay(card, cards.count(card)) for card in ranks), NOTHING)

@@ -13,6 +13,7 @@ from reports.content.rule_form import rule_form
 from reports.content.rule_sheet import rule_sheet
 from reports.content.table import table_state
 from reports.content.table_help import hint
+from simcore.api import ACE
 from simcore.play.sitting import Setup, Sitting
 from simcore.rules.options import Options
 from tests import oracle
@@ -61,9 +62,9 @@ def test_the_tutor_warns_of_a_blunder_and_lets_a_good_play_pass(server):
             warnings.append(seat.state["warning"]["text"])
             assert server.get(f"games/{seat.id}") == before
             seat.step("follow-hint", with_tutor=True)
-    assert warnings and all("of your chance to win" in warning for warning in warnings)
+    assert warnings and all("it loses about" in warning for warning in warnings)
     seat.play_until("play", rng)
-    *_, (_, best_discard) = server.post(f"games/{seat.id}/hint")["picture"][1]
+    *_, (_, best_discard, *_) = server.post(f"games/{seat.id}/hint")["picture"][1]
     assert "warning" not in seat.step("throw", cards=best_discard, with_tutor=True)
 
 
@@ -79,6 +80,20 @@ def test_an_illegal_move_is_explained_and_changes_nothing(server):
     assert server.get(f"games/{seat.id}") == before
     stale = server.client.post(f"games/{seat.id}/step", json={"do": "draw", "changes": before["changes"] - 1})
     assert stale.status_code == 409 and "another tab" in stale.json()["error"]
+
+
+def test_an_opening_take_uses_the_pair_unasked():
+    def first_turn(seed):
+        sitting = Sitting.new(Setup("classic", {}, "", "club", True, seed, began=""))
+        while not sitting.person.is_to_act:
+            sitting.person.go_on(with_bots=True)
+        return sitting.person
+
+    people = map(first_turn, range(1000))
+    person = next(
+        one for one in people if one.view.top == ACE and one.view.hand.count(ACE) > 1 and not one.view.opened
+    )
+    assert str(person.taking([]).laid) == "AAA"
 
 
 def test_the_browser_gets_no_hidden_card(server):

@@ -68,11 +68,7 @@ def play_as_hinted(page, stage):
         click(page, "Hint")
     groups = answered.value.json()["picture"][1]
     if stage == "draw":
-        to_take = []
-        for caption, cards in groups:
-            if caption.startswith(("lay", "throw", "Draw", "Leave")):
-                break
-            to_take.append(cards)
+        to_take = [cards for caption, cards, *_ in groups if not caption.startswith(("Draw", "Leave"))]
         if not to_take:
             page.locator(".turn .main").click()
             return
@@ -84,14 +80,13 @@ def play_as_hinted(page, stage):
         choose_cards(page, [card for cards in to_take if top in cards for card in cards])
         click(page, "Take the pile")
         return
-    for caption, cards in groups:
+    for caption, cards, *_ in groups:
         choose_cards(page, cards)
-        if caption.lower() == "throw":
+        if caption.lower().endswith("throw"):
             click(page, "Throw")
             return
         if "on the" in caption:
-            rank = caption.split()[-1].removesuffix("s").replace("10", "T")
-            page.locator(f'[data-key="meld {rank}"]').click()
+            page.get_by_title(f"Lay the chosen cards on the {caption.split()[-1]}").click()
             page.locator(".game[aria-busy=true]").wait_for(state="detached")
         else:
             click(page, "Lay")

@@ -36,7 +36,7 @@ export async function advicePage(root, link) {
     root,
     element("h1", {}, "What should I play?"),
     paragraph(
-      "First click the cards of your hand. Then choose another place, and click its cards. Click a card again to remove it.",
+      "First click the cards of your hand. Then choose another place, and click its cards. To remove a card, click it where you put it.",
     ),
     other && element("p", { class: "message" }, `This position brings its own rules: ${entry.rules_name}.`),
     element("div", {}, form.palette, form.places),

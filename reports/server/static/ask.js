@@ -17,6 +17,8 @@ import { rules } from "./rules.js";
 import { commandOf, finishedRun, runList } from "./runs.js";
 import { attempt, get, post } from "./server.js";
 
+const WHO_PLAYS =
+  "The report names the computer players: “greedy” is a beginner, “club” a good club player, and “expert” an expert.";
 const EFFORTS = {
   quick: "A quick look",
   usual: "The usual number",
@@ -105,6 +107,7 @@ async function showAnswer(root, id) {
       linkButton("Open it to print", report, { target: "_blank" }),
       linkButton("Ask another question", "#ask"),
     ),
+    run.experiment !== "guide" && paragraph(WHO_PLAYS),
     commandOf(run),
     reportFrame({ src: report }),
   );

@@ -21,24 +21,30 @@ export function card(symbol, { name, mark, ...more } = {}) {
     more.onclick ? "button" : "span",
     { class: `card ${face.style}`, type: more.onclick && "button", ...more },
     element("b", { "aria-hidden": "true" }, face.corner),
-    element("small", { "aria-hidden": "true" }, mark ?? face.mark),
+    element("small", { "aria-hidden": "true", class: Boolean(mark) && "copies" }, mark ?? face.mark),
     element("span", { class: "unseen" }, name ?? face.name),
   );
 }
 
-/** @param {string[]} symbols */
-export function cards(symbols) {
-  return element(
-    "span",
-    { class: "cards" },
-    symbols.map((symbol) => card(symbol)),
+/** @param {string[]} symbols @param {number} copies How many cards the first of them stands for. */
+export function cards(symbols, copies = 1) {
+  const several = (/** @type {string} */ symbol) => ({
+    name: `${faces[symbol].name}, ${copies} times`,
+    mark: `×${copies}`,
+  });
+  const shown = symbols.map((symbol, place) =>
+    card(symbol, place === 0 && copies > 1 ? several(symbol) : {}),
   );
+  return element("span", { class: "cards" }, shown);
 }
 
-/** Return a row of a picture, as the server describes it. @param {[string, [string, string[]][], string]} row */
+/**
+ * Return a row of a picture, as the server describes it.
+ * @param {[string, [string, string[], number, string][], string]} row
+ */
 export function cardRow([label, groups, note]) {
-  const parts = groups.map(([caption, symbols]) =>
-    element("span", { class: "group" }, caption, symbols.length > 0 && cards(symbols)),
+  const parts = groups.map(([caption, symbols, copies, after]) =>
+    element("span", { class: "group" }, caption, symbols.length > 0 && cards(symbols, copies), after),
   );
   return element(
     "div",

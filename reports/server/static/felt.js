@@ -35,7 +35,7 @@ function side({ name, total, minimum, melds, threes }, layOn) {
   const bonus =
     threes.length > 0 && element("span", { class: "meld" }, cards(threes), element("span", {}, "bonus"));
   return [
-    element("h2", {}, element("b", {}, name), ` · score ${figure(total)}`, needs),
+    element("h2", {}, element("b", {}, name), ` · ${figure(total)} before this deal`, needs),
     element(
       "div",
       { class: "melds" },
@@ -54,7 +54,7 @@ function meld({ rank, name, cards: symbols, canasta, is_new: isNew }, layOn) {
     wilds.map((/** @type {string} */ wild) => card(wild)),
   ];
   const classes = ["meld", canasta && "canasta", isNew && "new"].filter(Boolean).join(" ");
-  const caption = canasta ? "canasta" : counted(symbols.length, "card");
+  const caption = canasta || counted(symbols.length, "card");
   const asButton = layOn && {
     type: "button",
     "data-key": `meld ${rank}`,
@@ -78,7 +78,7 @@ function middle(state, { draw, take }) {
     { class: "middle" },
     stack("Stock", state.stock ? "?" : null, counted(state.stock, "card"), draw),
     stack("Pile", state.top, counted(pileSize, "card") + frozen, take),
-    state.under_top.length > 0 && cards(state.under_top),
+    state.under_top.length > 0 && [element("span", {}, "under it:"), cards(state.under_top)],
   );
 }
 

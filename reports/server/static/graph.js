@@ -25,7 +25,7 @@ export function chanceGraph(steps, current, onChoose) {
     shape("line", { x1: LEFT, x2: WIDTH - MARGIN, y1: y(chance), y2: y(chance), stroke: "#bbb" }),
     shape(
       "text",
-      { x: LEFT - 6, y: y(chance) + 5, "text-anchor": "end", "font-size": 16 },
+      { x: LEFT - 6, y: y(chance) + 5, "text-anchor": "end", "font-size": 20 },
       `${100 * chance} %`,
     ),
   ]);

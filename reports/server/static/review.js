@@ -151,7 +151,10 @@ async function showReview(root, id) {
     element("h1", {}, run.title),
     paragraph(element("b", {}, run.verdict), " ", text.join(" ")),
     paragraph(
-      "The line is the chance to win, and its dots are the mistakes. Click “Next mistake” to see each.",
+      "The line is the chance to win. ",
+      mistakes.length > 0
+        ? "Its dots are the mistakes. Click “Next mistake” to see each."
+        : "Click “Forward” to go through the game.",
     ),
     graph,
     slider,

@@ -80,8 +80,11 @@ function chooser(change) {
     field("We play", list),
     preset && element("p", { class: "quiet" }, preset.whose),
     row(
-      linkButton("Open the sheet to print", `/api/rules/${chosen.id}/sheet`, { target: "_blank" }),
-      linkButton("Download as a file", `/api/rules/${chosen.id}/file`),
+      linkButton("Open the sheet to print", `/api/rules/${chosen.id}/sheet`, {
+        target: "_blank",
+        "data-kept": true,
+      }),
+      linkButton("Download as a file", `/api/rules/${chosen.id}/file`, { "data-kept": true }),
       !preset && button("Remove these rules", remove),
     ),
     field("Or upload a file of rules", upload),
@@ -108,7 +111,11 @@ function editor(form, sheet, change) {
   const { chosen } = rules;
   const options = { ...chosen.options };
   const problem = messageBox();
-  const unkept = element("p", { hidden: true }, element("b", {}, "Your changes apply once you keep them."));
+  const unkept = element(
+    "p",
+    { class: "unkept", hidden: true },
+    element("b", {}, "Keep your changes, to use them or to print them."),
+  );
   const name = element("input", {
     type: "text",
     maxlength: 60,

@@ -130,6 +130,7 @@ export class Table {
     this.help = element("div", { class: "message help" }, text, row(picture && cardRow(picture), buttons));
     this.spoken.textContent = text;
     this.draw();
+    if (buttons.length) this.board.querySelector(".turn")?.scrollIntoView({ block: "nearest" });
   }
 
   draw() {
