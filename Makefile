@@ -40,6 +40,7 @@ benchmark: $(VENV)/.ready-dev
 	$(BIN)/python benchmarks/strength.py
 	$(BIN)/python -m benchmarks.strong_players
 	$(BIN)/python benchmarks/training.py
+	$(BIN)/python -m benchmarks.hand_model
 	$(BIN)/python -m benchmarks.advice
 	$(BIN)/python -m benchmarks.reviewing
 	$(BIN)/python -m benchmarks.table_speed

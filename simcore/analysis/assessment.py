@@ -112,8 +112,8 @@ class Assessment:
 
     @property
     def _confidence(self) -> Confidence:
-        # The best is picked from the same data, so any of the other plays could be the one that it is set against.
-        return FIXED.shared_by(len(self.ranked))
+        # The best is picked from the same data, so any pair of the plays could be the one that is compared.
+        return FIXED.shared_by(max(math.comb(len(self.ranked), 2), 1))
 
     def _unsettled(self, proposed: Sequence[Move], rollouts: int) -> list[tuple[Move, int]]:
         """Rank the plays, and return those that need more rollouts, each with the number that it has had.

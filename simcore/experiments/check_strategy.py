@@ -29,7 +29,8 @@ def check_strategy(
     team = Team.of(strategy)
     compile_all([options.matchup(team, load_team(SPARRING_PARTNER))])
     games = options.games or default_size("check games", 1 if strategy.searches else DEFAULT_GAMES)
-    tries_parameters = default_size("parameter probes", 1) > 0
+    # Probing the parameters of a strategy that searches would take hours.
+    tries_parameters = default_size("parameter probes", 1) > 0 and not strategy.searches
     idle = list(strategy.plugin.parameters)
     rows: list[dict[str, Any]] = []
     listener = current_listener()

@@ -95,7 +95,8 @@ def _threshold_rule(
     ]
     band = max(splits, key=lambda band: counts[:band, 0].sum() + counts[band:, 1].sum(), default=0)
     if band and _rate(counts[:band]) < 0.5 < _rate(counts[band:]):
-        evidence = f"The computer then does so {_times(counts[band:])}. Short of that, it does so only {_times(counts[:band])}."
+        above, below = _times(counts[band:]), _times(counts[:band])
+        evidence = f"The computer then does so {above}. Short of that, it does so only {below}."
         yield RuleOfThumb(topic, f"{when}, {do} {from_band[band]}.", evidence, chances)
         return
     rule = f"{when}, as a rule {do if _rate(counts) > 0.5 else otherwise}."

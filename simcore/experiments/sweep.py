@@ -158,6 +158,7 @@ def plan(
         values=axes,
         against=[plans.describe_team(team, rules) for team in opponents],
     )
+    setup |= plans.describe_meanings(players)
     if rule_options:
         setup |= {"rule_options": rule_options, **plans.describe_nets(matchups)}
     notes = _notes_on_idle_parameters(players, rule_sets, parameters, rules)

@@ -137,6 +137,9 @@ def plan(
             for trial in one_trial_a_test
         ],
     )
+    setup |= plans.describe_meanings(
+        member for trial in trials for member in (*trial.followed.members, *trial.ignored.members)
+    )
     plans.add_caution(setup, caution)
     plans.add_notes(setup, [net_trial_note(player, rules) for player in left_out])
     notes = [

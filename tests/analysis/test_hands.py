@@ -47,8 +47,8 @@ def test_a_plug_in_must_ask_for_the_history(write):
 def test_dealt_hands_fit_the_position_and_predict_pairs_better_than_chance(player, monkeypatch):
     games = matchup(player, player)
     turns = [
-        turn for log in record_games(games, range(0, 4, 2)) for deal in log.deals for turn in deal.turns
-    ][5::4]
+        turn for log in record_games(games, range(0, 24, 2)) for deal in log.deals for turn in deal.turns
+    ][5::13]
 
     def brier_score():
         workbench, errors = Workbench(load_strategy("expert"), games.rules, None), []

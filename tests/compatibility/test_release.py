@@ -5,6 +5,7 @@ import json
 import re
 import sys
 import zipfile
+from collections import ChainMap
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,10 @@ def losses(old, new, exact, path=""):
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old:
             yield from losses(old[key], new[key], exact, f"{path}/{key}") if key in new else [f"{path}/{key}"]
+    elif (
+        not exact and path == "/moves"
+    ):  # The plays may come in another order, and each has only its own keys.
+        yield from losses(dict(ChainMap(*old)), dict(ChainMap(*new)), exact, path)
     elif isinstance(old, list) and isinstance(new, list) and (len(old) == len(new) or not exact):
         for index, pair in enumerate(zip(old, new, strict=False)):
             yield from losses(*pair, exact, f"{path}/{index}")

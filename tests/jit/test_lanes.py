@@ -21,6 +21,7 @@ class Tables(Block):
     int_results: ArrayOf("int16", 2, True)
     float_results: ArrayOf("float32", 2, True)
     product: ArrayOf("float32", 2, True)
+    digits: ArrayOf("int16", 2, True)
     total: float
 
 
@@ -33,7 +34,7 @@ def use_shared_operations(table, results, first_row, second_row, number):
     lanes.put(results, 2, first * second)
     lanes.put(results, 3, (first + number) * number - number)
     lanes.put(results, 4, first * second + first)  # A fused multiply-add would round differently.
-    lanes.put(results, 5, lanes.maximum(first, second))
+    lanes.put(results, 5, lanes.maximum(first, second) - lanes.minimum(first, second))
     lanes.put(results, 6, lanes.where_above(first, second, first - second))
     lanes.put(results, 7, lanes.sum_of(table, (first_row, second_row, first_row), WIDTH))
     first += second
@@ -48,6 +49,7 @@ def use_every_operation(tables: Tables, first_row: int, second_row: int, number:
     floats = lanes.get(tables.floats, first_row, WIDTH)
     lanes.put(tables.float_results, 9, floats / lanes.get(tables.floats, second_row, WIDTH))
     lanes.put(tables.float_results, 10, lanes.sqrt(floats * floats + 1.5))
+    lanes.put(tables.digits, 0, lanes.digits(number * 0x123456789ABC))
     tables.total = lanes.total(floats)
     floats /= 3
     lanes.put(tables.float_results, 11, floats)
@@ -67,6 +69,7 @@ def random_tables(seed, **replacements):
         "int_results": np.zeros((9, WIDTH), np.int16),
         "float_results": np.zeros((12, WIDTH), np.float32),
         "product": np.zeros((1, OUTPUTS), np.float32),
+        "digits": np.zeros((1, 16), np.int16),
     }
     return Tables(**(arrays | replacements))
 
@@ -115,7 +118,7 @@ def test_a_matrix_with_too_few_rows_is_refused():
 
 def test_every_operation_is_tested():
     tested = {*use_shared_operations.__code__.co_names, *use_every_operation.__code__.co_names}
-    assert {name for name, _ in inspect.getmembers(lanes, inspect.isfunction)} <= tested
+    assert {name for name, _ in inspect.getmembers(lanes, inspect.isfunction)} - {"overload"} <= tested
 
 
 class Cells(Block):

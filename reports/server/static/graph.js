@@ -2,7 +2,7 @@
 
 const WIDTH = 1000;
 const HEIGHT = 130;
-const LEFT = 62;
+const LEFT = 74;
 const MARGIN = 14;
 /** @type {Record<string, [string, number]>} The colour and the radius of the dot for each grade. */
 const DOTS = { mistake: ["#c56a00", 7], blunder: ["#b3101c", 10] };

@@ -1,0 +1,55 @@
+"""Measure how well the hand model foretells the next player's pairs, against dealing the unseen cards evenly.
+
+    python -m benchmarks.hand_model [GAMES]
+
+The figure is the Brier score, which is the mean squared error of the chance of a pair. Lower is better.
+"""
+
+import sys
+from collections.abc import Sequence
+from unittest import mock
+
+import numpy as np
+
+from simcore.analysis.rollout_pool import RolloutPool, Workbench
+from simcore.api import NATURALS, blank_hand_model
+from simcore.execution.matchup import Matchup
+from simcore.execution.recording import TurnLog, record_games
+from simcore.experiments.replay import read_matchup
+from simcore.notation.position.recorded import position_in
+from simcore.plugins.loading import load_strategy
+
+SEED = 2026
+DEALS_A_POSITION = 24
+
+
+def brier_score(turns: Sequence[TurnLog], matchup: Matchup) -> float:
+    workbench, errors = Workbench(load_strategy("expert"), matchup.rules, None), []
+    for turn in turns:
+        pool = RolloutPool(position_in(turn.before, matchup.rules, drawn=False), workbench, SEED)
+        dealt = [pool.deal(number).hands[1].at_least(2) for number in range(DEALS_A_POSITION)]
+        held = turn.before.hands[(turn.seat + 1) % matchup.rules.options.players].at_least(2)
+        for rank in NATURALS:
+            chance = np.mean([rank in pairs for pairs in dealt])
+            noise_of_sample = chance * (1 - chance) / (DEALS_A_POSITION - 1)
+            errors.append((chance - (rank in held)) ** 2 - noise_of_sample)
+    return float(np.mean(errors))
+
+
+def main(games: str = "60") -> None:
+    for rules in ("classic", "american-current"):
+        for player in ("expert", "club"):
+            matchup = read_matchup(player, player, rules, None, SEED, None)
+            logs = record_games(matchup, range(0, 2 * int(games), 2))
+            turns = [turn for log in logs for deal in log.deals for turn in deal.turns[5::13]]
+            turns = [turn for turn in turns if not turn.before.table.seats[turn.seat].talon_size]
+            by_model = brier_score(turns, matchup)
+            with mock.patch("simcore.analysis.search_memory.hand_model_for", lambda *_: blank_hand_model()):
+                evenly = brier_score(turns, matchup)
+            print(
+                f"{player} under {rules}, {len(turns)} positions: {by_model:.4f}, and {evenly:.4f} dealt evenly"
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
