@@ -9,8 +9,8 @@ from simcore.rules.loading import presets
 SEED = 2026
 GAMES = 40_000
 GAMES_BY_PAIR = {
-    ("expert", "club"): GAMES // 4,
-    ("expert", "greedy"): GAMES // 4,
+    ("expert", "club"): GAMES // 20,
+    ("expert", "greedy"): GAMES // 20,
     ("club", "greedy"): GAMES,
     ("greedy", "random"): GAMES // 10,
 }

@@ -26,7 +26,7 @@ def meld_names(ranks: Ranks) -> str:
 
 
 def melds_in_words(melds: Melds) -> str:
-    """Return melds like `3 kings with a two, a joker on the nines`."""
+    """Return melds like `3 kings with a two, plus a joker on the nines`."""
     parts = []
     for rank in (*NATURALS, *THREES, WILD_MELD):
         meld = melds.only(Ranks.of(rank))
@@ -35,7 +35,7 @@ def melds_in_words(melds: Melds) -> str:
             parts.append(f"{naturals} with {wilds}" if wilds else naturals)
         elif wilds:
             parts.append(f"{wilds} on the {'wilds' if rank == WILD_MELD else plural(rank)}")
-    return listed(parts)
+    return ", plus ".join(parts) if melds.cards.wilds else listed(parts)
 
 
 def cards_in_words(cards: Cards) -> str:

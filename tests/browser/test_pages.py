@@ -211,9 +211,8 @@ def test_what_should_i_play(server, page):
     click(page, "Start again")
     page.get_by_label("Type: Our melds").fill("KKK")
     click(page, "Start a meld of wilds")
-    for _ in range(3):
-        page.get_by_role("button", name="Add two,").click()
-    expect(page.get_by_label("Type: Our melds")).to_have_value("KKK 222")
+    page.get_by_role("button", name="Add joker,").click()
+    expect(page.get_by_label("Type: Our melds")).to_have_value("KKK 222Jo")
 
 
 def test_ask(server, page):

@@ -19,6 +19,16 @@ def discard(view, params):
     return JOKER if JOKER in discards(view) and view.pile.size < 4 else expert.discard(view, params)
 """
 
+ALWAYS_REFUSED = """
+BASE = "expert"
+
+def ask(view, params):
+    return True
+
+def permit(view, params):
+    return False
+"""
+
 
 def record_of(first, game=0, rules="classic"):
     return next(simcore.replay(first, "expert", game, rules=rules, set=ONE_DEAL))
@@ -50,9 +60,8 @@ def test_a_thrown_joker_is_found(write):
     assert thrown["grade"] != "fine" and thrown["best"].get("discard") != "Jo" and thrown["reason"]
 
 
-def test_nobody_is_blamed_for_obeying_a_partner():
-    obedient = "club:ask_partner=true,permit_below=0,mind_score=false"
-    records = simcore.replay(obedient, "expert", "0-39", set=ONE_DEAL)
+def test_nobody_is_blamed_for_obeying_a_partner(write):
+    records = simcore.replay(write("refuses.py", ALWAYS_REFUSED), "expert", "0-9", set=ONE_DEAL)
 
     def blamed_for_staying_in(record, turn):
         decisions = simcore.review(record, seat=turn["seat"]).decisions

@@ -80,8 +80,6 @@ class PositionForm {
   constructor(entry, { sides, wild_melds }, onChange) {
     this.hasWildMelds = wild_melds;
     this.onChange = onChange;
-    /** Whether the next wild starts a meld of its own. */
-    this.startsMeld = false;
     this.entry = entry;
     this.active = "hand";
     /** @type {Record<string, string[][]>} */
@@ -133,7 +131,7 @@ class PositionForm {
     ];
     const startWilds = () => {
       radio.control.click();
-      this.startsMeld = true;
+      this.edit(place, (groups) => groups.push(["2", "2", "2"])); // Fewer would be read as part of the meld before.
     };
     const wilds = place.endsWith("melds") && this.hasWildMelds && button("Start a meld of wilds", startWilds);
     const box = element(
@@ -207,9 +205,8 @@ class PositionForm {
     this.edit(place, (groups) => {
       const joinsLast = !place.endsWith("melds") || isWild(symbol);
       const group = joinsLast ? groups.at(-1) : groups.find((meld) => meld.includes(symbol));
-      if (group && !(this.startsMeld && isWild(symbol))) group.push(symbol);
+      if (group) group.push(symbol);
       else groups.push([symbol]);
-      this.startsMeld = false;
     });
   }
 
