@@ -2,7 +2,8 @@
 
     python -m benchmarks.reviewing [GAMES]
 
-Seat 0 is reviewed in each game, against `expert` under Classic rules.
+Seat 0 is reviewed in each game, under Classic rules. Each player meets itself, because against a stronger side it
+would soon have no chance left to lose.
 """
 
 import random
@@ -57,7 +58,7 @@ def print_ranking_and_honesty(games: int) -> None:
     for player in PLAYERS:
         reviews = []
         for number in range(games):
-            (record,) = simcore.replay(player, "expert", 2 * number, seed=SEED)
+            (record,) = simcore.replay(player, player, 2 * number, seed=SEED)
             reviews.append(simcore.review(record, seat=0))
             losses += said_and_true_losses(record, reviews[-1])
         each = [100 * review.seats[0]["loss_per_decision"] for review in reviews]
@@ -100,5 +101,5 @@ def print_planted_blunders() -> None:
 
 
 if __name__ == "__main__":
-    print_ranking_and_honesty(int(sys.argv[1]) if sys.argv[1:] else 3)
+    print_ranking_and_honesty(int(sys.argv[1]) if sys.argv[1:] else 5)
     print_planted_blunders()

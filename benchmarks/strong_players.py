@@ -16,7 +16,7 @@ from reports.rendering.document import percent, percent_estimate
 from simcore.rules.loading import presets
 
 SEED = 2026
-FAR_RULES = Path(__file__).with_name("far-rules.toml")
+FAR_RULES = Path(__file__).parents[1] / "tests" / "data" / "far-rules.toml"
 UNSEEN_RULE_SETS = 30
 MASTER_GAMES = 400
 

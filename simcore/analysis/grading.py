@@ -71,7 +71,7 @@ def grade_decision(
     if len(screened.ranked) == 1:
         return None
     first_kind = decisions.first_choice(played, screened.ranked)
-    fine = Graded(first_kind, played, played, _NO_LOSS, FINE, "No clearly better play was found.")
+    fine = Graded(first_kind, played, played, _NO_LOSS, FINE, "No better play was found.")
     if not _is_doubtful(screened, played):
         return fine
     searched = wait_for(pool.search(WIDTH, default_size("rollouts", _SEARCH_DEALS), also=played))
@@ -85,13 +85,13 @@ def grade_decision(
         loss = measurement.lead(better, made)
         if loss.high < _SMALL_LOSS or loss.low > _KNOWN_SHARE * loss.value > 0:
             break
-    # A loss that could be noise counts as none. Otherwise the noise would add up over a game.
-    if measurement.lead(better, made, _SURE_OF_LOSS).low <= 0:
+    if loss.value <= 0:
         return fine
     kind = decisions.kind_of_difference(best, played)
-    grade = next((grade for grade, least in LEAST_LOSSES.items() if loss.value >= least), FINE)
+    is_sure = measurement.lead(better, made, _SURE_OF_LOSS).low > 0
+    grade = next((grade for grade, least in LEAST_LOSSES.items() if is_sure and loss.value >= least), FINE)
     if grade == FINE:
-        return Graded(kind, played, best, loss, FINE, "Another play is a little better.")
+        return Graded(kind, played, best, loss, FINE, "Another play may be a little better.")
     return Graded(
         kind, played, best, loss, grade, reason(better, made, *decisions.contrast(kind, best, played))
     )

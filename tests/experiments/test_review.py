@@ -45,7 +45,7 @@ def test_a_weak_player_loses_more_and_the_figures_add_up(rules):
     )
     decisions = review.decisions
     assert decisions[["deal", "turn"]].values.tolist() == sorted(decisions[["deal", "turn"]].values.tolist())
-    assert (decisions["loss_low"][decisions["loss"] != 0] > 0).all()
+    assert (decisions["loss_low"][decisions["grade"] != "fine"] > 0).all()
 
 
 def test_a_thrown_joker_is_found(write):
@@ -65,7 +65,7 @@ def test_nobody_is_blamed_for_obeying_a_partner(write):
 
     def blamed_for_staying_in(record, turn):
         decisions = simcore.review(record, seat=turn["seat"]).decisions
-        return ((decisions["kind"] == "going-out") & (decisions["loss"] > 0)).any()
+        return ((decisions["kind"] == "going-out") & (decisions["grade"] != "fine")).any()
 
     for record in records:
         refused = [turn for turn in record["deals"][0]["turns"] if turn.pop("refused", False)]
