@@ -7,12 +7,12 @@ The figure is the Brier score, which is the mean squared error of the chance of 
 
 import sys
 from collections.abc import Sequence
-from unittest import mock
 
 import numpy as np
 
+from benchmarks.true_hands import evenly_dealt
 from simcore.analysis.rollout_pool import RolloutPool, Workbench
-from simcore.api import NATURALS, blank_hand_model
+from simcore.api import NATURALS
 from simcore.execution.matchup import Matchup
 from simcore.execution.recording import TurnLog, record_games
 from simcore.experiments.replay import read_matchup
@@ -44,7 +44,7 @@ def main(games: str = "60") -> None:
             turns = [turn for log in logs for deal in log.deals for turn in deal.turns[5::13]]
             turns = [turn for turn in turns if not turn.before.table.seats[turn.seat].talon_size]
             by_model = brier_score(turns, matchup)
-            with mock.patch("simcore.analysis.search_memory.hand_model_for", lambda *_: blank_hand_model()):
+            with evenly_dealt():
                 evenly = brier_score(turns, matchup)
             print(
                 f"{player} under {rules}, {len(turns)} positions: {by_model:.4f}, and {evenly:.4f} dealt evenly"

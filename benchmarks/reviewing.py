@@ -6,6 +6,7 @@ Seat 0 is reviewed in each game, under Classic rules. Each player meets itself, 
 would soon have no chance left to lose.
 """
 
+import itertools
 import random
 import sys
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from typing import Any
 import numpy as np
 
 import simcore
-from benchmarks.true_hands import true_gain
+from benchmarks.true_hands import evenly_dealt, measured_gain, true_gain
 from simcore.analysis.grading import BLUNDER, MISTAKE, grade_decision
 from simcore.analysis.rollout_pool import RolloutPool, workbench_for
 from simcore.analysis.tried_plays import read_tried
@@ -75,9 +76,14 @@ def print_ranking_and_honesty(games: int) -> None:
 
 
 def print_planted_blunders() -> None:
-    """Put random legal plays in the place of `expert`'s, keep those that are true blunders, and grade them."""
+    """Put random legal plays in the place of `expert`'s, keep those that are true blunders, and grade them.
+
+    Some are blunders only in hindsight, such as a discard that meets a hidden pair. So a second figure is for those
+    that lose as much with the unseen cards dealt evenly, which also owes nothing to the review's model of the hands.
+    """
     self_play = read_matchup("expert", "expert", "classic", None, SEED, None)
-    rng, grades = random.Random(SEED), []
+    rng = random.Random(SEED)
+    is_found, is_foreseeable = [], []
     with workbench_for(self_play.first.members[0], self_play.rules, available_cores()) as workbench:
         model = self_play_win_chance(self_play, workbench.threads)
         for record in simcore.replay("expert", "expert", "0-9999", seed=SEED):
@@ -91,13 +97,15 @@ def print_planted_blunders() -> None:
                     >= BLUNDER_LOSS
                 ):
                     graded = grade_decision(pool, model, planted)
-                    grades.append(graded.grade if graded else "")
-            if len(grades) >= PLANTED:
+                    is_found.append(graded is not None and graded.grade in (MISTAKE, BLUNDER))
+                    with evenly_dealt():
+                        loss = measured_gain(position, turn.move, planted, 3 * JUDGING_ROLLOUTS, SEED + 1)
+                    is_foreseeable.append(loss >= BLUNDER_LOSS)
+            if len(is_found) >= PLANTED:
                 break
-    found = grades.count(MISTAKE) + grades.count(BLUNDER)
-    print(
-        f"Of {len(grades)} planted blunders, {found} are called mistakes, and {grades.count('doubtful')} doubtful"
-    )
+    print(f"Of {len(is_found)} planted blunders, {sum(is_found)} are called mistakes")
+    found = sum(itertools.compress(is_found, is_foreseeable))
+    print(f"Of the {sum(is_foreseeable)} that could be foreseen, {found} are")
 
 
 if __name__ == "__main__":

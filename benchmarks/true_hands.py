@@ -3,12 +3,15 @@
 Only the stock and the talons are shuffled again. So this judge shares no assumption with the model of the hands.
 """
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from unittest import mock
 
 from simcore.analysis.candidates import play_key
 from simcore.analysis.measuring import Measurement
 from simcore.analysis.rollout_pool import RolloutPool, workbench_for
 from simcore.analysis.win_chance import self_play_win_chance
+from simcore.api import blank_hand_model
 from simcore.cores import available_cores
 from simcore.engine.state import Game, Move
 from simcore.execution.matchup import Matchup
@@ -24,11 +27,21 @@ def true_gain(position: Position, whole: Game, better: Move, worse: Move, rollou
     players = rules.options.players
     for step in range(1, players):
         game.hands[step] = whole.hands[(position.seat + step) % players]
-    expert = load_team("expert")
+    return measured_gain(replace(position, game=game), better, worse, rollouts, seed)
+
+
+def evenly_dealt() -> AbstractContextManager[object]:
+    """Return a context in which new rollouts deal the hidden cards evenly, and not from the model of the hands."""
+    return mock.patch("simcore.analysis.search_memory.hand_model_for", lambda *_: blank_hand_model())
+
+
+def measured_gain(position: Position, better: Move, worse: Move, rollouts: int, seed: int) -> float:
+    """Return how much more often one play wins than another, when `expert` plays on from a position."""
+    rules, expert = position.rules, load_team("expert")
     with workbench_for(expert.members[0], rules, available_cores()) as workbench:
         model = self_play_win_chance(
             Matchup(rules, expert, expert, 0, (0,) * rules.options.sides), workbench.threads
         )
-        measurement = Measurement(RolloutPool(replace(position, game=game), workbench, seed), model)
+        measurement = Measurement(RolloutPool(position, workbench, seed), model)
         first, second = measurement.play_up_to([better, worse], rollouts)
         return measurement.lead(first, second).value

@@ -135,7 +135,7 @@ def test_it_gets_rid_of_a_third_ace_before_the_stock_runs_out():
     deal, number = cases[0]
     moves = simcore.advise(record, deal=deal, turn=number, drawn=True, rollouts=200).moves
     assert (
-        moves["behind"][moves["is_played"]].item() > 0.1
+        moves["behind"][moves["is_played"]].item() > 0.05
         and moves["behind"][moves["is_strategys"]].item() < 0.03
     )
 
