@@ -2,8 +2,9 @@
 
     python -m benchmarks.train_expert [NAME ...]
 
-Each net is trained on one thread, in `build/nets`, and is then copied into the package. Several of these commands
-can run side by side, and one that was stopped goes on. To have a net trained again, remove its file from there.
+Most nets are trained in several stages, each on one thread, in `build/nets`. The last stage is copied into the
+package. Several of these commands can run side by side, and one that was stopped goes on. To have a stage trained
+again, remove its file from that folder.
 The oldest nets come from the first release, so the script needs git.
 """
 
@@ -33,6 +34,7 @@ class Recipe(NamedTuple):
     games: int
 
 
+# A stage is named after its net, with a number from the second stage on.
 RECIPES = {
     "classic": Recipe(f"{FIRST_RELEASE} classic", 250_000),
     "american-current": Recipe(f"{FIRST_RELEASE} american-current", 120_000),
@@ -49,7 +51,10 @@ RECIPES = {
     "icelandic-6": Recipe("icelandic-3", 15_000),
     "icelandic-6-teams": Recipe("icelandic", 15_000),
     GENERAL_NET: Recipe("american-current", 200_000),
+    "american-current 2": Recipe("american-current", 450_000),
+    "classic 2": Recipe("classic", 420_000),
 }
+LAST_STAGES = {stage.split()[0]: stage for stage in RECIPES}
 
 
 def trained(name: str) -> Path:
@@ -66,8 +71,9 @@ def trained(name: str) -> Path:
 
 
 def train(name: str, file: Path) -> None:
-    is_general = name == GENERAL_NET
-    rules = preset("classic" if is_general else name)
+    net_name = name.split()[0]
+    is_general = net_name == GENERAL_NET
+    rules = preset("classic" if is_general else net_name)
     team = Team.of(load_strategy("expert"))
     training = TrainingRun(
         matchup=Matchup(rules, team, team, derived_seed(1, name), (0,) * rules.options.sides),
@@ -75,7 +81,7 @@ def train(name: str, file: Path) -> None:
         games=RECIPES[name].games,
         seconds=None,
         save=file,
-        command=f"python -m benchmarks.train_expert {name}",
+        command=f"python -m benchmarks.train_expert {net_name}",
         rules_of_batch=training_rules if is_general else None,
         is_general=is_general,
     )
@@ -88,5 +94,5 @@ def training_rules(batch: int) -> Rules:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or RECIPES:
-        shutil.copyfile(trained(name), SHIPPED / f"{name}.npz")
+    for name in sys.argv[1:] or LAST_STAGES:
+        shutil.copyfile(trained(LAST_STAGES[name]), SHIPPED / f"{name}.npz")

@@ -80,9 +80,17 @@ def has_nothing_to_lay(view: View) -> bool:
         return False
     if view.opened:
         return not _ranks_to_try(view)
-    if view.rules.pure_sevens_and_aces or view.rules.wild_melds or view.rules.talon_opener_may_empty:
-        return False  # There may be an opening that risks a fine or empties the hand, which only the search tries.
-    return not cheapest_opening(view, _SAVING_WILDS)
+    if _risky_starts(view) or cheapest_opening(view, _SAVING_WILDS):
+        return False
+    return not view.rules.talon_opener_may_empty or not emptying_for_talon(view)
+
+
+@inline
+def _risky_starts(view: View) -> Ranks:
+    """Return the melds that the hand could start at the risk of a fine. `cheapest_opening` does not try them."""
+    rules, hand = view.rules, view.hand
+    pure_sets = hand.at_least(3) & SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
+    return pure_sets | (Ranks.of(WILD_MELD) if rules.wild_melds and hand.wilds >= 3 else NO_RANKS)
 
 
 @outline
@@ -141,8 +149,8 @@ def _best_opening(view: View, net: NetArrays, accumulator: Accumulator, best: Ch
     They are the smallest that saves wilds, the smallest that spends them, and the smallest around each other
     set and each meld that risks a fine.
     """
-    rules, hand = view.rules, view.hand
-    risky_ranks = hand.at_least(3) & SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
+    hand = view.hand
+    risky_ranks = _risky_starts(view)
     start_ranks = risky_ranks
     saving_wilds = cheapest_opening(view, _SAVING_WILDS)
     if saving_wilds:
@@ -151,8 +159,6 @@ def _best_opening(view: View, net: NetArrays, accumulator: Accumulator, best: Ch
         spending_wilds = cheapest_opening(view, _SPENDING_WILDS) if hand.wilds else saving_wilds
         if spending_wilds != saving_wilds:
             best = _try_laying(view, net, accumulator, best, spending_wilds)
-    if rules.wild_melds and hand.wilds >= 3:
-        start_ranks |= Ranks.of(WILD_MELD)
 
     for rank in start_ranks:
         if rank == WILD_MELD:
