@@ -43,6 +43,7 @@ benchmark: $(VENV)/.ready-dev
 	$(BIN)/python -m benchmarks.hand_model
 	$(BIN)/python -m benchmarks.advice
 	$(BIN)/python -m benchmarks.reviewing
+	$(BIN)/python -m benchmarks.report_times
 	$(BIN)/python -m benchmarks.table_speed
 
 install-check: $(VENV)/.ready

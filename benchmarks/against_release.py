@@ -1,6 +1,6 @@
 """Measure the last commit of this checkout against an earlier release.
 
-    python benchmarks/against_release.py [waits] [speeds] [memory] [--release COMMIT]
+    python benchmarks/against_release.py [waits] [advice] [speeds] [memory] [--release COMMIT]
 
 Each is installed as a user would install it, with an environment and a cache of its own, and is run through
 the command line. They take turns, so that other work on the machine slows both alike. Each ratio is the median
@@ -29,6 +29,12 @@ WAIT_ROUNDS = 3
 SPEED_ROUNDS = 7
 FIRST_ANSWER = ("compare", "meld-early", "hold-pairs")
 ADVICE = ("advise", "--hand", "KK45789QJ2", "--melds", "AAA", "--drawn")
+POSITIONS = (
+    ("--hand", "KK45789QJ2", "--melds", "AAA", "--drawn"),
+    ("--hand", "KK88542", "--melds", "999 QQQQ", "--pile", "6 4 J T 5 K"),
+    ("--hand", "KKKQQ99864522", "--pile", "5 J", "--drawn"),
+    ("--hand", "JJ65442", "--melds", "TTTTT 888", "--pile", "4 9 Q 6 5 9 K 6", "--drawn"),
+)
 PLUGIN = """\
 from simcore.api import discards
 
@@ -140,6 +146,16 @@ def print_waits(both: Sequence[Installation]) -> None:
         print_row(name, [(theirs[name], ours[name]) for theirs, ours in rounds], "s")
 
 
+def print_advice(both: Sequence[Installation]) -> None:
+    """Time `advise` on each of the positions, with nothing left to compile."""
+    for rules in ("classic", "american-current"):
+        commands = [("advise", "--rules", rules, *position) for position in POSITIONS]
+        for installation in both:
+            installation.run(*commands[0])
+        pairs = [[installation.run(*command).seconds for installation in both] for command in commands]
+        print_row(f"Advice under `{rules}`", pairs, "s")
+
+
 def print_speed(name: str, both: Sequence[Installation], bench: Sequence[str], games: int) -> None:
     def speed(installation: Installation) -> float:
         outcome = installation.run(*bench, "--games", str(games), "--json")
@@ -160,6 +176,7 @@ def print_speeds(both: Sequence[Installation]) -> None:
     for strategy in ("greedy", "club"):
         print_speed(f"`{strategy}`, 200,000 games", both, compiled_bench(both, strategy, "classic"), 200_000)
     print_speed("`expert`", both, compiled_bench(both, "expert", "classic"), 3_000)
+    print_speed("`expert`, American", both, compiled_bench(both, "expert", "american-current"), 2_000)
     older = [replace(installation, variables=WITHOUT_VNNI) for installation in both]
     print_speed("`expert` without VNNI", older, compiled_bench(older, "expert", "classic"), 3_000)
     for rules in ("classic", "american"):
@@ -179,7 +196,7 @@ def print_memory(both: Sequence[Installation]) -> None:
 
 
 def main() -> None:
-    parts = {"waits": print_waits, "speeds": print_speeds, "memory": print_memory}
+    parts = {"waits": print_waits, "advice": print_advice, "speeds": print_speeds, "memory": print_memory}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--release", default=FIRST_RELEASE)

@@ -51,8 +51,11 @@ RECIPES = {
     "icelandic-6": Recipe("icelandic-3", 15_000),
     "icelandic-6-teams": Recipe("icelandic", 15_000),
     GENERAL_NET: Recipe("american-current", 200_000),
-    "american-current 2": Recipe("american-current", 450_000),
+    "american-current 2": Recipe("american-current", 260_000),
+    "american 2": Recipe("american-current 2", 25_000),
+    "american-league 2": Recipe("american-current 2", 15_000),
     "classic 2": Recipe("classic", 420_000),
+    f"{GENERAL_NET} 2": Recipe(GENERAL_NET, 140_000),
 }
 LAST_STAGES = {stage.split()[0]: stage for stage in RECIPES}
 

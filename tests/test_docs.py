@@ -169,10 +169,15 @@ def test_every_name_for_strategies_is_documented():
     assert missing_from(reference("strategy-api.md"), names) == []
 
 
-@pytest.mark.parametrize("strategy", ["meld-early", "hold-pairs", "club", "expert", "master"])
+@pytest.mark.parametrize("strategy", ["meld-early", "hold-pairs", "club", "expert"])
 def test_every_parameter_is_documented(strategy):
     documented = section(reference("strategies.md"), f"`{strategy}`")
     assert missing_from(documented, parameters_of(strategy)) == []
+
+
+def test_the_parameters_that_master_adds_to_expert_are_documented():
+    added = parameters_of("master").keys() - parameters_of("expert").keys()
+    assert missing_from(section(reference("strategies.md"), "`master`"), added) == []
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Say what the settings of a run mean, so that a reader need not know the names of parameters and options."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -35,10 +36,7 @@ def meanings_section(setup: Setup, with_parameters: bool = True) -> list[Section
     """Return a section that explains each rule that was changed and each parameter that was set, if there is any."""
     rows = []
     for rules in setup.get("rule_sets") or [setup]:
-        rows += [
-            (f"{name} = {option_text(value)}", rule_meaning(rules, name))
-            for name, value in rules.get("set", {}).items()
-        ]
+        rows += _changed_rules(rules)
     rows += [(name, str(Options.model_fields[name].description)) for name in setup.get("rule_options", ())]
     for name, by_value in setup.get("meanings", {}).items() if with_parameters else ():
         shown = list(by_value.items())[:_MOST_VALUES_EXPLAINED]
@@ -46,6 +44,14 @@ def meanings_section(setup: Setup, with_parameters: bool = True) -> list[Section
     return (
         [Section("What the settings mean", table=labelled_table(list(dict.fromkeys(rows))))] if rows else []
     )
+
+
+def _changed_rules(rules: Setup) -> list[tuple[str, str]]:
+    """Return a row for each changed option and its meaning. Options that one sentence explains share a row."""
+    settings_by_meaning = defaultdict(list)
+    for name, value in rules.get("set", {}).items():
+        settings_by_meaning[rule_meaning(rules, name)].append(f"{name} = {option_text(value)}")
+    return [(", ".join(settings), meaning) for meaning, settings in settings_by_meaning.items()]
 
 
 def rule_meaning(rules: Setup, name: str) -> str:

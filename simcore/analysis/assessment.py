@@ -27,7 +27,7 @@ _FIRST_SHARE = 1 / 8
 # A lead is known well enough once it is this many times the half-width of its interval.
 _CLEAR_LEAD = 2.0
 # By default a finalist's rollouts come to about this many turns, so that advice takes as long early in a deal as late.
-_TURNS_OF_A_FINALIST = 60_000
+_TURNS_OF_A_FINALIST = 40_000
 _FEWEST_ROLLOUTS, _MOST_ROLLOUTS = 600, 8000
 _PILOT_PLAYS, _PILOT_ROLLOUTS = 3, 32
 _STAGES = 3

@@ -133,11 +133,11 @@ class Strategy:
         if net.is_general:
             return (
                 f"Under {rules.label}, {self.name} plays with its general net, which was trained on many "
-                "house rules; `train` can teach it these very rules."
+                "house rules; the train command can teach it these very rules."
             )
         return (
             f"Under {rules.label}, {self.name} plays with the nearest net that it has, "
-            f"which was trained for {net.about['rules_name']}; `train` can teach it these rules."
+            f"which was trained for {net.about['rules_name']}; the train command can teach it these rules."
         )
 
     # Telling strategies apart.

@@ -91,26 +91,22 @@ class Seat:
             self.step({"others": "go-on", "score": "next-deal", "question": rng.choice(["yes", "no"])}[stage])
             return
         self.lay_what_can_be_laid(rng)
+        while not self.try_to_take_draw_or_throw(rng):
+            if not self.state["can_take_back"]:
+                self.step("follow-hint")
+                return
+            self.step("take-back")
+
+    def try_to_take_draw_or_throw(self, rng):
+        """Return whether the server accepted any of the steps that could end this stage of the turn."""
         top, hand = self.state["top"], self.state["hand"]
-        if stage == "draw":
+        if self.state["stage"] == "draw":
             tries = [("take", [card for card in hand if card == top]), ("take", []), ("draw", [])]
         else:
             tries = [("throw", [card]) for card in rng.sample(hand, len(hand))] or [("throw", [])]
-        while not any(
+        return any(
             self.try_step(do, cards=cards, keep_three=rng.random() < 0.3).is_success for do, cards in tries
-        ):
-            if self.state["can_take_back"]:
-                self.step("take-back")
-            if self.state["stage"] != stage or not self.state["can_take_back"]:
-                self.step("follow-hint") if rng.random() < 0.02 or stage == "draw" else self.draw_or_throw()
-                return
-            if stage == "play":
-                tries = [("throw", [card]) for card in set(self.state["hand"])]
-
-    def draw_or_throw(self):
-        tries = [("draw", [])] + [("throw", [card]) for card in self.state["hand"]]
-        if not any(self.try_step(do, cards=cards).is_success for do, cards in tries):
-            self.step("follow-hint")
+        )
 
     def lay_what_can_be_laid(self, rng):
         if self.state["stage"] == "draw" and rng.random() < 0.7:

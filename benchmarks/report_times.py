@@ -1,0 +1,43 @@
+"""Time `review`, `leaks` and `guide` with their defaults, once all that they need is compiled.
+
+    python -m benchmarks.report_times
+
+The pages are kept under build/reports.
+"""
+
+import functools
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import simcore
+
+SEED = 2026
+REVIEWED_GAMES = 3
+PAGES = Path("build/reports")
+
+
+def print_seconds(name: str, make_report: Callable[..., object]) -> None:
+    began = time.perf_counter()
+    make_report(out=PAGES / name)
+    print(f"{name}: {time.perf_counter() - began:.0f} s", flush=True)
+
+
+def main() -> None:
+    shutil.rmtree(PAGES, ignore_errors=True)  # A saved run would be reopened, and not played again.
+    first, *records = (
+        simcore.replay("club", "club", 2 * game, seed=SEED)[0] for game in range(1 + REVIEWED_GAMES)
+    )
+    simcore.review(first, seat=0)
+    for number, record in enumerate(records, 1):
+        print_seconds(f"review-{number}", functools.partial(simcore.review, record, seat=0))
+    simcore.leaks("club", games=20)
+    print_seconds("leaks", functools.partial(simcore.leaks, "club"))
+    for rules in ("classic", "american"):
+        simcore.compare("expert", "club", rules=rules, games=2)
+        print_seconds(f"guide-{rules}", functools.partial(simcore.guide, rules=rules))
+
+
+if __name__ == "__main__":
+    main()
