@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from reports.rendering.document import Document, Section, TextTable, number
+from reports.rendering.document import Document, Section, TextTable, number, speed
 from simcore.text import counted
 
 _HEADER = ("Threads", "Games per second", "Deals per second", "Turns per second", "Signature")
@@ -16,8 +16,8 @@ def bench_document(result: Mapping[str, Any]) -> Document:
     rows = [
         (
             str(row["jobs"]),
-            number(row["games_per_second"]),
-            number(row["deals_per_second"]),
+            speed(row["games_per_second"]),
+            speed(row["deals_per_second"]),
             number(row["turns_per_second"]),
             row["signature"],
         )

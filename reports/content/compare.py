@@ -22,6 +22,7 @@ from reports.rendering.document import (
     percent,
     percent_estimate,
     places_for,
+    speed,
 )
 from simcore import Comparison, Estimate
 from simcore.stats.verdicts import games_to_decide
@@ -210,7 +211,7 @@ def _closing_notes(result: Comparison) -> list[str]:
         f"of {averages['turns_per_deal']:.0f} turns. Tied games: {result.drawn_games:,}. "
         f"Games cut short by the limit on deals: {result.capped_games:,}.",
         _shared_decks_note(result),
-        f"Played in {timing['play_seconds']:.1f} s, at {timing['games_per_second']:,.0f} games per second.",
+        f"Played in {timing['play_seconds']:.1f} s, at {speed(timing['games_per_second'])} games per second.",
     ]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, number
+from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, number, speed
 from simcore.errors import BadInput
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.strategy import Strategy
@@ -142,6 +142,6 @@ def _check_row(row: Mapping[str, Any]) -> tuple[str, ...]:
         row["rules"],
         "passes" if row["repeatable"] else "unrepeatable",
         f"{row['capped_games']:,} of {row['games']:,}",
-        number(row["games_per_second"]),
+        speed(row["games_per_second"]),
         number(row["turns_per_second"]),
     )

@@ -108,6 +108,11 @@ def number(value: float, places: int = 0, sign: bool = False) -> str:
     return f"{rounded:{plus},.{places}f}"
 
 
+def speed(per_second: float) -> str:
+    """Format a speed like `1,234`. A slow one, as of a player that searches, keeps two places: `0.23`."""
+    return number(per_second, places=2 if per_second < 10 else 0)
+
+
 def places_for(low: float, high: float, min_places: int) -> int:
     """Return enough decimal places that the two ends of an interval do not print alike."""
     width = high - low

@@ -41,14 +41,13 @@ class Machines(NamedTuple):
 
     @property
     def learning_threads(self) -> int:
-        # Learning from a game takes about as long as playing it.
-        return self.jobs if self.cluster else max(self.jobs // 2, 1)
+        # Playing a game takes about six times as long as learning from it.
+        return self.jobs if self.cluster else max(self.jobs // 4, 1)
 
     @property
     def pool_threads(self) -> int:
-        """The threads that play a batch or wait for one, and the one that leads the learning."""
-        playing = BATCHES_A_ROUND if self.cluster else self.jobs - self.learning_threads
-        return playing + 1
+        """The threads that play a batch or wait for one. In each round, one of them first leads the learning."""
+        return BATCHES_A_ROUND + 1 if self.cluster else self.jobs
 
 
 class _Reviewed(NamedTuple):

@@ -10,7 +10,7 @@ import matplotlib
 import pytest
 
 import simcore
-from reports.rendering.document import Document, Plot, Section
+from reports.rendering.document import Document, Plot, Section, speed
 from reports.rendering.html import write_page
 from reports.rendering.plots import as_png, plot_label
 from simcore import files
@@ -130,3 +130,8 @@ def test_a_page_that_is_not_ours_is_not_replaced(command, tmp_path):
         command("rules", "show", "--out", tmp_path).code == 2
         and (tmp_path / "report.html").read_text() == "mine"
     )
+
+
+@pytest.mark.parametrize(("per_second", "shown"), [(0.234, "0.23"), (1445.2, "1,445")])
+def test_a_slow_speed_is_not_rounded_to_nothing(per_second, shown):
+    assert speed(per_second) == shown
