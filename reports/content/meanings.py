@@ -47,11 +47,14 @@ def meanings_section(setup: Setup, with_parameters: bool = True) -> list[Section
 
 
 def _changed_rules(rules: Setup) -> list[tuple[str, str]]:
-    """Return a row for each changed option and its meaning. Options that one sentence explains share a row."""
+    """Return a row for each changed option and its meaning. A sentence that explains several stands only once."""
     settings_by_meaning = defaultdict(list)
     for name, value in rules.get("set", {}).items():
         settings_by_meaning[rule_meaning(rules, name)].append(f"{name} = {option_text(value)}")
-    return [(", ".join(settings), meaning) for meaning, settings in settings_by_meaning.items()]
+    rows = []
+    for meaning, (first, *others) in settings_by_meaning.items():
+        rows += [(first, meaning), *((setting, f"See {first}.") for setting in others)]
+    return rows
 
 
 def rule_meaning(rules: Setup, name: str) -> str:

@@ -153,7 +153,8 @@ def test_rules_go_out_and_come_back_as_the_same_file(server):
 
 
 def test_uploads_of_one_name_are_numbered(server):
-    names = [server.upload("rules/upload?name=Tuesday.toml", "").json()["chosen"]["name"] for _ in range(20)]
+    uploads = [server.upload("rules/upload?name=Tuesday.toml", 'base = "classic"') for _ in range(20)]
+    names = [upload.json()["chosen"]["name"] for upload in uploads]
     assert names == ["Tuesday", *(f"Tuesday ({number})" for number in range(2, 21))]
 
 
