@@ -14,6 +14,7 @@ from benchmarks.true_hands import evenly_dealt
 from simcore.analysis.rollout_pool import RolloutPool, Workbench
 from simcore.api import NATURALS
 from simcore.execution.matchup import Matchup
+from simcore.execution.mode import InThisThread
 from simcore.execution.recording import TurnLog, record_games
 from simcore.experiments.replay import read_matchup
 from simcore.notation.position.recorded import position_in
@@ -24,7 +25,7 @@ DEALS_A_POSITION = 24
 
 
 def brier_score(turns: Sequence[TurnLog], matchup: Matchup) -> float:
-    workbench, errors = Workbench(load_strategy("expert"), matchup.rules, None), []
+    workbench, errors = Workbench(load_strategy("expert"), matchup.rules, InThisThread()), []
     for turn in turns:
         pool = RolloutPool(position_in(turn.before, matchup.rules, drawn=False), workbench, SEED)
         dealt = [pool.deal(number).hands[1].at_least(2) for number in range(DEALS_A_POSITION)]

@@ -27,7 +27,7 @@ def print_seconds(name: str, make_report: Callable[..., object]) -> None:
 def main() -> None:
     shutil.rmtree(PAGES, ignore_errors=True)  # A saved run would be reopened, and not played again.
     first, *records = (
-        simcore.replay("club", "club", 2 * game, seed=SEED)[0] for game in range(1 + REVIEWED_GAMES)
+        next(simcore.replay("club", "club", 2 * game, seed=SEED)) for game in range(1 + REVIEWED_GAMES)
     )
     simcore.review(first, seat=0)
     for number, record in enumerate(records, 1):
