@@ -18,7 +18,6 @@ from simcore.rules.loading import presets
 SEED = 2026
 FAR_RULES = Path(__file__).parents[1] / "tests" / "data" / "far-rules.toml"
 UNSEEN_RULE_SETS = 30
-MASTER_GAMES = 400
 
 
 def first_release_net(preset: str) -> str:
@@ -48,9 +47,9 @@ def print_house_rules() -> None:
 
 
 def print_master() -> None:
-    for opponent in (first_release_net("classic"), "club"):
+    for opponent, games in ((first_release_net("classic"), 400), ("club", 200)):
         for player in ("expert", "master"):
-            result = simcore.compare(player, opponent, games=MASTER_GAMES, seed=SEED)
+            result = simcore.compare(player, opponent, games=games, seed=SEED)
             seconds = result.timing["play_seconds"]
             print(
                 f"{player} against {opponent}: {percent_estimate(*result.win_rate)}, {seconds:.0f} s",
