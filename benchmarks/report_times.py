@@ -2,7 +2,7 @@
 
     python -m benchmarks.report_times
 
-The pages are kept under build/reports.
+The runs are saved under build/reports, where `canasta-sim report` can draw their pages.
 """
 
 import functools
@@ -15,17 +15,17 @@ import simcore
 
 SEED = 2026
 REVIEWED_GAMES = 3
-PAGES = Path("build/reports")
+RUNS = Path("build/reports")
 
 
 def print_seconds(name: str, make_report: Callable[..., object]) -> None:
     began = time.perf_counter()
-    make_report(out=PAGES / name)
+    make_report(out=RUNS / name)
     print(f"{name}: {time.perf_counter() - began:.0f} s", flush=True)
 
 
 def main() -> None:
-    shutil.rmtree(PAGES, ignore_errors=True)  # A saved run would be reopened, and not played again.
+    shutil.rmtree(RUNS, ignore_errors=True)  # A saved run would be reopened, and not played again.
     first, *records = (
         next(simcore.replay("club", "club", 2 * game, seed=SEED)) for game in range(1 + REVIEWED_GAMES)
     )
