@@ -28,13 +28,13 @@ FIRST_RELEASE = "659937d"
 WAIT_ROUNDS = 3
 SPEED_ROUNDS = 7
 FIRST_ANSWER = ("compare", "meld-early", "hold-pairs")
-ADVICE = ("advise", "--hand", "KK45789QJ2", "--melds", "AAA", "--drawn")
 POSITIONS = (
     ("--hand", "KK45789QJ2", "--melds", "AAA", "--drawn"),
     ("--hand", "KK88542", "--melds", "999 QQQQ", "--pile", "6 4 J T 5 K"),
     ("--hand", "KKKQQ99864522", "--pile", "5 J", "--drawn"),
     ("--hand", "JJ65442", "--melds", "TTTTT 888", "--pile", "4 9 Q 6 5 9 K 6", "--drawn"),
 )
+# The gap takes the name of an attribute of `Ranks`. A misspelt one makes the typo that is timed.
 PLUGIN = """\
 from simcore.api import discards
 
@@ -128,7 +128,7 @@ def waits_of(installation: Installation, plugin: Path) -> dict[str, float]:
     """Return the seconds of each step of a new user's first hour."""
     installation.empty_cache()
     seconds = {"The first answer": installation.run(*FIRST_ANSWER).seconds}
-    seconds["The first advice"] = installation.run(*ADVICE).seconds
+    seconds["The first advice"] = installation.run("advise", *POSITIONS[0]).seconds
     try_plugin = ("compare", str(plugin), "club", "--games", "200")
     plugin.write_text(PLUGIN.format("lowest"), "utf-8")
     installation.run(*try_plugin)
@@ -139,59 +139,73 @@ def waits_of(installation: Installation, plugin: Path) -> dict[str, float]:
     return seconds
 
 
-def print_waits(both: Sequence[Installation]) -> None:
-    plugin = both[0].cache.with_name("mine.py")
-    rounds = [[waits_of(installation, plugin) for installation in both] for _ in range(WAIT_ROUNDS)]
+def print_waits(installations: Sequence[Installation]) -> None:
+    plugin = installations[0].cache.with_name("mine.py")
+    rounds = [[waits_of(installation, plugin) for installation in installations] for _ in range(WAIT_ROUNDS)]
     for name in rounds[0][0]:
         print_row(name, [(theirs[name], ours[name]) for theirs, ours in rounds], "s")
 
 
-def print_advice(both: Sequence[Installation]) -> None:
+def print_advice(installations: Sequence[Installation]) -> None:
     """Time `advise` on each of the positions, with nothing left to compile."""
     for rules in ("classic", "american-current"):
         commands = [("advise", "--rules", rules, *position) for position in POSITIONS]
-        for installation in both:
+        for installation in installations:
             installation.run(*commands[0])
-        pairs = [[installation.run(*command).seconds for installation in both] for command in commands]
+        pairs = [
+            [installation.run(*command).seconds for installation in installations] for command in commands
+        ]
         print_row(f"Advice under `{rules}`", pairs, "s")
 
 
-def print_speed(name: str, both: Sequence[Installation], bench: Sequence[str], games: int) -> None:
+def print_speed(name: str, installations: Sequence[Installation], bench: Sequence[str], games: int) -> None:
     def speed(installation: Installation) -> float:
         outcome = installation.run(*bench, "--games", str(games), "--json")
         return float(json.loads(outcome.output)["turns_per_second"]) / 1e6
 
-    print_row(name, [list(map(speed, both)) for _ in range(SPEED_ROUNDS)], "million turns a second")
+    print_row(name, [list(map(speed, installations)) for _ in range(SPEED_ROUNDS)], "million turns a second")
 
 
-def compiled_bench(both: Sequence[Installation], strategy: str, rules: str) -> list[str]:
+def compiled_bench(installations: Sequence[Installation], strategy: str, rules: str) -> list[str]:
     """Compile a strategy and the general engine, and return the arguments that time them on one core."""
     bench = ["bench", strategy, "--rules", rules, "--jobs", "1"]
-    for installation in both:
+    for installation in installations:
         installation.run(*bench, "--games", "2")
     return bench
 
 
-def print_speeds(both: Sequence[Installation]) -> None:
+def print_speeds(installations: Sequence[Installation]) -> None:
     for strategy in ("greedy", "club"):
-        print_speed(f"`{strategy}`, 200,000 games", both, compiled_bench(both, strategy, "classic"), 200_000)
-    print_speed("`expert`", both, compiled_bench(both, "expert", "classic"), 3_000)
-    print_speed("`expert`, American", both, compiled_bench(both, "expert", "american-current"), 2_000)
-    older = [replace(installation, variables=WITHOUT_VNNI) for installation in both]
+        print_speed(
+            f"`{strategy}`, 200,000 games",
+            installations,
+            compiled_bench(installations, strategy, "classic"),
+            200_000,
+        )
+    print_speed("`expert`", installations, compiled_bench(installations, "expert", "classic"), 3_000)
+    print_speed(
+        "`expert`, American",
+        installations,
+        compiled_bench(installations, "expert", "american-current"),
+        2_000,
+    )
+    older = [replace(installation, variables=WITHOUT_VNNI) for installation in installations]
     print_speed("`expert` without VNNI", older, compiled_bench(older, "expert", "classic"), 3_000)
     for rules in ("classic", "american"):
         for strategy, games in (("greedy", 100_000), ("club", 40_000)):
-            bench = compiled_bench(both, strategy, rules)
-            for installation in both:
+            bench = compiled_bench(installations, strategy, rules)
+            for installation in installations:
                 installation.specialise(bench)
-            print_speed(f"`{strategy}`, long run, `{rules}`", both, bench, games)
+            print_speed(f"`{strategy}`, long run, `{rules}`", installations, bench, games)
 
 
-def print_memory(both: Sequence[Installation]) -> None:
-    for installation in both:
+def print_memory(installations: Sequence[Installation]) -> None:
+    for installation in installations:
         installation.empty_cache()
     for name, games in (("compiling", "100k"), ("100,000 games", "100k"), ("1,000,000 games", "1m")):
-        peaks = [installation.peak_megabytes(*FIRST_ANSWER, "--games", games) for installation in both]
+        peaks = [
+            installation.peak_megabytes(*FIRST_ANSWER, "--games", games) for installation in installations
+        ]
         print_row(f"Peak memory, {name}", [peaks], "MB")
 
 

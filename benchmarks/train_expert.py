@@ -2,7 +2,7 @@
 
     python -m benchmarks.train_expert [NAME ...]
 
-Most nets are trained in several stages, each on one thread, in `build/nets`. The last stage is copied into the
+A net is trained in one or more stages, each on one thread, in `build/nets`. The last stage is copied into the
 package. Several of these commands can run side by side, and one that was stopped goes on. To have a stage trained
 again, remove its file from that folder.
 A new run gives nets of about the strength of the shipped ones, but not the same weights.
