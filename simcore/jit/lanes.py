@@ -83,8 +83,7 @@ def times(vector: Vector, pairs: NDArray[Any], width: int) -> Vector:
     """Return an int16 vector times an int16 matrix, as `width` floats. The sums wrap at 32 bits.
 
     `pairs` is the matrix with the rows of each two inputs interleaved, as the processor's multiply-and-add
-    instruction wants them: `pairs[i // 2, 2 * j + i % 2]` is the weight from input i to output j. In compiled
-    code the vector may have at most 128 lanes.
+    instruction wants them: `pairs[i // 2, 2 * j + i % 2]` is the weight from input i to output j.
     """
     weights = pairs.reshape(len(vector) // 2, width, 2).astype(np.int64)
     products = weights * vector.reshape(-1, 1, 2)  # The axes are the pair, the output, and the pair's input.

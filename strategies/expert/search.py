@@ -134,13 +134,19 @@ def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float,
     return best.consider(view, NOTHING, NO_CARD, value_of_waiting)
 
 
-@outline
+# An accumulator is large, and copying it for a call is slow. So only the test, which needs none, is a call.
+@inline
 def _try_laying(view: View, net: NetArrays, accumulator: Accumulator, best: Choice, laid: Melds) -> Choice:
     """Return the better of `best` and laying these cards, unless they are illegal or go out."""
-    if laid and (laid == best.laid or not can_lay(view, laid) or view.after(laid).hand.size < 2):
+    if laid and (laid == best.laid or not _can_lay_and_stay(view, laid)):
         return best
     value = value_of(view.after(laid), net, accumulator, BEFORE_DISCARD, NO_CARD)
     return best.consider(view, laid, NO_CARD, value)
+
+
+@outline
+def _can_lay_and_stay(view: View, laid: Melds) -> bool:
+    return can_lay(view, laid) and view.after(laid).hand.size >= 2
 
 
 def _best_opening(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:

@@ -5,6 +5,8 @@ operation has a typer, which returns the type of the result or None if the argum
 emitter, which writes the instructions.
 """
 
+import functools
+import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -20,7 +22,7 @@ from simcore.jit.backend.numba_types import WORD
 _INT32 = ir.IntType(32)
 _LLVM_ITEM_TYPES = {types.int16: ir.IntType(16), types.float32: ir.FloatType()}
 _TABLE_ALIGNMENT = 2  # A table is only known to be aligned for its items, the smallest of which is int16.
-_MAX_INPUTS = 128  # `times` keeps one bit for each pair of inputs, in a word.
+_SEPARATE_SUMS = 4
 
 
 class VectorType(types.Type):
@@ -117,10 +119,10 @@ def _load_sum(
     vector_type = signature.return_type
     rows = [context.cast(builder, row, index_type, types.int64) for row in rows]
     pointers = _row_pointers(context, builder, signature.args[0], table, rows, vector_type.llvm_type)
-    total, *others = (builder.load(pointer, align=_TABLE_ALIGNMENT) for pointer in pointers)
     add = builder.fadd if vector_type.is_float else builder.add
-    for other in others:
-        total = add(total, other)
+    total = builder.load(pointers[0], align=_TABLE_ALIGNMENT)
+    for pointer in pointers[1:]:
+        total = add(total, builder.load(pointer, align=_TABLE_ALIGNMENT))
     return total
 
 
@@ -259,14 +261,17 @@ def _total(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
 
 
 def _type_times(vector: VectorType, pairs: Any, width: Any) -> Any:
-    if vector.is_float or vector.width > _MAX_INPUTS or _row_type(pairs, vector.width) != vector:
+    if vector.is_float or _row_type(pairs, vector.width) != vector:
         return None
     return VectorType(types.float32, width.literal_value)
 
 
 @_implements(reference.times, _type_times, VectorType, types.Array, types.IntegerLiteral)
 def _times(context: Any, builder: Any, signature: Any, vector: Any, pairs: Any, width: Any) -> Any:
-    """Write a loop that adds the products of one pair of inputs at a time, and skips each pair of zeros."""
+    """Write a loop that adds up the products of the pairs of inputs.
+
+    It keeps a few separate sums, so that each addition need not wait for the one before.
+    """
     output_count = signature.return_type.width
     pair_count = vector.type.count // 2
     llvm_row_type = ir.VectorType(vector.type.element, 2 * output_count)
@@ -277,23 +282,19 @@ def _times(context: Any, builder: Any, signature: Any, vector: Any, pairs: Any, 
     # Two neighbouring int16 inputs are handled as one int32.
     input_pairs = builder.bitcast(vector, ir.VectorType(_INT32, pair_count))
     first_pair = builder.bitcast(cgutils.alloca_once_value(builder, input_pairs), _INT32.as_pointer())
-    sums = cgutils.alloca_once_value(builder, ir.VectorType(_INT32, output_count)(None))
+    zeros = ir.VectorType(_INT32, output_count)(None)
+    sums = [cgutils.alloca_once_value(builder, zeros) for _ in range(math.gcd(pair_count, _SEPARATE_SUMS))]
 
-    # Bit i of the mask is set if pair i is not zero.
-    mask_type = ir.IntType(pair_count)
-    mask = builder.bitcast(builder.icmp_unsigned("!=", input_pairs, input_pairs.type(None)), mask_type)
-    remaining = cgutils.alloca_once_value(builder, mask)
-    with cgutils.for_range(builder, builder.zext(builder.ctpop(mask), WORD)):
-        bits = builder.load(remaining)
-        index = builder.zext(builder.cttz(bits, cgutils.true_bit), WORD)
-        # `bits & (bits - 1)` clears the lowest set bit: 0b0110 & 0b0101 == 0b0100.
-        builder.store(builder.and_(bits, builder.sub(bits, mask_type(1))), remaining)
-        pair = builder.load(builder.gep(first_pair, [index]))
-        repeated_pair = _broadcast(builder, pair, like=builder.load(sums))
-        weights = builder.load(builder.gep(first_row, [index]), align=_TABLE_ALIGNMENT)
-        products = _multiply_and_add_pairs(builder, builder.bitcast(repeated_pair, llvm_row_type), weights)
-        builder.store(builder.add(builder.load(sums), products), sums)
-    return builder.sitofp(builder.load(sums), signature.return_type.llvm_type)
+    with cgutils.for_range(builder, WORD(pair_count // len(sums))) as loop:
+        for place, partial_sum in enumerate(sums):
+            index = builder.add(builder.mul(loop.index, WORD(len(sums))), WORD(place))
+            pair = builder.load(builder.gep(first_pair, [index]))
+            repeated_pair = builder.bitcast(_broadcast(builder, pair, like=zeros), llvm_row_type)
+            weights = builder.load(builder.gep(first_row, [index]), align=_TABLE_ALIGNMENT)
+            products = _multiply_and_add_pairs(builder, repeated_pair, weights)
+            builder.store(builder.add(builder.load(partial_sum), products), partial_sum)
+    total = functools.reduce(builder.add, map(builder.load, sums))
+    return builder.sitofp(total, signature.return_type.llvm_type)
 
 
 def _multiply_and_add_pairs(builder: Any, inputs: Any, weights: Any) -> Any:
