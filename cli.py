@@ -4,6 +4,7 @@ The commands themselves are in `reports/command_line`. Each imports the slow lib
 `--help` is quick.
 """
 
+import gc
 import os
 import sys
 import warnings
@@ -21,6 +22,9 @@ from reports.rendering.streams import guard_standard_streams
 from simcore.errors import BadInput, StrategyFailure
 from simcore.experiments.framework.catalogue import EXPERIMENTS
 from simcore.text import printable
+
+# By default Python looks for garbage after every 700 new objects, which slows the import of large libraries.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @click.group(
@@ -86,6 +90,7 @@ def _complain(kind: str, message: object) -> None:
 def main() -> None:
     """Run this process's command line, and exit."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on our cores.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     guard_standard_streams()
     code = run()
     if code in (INTERRUPTED, STRATEGY_FAILED):
@@ -93,4 +98,5 @@ def main() -> None:
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(code)
+    gc.freeze()  # Python would otherwise search all its objects for garbage on the way out.
     sys.exit(code)

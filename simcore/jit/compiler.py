@@ -8,12 +8,13 @@ A `label` argument names the code in the message that tells the user what is bei
 """
 
 import contextlib
+import contextvars
 import ctypes
 import functools
 import secrets
 import threading
 import typing
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from simcore.checksums import digest
@@ -37,6 +38,7 @@ F = TypeVar("F", bound=Callable[..., int | None])
 _NEEDS_RUNTIME = b"R"
 _STANDS_ALONE = b"-"
 
+_shared_graph: contextvars.ContextVar[CodeGraph | None] = contextvars.ContextVar("graph", default=None)
 _lock = threading.RLock()
 _addresses: dict[str, int] = {}  # The code that this process has loaded, by key.
 
@@ -125,8 +127,18 @@ def key_of(function: Callable[..., Any], arguments: tuple[type, ...], *more: str
     If the function reaches an object that cannot be fingerprinted, the key is random and starts with
     `UNCACHED`.
     """
-    reached = CodeGraph().reach(function, arguments, toolchain_digest(), more)
+    reached = (_shared_graph.get() or CodeGraph()).reach(function, arguments, toolchain_digest(), more)
     return reached.digest[:KEY_LENGTH] if reached.digest else UNCACHED + secrets.token_hex(16)
+
+
+@contextlib.contextmanager
+def code_unchanged() -> Iterator[None]:
+    """Within this block no function may be edited, so `key_of` hashes each one only once."""
+    token = _shared_graph.set(CodeGraph())
+    try:
+        yield
+    finally:
+        _shared_graph.reset(token)
 
 
 def key_with_constants(key: str, constants: Mapping[FieldName, int]) -> str:

@@ -13,6 +13,7 @@ import pytest
 from simcore.engine.batch import play_batch
 from simcore.engine.rulebook import melding
 from simcore.jit import cache
+from simcore.jit.compiler import code_unchanged, key_of
 from simcore.jit.fingerprint import fingerprint
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.plugin import decider
@@ -144,3 +145,14 @@ def test_code_is_not_reused_for_parameters_in_another_order_or_of_another_type(w
     a, b, a_as_float = 'a = Param(1, 0, 9, "A.")', 'b = Param(5, 0, 9, "B.")', 'a = Param(1.0, 0, 9, "A.")'
     assert key("first", a, b) == key("again", a, b)
     assert len({key("first", a, b), key("swapped", b, a), key("float", a_as_float, b)}) == 3
+
+
+def test_keys_are_the_same_when_their_hashing_is_shared_and_follow_an_edit_afterward(monkeypatch):
+    def key():
+        return key_of(play_batch, ())
+
+    alone = key()
+    with code_unchanged():
+        assert key() == key() == alone
+    monkeypatch.setattr(melding, "CANASTA_SIZE", 8)
+    assert key() != alone

@@ -16,6 +16,7 @@ from simcore.experiments.framework.options import ExecutionOptions, ExperimentOp
 from simcore.experiments.framework.plans import Plan
 from simcore.experiments.framework.reading import read_arguments
 from simcore.experiments.framework.runner import Runner
+from simcore.jit.compiler import code_unchanged
 from simcore.plugins.strategy import Strategy, Team
 from simcore.progress import current_listener
 from simcore.storage.manifest import FAILED, PLAYING
@@ -52,6 +53,7 @@ def run_experiment(
     with contextlib.ExitStack() as stack:
         executor = stack.enter_context(open_executor(execution))
         store = stack.enter_context(open_store(folder, execution.keep_games)) if folder else None
+        stack.enter_context(code_unchanged())
         compile_all(plan.matchups, plan.programs)
         return run_plan(plan, Runner(executor, store, execution.jobs, execution.wants_partial), folder)
 
