@@ -5,7 +5,7 @@
 A net is trained in one or more stages, each on one thread, in `build/nets`. The last stage is copied into the
 package. Several of these commands can run side by side, and one that was stopped goes on. To have a stage trained
 again, remove its file from that folder.
-A new run gives nets of about the strength of the shipped ones, but not the same weights.
+A new run does not give the weights of the shipped nets, whose earlier stages had a lower learning rate.
 The oldest nets come from the first release, so the script needs git.
 """
 
@@ -57,6 +57,20 @@ RECIPES = {
     "american-league 2": Recipe("american-current 2", 15_000),
     "classic 2": Recipe("classic", 420_000),
     f"{GENERAL_NET} 2": Recipe(GENERAL_NET, 140_000),
+    "icelandic 2": Recipe("icelandic", 150_000),
+    "classic 3": Recipe("classic 2", 260_000),
+    "american-current 3": Recipe("american-current 2", 280_000),
+    "american-current 4": Recipe("american-current 3", 220_000),
+    "american 3": Recipe("american-current 4", 60_000),
+    "bga 2": Recipe("classic 3", 40_000),
+    "classic-3 2": Recipe("classic 3", 130_000),
+    "classic-6 2": Recipe("classic 3", 60_000),
+    "icelandic-2 2": Recipe("icelandic 2", 50_000),
+    "icelandic-3 2": Recipe("icelandic 2", 110_000),
+    "icelandic-6 2": Recipe("icelandic-3 2", 40_000),
+    "icelandic-6-teams 2": Recipe("icelandic 2", 30_000),
+    f"{GENERAL_NET} 3": Recipe(f"{GENERAL_NET} 2", 300_000),
+    "icelandic-2 3": Recipe("icelandic-2 2", 70_000),
 }
 LAST_STAGES = {stage.split()[0]: stage for stage in RECIPES}
 

@@ -5,6 +5,7 @@ the samples' targets. `learn` makes one pass over the samples of a round of batc
 the weights for the next round to play with.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -38,9 +39,13 @@ _BRANCH_ENDS_SHAPE = (6000, 8)
 _DIFFERENCE_WEIGHT = 10.0
 # Of the game's samples that have no sibling, only this share is learned from.
 _SHARE_OF_SINGLES = 0.4
-# Lambda and the learning rate both fall as training goes on. A trained net starts at the lower, warm rate.
+# Lambda and the learning rate both fall as training goes on.
 _FIRST_LAMBDA, _LAST_LAMBDA = 0.6, 0.25
-_COLD_RATE, _WARM_RATE, _LAST_RATE = 3e-4, 2e-4, 3e-6
+_LAST_RATE = 3e-6
+# A high rate finds better weights, but leaves noise in them that takes many rounds to settle. So the first rate
+# grows with the square root of the rounds. It is at least the warm rate, or the cold one for a net with no start.
+_RATE_OF_ONE_ROUND = 3.2e-5
+_WARM_RATE, _COLD_RATE, _HIGHEST_RATE = 2e-4, 3e-4, 1.2e-3
 # Adam's mean squares start at these values. From 0, a rarely used row would take a long first step.
 _FIRST_TABLE_SQUARE, _FIRST_DENSE_SQUARE = 0.01, 10.0
 # Each round moves the spread and the pace this share of the way to what it measured.
@@ -73,12 +78,12 @@ class TDLearner:
 
     `table` and `dense` are the weights as `gradient.py` lays them out, and `table_square` and `dense_square`
     are Adam's mean squares. `race` and `computed_share` are as in `NetArrays`. `is_used` marks the table
-    rows that the starting net had already learned.
+    rows that the starting net had already learned. `progress` is that of the latest round.
     """
 
     def __init__(self, rules: Any, start: Tables | None, seed: int) -> None:
         self._scale = point_scale(rules)
-        self._first_rate = _WARM_RATE if start else _COLD_RATE
+        self._lowest_first_rate = _WARM_RATE if start else _COLD_RATE
 
         table = _floats(TABLE_ROWS, EMBEDDING_SIZE)
         dense = _floats(DENSE_ROWS, HIDDEN_SIZE)
@@ -106,6 +111,7 @@ class TDLearner:
             "table_momentum": _floats(TABLE_ROWS, EMBEDDING_SIZE),
             "dense_momentum": _floats(DENSE_ROWS, HIDDEN_SIZE),
             "is_used": is_used,
+            "progress": np.zeros(1),
         }
 
         self._table_gradient = _floats(TABLE_ROWS, EMBEDDING_SIZE)
@@ -193,8 +199,10 @@ class TDLearner:
         twos = np.concatenate([siblings, singles.reshape(-1, 2)])
         order = rng.permutation(len(twos))
         difference_weights = (order < len(siblings)) * np.float32(_DIFFERENCE_WEIGHT)
+        first_rate = self._first_rate(progress - self.state["progress"].item())
+        self.state["progress"][0] = progress
         # The net gains most of its strength as the rate falls.
-        learning_rate = _LAST_RATE + (self._first_rate - _LAST_RATE) * (1 - progress) * (1 - progress)
+        learning_rate = _LAST_RATE + (first_rate - _LAST_RATE) * (1 - progress) * (1 - progress)
         epoch = self.epoch(twos[order].ravel(), difference_weights, learning_rate)
         run_in_steps(gradient.train_part, epoch, gradient.steps_of(epoch), PARTS)
 
@@ -202,6 +210,11 @@ class TDLearner:
         measured = np.round(np.median([(lesson.spread, lesson.pace) for lesson in lessons], axis=0))
         self.state["race"] += _WIN_MODEL_RATE * (measured - self.state["race"])
         self.state["computed_share"][0] = min(self.state["computed_share"][0] + _COMPUTED_SHARE_STEP, 1.0)
+
+    def _first_rate(self, progress_a_round: float) -> float:
+        """Return the rate from which a training of this pace falls."""
+        rounds = 1 / progress_a_round if progress_a_round > 0 else 0
+        return min(max(_RATE_OF_ONE_ROUND * math.sqrt(rounds), self._lowest_first_rate), _HIGHEST_RATE)
 
     def epoch(self, order: NDArray[np.int64], difference_weights: Floats, learning_rate: float) -> Epoch:
         """Return the arrays for one pass over the samples with these indices."""

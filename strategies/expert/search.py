@@ -28,7 +28,7 @@ from simcore.api import (
     layable,
     outline,
 )
-from strategies.expert.arrays import NetArrays
+from strategies.expert.arrays import NetArrays, is_of_version_1
 from strategies.expert.choice import Choice, no_choice, pick_noise
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, TurnContext, turn_context
 from strategies.expert.features.preparation import win_model
@@ -183,11 +183,14 @@ def _climb(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -
     start = best.laid
     all_naturals = layable(view.after(start)).naturals
     ranks = _ranks_to_try(view.after(start))
+    first_ranks = NO_RANKS if is_of_version_1(net) else _best_uses_of_wilds(view.after(start))
     # The second pass returns to the ranks that were tried before the plan last changed.
     for _ in range(2):
         tried = NO_RANKS
         tried_before_change = NO_RANKS
-        for rank in ranks.downward:
+        while ranks:
+            rank = (ranks & first_ranks).otherwise(ranks).highest
+            ranks -= Ranks.of(rank)
             before = best.laid
             best = _try_rank(view, net, accumulator, best, rank)
             if best.laid != before:
@@ -200,6 +203,16 @@ def _climb(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -
     if len(held_back.kinds) >= 2:
         best = _try_laying(view, net, accumulator, best, best.laid + layable(view.after(best.laid)))
     return best
+
+
+@inline
+def _best_uses_of_wilds(view: View) -> Ranks:
+    """Return the ranks that have first claim on the wilds: the wild meld, and those nearest to a canasta."""
+    sizes = view.melds.sizes + view.hand.only(NATURALS)
+    unfinished = NATURALS - sizes.at_least(CANASTA_SIZE)
+    lacking_one = sizes.at_least(CANASTA_SIZE - 1) & unfinished
+    lacking_two = sizes.at_least(CANASTA_SIZE - 2) & unfinished
+    return lacking_one.otherwise(lacking_two) | Ranks.of(WILD_MELD)
 
 
 @inline
@@ -244,6 +257,10 @@ def _try_rank(view: View, net: NetArrays, accumulator: Accumulator, best: Choice
     if hand.wilds and (missing > 1 or (size >= CANASTA_SIZE and rank in after.melds.wilds)):
         with_one_wild = laid + lay(rank, held) + lay_wilds(rank, 1, hand)
         best = _try_laying(view, net, accumulator, best, with_one_wild)
+        # If one wild helps, a second may too.
+        if best.laid == with_one_wild and missing > 2 and hand.wilds > 1 and not is_of_version_1(net):
+            with_two_wilds = laid + lay(rank, held) + lay_wilds(rank, 2, hand)
+            best = _try_laying(view, net, accumulator, best, with_two_wilds)
     return best
 
 

@@ -57,7 +57,7 @@ def test_a_sound_position_draws_no_doubt():
 
 @pytest.mark.parametrize(("preset", "turn"), [("classic", 14), ("american", 3), ("classic-3", 11)])
 def test_the_position_of_an_advice_gives_the_same_advice(command, preset, turn):
-    (record,) = simcore.replay("expert", "expert", rules=preset, set={"max_deals": 3})
+    (record,) = simcore.replay("expert", "expert", rules=preset, set={"max_deals": 3, "target": 20_000})
     drawn = "take" not in record["deals"][1]["turns"][turn - 1]
     first = simcore.advise(record, deal=2, turn=turn, drawn=drawn, rollouts=30)
     again = simcore.advise(first.position, rollouts=30)

@@ -17,7 +17,7 @@ from simcore.experiments.framework.runner import on_threads
 from simcore.notation.records import legal_game
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
-from strategies.expert import NETS, arrays, gradient, net
+from strategies.expert import NETS, arrays, gradient, learning, net
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, turn_context
 from strategies.expert.learning import TDLearner
 from strategies.expert.samples import record_sample
@@ -133,11 +133,27 @@ def test_it_gets_rid_of_a_third_ace_before_the_stock_runs_out():
         if turn.after.hands[turn.before.table.seat].count(ACE) >= 3 and turn.after.table.stock <= 6:
             cases += [(turn.deal, turn.turn)] if turn.move.discard != NO_CARD and not turn.move.take else []
     deal, number = cases[0]
-    moves = simcore.advise(record, deal=deal, turn=number, drawn=True, rollouts=200).moves
-    assert (
-        moves["behind"][moves["is_played"]].item() > 0.05
-        and moves["behind"][moves["is_strategys"]].item() < 0.03
-    )
+    moves = simcore.advise(record, deal=deal, turn=number, drawn=True, rollouts=2000).moves
+    assert moves["play"][moves["is_strategys"]].item().endswith("discard A")
+    assert not moves["too_close"][moves["is_played"]].item()
+    assert moves["behind"][moves["is_played"]].item() > 0.02
+
+
+def test_its_last_wild_finishes_a_canasta_though_a_higher_meld_could_take_it():
+    position = {"rules": "american-current", "hand": "44 7 88 T Q 2", "stock": 0, "drawn": True}
+    moves = simcore.advise(position, melds="555555 666666Jo TTTT JJJJJ 2222JoJoJo", rollouts=2).moves
+    assert "5:2" in moves["play"][moves["is_strategys"]].item()
+
+
+@pytest.mark.parametrize(("rounds", "first_rate"), [(4, 2e-4), (625, 8e-4), (100_000, 1.2e-3)])
+def test_a_longer_training_starts_at_a_higher_rate(monkeypatch, rounds, first_rate):
+    rules, rates = rules_of(), []
+    learner = TDLearner(table_rules(rules.options), EXPERT.net_for(rules).tables, 0)
+    monkeypatch.setattr(learning, "run_in_steps", lambda _, epoch, *__: rates.append(epoch.learning_rate))
+    no_samples = learning._Lesson(np.zeros((0, 2), np.int64), np.zeros(0, np.int64), 1000.0, 900.0)
+    for finished in range(3):
+        learner.learn([no_samples], 0, finished / rounds)
+    assert rates[-1] == pytest.approx(first_rate * (1 - 2 / rounds) ** 2, abs=1e-5)
 
 
 def test_the_general_net_beats_club_far_from_any_preset():
