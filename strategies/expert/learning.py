@@ -42,7 +42,7 @@ _SHARE_OF_SINGLES = 0.4
 # Lambda and the learning rate both fall as training goes on.
 _FIRST_LAMBDA, _LAST_LAMBDA = 0.6, 0.25
 _LAST_RATE = 3e-6
-# A high rate finds better weights, but leaves noise in them that takes many rounds to settle. So the first rate
+# A high rate adapts a net faster, but leaves noise in it that takes many rounds to settle. So the first rate
 # grows with the square root of the rounds. It is at least the warm rate, or the cold one for a net with no start.
 _RATE_OF_ONE_ROUND = 3.2e-5
 _WARM_RATE, _COLD_RATE, _HIGHEST_RATE = 2e-4, 3e-4, 1.2e-3
