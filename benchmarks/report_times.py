@@ -26,10 +26,11 @@ def print_seconds(name: str, make_report: Callable[..., object]) -> None:
 
 def main() -> None:
     shutil.rmtree(RUNS, ignore_errors=True)  # A saved run would be reopened, and not played again.
-    first, *records = (
+    warm_up, *records = (
         next(simcore.replay("club", "club", 2 * game, seed=SEED)) for game in range(1 + REVIEWED_GAMES)
     )
-    simcore.review(first, seat=0)
+    # Each kind of report follows a small run that is not timed, which does its compiling.
+    simcore.review(warm_up, seat=0)
     for number, record in enumerate(records, 1):
         print_seconds(f"review-{number}", functools.partial(simcore.review, record, seat=0))
     simcore.leaks("club", games=20)

@@ -43,7 +43,8 @@ _SHARE_OF_SINGLES = 0.4
 _FIRST_LAMBDA, _LAST_LAMBDA = 0.6, 0.25
 _LAST_RATE = 3e-6
 # A high rate adapts a net faster, but leaves noise in it that takes many rounds to settle. So the first rate
-# grows with the square root of the rounds. It is at least the warm rate, or the cold one for a net with no start.
+# grows with the square root of the number of rounds. It is at least the warm rate when training goes on from a
+# trained net, and the cold rate when it starts from random weights.
 _RATE_OF_ONE_ROUND = 3.2e-5
 _WARM_RATE, _COLD_RATE, _HIGHEST_RATE = 2e-4, 3e-4, 1.2e-3
 # Adam's mean squares start at these values. From 0, a rarely used row would take a long first step.
@@ -199,11 +200,8 @@ class TDLearner:
         twos = np.concatenate([siblings, singles.reshape(-1, 2)])
         order = rng.permutation(len(twos))
         difference_weights = (order < len(siblings)) * np.float32(_DIFFERENCE_WEIGHT)
-        first_rate = self._first_rate(progress - self.state["progress"].item())
+        epoch = self.epoch(twos[order].ravel(), difference_weights, self._learning_rate(progress))
         self.state["progress"][0] = progress
-        # The net gains most of its strength as the rate falls.
-        learning_rate = _LAST_RATE + (first_rate - _LAST_RATE) * (1 - progress) * (1 - progress)
-        epoch = self.epoch(twos[order].ravel(), difference_weights, learning_rate)
         run_in_steps(gradient.train_part, epoch, gradient.steps_of(epoch), PARTS)
 
         # The median is used because, among many rule sets, a few have freak scores.
@@ -211,10 +209,14 @@ class TDLearner:
         self.state["race"] += _WIN_MODEL_RATE * (measured - self.state["race"])
         self.state["computed_share"][0] = min(self.state["computed_share"][0] + _COMPUTED_SHARE_STEP, 1.0)
 
-    def _first_rate(self, progress_a_round: float) -> float:
-        """Return the rate from which a training of this pace falls."""
-        rounds = 1 / progress_a_round if progress_a_round > 0 else 0
-        return min(max(_RATE_OF_ONE_ROUND * math.sqrt(rounds), self._lowest_first_rate), _HIGHEST_RATE)
+    def _learning_rate(self, progress: float) -> float:
+        """Return the rate for this round. The net gains most of its strength as the rate falls."""
+        # A learner is not told the length of the training, but the progress of one round shows it.
+        progress_of_a_round = progress - self.state["progress"].item()
+        total_rounds = 1 / progress_of_a_round if progress_of_a_round > 0 else 0
+        first_rate = _RATE_OF_ONE_ROUND * math.sqrt(total_rounds)
+        first_rate = min(max(first_rate, self._lowest_first_rate), _HIGHEST_RATE)
+        return _LAST_RATE + (first_rate - _LAST_RATE) * (1 - progress) * (1 - progress)
 
     def epoch(self, order: NDArray[np.int64], difference_weights: Floats, learning_rate: float) -> Epoch:
         """Return the arrays for one pass over the samples with these indices."""

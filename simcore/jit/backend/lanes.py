@@ -22,7 +22,7 @@ from simcore.jit.backend.numba_types import WORD
 _INT32 = ir.IntType(32)
 _LLVM_ITEM_TYPES = {types.int16: ir.IntType(16), types.float32: ir.FloatType()}
 _TABLE_ALIGNMENT = 2  # A table is only known to be aligned for its items, the smallest of which is int16.
-_SEPARATE_SUMS = 4
+_MOST_PARTIAL_SUMS = 4  # See `_times`.
 
 
 class VectorType(types.Type):
@@ -270,7 +270,7 @@ def _type_times(vector: VectorType, pairs: Any, width: Any) -> Any:
 def _times(context: Any, builder: Any, signature: Any, vector: Any, pairs: Any, width: Any) -> Any:
     """Write a loop that adds up the products of the pairs of inputs.
 
-    It keeps a few separate sums, so that each addition need not wait for the one before.
+    It keeps a few partial sums, so that each addition need not wait for the one before.
     """
     output_count = signature.return_type.width
     pair_count = vector.type.count // 2
@@ -283,11 +283,12 @@ def _times(context: Any, builder: Any, signature: Any, vector: Any, pairs: Any, 
     input_pairs = builder.bitcast(vector, ir.VectorType(_INT32, pair_count))
     first_pair = builder.bitcast(cgutils.alloca_once_value(builder, input_pairs), _INT32.as_pointer())
     zeros = ir.VectorType(_INT32, output_count)(None)
-    sums = [cgutils.alloca_once_value(builder, zeros) for _ in range(math.gcd(pair_count, _SEPARATE_SUMS))]
+    sum_count = math.gcd(pair_count, _MOST_PARTIAL_SUMS)  # The pairs must divide evenly among the sums.
+    sums = [cgutils.alloca_once_value(builder, zeros) for _ in range(sum_count)]
 
-    with cgutils.for_range(builder, WORD(pair_count // len(sums))) as loop:
+    with cgutils.for_range(builder, WORD(pair_count // sum_count)) as loop:
         for place, partial_sum in enumerate(sums):
-            index = builder.add(builder.mul(loop.index, WORD(len(sums))), WORD(place))
+            index = builder.add(builder.mul(loop.index, WORD(sum_count)), WORD(place))
             pair = builder.load(builder.gep(first_pair, [index]))
             repeated_pair = builder.bitcast(_broadcast(builder, pair, like=zeros), llvm_row_type)
             weights = builder.load(builder.gep(first_row, [index]), align=_TABLE_ALIGNMENT)
