@@ -81,12 +81,15 @@ class Assessment:
         listener.played(1, _STAGES)
 
         few = max(math.ceil(_FIRST_SHARE * rollouts), 2)
-        self.measurement.play_up_to(proposed[:_FINALISTS], rollouts)
-        self.measurement.play_up_to(proposed[:SEARCH_WIDTH], few)
+        self.measurement.play_each_up_to(
+            (move, rollouts if place < _FINALISTS else few)
+            for place, move in enumerate(proposed[:SEARCH_WIDTH])
+        )
         listener.played(2, _STAGES)
         while unsettled := self._unsettled(proposed, rollouts):
-            for move, played in unsettled:
-                self.measurement.play_up_to([move], min(max(2 * played, few), rollouts))
+            self.measurement.play_each_up_to(
+                (move, min(max(2 * played, few), rollouts)) for move, played in unsettled
+            )
         listener.played(_STAGES, _STAGES)
 
     def is_too_close(self, play: MeasuredPlay) -> bool:

@@ -37,6 +37,7 @@ class Decisions:
         self._view = view
         self._drawn = drawn
         self._hidden_pile = hidden_pile
+        self._known_answers: dict[Move, dict[str, Answer]] = {}
 
     def ends_deal(self, move: Move) -> bool:
         """Return whether the play goes out or shows a special hand."""
@@ -47,6 +48,11 @@ class Decisions:
 
     def answers(self, move: Move) -> dict[str, Answer]:
         """Return the play's answer to each decision that it settles, in the order of KINDS."""
+        if move not in self._known_answers:
+            self._known_answers[move] = self._find_answers(move)
+        return self._known_answers[move]
+
+    def _find_answers(self, move: Move) -> dict[str, Answer]:
         answers = {}
         if not self._drawn:
             answers[PILE] = self._pile_answer(move)

@@ -60,10 +60,19 @@ class Measurement:
 
     def play_up_to(self, moves: Iterable[Move], rollouts: int) -> list[MeasuredPlay]:
         """Play more rollouts until each of these moves has had this many, and return the moves as plays."""
-        plays = [self._plays.setdefault(play_key(move), MeasuredPlay(move)) for move in moves]
-        short = [play for play in dict.fromkeys(plays) if play.rollouts < rollouts]
-        work = [(play.move, range(play.rollouts, rollouts)) for play in short]
-        for play, rows in zip(short, self._pool.play(work), strict=True):
+        return self.play_each_up_to([(move, rollouts) for move in moves])
+
+    def play_each_up_to(self, wanted: Iterable[tuple[Move, int]]) -> list[MeasuredPlay]:
+        """Do as `play_up_to` does, with a number of rollouts for each move. They are all played side by side."""
+        plays = []
+        goals: dict[MeasuredPlay, int] = {}
+        for move, rollouts in wanted:
+            play = self._plays.setdefault(play_key(move), MeasuredPlay(move))
+            plays.append(play)
+            if rollouts > goals.get(play, play.rollouts):
+                goals[play] = rollouts
+        work = [(play.move, range(play.rollouts, goal)) for play, goal in goals.items()]
+        for play, rows in zip(goals, self._pool.play(work), strict=True):
             play.rows = rows if play.rows is None else np.concatenate([play.rows, rows])
             play.chance = np.concatenate([play.chance, self._win_chances(rows, fits=1)[:, 0]])
             play.points = np.concatenate([play.points, self._deal_margins(rows)])

@@ -22,7 +22,7 @@ from simcore.jit.blocks import ArrayOf
 from simcore.jit.intrinsics import clear
 from simcore.rules.options import MAX_PLAYERS
 
-ROLLOUTS_A_CALL = 256
+ROLLOUTS_A_CALL = 128
 # A seed gives one random stream for the hidden cards and another for the strategies' own random choices.
 _CARD_STREAM, _STRATEGY_STREAM = 0, 1
 

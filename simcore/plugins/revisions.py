@@ -48,7 +48,7 @@ def revisions_used(module_name: str, sources: Iterable[str]) -> dict[str, str]:
     """
     if not _changed_files():
         return {}
-    imported = [name for source in sources for name in _imported_modules(source)]
+    imported = [name for source in sources for name in _imported_modules(ast.walk(ast.parse(source)))]
     used = files_reached([module_name, *imported])
     return {file: state for file, state in _changed_files().items() if file in used}
 
@@ -61,7 +61,8 @@ def files_reached(module_names: Iterable[str]) -> set[str]:
         file = _file_of(to_visit.pop())
         if file and file not in reached:
             reached.add(file)
-            to_visit += _imported_modules((FOLDER / file).read_text("utf-8"))
+            # A built-in file has its imports at the top, so its functions need not be searched.
+            to_visit += _imported_modules(ast.parse((FOLDER / file).read_text("utf-8")).body)
     return reached
 
 
@@ -74,9 +75,9 @@ def _file_of(module_name: str) -> str | None:
     return next((file.as_posix() for file in candidates if (FOLDER / file).is_file()), None)
 
 
-def _imported_modules(source: str) -> Iterator[str]:
-    """Yield every name that the import statements of a source file could mean as a module."""
-    for node in ast.walk(ast.parse(source)):
+def _imported_modules(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """Yield every name that the import statements among these nodes could mean as a module."""
+    for node in nodes:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module:

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simcore.api import NATURALS, NO_RANKS, Cards, Melds, Ranks, Value, View, inline, lanes, outline
+from simcore.api import NATURALS, NO_CARD, NO_RANKS, Cards, Melds, Ranks, Value, View, inline, lanes, outline
 from strategies.expert.arrays import (
     BIAS,
     EMBEDDING_SIZE,
@@ -26,7 +26,13 @@ from strategies.expert.arrays import (
     RULES_TOTAL,
     NetArrays,
 )
-from strategies.expert.features.context import AFTER_DISCARD, TurnContext, banked_points, is_frozen_after
+from strategies.expert.features.context import (
+    AFTER_DISCARD,
+    BEFORE_DISCARD,
+    TurnContext,
+    banked_points,
+    is_frozen_after,
+)
 from strategies.expert.features.discard import discard_rows
 from strategies.expert.features.opponents import opponent_rows
 from strategies.expert.features.own_side import own_rows, rows_changed_by_discard, rows_shared_by_discards
@@ -75,6 +81,17 @@ def value_of(view: View, net: NetArrays, accumulator: Accumulator, phase: int, d
 
     `view` is the accumulator's position, perhaps with more cards laid. `discard` may be NO_CARD.
     """
+    return _value(view, net, accumulator, phase, discard)
+
+
+@outline
+def value_before_discard(view: View, net: NetArrays, accumulator: Accumulator) -> float:
+    """Return what `value_of` would before the discard. It is faster, since the work on a discard is compiled away."""
+    return _value(view, net, accumulator, BEFORE_DISCARD, NO_CARD)
+
+
+@inline
+def _value(view: View, net: NetArrays, accumulator: Accumulator, phase: int, discard: int) -> float:
     context = accumulator.context
     banked = accumulator.banked if view.melds == accumulator.melds else banked_points(view, context)
     changed_ranks = ((view.melds - accumulator.melds).ranks | Ranks.of(discard)) & NATURALS

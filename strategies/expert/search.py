@@ -30,12 +30,13 @@ from simcore.api import (
 )
 from strategies.expert.arrays import NetArrays, is_of_version_1
 from strategies.expert.choice import Choice, no_choice, pick_noise
-from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, TurnContext, turn_context
+from strategies.expert.features.context import AFTER_DISCARD, TurnContext, turn_context
 from strategies.expert.features.preparation import win_model
 from strategies.expert.net import (
     Accumulator,
     accumulate,
     sums_shared_by_discards,
+    value_before_discard,
     value_of,
     value_of_discard,
 )
@@ -123,13 +124,13 @@ def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float,
     best = _best_opening(view, net, accumulator, no_choice(noise))
     if best.laid and must_open:
         return _climb(view, net, accumulate(view.after(best.laid), net, context), best)
-    value_of_waiting = value_of(view, net, accumulator, BEFORE_DISCARD, NO_CARD)
+    value_of_waiting = value_before_discard(view, net, accumulator)
     if best.laid:
         best = _climb(view, net, accumulate(view.after(best.laid), net, context), best)
     elif view.rules.talon_opener_may_empty and emptying_for_talon(view):
         emptying = emptying_for_talon(view)
         # This is the only way to open, so the accumulator is still that of the position before it.
-        value = value_of(view.after(emptying), net, accumulator, BEFORE_DISCARD, NO_CARD)
+        value = value_before_discard(view.after(emptying), net, accumulator)
         best = best.consider(view, emptying, NO_CARD, value)
     return best.consider(view, NOTHING, NO_CARD, value_of_waiting)
 
@@ -140,7 +141,7 @@ def _try_laying(view: View, net: NetArrays, accumulator: Accumulator, best: Choi
     """Return the better of `best` and laying these cards, unless they are illegal or go out."""
     if laid and (laid == best.laid or not _can_lay_and_stay(view, laid)):
         return best
-    value = value_of(view.after(laid), net, accumulator, BEFORE_DISCARD, NO_CARD)
+    value = value_before_discard(view.after(laid), net, accumulator)
     return best.consider(view, laid, NO_CARD, value)
 
 

@@ -9,6 +9,7 @@ import pytest
 from scipy.stats import binomtest, hypergeom
 
 import simcore
+from simcore.analysis.measuring import Measurement
 from simcore.analysis.rollout_pool import RolloutPool, Workbench
 from simcore.analysis.win_chance import play_deals, self_play_win_chance
 from simcore.api import JOKER, KING, NO_CARDS, RED_THREE, Cards, blank_hand_model
@@ -114,6 +115,20 @@ def test_with_a_blank_model_hidden_cards_are_dealt_without_bias(monkeypatch):
     for exact, found in trials:
         for copies in range(4):
             assert binomtest(found.count(copies), count, exact.pmf(copies)).pvalue > 0.001
+
+
+def test_plays_get_the_same_rollouts_side_by_side_as_one_at_a_time():
+    position = read_position({"hand": "KK45789QJ2", "melds": "AAA", "drawn": True})
+    with ThreadPoolExecutor(2) as threads:
+        model = self_play_win_chance(matchup("expert", "expert", "classic"), threads)
+        pool = RolloutPool(position, Workbench(load_strategy("expert"), position.rules, threads), 0)
+        first, second = pool.search(2, deals=0).result().ranked[:2]
+        together = Measurement(pool, model).play_each_up_to([(first, 150), (second, 20), (first, 10)])
+        in_turn = Measurement(pool, model)
+        in_turn.play_up_to([first, second], 20)
+        (alone,) = in_turn.play_up_to([first], 150)
+    assert [play.rollouts for play in together] == [150, 20, 150]
+    assert np.array_equal(together[0].rows, alone.rows)
 
 
 def test_it_takes_a_rich_pile_and_does_not_feed_one():

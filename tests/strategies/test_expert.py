@@ -58,6 +58,8 @@ def test_incremental_and_full_evaluation_agree(preset):
             updated = net.value_of(after, params, net.accumulate(view, params, context), phase, card)
             afresh = net.accumulate(after, params, context)
             assert updated == net.value_of(after, params, afresh, phase, card)
+            if card == NO_CARD:
+                assert updated == net.value_before_discard(after, params, afresh)
             if card <= ACE:
                 shared_sums = net.sums_shared_by_discards(after, params, afresh)
                 assert updated == net.value_of_discard(after, params, afresh, shared_sums, card)

@@ -81,10 +81,10 @@ def _rival_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int,
 
     ours = view.total + context.own_threes + view.earlier_melds.points
     ours += view.rules.mixed_canasta * len(view.earlier_melds.canastas)
-    their_lead = even_band((_score_of(view, context, view.next_side) - ours) / context.spread, 0.75, 4)
-    rival_lead = (
-        1 + even_band((best_rival_score - ours) / context.spread, 0.75, 4) if rival_progress >= 0 else 0
-    )
+    has_rivals = view.rules.sides > 2
+    their_score = _score_of(view, context, view.next_side) if has_rivals else context.best_other_score
+    their_lead = even_band((their_score - ours) / context.spread, 0.75, 4)
+    rival_lead = 1 + even_band((best_rival_score - ours) / context.spread, 0.75, 4) if has_rivals else 0
     luck_left = model.luck_left(
         float(ours + context.head_start), float(context.best_other_score + context.head_start)
     )
