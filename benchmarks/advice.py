@@ -24,7 +24,8 @@ from simcore.notation.records import legal_game
 from simcore.stats.intervals import mean
 
 SEED = 2026
-JUDGING_ROLLOUTS = 1000
+# Positions differ far more than these rollouts err, so the time is better spent on more positions.
+JUDGING_ROLLOUTS = 500
 
 
 def print_calibration(rules: str) -> None:
@@ -57,7 +58,7 @@ def gain_and_seconds(rules: str, number: int) -> tuple[float, float]:
     ]
 
 
-def main(positions: str = "600", *rule_sets: str) -> None:
+def main(positions: str = "1500", *rule_sets: str) -> None:
     for rules in rule_sets or ("classic", "american-current"):
         print(rules)
         print_calibration(rules)

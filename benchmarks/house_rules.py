@@ -1,5 +1,6 @@
 """Draw random house rules, on which the general net is trained and measured."""
 
+import itertools
 import random
 import warnings
 from typing import Any
@@ -12,6 +13,7 @@ from simcore.rules.options import Options, allowed_values
 _SHARES_CHANGED = (0.05, 0.15, 0.3, 0.6)
 _FAMILIES = ("classic", "icelandic", "bga", "american")
 _MOST_DEALS = 12
+_ROUNDS_OF_A_SHORT_DEAL = 7
 _POINT_FACTORS = (0, 0.5, 2, 3)
 _CHOICES: dict[str, list[Any]] = {
     "packs": [2, 3],
@@ -53,6 +55,17 @@ def random_house_rules(seed: str) -> Rules:
                 return load_rules(base, _random_changes(rng))
         except BadInput:  # Some combinations are refused.
             continue
+
+
+def random_short_deal_rules(seed: str) -> Rules:
+    """Return random house rules under which the stock lasts only a few rounds."""
+    draws = (random_house_rules(f"{seed}, draw {number}") for number in itertools.count())
+    return next(rules for rules in draws if _rounds_of_stock(rules.options) <= _ROUNDS_OF_A_SHORT_DEAL)
+
+
+def _rounds_of_stock(options: Options) -> float:
+    stock = options.deck_size - options.players * options.hand_size
+    return stock / (options.players * options.draw)
 
 
 def _random_changes(rng: random.Random) -> dict[str, Any]:

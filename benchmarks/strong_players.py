@@ -17,7 +17,8 @@ from simcore.rules.loading import presets
 
 SEED = 2026
 FAR_RULES = Path(__file__).parents[1] / "tests" / "data" / "far-rules.toml"
-UNSEEN_RULE_SETS = 30
+# The sets with lower numbers showed what the general net's training lacked, so they can no longer judge it.
+UNSEEN_RULE_SETS = range(30, 60)
 
 
 def first_release_net(preset: str) -> str:
@@ -36,9 +37,9 @@ def print_house_rules() -> None:
     far = simcore.compare("expert", "club", rules=FAR_RULES, games=2000, seed=SEED)
     print(f"Under {FAR_RULES.name}, against club: {percent_estimate(*far.win_rate)}")
     leads = []
-    for number in range(UNSEEN_RULE_SETS):
+    for number in UNSEEN_RULE_SETS:
         rules = random_house_rules(f"measuring {number}")
-        result = simcore.compare("expert", "club", rules=rules, games=600, seed=SEED)
+        result = simcore.compare("expert", "club", rules=rules, games=1800, seed=SEED)
         leads.append(100 * (result.win_rate.value - result.par))
         print(
             f"Rule set {number}: {percent_estimate(*result.win_rate)}, par {percent(result.par)}", flush=True

@@ -5,7 +5,8 @@
 A net is trained in one or more stages, each on one thread, in `build/nets`. The last stage is copied into the
 package. Several of these commands can run side by side, and one that was stopped goes on. To have a stage trained
 again, remove its file from that folder.
-A new run does not give the weights of the shipped nets, whose earlier stages had a lower learning rate.
+A new run does not give the weights of the shipped nets. Their earlier stages had a lower learning rate, and the general
+net's had no extra share of short deals.
 The oldest nets come from the first release, so the script needs git.
 """
 
@@ -15,7 +16,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.house_rules import random_house_rules
+from benchmarks.house_rules import random_house_rules, random_short_deal_rules
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.nets import GENERAL_NET
@@ -71,6 +72,7 @@ RECIPES = {
     "icelandic-6-teams 2": Recipe("icelandic 2", 30_000),
     f"{GENERAL_NET} 3": Recipe(f"{GENERAL_NET} 2", 300_000),
     "icelandic-2 3": Recipe("icelandic-2 2", 70_000),
+    f"{GENERAL_NET} 4": Recipe(f"{GENERAL_NET} 3", 240_000),
 }
 LAST_STAGES = {stage.split()[0]: stage for stage in RECIPES}
 
@@ -108,7 +110,9 @@ def train(name: str, file: Path) -> None:
 
 
 def training_rules(batch: int) -> Rules:
-    return random_house_rules(f"training {batch}")
+    """Return the rules of one batch. Short deals need play of their own, so every third batch has them."""
+    draw_rules = random_house_rules if batch % 3 else random_short_deal_rules
+    return draw_rules(f"training {batch}")
 
 
 if __name__ == "__main__":

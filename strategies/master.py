@@ -14,7 +14,7 @@ BASE = "expert"
 
 class Params:
     effort = Param(
-        500,
+        1500,
         0,
         20_000,
         "Try the best moves on up to this many guesses at the hidden cards. Time grows in proportion.",
