@@ -51,7 +51,7 @@ def brier_score(turns: Sequence[TurnLog], matchup: Matchup) -> float:
     return float(np.mean(squared_errors))
 
 
-def main(games: str = "60") -> None:
+def main(games: str = "100") -> None:
     for rules in ("classic", "american-current"):
         for player in ("expert", "club"):
             matchup = read_matchup(player, player, rules, None, SEED, None)
