@@ -73,6 +73,8 @@ RECIPES = {
     f"{GENERAL_NET} 3": Recipe(f"{GENERAL_NET} 2", 300_000),
     "icelandic-2 3": Recipe("icelandic-2 2", 70_000),
     f"{GENERAL_NET} 4": Recipe(f"{GENERAL_NET} 3", 240_000),
+    "classic 4": Recipe("classic 3", 340_000),
+    "american-current 5": Recipe("american-current 4", 230_000),
 }
 LAST_STAGES = {stage.split()[0]: stage for stage in RECIPES}
 

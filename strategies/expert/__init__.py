@@ -15,7 +15,7 @@ Each of its parameters forces one of `club`'s habits on it; where a parameter is
 #   judge.py       the net's opinion of a play, for the search of `master` and `advise`
 #   forced.py      the habits that parameters can force
 #   samples.py     the positions that self-play records
-#   learning.py    the learner that `train` drives, which uses targets.py and gradient.py
+#   learning.py    the learner that `train` drives, which uses targets.py, weighting.py and gradient.py
 
 from pathlib import Path
 

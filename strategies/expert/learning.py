@@ -23,6 +23,7 @@ from strategies.expert.arrays import (
     HIDDEN_SIZE,
     ROWS_PER_POSITION,
     SAMPLE_COLUMNS,
+    VALUE,
 )
 from strategies.expert.gradient import BIAS_ROW, DENSE_ROWS, MINIBATCH_SIZE, PARTS, Epoch, Floats
 from strategies.expert.grids import TABLE_ROWS
@@ -30,12 +31,13 @@ from strategies.expert.net import LAYER_SCALE, TABLE_SCALE
 from strategies.expert.samples import NOT_FROM_NET
 from strategies.expert.scale import point_scale
 from strategies.expert.targets import NO_SIBLING, PlayedBatch, set_targets
+from strategies.expert.weighting import weights_of_pairs
 
 # A buffer holds the samples of one batch. There are enough buffers for the batches of two rounds.
 _BUFFER_SIZE = 60_000
 _BUFFERS = 16
 _BRANCH_ENDS_SHAPE = (6000, 8)
-# An error in the difference between siblings counts this many times as much as an error in a value.
+# On average, an error in the difference between siblings counts this many times as much as an error in a value.
 _DIFFERENCE_WEIGHT = 10.0
 # Of the game's samples that have no sibling, only this share is learned from.
 _SHARE_OF_SINGLES = 0.4
@@ -79,7 +81,8 @@ class TDLearner:
 
     `table` and `dense` are the weights as `gradient.py` lays them out, and `table_square` and `dense_square`
     are Adam's mean squares. `race` and `computed_share` are as in `NetArrays`. `is_used` marks the table
-    rows that the starting net had already learned. `progress` is that of the latest round.
+    rows that the starting net had already learned. `progress` is that of the latest round. `variance_model` is
+    the model of `weighting.py`.
     """
 
     def __init__(self, rules: Any, start: Tables | None, seed: int) -> None:
@@ -113,6 +116,7 @@ class TDLearner:
             "dense_momentum": _floats(DENSE_ROWS, HIDDEN_SIZE),
             "is_used": is_used,
             "progress": np.zeros(1),
+            "variance_model": _floats(TABLE_ROWS),
         }
 
         self._table_gradient = _floats(TABLE_ROWS, EMBEDDING_SIZE)
@@ -194,13 +198,14 @@ class TDLearner:
     def learn(self, lessons: Sequence[_Lesson], seed: int, progress: float) -> None:
         """Make one pass over a round's samples."""
         rng = np.random.default_rng(seed)
-        siblings = np.concatenate([lesson.siblings for lesson in lessons])
+        siblings = rng.permutation(np.concatenate([lesson.siblings for lesson in lessons]))
         singles = rng.permutation(np.concatenate([lesson.singles for lesson in lessons]))
         singles = singles[: 2 * int(_SHARE_OF_SINGLES * len(singles) / 2)]
         twos = np.concatenate([siblings, singles.reshape(-1, 2)])
         order = rng.permutation(len(twos))
-        difference_weights = (order < len(siblings)) * np.float32(_DIFFERENCE_WEIGHT)
-        epoch = self.epoch(twos[order].ravel(), difference_weights, self._learning_rate(progress))
+        difference_weights = np.zeros(len(twos), np.float32)
+        difference_weights[: len(siblings)] = _DIFFERENCE_WEIGHT * self._weights_of(siblings)
+        epoch = self.epoch(twos[order].ravel(), difference_weights[order], self._learning_rate(progress))
         self.state["progress"][0] = progress
         run_in_steps(gradient.train_part, epoch, gradient.steps_of(epoch), PARTS)
 
@@ -208,6 +213,14 @@ class TDLearner:
         measured = np.round(np.median([(lesson.spread, lesson.pace) for lesson in lessons], axis=0))
         self.state["race"] += _WIN_MODEL_RATE * (measured - self.state["race"])
         self.state["computed_share"][0] = min(self.state["computed_share"][0] + _COMPUTED_SHARE_STEP, 1.0)
+
+    def _weights_of(self, siblings: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Return a weight for each pair of siblings, and teach the variance model the errors that the net made."""
+        samples = self._samples.reshape(-1, SAMPLE_COLUMNS)
+        outputs = samples[siblings, VALUE] - samples[siblings, BANKED]
+        errors = outputs[:, 1] - outputs[:, 0] - self._targets.reshape(-1)[siblings[:, 1]]
+        rows = self._sample_rows.reshape(-1, ROWS_PER_POSITION)
+        return weights_of_pairs(self.state["variance_model"], rows, siblings, errors)
 
     def _learning_rate(self, progress: float) -> float:
         """Return the rate for this round. The net gains most of its strength as the rate falls."""

@@ -91,15 +91,20 @@ class WinModel(Value):
 
 
 def logistic(x: float, rivals: int) -> float:
-    """Return about exp(x) / (exp(x) + rivals), which is the logistic function if there is one rival.
-
-    A library's `exp` may differ in its last bit from one machine to the next, which would change games. So
-    this computes (1 + x / 128) ** 128 in its place, by squaring seven times.
-    """
-    odds = 1.0 + min(max(x, -30.0), 30.0) / 128
-    for _ in range(7):
-        odds *= odds
+    """Return about exp(x) / (exp(x) + rivals), which is the logistic function if there is one rival."""
+    odds = approximate_exp(x)
     return odds / (odds + rivals)
+
+
+def approximate_exp(x: float) -> float:
+    """Return about exp(x), as (1 + x / 128) ** 128, by squaring seven times.
+
+    A library's `exp` may differ in its last bit from one machine to the next, which would change games.
+    """
+    power = 1.0 + min(max(x, -30.0), 30.0) / 128
+    for _ in range(7):
+        power *= power
+    return power
 
 
 @inline
