@@ -5,8 +5,8 @@
 A net is trained in one or more stages, each on one thread, in `build/nets`. The last stage is copied into the
 package. Several of these commands can run side by side, and one that was stopped goes on. To have a stage trained
 again, remove its file from that folder.
-A new run does not give the weights of the shipped nets. Their earlier stages had a lower learning rate, and the general
-net's had no extra share of short deals.
+A new run does not give the weights of the shipped nets. Their earlier stages had a lower learning rate and gave every
+decision the same weight, and the general net's had no extra share of short deals.
 The oldest nets come from the first release, so the script needs git.
 """
 
@@ -75,6 +75,8 @@ RECIPES = {
     f"{GENERAL_NET} 4": Recipe(f"{GENERAL_NET} 3", 240_000),
     "classic 4": Recipe("classic 3", 340_000),
     "american-current 5": Recipe("american-current 4", 230_000),
+    "american-current 6": Recipe("american-current 5", 270_000),
+    "american 4": Recipe("american-current 6", 50_000),
 }
 LAST_STAGES = {stage.split()[0]: stage for stage in RECIPES}
 
