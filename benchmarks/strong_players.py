@@ -29,7 +29,7 @@ def first_release_net(preset: str) -> str:
 def print_nets() -> None:
     print("| Preset | Par | Wins |\n|---|---|---|")
     for preset in presets():
-        result = simcore.compare("expert", first_release_net(preset), rules=preset, games=3000, seed=SEED)
+        result = simcore.compare("expert", first_release_net(preset), rules=preset, games=10_000, seed=SEED)
         print(f"| `{preset}` | {percent(result.par)} | {percent_estimate(*result.win_rate)} |", flush=True)
 
 
