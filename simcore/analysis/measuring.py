@@ -4,6 +4,7 @@ Rollout number n has the same cards for every play, so two plays are always comp
 These deals are not those of the search that proposed the plays.
 """
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -36,6 +37,11 @@ class MeasuredPlay:
     @property
     def rollouts(self) -> int:
         return len(self.chance)
+
+    @property
+    def turns_to_win(self) -> float:
+        """The mean length of its rollouts if every one of them won the game, and otherwise infinity."""
+        return float(self.column("turns").mean()) if self.column("wins_game").all() else math.inf
 
     def column(self, name: str) -> Floats:
         """Return one field of `RolloutResult` for every rollout."""
@@ -79,12 +85,15 @@ class Measurement:
         return plays
 
     def ranking(self) -> list[MeasuredPlay]:
-        """Return all the plays by how they do against the best of those that have had the most rollouts."""
+        """Return all the plays by how they do against the best of those that have had the most rollouts.
+
+        Of plays that won every rollout, the quickest comes first, because a longer one could still go wrong.
+        """
         best = max(self.plays, key=lambda play: (play.rollouts, play.chance.mean(), play.points.mean()))
 
-        def shortfall(play: MeasuredPlay) -> tuple[float, float, int]:
+        def shortfall(play: MeasuredPlay) -> tuple[float, float, float, int]:
             chance, points = paired_gaps(best.chance, play.chance), paired_gaps(best.points, play.points)
-            return chance.mean(), points.mean(), -play.rollouts
+            return chance.mean(), play.turns_to_win, points.mean(), -play.rollouts
 
         return sorted(self.plays, key=shortfall)
 

@@ -212,6 +212,13 @@ def test_a_play_that_goes_out_is_labelled(command):
     assert "(goes out and wins the game" in " ".join(command("advise", *words).out.split())
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_win_at_once_beats_playing_on_that_also_won_every_rollout(seed):
+    position = {"hand": "999 4", "melds": "KKKKKJoJo", "drawn": True, "score": 4900}
+    moves = simcore.advise(**position, rollouts=20, seed=seed).moves
+    assert moves["win_rate"].iloc[1] == 1 and moves["ends_deal"].iloc[0]
+
+
 def test_it_goes_out_to_win_the_game_and_not_to_lose_it():
     position = {"hand": "999 4", "melds": "KKKKK22", "their_melds": "QQQQQQQ 888", "drawn": True, "pile": "5"}
     assert best(**position, score=4700, their_score=3000) == {"meld": ["999"], "discard": "4"}
