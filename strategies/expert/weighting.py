@@ -54,7 +54,7 @@ def weights_of_pairs(
     # The weight is the variance to the power -3/4. A power of -1 would remove the most noise, but the decisions with
     # much luck in them also matter more. Square roots give the same bits on every machine, which `**` does not.
     deviations = np.sqrt(pairs.variances)
-    weights = 1 / (deviations * np.sqrt(deviations))
+    weights: NDArray[np.float64] = 1 / (deviations * np.sqrt(deviations))
     return weights * len(weights) / math.fsum(weights)
 
 
