@@ -198,6 +198,7 @@ class TDLearner:
     def learn(self, lessons: Sequence[_Lesson], seed: int, progress: float) -> None:
         """Make one pass over a round's samples."""
         rng = np.random.default_rng(seed)
+        # The variance model learns from the pairs in this order, so those of one game must not come in a row.
         siblings = rng.permutation(np.concatenate([lesson.siblings for lesson in lessons]))
         singles = rng.permutation(np.concatenate([lesson.singles for lesson in lessons]))
         singles = singles[: 2 * int(_SHARE_OF_SINGLES * len(singles) / 2)]

@@ -1,12 +1,14 @@
 """Weight each pair of siblings by how little luck there is in the difference between them.
 
+Siblings are the two positions that one decision led to, one in the game and one in its branch.
+
 A discard onto a pile of thirty cards can swing a whole deal, while one onto a pile of three changes little. With
 equal weights, the luck of the first kind would drown what can be learned from the second. So a small model learns the
 variance of the error in a difference, and the pairs with a large variance count for less.
 
 The model has one number for each row of the embedding table. The sum of these, over the rows of both siblings, gives
-the log of the variance. A weight depends on the two positions and not on what came of them, so it does not favour
-good or bad luck.
+the log of the variance's ratio to the usual one. A weight depends on the two positions and not on what came of them,
+so it does not favour good or bad luck.
 """
 
 import math
