@@ -18,11 +18,11 @@ from numba.extending import lower_builtin, models, register_model
 
 from simcore.jit import lanes as reference
 from simcore.jit.backend.numba_types import WORD
+from simcore.jit.target import processor
 
 _INT32 = ir.IntType(32)
 _LLVM_ITEM_TYPES = {types.int16: ir.IntType(16), types.float32: ir.FloatType()}
 _TABLE_ALIGNMENT = 2  # A table is only known to be aligned for its items, the smallest of which is int16.
-_MOST_PARTIAL_SUMS = 4  # See `_times`.
 
 
 class VectorType(types.Type):
@@ -283,7 +283,7 @@ def _times(context: Any, builder: Any, signature: Any, vector: Any, pairs: Any, 
     input_pairs = builder.bitcast(vector, ir.VectorType(_INT32, pair_count))
     first_pair = builder.bitcast(cgutils.alloca_once_value(builder, input_pairs), _INT32.as_pointer())
     zeros = ir.VectorType(_INT32, output_count)(None)
-    sum_count = math.gcd(pair_count, _MOST_PARTIAL_SUMS)  # The pairs must divide evenly among the sums.
+    sum_count = math.gcd(pair_count, _most_partial_sums())  # The pairs must divide evenly among the sums.
     sums = [cgutils.alloca_once_value(builder, zeros) for _ in range(sum_count)]
 
     with cgutils.for_range(builder, WORD(pair_count // sum_count)) as loop:
@@ -296,6 +296,12 @@ def _times(context: Any, builder: Any, signature: Any, vector: Any, pairs: Any, 
             builder.store(builder.add(builder.load(partial_sum), products), partial_sum)
     total = functools.reduce(builder.add, map(builder.load, sums))
     return builder.sitofp(total, signature.return_type.llvm_type)
+
+
+def _most_partial_sums() -> int:
+    """Return how many partial sums of `_times` fit in the vector registers. More would be kept in memory."""
+    _triple, _name, features = processor()
+    return 4 if "+avx512bw" in features else 2
 
 
 def _multiply_and_add_pairs(builder: Any, inputs: Any, weights: Any) -> Any:
