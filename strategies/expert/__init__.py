@@ -11,6 +11,7 @@ Each of its parameters forces one of `club`'s habits on it; where a parameter is
 #   net.py         the NNUE-style network that values those rows
 #   reward.py      what the net's value means, and the value of ending the deal; scale.py sizes it to the rules
 #   search.py      the moves that are tried; choice.py keeps the best of them
+#   plan.py        a discard that was chosen along with the melds
 #   questions.py   the decisions that take a yes or a no
 #   judge.py       the net's opinion of a play, for the search of `master` and `advise`
 #   forced.py      the habits that parameters can force
@@ -20,14 +21,20 @@ Each of its parameters forces one of `club`'s habits on it; where a parameter is
 from pathlib import Path
 
 from simcore.api import NO_CARD, NOTHING, Judge, Melds, View, can_stay, going_out, inline, lay, must_take
-from strategies.expert import forced, judge, questions, search
+from strategies.expert import forced, judge, plan, questions, search
 from strategies.expert.arrays import NetArrays
 from strategies.expert.choice import no_choice, pick_noise
-from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, BEFORE_DRAW, turn_context
+from strategies.expert.features.context import (
+    AFTER_DISCARD,
+    BEFORE_DISCARD,
+    BEFORE_DRAW,
+    TurnContext,
+    turn_context,
+)
 from strategies.expert.features.preparation import win_model
 from strategies.expert.forced import FREE, NO, YES, ForcedHabits
 from strategies.expert.learning import TDLearner
-from strategies.expert.net import accumulate, value_of
+from strategies.expert.net import accumulate, accumulator_of, value_of
 from strategies.expert.reward import going_out_reward
 from strategies.expert.samples import is_recording, is_training, note_regret, record_sample, record_value
 from strategies.tactics import timing
@@ -74,7 +81,8 @@ def take(view: View, params: Params) -> Melds:
 
 def meld(view: View, params: Params) -> Melds:
     """Lay the cards that the search finds best, as far as the forced habits allow."""
-    # Most turns have nothing to lay, and need no search.
+    plan.forget(params)
+    # Many turns have nothing to lay, and need no search.
     if can_stay(view) and not view.took and not search.might_lay(view):
         return NOTHING
     if can_stay(view) and not is_recording(view, params) and search.has_nothing_to_lay(view):
@@ -90,16 +98,24 @@ def meld(view: View, params: Params) -> Melds:
             record_value(view, params, best.value)
         else:
             record_sample(after, params, context, BEFORE_DISCARD, NO_CARD, best.value)
-    return _apply_habits(view, best.laid, params) if can_stay(view) else best.laid
+    if not can_stay(view):
+        return best.laid
+    laid = _apply_habits(view, best.laid, params)
+    if not laid and not is_training(params):
+        _plan_discard(view, params, context)
+    return laid
 
 
 def discard(view: View, params: Params) -> int:
     """Discard the card that leaves the best position, of those that the forced habits allow."""
+    planned = plan.collect(view, params)
+    if planned != NO_CARD:
+        return planned
     allowed = forced.discards_by_habit(view, params)
     if len(allowed) <= 1 and not is_recording(view, params):
         return allowed.lowest
     context = turn_context(view, params)
-    best = search.best_discard(view, params, context, allowed)
+    best = search.best_discard(view, params, accumulate(view, params, context), allowed)
     if is_recording(view, params):
         note_regret(params, best.regret)
         record_sample(view, params, context, AFTER_DISCARD, best.discard, best.value)
@@ -121,6 +137,15 @@ def keep_three(view: View, params: Params) -> bool:
 
 def show_special(view: View, params: Params) -> bool:
     return questions.shows_special(view, params, params.mind_score)
+
+
+@inline
+def _plan_discard(view: View, params: Params, context: TurnContext) -> None:
+    """Choose the discard, straight after a search that has laid nothing."""
+    allowed = forced.discards_by_habit(view, params)
+    if len(allowed) > 1:
+        accumulator = accumulator_of(view, context) if view.opened else accumulate(view, params, context)
+        plan.keep(view, params, search.best_discard(view, params, accumulator, allowed).discard)
 
 
 def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:

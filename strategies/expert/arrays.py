@@ -16,6 +16,9 @@ DEFAULT_SPREAD_AND_PACE = (1150.0, 900.0)
 BIAS, OUTPUT = range(2)
 # The rows of `NetArrays.sums` that follow those of the eleven natural ranks.
 GRAND_TOTAL, RULES_TOTAL = 11, 12
+# The items of `NetArrays.plan`.
+PLAN_FACTS = 3
+HAS_PLAN, PLANNED_CARD, PLANNED_STOCK = range(PLAN_FACTS)
 # The columns of `NetArrays.noted`, which `samples.py` explains.
 SAMPLE_COLUMNS = 7
 SEAT, TURN, VALUE, BANKED, TO_SIBLING, LATER_TURN, LATER_VALUE = range(SAMPLE_COLUMNS)
@@ -55,6 +58,10 @@ class NetArrays:
     """The accumulator: the sum of each rank's rows, the total of all fixed rows, and the sum of the rules' rows."""
     rank_rows = Scratch((ROWS_PER_RANK, 16), np.int16)
     """The rows of every rank, as `find_rank_rows` last left them."""
+    planned_hand = Scratch((1, 16), np.int16)
+    """The number of each kind of card in the hand for which `plan` was made."""
+    plan = Scratch(PLAN_FACTS)
+    """The discard that `plan.py` keeps."""
     rule_rows = Scratch(RULE_ROWS)
     scaled_race = Scratch(2, np.float64)
     """The spread and the pace under the rules in play. They are 0 until `prepare_for_game` has set them."""

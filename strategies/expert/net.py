@@ -72,6 +72,12 @@ def accumulate(view: View, net: NetArrays, context: TurnContext) -> Accumulator:
         lanes.put(sums, rank, rank_sum)
         total += rank_sum
     lanes.put(sums, GRAND_TOTAL, total)
+    return accumulator_of(view, context)
+
+
+@inline
+def accumulator_of(view: View, context: TurnContext) -> Accumulator:
+    """Return the accumulator of the position with which `accumulate` was last called."""
     return Accumulator(context, view.melds, banked_points(view, context))
 
 

@@ -114,7 +114,10 @@ def best_play(view: View, net: NetArrays, context: TurnContext, minds_score: boo
 
 @outline
 def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float, must_open: bool) -> Choice:
-    """Return the best cards to lay without going out. With `must_open`, it opens if it can."""
+    """Return the best cards to lay without going out. With `must_open`, it opens if it can.
+
+    If the side has opened, `net.sums` is left filled for `view`.
+    """
     accumulator = accumulate(view, net, context)
     if view.opened:
         laying_nothing = _try_laying(view, net, accumulator, no_choice(noise), NOTHING)
@@ -279,9 +282,8 @@ def _try_wild_meld(view: View, net: NetArrays, accumulator: Accumulator, best: C
 
 
 @outline
-def best_discard(view: View, net: NetArrays, context: TurnContext, allowed: Ranks) -> Choice:
+def best_discard(view: View, net: NetArrays, accumulator: Accumulator, allowed: Ranks) -> Choice:
     """Return the best of the `allowed` discards. A joker is not tried if a two could go in its place."""
-    accumulator = accumulate(view, net, context)
     best = no_choice(pick_noise(view, net, share=1.0))
     shared_sums = sums_shared_by_discards(view, net, accumulator)
     for natural in allowed & NATURALS:

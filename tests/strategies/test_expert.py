@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.api import ACE, NO_CARD, RED_THREE, WILDS, Ranks, discards, run_compiled
+from simcore.api import ACE, NO_CARD, RED_THREE, WILDS, Ranks, discards, layable, run_compiled
 from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
@@ -17,6 +17,7 @@ from simcore.experiments.framework.runner import on_threads
 from simcore.notation.records import legal_game
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
+from strategies import expert
 from strategies.expert import NETS, arrays, gradient, learning, net
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, turn_context
 from strategies.expert.learning import TDLearner
@@ -68,6 +69,33 @@ def test_incremental_and_full_evaluation_agree(preset):
             full = reference_output(learner.state["table"], learner.state["dense"], notebook["noted_rows"][0])
             assert full + notebook["noted"][0, arrays.BANKED] == pytest.approx(updated, abs=1e-4)
     assert turns_with_melds > 5
+
+
+@pytest.mark.parametrize("preset", ["classic", "american-current"])
+def test_a_discard_that_is_planned_with_the_melds_serves_only_its_own_position(preset):
+    games = matchup("expert", "expert", preset, {"max_deals": 2})
+    planner, fresh = (SeatedStrategy(EXPERT, games.rules).params for _ in range(2))
+    plans = changed_discards = 0
+    for turn in (turn for log in record_games(games, range(1)) for deal in log.deals for turn in deal.turns):
+        game, move = turn.before, turn.move
+        game.hands[turn.seat] += turn.drawn
+        view = view_of(game)
+        if move.take or move.meld or view.hand.size < 3 or view.hand.only(view.rules.bonus_threes):
+            continue
+        expert.meld(view, planner)
+        plans += planner.plan[arrays.HAS_PLAN]
+        card = expert.discard(view, planner)
+        assert card == expert.discard(view, fresh)
+
+        # A plug-in may ask for the melds, and then lay others.
+        expert.meld(view, planner)
+        after = view.after(layable(view))
+        if view.opened and after.hand.size >= 2:
+            other_card = expert.discard(after, fresh)
+            assert expert.discard(after, planner) == other_card
+            changed_discards += other_card != card
+    assert plans > 5
+    assert changed_discards > 0
 
 
 def add_all_gradients(epoch):

@@ -1,0 +1,33 @@
+"""Keep a discard that `meld` has already chosen, until `discard` is asked for it.
+
+In nearly half of all turns the search for melds ends by laying nothing. The position is then the one that it has
+just prepared, so choosing the discard at once saves preparing it again. A plug-in that is based on `expert` may call
+the two hooks with different positions, so the plan is kept with the hand and the stock for which it was made.
+"""
+
+from simcore.api import JOKER, NO_CARD, View, inline, lanes
+from strategies.expert.arrays import HAS_PLAN, PLANNED_CARD, PLANNED_STOCK, NetArrays
+
+
+@inline
+def keep(view: View, net: NetArrays, card: int) -> None:
+    """Keep this discard for this position."""
+    net.plan[HAS_PLAN], net.plan[PLANNED_CARD], net.plan[PLANNED_STOCK] = 1, card, view.stock
+    lanes.put(net.planned_hand, 0, view.hand.counts())
+
+
+@inline
+def forget(net: NetArrays) -> None:
+    net.plan[HAS_PLAN] = 0
+
+
+@inline
+def collect(view: View, net: NetArrays) -> int:
+    """Return the discard that was kept for this position, or NO_CARD if none was. It is then forgotten."""
+    if not net.plan[HAS_PLAN]:
+        return NO_CARD
+    forget(net)
+    is_same = net.plan[PLANNED_STOCK] == view.stock
+    for card in range(JOKER + 1):
+        is_same &= net.planned_hand[0, card] == view.hand.count(card)
+    return int(net.plan[PLANNED_CARD]) if is_same else NO_CARD
