@@ -77,6 +77,10 @@ RECIPES = {
     "american-current 5": Recipe("american-current 4", 230_000),
     "american-current 6": Recipe("american-current 5", 270_000),
     "american 4": Recipe("american-current 6", 50_000),
+    "american 5": Recipe("american 4", 330_000),
+    "american-current 7": Recipe("american-current 6", 300_000),
+    "american-league 3": Recipe("american-current 7", 60_000),
+    "american 6": Recipe("american 5", 300_000),
 }
 LAST_STAGES = {stage.split()[0]: stage for stage in RECIPES}
 

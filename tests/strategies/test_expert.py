@@ -14,12 +14,14 @@ from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
+from simcore.notation.position.reading import read_position
 from simcore.notation.records import legal_game
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
 from strategies import expert
 from strategies.expert import NETS, arrays, gradient, learning, net
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, turn_context
+from strategies.expert.features.time_left import turns_left_for
 from strategies.expert.learning import TDLearner
 from strategies.expert.samples import record_sample
 from strategies.tactics import timing
@@ -167,6 +169,25 @@ def test_it_gets_rid_of_a_third_ace_before_the_stock_runs_out():
     assert moves["play"][moves["is_strategys"]].item().endswith("discard A")
     assert not moves["too_close"][moves["is_played"]].item()
     assert moves["behind"][moves["is_played"]].item() > 0.02
+
+
+@pytest.mark.parametrize(
+    ("their_threes", "turns_left"), [("3b3b3b 3r3r", 1), ("3b3b 3r3r", 1), ("3b 3r3r", 0)]
+)
+def test_it_counts_no_turn_for_the_threes_that_must_be_in_the_stock(their_threes, turns_left):
+    position = {
+        "rules": "american-current",
+        "hand": "6 T QQ KK AAA 22",
+        "drawn": True,
+        "melds": "4444 5555555 6666666 7777777 888888 999 JJJJJ2Jo AAAAA2Jo",
+        "their_melds": "9999922 TTTJo QQQQ2",
+        "pile": "T 4 T 4",
+        "threes": "3b 3r3r",
+        "their_threes": [their_threes],
+        "stock": 5,
+    }
+    view = view_of(read_position(position).game)
+    assert turns_left_for(view, view.unseen) == turns_left
 
 
 def test_its_last_wild_finishes_a_canasta_though_a_higher_meld_could_take_it():

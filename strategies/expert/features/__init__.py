@@ -15,7 +15,7 @@ only the rows that differ.
 
 `../grids.py` lays the grids out in the table, and `bands.py` turns large counts into small ones.
 `preparation.py` does what is needed once a game. `context.py` works out once a turn what all the groups need,
-with `stakes.py` for points and `danger.py` for the next player's hand.
+with `stakes.py` for points, `danger.py` for the next player's hand and `time_left.py` for the stock.
 
 The features are part of the format of a trained file. A change to one needs a new `arrays.FEATURES`, and an
 upgrade for the nets of the older ones.

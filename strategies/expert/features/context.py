@@ -21,6 +21,7 @@ from strategies.expert.features.bands import ROUGH, band, stake_band
 from strategies.expert.features.danger import Danger, danger_from_next
 from strategies.expert.features.preparation import win_model
 from strategies.expert.features.stakes import points_on_table
+from strategies.expert.features.time_left import turns_left_for
 from strategies.expert.reward import BELOW_ANY_TOTAL, best_other_total
 from strategies.tactics import special_hands
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
@@ -99,9 +100,9 @@ def turn_context(view: View, net: NetArrays) -> TurnContext:
     rules = view.rules
     model = win_model(view, net)
     computed_share = float(net.computed_share[0])
-    turns_left = int(view.stock / (rules.players * rules.draw))
     extra_for_natural = rules.natural_canasta - rules.mixed_canasta
     unseen = view.unseen
+    turns_left = turns_left_for(view, unseen)
     next_seat, previous_seat = view.next_seat, view.previous_seat
     with_partner = NO_CARDS if view.partner == view.seat else view.known(view.partner)
     pure_ranks = SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
