@@ -108,7 +108,15 @@ def _verdict(advice: Advice, how_to_ask_after_draw: str) -> str:
         return f"The only play is to {_labelled(best)}."
     if advice.decisions.empty:
         return f"Best: {_labelled(best)}."
-    return decision_sentence(next(advice.decisions.itertuples()))
+    weightiest = next(advice.decisions.itertuples())
+    if _is_close_but_wins_at_once(best, weightiest):
+        return "End the deal now, because that wins the game."
+    return decision_sentence(weightiest)
+
+
+def _is_close_but_wins_at_once(best: Any, decision: Any) -> bool:
+    """Return whether the best play surely wins the game at once, but has no clear lead over playing on."""
+    return bool(getattr(best, "ends_deal", False) and best.wins_game == 1 and not _has_a_winner(decision))
 
 
 def _decision_sections(advice: Advice) -> list[Section]:
@@ -123,9 +131,10 @@ def _decision_sections(advice: Advice) -> list[Section]:
         for label, move in (("Best play", best), ("Compared with", rival))
     ]
     reasons = [weightiest.reason] if _has_a_winner(weightiest) else []
+    notes = [] if _is_close_but_wins_at_once(best, weightiest) else [POINT_NOTE]
     sections = [
-        Section(text=[*reasons, f"The whole play: {_labelled(best)}.", POINT_NOTE], on_page=False),
-        Section(text=[*reasons, POINT_NOTE], cards=pictures, in_terminal=False),
+        Section(text=[*reasons, f"The whole play: {_labelled(best)}.", *notes], on_page=False),
+        Section(text=[*reasons, *notes], cards=pictures, in_terminal=False),
     ]
     if others:
         rows = [

@@ -219,6 +219,12 @@ def test_a_win_at_once_beats_playing_on_that_also_won_every_rollout(seed):
     assert moves["win_rate"].iloc[1] == 1 and moves["ends_deal"].iloc[0]
 
 
+def test_a_win_at_once_is_not_called_too_close(command):
+    words = ["--hand", "999 4", "--melds", "KKKKKJoJo", "--drawn", "--score", 4900, "--rollouts", 20]
+    text = " ".join(command("advise", *words).out.split())
+    assert "End the deal now, because that wins the game." in text and "too close to call" not in text
+
+
 def test_it_goes_out_to_win_the_game_and_not_to_lose_it():
     position = {"hand": "999 4", "melds": "KKKKK22", "their_melds": "QQQQQQQ 888", "drawn": True, "pile": "5"}
     assert best(**position, score=4700, their_score=3000) == {"meld": ["999"], "discard": "4"}
