@@ -84,7 +84,8 @@ def record():
     if unexplained := [player for player in changed if not files_of(player) & raised]:
         raise SystemExit(
             f"The games of {unexplained} have changed, but none of their files has. If the engine is meant to "
-            "play differently, raise BEHAVIOUR_VERSION, replace the content of pins.json with {}, and try again."
+            "play differently, raise BEHAVIOUR_VERSION, replace the content of pins.json with {}, and try again. "
+            "If only a shipped net was replaced, do the same without raising BEHAVIOUR_VERSION."
         )
     header = (
         "# Written by `make pins`. A file's revision goes up when an edit to it changes the pinned games.\n\n"
