@@ -167,8 +167,8 @@ def test_it_gets_rid_of_a_third_ace_before_the_stock_runs_out():
     deal, number = cases[0]
     moves = simcore.advise(record, deal=deal, turn=number, drawn=True, rollouts=2000).moves
     assert moves["play"][moves["is_strategys"]].item().endswith("discard A")
-    assert not moves["too_close"][moves["is_played"]].item()
-    assert moves["behind"][moves["is_played"]].item() > 0.02
+    assert moves["penalties"][moves["is_strategys"]].item() == 0
+    assert moves["penalties"][moves["is_played"]].item() > 200
 
 
 @pytest.mark.parametrize(
