@@ -7,7 +7,7 @@ little luck in it.
 
 A strategy asks for this with two arrays in its notebook:
 
-    line           one number, which says whether the game itself or a branch is in play
+    line_of_play   one number, which says whether the game itself or a branch is in play
     branch_ends    a row for each branch in which the deal ended: the `mark`, whether the game ended, and the totals
 """
 
@@ -17,7 +17,7 @@ from simcore.jit import Block, inline, outline
 from simcore.jit.blocks import ArrayOf
 
 MAIN_LINE, TRYING, FOLLOWING = range(3)
-"""The values of `line`. A branch starts at TRYING, and goes on only if the strategy changes that to FOLLOWING."""
+"""The values of `line_of_play`. A branch starts at TRYING, and goes on only if the strategy changes it to FOLLOWING."""
 
 
 class Branches(Block):

@@ -16,13 +16,13 @@ DEFAULT_SPREAD_AND_PACE = (1150.0, 900.0)
 BIAS, OUTPUT = range(2)
 # The rows of `NetArrays.sums` that follow those of the eleven natural ranks.
 GRAND_TOTAL, RULES_TOTAL = 11, 12
-# The items of `NetArrays.plan`.
+# The items of `NetArrays.planned_discard`.
 PLAN_FACTS = 3
 HAS_PLAN, PLANNED_CARD, PLANNED_STOCK = range(PLAN_FACTS)
 # The columns of `NetArrays.noted`, which `samples.py` explains.
 SAMPLE_COLUMNS = 7
 SEAT, TURN, VALUE, BANKED, TO_SIBLING, LATER_TURN, LATER_VALUE = range(SAMPLE_COLUMNS)
-# The items of `NetArrays.branch`.
+# The items of `NetArrays.branch_facts`.
 BRANCH_FACTS = 3
 DECISIONS_MADE, HAS_DEVIATED, DEVIATING_SEAT = range(BRANCH_FACTS)
 # The items of `NetArrays.noted_game`. The first four are the rules of those names.
@@ -34,6 +34,7 @@ class NetArrays:
     """The net's weights and working memory, declared as part of the strategy's `Params`.
 
     Trained files depend on the names of the `Array`s.
+    A plug-in that is based on `expert` shares these names, so a new one should not be an everyday word.
     """
 
     table = Array(np.zeros((TABLE_ROWS, EMBEDDING_SIZE), np.int16))
@@ -59,8 +60,8 @@ class NetArrays:
     rank_rows = Scratch((ROWS_PER_RANK, 16), np.int16)
     """The rows of every rank, as `find_rank_rows` last left them."""
     planned_hand = Scratch((1, 16), np.int16)
-    """The number of each kind of card in the hand for which `plan` was made."""
-    plan = Scratch(PLAN_FACTS)
+    """The number of each kind of card in the hand for which `planned_discard` was chosen."""
+    planned_discard = Scratch(PLAN_FACTS)
     """The discard that `plan.py` keeps."""
     rule_rows = Scratch(RULE_ROWS)
     scaled_race = Scratch(2, np.float64)
@@ -75,9 +76,9 @@ class NetArrays:
     """What the learner needs to know of the game in which the samples were taken."""
     mark = Scratch(1)
     """The number of samples so far."""
-    line = Scratch(1)
+    line_of_play = Scratch(1)
     """Whether the game itself is in play, or a branch of it."""
-    branch = Scratch(BRANCH_FACTS)
+    branch_facts = Scratch(BRANCH_FACTS)
     """What has happened in the branch so far."""
     branch_ends = Scratch((1, 1))
     """Where the trainer logs the branches in which the deal ended."""

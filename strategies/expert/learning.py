@@ -149,8 +149,8 @@ class TDLearner:
         """Return the buffer with the index `place`, as arrays for the `Scratch`es of `NetArrays`."""
         self._branch_ends[place] = 0
         return {
-            "line": np.zeros(1, np.int64),
-            "branch": np.zeros(BRANCH_FACTS, np.int64),
+            "line_of_play": np.zeros(1, np.int64),
+            "branch_facts": np.zeros(BRANCH_FACTS, np.int64),
             "branch_ends": self._branch_ends[place],
             "noted_rows": self._sample_rows[place],
             "noted": self._samples[place],

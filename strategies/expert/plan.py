@@ -12,22 +12,24 @@ from strategies.expert.arrays import HAS_PLAN, PLANNED_CARD, PLANNED_STOCK, NetA
 @inline
 def keep(view: View, net: NetArrays, card: int) -> None:
     """Keep this discard for this position."""
-    net.plan[HAS_PLAN], net.plan[PLANNED_CARD], net.plan[PLANNED_STOCK] = 1, card, view.stock
+    net.planned_discard[HAS_PLAN] = 1
+    net.planned_discard[PLANNED_CARD] = card
+    net.planned_discard[PLANNED_STOCK] = view.stock
     lanes.put(net.planned_hand, 0, view.hand.counts())
 
 
 @inline
 def forget(net: NetArrays) -> None:
-    net.plan[HAS_PLAN] = 0
+    net.planned_discard[HAS_PLAN] = 0
 
 
 @inline
 def collect(view: View, net: NetArrays) -> int:
     """Return the discard that was kept for this position, or NO_CARD if none was. It is then forgotten."""
-    if not net.plan[HAS_PLAN]:
+    if not net.planned_discard[HAS_PLAN]:
         return NO_CARD
     forget(net)
-    is_same = net.plan[PLANNED_STOCK] == view.stock
+    is_same = net.planned_discard[PLANNED_STOCK] == view.stock
     for card in range(JOKER + 1):
         is_same &= net.planned_hand[0, card] == view.hand.count(card)
-    return int(net.plan[PLANNED_CARD]) if is_same else NO_CARD
+    return int(net.planned_discard[PLANNED_CARD]) if is_same else NO_CARD

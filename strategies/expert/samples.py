@@ -51,20 +51,22 @@ def is_training(net: NetArrays) -> bool:
 @inline
 def is_recording(view: View, net: NetArrays) -> bool:
     """Return whether the values of this seat's decisions are wanted."""
-    return is_training(net) and (net.line[0] != FOLLOWING or view.seat == net.branch[DEVIATING_SEAT])
+    return is_training(net) and (
+        net.line_of_play[0] != FOLLOWING or view.seat == net.branch_facts[DEVIATING_SEAT]
+    )
 
 
 @inline
 def may_deviate(net: NetArrays) -> bool:
     """Return whether this is a branch in which only the best moves have been chosen so far."""
-    return bool(net.line[0] == TRYING and not net.branch[HAS_DEVIATED])
+    return bool(net.line_of_play[0] == TRYING and not net.branch_facts[HAS_DEVIATED])
 
 
 @inline
 def note_regret(net: NetArrays, regret: float) -> None:
     """Note the value that a choice lost. If it lost any, the next position is the one that the branch is about."""
-    if regret > 0 and net.line[0] == TRYING:
-        net.branch[HAS_DEVIATED] = 1
+    if regret > 0 and net.line_of_play[0] == TRYING:
+        net.branch_facts[HAS_DEVIATED] = 1
 
 
 @outline
@@ -102,14 +104,14 @@ def record_sample(
 @outline
 def record_value(view: View, net: NetArrays, value: float) -> None:
     """Record a position with no features, as for going out, whose value is projected and not the net's."""
-    branch = net.branch
-    if net.line[0] == MAIN_LINE:
+    branch = net.branch_facts
+    if net.line_of_play[0] == MAIN_LINE:
         branch[DECISIONS_MADE] = branch[HAS_DEVIATED] = 0
         _add_sample(view, net, value, to_sibling=0)
-    elif net.line[0] == FOLLOWING:
+    elif net.line_of_play[0] == FOLLOWING:
         _set_later_value(view, net, value)
     elif branch[HAS_DEVIATED]:
-        net.line[0] = FOLLOWING
+        net.line_of_play[0] = FOLLOWING
         branch[DEVIATING_SEAT] = view.seat
         _add_sample(view, net, value, to_sibling=branch[DECISIONS_MADE] + 1)
     else:

@@ -85,7 +85,7 @@ def test_a_discard_that_is_planned_with_the_melds_serves_only_its_own_position(p
         if move.take or move.meld or view.hand.size < 3 or view.hand.only(view.rules.bonus_threes):
             continue
         expert.meld(view, planner)
-        plans += planner.plan[arrays.HAS_PLAN]
+        plans += planner.planned_discard[arrays.HAS_PLAN]
         card = expert.discard(view, planner)
         assert card == expert.discard(view, fresh)
 
@@ -142,6 +142,15 @@ def test_its_games_are_the_same_on_a_generic_processor():
         words, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, capture_output=True, check=True
     )
     assert json.loads(generic.stdout)["signature"] == simcore.compare(*words[4:6], games=200).signature
+
+
+def test_a_plug_in_based_on_it_may_give_everyday_names_to_its_own_parameters(tmp_path):
+    lines = ["from simcore.api import Param", 'BASE = "expert"', "class Params:"]
+    lines += [f'    {name} = Param(1, 0, 3, "Unused.")' for name in ("plan", "line", "branch")]
+    lines += ["def ask(view, params):", "    return False"]
+    (tmp_path / "mine.py").write_text("\n".join(lines))
+    declared = load_strategy(str(tmp_path / "mine.py")).plugin.declared
+    assert all(declared[name] is item for name, item in EXPERT.plugin.declared.items())
 
 
 def test_a_trained_file_keeps_its_meaning():
