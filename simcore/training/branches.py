@@ -24,7 +24,7 @@ class Branches(Block):
     """The strategy's arrays, and the branch in play."""
 
     mark: ArrayOf("int64", 1, True)  # type: ignore[valid-type]
-    line: ArrayOf("int64", 1, True)  # type: ignore[valid-type]
+    line_of_play: ArrayOf("int64", 1, True)  # type: ignore[valid-type]
     ends: ArrayOf("int64", 2, True)  # type: ignore[valid-type]
     end_count: int
     game: Game
@@ -37,15 +37,15 @@ def play_branch(branches: Branches, game: Game) -> None:
         return
     branches.game = game
     branch = branches.game
-    branches.line[0] = TRYING
+    branches.line_of_play[0] = TRYING
     advance(branch)
-    if branches.line[0] == FOLLOWING:
+    if branches.line_of_play[0] == FOLLOWING:
         for _ in range(game.table.rules.players):
             if branch.ending == IN_PLAY:
                 advance(branch)
         if branch.ending != IN_PLAY and branch.ending != FAULT:
             _score_and_log(branches)
-    branches.line[0] = MAIN_LINE
+    branches.line_of_play[0] = MAIN_LINE
 
 
 @inline

@@ -110,7 +110,7 @@ def _new_branches(notebook: Tables) -> Branches:
     """Return branches that use the notebook's arrays. With no room for their ends, none is played."""
     return Branches(
         mark=notebook.get("mark", np.zeros(1, np.int64)),
-        line=notebook.get("line_of_play", np.zeros(1, np.int64)),
+        line_of_play=notebook.get("line_of_play", np.zeros(1, np.int64)),
         ends=notebook.get("branch_ends", np.zeros((0, 2 + MAX_PLAYERS), np.int64)),
     )
 

@@ -9,7 +9,8 @@ FEATURES = 2
 """The version of the features. A trained file records it."""
 ROWS_PER_POSITION, ROWS_PER_RANK, RULE_ROWS = 132, 7, 11
 EMBEDDING_SIZE, HIDDEN_SIZE = 64, 32
-# The spread and the pace of the `WinModel`, until training has measured them.
+# The spread is the standard deviation of a deal's margin, and the pace is a side's mean score for a deal.
+# The `WinModel` uses these figures until training has measured them.
 DEFAULT_SPREAD_AND_PACE = (1150.0, 900.0)
 
 # The rows of `NetArrays.last`.
@@ -62,8 +63,9 @@ class NetArrays:
     planned_hand = Scratch((1, 16), np.int16)
     """The number of each kind of card in the hand for which `planned_discard` was chosen."""
     planned_discard = Scratch(PLAN_FACTS)
-    """The discard that `plan.py` keeps."""
+    """The discard that `meld` chose in advance, if any, and the size of the stock then. See `plan.py`."""
     rule_rows = Scratch(RULE_ROWS)
+    """The rows of the table that describe the rules in play."""
     scaled_race = Scratch(2, np.float64)
     """The spread and the pace under the rules in play. They are 0 until `prepare_for_game` has set them."""
 
