@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from simcore.studies.saved_run import SavedRun, load_run
     from simcore.studies.study import Study, run_study
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "Advice",
     "BadInput",

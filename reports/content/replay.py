@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reports.rendering.document import label_of, number
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import Cards
-from simcore.engine.game import winner
+from simcore.engine.game import is_won_outright
 from simcore.engine.rulebook.scoring import itemised
 from simcore.engine.state import CONCEALED, WENT_OUT
 from simcore.execution.recording import DealLog, GameLog, TurnLog
@@ -114,7 +114,7 @@ def deal_scores(deal: DealLog) -> Iterator[str]:
 
 
 def result_line(log: GameLog) -> str:
-    winning_side = winner(log.scores)
+    winning_side = log.winner
     if winning_side is None:
         outcome = "A draw"
     else:
@@ -122,5 +122,8 @@ def result_line(log: GameLog) -> str:
         is_one_strategy = len({strategy.label for strategy in partners}) == 1
         name = f" ({partners[0].label})" if is_one_strategy else ""
         outcome = f"Side {winning_side}{name} wins"
-    capped = " at the cap on deals" if log.deals[-1].capped else ""
-    return f"{outcome}{capped}, {' : '.join(map(str, log.scores))}."
+    if is_won_outright(log.deals[-1].turns[-1].after):
+        outcome += " outright with a special hand"
+    elif log.deals[-1].capped:
+        outcome += " at the cap on deals"
+    return f"{outcome}, {' : '.join(map(str, log.scores))}."

@@ -156,6 +156,7 @@ _FORM: dict[str, list[_Field]] = {
             "Hands of your own: a name, the points and the sets. “triples 3500 3n 3n 3n 3n 2w” is four sets "
             "of three naturals and two wilds",
         ),
+        _Field("special_wins", "One that is worth this much wins the game at once (0 for none)"),
         _Field(
             "special_after_partner_opens", "One may also be shown in your first turn after your partner opens"
         ),

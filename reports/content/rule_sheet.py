@@ -295,6 +295,8 @@ def _special_hands(options: Options) -> Iterator[str]:
             "The deal ends, and your side scores that hand and nothing else."
         )
         yield from hands
+    if hands and options.special_wins:
+        yield f"A special hand of {options.special_wins:,} or more wins the game at once, whatever the totals."
     if hands and options.more_specials:
         yield "Each set in a special hand is of a different card. A hand scores the highest value that it fits."
 

@@ -11,9 +11,9 @@ from reports.rendering.document import label_of
 from simcore.cards.kinds import NO_CARD, SYMBOLS, WILD_MELD, plural
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
-from simcore.engine.game import ends_game, winner
+from simcore.engine.game import ends_game, is_won_outright, totals_of, winner
 from simcore.engine.rulebook.scoring import itemised
-from simcore.engine.state import CONCEALED, WENT_OUT, Phase
+from simcore.engine.state import CONCEALED, WENT_OUT, Game, Phase
 from simcore.engine.stepper import PROCEED, awaits_player, pending_view
 from simcore.engine.view import View
 from simcore.execution.recording import TurnLog
@@ -121,7 +121,7 @@ def _stage(sitting: Sitting, names: list[str]) -> dict[str, Any]:
     """Return what the game waits for, and the sentence that tells the person what to do."""
     play, person = sitting.play, sitting.person
     if play.phase == Phase.GAME_OVER:
-        return {"stage": "over", "prompt": result_in_words(play.totals, play.rules.options)}
+        return {"stage": "over", "prompt": result_in_words(play.game, play.rules.options)}
     if play.phase == Phase.SCORE:
         is_last = ends_game(play.after(PROCEED))
         return {
@@ -163,14 +163,15 @@ def _what_came(sitting: Sitting) -> str:
     return f"You drew {cards_in_words(view.hand.without(before_draw.hands[SEAT])) or 'a three'}."
 
 
-def result_in_words(totals: list[int], options: Options) -> str:
-    side = winner(totals)
+def result_in_words(game: Game, options: Options) -> str:
+    side = winner(game)
     outcome = (
         "It is a draw" if side is None else "You win" if side == SEAT else f"{side_names(options)[side]} won"
     )
-    return (
-        f"The game is over. {outcome}, {' to '.join(f'{total:,}' for total in sorted(totals, reverse=True))}."
-    )
+    if is_won_outright(game):
+        return f"The game is over. {outcome} outright, with a special hand."
+    totals = sorted(totals_of(game), reverse=True)
+    return f"The game is over. {outcome}, {' to '.join(f'{total:,}' for total in totals)}."
 
 
 def _side(sitting: Sitting, index: int, name: str) -> dict[str, Any]:

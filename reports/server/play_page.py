@@ -22,6 +22,7 @@ from simcore.engine.state import Phase
 from simcore.errors import BadInput
 from simcore.parsing import choose
 from simcore.play.sitting import Setup, Sitting
+from simcore.rules.stored import changes_to_store
 
 MOST_GAMES = 1000
 _MOST_IN_MEMORY = 8
@@ -73,7 +74,7 @@ class Games:
         play = sitting.play
         is_over = play.phase == Phase.GAME_OVER
         standing = f"Deal {len(play.deals)}, {' to '.join(f'{total:,}' for total in play.totals)}."
-        summary = result_in_words(play.totals, play.rules.options) if is_over else standing
+        summary = result_in_words(play.game, play.rules.options) if is_over else standing
         self._sittings.pop(identifier, None)  # If it cannot be saved, it is read again as it was last saved.
         self.shelf.write(identifier, {**sitting.stored(), "is_over": is_over, "summary": summary})
         self._remember(identifier, sitting)
@@ -154,7 +155,13 @@ def routes(rule_sets: RuleSets, games: Games) -> APIRouter:
     def begin(new: NewGame) -> dict[str, str]:
         name, rules = rule_sets.chosen
         setup = Setup(
-            rules.preset, rules.changes, name, new.level, new.partner_asks, secrets.randbits(62), now()
+            rules.preset,
+            changes_to_store(rules),
+            name,
+            new.level,
+            new.partner_asks,
+            secrets.randbits(62),
+            now(),
         )
         return {"id": games.add(setup)}
 

@@ -130,7 +130,4 @@ class Decisions:
 
 def _surplus(larger: Melds, smaller: Melds) -> str:
     """Return the cards that `larger` lays beyond `smaller`, or "" unless it lays all of those in the same melds."""
-    rest = larger - smaller
-    includes_smaller = larger.cards.holds(smaller.cards) and larger.wilds.holds(smaller.wilds)
-    is_sound = includes_smaller and larger.jokers.holds(smaller.jokers) and rest.is_sound
-    return melds_in_words(rest) if is_sound else ""
+    return melds_in_words(larger - smaller) if larger.holds(smaller) else ""

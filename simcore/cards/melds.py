@@ -16,13 +16,22 @@ that meld can pass 15 cards, so its count in `_wilds` is a wide one: it takes th
 from dataclasses import dataclass
 
 from simcore.cards.kinds import BLACK_THREE, CANASTA_SIZE, JOKER, RED_THREE, SYMBOLS, TWO, WILD_MELD
-from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, Cards, Ranks
-from simcore.jit import Value, inline
+from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, Cards, Ranks, refuse_overflow
+from simcore.jit import Value, checked_for_users, inline
 
 THE_WILD_MELD = Ranks.of(WILD_MELD)
 _NOT_WILD = NATURALS | THREES
 _NATURALS_AND_BLACK_THREES = NATURALS | Ranks.of(BLACK_THREE)
 _WILD_MELD_COLUMNS = THE_WILD_MELD | Ranks.of(WILD_MELD + 1)
+
+
+def _refuse_overflow(melds: "Melds", other: "Melds") -> None:
+    refuse_overflow(melds.cards, other.cards)
+
+
+def _refuse_missing_cards(melds: "Melds", other: "Melds") -> None:
+    if not melds.holds(other):
+        raise ValueError("it takes a card out of a meld that does not hold it. Test with a.holds(b)")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -61,7 +70,7 @@ class Melds(Value):
     def sizes(self) -> Cards:
         """The number of cards in the meld of each natural rank."""
         # The columns of the wilds may overflow in this sum. That does no harm, because they are dropped.
-        return self.cards._add_wide(self._wilds).only(NATURALS)
+        return (self.cards + self._wilds).only(NATURALS)
 
     @property
     def wild_meld(self) -> int:
@@ -112,6 +121,11 @@ class Melds(Value):
         """The card points of all the melds, without bonuses."""
         return self.cards.points
 
+    def holds(self, other: "Melds") -> bool:
+        """Return whether every card of `other` is here, in the same meld."""
+        holds_cards = self.cards.holds(other.cards) and self.wilds.holds(other.wilds)
+        return holds_cards and self.jokers.holds(other.jokers) and (self - other).is_sound
+
     def only(self, ranks: Ranks) -> "Melds":
         """Return the melds of these ranks, with their wilds."""
         jokers = self.jokers.only(ranks)
@@ -123,11 +137,11 @@ class Melds(Value):
         wild_cards = Cards.of(TWO, wild_count - jokers.size) + Cards.of(JOKER, jokers.size)
         return Melds(self.naturals.only(ranks) + wild_cards, wilds, jokers)
 
+    @checked_for_users(_refuse_overflow)
     def __add__(self, other: "Melds") -> "Melds":
-        return Melds(
-            self.cards + other.cards, self._wilds._add_wide(other._wilds), self.jokers + other.jokers
-        )
+        return Melds(self.cards + other.cards, self._wilds + other._wilds, self.jokers + other.jokers)
 
+    @checked_for_users(_refuse_missing_cards)
     def __sub__(self, other: "Melds") -> "Melds":
         return Melds(self.cards - other.cards, self._wilds - other._wilds, self.jokers - other.jokers)
 
@@ -145,7 +159,7 @@ NOTHING = Melds(NO_CARDS, NO_CARDS, NO_CARDS)
 def lay(rank: int, naturals: int = 0, twos: int = 0, jokers: int = 0) -> Melds:
     """Return cards for the meld of one rank: `lay(KING, 2, jokers=1)` is KKJo."""
     cards = Cards.of(rank, naturals) + Cards.of(TWO, twos) + Cards.of(JOKER, jokers)
-    wilds = Cards.of(rank, twos)._add_wide(Cards.of(rank, jokers))
+    wilds = Cards.of(rank, twos) + Cards.of(rank, jokers)
     return Melds(cards, wilds, Cards.of(rank, jokers))
 
 

@@ -29,12 +29,11 @@ from simcore.cards.kinds import (
     SYMBOLS,
     TWO,
 )
-from simcore.jit import Value, inline, lanes
+from simcore.jit import Value, checked_for_users, inline, lanes
 from simcore.jit.intrinsics import (
     leading_zeros,
     popcount,
     trailing_zeros,
-    when_interpreted,
     wrapping_mul,
     wrapping_sub,
 )
@@ -85,6 +84,25 @@ def _weighted_sum(bits: int, multiplier: int) -> int:
     # As in long multiplication, the product's top byte is the sum of byte i of one factor times byte 7 - i
     # of the other. That is why the multiplier holds the weights in reverse order.
     return (wrapping_mul(pair_counts, multiplier) >> 56) & 255
+
+
+def _refuse_too_many_copies(ranks: "Ranks", copies: int = 1) -> None:
+    if copies < 0 or copies > MAX_COPIES:
+        raise ValueError("the number of cards must be from 0 to 15")
+
+
+def refuse_overflow(cards: "Cards", other: "Cards") -> None:
+    """Raise an error if the two together have more cards of a kind than a `Cards` can count."""
+    # A sum equals the XOR of its operands except at the bits into which it carried. One digit carries into the
+    # next only if its count has passed 15.
+    if ((cards._bits + other._bits) ^ cards._bits ^ other._bits) & _CARRY_BITS:
+        raise OverflowError("Cards can hold at most 15 of a kind")
+
+
+def refuse_missing_cards(cards: "Cards", other: "Cards") -> None:
+    """Raise an error unless every card of `other` is among `cards`."""
+    if not cards.holds(other):
+        raise ValueError("it takes away a card that is not there. Test with a.holds(b), or use a.without(b)")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -201,7 +219,7 @@ class Downward(Value):
 class Cards(Value):
     """A collection of cards in no order, such as a hand. It supports `+`, `-`, `in`, `len` and `for`.
 
-    `a - b` gives nonsense unless `a` holds all of `b`. Where it may not, use `a.without(b)`.
+    `a - b` needs `a` to hold all of `b`, which is checked only in a user's code. Where it may not, use `a.without(b)`.
     """
 
     _bits: int
@@ -215,11 +233,9 @@ class Cards(Value):
         return Cards(one_copy * int(copies))
 
     @staticmethod
+    @checked_for_users(_refuse_too_many_copies)
     def each(ranks: Ranks, copies: int = 1) -> "Cards":
         """Return this many copies of each of these ranks."""
-        # A number outside 0 to 15 has a bit set above the lowest four.
-        if when_interpreted(int(copies) & ~MAX_COPIES):
-            raise ValueError("the number of cards must be from 0 to 15")
         return Cards(ranks._bits * (int(copies) & MAX_COPIES))
 
     def count(self, card: int) -> int:
@@ -322,18 +338,11 @@ class Cards(Value):
         """Return the cards that are in both collections: of each kind, the smaller count."""
         return self - self.without(other)
 
+    @checked_for_users(refuse_overflow)
     def __add__(self, other: "Cards") -> "Cards":
-        total = self._bits + other._bits
-        # A sum equals the XOR of its operands except at the bits into which it carried. One digit carries
-        # into the next only if its count has passed 15.
-        if when_interpreted((total ^ self._bits ^ other._bits) & _CARRY_BITS):
-            raise OverflowError("Cards can hold at most 15 of a kind")
-        return Cards(total)
-
-    def _add_wide(self, other: "Cards") -> "Cards":
-        """Return the sum, letting a count that passes 15 carry into the next digit. See `wide_count`."""
         return Cards(self._bits + other._bits)
 
+    @checked_for_users(refuse_missing_cards)
     def __sub__(self, other: "Cards") -> "Cards":
         return Cards(self._bits - other._bits)
 

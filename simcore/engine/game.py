@@ -6,6 +6,7 @@ Both `fused_loop` and `stepper` are built from them.
 from simcore.engine.dealing import deal, new_shuffle
 from simcore.engine.random_streams import random_word
 from simcore.engine.rulebook.scoring import NO_HANDS, Score, score_side
+from simcore.engine.rulebook.special_hands import wins_outright
 from simcore.engine.state import CONCEALED, LARGEST_SQUARED, SPECIAL_HAND, STOCK_OUT, Game, Phase
 from simcore.jit import inline, outline
 from simcore.jit.intrinsics import clear, clear_bytes
@@ -90,6 +91,13 @@ def _score_deal(game: Game) -> None:
     side_in_turn = game.result.sides[game.table.side]
     side_in_turn.outs += game.ending != STOCK_OUT
     side_in_turn.concealed_outs += game.ending == CONCEALED
+    side_in_turn.won_outright = is_won_outright(game)
+
+
+@inline
+def is_won_outright(game: Game) -> bool:
+    """Return whether the deal has ended with a special hand that wins the game for the side in turn."""
+    return game.ending == SPECIAL_HAND and wins_outright(game.table.rules, game.special_value)
 
 
 @inline
@@ -114,6 +122,8 @@ def _add_score(game: Game, side_index: int, score: Score) -> None:
 
 def ends_game(game: Game) -> bool:
     """Return whether the deal just scored was the last. If only `max_deals` ends the game, mark it capped."""
+    if is_won_outright(game):
+        return True
     rules, sides = game.table.rules, game.table.sides
     best_total = sides[0].total
     for index in range(rules.sides):
@@ -129,7 +139,15 @@ def ends_game(game: Game) -> bool:
     return game.result.capped != 0
 
 
-def winner(totals: list[int]) -> int | None:
-    """Return the side that is alone in the lead with these totals, or None if the lead is shared."""
+def totals_of(game: Game) -> list[int]:
+    """Return each side's total. This is not for compiled code."""
+    return [side.total for side in game.table.sides][: game.table.rules.sides]
+
+
+def winner(game: Game) -> int | None:
+    """Return the side that has won a finished game, or None for a draw. This is not for compiled code."""
+    if is_won_outright(game):
+        return game.table.side
+    totals = totals_of(game)
     best = max(totals)
     return totals.index(best) if totals.count(best) == 1 else None

@@ -173,6 +173,8 @@ class SideResult(Block):
     """The sum of the squares of its deals' points, with no deal counted beyond LARGEST_SQUARED."""
     worst_deficit: int
     """The furthest that it was behind the leader after any deal."""
+    won_outright: int
+    """This is 1 if it won by a special hand, whatever the totals."""
 
 
 class GameResult(Block):

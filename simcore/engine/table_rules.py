@@ -61,6 +61,7 @@ class TableRules(Block, read_only=True):
     wild_pairs: int
     wild_pairs_with_jokers: bool
     garbage: int
+    special_wins: int
     special_after_partner_opens: bool
     natural_canasta: int
     mixed_canasta: int

@@ -12,8 +12,18 @@ from simcore.engine.history import recall, turns_in
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game, History, PastTurn, Seat, Side, Table
 from simcore.engine.table_rules import TableRules
-from simcore.jit import Value, inline
+from simcore.jit import Value, checked_for_users, inline
 from simcore.jit.intrinsics import mul_high, shift_right
+
+
+def _refuse_cards_not_in_hand(view: "View", laid: Melds) -> None:
+    if not view.hand.holds(laid.cards):
+        raise ValueError("it lays a card that is not in the hand. Test with view.hand.holds(laid.cards)")
+
+
+def _refuse_cards_not_at_hand(view: "View", laid: Melds) -> None:
+    if not (view.hand + view.pile).holds(laid.cards):
+        raise ValueError("it lays a card that is in neither the hand nor the pile. Test with can_take")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +45,13 @@ class View(Value):
 
     # Trying out a play. These do not judge it, and do not change the game.
 
+    @checked_for_users(_refuse_cards_not_in_hand)
     @inline
     def after(self, laid: Melds) -> "View":
         """Return the view once these cards from the hand are laid."""
         return View(self._table, self.hand - laid.cards, self.melds + laid, self.took)
 
+    @checked_for_users(_refuse_cards_not_at_hand)
     @inline
     def after_take(self, laid: Melds) -> "View":
         """Return the view once these cards, the top one among them, are laid and the pile is picked up."""

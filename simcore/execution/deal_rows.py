@@ -23,7 +23,7 @@ from simcore.progress import current_listener
 from simcore.rules.options import MAX_DEALS
 
 _GAMES_PER_TASK = 200
-_ONLY_FOR_GAMES = ("total", "squared_points", "worst_deficit")
+_ONLY_FOR_GAMES = ("total", "squared_points", "worst_deficit", "won_outright")
 
 
 class _Snapshots(Block):

@@ -22,6 +22,7 @@ from simcore.jit import Block, Row, compiled, row
 from simcore.notation.moves import move_keys
 from simcore.progress import current_listener
 from simcore.rules.options import MAX_PLAYERS
+from simcore.rules.stored import changes_to_store
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,9 @@ class TurnLog:
     @property
     def keys(self) -> dict[str, Any]:
         """The turn as it is written in a game record."""
-        refused = {"refused": True} if self.after.partner_answer < 0 else {}
-        return {"seat": self.seat, **move_keys(self.move, self.before.table.top), **refused}
+        answer = self.after.partner_answer
+        asking = {key: True for key, is_so in (("asked", answer != 0), ("refused", answer < 0)) if is_so}
+        return {"seat": self.seat, **move_keys(self.move, self.before.table.top), **asking}
 
     @property
     def tabled(self) -> Cards:
@@ -88,6 +90,8 @@ class GameLog:
     number: int
     deals: list[DealLog] = field(default_factory=list)
     failure: StrategyFailure | None = None
+    winner: int | None = None
+    """The side that won. This is None for a draw."""
 
     @property
     def start_scores(self) -> list[int]:
@@ -111,11 +115,11 @@ class GameLog:
             "seed": self.matchup.seed,
             "strategies": [strategy.label for strategy in self.matchup.lineup(self.number)],
             "rules": rules.preset,
-            "set": rules.changes,
+            "set": changes_to_store(rules),
             "start_scores": self.start_scores,
             "deals": [deal.record() for deal in self.deals],
             "scores": self.scores,
-            "winner": winner(self.scores),
+            "winner": self.winner,
         }
 
 
@@ -167,6 +171,7 @@ def _play_into(log: GameLog, loaded: LoadedMatchup) -> None:
             log.deals[-1].scores = list(scores.sides)[: log.matchup.sides]
             log.deals[-1].capped = bool(game.result.capped)
         before = after
+    log.winner = winner(game)
 
 
 def _advance_for_log(game: Game, scores: _DealScores) -> None:

@@ -34,7 +34,7 @@ COLUMNS = (
     "margin",  # The first team's total less the others' mean, times the number of other sides.
     "margin_size",  # The same without its sign.
     "drawn",
-    "lead",  # The highest total less the second highest.
+    "lead",  # The winner's total less the best of the others, and at least 0.
     "big_win",  # 1 if the lead is at least half of the winner's total.
     "win_from_behind",  # 1 if the winner once trailed by at least a fifth of its final total.
     "starter_win",  # The share of WHOLE_WIN that went to the side that played first.

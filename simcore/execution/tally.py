@@ -39,6 +39,7 @@ _RESULT_FIRST_SEAT = GameResult.layout["first_seat"].offset
 _RESULT_SIDES = GameResult.layout["sides"].offset
 _SIDE_WIDTH = SideResult.word_count
 _SIDE_TOTAL = SideResult.layout["total"].offset
+_SIDE_WON_OUTRIGHT = SideResult.layout["won_outright"].offset
 _SIDE_WORST_DEFICIT = SideResult.layout["worst_deficit"].offset
 
 # Offsets in a row or a bucket.
@@ -68,6 +69,7 @@ _STAGE_WIDTH = len(STAGE_COLUMNS)
 _STAGE_ROTATIONS, _STAGE_WIN, _STAGE_WIN_SQUARED = range(_STAGE_WIDTH)
 
 _BELOW_ANY_TOTAL = -(2**62)
+_ABOVE_ANY_TOTAL = 2**60
 
 
 class Results(Block):
@@ -145,6 +147,13 @@ def _side_number(results: Results, result_at: int, side: int, offset: int) -> in
 
 
 @inline
+def _standing(results: Results, result_at: int, side: int) -> int:
+    """Return the number by which a side is placed: its total, unless it won outright."""
+    has_won_outright = _side_number(results, result_at, side, _SIDE_WON_OUTRIGHT)
+    return _ABOVE_ANY_TOTAL if has_won_outright else _side_number(results, result_at, side, _SIDE_TOTAL)
+
+
+@inline
 def _copy_result(tally: Tally, row_at: int, results: Results, result_at: int) -> None:
     """Fill in the columns of a row that come straight from the game's result."""
     rows = tally.rows
@@ -173,17 +182,17 @@ def _work_out_outcome(
     runner_up = _BELOW_ANY_TOTAL
     winner = 0
     for side in range(sides):
-        total = _side_number(results, result_at, side, _SIDE_TOTAL)
-        winner = side if total > best else winner
-        runner_up = max(runner_up, min(best, total))
-        best = max(best, total)
+        standing = _standing(results, result_at, side)
+        winner = side if standing > best else winner
+        runner_up = max(runner_up, min(best, standing))
+        best = max(best, standing)
     leaders = 0
     for side in range(sides):
-        leaders += _side_number(results, result_at, side, _SIDE_TOTAL) == best
+        leaders += _standing(results, result_at, side) == best
     leaders_share = WHOLE_WIN // leaders
 
     first_total = rows[row_at + _FIRST_TOTAL]
-    win = leaders_share * (first_total == best)
+    win = leaders_share * (_standing(results, result_at, 0) == best)
     margin = first_total * (sides - 1) - rows[row_at + _SECOND_TOTAL]
     rows[row_at + _GAMES] = 1
     rows[row_at + _WIN] = win
@@ -193,16 +202,17 @@ def _work_out_outcome(
     rows[row_at + _DRAWN] = leaders > 1
 
     # Leads are measured against the winner's total, because a game may end without reaching the target.
-    scale = max(abs(best), 1)
-    lead = best - runner_up
+    winners_total = _side_number(results, result_at, winner, _SIDE_TOTAL)
+    scale = max(abs(winners_total), 1)
+    lead = max(winners_total - runner_up, 0)  # A side that wins outright may be behind.
     deficit = _side_number(results, result_at, winner, _SIDE_WORST_DEFICIT)
     rows[row_at + _LEAD] = lead
     rows[row_at + _BIG_WIN] = 2 * lead >= scale
-    rows[row_at + _WIN_FROM_BEHIND] = (5 * deficit >= scale) & (lead > 0)
+    rows[row_at + _WIN_FROM_BEHIND] = (5 * deficit >= scale) & (leaders == 1)
 
     # The first seat is counted round the table, but a result's sides are counted from the first team's.
     starter = (results.numbers[result_at + _RESULT_FIRST_SEAT] + sides - side_of_first) % sides
-    starter_leads = _side_number(results, result_at, starter, _SIDE_TOTAL) == best
+    starter_leads = _standing(results, result_at, starter) == best
     rows[row_at + _STARTER_WIN] = leaders_share * starter_leads
 
 

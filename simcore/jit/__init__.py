@@ -12,6 +12,7 @@ from simcore.jit.blocks import Block, Row, row
 from simcore.jit.compiler import compiled
 from simcore.jit.jobs import CompileError, NativeError
 from simcore.jit.mode import jit_enabled, uncompiled
+from simcore.jit.preconditions import checked_for_users
 from simcore.jit.values import Value, cold, inline, outline
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "NativeError",
     "Row",
     "Value",
+    "checked_for_users",
     "cold",
     "compiled",
     "inline",

@@ -32,7 +32,12 @@ def is_trusted(function: Callable[..., Any]) -> bool:
 
 def is_built_in(function: Callable[..., Any]) -> bool:
     """Return whether a function comes with canasta-sim, as part of the engine or of a built-in strategy."""
-    file = function.__code__.co_filename
+    return is_built_in_file(function.__code__.co_filename)
+
+
+@functools.cache
+def is_built_in_file(file: str) -> bool:
+    """Return whether a source file is part of the engine or of a built-in strategy."""
     return _lies_in(_SIMCORE_FOLDER, file) or _lies_in(_STRATEGIES_FOLDER, file)
 
 

@@ -11,8 +11,9 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from simcore.checksums import digest
-from simcore.jit.bounds import is_trusted
+from simcore.jit.bounds import is_built_in, is_trusted
 from simcore.jit.fingerprint import Hasher
+from simcore.jit.preconditions import precondition_of, without_check
 from simcore.jit.toolchain import toolchain_digest
 
 FRAGMENT_PREFIX = "fragment_"
@@ -37,8 +38,11 @@ class _Node(Hasher):
         super().__init__(unfollowed=("simcore.jit",))
         self.references: list[Any] = []
         if isinstance(thing, FunctionType):
-            # The same bytecode is compiled with or without bounds checks, depending on where its file lies.
-            self.record(is_trusted(thing))
+            if precondition := precondition_of(thing):
+                self.visit(precondition)
+                thing = without_check(thing)
+            # The same bytecode is compiled with or without checks, depending on where its file lies.
+            self.record(is_trusted(thing), is_built_in(thing))
         super().visit(thing)
 
     def visit(self, thing: Any, names: tuple[str, ...] = ()) -> None:

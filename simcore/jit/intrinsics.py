@@ -69,14 +69,6 @@ def leading_zeros(word: int) -> int:
     return 64 - _unsigned(word).bit_length()
 
 
-def when_interpreted(condition: int) -> bool:
-    """Return the condition in the interpreter, and False in compiled code.
-
-    Use it for a check that would be too slow in compiled code: the optimiser removes the check there.
-    """
-    return bool(condition)
-
-
 def clear(block: Block) -> None:
     """Set every field of a block to zero."""
     block.words[:] = 0

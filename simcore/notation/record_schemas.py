@@ -47,5 +47,7 @@ class WrittenTurn(WrittenMove):
 
     seat: _Number
     keep_three: Flag = False
+    asked: Flag = False
+    """Whether the player asked the partner before going out. Only a review looks at this and at `refused`."""
     refused: Flag = False
-    """Whether the partner said no to going out. Only a review looks at this."""
+    """Whether the partner said no."""

@@ -13,7 +13,7 @@ from typing import Any
 from simcore.cards.kinds import NO_CARD, plural
 from simcore.cards.packed import Cards
 from simcore.engine.drivers import apply_move
-from simcore.engine.game import next_first_seat, start_game, winner
+from simcore.engine.game import next_first_seat, start_game, totals_of, winner
 from simcore.engine.state import FAULT, IN_PLAY, Game, Move, Phase
 from simcore.engine.stepper import DEAL_AS_STACKED, PROCEED, apply, pending
 from simcore.engine.table_rules import table_rules
@@ -23,8 +23,9 @@ from simcore.notation import cases
 from simcore.notation.explanations import explain
 from simcore.notation.record_schemas import WrittenDeal, WrittenGame, WrittenTurn
 from simcore.parsing import number_within
-from simcore.rules.loading import Rules, preset
+from simcore.rules.loading import Rules, load_rules, preset
 from simcore.rules.options import MAX_TOTAL, Options
+from simcore.rules.stored import stored_rules
 from simcore.schemas import validated
 
 MAX_LINE_LENGTH = 16_000_000
@@ -45,8 +46,10 @@ class RecordedTurn:
     """A copy of the game, paused at the start of the turn."""
     move: Move
     after: Game
+    asked: bool
+    """Whether the player asked the partner before going out."""
     refused: bool
-    """Whether the partner said no to going out."""
+    """Whether the partner said no."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class LegalGame:
     turns: list[RecordedTurn]
     totals: list[list[int]]
     """Each side's total before each deal, and at the end."""
+    winner: int | None
 
 
 def legal_game(record: Mapping[str, Any]) -> LegalGame:
@@ -67,14 +71,37 @@ def legal_game(record: Mapping[str, Any]) -> LegalGame:
         turns = list(follow_record(written))
     except _IllegalRecord as illegal:
         raise BadInput(f"The record is not a legal game. {illegal}") from None
-    totals = [_totals(turn.before) for turn in turns if turn.turn == 1]
-    return LegalGame(rules, turns, [*totals, list(written.scores or ())])
+    totals = [totals_of(turn.before) for turn in turns if turn.turn == 1]
+    return LegalGame(rules, turns, [*totals, list(written.scores or ())], written.winner)
 
 
 def preset_rules_of(record: WrittenGame) -> Rules:
     """Return a record's rules. They must rest on a preset, so that someone else's record cannot make us open files."""
     preset(str(record.rules or "classic"))
-    return record.load_rules()
+    return _rules_of(record)
+
+
+def _rules_of(record: WrittenGame) -> Rules:
+    """Return the rules under which a record was played.
+
+    A record that leaves `special_wins` to its preset was stored before the preset had it, unless it shows such a win.
+    """
+    rules = record.load_rules()
+    if rules.name == rules.preset and rules.options.special_wins and not _shows_outright_win(record, rules):
+        return stored_rules(rules.preset, record.changes or {})
+    return load_rules(rules.preset, rules.changes) if rules.name == rules.preset else rules
+
+
+def _shows_outright_win(record: WrittenGame, rules: Rules) -> bool:
+    """Return whether the record's winner ended it with a special hand that is worth `special_wins`."""
+    # A last deal that cannot be read is reported when play reaches it.
+    with contextlib.suppress(BadInput, IndexError):
+        deal = validated(WrittenDeal, record.deals[-1])
+        turn = validated(WrittenTurn, deal.turns[-1])
+        side = turn.seat % rules.options.sides
+        is_enough = (deal.points or [])[side] >= rules.options.special_wins
+        return turn.special and is_enough and record.winner == side
+    return False
 
 
 def judge_record(record: Mapping[str, Any]) -> dict[str, Any]:
@@ -100,7 +127,7 @@ def find_turn(record: WrittenGame, deal: Any, turn: Any) -> RecordedTurn:
 
 def follow_record(record: WrittenGame) -> Iterator[RecordedTurn]:
     """Play the record once from its start, and yield each turn as soon as it has proved legal."""
-    options = record.load_rules().options
+    options = _rules_of(record).options
     game = _new_game(record, options)
     for deal_number, given_deal in enumerate(record.deals, 1):
         with _located(f"Deal {deal_number}"):
@@ -113,7 +140,8 @@ def follow_record(record: WrittenGame) -> Iterator[RecordedTurn]:
             with _located(f"Deal {deal_number}, turn {turn_number}"):
                 turn = validated(WrittenTurn, given_turn)
                 move = _follow_turn(game, turn, options)
-            yield RecordedTurn(deal_number, turn_number, before, move, game.copy(), turn.refused)
+            asked = turn.asked or turn.refused
+            yield RecordedTurn(deal_number, turn_number, before, move, game.copy(), asked, turn.refused)
         with _located(f"Deal {deal_number}"):
             _score_deal(game, deal)
     _check_result(game, record)
@@ -198,9 +226,9 @@ def _score_deal(game: Game, deal: WrittenDeal) -> None:
             f"the turns stop, but the deal has not ended: seat {game.table.seat} is to play "
             f"turn {len(deal.turns) + 1}."
         )
-    totals_before = _totals(game)
+    totals_before = totals_of(game)
     compiled(_step, "the referee")(game)
-    points = [after - before for before, after in zip(totals_before, _totals(game), strict=True)]
+    points = [after - before for before, after in zip(totals_before, totals_of(game), strict=True)]
     if deal.points is None:
         raise BadInput("points is missing, and a deal needs it.")
     if deal.points != points:
@@ -209,19 +237,15 @@ def _score_deal(game: Game, deal: WrittenDeal) -> None:
 
 def _check_result(game: Game, record: WrittenGame) -> None:
     """Check that the game has ended, with the written scores and winner."""
-    totals = _totals(game)
+    totals = totals_of(game)
     if pending(game).phase != Phase.GAME_OVER:
         raise _IllegalRecord(f"The record stops with the totals at {totals}, but the game has not ended.")
     if record.scores is None:
         raise BadInput("scores is missing, and a game record needs it.")
     if record.scores != totals:
         raise _IllegalRecord(f"The final scores are {totals}, not {record.scores}.")
-    side = winner(totals)
+    side = winner(game)
     if record.winner != side:
         raise _IllegalRecord(
             "The game is drawn, so winner is null." if side is None else f"The winner is side {side}."
         )
-
-
-def _totals(game: Game) -> list[int]:
-    return [side.total for side in game.table.sides][: game.table.rules.sides]

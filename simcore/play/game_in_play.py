@@ -11,7 +11,7 @@ from simcore.engine.batch import Batch, start_numbered_game
 from simcore.engine.dealing import shuffle_to
 from simcore.engine.decisions import Action
 from simcore.engine.drivers import strategy_action
-from simcore.engine.game import score_of, winner
+from simcore.engine.game import score_of, totals_of, winner
 from simcore.engine.state import FAULT, Game, Phase
 from simcore.engine.stepper import apply, awaits_player, pending
 from simcore.engine.table_rules import table_rules
@@ -22,6 +22,7 @@ from simcore.notation.explanations import explain
 from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
+from simcore.rules.stored import changes_to_store
 
 _APPLY, _DECIDE = range(2)
 
@@ -78,7 +79,7 @@ class GameInPlay:
 
     @property
     def totals(self) -> list[int]:
-        return [side.total for side in self.game.table.sides][: self.rules.options.sides]
+        return totals_of(self.game)
 
     def strategy_action(self, game: Game | None = None) -> Action:
         """Return what the strategy in the pending seat would do, in this game or in a copy of it."""
@@ -119,11 +120,11 @@ class GameInPlay:
         return {
             "strategies": list(names),
             "rules": self.rules.preset,
-            "set": self.rules.changes,
+            "set": changes_to_store(self.rules),
             "start_scores": [0] * self.rules.options.sides,
             "deals": [deal.record() for deal in self.deals],
             "scores": self.totals,
-            "winner": winner(self.totals),
+            "winner": winner(self.game),
         }
 
     def _log_turn(self) -> None:

@@ -11,7 +11,8 @@ from simcore.notation.melds import as_melds, read_groups
 from simcore.play.game_in_play import GameInPlay
 from simcore.play.person import SEAT, Person
 from simcore.plugins.loading import load_strategy
-from simcore.rules.loading import Rules, load_rules, preset
+from simcore.rules.loading import Rules
+from simcore.rules.stored import stored_rules
 
 FORMAT = 1
 LEVELS = ("greedy", "club", "expert", "master")
@@ -31,7 +32,7 @@ class Setup:
     began: str
 
     def load_rules(self) -> Rules:
-        return load_rules(preset(self.rules), self.set)
+        return stored_rules(self.rules, self.set)
 
 
 class Sitting:

@@ -23,7 +23,6 @@ from typing import Any
 from simcore.errors import BadInput
 from simcore.files import read_bytes
 from simcore.plugins.tracebacks import describe_exception
-from simcore.plugins.unassigned import warn_of_unassigned_reads
 from simcore.text import printable
 
 HOME = Path(__file__).resolve().parents[2]
@@ -48,9 +47,7 @@ class _SourceLoader(importlib.machinery.SourceFileLoader):
         linecache.cache.pop(self.path, None)
         source = read_bytes(Path(self.path))
         _sources_read[Path(self.path)] = source
-        code = compile(source, self.path, "exec", dont_inherit=True)
-        warn_of_unassigned_reads(code)
-        return code
+        return compile(source, self.path, "exec", dont_inherit=True)
 
 
 class _HelperFinder(importlib.abc.MetaPathFinder):

@@ -36,7 +36,6 @@ from simcore.plugins.revisions import revisions_used
 from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import read_net
 from simcore.plugins.tuned_file import read_tuned_file
-from simcore.plugins.unassigned import warn_of_unassigned_reads
 from simcore.rules.loading import presets
 from simcore.text import printable, quote
 
@@ -128,9 +127,7 @@ def _from_entry_point(name: str) -> Strategy:
     file = module.__file__ or ""
     sources = {}
     if not module.__name__.startswith("strategies."):
-        source = "".join(linecache.getlines(file))
-        warn_of_unassigned_reads(compile(source, file or name, "exec", dont_inherit=True))
-        sources[f"{module.__name__}.py"] = source
+        sources[f"{module.__name__}.py"] = "".join(linecache.getlines(file))
     return _from_module(name, module, sources, Path(file).parent, depth=0)
 
 

@@ -25,7 +25,7 @@ _MINOR_OPTIONS = frozenset(
         *("upcard", "jokers_per_pack", "turn_card", "last_three_stays", "talon_opener_may_empty"),
         *("wilds_may_outnumber", "black_threes", "splash", "opening_mixed_canasta", "opening_needs"),
         *("take_with_one_card", "forced_take", "out_after_black_three", "concealed_needs_own_canasta"),
-        *("three_scores", "held_threes", "wild_pairs_with_jokers", "garbage_shape"),
+        *("three_scores", "held_threes", "wild_pairs_with_jokers", "garbage_shape", "special_wins"),
     }
 )
 

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from simcore.checksums import digest
 from simcore.errors import BadInput
 from simcore.files import read_bytes, replace_file
+from simcore.rules.loading import differences
 from simcore.rules.options import Options
 from simcore.text import quote
 
@@ -70,8 +71,8 @@ class TrainedNet:
         return bool(self.about.get("is_general"))
 
     def is_trained_for(self, options: Options) -> bool:
-        """Return whether it was trained for exactly these rules."""
-        return self.options == options and not self.is_general
+        """Return whether it was trained for these rules. A hand that wins outright is shown without asking the net."""
+        return set(differences(self.options, options)) <= {"special_wins"} and not self.is_general
 
     @functools.cached_property
     def digest(self) -> str:

@@ -38,6 +38,11 @@ def without_effect(options: Options) -> dict[str, str]:
             ["special_after_partner_opens"],
         ),
         (
+            "a special hand that is worth as much",
+            options.best_special_hand >= max(options.special_wins, 1),
+            ["special_wins"],
+        ),
+        (
             "a pile that is not always frozen",
             options.frozen != "always",
             ["take_with_wild", "take_onto_canasta", "forced_take"],

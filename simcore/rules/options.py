@@ -284,6 +284,11 @@ class Options(BaseModel):
         "one rank, w for like wilds (all twos or all jokers), x for either of those, and m for any wilds. No two "
         "groups may hold the same kind of card. A hand scores the highest value that it fits.",
     )
+    special_wins: Points = _special_hand_option(
+        0,
+        "If above 0, a special hand that is worth this much or more is scored as usual, and its side then wins "
+        "the game at once, whatever the totals.",
+    )
     special_after_partner_opens: Flag = _special_hand_option(
         False,
         "If true, a player may also show a special hand in his first turn after his partner has opened. The "

@@ -27,7 +27,11 @@ FOLDER = "games"
 _ONLY_FOR_SUMS = {
     *("games", "win_squared", "margin_size", "lead", "big_win", "win_from_behind", "starter_win"),
     *("excess_squares", "excess_squares_high"),
-    *(f"{role}_{name}" for role in ("first", "second") for name in ("squared_points", "worst_deficit")),
+    *(
+        f"{role}_{name}"
+        for role in ("first", "second")
+        for name in ("squared_points", "worst_deficit", "won_outright")
+    ),
 }
 """The columns that the statistics need, and that would mean little to a reader of single games."""
 

@@ -57,24 +57,21 @@ class Memory(Block):
     after: Row[int] = row(4)
 
 
-def use_memory_operations(memory: Memory, target: int, source: int, count: int) -> int:
+def use_memory_operations(memory: Memory, target: int, source: int, count: int) -> None:
     intrinsics.clear(memory.cleared)
     intrinsics.copy_bytes(target, source, count)
     intrinsics.clear_bytes(source + 1, count)
-    return intrinsics.when_interpreted(count)
 
 
 @given(strategies.integers(0, 15), strategies.integers(0, 8))
 def test_memory_operations_touch_only_their_own_bytes(count, start):
-    outcomes = []
     for function in (use_memory_operations, compiled(use_memory_operations)):
         memory = Memory(before=7, after=[8] * 4, cleared=Results(added=1, leading=2))
         target, source = bytearray(b"." * 24), bytearray(b"abcdefghijklmnopqrstuvwx")
-        outcomes.append(function(memory, _address(target) + start, _address(source), count))
+        function(memory, _address(target) + start, _address(source), count)
         assert target == (b"." * start + b"abcdefghijklmno"[:count]).ljust(24, b".")
         assert source == b"a" + bytes(count) + b"bcdefghijklmnopqrstuvwx"[count:]
         assert memory.words.tolist() == Memory(before=7, after=[8] * 4).words.tolist()
-    assert outcomes == [count > 0, False]
 
 
 def _address(buffer):

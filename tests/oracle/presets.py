@@ -61,6 +61,7 @@ CLASSIC = {
     "garbage": 0,
     "garbage_shape": "4-4-3-3",
     "more_specials": [],
+    "special_wins": 0,
     "special_after_partner_opens": False,
     # Scoring a deal
     "natural_canasta": 500,
@@ -209,6 +210,7 @@ _define(
     garbage=3000,
     wild_pairs_with_jokers=True,
     special_after_partner_opens=True,
+    special_wins=8500,
     more_specials=[
         "miami-pairs 2500 77 AA 22 JoJo 2n 2n 2n",
         "zip-code 2500 4x 3x 3x 2x 2x",

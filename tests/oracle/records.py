@@ -22,32 +22,33 @@ def check_game(record):
     totals = list(record.get("start_scores", [0] * rules["sides"]))
     require(len(totals) == rules["sides"], "the start scores are not one a side")
 
-    over = False
+    over, outright_winner = False, None
     for played, deal in enumerate(deals):
         with at(f"deal {played + 1}"):
             require(not over, "the game is already over")
             if played:
                 first = (deals[played - 1]["first"] + 1) % rules["players"]
                 require(deal["first"] == first, f"seat {first} is the first player, not seat {deal['first']}")
-            points = replay_deal(rules, deal, totals, played + 1)
+            points, outright_winner = replay_deal(rules, deal, totals, played + 1)
         totals = [total + gain for total, gain in zip(totals, points, strict=True)]
-        over = is_over(rules, totals, played + 1)
+        over = outright_winner is not None or is_over(rules, totals, played + 1)
     require(over, "the deals stop before the game is over")
 
     require(list(record["scores"]) == totals, f"the scores are {totals}, not {record['scores']}")
-    winner = sole_leader(totals)
+    winner = sole_leader(totals) if outright_winner is None else outright_winner
     require(record["winner"] == winner, f"the winner is {winner}, not {record['winner']}")
 
 
 def replay_deal(rules, deal, totals, deal_number):
-    """Each side's points for a deal, which must be those recorded."""
+    """Each side's points for a deal, which must be those recorded, and the side that won outright, if any."""
     table = Deal(rules, read_cards(deal["deck"]), deal["first"], totals, deal_number)
     for number, turn in enumerate(deal["turns"], 1):
         with at(f"turn {number}"):
             table.play_turn(turn)
     points = table.points()
     require(list(deal["points"]) == points, f"the points are {points}, not {deal['points']}")
-    return points
+    outright = [side for side, value in enumerate(table.special) if 0 < rules["special_wins"] <= value]
+    return points, outright[0] if outright else None
 
 
 def is_over(rules, totals, deals_played):

@@ -13,36 +13,49 @@ from simcore.experiments import check_strategy
 from simcore.experiments.replay import read_matchup
 from simcore.jit import compiler
 from simcore.jit.toolchain import toolchain_digest
-from simcore.plugins import revisions
 from simcore.plugins.loading import installed, load_strategy
-from simcore.plugins.unassigned import unassigned_reads
 from tests.support import ROOT, interrupt, start_command
 
 STUCK = "def discard(view, params):\n    while view.random_below(9) < 10:\n        pass\n    return 0"
 
 
+def discarding_after(write, body):
+    """A plug-in whose discard runs these lines first, from line 3 on."""
+    lines = textwrap.indent(f"{body}\nreturn discards(view).lowest", "    ")
+    return write("mine.py", f"from simcore.api import *\ndef discard(view, params):\n{lines}")
+
+
+@pytest.mark.parametrize("mode", [[], ["--no-compile"]])
 @pytest.mark.parametrize(
-    ("body", "found"),
+    ("body", "line", "cause"),
     [
-        ("if a:\n    b = 1\nreturn b", [("b", 4)]),
-        ("for b in a:\n    c = b\nreturn a, c", [("c", 4)]),
-        ("while a:\n    b += 1", [("b", 3)]),
-        ("if a:\n    b = 1\nelse:\n    return 0\nreturn b", []),
-        ("while True:\n    b = a\n    if b:\n        break\nreturn [b + c for c in a]", []),
+        ("rest = view.hand - Cards.of(KING, 2)", 3, "not there"),
+        ("rest = view.hand\nrest -= Cards.of(KING, 2)", 4, "not there"),
+        ("many = Cards.of(KING, 15) + view.hand", 3, "at most 15"),
+        ("many = Cards.each(NATURALS, view.hand.size + 15)", 3, "from 0 to 15"),
+        ("rest = lay(KING, 2, 1) + lay(QUEEN, 3) - lay(QUEEN, 0, 1)", 3, "does not hold it"),
+        ("after = view.after(lay(KING, 3))", 3, "not in the hand"),
+        ("after = view.after_take(lay(KING, 7))", 3, "neither the hand nor the pile"),
+        ("if view.took:\n    size = 1\nsize += 1", 5, "UnboundLocalError"),
+        ("for rank in view.hand.at_least(5):\n    last = rank\nmore = last + 1", 5, "UnboundLocalError"),
     ],
 )
-def test_reads_of_unassigned_variables_are_found(body, found):
-    code = compile(f"def f(a):\n{textwrap.indent(body, '    ')}", "mine.py", "exec")
-    assert list(unassigned_reads(code)) == found
+def test_a_slip_that_would_give_garbage_stops_the_run_at_its_line(command, write, mode, body, line, cause):
+    outcome = command("compare", discarding_after(write, body), "greedy", "--games", 20, *mode)
+    assert outcome.code == 3 and not outcome.out
+    assert f"mine.py, line {line}:" in outcome.err and cause in outcome.err
 
 
-def test_the_warning_names_the_line_and_no_built_in_draws_one(command, write):
-    mine = write("mine.py", "def ask(view, params):\n    if view.took:\n        asks = True\n    return asks")
-    assert re.search(
-        r"line 4:\s+return asks\s+'asks' is not assigned", command("strategies", "show", mine).err
+def test_sound_code_that_only_looks_risky_plays_the_same_games(command, write):
+    plain = command("compare", discarding_after(write, "pass"), "greedy", "--games", 20, "--json").json
+    body = (
+        "for card in view.hand:\n    last = card\n"
+        "rest = view.hand - Cards.of(last)\n"
+        "if view.took:\n    size = 1\n"
+        "if view.took:\n    size += sum([card for card in range(3)])"
     )
-    for file in revisions.built_in_files():
-        assert list(unassigned_reads(compile((revisions.FOLDER / file).read_bytes(), file, "exec"))) == []
+    guarded = command("compare", discarding_after(write, body), "greedy", "--games", 20, "--json")
+    assert guarded.json["signature"] == plain["signature"] and "Warning" not in guarded.err
 
 
 def test_an_edited_vectorize_helper_is_never_stale(write):

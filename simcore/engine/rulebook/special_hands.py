@@ -12,7 +12,8 @@ these, if its value is above 0. The deal ends, and his side scores that value an
   with two twos or two jokers.
 - `more_specials`: cards that divide into an entry's groups, so that no two groups hold the same kind of card.
 
-A hand scores the highest value that it fits.
+A hand scores the highest value that it fits. If `special_wins` is above 0, a hand that is worth that much or more
+also wins the game at once, whatever the totals.
 
 A straight needs a three. So with `threes = american` and `straight` above 0, a player who may
 show a special hand may choose to keep one three in his hand instead of tabling it.
@@ -34,6 +35,12 @@ def special_value(rules: TableRules, hand: Cards) -> int:
         return 0
     value = _standard_value(rules, hand)
     return max(value, _best_pattern_value(rules, hand)) if rules.special_pattern_count else value
+
+
+@inline
+def wins_outright(rules: TableRules, value: int) -> bool:
+    """Return whether showing a special hand of this value wins the game at once."""
+    return rules.special_hands and 0 < rules.special_wins <= value
 
 
 @inline

@@ -18,10 +18,11 @@ from numba.extending import register_model
 
 from simcore.jit import numba_internals
 from simcore.jit.backend.linker import link
-from simcore.jit.backend.lowering import is_our_compilation, lower
+from simcore.jit.backend.lowering import is_lowering_users_code, is_our_compilation, lower
 from simcore.jit.backend.numba_types import CallableType, callable_model, widened
 from simcore.jit.backend.pipeline import Collector
 from simcore.jit.fingerprint import is_library
+from simcore.jit.preconditions import precondition_of
 
 _registered_keys: set[Any] = set()
 
@@ -50,6 +51,8 @@ def emit_call(
     context: Any, builder: Any, function: Callable[..., Any], argument_types: Any, values: Any
 ) -> Any:
     """Write a call of a plain function, and return the LLVM value of its result."""
+    if (precondition := precondition_of(function)) and is_lowering_users_code():
+        emit_call(context, builder, precondition, argument_types, values)
     lowered = lower(function, tuple(argument_types))
     return_type = lowered.return_type
     prototype = context.call_conv.get_function_type(return_type, argument_types)

@@ -64,7 +64,6 @@ _define_on_words(reference.trailing_zeros, _trailing_zeros)
 _define_on_words(reference.leading_zeros, _leading_zeros)
 _define_on_words(reference.clear_bytes, _clear_bytes, types.none)
 _define_on_words(reference.copy_bytes, _copy_bytes, types.none)
-_define_on_words(reference.when_interpreted, lambda builder, condition: cgutils.false_bit, types.boolean)
 
 
 @type_callable(reference.clear)

@@ -21,9 +21,10 @@ from simcore.jit.backend.fragments import Fragment
 from simcore.jit.backend.inference import RememberingContext
 from simcore.jit.backend.numba_types import contents
 from simcore.jit.backend.pipeline import translate
-from simcore.jit.bounds import is_trusted
+from simcore.jit.bounds import is_built_in, is_trusted
 from simcore.jit.code_graph import FRAGMENT_PREFIX, CodeGraph
 from simcore.jit.jobs import KEY_LENGTH, UNCACHED, CompileError
+from simcore.jit.preconditions import without_check
 from simcore.jit.toolchain import toolchain_digest
 
 _DEBUGGING_FUNCTIONS = ("print", "breakpoint")
@@ -76,9 +77,15 @@ def is_our_compilation() -> bool:
     return _current.get(None) is not None
 
 
+def is_lowering_users_code() -> bool:
+    """Return whether the function that is being translated is a user's, and not built in."""
+    return not all(map(is_built_in, _current.get().in_progress[-1:]))
+
+
 def lower(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Lowered:
     """Return the fragment of a function for these argument types, or raise `CompileError`."""
     compilation = _current.get()
+    function = without_check(function)
     key = (function, argument_types)
     if key not in compilation.outcomes:
         _refuse_recursion(function, compilation)

@@ -16,6 +16,7 @@ from numba.core.registry import cpu_target
 
 from simcore.jit import numba_internals
 from simcore.jit.backend.inference import RememberingContext, TypeInference
+from simcore.jit.backend.unassigned import CheckUnassigned
 from simcore.jit.bounds import checks_all_bounds, is_built_in, is_trusted
 
 
@@ -79,12 +80,14 @@ _PASSES_FOR_BUILT_IN_CODE = (
 
 
 class _Compiler(compiler.CompilerBase):
-    """numba's usual passes, with our own versions of two."""
+    """numba's usual passes, with our own versions of two, and one more for users' code."""
 
     def define_pipelines(self) -> list[PassManager]:
         manager = PassManager("nopython")
         is_plain = is_built_in(self.state.func_id.func)
         for step, description in compiler.DefaultPassBuilder.define_nopython_pipeline(self.state).passes:
+            if step is untyped_passes.ReconstructSSA and not is_plain:
+                manager.add_pass(CheckUnassigned, "check for variables that have no value")
             if step in _PASSES_FOR_BUILT_IN_CODE or not is_plain:
                 manager.add_pass(_OUR_PASSES.get(step, step), description)
         manager.finalize()
