@@ -42,7 +42,9 @@ benchmark: $(VENV)/.ready-dev
 	$(BIN)/python benchmarks/training.py
 	$(BIN)/python -m benchmarks.hand_model
 	$(BIN)/python -m benchmarks.advice
+	$(BIN)/python -m benchmarks.equity
 	$(BIN)/python -m benchmarks.reviewing
+	$(BIN)/python -m benchmarks.planted_blunders
 	$(BIN)/python -m benchmarks.report_times
 	$(BIN)/python -m benchmarks.table_speed
 

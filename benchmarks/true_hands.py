@@ -8,12 +8,12 @@ from dataclasses import replace
 from unittest import mock
 
 from simcore.analysis.candidates import play_key
-from simcore.analysis.measuring import Measurement
+from simcore.analysis.measuring import Measurement, lead
 from simcore.analysis.rollout_pool import RolloutPool, workbench_for
-from simcore.analysis.win_chance import self_play_win_chance
 from simcore.api import blank_hand_model
 from simcore.cores import available_cores
 from simcore.engine.state import Game, Move
+from simcore.equity.model import self_play_equity
 from simcore.execution.matchup import Matchup
 from simcore.notation.position.reading import Position
 from simcore.plugins.loading import load_team
@@ -39,9 +39,9 @@ def measured_gain(position: Position, better: Move, worse: Move, rollouts: int, 
     """Return how much more often one play wins than another, when `expert` plays on from a position."""
     rules, expert = position.rules, load_team("expert")
     with workbench_for(expert.members[0], rules, available_cores()) as workbench:
-        model = self_play_win_chance(
+        equity = self_play_equity(
             Matchup(rules, expert, expert, 0, (0,) * rules.options.sides), workbench.threads
         )
-        measurement = Measurement(RolloutPool(position, workbench, seed), model)
+        measurement = Measurement(RolloutPool(position, workbench, seed), equity)
         first, second = measurement.play_up_to([better, worse], rollouts)
-        return measurement.lead(first, second).value
+        return lead(first, second).value

@@ -43,9 +43,9 @@ from simcore.engine.rulebook.discarding import can_stay, discards
 from simcore.engine.rulebook.melding import fined_melds, layable, wild_room
 from simcore.engine.rulebook.pile import must_take
 from simcore.engine.rulebook.scoring import canasta_points, three_points
-from simcore.engine.rulebook.special_hands import special_value
+from simcore.engine.rulebook.special_hands import special_value, wins_outright
 from simcore.engine.solvers.going_out import can_go_out, emptying_for_talon, going_out
-from simcore.engine.solvers.moves import can_lay, can_take, cheapest_take, table_points
+from simcore.engine.solvers.moves import can_lay, can_take, cheapest_take, hand_penalty, table_points
 from simcore.engine.solvers.openings import NEVER, cheapest_opening
 from simcore.engine.special_patterns import SpecialPattern
 from simcore.engine.state import DRAW, Move, PastTurn
@@ -125,6 +125,7 @@ __all__ = [
     "emptying_for_talon",
     "fined_melds",
     "going_out",
+    "hand_penalty",
     "inline",
     "lanes",
     "lay",
@@ -139,4 +140,5 @@ __all__ = [
     "table_points",
     "three_points",
     "wild_room",
+    "wins_outright",
 ]

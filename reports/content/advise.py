@@ -90,8 +90,10 @@ def _assumptions(advice: Advice) -> list[Section]:
 def decision_sentence(decision: Any) -> str:
     """Return the answer to a decision with its margin, such as `Take the pile: 10 points better than drawing.`"""
     answer, otherwise = decision.answer[0].upper() + decision.answer[1:], decision.otherwise
-    if decision.lead_high < NEGLIGIBLE:
+    if max(decision.lead_high, -decision.lead_low) < NEGLIGIBLE:
         return f"{answer}, but it hardly matters: {otherwise} is within half a point."
+    if decision.lead_high < NEGLIGIBLE and decision.lead_low <= 0:
+        return f"{answer}, though it is too close to call: {otherwise} could be as good, or a little better."
     if decision.too_close:
         return (
             f"{answer}, though it is too close to call: {otherwise} could be as good, "
@@ -108,10 +110,10 @@ def _verdict(advice: Advice, how_to_ask_after_draw: str) -> str:
         return f"The only play is to {_labelled(best)}."
     if advice.decisions.empty:
         return f"Best: {_labelled(best)}."
-    weightiest = next(advice.decisions.itertuples())
-    if _is_close_but_wins_at_once(best, weightiest):
+    main_decision = next(advice.decisions.itertuples())
+    if _is_close_but_wins_at_once(best, main_decision):
         return "End the deal now, because that wins the game."
-    return decision_sentence(weightiest)
+    return decision_sentence(main_decision)
 
 
 def _is_close_but_wins_at_once(best: Any, decision: Any) -> bool:
@@ -120,18 +122,18 @@ def _is_close_but_wins_at_once(best: Any, decision: Any) -> bool:
 
 
 def _decision_sections(advice: Advice) -> list[Section]:
-    """Return the best play with the reason for the weightiest decision, and then any other decisions."""
+    """Return the best play with the reason for the main decision, and then any other decisions."""
     if advice.decisions.empty:
         return []
-    weightiest, *others = advice.decisions.itertuples()
+    main_decision, *others = advice.decisions.itertuples()
     best = next(advice.moves.itertuples())
-    rival = next(advice.moves[advice.moves["play"] == weightiest.rival].itertuples())
+    rival = next(advice.moves[advice.moves["play"] == main_decision.rival].itertuples())
     pictures = [
         play_picture(label, json.loads(move.keys), _ending(move).capitalize())
         for label, move in (("Best play", best), ("Compared with", rival))
     ]
-    reasons = [weightiest.reason] if _has_a_winner(weightiest) else []
-    notes = [] if _is_close_but_wins_at_once(best, weightiest) else [POINT_NOTE]
+    reasons = [main_decision.reason] if _has_a_winner(main_decision) else []
+    notes = [] if _is_close_but_wins_at_once(best, main_decision) else [POINT_NOTE]
     sections = [
         Section(text=[*reasons, f"The whole play: {_labelled(best)}.", *notes], on_page=False),
         Section(text=[*reasons, *notes], cards=pictures, in_terminal=False),
@@ -179,6 +181,11 @@ def _plays_section(shown: "pd.DataFrame", strategy: str) -> Section:
         f"{INTERVAL_NOTE} 'Behind by' is how many points lower your chance to win is than with the best play. "
         "'Lead in this deal' is your side's score for the deal minus that of the opponents."
     ]
+    if (shown["behind"] < 0).any():
+        notes.append(
+            "The best play was chosen on other deals than these figures come from, so that they do not flatter it. "
+            "That is why a play which is about as good can be slightly ahead here."
+        )
     if any(":" in play for play in shown["play"]):
         notes.append("A colon names the meld that cards go on: Q:2 means a two laid on the queens.")
     header = ("", "Play", "Chance to win the game", "Behind by", "Lead in this deal")
@@ -215,18 +222,17 @@ def _closing_notes(advice: Advice, strategy: str, plays_left_out: int) -> list[s
         "--rollouts asks for more. All met the same cards, so one can be clearly better than another even if "
         "their intervals overlap.",
         f"The advice assumes that everyone, you too, plays on as {strategy} does. Unseen cards are {hands}. "
-        "The chance to win the game is worked out from the scores after this deal, going by how "
-        f"{advice.fitted_games:,} simulated games turned out.",
+        "The chance to win the game is worked out from the scores after this deal, going by the deals of "
+        f"{advice.fitted_games:,} simulated games.",
     ]
 
 
 def _draw_plays(shown: "pd.DataFrame", axes: "Axes") -> None:
     for place, move in enumerate(shown.itertuples()):
         colour = BLUE if move.Index == 0 else GREY if move.too_close else ORANGE
-        error = 100 * (move.behind_high - move.behind)
-        axes.errorbar(
-            100 * move.win_rate, place, xerr=error or None, fmt="o", color=colour, markersize=9, capsize=3
-        )
+        rate, error = 100 * move.win_rate, 100 * (move.behind_high - move.behind)
+        bar = [[min(error, rate)], [min(error, 100 - rate)]] if error else None
+        axes.errorbar(rate, place, xerr=bar, fmt="o", color=colour, markersize=9, capsize=3, clip_on=False)
     axes.axvline(100 * shown["win_rate"].iloc[0], color=BLUE, linewidth=1, linestyle="--")
     labels = [
         textwrap.fill(play.replace("take the pile with", "take"), 34, max_lines=2) for play in shown["play"]
@@ -234,4 +240,6 @@ def _draw_plays(shown: "pd.DataFrame", axes: "Axes") -> None:
     axes.set_yticks(range(len(shown)), labels)
     xlabel = "Chance to win the game, %\nBlue: best. Grey: could be as good. Orange: worse."
     axes.set(xlabel=xlabel, ylim=(len(shown) - 0.4, -0.6))
+    left, right = axes.get_xlim()
+    axes.set_xlim(max(left, 0), min(right, 100))
     axes.yaxis.grid(False)

@@ -14,6 +14,9 @@ KIND_NAMES = {
     "melding": "Melding",
     "discard": "Discarding",
     "going-out": "Going out",
+    "asking": "Asking the partner",
+    "answering": "Answering the partner",
+    "keeping-three": "Keeping a three",
 }
 _EARLY_STOP_NOTE = (
     "This run was allowed to stop as soon as it knew enough. To allow for that, its intervals are wider than "

@@ -14,14 +14,22 @@ from simcore.engine.table_rules import opening_minimum, table_rules
 from simcore.notation.card_names import cards_in_words
 from simcore.notation.cards import read_cards
 from simcore.notation.moves import move_words
+from simcore.notation.position.guessed import without_guesses
 from simcore.rules.options import Options
 from simcore.text import counted, listed
 
 Keys = Mapping[str, Any]
+# For the key of each question, these are the words for a no and for a yes.
+_ANSWERS = {
+    "ask": ("go out without asking", "ask your partner first"),
+    "permit": ("tell your partner not to go out", "let your partner go out"),
+    "keep_three": ("table every three", "keep a three"),
+}
 
 
 def position_table(position: Keys, options: Options) -> TextTable:
     """Return a position in words."""
+    stock = _stock_text(position)
     rows = [("Hand", f"{position['hand']} ({_hand_note(position)})")]
     for label, melds, threes, score in _sides(position):
         parts = [melds or "Has not opened", *([f"threes {threes}"] if threes else []), f"score {score:,}"]
@@ -29,7 +37,7 @@ def position_table(position: Keys, options: Options) -> TextTable:
     pile = position["pile"]
     rows += [
         ("Pile", f"{pile} ({counted(len(pile.split()), 'card')}, the last on top)" if pile else "empty"),
-        ("Stock", counted(position["stock"], "card")),
+        ("Stock", stock),
         ("Other hands", _other_hands_text(position, options.sides)),
     ]
     return labelled_table(rows)
@@ -45,11 +53,18 @@ def position_picture(position: Keys, options: Options, whole_pile: bool = True) 
 
 def play_words(play: Keys) -> str:
     """Return a play in words, such as `lay 999, discard 4` or `draw`."""
-    return move_words(dict(play)) if play else "draw"
+    return _answer_words(play) or (move_words(dict(play)) if play else "draw")
+
+
+def _answer_words(play: Keys) -> str:
+    """Return the words for an answer to a question that takes a yes or a no, and "" for any other play."""
+    return next((words[play[key]] for key, words in _ANSWERS.items() if key in play), "")
 
 
 def play_picture(label: str, play: Keys, note: str = "") -> CardRow:
     """Return a play as one row of cards."""
+    if answer := _answer_words(play):
+        return CardRow(label, [CardGroup(answer.capitalize())], note)
     groups = []
     if "take" in play:
         groups += _laid_groups(play["take"], "take the pile with") or [CardGroup("take the pile")]
@@ -105,6 +120,10 @@ def symbols(cards: str) -> list[str]:
     return [SYMBOLS[card] for card in read_cards(cards)]
 
 
+def _stock_text(position: Keys) -> str:
+    return ("" if "stock" in without_guesses(position) else "about ") + counted(position["stock"], "card")
+
+
 def _hand_note(position: Keys) -> str:
     when = "after the draw" if position["drawn"] else "before the draw"
     return f"{counted(len(read_cards(position['hand'])), 'card')}, {when}"
@@ -112,10 +131,10 @@ def _hand_note(position: Keys) -> str:
 
 def _sides(position: Keys) -> list[tuple[str, str, str, int]]:
     """Return the label, the melds, the threes and the score of each side, starting with the player's."""
-    theirs = zip(
-        position["their_melds"].split(" / "), position["their_threes"], position["their_score"], strict=True
-    )
-    ours = ("Your side", " ".join(position["melds"]), position["threes"], position["score"])
+    given, scores = without_guesses(position), position["their_score"]
+    their_threes = given.get("their_threes", [""] * len(scores))
+    theirs = zip(position["their_melds"].split(" / "), their_threes, scores, strict=True)
+    ours = ("Your side", " ".join(position["melds"]), given.get("threes", ""), position["score"])
     return [ours, *(("Their side", melds, threes, score) for melds, threes, score in theirs)]
 
 
@@ -132,7 +151,7 @@ def _side_row(label: str, melds: str, threes: str, score: int, position: Keys, o
 
 def _pile_row(position: Keys, options: Options, whole_pile: bool) -> CardRow:
     pile = position["pile"].split()
-    stock = f"The stock has {counted(position['stock'], 'card')}."
+    stock = f"The stock has {_stock_text(position)}."
     if not pile:
         return CardRow("Pile", [CardGroup("Empty.")], stock)
     *under, top = pile
@@ -144,10 +163,11 @@ def _pile_row(position: Keys, options: Options, whole_pile: bool) -> CardRow:
 
 def _other_hands_text(position: Keys, sides: int) -> str:
     hands = zip(position["hand_sizes"], position["known"], position["talon_sizes"], strict=True)
+    given_sizes = without_guesses(position)["hand_sizes"]
     parts = []
     for seat, (size, known_cards, talon_size) in enumerate(hands, start=1):
         who = "your partner" if seat % sides == 0 else "an opponent"
-        part = f"{who} has {size}"
+        part = f"{who} has {'about ' if given_sizes[seat - 1] == '?' else ''}{size}"
         if known_cards:
             part += f" (including {cards_in_words(sum(map(Cards.of, read_cards(known_cards)), NO_CARDS))})"
         if talon_size:

@@ -14,10 +14,12 @@ from reports.content.provenance import options_of, provenance, scores_text
 from reports.rendering.document import Document, Plot, Section, TextTable, number, percent
 from reports.rendering.plots import BLUE, GREY, ORANGE, legend_above
 from simcore import Review
-from simcore.analysis.grading import BLUNDER, DOUBTFUL, FINE, LEAST_LOSSES, MISTAKE
+from simcore.analysis.decisions import KINDS
+from simcore.analysis.grading import BLUNDER, DECIDED, DOUBTFUL, FINE, GRADES, LEAST_LOSSES, MISTAKE
 from simcore.text import counted, listed
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
 _MISTAKES_SHOWN = 5
@@ -26,15 +28,14 @@ _GRADES_NOTE = (
     f"A play is doubtful if it loses {win_points(LEAST_LOSSES[DOUBTFUL])}, a mistake from "
     f"{win_points(LEAST_LOSSES[MISTAKE])} and a blunder from {win_points(LEAST_LOSSES[BLUNDER])}, and then only if "
     "the loss is beyond doubt. Each is judged from what the player could know, never from the hidden cards, and "
-    "as if everyone played on as {} does."
+    "as if everyone played on as {} does. Each kind of decision in a turn is charged what it cost, given the "
+    "choices before it."
 )
 
 
 def review_document(review: Review) -> Document:
     setup = review.setup
-    costly = review.decisions[review.decisions["grade"] != FINE].sort_values(
-        "loss", ascending=False, kind="stable"
-    )
+    costly = costly_decisions(review)
     plot = Plot("chances", "The chance of winning through the game", partial(_draw_chances, review), 3.4)
     sections = [
         Section(text=[POINT_NOTE, *luck_sentences(review)], plot=plot if len(review.chances) > 1 else None),
@@ -69,30 +70,66 @@ def seat_sentence(review: Review, seat: Mapping[str, Any]) -> str:
 
 
 def luck_sentences(review: Review) -> list[str]:
-    """Return the paragraph on how much of the result was luck. A review that was cut short has none."""
+    """Return the paragraphs on what play and luck did to the result. A review that was cut short has none."""
     luck = review.luck
     if not luck:
         return []
     outcome = {0.0: "lost", 1.0: "won"}.get(luck["result"], "drew")
     seat = review.seats[0]["seat"]
-    start = f"The side of seat {seat} began with a chance of {percent(luck['start'], 0)}, and {outcome}."
-    rest = f"{'gave it' if luck['rest'] > 0 else 'cost it'} {win_points(abs(luck['rest']))}"
-    own = win_points(-luck["own_play"])
-    if len(review.seats) == 1:
-        return [
-            f"{start} That player's decisions cost it {own}. Luck, together with the others' play, {rest}."
-        ]
-    share = abs(luck["rest"]) / max(abs(luck["rest"]) + abs(luck["own_play"] + luck["their_play"]), 1e-9)
-    return [
-        f"{start} Its own decisions cost it {own}, and its opponents' gave it {win_points(luck['their_play'])}. "
-        f"Luck {rest}, so the result was about {percent(share, 0)} luck."
+    sentences = [
+        f"The side of seat {seat} began with a chance of {percent(luck['start'], 0)}, and {outcome}."
     ]
+    own, theirs = win_points(-luck["own_play"]), win_points(luck["their_play"])
+    if len(review.seats) == 1:
+        sentences.append(f"That player's decisions cost it {own}.")
+    else:
+        sentences.append(f"Its own decisions cost it {own}, and its opponents' gave it {theirs}.")
+    if "cards" in luck:  # An earlier release did not measure this.
+        error = luck["cards_high"] - luck["cards"]
+        sentences.append(
+            f"The cards that were dealt and drawn {'gave' if luck['cards'] > 0 else 'cost'} it "
+            f"{win_points(abs(luck['cards']))}{f', give or take {100 * error:.0f}' if error >= 0.005 else ''}. "
+            "Play and luck are measured apart, so they need not add up to the result."
+        )
+    return [" ".join(sentences), *_decided_note(review)]
+
+
+def _decided_note(review: Review) -> list[str]:
+    by_points = sum(map(is_by_points, costly_decisions(review).itertuples()))
+    if not by_points:
+        return []
+    return [
+        f"For {counted(by_points, 'costly decision')} the game was as good as decided, with a chance below "
+        f"{percent(DECIDED, 0)} or above {percent(1 - DECIDED, 0)}. There was little chance left to lose, so "
+        "those are graded by the points that they lost in the deal."
+    ]
+
+
+def costly_decisions(review: Review) -> "pd.DataFrame":
+    """Return the decisions that were not fine: the worst grade first, and within a grade the largest loss."""
+    costly = review.decisions[review.decisions["grade"] != FINE]
+    by_loss = costly.sort_values("loss", ascending=False, kind="stable")
+    return by_loss.sort_values(
+        "grade", key=lambda grades: grades.map(GRADES.index), ascending=False, kind="stable"
+    )
+
+
+def is_by_points(decision: Any) -> bool:
+    return bool(getattr(decision, "by_points", False))  # An earlier release did not store this.
+
+
+def what_it_lost(decision: Any) -> str:
+    """Return a decision's loss in the measure by which it was graded."""
+    if is_by_points(decision):
+        return f"{decision.points_lost:,.0f} points in the deal"
+    return f"{win_points(decision.loss)} of the chance to win"
 
 
 def _kinds_table(review: Review) -> TextTable:
     rows = [
         (name, *(number(100 * seat["by_kind"][kind], 1) for seat in review.seats))
         for kind, name in KIND_NAMES.items()
+        if kind in KINDS or (review.decisions["kind"] == kind).any()
     ]
     rows.append(("In all", *(number(100 * seat["loss"], 1) for seat in review.seats)))
     rows.append(("For each decision", *(number(100 * seat["loss_per_decision"], 2) for seat in review.seats)))
@@ -106,7 +143,7 @@ def _mistake_sections(decision: Any, review: Review) -> list[Section]:
     options = options_of(review.setup)
     what = "a doubtful play" if decision.grade == DOUBTFUL else f"a {decision.grade}"
     where = f"Deal {decision.deal}, turn {decision.turn}"
-    title = f"{where}: {what} by seat {decision.seat}, which lost {win_points(decision.loss)}"
+    title = f"{where}: {what} by seat {decision.seat}, which lost {what_it_lost(decision)}"
     plays = f"Played: {play_words(played)}. Better: {play_words(best)}."
     pictures = [
         *position_picture(position, options),
@@ -126,7 +163,9 @@ def _list_section(costly: Any) -> Section:
             str(decision.seat),
             *(play_words(json.loads(keys)) for keys in (decision.played, decision.best)),
             decision.grade,
-            number(100 * decision.loss, 1),
+            f"{decision.points_lost:,.0f} in the deal"
+            if is_by_points(decision)
+            else number(100 * decision.loss, 1),
         )
         for decision in costly.head(_MOST_LISTED).itertuples()
     ]

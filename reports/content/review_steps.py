@@ -4,10 +4,9 @@ import itertools
 import json
 from typing import Any
 
-from reports.content.notes import win_points
 from reports.content.positions import play_picture, symbols
 from reports.content.replay_page import deal_steps
-from reports.content.review import seat_name
+from reports.content.review import seat_name, what_it_lost
 from reports.rendering.cards import CardGroup, CardRow
 from simcore import Review
 from simcore.analysis.grading import FINE
@@ -41,7 +40,7 @@ def _verdict(decision: Any) -> dict[str, Any]:
     position = json.loads(decision.position)
     return {
         "grade": decision.grade,
-        "text": f"It lost {win_points(decision.loss)} of the chance to win. {decision.reason}",
+        "text": f"It lost {what_it_lost(decision)}. {decision.reason}",
         "rows": [
             CardRow("The hand was", [CardGroup("", symbols(position["hand"]))]),
             play_picture("Played", json.loads(decision.played)),

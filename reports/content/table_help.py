@@ -57,7 +57,7 @@ def _hint(sitting: Sitting, changes: int) -> Hint:
             keys = {key: best[key] for key in step_keys if key in best}
             move = build_move(validated(WrittenMove, keys), play.rules.options, view.top)
             action = Action(move.take, 0) if play.phase == Phase.TAKE else Action(move.meld, move.discard)
-            return Hint(action, _weightiest_decision(advice), play_picture("Best", keys))
+            return Hint(action, _main_decision(advice), play_picture("Best", keys))
     action = play.strategy_action(play.game.copy())
     if play.phase != Phase.PLAY:
         return Hint(
@@ -67,7 +67,7 @@ def _hint(sitting: Sitting, changes: int) -> Hint:
     return Hint(action, "This is how the computer would finish the turn.", play_picture("Best", keys))
 
 
-def _weightiest_decision(advice: simcore.Advice) -> str:
+def _main_decision(advice: simcore.Advice) -> str:
     if advice.decisions.empty:
         return "You have no other choice."
     decision = next(advice.decisions.itertuples())
@@ -81,8 +81,12 @@ def tutors_warning(sitting: Sitting, action: Action) -> dict[str, Any] | None:
     if found is None:
         return None
     position, graded = found
-    text = f"That looks like a {graded.grade}: it loses about {whole_games(100 * graded.loss.value, 'more')} in 100."
+    cost = graded.cost
+    lost = f"{whole_games(100 * cost.loss.value, 'more')} in 100"
+    if cost.by_points:
+        lost = f"{cost.points_lost:,.0f} points in this deal"
+    text = f"That looks like a {cost.grade}: it loses about {lost}."
     return {
-        "text": f"{text} {graded.reason}{_from_the_start(sitting)}",
+        "text": f"{text} {cost.reason}{_from_the_start(sitting)}",
         "picture": play_picture("Better", play_keys(graded.best, position)),
     }

@@ -43,7 +43,7 @@ def _losses_by_kind(runs: Runs, reviews: list[dict[str, Any]]) -> dict[str, Any]
             with contextlib.suppress(OSError, ValueError):  # Opening that review says what is wrong with it.
                 seats += json.loads((runs.folder(review["id"]) / "run" / "result.json").read_bytes())["seats"]
     kinds = [
-        {"name": name, "loss": sum(seat["by_kind"][kind] for seat in seats) / max(len(seats), 1)}
+        {"name": name, "loss": sum(seat["by_kind"].get(kind, 0) for seat in seats) / max(len(seats), 1)}
         for kind, name in KIND_NAMES.items()
     ]
     return {"games": len(seats), "kinds": sorted(kinds, key=lambda kind: -kind["loss"]), "note": POINT_NOTE}

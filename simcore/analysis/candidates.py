@@ -79,8 +79,12 @@ def list_candidates(found: Candidates, decision: Decision, offers_special: bool)
 
 @inline
 def add_candidate(found: Candidates, decision: Decision, move: Move) -> None:
-    """Add a legal play of the caller's own to the list."""
-    _add(found, view_of(decision.dealer.dealt), move)
+    """Add a legal play of the caller's own to the list, and the same play with each other discard."""
+    view = view_of(decision.dealer.dealt)
+    _add(found, view, move)
+    if move.discard != NO_CARD:
+        taken = view.after_take(move.take) if move.take else view
+        _add_with_discards(found, view, move.take, move.meld, _discards_after(taken, move.meld))
 
 
 def _add_draw_and_takes(found: Candidates, decision: Decision, own_take: Melds) -> None:

@@ -4,6 +4,7 @@ The other hands follow the hand model, so they fit what those seats have done. D
 fixes all the hidden cards, so that different moves can be compared on the same deals.
 """
 
+from simcore.cards.kinds import BLACK_THREE, RED_THREE
 from simcore.cards.packed import NATURALS, NO_CARDS, THREES, WILDS, Cards, Ranks
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game
@@ -19,6 +20,19 @@ from simcore.rules.options import MAX_PLAYERS
 _ANY_CARD = NATURALS | WILDS | THREES
 
 
+MOST_COUNTS = 1024
+
+
+class Counts(Block):
+    """One way in which the counts that a position leaves open could be."""
+
+    stock: int
+    hand_sizes: Row[int] = row(MAX_PLAYERS)
+    red_threes: Row[int] = row(MAX_PLAYERS)
+    """The number that each side has tabled."""
+    black_threes: Row[int] = row(MAX_PLAYERS)
+
+
 class Dealer(Block):
     """A position, with the working memory to fill in its hidden cards."""
 
@@ -26,6 +40,10 @@ class Dealer(Block):
     """Of the other hands and the pile, this holds only the cards that are not to be dealt."""
     hidden_pile: int
     """How many cards in the pile are unknown."""
+    likely_counts: Row[Counts] = row(MOST_COUNTS)
+    """If the position leaves some counts open, each deal has one of these."""
+    likely_count: int
+    """How many of `likely_counts` are filled."""
     dealt: Game
     """The position with the hidden cards of the latest deal."""
 
@@ -49,17 +67,20 @@ def read_hands(dealer: Dealer, model: HandModel) -> None:
 
 
 @outline
-def deal_hidden_cards(dealer: Dealer, key: int) -> None:
+def deal_hidden_cards(dealer: Dealer, key: int, keeps_counts: bool) -> None:
     """Make `dealt` the position with cards in the pile, the other hands, the talons and the stock.
 
     Each place may hold every kind of card that the places before it may. So with a blank model, this order makes
-    every deal that fits the position equally likely. `key` is the seed.
+    every deal that fits the position equally likely. `key` is the seed. With `keeps_counts`, even the counts that the
+    position leaves open stay as they are in it.
     """
     dealer.dealt = dealer.position
     dealer.random_state = key
     game = dealer.dealt
     table = game.table
     rules = table.rules
+    if dealer.likely_count and not keeps_counts:
+        _set_counts(game, dealer.likely_counts[mul_high(_next_random_word(dealer), dealer.likely_count)])
     dealer.unseen = view_of(game).unseen
     for seat in range(rules.players):
         if seat != table.seat:
@@ -72,6 +93,17 @@ def deal_hidden_cards(dealer: Dealer, key: int) -> None:
         is_set_aside = index >= table.openings and not rules.talons_from_stock
         game.dealt_talons[index] = _pick(dealer, rules.talons[index] if is_set_aside else 0, _ANY_CARD)
     _shuffle_stock(dealer)
+
+
+@outline
+def _set_counts(game: Game, counts: Counts) -> None:
+    table = game.table
+    table.stock = counts.stock
+    for seat in range(table.rules.players):
+        table.seats[seat].hand_size = counts.hand_sizes[seat]
+    for side in range(table.rules.sides):
+        red, black = counts.red_threes[side], counts.black_threes[side]
+        table.sides[side].threes = Cards.of(RED_THREE, red) + Cards.of(BLACK_THREE, black)
 
 
 @inline
@@ -127,14 +159,21 @@ def _pick(dealer: Dealer, count: int, kinds: Ranks) -> Cards:
         choices = dealer.unseen.only(kinds)
         if not choices:
             choices = dealer.unseen
-        place = mul_high(_next_random_word(dealer), choices.size)  # This is from 0 to `choices.size - 1`.
-        for card in choices.kinds:
-            place -= choices.count(card)
-            if place < 0:
-                cards += Cards.of(card)
-                dealer.unseen -= Cards.of(card)
-                break
+        card = random_card(choices, _next_random_word(dealer))
+        cards += card
+        dealer.unseen -= card
     return cards
+
+
+@inline
+def random_card(cards: Cards, word: int) -> Cards:
+    """Return the one of these cards that a random word picks, or no cards if there are none."""
+    place = mul_high(word, cards.size)  # This is from 0 to `cards.size - 1`.
+    for card in cards.kinds:
+        place -= cards.count(card)
+        if place < 0:
+            return Cards.of(card)
+    return NO_CARDS
 
 
 @inline

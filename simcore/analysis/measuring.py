@@ -12,8 +12,11 @@ import numpy as np
 
 from simcore.analysis.candidates import play_key
 from simcore.analysis.rollout_pool import COLUMNS, RolloutPool
-from simcore.analysis.win_chance import GROUPS, WinChance
 from simcore.engine.state import Move
+from simcore.equity.deal_model import GROUPS
+from simcore.equity.model import Equity, sampling_variance
+from simcore.equity.self_play import NO_SIDE
+from simcore.equity.simulation import win_shares
 from simcore.stats.intervals import FIXED, Confidence, Estimate, Floats, mean
 
 # How far one unusual rollout could lie from the mean. It keeps a sample that is all alike from looking exact.
@@ -29,10 +32,14 @@ class MeasuredPlay:
         self.move = move
         self.rows: Any = None
         """The raw results, as `RolloutPool.play` returns them."""
-        self.chance: Floats = np.zeros(0)
-        """The chance of winning the game once the deal has been scored."""
+        self.chances: Floats = np.zeros((0, 1 + GROUPS))
+        """The chance of winning the game once the deal has been scored, with the columns of `Equity.chances`."""
         self.points: Floats = np.zeros(0)
         """The side's points for the deal, minus the average of the other sides' points."""
+
+    @property
+    def chance(self) -> Floats:
+        return self.chances[:, 0]
 
     @property
     def rollouts(self) -> int:
@@ -51,13 +58,17 @@ class MeasuredPlay:
 class Measurement:
     """The plays of one position that have been rolled out."""
 
-    def __init__(self, pool: RolloutPool, model: WinChance) -> None:
+    def __init__(
+        self, pool: RolloutPool, equity: Equity, side: int | None = None, next_first_side: int | None = None
+    ) -> None:
+        """The figures are for `side`, or else for the side in turn. Who starts the next deal may be unknown."""
         self._pool = pool
-        self._model = model
+        self._equity = equity
+        self._next_first_side = next_first_side
         self._plays: dict[tuple[object, ...], MeasuredPlay] = {}
         table = pool.position.game.table
         self._deal_number = table.deal_number
-        self._side = table.side
+        self._side = table.side if side is None else side
         self._totals_before = [side.total for side in table.sides]
 
     @property
@@ -80,7 +91,7 @@ class Measurement:
         work = [(play.move, range(play.rollouts, goal)) for play, goal in goals.items()]
         for play, rows in zip(goals, self._pool.play(work), strict=True):
             play.rows = rows if play.rows is None else np.concatenate([play.rows, rows])
-            play.chance = np.concatenate([play.chance, self._win_chances(rows, fits=1)[:, 0]])
+            play.chances = np.concatenate([play.chances, self._win_chances(rows, play.rollouts)])
             play.points = np.concatenate([play.points, self._deal_margins(rows)])
         return plays
 
@@ -97,32 +108,17 @@ class Measurement:
 
         return sorted(self.plays, key=shortfall)
 
-    def lead(self, first: MeasuredPlay, second: MeasuredPlay, confidence: Confidence = FIXED) -> Estimate:
-        """Estimate how much more often the first play wins the game than the second."""
-        shared = min(first.rollouts, second.rollouts)
-        by_fit = self._jackknife_chances(first, shared) - self._jackknife_chances(second, shared)
-        gaps = paired_gaps(first.chance, second.chance)
-        return mean(gaps, _CHANCE_FLOOR, confidence, _jackknife_variance(by_fit))
-
-    def win_rate(self, play: MeasuredPlay, best: MeasuredPlay) -> Estimate:
-        """Estimate a play's chance of winning, as that of `best` less the lead of `best` on their shared deals."""
-        model_variance = _jackknife_variance(self._jackknife_chances(play, play.rollouts))
-        estimate = _mean_via_best(play.chance, best.chance, _CHANCE_FLOOR, model_variance)
-        return Estimate(*np.clip(estimate, 0, 1).tolist())
-
-    def margin(self, play: MeasuredPlay, best: MeasuredPlay) -> Estimate:
-        """Estimate a play's lead in points in this deal, in the same way as `win_rate`."""
-        return _mean_via_best(play.points, best.points, _POINTS_FLOOR)
-
-    def _win_chances(self, rows: Any, fits: int) -> Floats:
-        """Return the chance of winning after each rollout, by each of the model's first `fits` fits."""
-        is_over = rows[:, COLUMNS.index("is_over")] > 0
-        return self._model.chance_of_winning(rows[:, _TOTALS:], self._deal_number, self._side, is_over, fits)
-
-    def _jackknife_chances(self, play: MeasuredPlay, rollouts: int) -> Floats:
-        """Return a play's mean chance over its first rollouts, by each fit that leaves out one group."""
-        by_fit = self._win_chances(play.rows[:rollouts], fits=1 + GROUPS)
-        return np.asarray(by_fit[:, 1:].mean(axis=0))  # Column 0 is the fit to all the games.
+    def _win_chances(self, rows: Any, first_number: int) -> Floats:
+        """Return the chance of winning after each of these rollouts, which are numbered from `first_number`."""
+        totals, side = rows[:, _TOTALS:].astype(np.int64), self._side
+        outright = rows[:, COLUMNS.index("outright_winner")]
+        results = np.where(outright == NO_SIDE, win_shares(totals)[:, side], outright == side)
+        chances = np.repeat(results[:, None], 1 + GROUPS, axis=1)
+        (going_on,) = np.nonzero(rows[:, COLUMNS.index("is_over")] == 0)
+        chances[going_on] = self._equity.chances(
+            totals[going_on], self._deal_number, side, self._next_first_side, first_number + going_on
+        )
+        return chances
 
     def _deal_margins(self, rows: Any) -> Floats:
         """Return, for each rollout, the side's points for the deal minus the other sides' average."""
@@ -140,13 +136,45 @@ def paired_gaps(first: Floats, second: Floats) -> Floats:
     return first[:shared] - second[:shared]
 
 
-def _jackknife_variance(by_fit: Floats) -> float:
-    return (GROUPS - 1) * float(np.var(by_fit))
+def win_rate(play: MeasuredPlay, reference: MeasuredPlay) -> Estimate:
+    """Estimate a play's chance of winning. `reference` is a play that has had at least as many rollouts."""
+    terms = _terms(play.chances, reference.chances)
+    return Estimate(*np.clip(_mean_of_chances(terms, FIXED), 0, 1).tolist())
 
 
-def _mean_via_best(own: Floats, best: Floats, floor: float, model_variance: float = 0.0) -> Estimate:
-    """Estimate a mean as that of `best` over all its deals, plus the mean lead on the shared deals."""
-    # Scaling the leads up makes that sum the plain mean of one term per deal, which gives its variance too.
-    terms = np.array(best)
-    terms[: len(own)] += paired_gaps(own, best) * len(best) / len(own)
-    return mean(terms, floor, FIXED, model_variance)
+def margin(play: MeasuredPlay, reference: MeasuredPlay) -> Estimate:
+    """Estimate a play's lead in points in this deal, in the same way as `win_rate`."""
+    return mean(_terms(play.points[:, None], reference.points[:, None])[:, 0], _POINTS_FLOOR)
+
+
+def lead(first: MeasuredPlay, second: MeasuredPlay, confidence: Confidence = FIXED) -> Estimate:
+    """Estimate how much more often the first play wins than the second. It is the gap between their `win_rate`s."""
+    reference = max(first, second, key=lambda play: play.rollouts).chances
+    return _mean_of_chances(_terms(first.chances, reference) - _terms(second.chances, reference), confidence)
+
+
+def lead_in_points(first: MeasuredPlay, second: MeasuredPlay, confidence: Confidence = FIXED) -> Estimate:
+    """Estimate how much better the first play does in the score of this deal, on the deals that both have played."""
+    return mean(paired_gaps(first.points, second.points), _POINTS_FLOOR, confidence)
+
+
+def _mean_of_chances(terms: Floats, confidence: Confidence) -> Estimate:
+    return mean(terms[:, 0], _CHANCE_FLOOR, confidence, sampling_variance(terms[:, 1:].mean(axis=0)))
+
+
+def _terms(own: Floats, reference: Floats) -> Floats:
+    """Return a row for each of the reference's deals. Their mean estimates that of `own`, and their spread its error.
+
+    A play with few rollouts may have met better or worse cards than the reference did in all of its own. So the
+    reference serves as a control variate: the part of the play's figure that follows the reference's is taken from
+    all the deals, and only the rest from the few.
+    """
+    few, many = len(own), len(reference)
+    if few == many:
+        return own
+    shared = reference[:few, 0] - reference[:few, 0].mean()
+    slope = float(np.clip(shared @ own[:, 0] / max(shared @ shared, 1e-12), 0, 1))
+    rest = own - slope * reference[:few]
+    terms = slope * reference + rest.mean(axis=0)
+    terms[:few] += (rest - rest.mean(axis=0)) * many / few
+    return np.asarray(terms)

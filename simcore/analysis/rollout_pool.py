@@ -9,15 +9,18 @@ import functools
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from simcore.analysis import rollouts, search
 from simcore.analysis.candidates import play_key
+from simcore.analysis.question_rollouts import roll_out_answer
 from simcore.analysis.rollouts import ROLLOUTS_A_CALL, Decision, RolloutResult, Rollouts
 from simcore.analysis.search_memory import SeatedTable
-from simcore.engine.state import DRAW, FAULT, Game, Move
+from simcore.engine.state import DRAW, FAULT, Game, Move, Phase
+from simcore.equity.self_play import play_and_log_deals
 from simcore.errors import StrategyFailure
 from simcore.execution import failures
 from simcore.execution.matchup import derived_seed
@@ -29,7 +32,6 @@ from simcore.notation.position.reading import Position
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
 from simcore.text import printable
-from simcore.training.logged_games import play_and_log
 from simcore.waiting import wait_for
 
 T = TypeVar("T")
@@ -38,7 +40,7 @@ COLUMNS = tuple(RolloutResult.layout)
 PROGRAMS: dict[Callable[..., None], str] = {
     search.search: "the search",
     rollouts.roll_out: "the rollouts",
-    play_and_log: "the model of the chance of winning",
+    play_and_log_deals: "the equity table",
 }
 """The compiled functions that the analysis of a position calls, with their labels."""
 # A strategy with no judge has no first opinion, so more plays are tried, each on fewer and longer rollouts.
@@ -53,6 +55,13 @@ class Searched(NamedTuple):
     """Every candidate, best first. Those beyond the search's width are in the order of the judge's opinion."""
     opinions: dict[tuple[object, ...], float]
     """The judge's first opinion of each candidate, by its `play_key`."""
+
+
+class GivenAnswer(NamedTuple):
+    """The answer that the player gives, in every rollout, to a question that takes a yes or a no."""
+
+    question: Phase
+    says_yes: bool
 
 
 class Workbench:
@@ -87,13 +96,22 @@ def workbench_for(strategy: Strategy, rules: Rules, jobs: int) -> Iterator[Workb
         threads.shutdown(wait=False, cancel_futures=True)
 
 
+@dataclass(frozen=True)
 class RolloutPool:
     """A position, and the workbench on which it is searched and rolled out."""
 
-    def __init__(self, position: Position, workbench: Workbench, seed: int) -> None:
-        self.position = position
-        self._workbench = workbench
-        self._seed = seed
+    position: Position
+    workbench: Workbench
+    seed: int
+    answer: GivenAnswer | None = None
+
+    def with_other_cards(self, purpose: str) -> "RolloutPool":
+        """Return a pool whose hidden cards are unrelated to this one's, and to those for other purposes."""
+        return replace(self, seed=derived_seed(self.seed, purpose))
+
+    def answering(self, question: Phase, says_yes: bool) -> "RolloutPool":
+        """Return a pool with the same cards, in whose rollouts the player gives this answer."""
+        return replace(self, answer=GivenAnswer(question, says_yes))
 
     def deal(self, number: int) -> Game:
         """Return the position with the hidden cards of rollout `number` filled in."""
@@ -101,12 +119,14 @@ class RolloutPool:
         compiled(rollouts.roll_out)(memory, number, 0)
         return memory.decision.dealer.dealt.copy()
 
-    def search(self, width: int, deals: int, also: Move | None = None) -> Future[Searched]:
+    def search(
+        self, width: int, deals: int, also: Move | None = None, among: Sequence[Move] = ()
+    ) -> Future[Searched]:
         """Start a search in the background, on deals that no rollout has. With no deals, the judge alone ranks.
 
-        `also` is a play to consider besides the usual ones.
+        `also` is a play to consider besides the usual ones. If `among` is given, only those plays are considered.
         """
-        return self._submit(self._search, width, deals, also)
+        return self._submit(self._search, width, deals, also, among)
 
     def play(self, work: Sequence[tuple[Move, range]]) -> list[Ints]:
         """Try each move in its range of rollouts. Return an array a move, with a row for each rollout."""
@@ -120,13 +140,16 @@ class RolloutPool:
         return [np.concatenate([wait_for(future) for future in futures]) for futures in futures_by_move]
 
     def _submit(self, work: Callable[..., T], *arguments: object) -> Future[T]:
-        return self._workbench.threads.submit(contextvars.copy_context().run, work, *arguments)
+        return self.workbench.threads.submit(contextvars.copy_context().run, work, *arguments)
 
-    def _search(self, width: int, deals: int, also: Move | None) -> Searched:
-        table, memory, _ = self._workbench.memory()
-        self._set_up(table, memory.decision, derived_seed(self._seed, "search"))
+    def _search(self, width: int, deals: int, also: Move | None, among: Sequence[Move]) -> Searched:
+        table, memory, _ = self.workbench.memory()
+        self._set_up(table, memory.decision, derived_seed(self.seed, "search"))
         memory.offers_special = True
         memory.has_suggestion, memory.suggestion = also is not None, also or DRAW
+        memory.has_candidates, memory.candidates.count = bool(among), len(among)
+        for index, move in enumerate(among):
+            memory.candidates.moves[index] = move
         if not memory.judge.exists:
             width, deals = search.MAX_WIDTH, int(deals * _DEALS_WITHOUT_JUDGE)
         self._run(functools.partial(compiled(search.search), memory, width, deals), memory.decision.game)
@@ -142,26 +165,32 @@ class RolloutPool:
         memory = self._rollouts()
         memory.move = move
         play = functools.partial(compiled(rollouts.roll_out), memory, numbers.start, len(numbers))
+        if self.answer:
+            roll_out = compiled(roll_out_answer, "the rollouts of questions")
+            play = functools.partial(roll_out, memory, numbers.start, len(numbers), *self.answer)
         self._run(play, memory.decision.game)
         rows = as_words(memory.results).reshape(ROLLOUTS_A_CALL, -1)
         width = COLUMNS.index("totals") + self.position.rules.options.sides
         return rows[: len(numbers), :width].astype(np.int32)
 
     def _rollouts(self) -> Rollouts:
-        table, _, memory = self._workbench.memory()
-        self._set_up(table, memory.decision, self._seed)
+        table, _, memory = self.workbench.memory()
+        self._set_up(table, memory.decision, self.seed)
         return memory
 
     def _set_up(self, table: SeatedTable, decision: Decision, seed: int) -> None:
         decision.dealer.position = self.position.game
         decision.dealer.hidden_pile = self.position.hidden_pile
+        likely_counts = self.position.likely_counts
+        as_words(decision.dealer.likely_counts)[: likely_counts.size] = likely_counts.ravel()
+        decision.dealer.likely_count = len(likely_counts)
         decision.drawn = self.position.drawn
         decision.seed = seed
         table.sit_down(decision)
 
     def _run(self, play: Callable[[], object], game: Game) -> None:
         """Call compiled code that plays `game`, and report a strategy that fails in it."""
-        name = printable(self._workbench.strategy.label)
+        name = printable(self.workbench.strategy.label)
         failures.let_strategies_play(
             play, game, lambda: f"It is {name}, in a game from this position. Try `strategies check`."
         )

@@ -69,6 +69,8 @@ class Search(Block):
     has_suggestion: bool
     suggestion: Move
     """A play to consider besides the usual ones."""
+    has_candidates: bool
+    """Whether the caller has filled `candidates`, so that only those are to be considered."""
     candidates: Candidates
     opinions: Row[float] = row(MAX_CANDIDATES)
     """The judge's first opinion of each candidate, with any verdict counted in."""
@@ -90,7 +92,8 @@ def search(memory: Search, width: int, deals: int) -> None:
     decision = memory.decision
     read_hands(decision.dealer, memory.hand_model)
     deal(decision, 0)
-    list_candidates(memory.candidates, decision, memory.offers_special)
+    if not memory.has_candidates:
+        list_candidates(memory.candidates, decision, memory.offers_special)
     if memory.has_suggestion and memory.candidates.count:
         add_candidate(memory.candidates, decision, memory.suggestion)
     _choose_contenders(memory, width)

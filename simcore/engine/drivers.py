@@ -86,7 +86,7 @@ def _apply_actions(game: Game, move: Move) -> Fault:
         if move.keep_three and not may_keep_three(view_of(game)):
             return fault(Reason.CANNOT_KEEP_THREE)
         apply(game, PROCEED)
-    _apply_at(game, Phase.KEEP_THREE, YES if move.keep_three else NO)
+    apply_at(game, Phase.KEEP_THREE, YES if move.keep_three else NO)
     if game.ending == STOCK_OUT and not move.passes:  # A replacement was the three of `last_three_stays`.
         return fault(Reason.DRAW_WAS_EMPTY)
 
@@ -104,14 +104,14 @@ def _apply_actions(game: Game, move: Move) -> Fault:
         if problem:
             return problem
 
-    _apply_at(game, Phase.TAKE, Action(move.take, 0))
-    _apply_at(game, Phase.SHOW_SPECIAL, YES if move.special else NO)
-    _apply_at(game, Phase.PLAY, Action(move.meld, move.discard))
-    _apply_at(game, Phase.ASK, NO)
+    apply_at(game, Phase.TAKE, Action(move.take, 0))
+    apply_at(game, Phase.SHOW_SPECIAL, YES if move.special else NO)
+    apply_at(game, Phase.PLAY, Action(move.meld, move.discard))
+    apply_at(game, Phase.ASK, NO)
     return game.fault if game.ending == FAULT else LEGAL
 
 
-def _apply_at(game: Game, phase: Phase, action: Action) -> None:
+def apply_at(game: Game, phase: int, action: Action) -> None:
     """Apply the action if the game waits in this phase."""
     if pending(game).phase == phase:
         apply(game, action)

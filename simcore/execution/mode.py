@@ -19,8 +19,8 @@ Job = Literal[
     "parameter probes",
     "rollouts",
     "pilot rollouts",
-    "fit deals",
-    "fit batch",
+    "equity batches",
+    "equity deals",
     "trial rotations",
     "quiz hands",
 ]
@@ -32,8 +32,8 @@ _INTERPRETED_SIZES: dict[Job, int] = {
     "parameter probes": 0,
     "rollouts": 2,
     "pilot rollouts": 1,
-    "fit deals": 1,
-    "fit batch": 1,
+    "equity batches": 1,
+    "equity deals": 4,
     "trial rotations": 0,
     "quiz hands": 1,
 }

@@ -26,6 +26,7 @@ from simcore.experiments.framework.net_trials import trusted_adviser
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
+from simcore.notation.position.guessed import without_guesses
 from simcore.notation.position.plays import play_in_words
 from simcore.notation.position.reading import Position, read_position
 from simcore.notation.position.recorded import read_record, recorded_position
@@ -51,16 +52,16 @@ class Advice:
     assumed: list[str]
     """A sentence for each detail that the user left out, with the value that was assumed."""
     moves: pd.DataFrame
-    """A row for each play, best first. `win_rate`, `points` and `behind` each have a `_low` and a `_high` column."""
+    """A row for each play, the advised one first. `win_rate`, `points` and `behind` have `_low` and `_high` too."""
     fitted_games: int
-    """The number of games to which the model of the chance of winning was fitted."""
+    """The number of games from whose deals the equity table was made."""
     setup: dict[str, Any]
     command: str
     timing: dict[str, float] = field(compare=False)
     warnings: list[str] = field(default_factory=list)
     """A sentence for each detail of the position that looks like a mistake."""
     decisions: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=DECISION_COLUMNS))
-    """A row for each decision in which there is a choice, the weightiest first. `lead` has `_low` and `_high` too."""
+    """A row for each decision in which there is a choice, the main one first. `lead` has `_low` and `_high` too."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
@@ -136,12 +137,14 @@ def plan(
     def run(runner: Runner) -> Advice:
         began = time.perf_counter()
         with workbench_for(team.members[0], parsed.rules, runner.jobs) as workbench:
-            moves, decisions, fitted_games = ranked_plays(parsed, matchup, tried, rollouts, workbench)
+            understood, moves, decisions, fitted_games = ranked_plays(
+                parsed, matchup, tried, rollouts, workbench
+            )
         seconds = time.perf_counter() - began
         timing = {"play_seconds": seconds, "rollouts_per_second": int(moves["rollouts"].sum()) / seconds}
         return Advice(
-            parsed.to_json(),
-            parsed.assumed,
+            understood.to_json(),
+            understood.assumed,
             moves,
             fitted_games,
             setup,
@@ -168,7 +171,7 @@ def _find_position(source: Any, keys: Mapping[str, Any]) -> Position:
         raise BadInput("--game and --turn choose a turn of a record. Name its file, or leave them out.")
     if deal is not None:
         keys["deal"] = deal
-    given = {normalise_name(str(key)): value for key, value in (source or {}).items()}
+    given = {normalise_name(str(key)): value for key, value in without_guesses(source or {}).items()}
     if isinstance(given.get("set"), Mapping) and isinstance(keys.get("set"), Mapping):
         keys["set"] = {**given["set"], **keys["set"]}
     return read_position({**given, **keys})
@@ -202,7 +205,7 @@ def _position_words(source: Any, keys: Mapping[str, Any]) -> list[str]:
     if isinstance(source, str | os.PathLike):
         words.append(str(source))
     elif source and "deals" not in source:
-        keys = {**source, **keys}
+        keys = {**without_guesses(source), **keys}
     for key, value in keys.items():
         option = f"--{key.replace('_', '-')}"
         if isinstance(value, Mapping):

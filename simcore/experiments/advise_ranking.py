@@ -8,10 +8,11 @@ import pandas as pd
 
 from simcore.analysis.assessment import Assessment
 from simcore.analysis.candidates import decided_part, play_key
-from simcore.analysis.measuring import MeasuredPlay
+from simcore.analysis.likely_counts import with_likely_counts
+from simcore.analysis.measuring import MeasuredPlay, lead, margin, win_rate
 from simcore.analysis.rollout_pool import RolloutPool, Workbench
-from simcore.analysis.win_chance import self_play_win_chance
 from simcore.engine.state import Move
+from simcore.equity.model import self_play_equity
 from simcore.execution.matchup import Matchup
 from simcore.notation.position.plays import play_in_words, play_keys
 from simcore.notation.position.reading import Position
@@ -42,6 +43,8 @@ _AVERAGES = (
 
 
 class RankedPlays(NamedTuple):
+    position: Position
+    """The position, with typical values for any counts that were left out."""
     moves: pd.DataFrame
     decisions: pd.DataFrame
     fitted_games: int
@@ -51,26 +54,27 @@ def ranked_plays(
     position: Position, matchup: Matchup, tried: list[Move], rollouts: int | None, workbench: Workbench
 ) -> RankedPlays:
     """Assess a position with the matchup's strategy in every seat. The plays in `tried` are the user's own."""
-    model = self_play_win_chance(matchup, workbench.threads)
-    assessment = Assessment(RolloutPool(position, workbench, matchup.seed), model)
+    equity = self_play_equity(matchup, workbench.threads)
+    position = with_likely_counts(position, equity.pictures)
+    assessment = Assessment(RolloutPool(position, workbench, matchup.seed), equity)
     played = [decided_part(position.played, position.drawn, position.hidden_pile)] if position.played else []
-    assessment.run(rollouts or assessment.default_rollouts(), [*played, *tried])
+    assessment.run(rollouts or assessment.default_rollouts(), tried, played)
 
     marked = {"is_strategys": [assessment.strategys_move], "is_played": played, "is_tried": tried}
     moves = pd.DataFrame([_play_row(play, assessment, position, marked) for play in assessment.ranked])
     decisions = [
-        (kind, answer, otherwise, play_in_words(rival.move, position), *lead, too_close, reason)
-        for kind, answer, otherwise, rival, lead, too_close, reason in assessment.settled_decisions()
+        (kind, answer, otherwise, play_in_words(rival.move, position), *gap, too_close, reason)
+        for kind, answer, otherwise, rival, gap, too_close, reason in assessment.settled_decisions()
     ]
-    return RankedPlays(moves, pd.DataFrame(decisions, columns=DECISION_COLUMNS), model.games)
+    return RankedPlays(position, moves, pd.DataFrame(decisions, columns=DECISION_COLUMNS), equity.games)
 
 
 def _play_row(
     play: MeasuredPlay, assessment: Assessment, position: Position, marked: Mapping[str, Sequence[Move]]
 ) -> dict[str, Any]:
-    measurement, best = assessment.measurement, assessment.ranked[0]
-    behind = Estimate(0.0, 0.0, 0.0) if play is best else measurement.lead(best, play)
-    estimates = (measurement.win_rate(play, best), measurement.margin(play, best), behind)
+    best = assessment.ranked[0]
+    behind = Estimate(0.0, 0.0, 0.0) if play is best else lead(best, play)
+    estimates = (win_rate(play, best), margin(play, best), behind)
     row: dict[str, Any] = {"play": play_in_words(play.move, position)}
     for name, estimate in zip(ESTIMATES, estimates, strict=True):
         row[name], row[f"{name}_low"], row[f"{name}_high"] = estimate

@@ -10,7 +10,7 @@ from simcore.analysis.assessment import Assessment
 from simcore.analysis.decisions import DISCARD, GOING_OUT, MELDING, OPENING, PILE
 from simcore.analysis.disagreements import Disagreement, disagreements_in
 from simcore.analysis.rollout_pool import RolloutPool, Workbench, workbench_for
-from simcore.analysis.win_chance import WinChance, self_play_win_chance
+from simcore.equity.model import Equity, self_play_equity
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.mode import default_size
 from simcore.notation.position.plays import play_keys
@@ -41,11 +41,11 @@ def quiz_rows(self_play: Matchup, jobs: int) -> list[list[Any]]:
     listener.stage("Choosing quiz hands", "hands")
     rows: list[list[Any]] = []
     with workbench_for(self_play.first.members[0], self_play.rules, jobs) as workbench:
-        model = self_play_win_chance(self_play, workbench.threads)
+        equity = self_play_equity(self_play, workbench.threads)
         for case in itertools.islice(_promising_cases(self_play), default_size("quiz hands", _MOST_TRIED)):
             listener.played(len(rows), HANDS)
             with reporting_to(ProgressListener()):
-                rows += _row_if_clear(case, self_play, workbench, model)
+                rows += _row_if_clear(case, self_play, workbench, equity)
             if len(rows) == HANDS:
                 break
     listener.played(HANDS, HANDS)
@@ -96,10 +96,10 @@ def _appeal(case: Disagreement) -> float:
 
 
 def _row_if_clear(
-    case: Disagreement, self_play: Matchup, workbench: Workbench, model: WinChance
+    case: Disagreement, self_play: Matchup, workbench: Workbench, equity: Equity
 ) -> list[list[Any]]:
     position = _as_printed(case.position(self_play.rules))
-    assessment = Assessment(RolloutPool(position, workbench, derived_seed(self_play.seed, "quiz")), model)
+    assessment = Assessment(RolloutPool(position, workbench, derived_seed(self_play.seed, "quiz")), equity)
     assessment.run(default_size("rollouts", _ROLLOUTS))
     best = json.dumps(play_keys(assessment.ranked[0].move, position))
     return [

@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 
 from simcore.analysis.disagreements import Disagreement, disagreements_in
-from simcore.analysis.measuring import Measurement
+from simcore.analysis.measuring import Measurement, lead
 from simcore.analysis.reasons import reason
 from simcore.analysis.rollout_pool import RolloutPool, Workbench, workbench_for
-from simcore.analysis.win_chance import WinChance, self_play_win_chance
 from simcore.checksums import digest
+from simcore.equity.model import Equity, self_play_equity
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.mode import default_size
 from simcore.experiments.framework.runner import Runner
@@ -62,14 +62,12 @@ def _example_rows(
     rows = []
     habits = _costliest_habits(cases, kinds)
     with workbench_for(teacher, matchup.rules, jobs) as workbench:
-        self_play = replace(
-            matchup, first=Team.of(teacher), second=Team.of(teacher), start_scores=(0,) * matchup.sides
-        )
-        model = self_play_win_chance(self_play, workbench.threads)
+        self_play = replace(matchup, first=Team.of(teacher), second=Team.of(teacher))
+        equity = self_play_equity(self_play, workbench.threads)
         for done, habit in enumerate(habits, 1):
             ordered = sorted(cases[habit], key=lambda case: -case.loss)
             clear_cases = ordered[int(_FREAK_SHARE * len(ordered)) :][:_CASES_TRIED]
-            measured = (_measured(case, matchup, workbench, model) for case in clear_cases)
+            measured = (_measured(case, matchup, workbench, equity) for case in clear_cases)
             if example := next(filter(None, measured), None):
                 rows.append([*habit, len(ordered) / games, *example])
             listener.played(games + games * done // len(habits), 2 * games)
@@ -89,12 +87,12 @@ def _costliest_habits(
     return chosen[:_MOST_HABITS]
 
 
-def _measured(case: Disagreement, matchup: Matchup, workbench: Workbench, model: WinChance) -> list[Any]:
+def _measured(case: Disagreement, matchup: Matchup, workbench: Workbench, equity: Equity) -> list[Any]:
     """Return the rest of the row for one case, or nothing if its rollouts show no loss."""
     position = case.position(matchup.rules)
-    measurement = Measurement(RolloutPool(position, workbench, derived_seed(matchup.seed, "example")), model)
+    measurement = Measurement(RolloutPool(position, workbench, derived_seed(matchup.seed, "example")), equity)
     better, played = measurement.play_up_to([case.better, case.played], default_size("rollouts", _ROLLOUTS))
-    loss = measurement.lead(better, played)
+    loss = lead(better, played)
     if loss.low <= 0:
         return []
     return [

@@ -1,6 +1,7 @@
 """`review`: which moves of this game were mistakes, and what did each cost?
 
-This file reads the record and sums up. `review_decisions` grades the decisions one by one.
+This file reads the record and sums up. `review_decisions` goes through the turns, `review_turn` grades the
+decisions of each, and `review_luck` measures what the cards did.
 """
 
 import json
@@ -14,8 +15,7 @@ from typing import Any, cast
 import pandas as pd
 
 from simcore.analysis import rollout_pool
-from simcore.analysis.decisions import KINDS
-from simcore.analysis.grading import GRADES
+from simcore.analysis.grading import GRADED_KINDS, GRADES
 from simcore.checksums import digest
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup
@@ -24,7 +24,9 @@ from simcore.experiments.framework.net_trials import trusted_adviser
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
-from simcore.experiments.review_decisions import CHANCE_COLUMNS, DECISION_COLUMNS, review_game
+from simcore.experiments.review_decisions import CHANCE_COLUMNS, review_game
+from simcore.experiments.review_luck import Departure, luck_of_cards
+from simcore.experiments.review_turn import DECISION_COLUMNS
 from simcore.notation.position.recorded import read_record
 from simcore.notation.records import LegalGame, legal_game
 from simcore.parsing import number_within
@@ -47,7 +49,10 @@ class Review:
     chances: pd.DataFrame
     """The first of those seats' chance of winning, as it could tell at each of its turns and after each deal."""
     luck: dict[str, float]
-    """How that seat's side got from its chance at the `start` to its `result`, as a sum of changes in that chance."""
+    """How that seat's side got from its chance at the `start` to its `result`, as a sum of changes in that chance.
+
+    `cards` is no part of that sum. It is the luck of the cards, measured by itself, with `cards_low` and `cards_high`.
+    """
     scores: list[int]
     setup: dict[str, Any]
     command: str
@@ -116,9 +121,9 @@ def plan(options: ExperimentOptions, record: Any, game: Any = None, seat: Any = 
 
     def run(runner: Runner) -> Review:
         began = time.perf_counter()
-        decisions, chances = review_game(played, seats, matchup, setup["record"], runner)
+        decisions, chances, departures = review_game(played, seats, matchup, setup["record"], runner)
         summaries = [_summary(number, decisions[decisions["seat"] == number]) for number in seats]
-        luck = {} if runner.interrupted else _luck(played, summaries, chances)
+        luck = {} if runner.interrupted else _luck(played, summaries, chances, departures)
         timing = {"play_seconds": time.perf_counter() - began}
         return Review(decisions, summaries, chances, luck, played.totals[-1], setup, command, timing)
 
@@ -138,13 +143,15 @@ def _summary(seat: int, decisions: pd.DataFrame) -> dict[str, Any]:
         "decisions": len(decisions),
         "loss": loss,
         "loss_per_decision": loss / max(len(decisions), 1),
-        "by_kind": {kind: float(decisions["loss"][decisions["kind"] == kind].sum()) for kind in KINDS},
+        "by_kind": {kind: float(decisions["loss"][decisions["kind"] == kind].sum()) for kind in GRADED_KINDS},
         "grades": {grade: int((decisions["grade"] == grade).sum()) for grade in GRADES},
     }
 
 
-def _luck(played: LegalGame, seats: Sequence[Mapping[str, Any]], chances: pd.DataFrame) -> dict[str, float]:
-    """Split the way from the start to the result into the play of the seats that were reviewed, and all the rest."""
+def _luck(
+    played: LegalGame, seats: Sequence[Mapping[str, Any]], chances: pd.DataFrame, departures: list[Departure]
+) -> dict[str, float]:
+    """Return what the reviewed seats' play did to the chance of winning, what is left over, and what the cards did."""
     sides = played.rules.options.sides
     side = seats[0]["seat"] % sides
     own_play = -sum(seat["loss"] for seat in seats if seat["seat"] % sides == side)
@@ -152,7 +159,9 @@ def _luck(played: LegalGame, seats: Sequence[Mapping[str, Any]], chances: pd.Dat
     their_play = sum(seat["loss"] for seat in seats if seat["seat"] % sides != side) / (sides - 1)
     start, result = float(chances["chance"].iloc[0]), float(chances["chance"].iloc[-1])
     rest = result - start - own_play - their_play
-    return {"start": start, "own_play": own_play, "their_play": their_play, "rest": rest, "result": result}
+    parts = {"start": start, "own_play": own_play, "their_play": their_play, "rest": rest, "result": result}
+    cards = luck_of_cards(start, departures, result)
+    return {**parts, "cards": cards.value, "cards_low": cards.low, "cards_high": cards.high}
 
 
 def restore(stored: StoredResult) -> Review:

@@ -21,7 +21,8 @@ def folder() -> Path:
         return Path(chosen)
     if shared := os.environ.get("NUMBA_CACHE_DIR"):
         return Path(shared, "canasta-sim")
-    return platformdirs.user_cache_path("canasta-sim")
+    # Only Windows uses the author's folder. With the usual one, the cache would lie inside the browser's data folder.
+    return platformdirs.user_cache_path("canasta-sim", appauthor="canasta-sim-cache")
 
 
 def _checksum(key: str, data: bytes) -> bytes:
@@ -69,13 +70,13 @@ FUNCTIONS = Store("function", max_files=4000)
 """The unoptimised code of single functions, from which programs are linked."""
 TRIALS = Store("trial", max_files=1000)
 """How nets fared under rules for which they were not trained."""
-WIN_MODELS = Store("chances", max_files=1000)
-"""The fitted models of the chance of winning."""
+EQUITIES = Store("equity", max_files=40)
+"""The equity tables, with the deals from which they were made. Each takes several megabytes."""
 
 
 def delete_least_used() -> None:
     """Delete the files that have gone unused for longest, until no store has too many."""
-    for store in (PROGRAMS, FUNCTIONS, TRIALS, WIN_MODELS):
+    for store in (PROGRAMS, FUNCTIONS, TRIALS, EQUITIES):
         with contextlib.suppress(OSError):
             files = list(folder().glob(f"*.{store.suffix}"))
             if len(files) > store.max_files:

@@ -40,4 +40,4 @@ def precondition_of(function: Callable[..., Any]) -> Callable[..., None] | None:
 
 def without_check(function: Callable[..., Any]) -> Callable[..., Any]:
     """Return the function that does the work."""
-    return function.__dict__["__wrapped__"] if precondition_of(function) else function  # type: ignore[no-any-return]
+    return function.__dict__["__wrapped__"] if precondition_of(function) else function

@@ -1,14 +1,14 @@
 """Help the person at the table: find the position to ask advice on, and warn of a mistake before it is made."""
 
 from simcore.analysis.decisions import PILE
-from simcore.analysis.grading import BLUNDER, MISTAKE, Graded, grade_decision
+from simcore.analysis.grading import BLUNDER, MISTAKE, Graded, grade_play
 from simcore.analysis.rollout_pool import RolloutPool, workbench_for
-from simcore.analysis.win_chance import self_play_win_chance
 from simcore.cores import available_cores
 from simcore.engine.decisions import Action
 from simcore.engine.rulebook.pile import could_take
 from simcore.engine.state import DRAW, Move, Phase
 from simcore.engine.stepper import NO, awaits_player
+from simcore.equity.model import self_play_equity
 from simcore.execution.matchup import Matchup
 from simcore.notation.position.reading import Position
 from simcore.notation.position.recorded import position_in
@@ -43,13 +43,16 @@ def warning_about(person: Person, action: Action, adviser: Strategy) -> tuple[Po
     team = Team.of(adviser)
     matchup = Matchup(play.rules, team, team, 0, (0,) * play.rules.options.sides)
     with workbench_for(adviser, play.rules, available_cores()) as workbench:
-        model = self_play_win_chance(matchup, workbench.threads)
+        equity = self_play_equity(matchup, workbench.threads)
         pool = RolloutPool(position, workbench, seed=0)
-        graded = grade_decision(pool, model, move, may_go_out=not person.view.refused, may_show_special=False)
+        verdicts = grade_play(pool, equity, move, may_go_out=not person.view.refused, may_show_special=False)
     # The choice of the pile is warned of at the first step, and all else at the discard.
-    if graded and graded.grade in (MISTAKE, BLUNDER) and (graded.kind == PILE) == is_first_step:
-        return position, graded
-    return None
+    mistakes = [
+        graded
+        for graded in verdicts
+        if graded.cost.grade in (MISTAKE, BLUNDER) and (graded.kind == PILE) == is_first_step
+    ]
+    return (position, max(mistakes, key=lambda graded: graded.cost.loss.value)) if mistakes else None
 
 
 def _turn_that_follows(person: Person, action: Action) -> Move:

@@ -6,17 +6,18 @@ options that differ from it.
 
 import functools
 import os
+import re
 import tomllib
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from simcore.errors import BadInput, errors_about
-from simcore.parsing import choose, normalise_name
+from simcore.parsing import assignments, choose, normalise_name
 from simcore.rules.dependencies import without_effect
 from simcore.rules.options import Options, option_text
 from simcore.text import quote
@@ -35,6 +36,10 @@ _UNSUPPORTED_GAMES = {
     "burraco": "Burraco, whose sequences need suits",
     "buraco": "Buraco, whose sequences need suits",
 }
+# The name runs to the first colon, apart from that of a Windows drive such as `C:\`.
+_WITH_CHANGES = re.compile(r"(?P<name>(?:[A-Za-z]:[\\/])?+[^:]*):(?P<changes>.+)", re.DOTALL)
+# A comma starts another change only if a name and `=` follow it. Any other belongs to a list or a number.
+_BETWEEN_CHANGES = re.compile(r",(?=[^,=]*=)")
 # In finding the nearest preset, a difference in one of these options counts as several in the others.
 _DISTANCE_WEIGHTS = {"players": 5, "sides": 5, "frozen": 5}
 _ADVICE_ON_UNKNOWN_OPTION = (
@@ -52,7 +57,7 @@ class Rules:
     """A rule set, with a record of where it came from."""
 
     name: str
-    """The preset's name, or the file's path as the user gave it."""
+    """The preset's name, or the file's path as the user gave it, with any changes that were written after it."""
     preset: str
     """The preset that the rules start from."""
     options: Options
@@ -110,11 +115,14 @@ def nearest_preset(options: Options, among: tuple[str, ...]) -> str:
 def load_rules(
     rules: "str | os.PathLike[str] | Rules" = "classic", set: Mapping[str, Any] | None = None
 ) -> Rules:
-    """Return the rules of a preset or of a TOML file, with the options in `set` changed."""
+    """Return the rules of a preset or of a TOML file, with the options in `set` changed.
+
+    Changes may also follow the name, as in `classic:hand_size=15,target=3000`.
+    """
     if isinstance(set, str):
         raise BadInput('set should be a dict of options, like set={"target": 3000}.')
     changes = normalise_keys(dict(set or {}), "set")
-    base, file_changes = _find(rules)
+    base, file_changes = _find_with_changes(rules, changes)
     if not file_changes and not changes:
         return base
     options = _with_changes(base.options, {base.name: file_changes, "--set": changes})
@@ -123,6 +131,28 @@ def load_rules(
     kept_settings = [setting for setting in base.settings if setting.partition("=")[0] not in changes]
     new_settings = [f"{name}={option_text(getattr(options, name))}" for name in changes]
     return Rules(base.name, base.preset, options, (*kept_settings, *new_settings))
+
+
+def split_changes(text: str) -> tuple[str, str]:
+    """Return the name of a preset or a file, and the changes that are written after its colon, if any."""
+    found = _WITH_CHANGES.fullmatch(text)
+    return (found["name"].strip(), found["changes"]) if found and not os.path.isfile(text) else (text, "")
+
+
+def _find_with_changes(
+    rules: "str | os.PathLike[str] | Rules", set_too: Mapping[str, Any]
+) -> tuple[Rules, dict[str, Any]]:
+    """Do as `_find` does, with any changes after the name on top. `set_too` must not change the same options."""
+    name, written = split_changes(rules) if isinstance(rules, str) else ("", "")
+    if not written:
+        return _find(rules)
+    base, file_changes = _find(name)
+    with errors_about(quote(rules, 200)):
+        changes = assignments(_BETWEEN_CHANGES.split(written.strip(" ,")), "classic:hand_size=15")
+        if twice := changes.keys() & set_too.keys():
+            raise BadInput(f"{min(twice)} is also changed by --set. Keep one of the two.")
+    settings = ",".join(f"{option}={value}" for option, value in changes.items())
+    return replace(base, name=f"{base.name}:{settings}"), {**file_changes, **changes}
 
 
 def _find(rules: "str | os.PathLike[str] | Rules") -> tuple[Rules, dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Play games and log their deals, for training and for the model of the chance of winning."""
+"""Play games and log their deals, for training."""
 
 import functools
 

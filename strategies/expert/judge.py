@@ -21,6 +21,7 @@ from strategies.expert.features.preparation import win_model
 from strategies.expert.forced import FREE, NO, YES, ForcedHabits
 from strategies.expert.net import accumulate, value_of
 from strategies.expert.reward import best_other_total, going_out_reward, special_hand_reward
+from strategies.expert.search import value_of_last_turn
 
 
 def appraise_play(view: View, move: Move, params: Any) -> Appraisal:
@@ -33,6 +34,8 @@ def appraise_play(view: View, move: Move, params: Any) -> Appraisal:
         value, verdict = special_hand_reward(view, model) if move.special else going_out_reward(after, model)
         if (verdict and params.mind_score) or move.special:
             return Appraisal(value, verdict * params.mind_score)
+    elif view.stock == 0 and move != DRAW and going_out(taken):
+        value = value_of_last_turn(after, params)
     else:
         phase = AFTER_DISCARD if move.discard != NO_CARD else BEFORE_DISCARD
         accumulator = accumulate(after, params, turn_context(taken, params))

@@ -1,6 +1,6 @@
 """Answer the questions that take a yes or a no: keeping a three, showing a special hand, and a partner's asking."""
 
-from simcore.api import NO_CARD, View, outline
+from simcore.api import NO_CARD, View, outline, special_value, wins_outright
 from strategies.expert import search
 from strategies.expert.arrays import NetArrays
 from strategies.expert.features.context import (
@@ -42,7 +42,9 @@ def permits(view: View, net: NetArrays) -> bool:
 def shows_special(view: View, net: NetArrays, minds_score: bool) -> bool:
     """Return whether showing the special hand is worth more than the best way to play on."""
     value, verdict = special_hand_reward(view, win_model(view, net))
-    if minds_score and verdict:
+    if wins_outright(view.rules, special_value(view.rules, view.hand)):
+        shows = True
+    elif minds_score and verdict:
         shows = verdict > 0
     else:
         shows = value >= search.best_play(view, net, turn_context(view, net), minds_score, 0.0).score

@@ -6,7 +6,18 @@ and the net's values are measured in spreads. One spread is the standard deviati
 
 from dataclasses import dataclass
 
-from simcore.api import DealOutcome, Value, View, inline, outline, special_value
+from simcore.api import (
+    Cards,
+    DealOutcome,
+    Ranks,
+    Value,
+    View,
+    hand_penalty,
+    inline,
+    outline,
+    special_value,
+    wins_outright,
+)
 from strategies.tactics.timing import projected_points_at
 
 BELOW_ANY_TOTAL = -(2**50)
@@ -130,7 +141,19 @@ def going_out_reward(view: View, model: WinModel) -> tuple[float, int]:
 
 def special_hand_reward(view: View, model: WinModel) -> tuple[float, int]:
     """Return the same as `going_out_reward`, for showing the hand as a special hand."""
-    return _ending_reward(view, model, float(special_value(view.rules, view.hand)))
+    points = special_value(view.rules, view.hand)
+    value, verdict = _ending_reward(view, model, float(points))
+    return value, 1 if wins_outright(view.rules, points) else verdict
+
+
+@outline
+def stock_out_reward(view: View, model: WinModel, allowed_discards: Ranks) -> float:
+    """Return the expected reward if the empty stock ends the deal, after the costliest of these cards is thrown."""
+    penalty = hand_penalty(view.rules, view.hand)
+    for card in allowed_discards:
+        penalty = min(penalty, hand_penalty(view.rules, view.hand - Cards.of(card)))
+    value, _ = _ending_reward(view, model, _projected_points(view, view.side) - penalty)
+    return value
 
 
 @outline

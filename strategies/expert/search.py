@@ -20,6 +20,7 @@ from simcore.api import (
     can_stay,
     cheapest_opening,
     cheapest_take,
+    discards,
     emptying_for_talon,
     going_out,
     inline,
@@ -27,6 +28,7 @@ from simcore.api import (
     lay_wilds,
     layable,
     outline,
+    table_points,
 )
 from strategies.expert.arrays import NetArrays, is_of_version_1
 from strategies.expert.choice import Choice, no_choice, pick_noise
@@ -40,7 +42,7 @@ from strategies.expert.net import (
     value_of,
     value_of_discard,
 )
-from strategies.expert.reward import going_out_reward
+from strategies.expert.reward import going_out_reward, stock_out_reward
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
 # This bias outweighs any value. By its values alone, the net would too often go out into a lost game.
@@ -105,11 +107,34 @@ def best_play(view: View, net: NetArrays, context: TurnContext, minds_score: boo
     out = going_out(view)
     if may_stay:
         best = best_staying(view, net, context, noise, must_open=False)
+    if out and may_stay and view.stock == 0:
+        best = no_choice(noise).consider(
+            view, best.laid, NO_CARD, value_of_last_turn(view.after(best.laid), net)
+        )
+        out = _better_way_out(view, out, best.laid)
     if out or not may_stay:
         value, verdict = going_out_reward(view.after(out), win_model(view, net))
         bias = _DECISIVE * verdict if minds_score else 0.0
         best = best.consider(view, out, NO_CARD, value, bias)
     return best
+
+
+@outline
+def value_of_last_turn(view: View, net: NetArrays) -> float:
+    """Return the value of staying in when the stock is empty. In `view`, the cards are already laid.
+
+    The deal then nearly always ends at once, so the score can be worked out, and the net need not guess it.
+    """
+    return stock_out_reward(view, win_model(view, net), discards(view))
+
+
+@outline
+def _better_way_out(view: View, out: Melds, staying: Melds) -> Melds:
+    """Return `out`, unless it scores more to lay the cards of the best way to stay, and then the rest."""
+    other = staying + going_out(view.after(staying))
+    goes_out = view.after(other).hand.size <= 1 and can_lay(view, other)
+    scores_more = table_points(view.after(other), view.side) > table_points(view.after(out), view.side)
+    return other if goes_out and scores_more else out
 
 
 @outline

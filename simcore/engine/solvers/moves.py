@@ -2,6 +2,7 @@
 
 from simcore.cards.kinds import ACE
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
+from simcore.cards.packed import NO_CARDS, Cards
 from simcore.engine.rulebook.discarding import can_avoid_going_out, can_stay
 from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.pile import judge_take
@@ -9,6 +10,7 @@ from simcore.engine.rulebook.scoring import NO_HANDS, score_side
 from simcore.engine.solvers.going_out import can_go_out
 from simcore.engine.solvers.openings import cheapest_opening_take
 from simcore.engine.state import STOCK_OUT
+from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.jit import cold, inline
 
@@ -55,3 +57,9 @@ def cheapest_take(view: View, wild_cost: float = 1.0) -> Melds:
 def table_points(view: View, side: int) -> int:
     """Return what a side's melds and threes would score if the deal ended now, without hands or going out."""
     return score_side(view.rules, view.melds_of(side), view.threes_of(side), NO_HANDS, STOCK_OUT).points
+
+
+def hand_penalty(rules: TableRules, hand: Cards) -> int:
+    """Return what one player's hand costs if the deal ends now: its card points, and any fine for sevens or aces."""
+    score = score_side(rules, NOTHING, NO_CARDS, NO_HANDS.with_hand(hand), STOCK_OUT)
+    return -score.cards_in_hand - score.held_sevens_and_aces

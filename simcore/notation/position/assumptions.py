@@ -1,8 +1,9 @@
-"""Assume the counts that a user left out of a position: the stock, the hand sizes and the tabled threes.
+"""Find one possible set of the counts that a user left out of a position: the stock, the hands and the tabled threes.
 
 Every card that the player cannot see must lie somewhere: in another hand, the stock, a talon, the forgotten
 part of the pile, or among tabled threes that were not given. Each missing count starts at a typical value,
-and the guesses are then adjusted until they add up to the deck. The player is in seat 0 and on side 0.
+and the guesses are then adjusted until they add up to the deck. That proves the position possible. Advice then
+replaces the guesses with many likely ones. The player is in seat 0 and on side 0.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from simcore.engine.state import Game
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import view_of
 from simcore.errors import BadInput
-from simcore.text import counted, listed
+from simcore.text import counted
 
 # A player whose side has laid much has also taken piles, and seldom holds fewer cards than this.
 _SMALLEST_USUAL_HAND = 5
@@ -30,16 +31,31 @@ class GivenCounts(NamedTuple):
     sides_with_unknown_threes: Sequence[int]
     hidden_pile: int
     """The number of unknown cards in the pile."""
+    has_pile: bool
+    """Whether the user said anything of the pile."""
     in_talons: int
     """The number of cards in talons, earned or not."""
 
 
-class Guesses(NamedTuple):
-    """What was assumed."""
+class OpenCounts(NamedTuple):
+    """Which counts were left out."""
 
-    sentences: list[str]
-    extra_pile_cards: int
-    """The number of unknown cards that were added to the pile, since they had no other place."""
+    stock: bool = False
+    seats: tuple[int, ...] = ()
+    """The seats whose hand sizes were."""
+    three_sides: tuple[int, ...] = ()
+    """The sides whose tabled threes were."""
+    in_talons: int = 0
+    """The number of cards in talons, where a three that is not tabled may lie."""
+
+    @staticmethod
+    def of(given: GivenCounts) -> "OpenCounts":
+        seats = tuple(seat for seat, size in enumerate(given.hand_sizes, 1) if size is None)
+        return OpenCounts(given.stock is None, seats, tuple(given.sides_with_unknown_threes), given.in_talons)
+
+    @property
+    def any(self) -> bool:
+        return self.stock or bool(self.seats or self.three_sides)
 
 
 def hidden_pile_kinds(rules: TableRules) -> Ranks:
@@ -50,13 +66,16 @@ def hidden_pile_kinds(rules: TableRules) -> Ranks:
     return NATURALS | (THREES - rules.bonus_threes - rules.freezers)
 
 
-def assume_missing_counts(game: Game, given: GivenCounts) -> Guesses:
-    """Set the game's stock, hand sizes and tabled threes, or refuse counts that cannot add up to the deck."""
+def assume_missing_counts(game: Game, given: GivenCounts) -> int:
+    """Set the game's stock, hand sizes and tabled threes, or refuse counts that cannot add up to the deck.
+
+    Return the number of unknown cards that must be added to the pile, since they have no other place.
+    """
     placement = _Placement(game, given)
     placement.balance()
     placement.refuse_if_impossible()
     placement.apply()
-    return Guesses(placement.sentences(), placement.extra_pile_cards)
+    return placement.extra_pile_cards
 
 
 class _Placement:
@@ -136,17 +155,17 @@ class _Placement:
         """Remove the surplus by adjusting the guessed hands evenly. What they cannot hold joins the pile."""
         if not self.guessed_seats:
             return
+        room_in_pile = self.unseen.only(hidden_pile_kinds(self.rules)).size - self.given.hidden_pile
         while self.surplus < 0:
             seats = [seat for seat in self.guessed_seats if self._may_shrink(seat)]
             if not seats:
                 return
             self.hand_sizes[max(seats, key=lambda seat: self.hand_sizes[seat])] -= 1
-        while self.surplus > 0:
+        while self.surplus > 0 and (self.given.has_pile or self.surplus > room_in_pile):
             seats = [seat for seat in self.guessed_seats if self._may_grow(seat)]
             if not seats:
                 break
             self.hand_sizes[min(seats, key=lambda seat: self.hand_sizes[seat])] += 1
-        room_in_pile = self.unseen.only(hidden_pile_kinds(self.rules)).size - self.given.hidden_pile
         if self.surplus <= room_in_pile:
             self.extra_pile_cards = self.surplus
 
@@ -191,25 +210,6 @@ class _Placement:
         sides = self.given.sides_with_unknown_threes
         for index, three in enumerate(self.unseen_threes[: self.tabled_threes]):
             table.sides[sides[index % len(sides)]].threes += Cards.of(three)
-
-    def sentences(self) -> list[str]:
-        """Return a sentence for each count that was guessed."""
-        assumed = []
-        if self.given.stock is None:
-            assumed.append(f"The stock has {counted(self.stock, 'card')}.")
-        if self.guessed_seats:
-            sizes = listed(self.hand_sizes.values())
-            assumed.append(f"The other players hold {sizes} cards, in order of play.")
-        if self.tabled_threes:
-            verb = "is" if self.tabled_threes == 1 else "are"
-            threes = counted(self.tabled_threes, "other bonus three")
-            assumed.append(f"There {verb} {threes} on the table, shared out as shown.")
-        elif self.given.sides_with_unknown_threes:
-            assumed.append("No other bonus three is tabled.")
-        if self.extra_pile_cards:
-            cards = counted(self.extra_pile_cards, "more card")
-            assumed.append(f"The pile has {cards}, since they have no other place.")
-        return assumed
 
 
 def _most_threes_held(game: Game, seat: int) -> int:

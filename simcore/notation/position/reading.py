@@ -9,6 +9,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import groups
 from simcore.engine.state import Game, Move
@@ -16,7 +19,8 @@ from simcore.engine.table_rules import opening_minimum, table_rules
 from simcore.engine.turn import close_ranks
 from simcore.errors import BadInput
 from simcore.notation import cases
-from simcore.notation.position.assumptions import GivenCounts, assume_missing_counts
+from simcore.notation.position.assumptions import GivenCounts, OpenCounts, assume_missing_counts
+from simcore.notation.position.guessed import guessed_key, without_guesses
 from simcore.notation.position.history import deals_played, history_keys, read_history
 from simcore.notation.position.plausibility import likely_mistakes, refuse_impossible
 from simcore.notation.position.schema import WrittenPosition
@@ -24,6 +28,7 @@ from simcore.notation.position.visible_cards import VisibleCards, read_visible_c
 from simcore.rules.loading import Rules
 from simcore.rules.options import Options
 from simcore.schemas import validated
+from simcore.text import counted
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,10 @@ class Position:
     """The player's seat in that record. In `game` he is always in seat 0."""
     warnings: list[str] = field(default_factory=list)
     """A sentence for each thing that looks like a mistake."""
+    open_counts: OpenCounts = field(default_factory=OpenCounts)
+    """The counts that the user left out. Those in `game` are only guesses."""
+    likely_counts: NDArray[np.int64] = field(default_factory=lambda: np.zeros((0, 0), np.int64))
+    """Likely values for them, if any have been found. Each row is laid out as a `hidden_cards.Counts`."""
 
     def to_json(self) -> dict[str, Any]:
         """Return the keys that would give this position again."""
@@ -58,7 +67,7 @@ class Position:
             rule_keys["rules"] = self.rules.preset
         if self.rules.changes:
             rule_keys["set"] = self.rules.changes
-        return {
+        keys = {
             **rule_keys,
             "hand": str(self.game.hands[table.seat]),
             "drawn": self.drawn,
@@ -76,6 +85,7 @@ class Position:
             "known": [str(seat.known) for seat in others],
             **history_keys(self.game),
         }
+        return keys | guessed_key(keys, self.open_counts)
 
 
 def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) -> Position:
@@ -83,7 +93,7 @@ def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) 
 
     For a position from a legal game, give its `rules_in_play`. That skips the checks of whether play could lead to it.
     """
-    written = validated(WrittenPosition, given)
+    written = validated(WrittenPosition, without_guesses(given))
     was_played = rules_in_play is not None
     rules = rules_in_play or written.load_rules()
     options = rules.options
@@ -96,16 +106,17 @@ def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) 
     talons = _unearned_talons(game, options)
     _place_waiting_talons(written, game, options)
     _refuse_empty_hands(written, game, options)
-    guesses = assume_missing_counts(game, _given_counts(written, game, talons))
-    pile = [NO_CARD] * guesses.extra_pile_cards + list(written.pile)
+    counts = _given_counts(written, game, talons)
+    pile = [NO_CARD] * assume_missing_counts(game, counts) + list(written.pile)
     return Position(
         rules,
         game,
         written.drawn,
         pile=" ".join("?" if card == NO_CARD else SYMBOLS[card] for card in pile),
         hidden_pile=pile.count(NO_CARD),
-        assumed=[*cards.assumed, *guesses.sentences, *_other_assumptions(written, game, options, pile)],
+        assumed=[*cards.assumed, *_other_assumptions(written, game, options, pile)],
         warnings=[] if was_played else likely_mistakes(game, written.drawn),
+        open_counts=OpenCounts.of(counts),
     )
 
 
@@ -207,6 +218,7 @@ def _given_counts(written: WrittenPosition, game: Game, unearned_talons: tuple[i
         hand_sizes=_size_for_each("hand_sizes", written.hand_sizes, rules.players - 1),
         sides_with_unknown_threes=unknown_threes,
         hidden_pile=written.pile.count(NO_CARD),
+        has_pile=bool(written.pile),
         in_talons=sum(unearned_talons) + sum(seat.talon_size for seat in game.table.seats),
     )
 
@@ -227,6 +239,8 @@ def _size_for_each(key: str, sizes: list[int | None] | None, other_players: int)
 def _other_assumptions(written: WrittenPosition, game: Game, options: Options, pile: list[int]) -> list[str]:
     """Return a sentence for each default that was used and that could change the advice."""
     assumed = []
+    if extra_cards := len(pile) - len(written.pile):
+        assumed.append(f"The pile has {counted(extra_cards, 'more card')}, since they have no other place.")
     if options.talons and game.table.openings and written.talon_sizes is None:
         assumed.append("No talon waits: any that was earned is in its owner's hand.")
     if written.score is None:

@@ -8,9 +8,11 @@ from typing import IO, Any
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import Cards
+from simcore.engine.decisions import Action
 from simcore.engine.rulebook.pile import could_take
 from simcore.engine.state import Game, Move, Phase, Table
-from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, apply, pending
+from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, apply, pending, pending_view
+from simcore.engine.turn import ask_partner
 from simcore.engine.view import view_of
 from simcore.errors import BadInput
 from simcore.files import opened_text
@@ -81,17 +83,39 @@ def recorded_position(record: Mapping[str, Any], deal: Any, turn: Any, drawn: bo
     return position_in(found.before, rules, drawn, found.move)
 
 
-def positions_of_turn(turn: RecordedTurn, rules: Rules) -> Iterator[Position]:
-    """Yield the positions in which the player of a turn had to choose: before the draw, and then after it."""
+def pauses_of_turn(turn: RecordedTurn) -> Iterator[tuple[Game, bool]]:
+    """Yield the game wherever the player of a turn had a play to choose, and whether he had drawn by then."""
     game = turn.before.copy()
     _start_turn(game, turn.move)
     if pending(game).phase != Phase.TAKE:
         return
     if could_take(view_of(game)):
-        yield position_in(game, rules, False, turn.move)
+        yield game.copy(), False
     if not turn.move.take and not turn.move.passes:
         apply(game, DRAW_FROM_STOCK)
-        yield position_in(game, rules, True, turn.move)
+        yield game, True
+
+
+def positions_of_turn(turn: RecordedTurn, rules: Rules) -> Iterator[Position]:
+    """Yield what the player knew at each of `pauses_of_turn`."""
+    return (position_in(game, rules, drawn, turn.move) for game, drawn in pauses_of_turn(turn))
+
+
+def before_laying(turn: RecordedTurn) -> Game:
+    """Return the game of a turn that does not pass, once the player has drawn or taken the pile."""
+    game = turn.before.copy()
+    _start_turn(game, turn.move)
+    apply(game, Action(turn.move.take, 0))
+    return game
+
+
+def position_of_partner(turn: RecordedTurn, rules: Rules) -> Position:
+    """Return what the partner knew on being asked in this turn. It shows any take as already on the table."""
+    game = before_laying(turn)
+    view = pending_view(game)
+    game.table.sides[view.side].melds = view.melds
+    ask_partner(game, view)
+    return position_in(game, rules, drawn=False)
 
 
 def position_in(whole: Game, rules: Rules, drawn: bool, played: Move | None = None) -> Position:

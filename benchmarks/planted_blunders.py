@@ -1,0 +1,92 @@
+"""Count the blunders that `review` finds: random plays put in the place of `expert`'s, and `expert`'s own.
+
+    python -m benchmarks.planted_blunders [COUNT [RULES]]
+
+A play is a blunder if it loses five points to another play on what the seat could know. That is judged without the
+review's search and without its model of the hands: every candidate is played out, with the unseen cards dealt evenly.
+`expert` seldom blunders, so its plays are taken from games of one deal, in which most is at stake.
+"""
+
+import itertools
+import random
+import sys
+from collections.abc import Iterator
+
+from benchmarks.true_hands import evenly_dealt
+from simcore.analysis.candidates import decided_part
+from simcore.analysis.grading import BLUNDER, MISTAKE, grade_play
+from simcore.analysis.measuring import Measurement, lead
+from simcore.analysis.rollout_pool import RolloutPool, workbench_for
+from simcore.cores import available_cores
+from simcore.engine.state import Move
+from simcore.equity.model import Equity, self_play_equity
+from simcore.execution.matchup import Matchup
+from simcore.execution.recording import record_games
+from simcore.experiments.replay import read_matchup
+from simcore.notation.position.reading import Position
+from simcore.notation.position.recorded import positions_of_turn
+from simcore.notation.records import legal_game
+
+SEED = 2026
+BLUNDER_LOSS = 0.05
+# Each round plays out this many of the best candidates this often. Play stops when none is this far ahead.
+_ROUNDS = ((40, 48, 0.04), (8, 256, 0.04), (3, 768, 0.035))
+_JUDGING_ROLLOUTS = 4000
+_POSITIONS_A_GAME = 10
+
+
+def positions(self_play: Matchup, rng: random.Random) -> Iterator[Position]:
+    for number in itertools.count(0, self_play.sides):
+        (log,) = record_games(self_play, range(number, number + 1))
+        turns = legal_game(log.record()).turns
+        for turn in rng.sample(turns, min(len(turns), _POSITIONS_A_GAME)):
+            yield from positions_of_turn(turn, self_play.rules)
+
+
+def is_blunder(pool: RolloutPool, equity: Equity, played: Move, candidates: list[Move]) -> bool:
+    contest = Measurement(pool, equity)
+    for count, rollouts, least_lead in _ROUNDS:
+        made, *others = contest.play_up_to([played, *candidates[:count]], rollouts)
+        others.sort(key=lambda play: -play.chance.mean())
+        if lead(others[0], made).value < least_lead:
+            return False
+        candidates = [play.move for play in others]
+    judge = Measurement(pool.with_other_cards("judge"), equity)
+    return lead(*judge.play_up_to([candidates[0], played], _JUDGING_ROLLOUTS)).value >= BLUNDER_LOSS
+
+
+def share_found(self_play: Matchup, count: int, is_experts_own: bool) -> str:
+    rng, strategy, rules = random.Random(SEED), self_play.first.members[0], self_play.rules
+    blunders, tried = [], 0
+    with evenly_dealt(), workbench_for(strategy, rules, available_cores()) as workbench:
+        equity = self_play_equity(self_play, workbench.threads)
+        for position in positions(self_play, rng):
+            assert position.played is not None
+            pool = RolloutPool(position, workbench, SEED + tried)
+            own = decided_part(position.played, position.drawn, position.hidden_pile)
+            candidates = pool.search(width=1, deals=0, also=own).result().ranked
+            played = own if is_experts_own else rng.choice(candidates)
+            tried += 1
+            if len(candidates) > 1 and is_blunder(
+                pool, equity, played, candidates if is_experts_own else [own]
+            ):
+                blunders.append((position, played))
+            if len(blunders) == count:
+                break
+    with workbench_for(strategy, rules, available_cores()) as workbench:
+        verdicts = [
+            grade_play(RolloutPool(position, workbench, 0), equity, played) for position, played in blunders
+        ]
+    found = sum(any(graded.cost.grade in (MISTAKE, BLUNDER) for graded in play) for play in verdicts)
+    return f"{found} of {count} are called mistakes or blunders. They came from {tried:,} positions."
+
+
+def main(count: str = "60", rules: str = "classic") -> None:
+    whole_games = read_matchup("expert", "expert", rules, None, SEED, None)
+    print("Random plays:", share_found(whole_games, int(count), is_experts_own=False), flush=True)
+    single_deals = read_matchup("expert", "expert", rules, {"deals": 1}, SEED, None)
+    print("expert's own plays:", share_found(single_deals, int(count), is_experts_own=True))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
