@@ -52,7 +52,8 @@ def is_blunder(pool: RolloutPool, equity: Equity, played: Move, candidates: list
             return False
         candidates = [play.move for play in others]
     judge = Measurement(pool.with_other_cards("judge"), equity)
-    return lead(*judge.play_up_to([candidates[0], played], _JUDGING_ROLLOUTS)).value >= BLUNDER_LOSS
+    best, made = judge.play_up_to([candidates[0], played], _JUDGING_ROLLOUTS)
+    return lead(best, made).value >= BLUNDER_LOSS
 
 
 def share_found(self_play: Matchup, count: int, is_experts_own: bool) -> str:

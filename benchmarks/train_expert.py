@@ -114,6 +114,8 @@ def train(name: str, file: Path) -> None:
         is_general=is_general,
     )
     _, checkpoint = training.run(Machines(jobs=1), evaluate=lambda team, games: {}, on_interrupt=sys.exit)
+    if training.awaits_trial:  # Each stage of a recipe is kept, and the last is measured by `strength.py`.
+        training.keep(is_better=True)
     print(f"{name}: {checkpoint.games:,} games in {checkpoint.seconds:,.0f} s", flush=True)
 
 

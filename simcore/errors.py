@@ -16,6 +16,14 @@ class EnvironmentFailure(BadInput):
     """The disk or the cluster has failed, so no experiment can go on."""
 
 
+def how_to_install(extra: str) -> str:
+    """Return the sentence that says how to add one of the package's extras, however it was installed."""
+    return (
+        f'In the folder of canasta-sim, run: uv tool install --reinstall ".[{extra}]" '
+        f'(or, if you installed it with pip: pip install ".[{extra}]")'
+    )
+
+
 @contextlib.contextmanager
 def errors_about(subject: str) -> Iterator[None]:
     """Put `subject`, such as a key or a file's name, before the message of any `BadInput` raised within."""

@@ -133,6 +133,26 @@ def refuse_thousands_in_list(text: str) -> None:
         raise BadInput(f"{quote(found[0])} in a list could be {as_one} or {as_two}; write one of those.")
 
 
+def refuse_two_scores_as_one(value: Any) -> None:
+    """Refuse a score such as `500,300`, in which a comma could mark thousands or stand between two scores."""
+    found = re.fullmatch(r"([+-]?[1-9]\d?[05])[, ]([1-9]\d[05])", with_plain_signs(str(value)).strip())
+    if found:
+        raise BadInput(
+            f"{quote(value)} could be one score of {found[1]}{found[2]}, or two scores of {found[1]} and {found[2]}. "
+            "Write one score with no comma, and put a colon between the scores of several sides."
+        )
+
+
+def refuse_thousands_in_rising_list(text: str) -> None:
+    """Refuse a list of numbers that falls, but would rise if a comma in it marked thousands: `500,1,200`."""
+    for found in re.finditer(r"(?<![\d-])(?=(\d{1,9}), *(\d\d?),(\d{3})\b)", text):
+        before, thousands, rest = found.groups()
+        if int(thousands) < int(before) <= int(thousands + rest):
+            raise BadInput(
+                f"'{thousands},{rest}' in a list could be {thousands}{rest} or {thousands}, {rest}; write one of those."
+            )
+
+
 def list_items(value: Any) -> list[Any]:
     """Return a list, given a list or text such as `a,b,c`. The word `none` is an empty list."""
     if isinstance(value, list | tuple):

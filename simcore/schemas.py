@@ -11,6 +11,8 @@ from simcore.parsing import choose
 from simcore.text import quote
 from simcore.toml_files import normalise_keys
 
+MAX_ITEMS = 5000
+"""The longest list that is read. pydantic is slow to gather the errors of a longer one."""
 Settings = Annotated[dict[str, Any], AfterValidator(lambda table: normalise_keys(table, "in its braces"))]
 """Names with their values, such as parameters or options. The names are put into normal form."""
 
@@ -42,6 +44,8 @@ class Schema(BaseModel):
             )
             if name in matched:
                 raise BadInput(f"{name} is given twice. Keep one.")
+            if isinstance(value, list) and len(value) > MAX_ITEMS:
+                raise BadInput(f"{name} has {len(value):,} items, and the limit is {MAX_ITEMS:,}.")
             matched[name] = value
         return {name: value for name, value in matched.items() if value is not None}
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from simcore.errors import BadInput
 from simcore.files import read_text
-from simcore.parsing import normalise_name, refuse_thousands_in_list
+from simcore.parsing import normalise_name, refuse_thousands_in_list, refuse_thousands_in_rising_list
 from simcore.text import quote
 
 # The time and memory that tomllib needs grow with the square of the parts of a dotted key.
@@ -70,6 +70,7 @@ def _parse(text: str) -> dict[str, Any]:
         raise BadInput(f"A key may have at most {MAX_KEY_PARTS} parts. Write settings like: target = 5000")
     for number_list in re.findall(r"\[[\d\s,+-]++\]", syntax):
         refuse_thousands_in_list(number_list)
+        refuse_thousands_in_rising_list(number_list)
     try:
         return tomllib.loads(text, parse_float=str)
     except tomllib.TOMLDecodeError:

@@ -3,6 +3,7 @@
 A value stays the text that the user typed. `simcore.experiments.framework.reading` reads it.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -83,10 +84,29 @@ class Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            _refuse_repeated_options(command, rest, ctx)
+        return name, command, rest
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name.startswith("-"):
             return None
         return self.commands[choose(cmd_name, self.commands, "a command")]
+
+
+def _refuse_repeated_options(command: click.Command, words: list[str], parent: click.Context) -> None:
+    """Refuse an option that takes one value but is given several. click would keep the last in silence."""
+    context = click.Context(command, parent, resilient_parsing=True)  # Other mistakes are reported later.
+    _, _, given = command.make_parser(context).parse_args(list(words))
+    for option, count in Counter(given).items():
+        if count > 1 and isinstance(option, click.Option) and not option.multiple and not option.is_flag:
+            raise BadInput(
+                f"{' or '.join(option.opts)} is given {count} times, and takes one value. Keep one."
+            )
 
 
 def pass_json_on(group: click.Group, context: click.Context, as_json: bool) -> None:

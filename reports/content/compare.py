@@ -9,7 +9,13 @@ from functools import partial
 import pandas as pd
 
 from reports.content.compare_plots import draw_convergence, draw_margins, draw_points
-from reports.content.notes import par_clause, reading_notes
+from reports.content.notes import (
+    LONGEST_SUGGESTED_SECONDS,
+    duration,
+    more_games_hint,
+    par_clause,
+    reading_notes,
+)
 from reports.content.provenance import options_of, provenance, scores_text
 from reports.rendering.document import (
     Document,
@@ -84,10 +90,15 @@ def _verdict(result: Comparison) -> str:
         return f"{second} is better than {first}, which wins only {wins}."
     if result.verdict == "equal":
         return f"{first} and {second} are equal to within half a percentage point: {first} wins {wins}."
-    return (
-        f"Undecided: {first} wins {wins}, and that could be luck. "
-        f"Try --games {games_to_decide(result.edge, result.games)}, which is enough to decide."
-    )
+    return f"Undecided: {first} wins {wins}, and that could be luck. {_how_to_decide(result)}".strip()
+
+
+def _how_to_decide(result: Comparison) -> str:
+    games = games_to_decide(result.edge, result.games)
+    seconds = result.timing["play_seconds"] * games / result.games
+    if seconds <= LONGEST_SUGGESTED_SECONDS:
+        return f"Try --games {games}, which is enough to decide. That takes {duration(seconds)}."
+    return f"To be sure of deciding it would take {duration(seconds)}. {more_games_hint(result.games, result.timing)}"
 
 
 def _opening_notes(result: Comparison) -> list[str]:

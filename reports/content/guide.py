@@ -12,7 +12,7 @@ from reports.content.notes import whole_games
 from reports.content.positions import play_picture, position_picture
 from reports.content.provenance import options_of, provenance
 from reports.content.rule_sheet import rule_sheet
-from reports.rendering.document import Document, Section, TextTable, rate_change
+from reports.rendering.document import Document, Section, TextTable, number, rate_change
 from simcore import Guide
 from simcore.experiments.guide_habits import TOPICS
 from simcore.experiments.guide_tips import DOES_NOT_APPLY
@@ -20,6 +20,7 @@ from simcore.rules.loading import presets
 
 PAGE = "guide.html"
 _OPPONENTS = {"club": "a good club player", "greedy": "a beginner"}
+_VISIBLE_DIP = 0.015
 _TIP_HEADINGS = {
     "helps": "Tips that win games, the most valuable first",
     "hurts": "Common advice that loses games here",
@@ -34,6 +35,7 @@ def guide_document(guide: Guide) -> Document:
     sections = [
         *(tips[group] for group in ("helps", "hurts") if group in tips),
         *_habit_sections(guide),
+        *_equity_sections(guide),
         *(tips[group] for group in ("small", DOES_NOT_APPLY) if group in tips),
         *_sheet_sections(setup),
         *_quiz_sections(guide),
@@ -73,9 +75,45 @@ def _trust_line(guide: Guide) -> str:
         f"{weaker if guide.setup.get('caution') else ''}"
         f"How far to trust this: it comes from {tested['games'].sum():,} computer games under these very rules, "
         f"and a tip's figure may be off by {whole_games(max(error, 0.5))} in 100. The computer beats "
-        f"its own model of {_OPPONENTS[guide.against]} in {round(100 * guide.win_rate.value)} games of 100, "
+        f"its own model of {_OPPONENTS[guide.against]} in {round(100 * guide.win_rate.value)} games of 100{_par(guide)}, "
         "but people may play otherwise."
     )
+
+
+def _par(guide: Guide) -> str:
+    """Return the words to follow a number of wins in 100, where an even share is not half."""
+    sides = options_of(guide.setup).sides
+    return "" if sides == 2 else f" (with {sides} sides, an even share is {round(100 / sides)})"
+
+
+def _equity_sections(guide: Guide) -> list[Section]:
+    equity = guide.equity
+    if equity.empty:
+        return []
+    is_by_totals = equity["their_score"].nunique() > equity["deals_played"].nunique()
+    if is_by_totals:
+        grid = equity.pivot(index="score", columns="their_score", values="chance")
+        header = ["You have", *(f"{total:,}" for total in grid.columns)]
+        labels = [f"{total:,}" for total in grid.index]
+        how_to_read = "Find your total on the left, and theirs along the top."
+    else:
+        with_lead = equity.assign(lead=equity["score"] - equity["their_score"])
+        grid = with_lead.pivot(index="lead", columns="deals_played", values="chance")
+        header = ["Your lead", *(f"Before deal {played + 1}" for played in grid.columns)]
+        labels = [number(lead, sign=lead != 0) for lead in grid.index]
+        how_to_read = "Their total is taken to be a usual one for that deal."
+    rows = [
+        [label, *(number(100 * chance) for chance in row)]
+        for label, row in zip(labels, grid.values, strict=True)
+    ]
+    text = [
+        f"This is how many games in 100 you win between deals, against players as good as you{_par(guide)}. {how_to_read}"
+    ]
+    if options_of(guide.setup).sides > 2:
+        text[0] += " All the other sides are taken to have the same total."
+    if is_by_totals and (grid.diff().min().min() < -_VISIBLE_DIP):
+        text.append("A higher total can be worth less, because it needs more points to open.")
+    return [Section("What a lead is worth", text, TextTable(header, rows))]
 
 
 def _tip_sections(guide: Guide) -> dict[str, Section]:
@@ -96,7 +134,7 @@ def _tip_sections(guide: Guide) -> dict[str, Section]:
             most = 100 * max(tip.effect_high, -tip.effect_low)
             items["small"].append(f"“{tip.says}” At most about {whole_games(most)} in 100 either way.")
     comparison = [
-        "Each figure is for a side that follows the tip, against one that is as good but ignores it."
+        f"Each figure is for a side that follows the tip, against players who are as good but ignore it{_par(guide)}."
     ]
     return {
         group: Section(heading, comparison if group == "helps" else (), items=items[group])
@@ -132,16 +170,16 @@ def _quiz_sections(guide: Guide) -> list[Section]:
         )
     ]
     answers = [Section("Answers", starts_page=True, in_terminal=False)]
-    for number, hand in enumerate(guide.quiz.itertuples(), 1):
+    for place, hand in enumerate(guide.quiz.itertuples(), 1):
         picture = position_picture(json.loads(hand.position), options)
         questions.append(
-            Section(f"Hand {number}. {QUESTIONS[hand.kind]}", cards=picture, in_terminal=False, is_part=True)
+            Section(f"Hand {place}. {QUESTIONS[hand.kind]}", cards=picture, in_terminal=False, is_part=True)
         )
         answer = f"{hand.answer[0].upper()}{hand.answer[1:]}"
         worth = f"This wins about {whole_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}. {hand.reason}"
         play = [play_picture("The play", best)] if (best := json.loads(hand.best)) else []
         answers.append(
-            Section(f"Hand {number}. {answer}.", [worth], cards=play, in_terminal=False, is_part=True)
+            Section(f"Hand {place}. {answer}.", [worth], cards=play, in_terminal=False, is_part=True)
         )
     hint = Section(text=["With --out DIR, DIR/guide.html also has the rule sheet and a quiz."], on_page=False)
     return [*questions, *answers, hint]

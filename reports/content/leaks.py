@@ -4,7 +4,7 @@ import json
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from reports.content.notes import KIND_NAMES, reading_notes, win_points
+from reports.content.notes import KIND_NAMES, more_games_hint, reading_notes, win_points
 from reports.content.positions import play_picture, play_words, position_picture, position_table
 from reports.content.provenance import options_of, provenance
 from reports.rendering.document import (
@@ -32,9 +32,17 @@ _VERDICTS = {
 
 def leaks_document(leaks: Leaks) -> Document:
     setup = leaks.setup
+    closing = provenance(setup, [setup["strategy"], setup["against"]], leaks.command)
+    if leaks.teacher is None:
+        verdict = (
+            f"There is no teacher for {leaks.strategy} under these rules: no built-in player is better. It wins "
+            f"{percent_estimate(*leaks.win_rate)} of its games against {leaks.against}. `tune` or `train` may still "
+            "improve it."
+        )
+        return Document(f"The leaks of {leaks.strategy} under {setup['rules_name']}", verdict, closing)
     notes = [
         f"On its own, {leaks.strategy} wins {percent_estimate(*leaks.win_rate)} of its games against {leaks.against}. "
-        "'Gain' is how many more games in a hundred it wins when expert makes that kind of decision for it. "
+        f"'Gain' is how many more games in a hundred it wins when {leaks.teacher} makes that kind of decision for it. "
         "The gains need not add up, because one decision makes the next easier or harder.",
         *reading_notes(leaks.anytime_valid),
     ]
@@ -47,7 +55,7 @@ def leaks_document(leaks: Leaks) -> Document:
     sections = [Section(text=notes, table=table, plot=plot)]
     for example in leaks.examples.itertuples():
         sections += _example_sections(example, leaks)
-    sections += provenance(setup, [setup["strategy"], setup["against"]], leaks.command)
+    sections += closing
     title = (
         f"The leaks of {leaks.strategy} under {setup['rules_name']}: {leaks.games:,} games for each decision"
     )
@@ -57,11 +65,12 @@ def leaks_document(leaks: Leaks) -> Document:
 def _verdict(leaks: Leaks) -> str:
     worst = next(leaks.rows.itertuples())
     if worst.verdict != "leak":
-        return f"No kind of decision is shown to cost {leaks.strategy} anything. More --games may show small leaks."
+        hint = more_games_hint(leaks.games, leaks.timing)
+        return f"No kind of decision is shown to cost {leaks.strategy} anything. {hint}".strip()
     habits = leaks.examples["habit"][leaks.examples["kind"] == worst.kind]
     habit = f" Above all, it {habits.iloc[0]}." if len(habits) else ""
     return (
-        f"{leaks.strategy} loses most by {KIND_NAMES[worst.kind].lower()}: with expert's help there it wins "
+        f"{leaks.strategy} loses most by {KIND_NAMES[worst.kind].lower()}: with {leaks.teacher}'s help there it wins "
         f"{percent(leaks.win_rate.value + worst.gain)} in place of {percent(leaks.win_rate.value)}.{habit}"
     )
 

@@ -13,8 +13,8 @@ from simcore.text import listed
 
 Setup = Mapping[str, Any]
 _MOST_VALUES_EXPLAINED = 4
-# One of these has a meaning only together with the other.
-_OPENING_OPTIONS = ("opening_minimums", "opening_steps")
+# Each of these has a meaning only together with the others.
+_OPENING_OPTIONS = ("opening_by", "opening_minimums", "opening_steps")
 
 
 def meaning_of(setup: Setup, name: str, value: Any) -> str:

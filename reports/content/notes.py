@@ -1,5 +1,7 @@
 """The explanations that several reports share, so that they all use the same words."""
 
+from collections.abc import Mapping
+
 from reports.rendering.document import percent
 from simcore.text import counted
 
@@ -22,6 +24,26 @@ _EARLY_STOP_NOTE = (
     "This run was allowed to stop as soon as it knew enough. To allow for that, its intervals are wider than "
     "usual."
 )
+
+
+# Nobody is advised to start a run that would take longer than this.
+LONGEST_SUGGESTED_SECONDS = 3600
+
+
+def duration(seconds: float) -> str:
+    """Format a time like `under a minute`, `about 12 minutes` or `about 45 days`."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= (1 if unit == "minute" else 2) * length:
+            return f"about {counted(round(seconds / length), unit)}"
+    return "under a minute"
+
+
+def more_games_hint(games: int, timing: Mapping[str, float]) -> str:
+    """Return a sentence that suggests a longer run than one of `--games` that took this time, or "" if none will do."""
+    seconds = 4 * timing["play_seconds"]
+    if seconds > LONGEST_SUGGESTED_SECONDS:
+        return ""
+    return f"With --games {4 * games} the intervals would be half as wide. That takes {duration(seconds)}."
 
 
 def reading_notes(could_stop_early: bool, capped_games: int = 0) -> list[str]:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reports.content.meanings import meaning_of
-from reports.content.notes import reading_notes, whole_games
+from reports.content.notes import LONGEST_SUGGESTED_SECONDS, duration, reading_notes, whole_games
 from reports.content.provenance import provenance
 from reports.rendering.document import Document, Plot, Section, TextTable, percent, rate_change
 from reports.rendering.plots import mark_zero, plot_label, series_style
@@ -41,7 +41,7 @@ def tips_document(tips: Tips) -> Document:
 
     sections = [Section(text=notes, plot=plot)]
     for strategy, rows in tips.rows.groupby("strategy", sort=False):
-        table = TextTable(_HEADER, [_table_row(row) for row in rows.itertuples()], numbers_from=3)
+        table = TextTable(_HEADER, [_table_row(row, tips) for row in rows.itertuples()], numbers_from=3)
         sections.append(Section(f"For {strategy}", table=table))
     sections += [_tip_section(row, setup) for row in tips.rows.drop_duplicates("tip").itertuples()]
     teams = [setup["strategy"], *setup.get("other_strategies", ()), *setup["against"]]
@@ -90,9 +90,11 @@ def _one_tip(row: Any) -> str:
     return f"{row.tip} makes no clear difference: at most about {most} in 100 either way"
 
 
-def _table_row(row: Any) -> tuple[str, ...]:
-    if row.more_games:
-        verdict = f"undecided; needs about {row.more_games:,} more games"
+def _table_row(row: Any, tips: Tips) -> tuple[str, ...]:
+    # Each game is played with the tip and without it.
+    seconds = 2 * row.more_games / max(tips.timing["games_per_second"], 1e-9)
+    if row.more_games and seconds <= LONGEST_SUGGESTED_SECONDS:
+        verdict = f"undecided; needs about {row.more_games:,} more games, {duration(seconds)}"
     else:
         verdict = row.verdict.replace("-", " ")
     effect, effect_interval = rate_change(row.value, row.low, row.high)

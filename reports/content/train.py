@@ -43,6 +43,8 @@ def training_document(training: Training) -> Document:
         f"{training.otherwise}. Against it, on fresh deals, the new net wins "
         f"{percent_estimate(*training.win_rate)}{par_clause(training.par)}."
     )
+    if not training.improved:
+        verdict += " It has not beaten the net that it started from, so that one is what --save holds."
     title = f"Training {training.strategy}: {training.games:,} games of {training.setup['rules_name']}"
     return Document(title, verdict, sections)
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from reports.content.meanings import meaning_of
-from reports.content.notes import INTERVAL_NOTE
+from reports.content.notes import INTERVAL_NOTE, more_games_hint
 from reports.content.provenance import provenance
 from reports.rendering.document import (
     Document,
@@ -61,8 +61,8 @@ def _verdict(tuning: Tuning) -> str:
         return f"The tuned parameters are better. {test}"
     return (
         f"The tuned parameters are not shown to be better than the starting ones. {test} "
-        "Keep the starting ones, or try more --games or fewer --params."
-    )
+        f"So keep the starting ones, which are what --save writes. {more_games_hint(tuning.games, tuning.timing)}"
+    ).strip()
 
 
 def _opponents_table(tuning: Tuning) -> TextTable:

@@ -7,6 +7,7 @@ from typing import Any
 from reports.rendering.document import number, places_for
 from simcore import Variants
 from simcore.experiments.variants import minutes_by_percentile
+from simcore.experiments.variants_agreement import direction_of
 from simcore.experiments.variants_measures import RATES
 from simcore.rules.loading import preset
 from simcore.stats.intervals import Estimate
@@ -45,16 +46,18 @@ class RuleSetFigures:
     sides: int
     is_skill_fair: bool
     values: dict[str, Estimate]
-    changes: dict[str, Estimate]
-    """The differences from the first rule set."""
     sizes: dict[str, str]
-    """Those differences in words, such as `much higher` or `not clear`."""
+    """The differences from the first rule set in words, such as `much higher` or `depends on who plays`."""
     minutes: dict[int, float]
     """The length of a game, by percentile."""
+    by_player: dict[str, dict[str, Estimate]]
+    """Each player's values, by its name. `values` are the first player's."""
+    changes_by_player: dict[str, dict[str, Estimate]]
+    finishes: bool
 
     def differs_in(self, measure: str) -> bool:
         """Return whether it clearly differs from the first rule set in this measure."""
-        return self.sizes[measure].endswith(("higher", "lower"))
+        return bool(direction_of(self.sizes[measure]))
 
 
 def by_rule_set(variants: Variants) -> list[RuleSetFigures]:
@@ -65,16 +68,26 @@ def by_rule_set(variants: Variants) -> list[RuleSetFigures]:
         own_rows = slice(index * count, (index + 1) * count)
         changes = list(variants.differences.iloc[own_rows].itertuples())
         rules = variants.setup["rule_sets"][index]
+        by_player = {variants.strategy: _estimates(variants.measures.iloc[own_rows].itertuples())}
+        changes_by_player = {variants.strategy: _estimates(changes)}
+        for player, all_rows in variants.by_player.groupby("player", sort=False):
+            rows = list(all_rows.iloc[own_rows].itertuples())
+            by_player[player] = _estimates(rows)
+            changes_by_player[player] = {
+                row.measure: Estimate(row.difference, row.difference_low, row.difference_high) for row in rows
+            }
         figures.append(
             RuleSetFigures(
                 name=name,
                 sides=rules["set"].get("sides", preset(rules["rules"]).options.sides),
                 # The first release did not record this, so only its retuned runs are known to be fair.
                 is_skill_fair=variants.skill_is_fair[index] if variants.skill_is_fair else variants.retuned,
-                values=_estimates(variants.measures.iloc[own_rows].itertuples()),
-                changes=_estimates(changes),
+                values=by_player[variants.strategy],
                 sizes={row.measure: row.size for row in changes},
                 minutes=minutes_by_percentile(variants, index),
+                by_player=by_player,
+                changes_by_player=changes_by_player,
+                finishes=variants.finishes[index] if variants.finishes else True,
             )
         )
     return figures

@@ -1,9 +1,12 @@
-"""The headline of `variants`: a sentence or two on the differences that matter most."""
+"""The headline of `variants`: a few sentences on the differences that matter most, as far as the players agree."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from reports.content.variants_figures import RuleSetFigures, can_compare_skill, shown
+from reports.content.variants_figures import LABELS, SKILL_MEASURES, RuleSetFigures, can_compare_skill, shown
 from reports.rendering.document import percent
+from simcore.experiments.variants_agreement import DEPENDS, NOT_CONFIRMED, WHOLE_GAME_MEASURES
+from simcore.experiments.variants_measures import NOT_CLEAR
 from simcore.text import listed
 
 MOST_GAMES_OVER_LIMIT = 0.1
@@ -47,25 +50,49 @@ _WEIGHT_OF_SIZE = {
 _MOST_EXTRA_PLACES = 3
 
 
-def headline(rule_sets: list[RuleSetFigures], time_limit: float | None) -> str:
-    """Return the answer to the user's question: which rules fit the time limit, or else what differs most."""
-    if time_limit is not None:
-        return _fit_and_skill(rule_sets, time_limit)
-    measures = _weightiest_measures(rule_sets)[:2]
-    if measures:
-        return " ".join(_contrast(measure, rule_sets) for measure in measures)
-    if any(one.differs_in(measure) for one in rule_sets for measure in one.sizes):
+def headline(
+    rule_sets: list[RuleSetFigures], time_limit: float | None, ranked_by: str | None, hint: str
+) -> str:
+    """Return the answer to the user's question. `hint` says how to play more games, for when nothing is clear."""
+    sentences = [_unfinished(rule_sets)]
+    if ranked_by:
+        sentences.append(_ends_of_ranking(rule_sets, ranked_by))
+    elif time_limit is not None:
+        sentences.append(_fit_and_skill(rule_sets, time_limit))
+    else:
+        agreed = _weightiest_measures(rule_sets, lambda size: _WEIGHT_OF_SIZE.get(size, 0))
+        sentences += [_contrast(measure, rule_sets) for measure in agreed[:2]]
+        sentences.append(_disagreement(rule_sets))
+    return " ".join(filter(None, sentences)) or _nothing_to_state(rule_sets, hint)
+
+
+def _unfinished(rule_sets: list[RuleSetFigures]) -> str:
+    names = [one.name for one in rule_sets if not one.finishes]
+    if not names:
+        return ""
+    return (
+        f"Games of {listed(names)} do not finish: many are still not won when the limit on the number of deals "
+        "stops them. So nothing is said here of their length, or of how they end."
+    )
+
+
+def _nothing_to_state(rule_sets: list[RuleSetFigures], hint: str) -> str:
+    sizes = {size for one in rule_sets for size in one.sizes.values()}
+    if NOT_CONFIRMED in sizes:
+        return "The table shows what one player found, which may be a quirk of its own."
+    if DEPENDS in sizes or any(one.differs_in(measure) for one in rule_sets for measure in one.sizes):
         return "The games are much alike. The table shows what differs."
-    if any("not clear" in one.sizes.values() for one in rule_sets):
-        return "These games show no clear difference. More games (--games) may show one."
-    return "No difference that matters."
+    return (
+        f"These games show no clear difference. {hint}".strip()
+        if NOT_CLEAR in sizes
+        else "No difference that matters."
+    )
 
 
-def _weightiest_measures(rule_sets: list[RuleSetFigures]) -> list[str]:
-    """Return the measures in which the rule sets clearly differ, with the weightiest first."""
+def _weightiest_measures(rule_sets: list[RuleSetFigures], weight_of: Callable[[str], int]) -> list[str]:
+    """Return the measures whose size has any weight under some rule set, with the weightiest first."""
     weights = {
-        measure: max(_WEIGHT_OF_SIZE.get(one.sizes.get(measure, ""), 0) for one in rule_sets)
-        for measure in _PHRASES
+        measure: max(weight_of(one.sizes.get(measure, "")) for one in rule_sets) for measure in _PHRASES
     }
     if not can_compare_skill(rule_sets):
         weights["skill_per_game"] = 0
@@ -79,33 +106,101 @@ def _contrast(measure: str, rule_sets: list[RuleSetFigures]) -> str:
     candidates = [rule_sets[0], *(one for one in rule_sets if one.differs_in(measure))]
     by_value = sorted(candidates, key=lambda one: one.values[measure].value)
     earlier, later = sorted((by_value[0], by_value[-1]), key=rule_sets.index)
+    if (
+        len(earlier.by_player) > 1
+    ):  # The players were found to agree only on differences from the first rule set.
+        earlier = rule_sets[0]
+    return f"Under {later.name}, {_figures(measure, earlier, later)}."
+
+
+def _figures(measure: str, earlier: RuleSetFigures, later: RuleSetFigures) -> str:
+    """Return what each player found of a measure under the later rule set, compared with the earlier."""
     phrase = _PHRASES[measure]
-    for places in range(phrase.places, phrase.places + _MOST_EXTRA_PLACES):
-        before, after = (shown(measure, one.values[measure], places) for one in (earlier, later))
-        if before != after:
-            break
     unit = " %" if "%" in phrase.text else ""
+    found = {}
+    for player in later.by_player:
+        for places in range(phrase.places, phrase.places + _MOST_EXTRA_PLACES):
+            found[player] = [
+                shown(measure, one.by_player[player][measure], places) for one in (earlier, later)
+            ]
+            if len(set(found[player])) > 1:
+                break
+    (first, (before, after)), *others = found.items()
+    text = f"{phrase.text.format(after)}, compared with {before}{unit} under {earlier.name}"
+    if not others:
+        return text
+    second, (before, after) = others[0]
+    return f"{text}, when {first} plays; for {second} it is {after}{unit} against {before}{unit}"
+
+
+def _disagreement(rule_sets: list[RuleSetFigures]) -> str:
+    """Return the sentences on the first measure in which the players differ, and on how many more there are."""
+    measures = _weightiest_measures(rule_sets, lambda size: size == DEPENDS)
+    if not measures:
+        return ""
+    # Players ask most often whether a rule makes games closer.
+    measure = "blowout_rate" if "blowout_rate" in measures else measures[0]
+    later = next(one for one in rule_sets if one.sizes[measure] == DEPENDS)
+    more = " The table marks the others of that kind." if len(measures) > 1 else ""
     return (
-        f"Under {later.name}, {phrase.text.format(after)}, compared with {before}{unit} under {earlier.name}."
+        f"The effect on {_subject(measure)} depends on who plays: under {later.name}, "
+        f"{_figures(measure, rule_sets[0], later)}.{more}"
     )
 
 
+def _subject(measure: str) -> str:
+    return LABELS[measure].partition(",")[0].lower()
+
+
+def _extremes(rule_sets: list[RuleSetFigures], measure: str, sign: int) -> list[RuleSetFigures]:
+    """Return the rule sets that could have the highest value for every player. A `sign` of -1 asks for the lowest."""
+
+    def could_lead(one: RuleSetFigures, player: str) -> bool:
+        ends = [sorted(sign * end for end in other.by_player[player][measure][1:]) for other in rule_sets]
+        return ends[rule_sets.index(one)][1] >= max(low for low, _ in ends)
+
+    return [one for one in rule_sets if all(could_lead(one, player) for player in one.by_player)]
+
+
+def _ends_of_ranking(rule_sets: list[RuleSetFigures], measure: str) -> str:
+    if measure in SKILL_MEASURES and not can_compare_skill(rule_sets):
+        return "Skill cannot be compared fairly among these rule sets, so their order says little."
+    if measure in WHOLE_GAME_MEASURES:
+        rule_sets = [one for one in rule_sets if one.finishes]
+    if len(rule_sets) < 2:
+        return ""
+    sentences = []
+    for word, sign in (("lowest", -1), ("highest", 1)):
+        names = [one.name for one in _extremes(rule_sets, measure, sign)]
+        if not names:
+            sentences.append(f"Which is {word} depends on who plays.")
+        elif len(names) == 1:
+            sentences.append(f"The {word} is {names[0]}.")
+        else:
+            sentences.append(f"For the {word}, {listed(names)} are too close to call.")
+    return " ".join([f"The rule sets are ranked by {_subject(measure)}.", *sentences])
+
+
 def _fit_and_skill(rule_sets: list[RuleSetFigures], time_limit: float) -> str:
-    def share_over(one: RuleSetFigures) -> float:
-        return one.values["over_limit_rate"].value
+    def shares_over(one: RuleSetFigures) -> list[float]:
+        return [values["over_limit_rate"].value for values in one.by_player.values()]
 
     in_time = f"at least 9 games in 10 within {time_limit:g} minutes"
-    fitting = [one for one in rule_sets if share_over(one) <= MOST_GAMES_OVER_LIMIT]
+    fitting = [one for one in rule_sets if max(shares_over(one)) <= MOST_GAMES_OVER_LIMIT]
+    borderline = [
+        one.name for one in rule_sets if min(shares_over(one)) <= MOST_GAMES_OVER_LIMIT and one not in fitting
+    ]
+    depends = f" For {listed(borderline)}, that depends on who plays." if borderline else ""
     if not fitting:
-        closest = min(rule_sets, key=lambda one: (share_over(one), one.minutes[50]))
+        closest = min(rule_sets, key=lambda one: (max(shares_over(one)), one.minutes[50]))
         return (
-            f"At the assumed pace, none of these rule sets finishes {in_time}. The closest is {closest.name}, "
-            f"where {percent(share_over(closest), 0)} of the games run over."
+            f"At the assumed pace, none of these rule sets surely finishes {in_time}.{depends} The closest is "
+            f"{closest.name}, where up to {percent(max(shares_over(closest)), 0)} of the games run over."
         )
     if len(fitting) == 1:
-        return f"At the assumed pace, only {fitting[0].name} finishes {in_time}."
+        return f"At the assumed pace, only {fitting[0].name} finishes {in_time}.{depends}"
     names = listed(one.name for one in fitting)
-    return f"At the assumed pace, {names} finish {in_time}. {_most_skill(fitting)}"
+    return f"At the assumed pace, {names} finish {in_time}.{depends} {_most_skill(fitting)}"
 
 
 def _most_skill(rule_sets: list[RuleSetFigures]) -> str:
@@ -118,9 +213,10 @@ def _most_skill(rule_sets: list[RuleSetFigures]) -> str:
     start = (
         f"Leaving aside {unfair}, where skill cannot be judged without --retune," if unfair else "Of these,"
     )
-    best = max(fair, key=lambda one: one.values["skill_per_game"].value)
-    skill = best.values["skill_per_game"]
-    close = [one.name for one in fair if one.values["skill_per_game"].high >= skill.low]
-    if len(close) > 1:
-        return f"{start} {listed(close)} reward skill most, and are too close to call."
-    return f"{start} {best.name} rewards skill most: the better side wins {percent(skill.value, 0)} of the games."
+    best = _extremes(fair, "skill_per_game", 1)
+    if not best:
+        return f"{start} which rewards skill most depends on who plays."
+    if len(best) > 1:
+        return f"{start} {listed(one.name for one in best)} reward skill most, and are too close to call."
+    skill = percent(best[0].values["skill_per_game"].value, 0)
+    return f"{start} {best[0].name} rewards skill most: the better side wins {skill} of the games."

@@ -2,8 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from reports.content.variants_figures import LABELS, SKILL_MEASURES, RuleSetFigures, can_compare_skill
-from reports.rendering.plots import BLUE, ORANGE, PALE_GREY, legend_above, mark_zero, plot_label, series_style
+import numpy as np
+
+from reports.content.variants_figures import (
+    LABELS,
+    SKILL_MEASURES,
+    RuleSetFigures,
+    can_compare_skill,
+    scale_of,
+)
+from reports.rendering.plots import legend_above, mark_zero, plot_label, series_style
+from simcore.experiments.variants_agreement import DOES_NOT_FINISH
 from simcore.experiments.variants_measures import NOT_MEASURED, RATES
 
 if TYPE_CHECKING:
@@ -26,34 +35,56 @@ def draw_lengths(rule_sets: list[RuleSetFigures], time_limit: float | None, axes
 
 
 def draw_changes(base: RuleSetFigures, other: RuleSetFigures, axes: "Axes") -> None:
-    """Draw a bar for each measure: a rate's change in percentage points, and any other's in % of the base."""
-    labels: list[str] = []
-    for measure, change in other.changes.items():
-        base_value = base.values[measure].value
-        if measure == "capped_games" or other.sizes[measure] == NOT_MEASURED:
-            continue
-        if measure in SKILL_MEASURES and not can_compare_skill([base, other]):
-            continue
-        if measure in RATES:
-            scale = 100.0
-        elif base_value:
-            scale = 100 / abs(base_value)
-        else:
-            continue  # A change from zero cannot be given in per cent.
-        error = scale * (change.high - change.value)
-        colour = _colour(other.sizes[measure])
-        axes.barh(len(labels), scale * change.value, xerr=error, color=colour, height=0.6, capsize=2)
-        labels.append(LABELS[measure])
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set_ylim(len(labels) - 0.4, -0.6)
+    """Draw each player's change in each measure: in percentage points for a rate, and otherwise in % of the base."""
+    measures = [measure for measure in other.values if _can_be_drawn(measure, base, other)]
+    height = 0.7 / len(other.by_player)
+    for index, (player, changes) in enumerate(other.changes_by_player.items()):
+        colour, _ = series_style(index)
+        for place, measure in enumerate(measures):
+            change = changes[measure]
+            scale = 100 / (1 if measure in RATES else abs(base.by_player[player][measure].value))
+            axes.barh(
+                place - 0.35 + (index + 0.5) * height,
+                scale * change.value,
+                xerr=scale * (change.high - change.value),
+                color=colour,
+                alpha=1 if other.differs_in(measure) else 0.3,
+                height=height,
+                capsize=2,
+            )
+        axes.barh(0, 0, color=colour, label=plot_label(player))
+    axes.set_yticks(range(len(measures)), [LABELS[measure] for measure in measures])
+    axes.set_ylim(len(measures) - 0.4, -0.6)
     mark_zero(axes)
     axes.yaxis.grid(False)
-    axes.set_xlabel(
-        "Change in %\n(percentage points in rows marked %)\nGrey: too small to matter, or could be luck"
-    )
+    axes.set_xlabel("Change in %\n(percentage points in rows marked %)\nPale: no change can be stated")
+    legend_above(axes, columns=2)
 
 
-def _colour(size: str) -> str:
-    if "higher" in size:
-        return BLUE
-    return ORANGE if "lower" in size else PALE_GREY
+def _can_be_drawn(measure: str, base: RuleSetFigures, other: RuleSetFigures) -> bool:
+    if measure == "capped_games" or other.sizes[measure] in (NOT_MEASURED, DOES_NOT_FINISH):
+        return False
+    if measure in SKILL_MEASURES:
+        return can_compare_skill([base, other])
+    # A change from zero cannot be given in per cent.
+    return measure in RATES or all(values[measure].value for values in base.by_player.values())
+
+
+def draw_ranking(ranked: list[RuleSetFigures], measure: str, axes: "Axes") -> None:
+    """Draw each player's value of one measure under each rule set."""
+    for index, player in enumerate(ranked[0].by_player):
+        colour, marker = series_style(index)
+        value, low, high = scale_of(measure) * np.array([one.by_player[player][measure] for one in ranked]).T
+        bars = [value - low, high - value]
+        axes.errorbar(
+            value,
+            range(len(ranked)),
+            xerr=bars,
+            fmt=marker,
+            color=colour,
+            capsize=3,
+            label=plot_label(player),
+        )
+    axes.set_yticks(range(len(ranked)), [plot_label(one.name) for one in ranked])
+    axes.set(xlabel=LABELS[measure], ylim=(len(ranked) - 0.4, -0.6))
+    legend_above(axes, columns=2)

@@ -14,17 +14,18 @@ from fastapi.staticfiles import StaticFiles
 from reports.rendering.cards import FACES
 from reports.rendering.html import TEMPLATES
 from reports.server import advice_page, ask_page, play_page, review_page, rules_page
-from reports.server.guard import guard, refusal
+from reports.server.guard import Guard, refusal
+from reports.server.page_warnings import add_warnings
 from reports.server.runs import Runs
 from reports.server.shelves import NotFound
 from reports.server.warm_up import WarmUp
 from simcore.errors import BadInput, StrategyFailure
 
 STATIC = Path(__file__).with_name("static")
-_STATUS: dict[type[Exception], int] = {NotFound: 404, play_page.OutOfDate: 409}
+_STATUS: dict[type[Exception], int] = {NotFound: 404, play_page.OutOfDate: 409, rules_page.NameTaken: 409}
 
 
-def make_app(home: Path) -> FastAPI:
+def make_app(home: Path, guard: Guard) -> FastAPI:
     """Return the application, which keeps the user's rules, games and runs in the folder `home`."""
     rule_sets, games, runs = rules_page.RuleSets(home), play_page.Games(home), Runs(home)
     warm_up = WarmUp(rule_sets.chosen.rules)
@@ -35,6 +36,7 @@ def make_app(home: Path) -> FastAPI:
         runs.close()
 
     app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.middleware("http")(add_warnings)
     app.middleware("http")(guard)
 
     @app.exception_handler(BadInput)

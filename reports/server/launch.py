@@ -1,10 +1,10 @@
 """Start the server on this machine alone, and open the browser."""
 
+import asyncio
 import contextlib
 import os
 import socket
 import threading
-import warnings
 import webbrowser
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -14,6 +14,8 @@ import platformdirs
 import uvicorn
 
 from reports.server.app import make_app
+from reports.server.guard import Guard
+from reports.server.page_warnings import collect_warnings
 from simcore.errors import BadInput
 from simcore.files import make_folder, replace_file
 
@@ -27,19 +29,33 @@ def default_home() -> Path:
 
 def serve(port: int, home: Path, opens_browser: bool, announce: Callable[[str], None]) -> None:
     """Serve until Ctrl-C. `announce` is given the address once it can be opened. Port 0 stands for any free one."""
-    with _only_server_of(make_folder(home).absolute()), _listening(port) as listener:
-        address = f"http://{HOST}:{listener.getsockname()[1]}/"
-        replace_file(home / "address.txt", address.encode())
-        warnings.simplefilter(
-            "ignore"
-        )  # The pages say all that concerns the user, and the terminal is out of sight.
-        server = uvicorn.Server(
-            uvicorn.Config(make_app(home.absolute()), log_level="warning", timeout_graceful_shutdown=2)
-        )
-        announce(address)
+    home = _private_folder(home)
+    with _only_server_of(home), _listening(port) as listener:
+        guard = Guard(home)
+        address = f"http://{HOST}:{listener.getsockname()[1]}/?token="
+        replace_file(home / "address.txt", (address + guard.token).encode())
+        collect_warnings()
+        config = uvicorn.Config(make_app(home, guard), log_level="warning", timeout_graceful_shutdown=2)
+        announce(address + guard.token)
         if opens_browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.run([listener])
+            threading.Thread(
+                target=webbrowser.open, args=[f"{address}{guard.launch_token}"], daemon=True
+            ).start()
+        # The usual loop on Windows logs an error whenever a browser drops a connection.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(uvicorn.Server(config).serve([listener]))
+
+
+def _private_folder(home: Path) -> Path:
+    """Make the folder, and close it to other accounts. On Windows, a user's own folders are closed already."""
+    make_folder(home)
+    try:
+        home.chmod(0o700)
+    except OSError as error:
+        raise BadInput(
+            f"{home} cannot be made private: {error.strerror}. Name a folder of your own with --data."
+        ) from None
+    return home.absolute()
 
 
 @contextlib.contextmanager
@@ -49,7 +65,7 @@ def _only_server_of(home: Path) -> Iterator[None]:
         lock = filelock.FileLock(home / "lock").acquire(timeout=0)
     except filelock.Timeout:
         address = home / "address.txt"
-        where = f" Open {address.read_text('utf-8')} in your browser." if address.exists() else ""
+        where = f" Open {address.read_text('utf-8', 'replace')} in your browser." if address.exists() else ""
         raise BadInput(f"canasta-sim serve is running already.{where}") from None
     except OSError as error:
         raise BadInput(

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from reports.content.table import LEVEL_NAMES, earlier_deals, result_in_words, seat_names, table_state
 from reports.content.table_help import hint, tutors_warning
 from reports.server.rules_page import RuleSets
 from reports.server.shelves import Shelf, now
 from reports.server.uploads import download
-from simcore.cards.kinds import SYMBOLS
+from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.engine.decisions import Action
 from simcore.engine.state import Phase
 from simcore.errors import BadInput
@@ -49,13 +49,29 @@ class Step(BaseModel):
     with_tutor: bool = False
 
 
+class _StoredGame(BaseModel):
+    """The shape of a game's file."""
+
+    format: int
+    setup: Setup
+    actions: list[tuple[list[str], Annotated[int, Field(ge=0, le=NO_CARD)]]]
+    set_out: list[list[str]]
+    changes: int
+    is_over: bool
+    summary: str
+
+    @field_validator("setup")
+    @classmethod
+    def _check_setup(cls, setup: Setup) -> Setup:
+        choose(setup.level, LEVEL_NAMES, "a level")
+        return setup
+
+
 class Games:
     """The games that are kept. Those in use are also held in memory, each with a lock."""
 
     def __init__(self, home: Path) -> None:
-        self.shelf = Shelf(
-            home / "games", "game", MOST_GAMES, keys=("setup", "actions", "is_over", "summary")
-        )
+        self.shelf = Shelf(home / "games", "game", MOST_GAMES, _StoredGame.model_validate)
         self._sittings: dict[str, Sitting] = {}
         self._locks: dict[str, threading.Lock] = {}
 
@@ -67,8 +83,15 @@ class Games:
     @contextlib.contextmanager
     def opened(self, identifier: str) -> Iterator[Sitting]:
         with self._lock_of(identifier):
-            sitting = self._sittings.get(identifier) or Sitting(self.shelf.read(identifier))
+            sitting = self._sittings.get(identifier) or self._sit_down(identifier)
             yield self._remember(identifier, sitting)
+
+    def _sit_down(self, identifier: str) -> Sitting:
+        stored = self.shelf.read(identifier)
+        try:
+            return Sitting(stored)
+        except BadInput as error:  # For example, one of its moves is not legal.
+            raise BadInput(f"{self.shelf.damage(identifier)} {error}") from None
 
     def save(self, identifier: str, sitting: Sitting) -> None:
         play = sitting.play
@@ -199,6 +222,8 @@ def routes(rule_sets: RuleSets, games: Games) -> APIRouter:
 
     @router.get("/{identifier}/record")
     def record(identifier: str) -> Response:
-        return download(json.dumps(games.record(identifier)) + "\n", "canasta-game.jsonl")
+        return download(
+            json.dumps(games.record(identifier)) + "\n", "canasta-game.jsonl", "application/jsonl"
+        )
 
     return router

@@ -1,11 +1,12 @@
 """The routes of "Review": reviewing a game that was played here or uploaded, and stepping through it."""
 
-import contextlib
 import json
 import threading
+import warnings
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
+from pydantic import BaseModel
 
 import simcore
 from reports.content.notes import KIND_NAMES, POINT_NOTE
@@ -24,6 +25,16 @@ MOST_TURNS = 2000
 _RECORD_FILE = "game.jsonl"
 
 
+class _StoredSeat(BaseModel):
+    by_kind: dict[str, float]
+
+
+class _StoredResult(BaseModel):
+    """The part of a review's result from which the totals are made."""
+
+    seats: list[_StoredSeat]
+
+
 def _add_review(runs: Runs, record: Any, seat: int, title: str, **more: Any) -> dict[str, Any]:
     played = legal_game(record)
     if len(played.turns) > MOST_TURNS:
@@ -40,10 +51,13 @@ def _losses_by_kind(runs: Runs, reviews: list[dict[str, Any]]) -> dict[str, Any]
     seats = []
     for review in reviews:
         if review["state"] == FINISHED and review.get("game"):
-            with contextlib.suppress(OSError, ValueError):  # Opening that review says what is wrong with it.
-                seats += json.loads((runs.folder(review["id"]) / "run" / "result.json").read_bytes())["seats"]
+            path = runs.folder(review["id"]) / "run" / "result.json"
+            try:
+                seats += _StoredResult.model_validate_json(path.read_bytes()).seats
+            except (OSError, ValueError):
+                warnings.warn(f"The result of a review is damaged, and is left out: {path}.", stacklevel=1)
     kinds = [
-        {"name": name, "loss": sum(seat["by_kind"].get(kind, 0) for seat in seats) / max(len(seats), 1)}
+        {"name": name, "loss": sum(seat.by_kind.get(kind, 0) for seat in seats) / max(len(seats), 1)}
         for kind, name in KIND_NAMES.items()
     ]
     return {"games": len(seats), "kinds": sorted(kinds, key=lambda kind: -kind["loss"]), "note": POINT_NOTE}

@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -14,12 +15,13 @@ from reports.content.rule_form import rule_form
 from reports.content.rule_sheet import rule_sheet
 from reports.content.rules import rule_set_report
 from reports.rendering import html
-from reports.server.shelves import Shelf
+from reports.server.shelves import NotFound, Shelf
 from reports.server.uploads import as_file, download
 from simcore.errors import BadInput
 from simcore.files import replace_file
 from simcore.rules.dependencies import without_effect
 from simcore.rules.loading import Rules, load_rules, preset, presets
+from simcore.rules.options import Options
 from simcore.rules.template import rule_file_text
 
 MAX_NAME = 60
@@ -43,6 +45,25 @@ class Draft(BaseModel):
 
 class NamedDraft(Draft):
     name: Annotated[str, Field(max_length=MAX_NAME)]
+    replace: bool = False
+    """Whether the user has agreed to replace other rules of the same name."""
+
+
+class _StoredRules(BaseModel):
+    """The shape of a rule set's file."""
+
+    name: str
+    rules: str
+    set: dict[str, Any]
+
+    @classmethod
+    def check(cls, content: Any) -> None:
+        stored = cls.model_validate(content)
+        Options(**{**preset(stored.rules).options.model_dump(), **stored.set})
+
+
+class NameTaken(BadInput):
+    """Other rules are kept under that name."""
 
 
 class NamedRules(NamedTuple):
@@ -54,7 +75,7 @@ class RuleSets:
     """The presets, the user's own rule sets, and which of them is chosen."""
 
     def __init__(self, home: Path) -> None:
-        self.shelf = Shelf(home / "rules", "rule set", _MOST_RULE_SETS, keys=("name", "rules", "set"))
+        self.shelf = Shelf(home / "rules", "rule set", _MOST_RULE_SETS, _StoredRules.check)
         self._chosen_file = home / "chosen-rules.json"
 
     def get(self, identifier: str) -> NamedRules:
@@ -68,7 +89,13 @@ class RuleSets:
         try:
             identifier = str(json.loads(self._chosen_file.read_bytes()))
             self.get(identifier)
+        except (FileNotFoundError, NotFound):
+            return "classic"
         except (OSError, ValueError):
+            warnings.warn(
+                f"Your choice of rules in {self._chosen_file} cannot be used, so the Classic rules apply. Choose again.",
+                stacklevel=1,
+            )
             return "classic"
         return identifier
 
@@ -80,19 +107,29 @@ class RuleSets:
         self.get(identifier)
         replace_file(self._chosen_file, json.dumps(identifier).encode())
 
-    def keep(self, name: str, rules: Rules, replacing: bool) -> None:
-        """Keep rules under a name, and choose them. With `replacing`, they take the place of any of that name."""
-        name = " ".join(name.split())[:MAX_NAME]
+    def keep(self, name: str, rules: Rules, may_replace: bool = False) -> None:
+        """Keep rules under a name, and choose them. Other rules of that name are replaced only with `may_replace`."""
+        name = _tidy_name(name)
         if not name:
             raise BadInput("Give these rules a name, such as Tuesday club.")
-        identifiers = {kept["name"]: key for key, kept in self.shelf.readable().items()}
-        stem, number = name[: MAX_NAME - len(f" ({_MOST_RULE_SETS})")], 1
-        while name in identifiers and not replacing:
-            number += 1
-            name = f"{stem} ({number})"
-        identifier = identifiers.get(name) or self.shelf.new_identifier()
+        identifier = self._identifiers().get(name)
+        if identifier and not may_replace and self.get(identifier).rules.options != rules.options:
+            raise NameTaken(f"Other rules are already kept as “{name}”.")
+        identifier = identifier or self.shelf.new_identifier()
         self.shelf.write(identifier, {"name": name, "rules": rules.preset, "set": rules.changes})
         self.choose(identifier)
+
+    def free_name(self, wanted: str) -> str:
+        """Return the name, with a number after it if it is taken."""
+        name, taken = _tidy_name(wanted), self._identifiers()
+        stem, number = name[: MAX_NAME - len(f" ({_MOST_RULE_SETS})")].strip(), 1
+        while name in taken:
+            number += 1
+            name = f"{stem} ({number})"
+        return name
+
+    def _identifiers(self) -> dict[str, str]:
+        return {kept["name"]: identifier for identifier, kept in self.shelf.readable().items()}
 
     def listing(self) -> dict[str, Any]:
         name, rules = self.chosen
@@ -104,6 +141,10 @@ class RuleSets:
             "kept": [{"id": key, "name": kept["name"]} for key, kept in self.shelf.readable().items()],
             "chosen": {"id": self.chosen_identifier, "name": name, **_described(rules)},
         }
+
+
+def _tidy_name(name: str) -> str:
+    return " ".join(name.split())[:MAX_NAME].strip()
 
 
 def _preset_name(identifier: str) -> str:
@@ -153,13 +194,14 @@ def routes(rule_sets: RuleSets) -> APIRouter:
 
     @router.post("/keep")
     def keep(draft: NamedDraft) -> dict[str, Any]:
-        rule_sets.keep(draft.name, draft.load(), replacing=True)
+        rule_sets.keep(draft.name, draft.load(), draft.replace)
         return rule_sets.listing()
 
     @router.post("/upload")
     def upload(content: Annotated[bytes, Body()] = b"", name: str = "") -> dict[str, Any]:
         with as_file(content, ".toml") as path:
-            rule_sets.keep(name.removesuffix(".toml") or "Uploaded rules", load_rules(path), replacing=False)
+            rules = load_rules(path)
+        rule_sets.keep(rule_sets.free_name(name.removesuffix(".toml").strip() or "Uploaded rules"), rules)
         return rule_sets.listing()
 
     @router.post("/{identifier}/choose")
@@ -175,7 +217,7 @@ def routes(rule_sets: RuleSets) -> APIRouter:
     @router.get("/{identifier}/file")
     def file(identifier: str) -> Response:
         name, rules = rule_sets.get(identifier)
-        return download(rule_file_text(rules), f"{name}.toml")
+        return download(rule_file_text(rules), f"{name}.toml", "application/toml")
 
     @router.get("/{identifier}/sheet")
     def sheet(identifier: str) -> HTMLResponse:

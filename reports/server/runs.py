@@ -8,14 +8,18 @@ import contextlib
 import json
 import os
 import queue
+import secrets
 import shutil
 import subprocess
 import sys
 import threading
-import traceback
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+import filelock
+from pydantic import BaseModel
 
 from reports.server.shelves import Shelf, now
 from simcore.cores import available_cores
@@ -29,15 +33,63 @@ MOST_RUNS, MOST_WAITING = 1000, 10
 _SECONDS_TO_STOP = 20
 
 
+class _StoredRun(BaseModel):
+    """The shape of a run's file."""
+
+    title: str
+    experiment: Literal["compare", "sweep", "variants", "tips", "guide", "review"]
+    given: dict[str, Any]
+    state: Literal["waiting", "running", "stopped", "failed", "finished"]
+    has_files: bool
+
+
+class _Worker:
+    """A `worker` process, which goes on only for as long as we hold its lock. The system frees that if we die."""
+
+    def __init__(self, run: Mapping[str, Any], folder: Path) -> None:
+        self._lock_path = folder / f".{secrets.token_hex(8)}.lock"
+        self._lock = filelock.FileLock(self._lock_path, thread_local=False)
+        self._lock.acquire()
+        # A question leaves one core for the table. A review has someone waiting for it.
+        jobs = available_cores() if run["experiment"] == REVIEW else max(available_cores() - 1, 1)
+        given = {**run["given"], "out": "run", "jobs": jobs}
+        python_path = os.pathsep.join(filter(None, [str(HOME), os.environ.get("PYTHONPATH")]))
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "reports.server.worker"],
+            cwd=folder,
+            env={**os.environ, "PYTHONPATH": python_path},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            # Ctrl-C in the terminal is for the server, which then stops its workers. The second option is for Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        task = {"experiment": run["experiment"], "given": given, "lock": str(self._lock_path)}
+        print(json.dumps(task), file=self._process.stdin, flush=True)
+
+    def news(self) -> Iterator[dict[str, Any]]:
+        """Yield what the worker has to tell, until it ends."""
+        return map(json.loads, self._process.stdout or ())
+
+    def stop(self) -> None:
+        """Tell the worker to stop, and wait until it has saved its games."""
+        self._lock.release()
+        try:
+            self._process.wait(_SECONDS_TO_STOP)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+        with contextlib.suppress(OSError):
+            self._lock_path.unlink()
+
+
 class Runs:
     def __init__(self, home: Path) -> None:
-        self._shelf = Shelf(
-            home / "runs", "run", MOST_RUNS, keys=("experiment", "given", "state", "has_files")
-        )
+        self._shelf = Shelf(home / "runs", "run", MOST_RUNS, _StoredRun.model_validate)
         self._lock = threading.RLock()
         self._runs = self._shelf.readable()
         self._progress: dict[str, dict[str, Any]] = {}
-        self._workers: dict[str, subprocess.Popen[str]] = {}
+        self._workers: dict[str, _Worker] = {}
         self._is_closing = False
         self._questions: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._reviews: queue.SimpleQueue[str] = queue.SimpleQueue()
@@ -65,6 +117,9 @@ class Runs:
                 "asked": now(),
                 "has_files": bool(files),
             }
+            self._shelf.write(
+                identifier, {**run, **more, "state": WAITING}
+            )  # If this fails, nothing is queued.
             self._runs[identifier] = {**run, **more}
             self._enqueue(identifier)
         return identifier
@@ -79,12 +134,15 @@ class Runs:
     def listing(self, reviews: bool) -> list[dict[str, Any]]:
         """Return the reviews or the questions, the newest first."""
         with self._lock:
+            for identifier in set(self._shelf.identifiers()) - self._runs.keys():
+                warnings.warn(f"{self._shelf.damage(identifier)} Mend it or remove it.", stacklevel=1)
             chosen = [key for key, run in self._runs.items() if (run["experiment"] == REVIEW) == reviews]
             return [self.describe(identifier) for identifier in sorted(chosen, reverse=True)]
 
     def folder(self, identifier: str) -> Path:
         """Return the folder of a run's files. The saved run itself is its subfolder `run`."""
-        self._shelf.read(identifier)
+        if identifier not in self._runs:
+            self._shelf.read(identifier)
         return self._shelf.folder / identifier
 
     def stop(self, identifier: str) -> None:
@@ -94,7 +152,7 @@ class Runs:
                 self._update(identifier, state=STOPPED)
             worker = self._workers.get(identifier)
         if worker:
-            _stop(worker)
+            worker.stop()
 
     def resume(self, identifier: str) -> None:
         with self._lock:
@@ -114,43 +172,48 @@ class Runs:
             self._is_closing = True
             workers = list(self._workers.values())
         for worker in workers:
-            _stop(worker)
+            worker.stop()
 
     def _enqueue(self, identifier: str) -> None:
-        self._update(identifier, state=WAITING, error="")
+        self._update(identifier, state=WAITING, error="", warnings=[])
         waiting = self._reviews if self._runs[identifier]["experiment"] == REVIEW else self._questions
         waiting.put(identifier)
 
     def _update(self, identifier: str, **changes: Any) -> None:
+        """Change a run. If that cannot be saved, the run fails with the reason, so that it is not left waiting."""
         with self._lock:
             if identifier in self._runs:
                 self._runs[identifier].update(changes)
-                self._shelf.write(identifier, self._runs[identifier])
+                try:
+                    self._shelf.write(identifier, self._runs[identifier])
+                except BadInput as error:
+                    self._runs[identifier].update(state=FAILED, error=str(error))
 
     def _work_through(self, waiting: "queue.SimpleQueue[str]") -> None:
         while True:
             identifier = waiting.get()
             try:
                 self._carry_out(identifier)
-            except (BadInput, OSError, ValueError):  # The queue must outlive a failed disk or worker.
-                traceback.print_exc(limit=0)
+            except (OSError, ValueError) as error:  # The queue must outlive a failed disk or worker.
+                self._update(identifier, state=FAILED, error=f"It could not be run: {error}")
 
     def _carry_out(self, identifier: str) -> None:
         """Start a run's worker if the run is still waiting, and take in its news until it ends."""
+        with self._lock:
+            if self._is_closing or self._runs.get(identifier, {}).get("state") != WAITING:
+                return
+            self._update(identifier, state=RUNNING)
+            if self._runs[identifier]["state"] != RUNNING:
+                return
+            worker = self._workers[identifier] = _Worker(self._runs[identifier], self.folder(identifier))
         try:
-            with self._lock:
-                if self._is_closing or self._runs.get(identifier, {}).get("state") != WAITING:
-                    return
-                self._update(identifier, state=RUNNING)
-                worker = _start_worker(self._runs[identifier], self.folder(identifier))
-                self._workers[identifier] = worker
-            with worker:
-                for news in map(json.loads, worker.stdout or ()):
-                    if "stage" in news:
-                        self._progress[identifier] = news
-                    else:
-                        self._update(identifier, **news)
+            for news in worker.news():
+                if "stage" in news:
+                    self._progress[identifier] = news
+                else:
+                    self._update(identifier, **news)
         finally:
+            worker.stop()
             self._clear_away(identifier)
 
     def _clear_away(self, identifier: str) -> None:
@@ -161,35 +224,3 @@ class Runs:
                 self._update(
                     identifier, state=FAILED, error="It stopped unexpectedly. Its games so far are kept."
                 )
-
-
-def _start_worker(run: Mapping[str, Any], folder: Path) -> "subprocess.Popen[str]":
-    # A question leaves one core for the table. A review has someone waiting for it.
-    jobs = available_cores() if run["experiment"] == REVIEW else max(available_cores() - 1, 1)
-    worker = subprocess.Popen(
-        [sys.executable, "-W", "ignore", "-m", "reports.server.worker"],
-        cwd=folder,
-        env={
-            **os.environ,
-            "PYTHONPATH": os.pathsep.join(filter(None, [str(HOME), os.environ.get("PYTHONPATH")])),
-        },
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-        # Ctrl-C in the terminal is for the server, which then stops its workers. The second option is for Windows.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-    task = {"experiment": run["experiment"], "given": {**run["given"], "out": "run", "jobs": jobs}}
-    print(json.dumps(task), file=worker.stdin, flush=True)
-    return worker
-
-
-def _stop(worker: "subprocess.Popen[str]") -> None:
-    assert worker.stdin
-    with contextlib.suppress(OSError):
-        worker.stdin.close()
-    try:
-        worker.wait(_SECONDS_TO_STOP)
-    except subprocess.TimeoutExpired:
-        worker.kill()

@@ -7,7 +7,8 @@ import json
 import re
 import secrets
 import time
-from collections.abc import Collection
+import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -27,10 +28,10 @@ def now() -> str:
 
 
 class Shelf:
-    """A folder of JSON files that each hold one `thing`. A file that lacks one of the `keys` is damaged."""
+    """A folder of JSON files that each hold one `thing`. `check` raises `ValueError` for content that is damaged."""
 
-    def __init__(self, folder: Path, thing: str, most: int, keys: Collection[str]) -> None:
-        self._keys = set(keys)
+    def __init__(self, folder: Path, thing: str, most: int, check: Callable[[Any], object]) -> None:
+        self._check = check
         self.folder = make_folder(folder)
         self._thing = thing
         self._most = most
@@ -51,24 +52,30 @@ class Shelf:
         )
 
     def read(self, identifier: str) -> dict[str, Any]:
+        path = self._path(identifier)
         try:
-            content = dict(json.loads(self._path(identifier).read_bytes()))
+            content: dict[str, Any] = json.loads(path.read_bytes())
+            self._check(content)
         except FileNotFoundError:
             raise self._not_found() from None
-        except (OSError, ValueError, TypeError):
-            content = {}
-        if not self._keys <= content.keys():
-            raise BadInput(f"The file of that {self._thing} is damaged: {self._path(identifier)}")
+        except (OSError, ValueError, RecursionError):
+            raise BadInput(self.damage(identifier)) from None
         return content
 
+    def damage(self, identifier: str) -> str:
+        """Return the sentence that names a damaged file."""
+        return f"The file of a {self._thing} is damaged, and cannot be used: {self._path(identifier)}."
+
     def readable(self) -> dict[str, dict[str, Any]]:
-        """Return all that are not damaged, the newest first."""
+        """Return all that are not damaged, the newest first, and warn of the others."""
         found = {}
         for identifier in self.identifiers():
             try:
                 found[identifier] = self.read(identifier)
-            except BadInput:
+            except NotFound:
                 continue
+            except BadInput as error:
+                warnings.warn(f"{error} Mend it or remove it.", stacklevel=1)
         return found
 
     def write(self, identifier: str, content: dict[str, Any]) -> None:

@@ -24,7 +24,7 @@ def as_file(content: bytes, suffix: str) -> Iterator[Path]:
             raise BadInput(message[:1].upper() + message[1:]) from None
 
 
-def download(text: str, name: str) -> Response:
-    """Return a response that the browser saves as a file of this name."""
+def download(text: str, name: str, media_type: str) -> Response:
+    """Return a response that the browser saves as a file of this name. Safari would add `.txt` to plain text."""
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
-    return Response(text, media_type="text/plain", headers={"Content-Disposition": disposition})
+    return Response(text, media_type=media_type, headers={"Content-Disposition": disposition})

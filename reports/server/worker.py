@@ -1,17 +1,22 @@
 """Run one experiment for the server, in a process of its own, so that it cannot hold up a game.
 
-It reads the task as one line of JSON, and writes a line of JSON for each piece of news. When its standard input is
-closed it stops as it would for Ctrl-C, so it also stops if the server dies.
+It reads the task as one line of JSON, and writes a line of JSON for each piece of news. When the server lets go of the
+task's lock, it stops as it would for Ctrl-C, so it also stops if the server dies. Waiting for the end of its input
+would be simpler, but on Windows a thread that waits there keeps the others from loading libraries.
 """
 
 import _thread
 import json
 import os
+import signal
 import sys
 import threading
 import time
+import warnings
 from pathlib import Path
 from typing import Any
+
+import filelock
 
 from reports.content import results
 from reports.server.runs import FAILED, FINISHED
@@ -57,15 +62,30 @@ class _Reporter(ProgressListener):
             _tell(stage=self._stage, share=games / total, seconds_left=seconds_left)
 
 
-def _stop_when_input_ends() -> None:
-    while os.read(sys.stdin.fileno(), 1):
-        pass
-    _thread.interrupt_main()
+def _stop_when_free(lock: str) -> None:
+    with filelock.FileLock(lock).acquire(poll_interval=_SECONDS_BETWEEN_NEWS):
+        _thread.interrupt_main()
+
+
+def _tell_of_warnings() -> None:
+    """From now on, pass this process's warnings to the page."""
+    told: dict[str, None] = {}
+
+    def tell(message: Warning | str, *details: Any, **more: Any) -> None:
+        told[str(message)] = None
+        _tell(warnings=list(told))
+
+    warnings.simplefilter("ignore")
+    warnings.simplefilter("default", UserWarning)
+    warnings.showwarning = tell
 
 
 def main() -> None:
     task = json.loads(sys.stdin.readline())
-    threading.Thread(target=_stop_when_input_ends, daemon=True).start()
+    # A process that is started in the background may have been told to ignore Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=_stop_when_free, args=[task["lock"]], daemon=True).start()
+    _tell_of_warnings()
     experiment, given = EXPERIMENTS[task["experiment"]], task["given"]
     try:
         with reporting_to(_Reporter()):

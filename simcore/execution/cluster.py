@@ -20,7 +20,7 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure
+from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure, how_to_install
 from simcore.execution.chunks import Chunk, ChunkResult, ChunkSizer, ChunkWorker
 from simcore.execution.matchup import Matchup
 from simcore.execution.mode import refuse_cluster_if_interpreted
@@ -86,7 +86,7 @@ def _worker_function() -> Callable[..., _Reply]:
 def connected(cluster: Any) -> Iterator["Cluster"]:
     """Yield an executor for a cluster, given its scheduler's address or a `Client`, which is left open."""
     if not importlib.util.find_spec("distributed"):
-        raise BadInput("--cluster needs Dask. Install it with: pip install 'canasta-sim[cluster]'")
+        raise BadInput(f"--cluster needs Dask. {how_to_install('cluster')}")
     refuse_cluster_if_interpreted()
     import distributed
 

@@ -1,6 +1,7 @@
 """`guide`: how should one play under these rules?
 
-This file plans the work and shares out the time. `guide_tips`, `guide_habits` and `guide_quiz` make the three parts.
+This file plans the work and shares out the time. `guide_tips`, `guide_habits`, `guide_equity` and `guide_quiz`
+make the four parts.
 """
 
 import json
@@ -14,14 +15,16 @@ import pandas as pd
 from simcore.analysis import disagreements, rollout_pool
 from simcore.analysis.habit_counts import count_habits, play_and_count
 from simcore.checksums import digest
+from simcore.equity.model import self_play_equity
 from simcore.execution.matchup import Matchup, command_line
-from simcore.execution.mode import default_size
+from simcore.execution.mode import default_size, thread_pool
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import as_json, catalogue, measures, plans
 from simcore.experiments.framework.net_trials import STAND_IN, trusted_adviser
 from simcore.experiments.framework.options import ExperimentOptions, rotations_for
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.guide_equity import EQUITY_COLUMNS, equity_rows
 from simcore.experiments.guide_habits import RuleOfThumb, rules_of_thumb
 from simcore.experiments.guide_quiz import QUIZ_COLUMNS, quiz_rows
 from simcore.experiments.guide_tips import TIP_COLUMNS, TipTest, tip_rows, tip_tests
@@ -58,10 +61,12 @@ class Guide:
     setup: dict[str, Any]
     command: str
     timing: dict[str, float] = field(compare=False)
+    equity: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=EQUITY_COLUMNS))
+    """A side's `chance` of winning with this `score` against `their_score`, after `deals_played`."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
-        return {"tips": self.tips, "habits": self.habits, "quiz": self.quiz}
+        return {"tips": self.tips, "habits": self.habits, "quiz": self.quiz, "equity": self.equity}
 
     def to_json(self) -> dict[str, Any]:
         """Return what `--json` prints."""
@@ -72,6 +77,7 @@ class Guide:
             "tips": as_json.rows(self.tips, "effect"),
             "habits": as_json.rows(self.habits),
             "quiz": quiz,
+            "equity": as_json.rows(self.equity),
             **as_json.attributes(self, "strategy", "against", "win_rate", "setup", "command", "timing"),
         }
 
@@ -115,13 +121,14 @@ def plan(options: ExperimentOptions) -> plans.Plan[Guide]:
             (tried,) = runner.play([trial], rotations)
         turns_a_game = tried.total("turns") / tried.total("games")
         played: dict[str, Sums] = {}
-        habits, quiz = [], []
+        habits, quiz, equity = [], [], []
         try:
             _play_tips(tests, options.games or _default_games(tip_matchups, turns_a_game), runner, played)
             habits = runner.cached(
                 digest(["habits", self_play.key]), lambda: _habits(self_play, turns_a_game)
             )
             quiz = runner.cached(digest(["quiz", self_play.key]), lambda: quiz_rows(self_play, runner.jobs))
+            equity = runner.cached(digest(["equity", self_play.key]), lambda: _equity(self_play, runner.jobs))
         except KeyboardInterrupt:
             runner.handle_interrupt()
         return Guide(
@@ -134,6 +141,7 @@ def plan(options: ExperimentOptions) -> plans.Plan[Guide]:
             setup=setup,
             command=command,
             timing=runner.timing,
+            equity=pd.DataFrame(equity, columns=EQUITY_COLUMNS),
         )
 
     programs = {**disagreements.PROGRAM, **rollout_pool.PROGRAMS, play_and_count: "the counting of habits"}
@@ -169,9 +177,16 @@ def _habits(self_play: Matchup, turns_a_game: float) -> list[list[Any]]:
     return [list(rule) for rule in rules_of_thumb(counts)]
 
 
+def _equity(self_play: Matchup, jobs: int) -> list[list[Any]]:
+    with thread_pool(jobs) as threads:
+        return equity_rows(self_play_equity(self_play, threads))
+
+
 def restore(stored: StoredResult) -> Guide:
     """Rebuild a saved result."""
     columns = {"tips": TIP_COLUMNS, "habits": RuleOfThumb._fields, "quiz": QUIZ_COLUMNS}
+    if "equity" in stored.data:  # An earlier release did not store this.
+        columns["equity"] = EQUITY_COLUMNS
     return stored.build(
         Guide, **{name: stored.table(name, columns_if_empty=columns[name]) for name in columns}
     )

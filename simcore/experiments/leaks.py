@@ -1,7 +1,7 @@
 """`leaks`: which kind of decision costs this strategy most?
 
-This file plays the same decks with `expert` making one kind of decision at a time. `leaks_examples` finds the habits
-behind the figures.
+This file plays the same decks with a better player making one kind of decision at a time. `leaks_examples` finds
+the habits behind the figures.
 """
 
 import json
@@ -16,7 +16,7 @@ from simcore.analysis import disagreements, rollout_pool
 from simcore.analysis.helped_player import helped_players
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import as_json, catalogue, measures, plans
-from simcore.experiments.framework.net_trials import weakness
+from simcore.experiments.framework.net_trials import STAND_IN, trial, trusted_adviser
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
@@ -29,8 +29,8 @@ from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.verdicts import verdict
 from simcore.storage.result_files import StoredResult
 
-TEACHER = "expert"
 _DEFAULT_GAMES = 6000
+_COLUMNS = ["kind", "gain", "gain_low", "gain_high", "verdict"]
 _VERDICTS = {"first": "leak", "second": "strength", "equal": "negligible", "undecided": "undecided"}
 
 
@@ -52,6 +52,8 @@ class Leaks:
     setup: dict[str, Any]
     command: str
     timing: dict[str, float] = field(compare=False)
+    teacher: str | None = "expert"
+    """The player that helped. If no built-in player is better than the strategy, this is None and there are no rows."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
@@ -65,7 +67,9 @@ class Leaks:
         return {
             "rows": as_json.rows(self.rows, "gain"),
             "examples": examples,
-            **as_json.attributes(self, "strategy", "against", "games", "win_rate", "anytime_valid"),
+            **as_json.attributes(
+                self, "strategy", "against", "teacher", "games", "win_rate", "anytime_valid"
+            ),
             **as_json.attributes(self, "setup", "command", "timing"),
         }
 
@@ -76,7 +80,7 @@ class Leaks:
 def leaks(
     strategy: "str | os.PathLike[str]",
     *,
-    against: "str | os.PathLike[str]" = TEACHER,
+    against: "str | os.PathLike[str] | None" = None,
     rules: "str | os.PathLike[str] | Rules" = "classic",
     set: Mapping[str, Any] | None = None,
     games: int | str | None = None,
@@ -92,25 +96,28 @@ def leaks(
     return cast(Leaks, run_experiment(catalogue.LEAKS, locals()))
 
 
-def plan(options: ExperimentOptions, strategy: Strategy, against: Team) -> plans.Plan[Leaks]:
+def plan(options: ExperimentOptions, strategy: Strategy, against: Team | None = None) -> plans.Plan[Leaks]:
     """Check a search for leaks, and return its plan."""
     rules = options.rules
-    teacher = load_strategy(TEACHER)
+    strongest, caution, notes = trusted_adviser(load_strategy("expert"), rules, "the help")
+    against = against or Team.of(strongest)
+    teacher = _teacher_of(strategy, strongest, rules)
     alone = options.matchup(Team.of(strategy), against)
     helped = {
         kind: replace(alone, first=Team.of(player))
-        for kind, player in helped_players(strategy, teacher, rules).items()
+        for kind, player in (helped_players(strategy, teacher, rules) if teacher else {}).items()
     }
     matchups = [alone, *helped.values()]
     stopping = stopping_rule(options, _DEFAULT_GAMES, len(matchups))
-    taught = replace(alone, first=Team.of(teacher))
+    taught = replace(alone, first=Team.of(teacher or strongest))
     setup = plans.describe(
         "leaks",
         [alone, taught],
         strategy=plans.describe_team(Team.of(strategy), rules),
         against=plans.describe_team(against, rules),
     )
-    plans.add_caution(setup, weakness(teacher, rules))
+    plans.add_caution(setup, caution if teacher else "")
+    plans.add_notes(setup, notes)
     command = plans.table_command(["leaks", strategy.label, "--against", against.label], alone, stopping)
     corrected = stopping.confidence.shared_by(len(helped))
 
@@ -129,11 +136,13 @@ def plan(options: ExperimentOptions, strategy: Strategy, against: Team) -> plans
                 (kind, *gain, said)
                 for kind, gain, said in zip(helped, gains(played, stopping.confidence), verdicts, strict=True)
             ],
-            columns=["kind", "gain", "gain_low", "gain_high", "verdict"],
+            columns=_COLUMNS,
         ).sort_values("gain", ascending=False, kind="stable", ignore_index=True)
         games = played[0].total("games")
         costly_kinds = list(rows["kind"][rows["gain_low"] > 0])
-        examples = find_examples(alone, teacher, costly_kinds, games, runner)
+        examples = pd.DataFrame(columns=EXAMPLE_COLUMNS)
+        if teacher and teacher.plugin.judge:  # Examples are picked by what the judge takes them to cost.
+            examples = find_examples(alone, teacher, costly_kinds, games, runner)
         win_rate = measures.win_rate(played[0], stopping.confidence)
         return Leaks(
             strategy.label,
@@ -146,12 +155,26 @@ def plan(options: ExperimentOptions, strategy: Strategy, against: Team) -> plans
             setup,
             command,
             runner.timing,
+            teacher.label if teacher else None,
         )
 
     programs = {**disagreements.PROGRAM, **rollout_pool.PROGRAMS}
     return plans.Plan(setup, command, [taught, *matchups], stopping, run, programs=programs)
 
 
+def _teacher_of(strategy: Strategy, strongest: Strategy, rules: Rules) -> Strategy | None:
+    """Return the first built-in player that does not clearly lose a trial to the strategy, and is not the same."""
+    # A search is far too slow for a trial, and only adds to the strength of the player that it uses.
+    pupil = strategy.without_search(rules)
+    for teacher in (strongest, load_strategy(STAND_IN)):
+        tried = trial(teacher, pupil, rules)
+        is_weaker = tried is not None and tried.win_rate.high < tried.par
+        if not is_weaker and teacher.identity(rules) != pupil.identity(rules):
+            return teacher
+    return None
+
+
 def restore(stored: StoredResult) -> Leaks:
     """Rebuild a saved result."""
-    return stored.build(Leaks, examples=stored.table("examples", columns_if_empty=EXAMPLE_COLUMNS))
+    examples = stored.table("examples", columns_if_empty=EXAMPLE_COLUMNS)
+    return stored.build(Leaks, rows=stored.table("rows", columns_if_empty=_COLUMNS), examples=examples)

@@ -13,6 +13,7 @@ import pandas as pd
 from simcore.errors import BadInput
 from simcore.execution.cluster import Cluster
 from simcore.execution.matchup import Matchup, command_line, derived_seed
+from simcore.execution.sums import Sums
 from simcore.experiments.framework import as_json, catalogue, measures, plans
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner, on_threads
@@ -60,6 +61,8 @@ class Training:
     setup: dict[str, Any]
     command: str
     timing: dict[str, float] = field(compare=False)
+    improved: bool = True
+    """Whether the new net beat the one that it started from. If not, that one is what was saved."""
 
     def __post_init__(self) -> None:
         measures.name_the_value(self.opponents, "win_rate")
@@ -72,7 +75,9 @@ class Training:
     def to_json(self) -> dict[str, Any]:
         """Return what `--json` prints."""
         return {
-            **as_json.attributes(self, "strategy", "games", "par", "verdict", "otherwise", "win_rate"),
+            **as_json.attributes(
+                self, "strategy", "games", "par", "verdict", "otherwise", "win_rate", "improved"
+            ),
             "opponents": as_json.rows_with_estimate(self.opponents.reset_index(), "win_rate"),
             "curve": as_json.rows_with_estimate(self.curve, "win_rate"),
             **as_json.attributes(self, "setup", "command", "timing"),
@@ -122,7 +127,7 @@ def plan(
     training.check()
     setup = plans.describe("train", [matchup], strategy=plans.describe_team(Team.of(untrained), rules))
     setup["start"] = first_net.digest if first_net else NOTHING
-    for key in ("notes", "nets"):  # These are about the net that the new one replaces.
+    for key in ("notes", "nets", "caution"):  # These are about the net that the new one replaces.
         setup.pop(key, None)
 
     def run(runner: Runner) -> Training:
@@ -131,6 +136,8 @@ def plan(
         trials = [fresh, *_against_opponents(fresh)]
         with progress_stage("Trying it on fresh deals", rotations * matchup.sides * len(trials)):
             against_old_net, *against_opponents = runner.play(trials, range(rotations), detailed=False)
+        if training.awaits_trial and not runner.interrupted:
+            training.keep(_beats(training.best_known, fresh, against_old_net, runner))
         old_net = untrained.net_for(rules)
         rates = {
             name: measures.win_rate(sums) for name, sums in zip(OPPONENTS, against_opponents, strict=True)
@@ -147,6 +154,7 @@ def plan(
             setup=setup,
             command=command,
             timing=runner.timing,
+            improved=not training.awaits_trial,
         )
 
     # Recording positions and learning from them takes as long again as playing them.
@@ -155,6 +163,16 @@ def plan(
     return plans.Plan(
         setup, command, examples, None, run, further_games=further_games, time_limit_seconds=seconds or 0.0
     )
+
+
+def _beats(best_known: TrainedNet | None, fresh: Matchup, played: Sums, runner: Runner) -> bool:
+    """Return whether the new net is clearly better than the best known. `played` are the games of `fresh`."""
+    if best_known is None:
+        return True
+    rival = replace(fresh, second=Team.of(replace(fresh.second.members[0], net=best_known)))
+    if rival.key != fresh.key:
+        (played,) = runner.play([rival], range(played.total("rotations")), detailed=False)
+    return measures.edge(played).low > 0
 
 
 def retrained(player: Strategy, options: ExperimentOptions, runner: Runner) -> Strategy | None:

@@ -116,13 +116,12 @@ def plan(
     rules = options.rules
     start = Team.of(strategy)
     named = list(dict.fromkeys(strategy.parameter_name(word) for text in params for word in list_items(text)))
-    names = named or [name for name in parameters if not parameters[name].is_late_addition]
+    names = named or list(parameters)
     opponents = list({team.label: team for team in against}.values())
     # Wins against one opponent alone mislead, so the strategy as it starts is always a rival too.
     rivals = list({team.label: team for team in (*opponents, start)}.values())
     budget = options.games or DEFAULT_GAMES
     _check_budget(budget, len(names), len(rivals) * rules.options.sides)
-    destination = check_destination(save).absolute() if save else None
 
     examples = [options.matchup(start, rival) for rival in rivals]
     setup = plans.describe(
@@ -136,6 +135,7 @@ def plan(
     if named:
         words += ["--params", ",".join(named)]
     command = command_line(words, rules, examples[0].start_scores, options.seed, "--games", str(budget))
+    destination = check_destination(save, command).absolute() if save else None
 
     def run(runner: Runner) -> Tuning:
         tuner = Tuner(strategy, rivals, options, budget, runner)
@@ -143,7 +143,8 @@ def plan(
             idle = [] if named else tuner.find_idle(names)
             result = _search_and_measure(tuner, names, idle, setup, command)
         if destination and not runner.interrupted:
-            write_tuned_file(destination, strategy.source, result.params, result.command, result.improved)
+            best = result.params if result.improved else strategy.shown_values(rules)
+            write_tuned_file(destination, strategy.source, best, result.command, result.improved)
         return result
 
     further_games = dict.fromkeys(range(len(examples)), budget // len(examples))

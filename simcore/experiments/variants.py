@@ -1,12 +1,12 @@
 """`variants`: what does this house rule do to the game?
 
-Under each rule set one strategy plays itself, which shows what the games are like, and plays a weaker strategy,
-which shows how much skill counts. Each rule set is then compared with the first.
+Under each rule set a player plays itself, which shows what the games are like, and plays a weaker strategy, which shows
+how much skill counts. Each rule set is then compared with the first. `variants_players` says who plays, and
+`variants_agreement` what can be said when there are two.
 """
 
-import functools
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, cast
 
@@ -15,7 +15,6 @@ import pandas as pd
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup, command_line
 from simcore.execution.sums import Sums
-from simcore.experiments import train, tune
 from simcore.experiments.framework import as_json, catalogue, plans
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
@@ -25,24 +24,23 @@ from simcore.experiments.framework.stopping import (
     InterimEstimate,
     table_stopping_rule,
 )
-from simcore.experiments.variants_length import PERCENTILES, lengths_table, pace_of, timed_games
+from simcore.experiments.variants_length import PERCENTILES, Pace, lengths_table, pace_of, timed_games
 from simcore.experiments.variants_measures import (
     MEASURES,
+    TIME_MEASURES,
     RuleSetGames,
     difference,
     estimate,
-    size_in_words,
     with_known_zeros,
 )
-from simcore.experiments.variants_rules import is_skill_fair, single_changes
+from simcore.experiments.variants_players import Player, adapter, choose_players
+from simcore.experiments.variants_rules import single_changes
+from simcore.experiments.variants_tables import PLAYER_COLUMNS, ranking, tables, unfinished_rule_sets
+from simcore.parsing import choose
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.loading import Rules
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.storage.result_files import StoredResult
-
-MOST_RETUNING_GAMES = 500_000
-MOST_RETRAINING_GAMES = 100_000
-_FEWEST_RETUNING_GAMES = 5000
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,13 +48,14 @@ class Variants:
     """The outcome of `variants`."""
 
     strategy: str
+    """The first player. All the figures but those of `by_player` are its own."""
     weaker: str
     rules: list[str]
     games: list[int]
     measures: pd.DataFrame
     """A row for each rule set and measure, in order: `value`, `low`, `high`."""
     differences: pd.DataFrame
-    """Likewise, less the first rule set's; `size` is in words, corrected for the number of rows."""
+    """Likewise, less the first rule set's; `size` is what the players agree on, in words."""
     params: list[dict[str, Any]]
     """The strategy's parameters under each rule set."""
     retuned: bool
@@ -71,10 +70,19 @@ class Variants:
     """The assumed `seconds_per_turn` and `minutes_per_deal`, and the `time_limit`, if any of them was given."""
     lengths: pd.DataFrame | None = None
     """With a pace, the `minutes` of a game at each `percentile`, for each rule set."""
+    by_player: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=PLAYER_COLUMNS))
+    """A row for each player, rule set and measure, with its value, its `difference` and that player's own `size`."""
+    finishes: list[bool] = field(default_factory=list)
+    """For each rule set, whether nearly all its games ended before `max_deals`."""
+    needs_agreement: bool = False
+    """Whether a change is stated only if two players show it, as it is unless a strategy was named."""
+    ranked_by: str | None = None
+    ranking: list[str] = field(default_factory=list)
+    """With `ranked_by`, the rule sets from the lowest value of that measure to the highest."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
-        tables = {"measures": self.measures, "differences": self.differences}
+        tables = {"measures": self.measures, "differences": self.differences, "by_player": self.by_player}
         return tables if self.lengths is None else {**tables, "lengths": self.lengths}
 
     def to_json(self) -> dict[str, Any]:
@@ -93,6 +101,10 @@ class Variants:
                     "measures": as_json.rows_by_index(values[list(Estimate._fields)]),
                     "differences": as_json.rows_by_index(changes[list(Estimate._fields)]),
                     "sizes": changes["size"].to_dict(),
+                    "by_player": {
+                        player: _player_json(figures.iloc[own_rows].set_index("measure"))
+                        for player, figures in self.by_player.groupby("player", sort=False)
+                    },
                 }
             )
             if minutes := minutes_by_percentile(self, index):
@@ -102,6 +114,10 @@ class Variants:
             "weaker",
             "retuned",
             "skill_is_fair",
+            "needs_agreement",
+            "finishes",
+            "ranked_by",
+            "ranking",
             "pace",
             "anytime_valid",
             "setup",
@@ -115,6 +131,16 @@ class Variants:
         return str(self.differences.iloc[first_rule_sets_rows:])
 
 
+def _player_json(figures: pd.DataFrame) -> dict[str, Any]:
+    changes = figures[["difference", "difference_low", "difference_high"]].set_axis(Estimate._fields, axis=1)
+    return {
+        "games": int(figures["games"].iloc[0]),
+        "measures": as_json.rows_by_index(figures[list(Estimate._fields)]),
+        "differences": as_json.rows_by_index(changes),
+        "sizes": figures["size"].to_dict(),
+    }
+
+
 def minutes_by_percentile(result: Variants, index: int) -> dict[int, float]:
     """Return the minutes of a game under the rule set of this index. With no pace there are none."""
     if result.lengths is None:
@@ -125,10 +151,11 @@ def minutes_by_percentile(result: Variants, index: int) -> dict[int, float]:
 
 def variants(
     *rule_sets: "str | os.PathLike[str]",
-    strategy: "str | os.PathLike[str]" = "club",
+    strategy: "str | os.PathLike[str] | None" = None,
     weaker: "str | os.PathLike[str]" = "greedy",
     each_change: bool = False,
     retune: bool = False,
+    rank: str | None = None,
     time_limit: float | str | None = None,
     seconds_per_turn: float | str | None = None,
     minutes_per_deal: float | str | None = None,
@@ -150,132 +177,153 @@ def variants(
 def plan(
     options: ExperimentOptions,
     rule_sets: list[Rules],
-    strategy: Strategy,
     weaker: Team,
     each_change: bool,
     retune: bool,
+    strategy: Strategy | None = None,
+    rank: str | None = None,
     time_limit: float | None = None,
     seconds_per_turn: float | None = None,
     minutes_per_deal: float | None = None,
 ) -> plans.Plan[Variants]:
     """Check a comparison of rule sets, and return its plan."""
     if len(rule_sets) < 2:
-        raise BadInput("Name two or more rule sets to compare, like: variants classic bga")
-    if retune and not strategy.plugin.parameters:
-        raise BadInput(f"--retune needs a strategy with parameters, and {strategy.label} has none.")
+        raise BadInput("Name two or more rule sets to compare, like: variants classic classic:hand_size=15")
     base, *others = rule_sets
     singles = [rules for other in others for rules in single_changes(base, other)] if each_change else []
     all_rules = [base, *{rules.options: rules for rules in singles}.values(), *others]
     fewest_sides = min(all_rules, key=lambda rules: rules.options.sides)
     stopping = table_stopping_rule(replace(options, rules=fewest_sides), 2 * len(all_rules))
+    # Neither the pace nor the ranking is part of the setup, so a saved run can be asked again with others.
+    ranked_by = _measure_to_rank(rank, time_limit)
+    pace = pace_of(seconds_per_turn, minutes_per_deal, time_limit, is_needed=ranked_by in TIME_MEASURES)
+    players = choose_players(strategy, all_rules, singles, retune, stopping)
+    first, *second = parts = [_Part(player, all_rules, weaker, options) for player in players.chosen]
+    matchups = [matchup for part in parts for matchup in part.matchups]
 
-    def matchups_of(players: list[Strategy]) -> list[Matchup]:
-        """Return the self-play, and then the match against the weaker strategy, of each rule set's player."""
-        return [
-            replace(options, rules=rules).matchup(Team.of(player), opponent)
-            for rules, player in zip(all_rules, players, strict=True)
-            for opponent in (Team.of(player), weaker)
-        ]
-
-    # Under a single change the strategy keeps the first rule set's parameters, so that only the rule differs.
-    usual_players = [strategy.fixed_for(base if rules in singles else rules) for rules in all_rules]
-    usual_matchups = matchups_of(usual_players)
-    adaptations = [
-        ExperimentOptions(
-            rules, _adaptation_games(strategy, stopping.rotations * rules.options.sides), seed=options.seed
-        )
-        for rules in (all_rules if retune else ())
-    ]
-    adapters = [_adapter(strategy, weaker, adaptation) for adaptation in adaptations]
     setup = plans.describe(
         "variants",
-        usual_matchups,
-        strategy=plans.describe_team(Team.of(strategy), base),
+        first.matchups,
+        strategy=plans.describe_team(Team.of(strategy or first.player.usual[0]), base),
         weaker=plans.describe_team(weaker, base),
         rule_sets=[plans.describe_rules(rules) for rules in all_rules],
         retune=retune,
+        second_player=second[0].player.label if second else None,
     )
-    words = [
-        "variants",
-        *(rules.name for rules in rule_sets),
-        "--strategy",
-        strategy.label,
-        "--weaker",
-        weaker.label,
-    ]
+    plans.add_caution(setup, players.caution)
+    plans.add_notes(setup, players.notes)
+    words = ["variants", *(rules.name for rules in rule_sets)]
+    words += ["--strategy", strategy.label] if strategy else []
+    words += ["--weaker", weaker.label]
     words += [option for option, is_on in (("--each-change", each_change), ("--retune", retune)) if is_on]
-    # The pace is no part of the setup, so a saved run can be asked again at another pace.
-    pace = pace_of(seconds_per_turn, minutes_per_deal, time_limit)
+    words += ["--rank", ranked_by] if ranked_by else []
     words += pace.options() if pace else []
     length = stopping.options(fewest_sides.options.sides)
-    command = command_line(words, base, usual_matchups[0].start_scores, options.seed, *length)
+    command = command_line(words, base, matchups[0].start_scores, options.seed, *length)
 
     def run(runner: Runner) -> Variants:
-        players = list(usual_players)
-        for index, adapter in enumerate(adapters):
-            players[index] = adapter(runner) or players[index]
-            if runner.interrupted:
-                raise KeyboardInterrupt
-        matchups = matchups_of(players)
-        confidence = stopping.confidence
-        sums = stopping.play(
-            matchups, runner, lambda so_far: _interim(all_rules, so_far, confidence), detailed=True
-        )
-        played = _by_rule_set(all_rules, sums)
+        played = {first.player.label: first.play(runner, pace)}
+        try:
+            for part in second if not runner.interrupted else ():
+                played[part.player.label] = part.play(runner, pace)
+        except KeyboardInterrupt:
+            runner.handle_interrupt()
         labels = [rules.label for rules in all_rules]
-        lengths = None
-        if pace:
-            rotations = sums[0].total("rotations")
-            if runner.interrupted:
-                rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
-            timed = timed_games(matchups[::2], rotations, pace, runner)
-            played = [one._replace(timed=games) for one, games in zip(played, timed, strict=True)]
-            lengths = lengths_table(labels, timed)
-        values, changes = _tables(all_rules, played, confidence)
+        values, changes, by_player = tables(labels, played, stopping.confidence, players.needs_agreement)
+        own = played[first.player.label]
+        nets = plans.describe_nets([matchup for part in parts for matchup in part.matchups])
         return Variants(
-            strategy=strategy.label,
+            strategy=first.player.label,
             weaker=weaker.label,
             rules=labels,
-            games=[one.self_play.total("games") for one in played],
+            games=[one.self_play.total("games") for one in own],
             measures=values,
             differences=changes,
-            params=[player.shown_values(rules) for rules, player in zip(all_rules, players, strict=True)],
+            params=[one.first.members[0].shown_values(one.rules) for one in first.matchups[::2]],
             retuned=retune,
             anytime_valid=stopping.stops_early,
-            setup={**setup, **plans.describe_nets(matchups)},
+            setup={**setup, **({"nets": nets["nets"]} if second and not retune else nets)},
             command=command,
             timing=runner.timing,
-            skill_is_fair=[retune or is_fair for is_fair in is_skill_fair(strategy, all_rules, singles)],
+            skill_is_fair=first.player.is_skill_fair,
             pace=asdict(pace) if pace else None,
-            lengths=lengths,
+            lengths=lengths_table(labels, [one.timed for one in own if one.timed]) if pace else None,
+            by_player=by_player,
+            finishes=[not is_unfinished for is_unfinished in unfinished_rule_sets(played)],
+            needs_agreement=players.needs_agreement,
+            ranked_by=ranked_by,
+            ranking=[labels[place] for place in ranking(by_player, ranked_by)] if ranked_by else [],
         )
 
-    further_games = {2 * index: adaptation.games or 0 for index, adaptation in enumerate(adaptations)}
+    adaptation_games = [games for part in parts for games in part.player.adaptation_games]
+    rotations = [part.player.stopping.rotations for part in parts for _ in part.matchups]
     return plans.Plan(
-        setup, command, usual_matchups, stopping, run, detailed=True, further_games=further_games
+        setup,
+        command,
+        matchups,
+        stopping,
+        run,
+        detailed=True,
+        further_games={2 * index: games for index, games in enumerate(adaptation_games) if games},
+        fewer_rotations=dict(enumerate(rotations)),
     )
 
 
-def _adaptation_games(strategy: Strategy, measured_games: int) -> int:
-    """Return the games that `--retune` spends on one rule set, in proportion to those that measure it."""
-    if strategy.plugin.learner:
-        return min(2 * measured_games, MOST_RETRAINING_GAMES)
-    return min(max(10 * measured_games, _FEWEST_RETUNING_GAMES), MOST_RETUNING_GAMES)
+def _measure_to_rank(name: str | None, time_limit: float | None) -> str | None:
+    if name is None:
+        return None
+    measures = (*MEASURES, *TIME_MEASURES)
+    measure = choose(name, measures, "a measure", f"The measures are {', '.join(measures)}.")
+    if measure == "over_limit_rate" and time_limit is None:
+        raise BadInput("--rank over_limit_rate needs a limit. Add --time-limit MINUTES.")
+    return measure
 
 
-def _adapter(
-    strategy: Strategy, weaker: Team, options: ExperimentOptions
-) -> Callable[[Runner], Strategy | None]:
-    """Return a function that tunes or trains the strategy for some rules. It gives None if it finds nothing better."""
-    if strategy.plugin.learner:
-        return functools.partial(train.retrained, strategy, options)
-    tuning = tune.plan(options, strategy, against=[weaker], params=[])
+class _Part:
+    """The games of one player under all the rule sets."""
 
-    def tuned(runner: Runner) -> Strategy | None:
-        found = tuning.run(runner)
-        return strategy.with_defaults(found.params) if found.improved else None
+    def __init__(
+        self, player: Player, all_rules: list[Rules], weaker: Team, options: ExperimentOptions
+    ) -> None:
+        self.player = player
+        self._all_rules, self._weaker, self._options = all_rules, weaker, options
+        self.matchups = self._matchups_of(player.usual)
+        """Under each rule set, the self-play and then the match against the weaker strategy. Adapting changes them."""
+        self._adapters = [
+            adapter(strategy, weaker, ExperimentOptions(rules, games, seed=options.seed))
+            for strategy, rules, games in zip(player.usual, all_rules, player.adaptation_games, strict=True)
+        ]
 
-    return tuned
+    def _matchups_of(self, strategies: list[Strategy]) -> list[Matchup]:
+        return [
+            replace(self._options, rules=rules).matchup(Team.of(strategy), opponent)
+            for rules, strategy in zip(self._all_rules, strategies, strict=True)
+            for opponent in (Team.of(strategy), self._weaker)
+        ]
+
+    def play(self, runner: Runner, pace: Pace | None) -> list[RuleSetGames]:
+        """Adapt the player where that is due, and return its games under each rule set."""
+        strategies = []
+        for usual, adapt in zip(self.player.usual, self._adapters, strict=True):
+            strategies.append(adapt(runner) or usual)
+            if runner.interrupted:
+                raise KeyboardInterrupt
+        self.matchups = self._matchups_of(strategies)
+        stopping, all_rules = self.player.stopping, self._all_rules
+        sums = stopping.play(
+            self.matchups,
+            runner,
+            lambda so_far: _interim(all_rules, so_far, stopping.confidence),
+            detailed=True,
+        )
+        played = _by_rule_set(all_rules, sums)
+        if pace is None:
+            return played
+        rotations = sums[0].total("rotations")
+        if runner.interrupted:
+            rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
+        timed = timed_games(self.matchups[::2], rotations, pace, runner)
+        return [one._replace(timed=games) for one, games in zip(played, timed, strict=True)]
 
 
 def _by_rule_set(all_rules: list[Rules], sums: Sequence[Sums]) -> list[RuleSetGames]:
@@ -294,32 +342,15 @@ def _interim(all_rules: list[Rules], sums: Sequence[Sums], confidence: Confidenc
     return InterimEstimate(rates, [difference("skill_per_game", one, base, corrected) for one in others])
 
 
-def _tables(
-    all_rules: list[Rules], played: list[RuleSetGames], confidence: Confidence
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the table of measures, and the table of their differences from the first rule set's."""
-    base = played[0]
-    base_values = {name: estimate(name, base, confidence).value for name in base.measures}
-    corrected = confidence.shared_by((len(played) - 1) * len(base.measures))
-    values = []
-    changes = []
-    for rules, one in zip(all_rules, played, strict=True):
-        for name in base.measures:
-            values.append((rules.label, name, *estimate(name, one, confidence)))
-            if one is base:
-                changes.append((rules.label, name, 0.0, 0.0, 0.0, ""))
-            else:
-                size = size_in_words(name, difference(name, one, base, corrected), base_values[name])
-                changes.append((rules.label, name, *difference(name, one, base, confidence), size))
-    columns = ["rules", "measure", *Estimate._fields]
-    return pd.DataFrame(values, columns=columns), pd.DataFrame(changes, columns=[*columns, "size"])
-
-
 def restore(stored: StoredResult) -> Variants:
     """Rebuild a saved result."""
     rows = stored.data["rows"]
     return stored.build(
         Variants,
+        # An earlier release had one player, and no such table.
+        by_player=stored.table("by_player")
+        if "by_player" in rows[0]
+        else pd.DataFrame(columns=PLAYER_COLUMNS),
         lengths=stored.table("lengths") if stored.data.get("pace") else None,
         **{name: [row[name] for row in rows] for name in ("rules", "games", "params")},
     )

@@ -40,10 +40,10 @@ class Pace:
 
 
 def pace_of(
-    seconds_per_turn: float | None, minutes_per_deal: float | None, time_limit: float | None
+    seconds_per_turn: float | None, minutes_per_deal: float | None, time_limit: float | None, is_needed: bool
 ) -> Pace | None:
     """Return the pace with the usual values for those not given, or None if the user did not ask about time."""
-    if seconds_per_turn is None and minutes_per_deal is None and time_limit is None:
+    if seconds_per_turn is None and minutes_per_deal is None and time_limit is None and not is_needed:
         return None
     return Pace(
         USUAL_SECONDS_PER_TURN if seconds_per_turn is None else seconds_per_turn,

@@ -39,14 +39,14 @@ MEASURES = (
     "capped_games",
 )
 """The measures, in the order of the report."""
-_TIME_MEASURES = ("minutes_per_game", "over_limit_rate")
+TIME_MEASURES = ("minutes_per_game", "over_limit_rate")
 RATES = {
     name
-    for name in (*MEASURES, *_TIME_MEASURES)
+    for name in (*MEASURES, *TIME_MEASURES)
     if name.endswith("_rate") or name.startswith(("skill", "first_seat"))
 }
 """The measures that are shares of the games or of the deals."""
-NOT_MEASURED = "not measured"
+NOT_MEASURED, NEGLIGIBLE, NOT_CLEAR = "not measured", "negligible", "not clear"
 
 # A difference is negligible, slight or large from these sizes: in points for a rate, and otherwise as a share of the
 # first rule set's value.
@@ -73,7 +73,7 @@ class RuleSetGames(NamedTuple):
             return MEASURES
         if self.timed.pace.time_limit is None:
             return (*MEASURES, "minutes_per_game")
-        return (*MEASURES, *_TIME_MEASURES)
+        return (*MEASURES, *TIME_MEASURES)
 
     def rotations_behind(self, measure: str) -> Floats:
         """Return the number of rotations in each bucket from which a measure is taken."""
@@ -170,9 +170,9 @@ def size_in_words(name: str, change: Estimate, base_value: float) -> str:
         _RATE_SIZES if name in RATES else (share * abs(base_value) for share in _RELATIVE_SIZES)
     )
     if max(abs(change.low), abs(change.high)) <= negligible:
-        return "negligible"
+        return NEGLIGIBLE
     if change.low <= 0 <= change.high:
-        return "not clear"
+        return NOT_CLEAR
     direction = "higher" if change.value > 0 else "lower"
     if abs(change.value) < slight:
         return f"slightly {direction}"

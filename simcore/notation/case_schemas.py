@@ -17,7 +17,14 @@ from pydantic import Field, PlainValidator
 
 from simcore.errors import BadInput
 from simcore.notation.cards import read_cards
-from simcore.parsing import choose, normalise_name, number_in_range, whole_number, yes_or_no
+from simcore.parsing import (
+    choose,
+    normalise_name,
+    number_in_range,
+    refuse_two_scores_as_one,
+    whole_number,
+    yes_or_no,
+)
 from simcore.rules.loading import Rules, load_rules
 from simcore.rules.options import MAX_DEALS, MAX_TOTAL
 from simcore.schemas import Schema
@@ -75,9 +82,15 @@ def _as_way_of_going_out(value: Any) -> str:
     return choose(_GOING_OUT_SYNONYMS.get(word, word), _WAYS_OF_GOING_OUT, "a way of going out")
 
 
+def as_total(value: Any) -> int:
+    """Read one side's total score."""
+    refuse_two_scores_as_one(value)
+    return number_in_range(value, -MAX_TOTAL, MAX_TOTAL)
+
+
 Flag = Annotated[bool, PlainValidator(yes_or_no)]
 WholeNumber = Annotated[int, PlainValidator(whole_number)]
-Total = Annotated[int, PlainValidator(partial(number_in_range, low=-MAX_TOTAL, high=MAX_TOTAL))]
+Total = Annotated[int, PlainValidator(as_total)]
 """A side's total score."""
 CardList = Annotated[tuple[int, ...], PlainValidator(_as_cards)]
 """Cards that are read at once, the same under all rules. A three must have its colour."""

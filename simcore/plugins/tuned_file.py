@@ -28,6 +28,8 @@ from simcore.text import quote
 from simcore.toml_files import normalise_keys, read_toml
 
 FORMAT = 1
+TRIAL_ENDING = ".trial"
+"""A study's quick trial saves under names whose stems end in this. Any later tuning may replace those."""
 
 
 class _TunedFile(Schema):
@@ -65,23 +67,40 @@ def read_tuned_file(path: Path) -> tuple[str, dict[str, Any]]:
         raise BadInput(f"{path}: {error}") from None
 
 
-def check_destination(path: Path) -> Path:
-    """Return the path if `tune` may save there: it can be written, and holds at most an earlier tuning.
+def check_destination(path: Path, command: str) -> Path:
+    """Return the path if this command may save there. It may replace only its own result, from no more games.
 
     Call this before any play, so that a long search is not lost.
     """
     if path.suffix.lower() != ".toml":
         raise BadInput(f"--save needs a name that ends in .toml, not {quote(path, 200)}.")
-    try:
-        may_replace = not path.exists() or "tuned" in read_toml(path)
-    except (BadInput, OSError):
-        may_replace = False
     check_writable(path, "--save")
-    if not may_replace:
+    if not path.exists():
+        return path
+    earlier = _earlier_tuning(path).get("command")
+    if earlier is None:
         raise BadInput(
             f"--save {quote(path, 200)} exists, and was not written by `tune`. Choose another name."
         )
+    (old_question, _, old_games), (question, _, games) = (
+        str(one).rpartition(" --games ") for one in (earlier, command)
+    )
+    is_own = old_question == question and old_games.isdecimal() and int(old_games) <= int(games)
+    if not is_own and not path.stem.endswith(TRIAL_ENDING):
+        raise BadInput(
+            f"--save {quote(path, 200)} holds the result of another tuning: {quote(earlier, 300)}. "
+            "Choose another name, or remove it."
+        )
     return path
+
+
+def _earlier_tuning(path: Path) -> dict[str, Any]:
+    """Return the note of how `tune` found a file's values. It is empty for any other file."""
+    try:
+        note = read_toml(path).get("tuned")
+    except (BadInput, OSError):
+        return {}
+    return note if isinstance(note, dict) else {}
 
 
 def write_tuned_file(
@@ -90,7 +109,15 @@ def write_tuned_file(
     """Write a tuned file, with the `command` that found the values and whether they `improved` the strategy.
 
     A strategy that is a file is named relative to the tuned file, so that the two can be moved together.
+    A longer run that finds nothing better leaves the result of a shorter one that did.
     """
+    check_destination(path, command)  # Another tuning may have saved there in the meantime.
+    if (
+        not improved
+        and _earlier_tuning(path).get("improved") is True
+        and not path.stem.endswith(TRIAL_ENDING)
+    ):
+        return
     name = strategy if isinstance(strategy, str) else _path_from(path.resolve().parent, strategy)
     table = {
         "format": FORMAT,

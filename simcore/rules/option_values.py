@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BeforeValidator
 
 from simcore.errors import BadInput
-from simcore.parsing import choose, list_items, number_in_range, yes_or_no
+from simcore.parsing import choose, list_items, number_in_range, refuse_thousands_in_rising_list, yes_or_no
 from simcore.rules.special_entries import MAX_ENTRIES, read_entries
 from simcore.text import listed
 
@@ -65,6 +65,8 @@ def special_hands() -> AllowedValues:
 
 
 def _read_list(read_item: Callable[..., Any], value: Any) -> tuple[Any, ...]:
+    if isinstance(value, str):
+        refuse_thousands_in_rising_list(value)
     items = list_items(value)
     if len(items) > MAX_LIST:
         raise BadInput(f"a list may have at most {MAX_LIST} values.")

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from simcore.checksums import digest
-from simcore.errors import BadInput
+from simcore.errors import BadInput, how_to_install
 from simcore.execution.chunks import Chunk
 from simcore.execution.sums import COLUMNS, WHOLE_WIN
 from simcore.files import make_folder, replace_file
@@ -118,7 +118,7 @@ def read(paths: Sequence[Path]) -> "pd.DataFrame":
     import pandas as pd
 
     if any(path.suffix == ".parquet" for path in paths) and not has_parquet():
-        raise BadInput("These games are in Parquet. To read them: pip install 'canasta-sim[parquet]'")
+        raise BadInput(f"These games are in Parquet, which needs pyarrow. {how_to_install('parquet')}")
     frames = [
         pd.read_parquet(io.BytesIO(path.read_bytes()))
         if path.suffix == ".parquet"

@@ -14,6 +14,7 @@ from simcore import __version__
 from simcore.checksums import DamagedFile, read_checksummed
 from simcore.engine import BEHAVIOUR_VERSION
 from simcore.execution.matchup import Matchup
+from simcore.rules.options import Options
 from simcore.storage.result_files import RESULT
 from simcore.storage.shards import PROGRESS_FOLDER
 from simcore.text import listed, quote
@@ -115,11 +116,22 @@ def differences(saved: Manifest, wanted: Manifest) -> list[str]:
         return [f"its kind ({quote(saved_kind)} there, {quote(wanted_kind)} here)"]
     if wanted_kind == "study":
         return _study_differences(saved, wanted)
-    found = _setup_differences(saved["setup"], wanted["setup"])
+    found = _setup_differences(saved["setup"], wanted["setup"]) or _rule_differences(saved, wanted)
     for name, plugin in wanted["plugins"].items():
         if saved_plugin := saved.get("plugins", {}).get(name):
             found += _plugin_differences(name, saved_plugin, plugin)
     return found
+
+
+def _rule_differences(saved: Manifest, wanted: Manifest) -> list[str]:
+    """A preset may have gained a rule since the run was saved. An option that did not exist then was at its default."""
+    defaults = Options().model_dump(mode="json")
+    return [
+        phrase
+        for label, options in saved.get("rules", {}).items()
+        if label in wanted["rules"]
+        for phrase in _changes(label, {**defaults, **options}, wanted["rules"][label])
+    ]
 
 
 def _study_differences(saved: Manifest, wanted: Manifest) -> list[str]:
@@ -135,6 +147,8 @@ def _setup_differences(saved: Mapping[str, Any], wanted: Mapping[str, Any]) -> l
     compared = {key: value for key, value in wanted.items() if key not in _DESCRIPTIVE_KEYS}
     if "tips" in wanted and all(tip in wanted["tips"] for tip in saved.get("tips", ())):
         del compared["tips"]  # More tips may be tested in the same folder.
+    if not saved.get("second_player"):  # A second player may join a comparison of rule sets.
+        compared.pop("second_player", None)
     if "position" in wanted:  # A later version may say more of the same position.
         compared["position"] = {key: wanted["position"].get(key) for key in saved.get("position", ())}
     return [phrase for key, value in compared.items() for phrase in _changes(key, saved.get(key), value)]

@@ -94,6 +94,9 @@ class StoredResult:
             name = field.name
             if name in given:
                 continue
+            is_optional = field.default_factory is not dataclasses.MISSING
+            if is_optional and name not in self.data:  # An earlier release did not store it.
+                continue
             if types[name] is pd.DataFrame:
                 values[name] = self.table(name)
             elif types[name] is Estimate:

@@ -17,7 +17,6 @@ from simcore.storage.manifest import (
     FAILED,
     FINISHED,
     MANIFEST,
-    PLAYING,
     Manifest,
     as_planned,
     differences,
@@ -49,7 +48,7 @@ class RunFolder:
     def check(self) -> bool:
         """Raise `BadInput` if saving here would destroy anything of value.
 
-        Return whether the folder holds another run that failed or never played, whose remains can be cleared away.
+        Return whether the folder holds another run that saved no game, whose remains can be cleared away.
         """
         names = self._file_names()
         saved = read_manifest(self.path)
@@ -61,8 +60,7 @@ class RunFolder:
         differing = differences(as_planned(saved), as_planned(self.manifest))
         if not differing:
             return False
-        never_played = saved["state"] == PLAYING and not self._has_games()
-        if RESULT not in names and (never_played or saved["state"] == FAILED):
+        if RESULT not in names and not self._has_games(saved):
             return True
         named = differing[:_MAX_DIFFERENCES_NAMED]
         if len(differing) > len(named):
@@ -119,6 +117,10 @@ class RunFolder:
     def _refuse_foreign_files(self, names: list[str]) -> None:
         """Raise `BadInput` if a folder that holds no run has files with names that a run might use."""
         foreign = [] if self._is_marked() else [name for name in names if name in _OUR_NAMES]
+        if PROGRESS_FOLDER in foreign and self._is_empty(self.path / PROGRESS_FOLDER):
+            foreign.remove(
+                PROGRESS_FOLDER
+            )  # A full disk can stop a run between making the folder and marking it.
         foreign += [name for name in names if name.endswith(_OUR_ENDINGS) and name not in _OUR_NAMES]
         if foreign:
             raise BadInput(
@@ -126,10 +128,17 @@ class RunFolder:
                 "Name a new or empty folder."
             )
 
+    @staticmethod
+    def _is_empty(folder: Path) -> bool:
+        """Return whether this is a folder that holds nothing but half-written files."""
+        return folder.is_dir() and all(path.name.endswith(".part") for path in folder.iterdir())
+
     def _is_marked(self) -> bool:
         """Return whether a run has begun here. The first release left only its lock."""
         return any(os.path.exists(self.path / PROGRESS_FOLDER / name) for name in (_MARKER, _LOCK))
 
-    def _has_games(self) -> bool:
-        """Return whether any games may be saved. Those of a study's experiment are in the study's own folder."""
-        return bool(self.manifest.get("in_study") or shards.paths_in(self.path))
+    def _has_games(self, saved: Manifest) -> bool:
+        """Return whether replacing the saved run could lose any games."""
+        if self.manifest.get("in_study"):  # Its games are in the study's own folder, and stay there.
+            return bool(saved["state"] != FAILED)
+        return bool(shards.paths_in(self.path))

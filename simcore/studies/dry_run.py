@@ -57,8 +57,8 @@ class _Estimator:
             seconds = min(seconds, plan.time_limit_seconds) if has_game_limit else plan.time_limit_seconds
         rows = []
         if plan.stopping_rule:
-            rotations = plan.stopping_rule.rotations
-            for matchup in plan.matchups:
+            for index, matchup in enumerate(plan.matchups):
+                rotations = plan.fewer_rotations.get(index, plan.stopping_rule.rotations)
                 to_play = self._games_to_play(entry, matchup, rotations, plan.detailed)
                 if (
                     is_finished and entry.needs

@@ -18,6 +18,7 @@ from simcore.experiments.framework.plans import Plan
 from simcore.experiments.framework.running import plan_experiment
 from simcore.experiments.train import LEARNER, NEAREST
 from simcore.parsing import one_or_many
+from simcore.plugins.tuned_file import TRIAL_ENDING
 from simcore.text import quote
 
 Keys = Mapping[str, Any]
@@ -99,7 +100,7 @@ def with_trial_files(experiment: Experiment, keys: Keys, earlier: Sequence[Entry
 
 def _trial_name(file: str) -> str:
     stem, ending = os.path.splitext(file)
-    return f"{stem}.trial{ending}"
+    return f"{stem}{TRIAL_ENDING}{ending}"
 
 
 def teams_in(experiment: Experiment, keys: Keys) -> list[str]:

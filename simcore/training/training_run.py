@@ -1,6 +1,7 @@
 """Run one training from its first net to its file: keep to the budget, plot the learning, and resume after a stop.
 
 While it runs, a checkpoint with the learner's whole state is kept beside the file, with `.unfinished` after its name.
+The finished net then waits there, with `.unproven` after the name, until it has been shown to be the best known.
 """
 
 import contextlib
@@ -20,7 +21,7 @@ from simcore.checksums import digest
 from simcore.engine.table_rules import table_rules
 from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup, derived_seed
-from simcore.files import check_writable, remove_file
+from simcore.files import check_writable, remove_file, replace_file
 from simcore.hands.model import HAND_MODEL
 from simcore.plugins.nets import features_of, upgraded
 from simcore.plugins.plugin import Plugin
@@ -42,6 +43,8 @@ _MOST_GAMES_A_POINT = 1000
 _GAMES_A_POINT_FOR_EACH_SECOND = 5
 # A checkpoint holds the tables of the round in play under their names with this prefix.
 _PLAYING = "playing "
+# A copy of the start that is saved in place of a worse net says under this key which training saved it.
+_START_OF = "start_of"
 
 Evaluate = Callable[[Team, int], dict[str, Estimate]]
 """Plays a team against each opponent for a number of games, and returns its win rates by the opponent's name."""
@@ -79,6 +82,7 @@ class TrainingRun:
             check_writable(self.save, "--save")
             self._read_own(self.save)
             self._read_own(self._checkpoint_path)
+            self._read_own(self._unproven_path)
 
     def run(
         self, machines: Machines, evaluate: Evaluate, on_interrupt: Callable[[], None]
@@ -89,7 +93,7 @@ class TrainingRun:
         """
         with self._locked():
             unfinished = self._read_own(self._checkpoint_path)
-            finished = self._read_own(self.save)
+            finished = self._read_own(self._unproven_path) or self._read_own(self.save)
             earlier = unfinished or finished
             checkpoint = Checkpoint(**earlier.about["stand"]) if earlier else Checkpoint()
             if finished and not unfinished and self._progress(checkpoint.games, checkpoint.seconds) >= 1:
@@ -99,6 +103,30 @@ class TrainingRun:
                     self._start(self_play, checkpoint, unfinished)
                     tables = self._train(self_play, checkpoint, evaluate, on_interrupt)
         return with_tables(self.matchup, tables).members[0], checkpoint
+
+    @property
+    def best_known(self) -> TrainedNet | None:
+        """The net that a new one has to beat: that of a shorter run which was kept, or else the start."""
+        kept = self._read_own(self.save)
+        return upgraded(self._plugin, kept) if kept else self.start
+
+    @property
+    def awaits_trial(self) -> bool:
+        """Whether a finished net has yet to be shown better than `best_known`."""
+        return self._unproven_path is not None and self._unproven_path.exists()
+
+    def keep(self, is_better: bool) -> None:
+        """Put the finished net into the file if it is better. Otherwise the file gets or keeps the best known."""
+        assert self.save and self._unproven_path
+        if is_better:
+            replace_file(self.save, self._unproven_path.read_bytes())
+            remove_file(self._unproven_path)
+        elif self.start and not self._read_own(self.save):
+            write_net(self.save, {**self.start.about, _START_OF: self._identity}, self.start.tables)
+
+    @property
+    def _unproven_path(self) -> Path | None:
+        return self.save.with_name(f"{self.save.name}.unproven") if self.save else None
 
     @property
     def _plugin(self) -> Plugin:
@@ -133,6 +161,8 @@ class TrainingRun:
                 warnings.warn(f"{quote(path, 200)} is damaged. Its games are played again.", stacklevel=1)
                 return None
             raise BadInput(f"{error} Remove it, or choose another --save.") from None
+        if net.about.get(_START_OF) == self._identity:
+            return None
         differing = [key for key, value in self._identity.items() if net.about.get(key) != value]
         if "start" in differing and net.features < features_of(self._plugin) and self._starts_as_shipped:
             differing.remove(
@@ -241,8 +271,8 @@ class TrainingRun:
             return tables
         tables = self_play.tables()
         self._add_curve_point(checkpoint, tables, evaluate)
-        if self.save and self._checkpoint_path:
-            write_net(self.save, self._about(checkpoint), tables)
+        if self._unproven_path and self._checkpoint_path:
+            write_net(self._unproven_path, self._about(checkpoint), tables)
             remove_file(self._checkpoint_path)
         return tables
 

@@ -33,7 +33,9 @@ from tests.manual import ROOT
 
 CODE_BLOCK = re.compile(r"^```(?P<header>\w[^\n]*)\n(?P<body>.*?)^```$", re.M | re.S)
 ELLIPSIS = "..."
-TIMING = re.compile(r"\d[\d,.]*\s+(s|seconds?|games\s+(a|per)\s+second)\b")
+TIMING = re.compile(
+    r"\d[\d,.]*\s+(s|seconds?|games\s+(a|per)\s+second)\b|(?<=takes)\s+(under\s+a\s+minute|about\s+\d+\s+minutes?)"
+)
 # The --games with which a command in an `sh` block is tried. `tune` refuses fewer than 1000.
 TRIAL_GAMES = dict.fromkeys(("compare", "sweep", "tournament", "variants", "tips", "train", "advise"), "20")
 TRIAL_GAMES |= {"bench": "20", "run": "20", "tune": "1000", "leaks": "20"}
@@ -88,7 +90,8 @@ def _try_on_few_games(block: str) -> None:
     for line in block.splitlines():
         if line.startswith("canasta-sim "):
             games = TRIAL_GAMES.get(line.split()[1])
-            _run_line(line, more_arguments=("--games", games) if games else ())
+            shortened = re.sub(r" --(games|rollouts) \S+", "", line) if games else line
+            _run_line(shortened, more_arguments=("--games", games) if games else ())
 
 
 def _run_console(block: str, expected_code: int) -> str:

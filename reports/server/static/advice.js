@@ -5,6 +5,8 @@ import { button, element, field, fill, messageBox, paragraph, reportFrame, row, 
 import { rules } from "./rules.js";
 import { Refusal, attempt, post } from "./server.js";
 
+// Safari refuses more than 100 changes of the address in 30 seconds.
+const MILLISECONDS_BEFORE_NEW_ADDRESS = 400;
 const NUMBERS = {
   score: "Our score",
   their_score: "Their score",
@@ -23,9 +25,10 @@ export async function advicePage(root, link) {
     attempt(problem, async () => {
       fill(answer, paragraph("Playing it out…"));
       await form.pending;
-      const asked = location.href;
+      const asked = form.link;
       const { page } = await post("advice", form.question()).finally(() => fill(answer));
-      if (location.href !== asked) return; // The position has been changed meanwhile.
+      if (form.link !== asked) return; // The position has been changed meanwhile.
+      form.showLink();
       const address = element("input", { type: "text", readonly: true, size: 40, value: location.href });
       fill(answer, reportFrame({ srcdoc: page }), field("A link that opens this position again", address));
       answer.scrollIntoView();
@@ -82,6 +85,9 @@ class PositionForm {
     this.onChange = onChange;
     this.entry = entry;
     this.active = "hand";
+    /** The address of the position as it now stands. */
+    this.link = "";
+    this.timer = 0;
     /** @type {Record<string, string[][]>} */
     this.groups = {};
     /** Changes wait for each other, since each builds on what the server made of the one before. */
@@ -267,10 +273,16 @@ class PositionForm {
   }
 
   remember() {
-    if (!this.places.isConnected) return;
-    const before = location.href;
-    history.replaceState(null, "", `#advice/${encodeURIComponent(JSON.stringify(this.entry))}`);
-    if (location.href !== before) this.onChange();
+    const before = this.link;
+    this.link = `#advice/${encodeURIComponent(JSON.stringify(this.entry))}`;
+    if (this.link === before) return;
+    this.onChange();
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.showLink(), MILLISECONDS_BEFORE_NEW_ADDRESS);
+  }
+
+  showLink() {
+    if (this.places.isConnected) history.replaceState(null, "", this.link);
   }
 
   question() {

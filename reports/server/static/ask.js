@@ -74,7 +74,7 @@ export async function askPage(root, id) {
     question(
       "house-rule",
       "What does our house rule do?",
-      "How the length, the scores and the luck of a game change.",
+      "How the length, the scores and the luck of a game change. Two unlike players must agree on it.",
       {
         other_rules: ["Compare our rules with", select(choices.other_rules)],
       },

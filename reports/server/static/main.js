@@ -7,7 +7,7 @@ import { element, fill, messageBox, paragraph } from "./dom.js";
 import { playPage } from "./play.js";
 import { reviewPage } from "./review.js";
 import { loadRules, rulesPage } from "./rules.js";
-import { attempt, watchServer } from "./server.js";
+import { attempt, clearWarnings, watchServer } from "./server.js";
 
 const TILES = [
   ["rules", "Our rules", "Choose the rules of your table, change any of them, and print them."],
@@ -50,6 +50,7 @@ async function showPage() {
   }
   const [problem, root] = [messageBox(), element("div")];
   fill(main, problem, root);
+  clearWarnings();
   await attempt(problem, async () => {
     await Promise.all([loadFaces(), loadRules()]);
     await PAGES[page](root, what.join("/"));

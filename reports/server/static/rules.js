@@ -13,7 +13,9 @@ import {
   select,
   tick,
 } from "./dom.js";
-import { attempt, get, post } from "./server.js";
+import { Refusal, attempt, clearWarnings, get, post } from "./server.js";
+
+const NAME_TAKEN = 409;
 
 /** The presets, the rule sets that were kept, and the one that is `chosen`. @type {any} */
 export let rules;
@@ -136,6 +138,7 @@ function editor(form, sheet, change) {
   function set(option, value) {
     options[option] = value;
     unkept.hidden = false;
+    clearWarnings();
     controls[option].after(problem);
     attempt(problem, async () => {
       const described = await post("rules/check", { preset: chosen.preset, options });
@@ -157,7 +160,16 @@ function editor(form, sheet, change) {
   mark(chosen);
   const keepProblem = messageBox();
   const keep = () =>
-    attempt(keepProblem, () => change("rules/keep", { name: name.value, preset: chosen.preset, options }));
+    attempt(keepProblem, async () => {
+      const draft = { name: name.value, preset: chosen.preset, options };
+      try {
+        await change("rules/keep", draft);
+      } catch (error) {
+        const isNameTaken = error instanceof Refusal && error.status === NAME_TAKEN;
+        if (!isNameTaken || !confirm(`${error.message} Replace them?`)) throw error;
+        await change("rules/keep", { ...draft, replace: true });
+      }
+    });
   return panel(
     "Change a rule",
     paragraph("Click a heading to see its rules."),

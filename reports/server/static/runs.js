@@ -1,7 +1,7 @@
 // Show work that takes time: its progress while it runs, and what can be done with it.
 
 import { button, element, fill, messageBox, paragraph, row } from "./dom.js";
-import { attempt, get, post } from "./server.js";
+import { attempt, get, post, warn } from "./server.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 500;
 /** @type {Record<string, string>} */
@@ -48,6 +48,7 @@ export async function finishedRun(root, id) {
   ];
   let run = await get(`runs/${id}`);
   let shownState = "";
+  warn(run.warnings ?? []);
   fill(root, element("h1", {}, run.title), status, bar, controls, problem);
   while (run.state !== "finished" && root.isConnected) {
     const isActive = run.state === "running" || run.state === "waiting";
@@ -69,6 +70,7 @@ export async function finishedRun(root, id) {
     }
     await new Promise((resolve) => setTimeout(resolve, MILLISECONDS_BETWEEN_LOOKS));
     run = await get(`runs/${id}`);
+    if (root.isConnected) warn(run.warnings ?? []);
   }
   return root.isConnected ? run : null;
 }

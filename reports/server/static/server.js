@@ -1,5 +1,8 @@
-// Talk to the server, and say so when it is still getting ready or has stopped.
+// Talk to the server, show its warnings, and say so when it is still getting ready or has stopped.
 
+import { element, fill } from "./dom.js";
+
+const warnings = /** @type {HTMLElement} */ (document.getElementById("warnings"));
 const banner = /** @type {HTMLElement} */ (document.getElementById("banner"));
 const STOPPED =
   "Canasta is not running on this computer any more. Start it again with: canasta-sim serve. " +
@@ -43,6 +46,7 @@ async function request(path, options) {
     say(STOPPED);
     throw new Refusal("That could not be done, because Canasta has stopped.", 0);
   }
+  warn(JSON.parse(response.headers.get("Canasta-Warnings") ?? "[]"));
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) {
     throw new Refusal(
@@ -51,6 +55,18 @@ async function request(path, options) {
     );
   }
   return answer;
+}
+
+/** Show these warnings above the page, beside those that are there already. @param {string[]} texts */
+export function warn(texts) {
+  const shown = [...warnings.children].map((box) => box.textContent);
+  for (const text of texts.filter((one) => !shown.includes(one))) {
+    warnings.append(element("div", { class: "message" }, text));
+  }
+}
+
+export function clearWarnings() {
+  fill(warnings);
 }
 
 /** Do some work, and put the reason into `box` if it is refused. @param {HTMLElement} box @param {() => Promise<any>} work */

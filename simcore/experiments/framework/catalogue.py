@@ -10,7 +10,13 @@ from simcore.experiments.framework.description import REQUIRED, Argument, Experi
 
 # The options that decide an experiment's games.
 
-RULES = Argument("rules", Kind.RULES, "A preset, or a TOML file of house rules.", "classic", "RULES")
+RULES = Argument(
+    "rules",
+    Kind.RULES,
+    "A preset or a TOML file, perhaps with changes: classic:target=3000.",
+    "classic",
+    "RULES",
+)
 SET = Argument(
     "set", Kind.SETTINGS, "Change a rule; may be repeated.", metavar="KEY=VALUE", example="target=3000"
 )
@@ -132,16 +138,23 @@ VARIANTS = Experiment(
     "variants",
     """What does this house rule do to the game?
 
-    Each rule set is compared with the first. --set changes them all.
+    Each rule set is compared with the first. --set changes them all. A change is stated only if two unlike players
+    both show it.
+
+    \b
+    canasta-sim variants classic classic:hand_size=15
     """,
     [
         _positional("rule_sets", Kind.RULES, "RULES RULES...", is_list=True),
-        Argument("strategy", Kind.STRATEGY, "The strategy that plays every seat.", "club", "A"),
+        Argument(
+            "strategy", Kind.STRATEGY, "Let this strategy alone play. [both club and expert]", None, "A"
+        ),
+        Argument(
+            "rank", Kind.TEXT, "Rank the rule sets by this measure, like blowout_rate.", None, "MEASURE"
+        ),
         Argument("weaker", Kind.TEAM, "Its opponent in the measure of skill.", "greedy", "B"),
         Argument("each_change", Kind.SWITCH, "Also try the differences one option at a time.", False),
-        Argument(
-            "retune", Kind.SWITCH, "First tune the strategy, or train expert, for each rule set.", False
-        ),
+        Argument("retune", Kind.SWITCH, "First train expert, or tune --strategy, for each rule set.", False),
         Argument(
             "time_limit", Kind.DURATION, "Find how many games last longer than this.", metavar="MINUTES"
         ),
@@ -194,7 +207,7 @@ TUNE = Experiment(
     [RULES, SET, games("The games in all, at least 1,000; by default, 2 million."), SEED, START_SCORES],
     EXECUTION_OPTIONS,
     fewest_games=1000,
-    after_saving="The tuned strategy is in",
+    after_saving="The strategy is saved in",
 )
 
 TRAIN = Experiment(
@@ -221,7 +234,7 @@ TRAIN = Experiment(
     ],
     [RULES, SET, games("The games of self-play; by default, 200,000."), SEED],
     [JOBS, CLUSTER, OUT],
-    after_saving="The trained strategy is in",
+    after_saving="The strategy is saved in",
     resumes_without_out=True,
 )
 
@@ -326,7 +339,10 @@ LEAKS = Experiment(
 
     It plays the same decks again with expert making one kind of decision at a time.
     """,
-    [_positional("strategy", Kind.STRATEGY), Argument("against", Kind.TEAM, "Its opponent.", "expert", "B")],
+    [
+        _positional("strategy", Kind.STRATEGY),
+        Argument("against", Kind.TEAM, "Its opponent. [expert]", None, "B"),
+    ],
     _with_stopping("The games in each of six matchups; by default, 6,000."),
     [JOBS, CLUSTER, OUT],
     can_be_in_study=False,

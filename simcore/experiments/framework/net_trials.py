@@ -14,7 +14,7 @@ from simcore.execution.mode import default_size
 from simcore.experiments.framework import measures
 from simcore.experiments.framework.runner import on_threads
 from simcore.jit import cache
-from simcore.plugins.loading import load_strategy, load_team
+from simcore.plugins.loading import load_strategy
 from simcore.plugins.strategy import Strategy, Team
 from simcore.progress import ProgressListener, reporting_to
 from simcore.rules.loading import Rules
@@ -32,7 +32,7 @@ _MOST_TURNS = 400_000
 
 
 class NetTrial(NamedTuple):
-    """How a strategy fared against the stand-in."""
+    """How a strategy fared in a trial."""
 
     games: int
     win_rate: Estimate
@@ -41,7 +41,7 @@ class NetTrial(NamedTuple):
 
     @property
     def is_lost(self) -> bool:
-        """Whether the stand-in is the better player, as far as this trial shows."""
+        """Whether its opponent is the better player, as far as this trial shows."""
         return self.win_rate.value < self.par
 
 
@@ -50,12 +50,18 @@ def net_trial(strategy: Strategy, rules: Rules) -> NetTrial | None:
 
     Return None if it has no net, if its net was trained for these rules, or in the interpreter.
     """
-    most_rotations = default_size("trial rotations", _MOST_ROTATIONS)
-    if not strategy.net_note(rules) or not most_rotations:
+    if not strategy.net_note(rules):
         return None
-    team = Team.of(replace(strategy.without_search(rules), given={}))
+    return trial(replace(strategy.without_search(rules), given={}), load_strategy(STAND_IN), rules)
+
+
+def trial(strategy: Strategy, opponent: Strategy, rules: Rules) -> NetTrial | None:
+    """Return how a strategy fares against another in a short match. In the interpreter, return None."""
+    most_rotations = default_size("trial rotations", _MOST_ROTATIONS)
+    if not most_rotations:
+        return None
     sides = rules.options.sides
-    matchup = Matchup(rules, team, load_team(STAND_IN), TRIAL_SEED, (0,) * sides)
+    matchup = Matchup(rules, Team.of(strategy), Team.of(opponent), TRIAL_SEED, (0,) * sides)
     if stored := cache.TRIALS.read(matchup.key):
         games, win_rate = json.loads(stored)
     else:
@@ -78,10 +84,10 @@ def _play(matchup: Matchup, most_rotations: int) -> tuple[int, Estimate]:
 
 def weakness(strategy: Strategy, rules: Rules) -> str:
     """Return a sentence that says that a strategy lost its trial under these rules, or "" if it did not."""
-    trial = net_trial(strategy, rules)
-    if trial is None or not trial.is_lost:
+    tried = net_trial(strategy, rules)
+    if tried is None or not tried.is_lost:
         return ""
-    verdict = "is weaker" if trial.win_rate.high < trial.par else "may be weaker"
+    verdict = "is weaker" if tried.win_rate.high < tried.par else "may be weaker"
     return f"{strategy.name} {verdict} than {STAND_IN} under these rules."
 
 
@@ -99,11 +105,11 @@ def trusted_adviser(strategy: Strategy, rules: Rules, work: str) -> tuple[Strate
 
 def net_trial_note(strategy: Strategy, rules: Rules) -> str:
     """Return the strategy's `net_note`, followed by the outcome of its trial."""
-    trial = net_trial(strategy, rules)
-    if trial is None:
+    tried = net_trial(strategy, rules)
+    if tried is None:
         return strategy.net_note(rules)
-    value, low, high = (f"{100 * share:.0f}" for share in trial.win_rate)
+    value, low, high = (f"{100 * share:.0f}" for share in tried.win_rate)
     return (
-        f"{strategy.net_note(rules)} In a trial of {trial.games:,} games against {STAND_IN} it won "
-        f"{value} % ({low} to {high}), where an equal player would win {100 * trial.par:.0f} %."
+        f"{strategy.net_note(rules)} In a trial of {tried.games:,} games against {STAND_IN} it won "
+        f"{value} % ({low} to {high}), where an equal player would win {100 * tried.par:.0f} %."
     )

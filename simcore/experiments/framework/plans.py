@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Generic, TypeVar
 
 from simcore.execution.matchup import Matchup, command_line
-from simcore.experiments.framework.net_trials import net_trial_note
+from simcore.experiments.framework.net_trials import net_trial_note, weakness
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.stopping import StoppingRule
 from simcore.plugins.strategy import Strategy, Team
@@ -32,6 +32,8 @@ class Plan(Generic[Result]):
     """Whether it needs more from its matchups than their win rates."""
     further_games: Mapping[int, int] = field(default_factory=dict)
     """Roughly how many other games it plays, by the index of a matchup that they resemble. A dry run uses this."""
+    fewer_rotations: Mapping[int, int] = field(default_factory=dict)
+    """The rotations of any matchup that plays fewer than the stopping rule says, by its index."""
     time_limit_seconds: float = 0.0
     programs: Mapping[Callable[..., None], str] = field(default_factory=dict)
     """The functions that it calls compiled, besides the engine, with their labels. They are compiled ahead."""
@@ -84,7 +86,10 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
 
 
 def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
-    """Return the trained nets in play, with `notes` on the strength of any that was trained for other rules."""
+    """Return the trained nets in play, with `notes` on any that was trained for other rules.
+
+    If one of those plays them badly, there is also a `caution`, which the report puts first.
+    """
     players = {(member.name, matchup.rules): member for matchup in matchups for member in matchup.members}
     nets: dict[str, str] = {}
     notes: list[str] = []
@@ -93,7 +98,9 @@ def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
             nets[f"the net of {name} under {rules.label}"] = f"{net.about['rules_name']} {net.digest}"
         if note := net_trial_note(player, rules):
             notes.append(note)
-    return {"nets": nets, "notes": notes} if nets else {}
+    weaknesses = dict.fromkeys(weakness(player, rules) for (_, rules), player in players.items())
+    caution = " ".join(filter(None, weaknesses))
+    return {"nets": nets, "notes": notes, **({"caution": caution} if caution else {})} if nets else {}
 
 
 def describe_meanings(strategies: Iterable[Strategy]) -> dict[str, Any]:

@@ -9,9 +9,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from simcore.errors import BadInput
+from simcore.errors import BadInput, errors_about
 from simcore.experiments.framework.description import Argument, Kind
-from simcore.parsing import flattened, list_items, number_within, one_or_many, percentage_points
+from simcore.parsing import (
+    flattened,
+    list_items,
+    number_within,
+    one_or_many,
+    percentage_points,
+    refuse_two_scores_as_one,
+)
 from simcore.plugins.loading import load_strategy, load_team
 from simcore.rules.loading import load_rules
 from simcore.rules.options import MAX_TOTAL
@@ -95,4 +102,7 @@ def read_scores(scores: str | Sequence[Any]) -> tuple[int, ...]:
     totals: Sequence[Any] = scores
     if isinstance(scores, str):
         totals = list_items(scores) if scores.lstrip().startswith("[") else scores.split(":")
+    with errors_about("--start-scores"):
+        for total in totals:
+            refuse_two_scores_as_one(total)
     return tuple(number_within(total, -MAX_TOTAL, MAX_TOTAL, "--start-scores") for total in totals)

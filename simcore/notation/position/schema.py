@@ -21,9 +21,10 @@ from simcore.notation.case_schemas import (
     WholeNumber,
     as_joined_text,
     as_text,
+    as_total,
 )
 from simcore.parsing import list_items, number_in_range, yes_or_no
-from simcore.rules.options import MAX_DECK, MAX_TOTAL
+from simcore.rules.options import MAX_DECK
 
 
 def split_by_owner(value: Any) -> list[str]:
@@ -54,7 +55,7 @@ def read_pile(value: Any) -> tuple[int, ...]:
 def _as_totals(value: Any) -> list[int]:
     value = value or 0
     totals = value if isinstance(value, list | tuple) else re.split("[:/]", str(value))
-    return [number_in_range(total, -MAX_TOTAL, MAX_TOTAL) for total in totals]
+    return list(map(as_total, totals))
 
 
 def _as_sizes(value: Any) -> list[int | None]:
