@@ -71,11 +71,12 @@ def _trust_line(guide: Guide) -> str:
     tested = guide.tips[guide.tips["games"] > 0]
     error = 100 * (tested["effect_high"] - tested["effect"]).max() if len(tested) else 0
     weaker = "Our strongest computer player plays these rules badly, so a simpler one took its place. "
+    wins = round(100 * guide.win_rate.value)
     return (
         f"{weaker if guide.setup.get('caution') else ''}"
         f"How far to trust this: it comes from {tested['games'].sum():,} computer games under these very rules, "
         f"and a tip's figure may be off by {whole_games(max(error, 0.5))} in 100. The computer beats "
-        f"its own model of {_OPPONENTS[guide.against]} in {round(100 * guide.win_rate.value)} games of 100{_par(guide)}, "
+        f"its own model of {_OPPONENTS[guide.against]} in {wins} games of 100{_par(guide)}, "
         "but people may play otherwise."
     )
 
@@ -107,7 +108,8 @@ def _equity_sections(guide: Guide) -> list[Section]:
         for label, row in zip(labels, grid.values, strict=True)
     ]
     text = [
-        f"This is how many games in 100 you win between deals, against players as good as you{_par(guide)}. {how_to_read}"
+        f"This is how many games in 100 you win between deals, against players as good as you{_par(guide)}. "
+        + how_to_read
     ]
     if options_of(guide.setup).sides > 2:
         text[0] += " All the other sides are taken to have the same total."

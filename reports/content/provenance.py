@@ -17,7 +17,7 @@ HOW_TO_REPEAT = "To reproduce this"
 def options_of(setup: Mapping[str, Any]) -> Options:
     """Return the rules that a run was played under: its preset, with its changes applied."""
     base_values = preset(setup["rules"]).options.model_dump()
-    if setup["version"] == "0.1.0":  # No preset had this option then.
+    if setup.get("version") == "0.1.0":  # No preset had this option then.
         base_values["special_wins"] = 0
     return Options(**{**base_values, **setup["set"]})
 

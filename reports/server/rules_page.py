@@ -93,7 +93,8 @@ class RuleSets:
             return "classic"
         except (OSError, ValueError):
             warnings.warn(
-                f"Your choice of rules in {self._chosen_file} cannot be used, so the Classic rules apply. Choose again.",
+                f"Your choice of rules in {self._chosen_file} cannot be used, so the Classic rules apply. "
+                "Choose again.",
                 stacklevel=1,
             )
             return "classic"

@@ -17,7 +17,7 @@ _SHORT_GAME = 4
 def _round_step(least: float) -> int:
     """Return the smallest of 5, 10, 25, 50, 100, 250 and so on that is at least this large."""
     steps = (digits * 10**power for power in itertools.count() for digits in (5, 10, 25))
-    return next(step for step in steps if step >= least)
+    return int(next(step for step in steps if step >= least))
 
 
 def equity_rows(equity: Equity) -> list[list[Any]]:
