@@ -8,7 +8,7 @@ NODE_TOOLS := tests/browser/node_modules
 demo: $(VENV)/.ready
 	$(BIN)/canasta-sim compare meld-early hold-pairs --games 1000000 --out demo
 
-test: $(VENV)/.ready-dev $(NODE_TOOLS)/.ready
+test: $(VENV)/.ready-dev
 	$(BIN)/pytest -q -n 2 --dist loadfile
 
 check-bounds: $(VENV)/.ready-dev

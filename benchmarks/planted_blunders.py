@@ -4,6 +4,7 @@
 
 A play is a blunder if it loses five points to another play on what the seat could know. That is judged without the
 review's search and without its model of the hands: every candidate is played out, with the unseen cards dealt evenly.
+A seat can know more than that from the others' plays, so each blunder is also measured with the model of the hands.
 `expert` seldom blunders, so its plays are taken from games of one deal, in which most is at stake.
 """
 
@@ -43,17 +44,20 @@ def positions(self_play: Matchup, rng: random.Random) -> Iterator[Position]:
             yield from positions_of_turn(turn, self_play.rules)
 
 
-def is_blunder(pool: RolloutPool, equity: Equity, played: Move, candidates: list[Move]) -> bool:
+def much_better_play(pool: RolloutPool, equity: Equity, played: Move, candidates: list[Move]) -> Move | None:
     contest = Measurement(pool, equity)
     for count, rollouts, least_lead in _ROUNDS:
         made, *others = contest.play_up_to([played, *candidates[:count]], rollouts)
         others.sort(key=lambda play: -play.chance.mean())
         if lead(others[0], made).value < least_lead:
-            return False
+            return None
         candidates = [play.move for play in others]
+    return candidates[0] if loss_to(candidates[0], played, pool, equity) >= BLUNDER_LOSS else None
+
+
+def loss_to(better: Move, played: Move, pool: RolloutPool, equity: Equity) -> float:
     judge = Measurement(pool.with_other_cards("judge"), equity)
-    best, made = judge.play_up_to([candidates[0], played], _JUDGING_ROLLOUTS)
-    return lead(best, made).value >= BLUNDER_LOSS
+    return lead(*judge.play_up_to([better, played], _JUDGING_ROLLOUTS)).value
 
 
 def share_found(self_play: Matchup, count: int, is_experts_own: bool) -> str:
@@ -68,18 +72,26 @@ def share_found(self_play: Matchup, count: int, is_experts_own: bool) -> str:
             candidates = pool.search(width=1, deals=0, also=own).result().ranked
             played = own if is_experts_own else rng.choice(candidates)
             tried += 1
-            if len(candidates) > 1 and is_blunder(
-                pool, equity, played, candidates if is_experts_own else [own]
-            ):
-                blunders.append((position, played))
+            rivals = candidates if is_experts_own else [own]
+            if len(candidates) > 1 and (better := much_better_play(pool, equity, played, rivals)) is not None:
+                blunders.append((position, played, better))
             if len(blunders) == count:
                 break
+    found, found_of_confirmed = [], []
     with workbench_for(strategy, rules, available_cores()) as workbench:
-        verdicts = [
-            grade_play(RolloutPool(position, workbench, 0), equity, played) for position, played in blunders
-        ]
-    found = sum(any(graded.cost.grade in (MISTAKE, BLUNDER) for graded in play) for play in verdicts)
-    return f"{found} of {count} are called mistakes or blunders. They came from {tried:,} positions."
+        for position, played, better in blunders:
+            verdicts = grade_play(RolloutPool(position, workbench, 0), equity, played)
+            found.append(any(graded.cost.grade in (MISTAKE, BLUNDER) for graded in verdicts))
+            loss = loss_to(better, played, RolloutPool(position, workbench, SEED), equity)
+            if loss >= BLUNDER_LOSS:
+                found_of_confirmed.append(found[-1])
+            if not found[-1]:
+                print(f"  A play that was missed loses {100 * loss:.1f} points with the model of the hands.")
+    return (
+        f"{sum(found)} of {count} are called mistakes or blunders. They came from {tried:,} positions. "
+        f"{len(found_of_confirmed)} also lose five points with the model of the hands, "
+        f"and {sum(found_of_confirmed)} of those are found."
+    )
 
 
 def main(count: str = "60", rules: str = "classic") -> None:

@@ -65,10 +65,12 @@ def main() -> None:
         server = stack.enter_context(subprocess.Popen(words, stdout=subprocess.PIPE, text=True))
         stack.callback(server.terminate)
         assert server.stdout
-        origin = server.stdout.readline().strip().rstrip("/")
+        address = server.stdout.readline().strip()
+        origin = address.partition("/?")[0]
         client = httpx.Client(
             base_url=f"{origin}/api/", headers={"Origin": origin}, timeout=600, trust_env=False
         )
+        client.get(address)
         while client.get("status").json()["state"] != "ready":
             time.sleep(0.5)
         print_times("Idle", client)

@@ -3,6 +3,7 @@
 import contextlib
 import subprocess
 import sys
+import tempfile
 import warnings
 from pathlib import Path
 
@@ -23,12 +24,16 @@ from simcore.rules.options import Options, allowed_values
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
 PROGRAM = [sys.executable, "-c", "import cli; cli.main()"]
-# Windows cannot send SIGINT to one process, so the process raises it itself when it reads a line.
+# Windows cannot send SIGINT to one process, so the process raises it itself when a file appears.
 _INTERRUPTIBLE = """
-import os, signal, threading, cli
+import os, signal, threading, time, cli
+def interrupt_when_asked():
+    while not os.path.exists({request!r}):
+        time.sleep(0.01)
+    signal.raise_signal(signal.SIGINT)
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts by ignoring it.
-threading.Thread(target=lambda: os.read(0, 1) and signal.raise_signal(signal.SIGINT), daemon=True).start()
-{}
+threading.Thread(target=interrupt_when_asked, daemon=True).start()
+{preparation}
 cli.main()
 """
 # A file name that would be markup if it were not escaped. Windows allows no angle brackets in a name.
@@ -259,16 +264,18 @@ def timeless(data):
 @contextlib.contextmanager
 def start_command(words, preparation=""):
     """Run a command line in a process of its own, which first runs the Python code in `preparation`."""
-    program = [sys.executable, "-c", _INTERRUPTIBLE.format(preparation), *map(str, words)]
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(program, text=True, **pipes) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
+    with tempfile.TemporaryDirectory() as folder:
+        request = Path(folder, "interrupt")
+        code = _INTERRUPTIBLE.format(request=str(request), preparation=preparation)
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen([sys.executable, "-c", code, *map(str, words)], text=True, **pipes) as process:
+            process.interrupt_request = request
+            try:
+                yield process
+            finally:
+                process.kill()
 
 
 def interrupt(process):
     """Press Ctrl-C in a process that `start_command` started."""
-    process.stdin.write("\n")
-    process.stdin.flush()
+    process.interrupt_request.touch()

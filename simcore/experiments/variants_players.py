@@ -105,12 +105,7 @@ def _second_player(
 ) -> Player:
     share = max(int(_SECOND_PLAYERS_SHARE * stopping.rotations), _EQUAL_ROTATIONS)
     stopping = replace(stopping, rotations=min(stopping.rotations, share))
-    player = _player(strategy, all_rules, [], stopping, adapted=[retune] * len(all_rules))
-    # If one rule set needs the general net then all get it, or a change of net would pass for an effect of the rules.
-    general = next((one.net for one in player.usual if one.net and one.net.is_general), None)
-    if general is None or retune:
-        return player
-    return replace(player, usual=[replace(one, net=general) for one in player.usual])
+    return _player(strategy, all_rules, [], stopping, adapted=[retune] * len(all_rules))
 
 
 def _adaptation_games(strategy: Strategy, measured_games: int) -> int:

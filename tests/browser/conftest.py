@@ -5,6 +5,5 @@ from tests.browser.server import Server
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    running = Server(tmp_path_factory.mktemp("home"))
-    yield running
-    running.stop()
+    with Server(tmp_path_factory.mktemp("home")) as running:
+        yield running

@@ -1,26 +1,34 @@
 """Run `canasta-sim serve` as a user would, and talk to it as its own pages do."""
 
+import contextlib
 import json
-import signal
-import subprocess
 import time
 
 import httpx
 
-from tests.support import PROGRAM
+from tests.support import interrupt, start_command
 
 
 class Server:
     def __init__(self, home, port=0):
         self.home = home
-        words = [*PROGRAM, "serve", "--no-browser", "--port", str(port), "--data", str(home)]
-        self.process = subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
+        self._cleanup = contextlib.ExitStack()
+        words = ["serve", "--no-browser", "--port", port, "--data", home]
+        self.process = self._cleanup.enter_context(start_command(words))
         self.address = self.process.stdout.readline().strip()
-        origin = self.address.rstrip("/")
+        """What `serve` printed, with the token."""
+        origin = self.origin = self.address.partition("/?")[0]
         self.port = int(origin.rpartition(":")[2])
         self.client = httpx.Client(
             base_url=f"{origin}/api/", headers={"Origin": origin}, timeout=600, trust_env=False
         )
+        self.client.get(self.address)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
 
     def get(self, path):
         return _answer(self.client.get(path))
@@ -32,7 +40,7 @@ class Server:
         return self.client.post(path, content=content, headers={"Content-Type": "application/octet-stream"})
 
     def use_rules(self, preset, **options):
-        self.post("rules/keep", name="Ours", preset=preset, options=options)
+        self.post("rules/keep", name="Ours", preset=preset, options=options, replace=True)
 
     def seeded_game(self, level, seed):
         """Begin a game, and return a copy of it with a seed of our own. No request can choose one."""
@@ -51,9 +59,13 @@ class Server:
         return run
 
     def stop(self, kill=False):
-        self.process.send_signal(signal.SIGKILL if kill else signal.SIGINT)
-        self.process.communicate(timeout=60)
-        self.client.close()
+        """Stop it with Ctrl-C, or as a crash would. It must have printed no traceback."""
+        if kill:
+            self.process.kill()
+        else:
+            interrupt(self.process)
+        with self._cleanup, contextlib.closing(self.client):
+            assert kill or "Traceback" not in self.process.communicate(timeout=60)[1]
 
 
 def _answer(response):

@@ -2,17 +2,24 @@
 
 import json
 import random
+import shutil
 import socket
 import subprocess
+import sys
+import time
 import tomllib
 
+import httpx
 import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 
 import simcore
 from reports.content.rule_form import rule_form
 from reports.content.rule_sheet import rule_sheet
 from reports.content.table import table_state
 from reports.content.table_help import hint
+from reports.server.guard import Guard
 from simcore.api import ACE
 from simcore.play.sitting import Setup, Sitting
 from simcore.rules.options import Options
@@ -158,21 +165,106 @@ def test_uploads_of_one_name_are_numbered(server):
     assert names == ["Tuesday", *(f"Tuesday ({number})" for number in range(2, 21))]
 
 
-def test_a_damaged_file_spoils_no_list(tmp_path):
+@pytest.mark.parametrize("damage", ["{}", "[]", "", '{"setup": 3, "state": "running", "name": [], "set": 1}'])
+def test_a_damaged_file_is_named_and_spoils_nothing_else(tmp_path, damage):
+    name = f"{'0' * 18}.json"
     for shelf in ("rules", "games", "runs"):
         (tmp_path / shelf).mkdir()
-        (tmp_path / shelf / f"{'0' * 18}.json").write_text("{}")
-    server = Server(tmp_path)
-    try:
-        assert (
-            server.get("rules")["kept"]
-            == server.get("games")["games"]
-            == server.get("reviews")["reviews"]
-            == []
-        )
+        (tmp_path / shelf / name).write_text(damage)
+    (tmp_path / "chosen-rules.json").write_text(damage)
+    with Server(tmp_path) as server:
+        for page, key in (("rules", "kept"), ("games", "games"), ("reviews", "reviews")):
+            answer = server.client.get(page)
+            assert answer.json()[key] == [] and name in answer.headers["Canasta-Warnings"]
         assert "damaged" in server.client.get(f"games/{'0' * 18}").json()["error"]
-    finally:
-        server.stop()
+        assert Seat(server).state["hand"]
+
+
+def test_only_the_holder_of_the_token_comes_in(server):
+    with httpx.Client(base_url=server.origin, headers={"Origin": server.origin}, trust_env=False) as stranger:
+        for path in ("/", "/?token=", "/?token=é", f"/?token={'0' * 48}", "/api/rules", "/main.js"):
+            assert stranger.get(path).status_code == 403
+        assert stranger.post("/api/rules/bga/choose", json={}).status_code == 403
+        assert stranger.get(server.address, follow_redirects=True).url == f"{server.origin}/"
+        assert stranger.get("/api/rules").status_code == 200
+    assert sys.platform == "win32" or server.home.stat().st_mode & 0o077 == 0
+
+
+def test_the_usual_port_needs_no_number_in_the_address(tmp_path):
+    guard = Guard(tmp_path)
+    app = FastAPI()
+    app.middleware("http")(guard)
+    app.get("/")(lambda: "in")
+    assert TestClient(app, base_url="http://localhost").get(f"/?token={guard.token}").json() == "in"
+    assert TestClient(app, base_url="http://example.org").get(f"/?token={guard.token}").status_code == 403
+    launch = f"/?token={guard.launch_token}"
+    codes = [TestClient(app, base_url="http://localhost").get(launch).status_code for _ in range(2)]
+    assert codes == [200, 403]
+
+
+def test_a_large_upload_that_is_no_record_is_refused_briefly(server):
+    (record,) = simcore.replay("club", "club", set={"max_deals": 1})
+    for content in (json.dumps({**record, "deals": [{}] * 200_000}), "{}\n" * 300_000):
+        refused = server.upload("reviews/upload", content)
+        assert refused.status_code == 400 and len(refused.text) < 500
+    assert server.upload("reviews/upload", iter([b" " * 100])).status_code == 413
+
+
+def test_rules_are_not_replaced_unasked(server):
+    server.post("rules/keep", name="Friday", preset="classic", options={"target": 3000})
+    again = {"name": "Friday", "preset": "classic", "options": {"target": 4000}}
+    assert server.client.post("rules/keep", json=again).status_code == 409
+    assert server.get("rules")["chosen"]["set"] == {"target": 3000}
+    assert server.post("rules/keep", **again, replace=True)["chosen"]["set"] == {"target": 4000}
+
+
+def test_what_has_two_readings_is_refused_and_a_warning_reaches_the_page(server):
+    def check(**options):
+        return server.client.post("rules/check", json={"preset": "classic", "options": options})
+
+    error = check(three_scores="100,300,500,1,200").json()["error"]
+    assert "1200" in error and "1, 200" in error
+    asked = {"rules": {"preset": "classic"}, "position": {"hand": "KK45", "score": "500,300"}, "tried": ""}
+    assert "500300" in server.client.post("advice", json=asked).json()["error"]
+    assert "wild_canasta" in check(wild_canasta=1234).headers["Canasta-Warnings"]
+
+
+def test_a_question_that_is_refused_fails_with_the_reason(server):
+    server.use_rules("classic", deals=1)
+    run = server.post("questions", kind="styles", first="club", second="greedy", effort="thorough")
+    server.post(f"runs/{run['id']}/stop")
+    folder = server.home / "runs" / run["id"]
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.write_text("A file is in the way.")
+    server.post(f"runs/{run['id']}/resume")
+    while (run := server.get(f"runs/{run['id']}"))["state"] in ("waiting", "running"):
+        time.sleep(0.05)
+    assert run["state"] == "failed" and run["id"] in run["error"]
+
+
+def test_every_page_works_under_random_rules(server):
+    for seed in range(30):
+        rules = random_rules(random.Random(seed))
+        server.use_rules(rules.preset, **rules.changes)
+        chosen = server.get("rules")["chosen"]
+        assert rules_of(chosen["preset"], chosen["set"]).options == rules.options
+        for path in (
+            "questions",
+            "games",
+            "reviews",
+            f"rules/{chosen['id']}/sheet",
+            f"rules/{chosen['id']}/file",
+        ):
+            assert server.client.get(path).status_code == 200, (path, rules.changes)
+
+
+def test_downloads_are_not_plain_text(server):
+    """Safari would add .txt to their names."""
+    server.use_rules("classic", deals=1, tie="draw")
+    seat = Seat(server)
+    seat.play_until("over", random.Random(0))
+    for path in (f"games/{seat.id}/record", f"rules/{server.get('rules')['chosen']['id']}/file"):
+        assert server.client.get(path).headers["Content-Type"].startswith("application/")
 
 
 def test_earlier_deals_keep_their_logs(server):
@@ -233,12 +325,10 @@ def test_games_and_runs_survive_a_crash(tmp_path):
     assert second.returncode == 2 and first.address in second.stderr
     first.stop(kill=True)
 
-    again = Server(tmp_path, first.port)
-    try:
+    with Server(tmp_path, first.port) as again:
+        assert again.address == first.address
         assert Seat(again, game=seat.id).state == seat.state
         assert "club is better" in again.wait_for(run)["verdict"]
-    finally:
-        again.stop()
 
 
 def test_a_port_in_use_is_named(command, tmp_path):

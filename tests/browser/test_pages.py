@@ -3,17 +3,18 @@
 import json
 import os
 import random
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import simcore
+from tests.browser.chromium import chromium
 from tests.browser.server import Seat, Server
-from tests.reports.test_in_browser import BROWSER
 from tests.support import MARKUP
 
-AXE = Path(__file__).with_name("node_modules") / "axe-core" / "axe.min.js"
+AXE = files("axe_playwright_python") / "axe.min.js"
 TABLET = {"width": 768, "height": 1024}
 PATIENCE = int(os.environ.get("PATIENCE", 600_000))  # In milliseconds. A cold cache has to be compiled first.
 expect.set_options(timeout=PATIENCE)
@@ -21,8 +22,9 @@ expect.set_options(timeout=PATIENCE)
 
 @pytest.fixture(scope="module")
 def browser():
+    path = chromium()
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER, args=["--disable-background-networking"])
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
 
 
 @pytest.fixture
@@ -103,7 +105,7 @@ def test_a_whole_deal_by_clicking(server, page, preset):
     check_screen(page, "new-game")
     click(page, "Deal the cards")
     expect(page.locator(".hand")).to_be_visible()
-    page.goto(f"{server.address}#play/{server.seeded_game('club', seed=1)}")
+    page.goto(f"{server.origin}/#play/{server.seeded_game('club', seed=1)}")
     page.reload()
     waiting = page.locator(".game:not([aria-busy=true]) .turn:not([data-stage=others])")
     for step in range(200):
@@ -267,13 +269,10 @@ def test_a_stopped_server_is_named_and_the_game_goes_on(page, tmp_path):
     expect(page.locator(".hand")).to_be_visible()
     first.stop()
     expect(page.locator("#banner")).to_contain_text("canasta-sim serve")
-    again = Server(tmp_path, first.port)
-    try:
+    with Server(tmp_path, first.port):
         expect(page.locator("#banner")).not_to_contain_text("canasta-sim serve")
         click(page, "Draw")
         expect(page.locator(".prompt")).to_contain_text("You drew")
-    finally:
-        again.stop()
 
 
 def test_the_page_of_a_replay_steps_through_the_game(page, command, tmp_path):
@@ -283,3 +282,50 @@ def test_the_page_of_a_replay_steps_through_the_game(page, command, tmp_path):
     page.keyboard.press("ArrowRight")
     expect(page.locator("h2:visible")).to_have_text("Deal 2, turn 1")
     check_screen(page, "replay")
+
+
+def test_keeping_rules_under_a_taken_name_asks_first(server, page):
+    server.use_rules("classic", target=3000)
+    page.goto(f"{server.address}#rules")
+    page.locator("summary", has_text="Winning").click()
+    page.get_by_label("The game ends when a side reaches").fill("4000")
+    page.get_by_label("A name for these rules").fill("Ours")
+    expect(page.locator(".sheet")).to_contain_text("reaches 4,000")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    click(page, "Keep and use these rules")
+    expect(page.get_by_text("already")).to_be_visible()
+    assert server.get("rules")["chosen"]["set"] == {"target": 3000}
+    page.once("dialog", lambda dialog: dialog.accept())
+    with page.expect_response(lambda response: response.url.endswith("/keep") and response.ok):
+        click(page, "Keep and use these rules")
+    assert server.get("rules")["chosen"]["set"] == {"target": 4000}
+
+
+def test_the_page_names_a_damaged_file(server, page):
+    damaged = server.home / "games" / f"{'0' * 18}.json"
+    damaged.write_text("[")
+    page.goto(f"{server.address}#play")
+    expect(page.locator("#warnings")).to_contain_text(damaged.name)
+    expect(page.get_by_role("button", name="Deal the cards")).to_be_visible()
+    check_screen(page, "damaged")
+    damaged.unlink()
+
+
+def test_many_quick_changes_of_a_position_change_the_address_seldom(server, page):
+    """Safari throws an error after 100 changes in 30 seconds."""
+    server.post("rules/classic/choose")
+    page.goto(f"{server.address}#advice")
+    expect(page.get_by_label("Our score")).to_be_visible()
+    page.evaluate("""() => {
+        const replace = history.replaceState.bind(history);
+        window.changes = 0;
+        history.replaceState = (...given) => (window.changes++, replace(...given));
+    }""")
+    page.get_by_label("Our score").evaluate("""(box) => {
+        for (let score = 1; score <= 150; score++) {
+            box.value = score;
+            for (const kind of ["input", "change"]) box.dispatchEvent(new Event(kind, {bubbles: true}));
+        }
+    }""")
+    page.wait_for_url("**150**")
+    assert page.evaluate("window.changes") < 10

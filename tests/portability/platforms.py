@@ -124,7 +124,7 @@ def arm64(wheel):
         home / "aarch64-conda-linux-gnu" / "sysroot",
     ]
     # LLVM would read the host's /proc/cpuinfo, which describes an x86 processor.
-    env = {"NUMBA_CPU_NAME": "neoverse-n1", "NUMBA_CPU_FEATURES": ""}
+    env = {"NUMBA_CPU_NAME": "neoverse-n1", "NUMBA_CPU_FEATURES": "", "IS_EMULATED": "1"}
     return [*emulator, "-E", f"LD_LIBRARY_PATH={home / 'lib'}", home / "bin" / "python3.11"], env
 
 
@@ -177,7 +177,7 @@ def main(names):
         except subprocess.CalledProcessError as error:
             outcomes[name] = f"FAILED: {error}"
             continue
-        differing = [job for job in expected if found["signatures"][job] != expected[job]]
+        differing = [job for job, signature in found["signatures"].items() if signature != expected[job]]
         verdict = f"FAILED: it differs in {', '.join(differing)}" if differing else "the same signatures"
         outcomes[name] = f"{verdict} ({found['platform']}, {time.monotonic() - began:.0f} s)"
         print(outcomes[name], flush=True)

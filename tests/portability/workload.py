@@ -6,12 +6,18 @@
 import contextlib
 import io
 import json
+import os
 import platform
+import subprocess
 import sys
+import time
+import urllib.request
 from pathlib import Path
 
 import cli
 from simcore.experiments.framework import runner
+
+SECONDS_FOR_A_QUESTION = 600
 
 
 def answer(*words):
@@ -25,6 +31,36 @@ def answer(*words):
 
 def signature(line):
     return answer(*line.split())["signature"]
+
+
+def verdict_from_the_browser():
+    """Start the server, ask it a question as its page would, and return the answer's first sentences."""
+    print("  canasta-sim serve", file=sys.stderr, flush=True)
+    words = ["-c", "import cli; cli.main()", "serve", "--no-browser", "--port", "0", "--data", "home"]
+    with subprocess.Popen([sys.executable, *words], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().strip()
+            origin = address.partition("/?")[0]
+            browser = urllib.request.build_opener(
+                urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+            )
+            browser.addheaders = [("Origin", origin)]
+            browser.open(address).close()
+            question = {"kind": "styles", "first": "club", "second": "greedy", "effort": "quick"}
+            request = urllib.request.Request(
+                f"{origin}/api/questions", json.dumps(question).encode(), {"Content-Type": "application/json"}
+            )
+            run = json.load(browser.open(request))
+            for _ in range(SECONDS_FOR_A_QUESTION):
+                run = json.load(browser.open(f"{origin}/api/runs/{run['id']}"))
+                if run["state"] == "finished":
+                    return run["verdict"]
+                if run["state"] == "failed":
+                    break
+                time.sleep(1)
+            raise SystemExit(f"The browser's question got no answer: {run}")
+        finally:
+            server.kill()
 
 
 found = {
@@ -44,6 +80,9 @@ advice = answer(
 found["advise"] = sorted(
     [move["play"], move["rollouts"], move["stranded_points"]] for move in advice["moves"]
 )
+# Under an emulator, this Python cannot start another.
+if not os.environ.get("IS_EMULATED"):
+    found["browser"] = verdict_from_the_browser()
 if found["resumed"] != found["club"] or not Path("saved", "report.html").exists():
     raise SystemExit("The resumed run differs from the unbroken one, or has no report.")
 description = f"{platform.system()} {platform.machine()}, Python {platform.python_version()}"

@@ -4,15 +4,14 @@ import html
 import json
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.browser.chromium import chromium
 from tests.support import MARKUP
 
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND"),
@@ -52,10 +51,8 @@ def test_a_report_fits_a_phone_and_names_stay_text(command, write, tmp_path, mon
     assert command(*line.split(), "--games", 2000, "--out", "run").code == 0
     for table in (tmp_path / "run").glob("*.csv"):
         assert not re.search(r'(^|,)"?=', table.read_text("utf-8-sig"), re.M), table.name
-    if not BROWSER:
-        pytest.skip("no Chromium is installed")
     words = [
-        BROWSER,
+        chromium(),
         *FLAGS,
         f"--user-data-dir={tmp_path}/profile",
         "--dump-dom",
