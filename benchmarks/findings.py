@@ -88,21 +88,30 @@ def print_tips(result: Json) -> None:
 
 
 def print_variants(result: Json) -> None:
-    """Print the measures on which the article judges a house rule, with a row for each rule set."""
-    columns = {
+    """Print the measures on which the article judges a house rule: what each player found, and what they agree on."""
+    measures = {
         "Blow-outs": "blowout_rate",
         "Comebacks": "comeback_rate",
-        "Stock runs out": "stock_out_rate",
-        "`club` beats `greedy`": "skill_per_game",
+        "The stock runs out": "stock_out_rate",
+        "It beats `greedy`": "skill_per_game",
     }
-    rows = []
-    estimates = []
-    for row in result["rows"]:
-        measures = [row["measures"][name] for name in columns.values()]
-        rows.append([f"`{Path(row['rules']).stem}`", *(f"{100 * rate['value']:.1f} %" for rate in measures)])
-        estimates += measures
-    print_table(["Rules", *columns], rows)
-    print(f"\nEach is known to within {half_width(estimates)} points.")
+    usual, changed = result["rows"]
+
+    def change(player: str, measure: str) -> str:
+        before, after = (row["by_player"][player]["measures"][measure]["value"] for row in (usual, changed))
+        return f"{100 * before:.1f} to {100 * after:.1f} %"
+
+    players = list(changed["by_player"])
+    print_table(
+        ["", *(f"`{player}`" for player in players), "In words"],
+        (
+            [label, *(change(player, measure) for player in players), changed["sizes"][measure]]
+            for label, measure in measures.items()
+        ),
+    )
+    for player, figures in changed["by_player"].items():
+        widest = half_width(figures["differences"][measure] for measure in measures.values())
+        print(f"The changes for {player} are known to within {widest} points.")
 
 
 @dataclass(frozen=True)
@@ -115,12 +124,11 @@ class Section:
     """The name under docs/plots of each picture that is taken from the report, by its name there."""
 
 
-def rule_files(*names: str) -> str:
-    return " ".join(f"examples/rules/{name}.toml" for name in names)
+def house_rule(name: str, usual: str = "classic", plots: dict[str, str] | None = None) -> dict[str, Section]:
+    """Return the section of one rule file. It uses the defaults, so that a reader who asks gets the same answer."""
+    return {name: Section(f"variants {usual} examples/rules/{name}.toml", print_variants, plots or {})}
 
 
-HOUSE_RULES = rule_files("one-natural", "leaders-need-150", "two-canastas", "two-canastas-three-packs")
-TWO_PLAYER_RULES = rule_files("two-players-one-canasta", "two-players-draw-one")
 SECTIONS = {
     "hold-pairs": Section(
         "compare meld-early hold-pairs --games 1m", print_comparison, {"points.png": "hold-pairs.png"}
@@ -135,12 +143,12 @@ SECTIONS = {
     "american-tips": Section(
         "tips --rules american --games 8k", print_tips, {"tips.png": "american-tips.png"}
     ),
-    "house-rules": Section(
-        f"variants classic {HOUSE_RULES} --retune --games 40k",
-        print_variants,
-        {"changes-1.png": "one-natural.png"},
-    ),
-    "two-players": Section(f"variants classic-2 {TWO_PLAYER_RULES} --retune --games 40k", print_variants),
+    **house_rule("one-natural", plots={"changes-1.png": "one-natural.png"}),
+    **house_rule("leaders-need-150"),
+    **house_rule("two-canastas"),
+    **house_rule("two-canastas-three-packs"),
+    **house_rule("two-players-one-canasta", "classic-2"),
+    **house_rule("two-players-draw-one", "classic-2"),
 }
 
 
@@ -150,7 +158,7 @@ def run_section(name: str, trial_games: int | None) -> None:
     arguments = section.command.split()
     runs, plots = RUNS, PLOTS
     if trial_games:
-        arguments += ["--games", str(trial_games)]  # The last --games is the one that counts.
+        arguments = [*section.command.partition(" --games ")[0].split(), "--games", str(trial_games)]
         runs = plots = RUNS / "trial"
 
     print(f"\n## {name}: canasta-sim {' '.join(arguments)}\n", flush=True)

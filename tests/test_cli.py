@@ -2,8 +2,10 @@ import os
 import subprocess
 import sys
 
+import click
 import pytest
 
+import cli
 import simcore
 from simcore.parsing import whole_number
 from tests.support import PROGRAM, ROOT
@@ -53,6 +55,9 @@ def test_counts(text):
         ("greedy greedy --jobs 0", "--jobs must be"),
         ("greedy greedy --seed x", "--seed"),
         ("greedy greedy --start-scores 100", "like 0:3000"),
+        ("greedy greedy --start-scores 500,300:0", "one score of 500300, or two scores of 500 and 300"),
+        ("greedy greedy --set three_scores=100,300,500,1,200", "1200 or 1, 200"),
+        ("greedy greedy --rules classic:hand_sze=15", "Did you mean 'hand_size'"),
         ("greedy greedy --gmes 5", "--games"),
         ("greedy greedy --games 1e12 --out README.md/run", "cannot be written"),
         ("greedy greedy --games 1e12 --out README.md", "is a file"),
@@ -73,6 +78,23 @@ def test_slips_that_are_easy_to_make(command, tmp_path):
         simcore.compare("greedy", "greedy", set="target=3000")
     with pytest.raises(simcore.BadInput, match="should be a dict"):
         simcore.sweep("club", "freeze_at=2,4")
+
+
+def single_value_options(group, words=()):
+    for name, one in group.commands.items():
+        if isinstance(one, click.Group):
+            yield from single_value_options(one, (*words, name))
+        for option in one.params:
+            if isinstance(option, click.Option) and not option.multiple and not option.is_flag:
+                yield (*words, name), option.opts[0]
+
+
+def test_no_option_drops_a_value_in_silence(command):
+    options = list(single_value_options(cli.canasta_sim))
+    assert (("variants",), "--strategy") in options
+    for words, option in options:
+        outcome = command(*words, f"{option}=1", f"{option}=2")
+        assert outcome.code == 2 and "is given 2 times" in outcome.err, (words, option)
 
 
 def test_a_misspelt_command(command):

@@ -9,10 +9,11 @@ import pytest
 from scipy.stats import binomtest, hypergeom
 
 import simcore
+from simcore.analysis.likely_counts import with_likely_counts
 from simcore.analysis.measuring import Measurement
 from simcore.analysis.rollout_pool import RolloutPool, Workbench
-from simcore.analysis.win_chance import play_deals, self_play_win_chance
 from simcore.api import JOKER, KING, NO_CARDS, RED_THREE, Cards, blank_hand_model
+from simcore.equity.model import self_play_equity
 from simcore.notation.position.reading import read_position
 from simcore.notation.position.recorded import recorded_position
 from simcore.plugins.loading import load_strategy
@@ -37,7 +38,7 @@ def test_the_example_is_the_same_on_any_threads_and_from_a_file(command, write, 
     assert timeless(answer) == timeless(command(*words, "--jobs", 3).json)
     assert command("report", tmp_path / "run", "--json").json == answer
     assert command(*shlex.split(answer["command"])[1:], "--json").json["moves"] == answer["moves"]
-    rates = [move["win_rate"]["value"] for move in answer["moves"]]
+    rates = [move["win_rate"]["value"] for move in answer["moves"][1:]]
     assert rates == sorted(rates, reverse=True) and min(move["rollouts"] for move in answer["moves"]) < 200
     (tried,) = (move for move in answer["moves"] if move["is_tried"])
     assert keys_of(tried) == {"meld": ["444", "5555", "777"], "discard": "A"} and tried["rollouts"] == 200
@@ -47,7 +48,8 @@ def test_the_example_is_the_same_on_any_threads_and_from_a_file(command, write, 
         "\n".join(f"{key} = {json.dumps(value)}" for key, value in answer["position"].items()),
     )
     again = command("advise", file, *words[-5:]).json
-    assert again["moves"] == answer["moves"] and again["assumed"] == []
+    assert again["moves"] == answer["moves"]
+    assert simcore.advise(answer["position"], rollouts=200).position == answer["position"]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -120,7 +122,7 @@ def test_with_a_blank_model_hidden_cards_are_dealt_without_bias(monkeypatch):
 def test_plays_get_the_same_rollouts_side_by_side_as_one_at_a_time():
     position = read_position({"hand": "KK45789QJ2", "melds": "AAA", "drawn": True})
     with ThreadPoolExecutor(2) as threads:
-        model = self_play_win_chance(matchup("expert", "expert", "classic"), threads)
+        model = self_play_equity(matchup("expert", "expert", "classic"), threads)
         pool = RolloutPool(position, Workbench(load_strategy("expert"), position.rules, threads), 0)
         first, second = pool.search(2, deals=0).result().ranked[:2]
         together = Measurement(pool, model).play_each_up_to([(first, 150), (second, 20), (first, 10)])
@@ -253,16 +255,75 @@ def test_cards_with_no_other_place_are_taken_to_lie_in_the_pile():
     assert (found["hand_sizes"], found["pile"].count("?"), found["threes"]) == ([11, 11, 11], 30, "3r")
 
 
-def test_the_chance_of_winning_is_calibrated_on_other_games():
-    with ThreadPoolExecutor(2) as pool:
-        model, fresh = (
-            self_play_win_chance(matchup("club", "club"), pool),
-            play_deals(matchup("club", "club", seed=1), 60_000, pool),
-        )
-    chance, won = model.chance_of_winning(fresh.before, fresh.earlier_deals, 0)[:, 0], fresh.wins[:, 0]
-    for band in range(5):
-        within = np.minimum(chance // 0.2, 4) == band
-        assert abs(chance[within].mean() - won[within].mean()) < 0.04  # The outer bands have few games.
+def test_the_figures_of_one_answer_agree(command, tmp_path):
+    line = """advise --hand "QQQ 5" --melds "KKKKKKK 999" --their-melds "AAA 888" --pile "4 6" --drawn
+        --hand-sizes 3,3,3 --score 1000 --their-score 2200 --set deals=3 --deal 3 --rollouts 600 --json"""
+    answer = command(*shlex.split(line)).json
+    best, *others = answer["moves"]
+    assert 0 < best["win_rate"]["value"] < 0.3 and answer["decisions"]
+    for move in others:
+        gap = best["win_rate"]["value"] - move["win_rate"]["value"]
+        assert move["behind"]["value"] == pytest.approx(gap, abs=1e-9)
+        assert 0 <= move["win_rate"]["low"] <= move["win_rate"]["high"] <= 1
+    for decision in answer["decisions"]:
+        assert decision["lead"] in [move["behind"] for move in others]
+
+
+def test_the_lead_among_equal_plays_is_not_overstated():
+    """Every card is alone and of the same value, so the plays are equal, and the best one's true lead is nothing."""
+    position = {
+        "hand": "8 9 T J Q K",
+        "drawn": True,
+        "set": {"deals": 1},
+        "hand_sizes": "11,11,11",
+        "stock": 66,
+    }
+    leads = [
+        simcore.advise(position, strategy="random", rollouts=60, seed=seed).moves["behind"].iloc[1:].mean()
+        for seed in range(25)
+    ]
+    assert abs(np.mean(leads)) < 2.5 * np.std(leads) / 5
+
+
+def test_the_reason_may_be_the_threes():
+    position = {"hand": "AAA 4 5 6 7 8 9 T J Q", "their_melds": "KKKKKKK 888", "pile": "4 6", "drawn": True}
+    decision = simcore.advise(position, stock=0, threes="3r 3r 3r 3r", rollouts=100).decisions.iloc[0]
+    assert "threes" in decision["reason"] and "1,600" in decision["reason"]
+
+
+def test_a_silly_alternative_does_not_lead_the_answer():
+    position = {
+        "rules": "american",
+        "hand": "777 4 5 9 J Q",
+        "melds": "KKK 888",
+        "pile": "5 6 8",
+        "drawn": True,
+    }
+    decisions = simcore.advise(position, rollouts=400).decisions
+    assert decisions["kind"].tolist() == ["discard", "melding"]
+
+
+def test_what_is_not_given_is_drawn_afresh_as_real_play_makes_likely():
+    position = read_position(
+        {"hand": "KK 4 5 9", "melds": "QQQQ2 888 AAA", "their_melds": "JJJJ 777 6662", "pile": "9"}
+    )
+    with ThreadPoolExecutor(2) as threads:
+        pictures = self_play_equity(matchup("club", "club"), threads).pictures
+    pool = RolloutPool(
+        with_likely_counts(position, pictures), Workbench(load_strategy("club"), position.rules, None), 0
+    )
+    games = [pool.deal(number) for number in range(300)]
+    assert len({game.table.stock for game in games}) > 10
+    assert (
+        1
+        < np.mean([game.table.sides[0].threes.size + game.table.sides[1].threes.size for game in games])
+        < 3.5
+    )
+    assert 4 < np.mean([game.hands[1].size for game in games]) < 11
+    for game in games:
+        places = [*game.hands, game.table.pile, *list(game.deck)[108 - game.table.stock : 108]]
+        places += [cards for side in game.table.sides for cards in (side.threes, side.melds.cards)]
+        assert sum(places, NO_CARDS) == game.table.rules.deck
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 import statistics
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -112,6 +113,21 @@ def test_the_games_that_are_suggested_really_decide(rotations, edge):
 
     for _ in range(100):
         assert verdict(played(games_to_decide(played(rotations), 2 * rotations) // 2)) != "undecided"
+
+
+@pytest.mark.parametrize(
+    ("seconds", "advice"),
+    [
+        (0.001, "Try --games"),
+        (600, "With --games 80 the intervals"),
+        (7200, "To be sure of deciding it would take"),
+    ],
+)
+def test_a_suggestion_gives_its_time_and_can_be_followed(seconds, advice):
+    result = simcore.compare("club", "club:freeze_at=9", games=20)
+    text = document_of(replace(result, timing={**result.timing, "play_seconds": seconds})).verdict
+    assert advice in text and ("--games" in text) == (seconds < 3600)
+    assert re.search(r"takes? (under a minute|about \d)", text)
 
 
 def test_the_spread_is_right_for_the_largest_scores():

@@ -5,8 +5,15 @@ import json
 import pytest
 
 import simcore
+from simcore.analysis.grading import Cost, grade_play
+from simcore.analysis.rollout_pool import RolloutPool, workbench_for
+from simcore.api import NO_MELDS
+from simcore.engine.state import Move
+from simcore.equity.model import self_play_equity
 from simcore.experiments import review_decisions
-from tests.support import timeless
+from simcore.notation.position.reading import read_position
+from simcore.plugins.loading import load_strategy
+from tests.support import card, matchup, melds, timeless
 
 ONE_DEAL = {"deals": 1, "tie": "draw"}
 THROWS_JOKERS = """
@@ -37,8 +44,9 @@ def record_of(first, game=0, rules="classic"):
 @pytest.mark.parametrize("rules", ["classic", "american-league"])
 def test_a_weak_player_loses_more_and_the_figures_add_up(rules):
     review = simcore.review(record_of("random", rules=rules))
+    assert review.luck["cards_low"] < review.luck["cards"] < review.luck["cards_high"]
     weak, strong, *_ = review.seats
-    assert weak["loss_per_decision"] > strong["loss_per_decision"] == 0
+    assert weak["loss_per_decision"] > strong["loss_per_decision"] > 0
     assert sum(weak["by_kind"].values()) == pytest.approx(weak["loss"])
     assert sum(review.luck[part] for part in ("start", "own_play", "their_play", "rest")) == pytest.approx(
         review.luck["result"]
@@ -68,7 +76,9 @@ def test_nobody_is_blamed_for_obeying_a_partner(write):
         return ((decisions["kind"] == "going-out") & (decisions["grade"] != "fine")).any()
 
     for record in records:
-        refused = [turn for turn in record["deals"][0]["turns"] if turn.pop("refused", False)]
+        refused = [
+            turn for turn in record["deals"][0]["turns"] if turn.pop("refused", False) and turn.pop("asked")
+        ]
         if refused and blamed_for_staying_in(record, refused[0]):
             break
     else:
@@ -76,6 +86,56 @@ def test_nobody_is_blamed_for_obeying_a_partner(write):
     for turn in refused:
         turn["refused"] = True
     assert not blamed_for_staying_in(record, refused[0])
+
+
+def test_a_partners_no_is_graded(write):
+    player = write("refuses.py", ALWAYS_REFUSED)
+    for record in simcore.replay(player, "expert", "0-19", set=ONE_DEAL):
+        refusals = [turn for turn in record["deals"][0]["turns"] if turn.get("refused") and turn["asked"]]
+        if len(refusals) > 2:
+            break
+    partner = (refusals[0]["seat"] + 2) % 4
+    answers = simcore.review(record, seat=partner).decisions.query("kind == 'answering'")
+    assert len(answers) == sum(turn["seat"] == refusals[0]["seat"] for turn in refusals)
+    assert (answers["grade"] != "fine").any()
+    assert "asking" in set(simcore.review(record, seat=refusals[0]["seat"]).decisions["kind"])
+
+
+def test_keeping_a_three_is_graded():
+    record = next(
+        one
+        for one in simcore.replay("expert", "expert", "0-199", rules="american", set=ONE_DEAL)
+        if any(turn.get("keep_three") for turn in one["deals"][0]["turns"][:12])
+    )
+    number, turn = next(
+        pair for pair in enumerate(record["deals"][0]["turns"], 1) if pair[1].get("keep_three")
+    )
+    decisions = simcore.review(record, seat=turn["seat"]).decisions
+    assert number in set(decisions["turn"][decisions["kind"] == "keeping-three"])
+
+
+def test_a_lost_game_is_graded_by_points_and_starts_at_its_true_chance(command, write):
+    (record,) = simcore.replay("random", "expert", start_scores="0:4900", set={"max_deals": 1})
+    file = write("lost.jsonl", json.dumps(record))
+    review = command("review", file, "--seat", 0, "--json").json
+    costly = [one for one in review["decisions"] if one["grade"] != "fine"]
+    assert review["luck"]["start"] < 0.02 and costly
+    assert all(one["by_points"] and one["points_lost"] > 0 for one in costly)
+    text = " ".join(command("review", file, "--seat", 0).out.split())
+    assert "as good as decided" in text and "no mistakes" not in text
+
+
+def test_a_terrible_discard_is_not_blamed_on_a_sound_opening():
+    pile = "4 4 5 5 6 6 7 7 8 8 T T J J Q"
+    given = {"hand": "AAA K 9 9 4 5 6 7 3b", "their_melds": "KKKK QQQ", "pile": pile, "drawn": True}
+    position = read_position({**given, "set": ONE_DEAL})
+    played = Move(NO_MELDS, melds("AAA"), card("K"))
+    with workbench_for(load_strategy("expert"), position.rules, 2) as workbench:
+        equity = self_play_equity(matchup("expert", "expert", "classic", ONE_DEAL), workbench.threads)
+        verdicts = grade_play(RolloutPool(position, workbench, 0), equity, played)
+    costs = {one.kind: one.cost for one in verdicts}
+    assert costs["discard"].grade == "blunder"
+    assert costs.get("opening", Cost()).loss.value < costs["discard"].loss.value / 2
 
 
 def test_it_is_the_same_on_any_threads_and_after_ctrl_c(command, write, tmp_path, monkeypatch):

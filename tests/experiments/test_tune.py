@@ -33,6 +33,11 @@ def test_it_mends_a_bad_start_within_its_budget_on_fresh_deals(command, tmp_path
     assert json.loads((out / "result.json").read_text("utf-8")) == result
 
 
+def test_every_parameter_is_tuned():
+    tuned = simcore.tune("club", games=3000, set={"max_deals": 1}).setup["params"]
+    assert set(tuned) == set(load_strategy("club").plugin.parameters)
+
+
 def test_it_says_when_it_found_nothing_better(command):
     outcome = command("tune", "meld-early", "--rules", "icelandic", "--games", "30k")
     assert (

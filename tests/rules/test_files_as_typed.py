@@ -33,10 +33,11 @@ def test_lists(write, line, value):
 
 
 def test_a_list_that_falls_gets_a_warning_and_one_with_two_readings_is_refused(write):
-    with pytest.warns(match="read as 100, 200, 300, 800, 1, 200, which is not in rising order"):
-        load_rules(write("house.toml", "three_scores = [100,200,300,800,1,200]"))
-    with pytest.raises(simcore.BadInput, match="1200 or 1, 200"):
-        load_rules(write("house.toml", "three_scores = [100, 200, 1,200]"))
+    with pytest.warns(match="read as 100, 300, 200, which is not in rising order"):
+        load_rules(write("house.toml", "three_scores = [100,300,200]"))
+    for scores in ("100, 200, 1,200", "100,200,300,800,1,200"):
+        with pytest.raises(simcore.BadInput, match="1200 or 1, 200"):
+            load_rules(write("house.toml", f"three_scores = [{scores}]"))
 
 
 @pytest.mark.parametrize("beside", ["", "splash = yes\n"])

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.api import ACE, NO_CARD, RED_THREE, WILDS, Ranks, discards, layable, run_compiled
+from simcore.api import ACE, NO_CARD, RED_THREE, WILDS, Ranks, discards, going_out, layable, run_compiled
 from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
@@ -178,6 +178,18 @@ def test_it_gets_rid_of_a_third_ace_before_the_stock_runs_out():
     assert moves["play"][moves["is_strategys"]].item().endswith("discard A")
     assert moves["penalties"][moves["is_strategys"]].item() == 0
     assert moves["penalties"][moves["is_played"]].item() > 200
+
+
+def test_with_an_empty_stock_it_does_not_pass_up_the_bonus_for_going_out():
+    chances = 0
+    for log in record_games(matchup("expert", "expert", "classic", {"max_deals": 1}), range(1500)):
+        turn = log.deals[0].turns[-1]
+        game = turn.before
+        game.hands[turn.seat] += turn.drawn
+        if not turn.move.take and game.table.stock == turn.drawn.size == 1 and going_out(view_of(game)):
+            chances += 1
+            assert game.hands[turn.seat].size - turn.move.meld.cards.size <= 1
+    assert chances > 10
 
 
 @pytest.mark.parametrize(
