@@ -101,11 +101,20 @@ def print_variants(result: Json) -> None:
         before, after = (row["by_player"][player]["measures"][measure]["value"] for row in (usual, changed))
         return f"{100 * before:.1f} to {100 * after:.1f} %"
 
+    def with_one_net(measure: str) -> str:
+        difference = changed["by_player"]["expert"]["differences_with_one_net"].get(measure)
+        return "" if difference is None else f"{100 * difference:+.1f}"
+
     players = list(changed["by_player"])
     print_table(
-        ["", *(f"`{player}`" for player in players), "In words"],
+        ["", *(f"`{player}`" for player in players), "One net", "In words"],
         (
-            [label, *(change(player, measure) for player in players), changed["sizes"][measure]]
+            [
+                label,
+                *(change(player, measure) for player in players),
+                with_one_net(measure),
+                changed["sizes"][measure],
+            ]
             for label, measure in measures.items()
         ),
     )

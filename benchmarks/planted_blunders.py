@@ -57,7 +57,8 @@ def much_better_play(pool: RolloutPool, equity: Equity, played: Move, candidates
 
 def loss_to(better: Move, played: Move, pool: RolloutPool, equity: Equity) -> float:
     judge = Measurement(pool.with_other_cards("judge"), equity)
-    return lead(*judge.play_up_to([better, played], _JUDGING_ROLLOUTS)).value
+    best, made = judge.play_up_to([better, played], _JUDGING_ROLLOUTS)
+    return lead(best, made).value
 
 
 def share_found(self_play: Matchup, count: int, is_experts_own: bool) -> str:

@@ -30,6 +30,10 @@ from simcore.text import listed
 _MOST_SIDE_BY_SIDE = 6
 """More figures than this, beside the first rule set's, do not fit a page's width, and go on in another table."""
 _UNFAIR = "not fair"
+_ONE_NET_NOTE = (
+    " What expert has learned is held in a net. It has different nets for these rules, and that alone moves its "
+    "figures. So a change must also show when one net plays all the rules, or it is 'not confirmed'."
+)
 
 
 def variants_document(variants: Variants) -> Document:
@@ -86,6 +90,7 @@ def _two_players_note(variants: Variants) -> str:
         f"Two unlike players each played every seat. {first} goes by rules of thumb, and was first tuned for any rules "
         f"that it did not know. {second[0]} taught itself, {suited}, and played {games.iloc[1]:,} games of each. "
         "A change is stated only if both show it."
+        + (_ONE_NET_NOTE if variants.by_player["difference_with_one_net"].notna().any() else "")
     )
 
 
@@ -208,7 +213,12 @@ def _rule_set_section(base: RuleSetFigures, other: RuleSetFigures, index: int, i
             0,
             f"Each player's column goes from {base.name} to {other.name}, with ± for the luck in the change.",
         )
-        header: tuple[str, ...] = ("", *base.by_player, "In words")
+        header: tuple[str, ...] = (
+            "",
+            *base.by_player,
+            *["One net"] * bool(other.changes_with_one_net),
+            "In words",
+        )
         rows = [_row_of_two_players(measure, base, other) for measure in other.values]
     else:
         header = ("", base.name, other.name, "Difference", "95 % interval", "In words")
@@ -228,6 +238,8 @@ def _row_of_two_players(measure: str, base: RuleSetFigures, other: RuleSetFigure
         before, after = (shown(measure, one.by_player[player][measure], places) for one in (base, other))
         error = number(scale_of(measure) * (change.high - change.value), places)
         cells.append(f"{before} to {after} ± {error}")
+    if other.changes_with_one_net:
+        cells.append(number(scale_of(measure) * other.changes_with_one_net[measure], places, sign=True))
     return LABELS[measure], *cells, _in_words(measure, base, other)
 
 

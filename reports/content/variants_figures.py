@@ -54,6 +54,8 @@ class RuleSetFigures:
     """Each player's values, by its name. `values` are the first player's."""
     changes_by_player: dict[str, dict[str, Estimate]]
     finishes: bool
+    changes_with_one_net: dict[str, float]
+    """The second player's changes when one net plays all the rule sets. This is empty if it always has one net."""
 
     def differs_in(self, measure: str) -> bool:
         """Return whether it clearly differs from the first rule set in this measure."""
@@ -76,6 +78,7 @@ def by_rule_set(variants: Variants) -> list[RuleSetFigures]:
             changes_by_player[player] = {
                 row.measure: Estimate(row.difference, row.difference_low, row.difference_high) for row in rows
             }
+        controlled = variants.by_player.iloc[-len(variants.measures) :].iloc[own_rows].set_index("measure")
         figures.append(
             RuleSetFigures(
                 name=name,
@@ -88,6 +91,7 @@ def by_rule_set(variants: Variants) -> list[RuleSetFigures]:
                 by_player=by_player,
                 changes_by_player=changes_by_player,
                 finishes=variants.finishes[index] if variants.finishes else True,
+                changes_with_one_net=controlled["difference_with_one_net"].dropna().to_dict(),
             )
         )
     return figures

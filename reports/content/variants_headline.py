@@ -78,6 +78,8 @@ def _unfinished(rule_sets: list[RuleSetFigures]) -> str:
 
 def _nothing_to_state(rule_sets: list[RuleSetFigures], hint: str) -> str:
     sizes = {size for one in rule_sets for size in one.sizes.values()}
+    if NOT_CONFIRMED in sizes and len(rule_sets[0].by_player) > 1:
+        return f"No change in the game is confirmed by both players. {hint}".strip()
     if NOT_CONFIRMED in sizes:
         return "The table shows what one player found, which may be a quirk of its own."
     if DEPENDS in sizes or any(one.differs_in(measure) for one in rule_sets for measure in one.sizes):

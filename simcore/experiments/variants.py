@@ -33,11 +33,12 @@ from simcore.experiments.variants_measures import (
     estimate,
     with_known_zeros,
 )
-from simcore.experiments.variants_players import Player, adapter, choose_players
+from simcore.experiments.variants_players import Player, adapter, choose_players, with_general_net
 from simcore.experiments.variants_rules import single_changes
 from simcore.experiments.variants_tables import PLAYER_COLUMNS, ranking, tables, unfinished_rule_sets
 from simcore.parsing import choose
 from simcore.plugins.strategy import Strategy, Team
+from simcore.progress import progress_stage
 from simcore.rules.loading import Rules
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.storage.result_files import StoredResult
@@ -138,6 +139,7 @@ def _player_json(figures: pd.DataFrame) -> dict[str, Any]:
         "measures": as_json.rows_by_index(figures[list(Estimate._fields)]),
         "differences": as_json.rows_by_index(changes),
         "sizes": figures["size"].to_dict(),
+        "differences_with_one_net": figures["difference_with_one_net"].dropna().to_dict(),
     }
 
 
@@ -223,13 +225,18 @@ def plan(
 
     def run(runner: Runner) -> Variants:
         played = {first.player.label: first.play(runner, pace)}
+        with_one_net: list[RuleSetGames] = []
         try:
             for part in second if not runner.interrupted else ():
-                played[part.player.label] = part.play(runner, pace)
+                games = part.play(runner, pace)
+                with_one_net = part.play_with_one_net(games, runner, pace)
+                played[part.player.label] = games
         except KeyboardInterrupt:
             runner.handle_interrupt()
         labels = [rules.label for rules in all_rules]
-        values, changes, by_player = tables(labels, played, stopping.confidence, players.needs_agreement)
+        values, changes, by_player = tables(
+            labels, played, stopping.confidence, players.needs_agreement, with_one_net
+        )
         own = played[first.player.label]
         nets = plans.describe_nets([matchup for part in parts for matchup in part.matchups])
         return Variants(
@@ -316,14 +323,38 @@ class _Part:
             lambda so_far: _interim(all_rules, so_far, stopping.confidence),
             detailed=True,
         )
-        played = _by_rule_set(all_rules, sums)
-        if pace is None:
-            return played
-        rotations = sums[0].total("rotations")
+        return _with_times(self.matchups, sums, runner, pace)
+
+    def play_with_one_net(
+        self, usual: list[RuleSetGames], runner: Runner, pace: Pace | None
+    ) -> list[RuleSetGames]:
+        """Return the games of the general net under every rule set, if `usual` mixes it with other nets."""
+        replaced = with_general_net(self.player)
+        if not replaced:
+            return []
         if runner.interrupted:
-            rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
-        timed = timed_games(self.matchups[::2], rotations, pace, runner)
-        return [one._replace(timed=games) for one, games in zip(played, timed, strict=True)]
+            raise KeyboardInterrupt
+        every = self._matchups_of([replaced.get(place, one) for place, one in enumerate(self.player.usual)])
+        matchups = [matchup for place in replaced for matchup in every[2 * place : 2 * place + 2]]
+        rotations = usual[0].self_play.total("rotations")
+        with progress_stage("Playing with one net", rotations * sum(matchup.sides for matchup in matchups)):
+            sums = runner.play(matchups, range(rotations), detailed=True)
+        played = dict(zip(replaced, _with_times(matchups, sums, runner, pace), strict=True))
+        return [played.get(place, games) for place, games in enumerate(usual)]
+
+
+def _with_times(
+    matchups: list[Matchup], sums: Sequence[Sums], runner: Runner, pace: Pace | None
+) -> list[RuleSetGames]:
+    """Return the games of each pair of matchups, with their lengths if there is a pace."""
+    played = _by_rule_set([matchup.rules for matchup in matchups[::2]], sums)
+    if pace is None:
+        return played
+    rotations = sums[0].total("rotations")
+    if runner.interrupted:
+        rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
+    timed = timed_games(matchups[::2], rotations, pace, runner)
+    return [one._replace(timed=games) for one, games in zip(played, timed, strict=True)]
 
 
 def _by_rule_set(all_rules: list[Rules], sums: Sequence[Sums]) -> list[RuleSetGames]:

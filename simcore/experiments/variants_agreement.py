@@ -12,14 +12,12 @@ DOES_NOT_FINISH = "does not finish"
 MOST_CAPPED = 0.05
 """Rules under which more than this share of a player's games reach `max_deals` do not finish."""
 WHOLE_GAME_MEASURES = (
-    *(
-        "deals_per_game",
-        "winning_margin",
-        "blowout_rate",
-        "comeback_rate",
-        "first_seat_edge",
-        "skill_per_game",
-    ),
+    "deals_per_game",
+    "winning_margin",
+    "blowout_rate",
+    "comeback_rate",
+    "first_seat_edge",
+    "skill_per_game",
     "minutes_per_game",
 )
 """Where games do not finish, these would measure the cap and not the rules."""
@@ -39,6 +37,22 @@ def direction_of(size: str) -> int:
     return size.endswith("higher") - size.endswith("lower")
 
 
+def confirmed_size(first: Finding, second: Finding, second_with_one_net: Finding) -> str:
+    """Return the words for a change where the second player has different nets for the two rule sets.
+
+    What it finds may then come from the change of net. So a change is stated only if it also shows when one net plays
+    both, and the players are not said to differ if nothing changes then.
+    """
+    usual, controlled = agreed_size([first, second]), agreed_size([first, second_with_one_net])
+    if direction_of(usual):
+        return min(usual, controlled, key=_strength) if direction_of(controlled) else NOT_CONFIRMED
+    return controlled if usual == DEPENDS and controlled in (NEGLIGIBLE, NOT_CLEAR) else usual
+
+
+def _strength(size: str) -> int:
+    return _STRENGTHS.index(size.rpartition(" ")[0])
+
+
 def agreed_size(findings: Sequence[Finding]) -> str:
     """Return the words for a change. It is stated only if two players show it, and then as the smaller of the two."""
     sizes = [finding.size for finding in findings]
@@ -48,7 +62,7 @@ def agreed_size(findings: Sequence[Finding]) -> str:
         return NOT_CONFIRMED if direction_of(sizes[0]) else sizes[0]
     directions = set(map(direction_of, sizes))
     if directions in ({1}, {-1}):
-        return min(sizes, key=lambda size: _STRENGTHS.index(size.rpartition(" ")[0]))
+        return min(sizes, key=_strength)
     if set(sizes) == {NEGLIGIBLE}:
         return NEGLIGIBLE
     intervals_part = max(one.change.low for one in findings) > min(one.change.high for one in findings)

@@ -26,7 +26,7 @@ _FEWEST_RETUNING_GAMES = 5000
 # The tuning that is done by default shares this many games among the rule sets, to keep the wait to about a minute.
 _DEFAULT_TUNING_GAMES = 1_500_000
 # The second player is far slower, so beyond this many rotations it plays only this share of the first one's.
-_EQUAL_ROTATIONS, _SECOND_PLAYERS_SHARE = 2500, 1 / 5
+_EQUAL_ROTATIONS, _SECOND_PLAYERS_SHARE = 2500, 1 / 8
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,21 @@ def _second_player(
     share = max(int(_SECOND_PLAYERS_SHARE * stopping.rotations), _EQUAL_ROTATIONS)
     stopping = replace(stopping, rotations=min(stopping.rotations, share))
     return _player(strategy, all_rules, [], stopping, adapted=[retune] * len(all_rules))
+
+
+def with_general_net(player: Player) -> dict[int, Strategy]:
+    """Return the player with its general net, by the place of each rule set under which it has another.
+
+    This is empty unless the player uses the general net for some of the rule sets, and is not trained anew for them.
+    """
+    general = next((one.net for one in player.usual if one.net and one.net.is_general), None)
+    if general is None or any(player.adaptation_games):
+        return {}
+    return {
+        place: replace(one, net=general)
+        for place, one in enumerate(player.usual)
+        if one.net and not one.net.is_general
+    }
 
 
 def _adaptation_games(strategy: Strategy, measured_games: int) -> int:

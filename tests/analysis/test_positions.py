@@ -12,6 +12,7 @@ from simcore.analysis.assessment import Assessment
 from simcore.analysis.rollout_pool import COLUMNS, Searched
 from simcore.api import NOTHING
 from simcore.engine.state import Move
+from simcore.equity.deal_model import GROUPS
 from simcore.notation.position.reading import read_position
 from simcore.notation.position.recorded import recorded_position
 from tests.support import position, timeless
@@ -82,11 +83,17 @@ class EqualPlays:
         found.set_result(Searched(moves[0], moves, {}))
         return found
 
-    def play(self, work):
-        return [self.rng.integers(0, 1000, (len(deals), len(COLUMNS) + 1)) for _, deals in work]
+    def with_other_cards(self, purpose):
+        return self
 
-    def chance_of_winning(self, totals, deals_over, side, is_over, fits):
-        return np.repeat(totals[:, :1] / 1000, fits, axis=1)
+    def play(self, work):
+        batches = [self.rng.integers(0, 1000, (len(deals), len(COLUMNS) + 1)) for _, deals in work]
+        for rows in batches:
+            rows[:, COLUMNS.index("is_over")] = 0
+        return batches
+
+    def chances(self, totals, *where):
+        return np.repeat(totals[:, :1] / 1000, 1 + GROUPS, axis=1)
 
 
 def test_equally_good_plays_are_seldom_called_worse():

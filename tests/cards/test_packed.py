@@ -61,8 +61,11 @@ def test_melds_keep_which_wild_lies_where():
     assert (str(both), str(both.only(Ranks.of(KING))), both.points) == ("QQJo KK2", "KK2", 110)
 
 
-@pytest.mark.parametrize(
-    "broken", [Melds.of(Cards.of(JOKER)), melds("KK2 QQJo") - lay(KING, jokers=1), lay(TWO, 3)]
-)
+@pytest.mark.parametrize("broken", [Melds.of(Cards.of(JOKER)), lay(TWO, 3)])
 def test_melds_made_by_mistake_are_not_sound(broken):
     assert not broken.is_sound
+
+
+def test_a_wild_cannot_be_taken_from_a_meld_that_lacks_it():
+    with pytest.raises(ValueError, match="does not hold it"):
+        melds("KK2 QQJo") - lay(KING, jokers=1)

@@ -1,8 +1,8 @@
-"""Record what a release stores and offers, for `test_release.py` to hold later versions to.
+"""Record what a release stores and offers, for the tests beside this file to hold later versions to.
 
-Run this file with the Python of an environment in which the release is installed:
+Run it with a checkout of the release first on the path:
 
-    RELEASE/bin/python tests/compatibility/release.py tests/compatibility/0.1.0.zip
+    PYTHONPATH=RELEASE python tests/compatibility/release.py tests/compatibility/0.2.0.zip
 """
 
 import contextlib
@@ -12,17 +12,21 @@ import inspect
 import io
 import json
 import pkgutil
+import random
 import shutil
 import sys
 import tempfile
+from collections import ChainMap
 from pathlib import Path
 
 import click
+import pytest
 
 import cli
 import simcore
 import simcore.api
 import strategies
+from tests.browser.server import Seat, Server
 
 # The command line of each saved run, by its folder. A later run may use the file that an earlier one saves.
 RUNS = {
@@ -41,6 +45,14 @@ RUNS = {
     "trained": "compare net.npz greedy --set target=500 --games 100",
     "advise": "advise position.toml --strategy club --rollouts 20",
     "study": "run study.toml",
+}
+# Version 0.1.0 had none of these.
+LATER_RUNS = {
+    "league": "compare club greedy --rules american-league --games 100",
+    "timed": "variants classic bga --time-limit 45 --games 100",
+    "review": "review short.jsonl --seat 0",
+    "leaks": "leaks greedy --games 100",
+    "guide": "guide --set target=1000 --games 20",
 }
 # Commands that save nothing, by a name for their JSON.
 QUESTIONS = {
@@ -67,6 +79,31 @@ def answer(line):
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         assert cli.run([*line.split(), "--json"]) in (0, 1), line
     return json.loads(printed.getvalue())
+
+
+def losses(old, new, exact, path=""):
+    """Yield the path of each key of `old` that `new` lacks or, if `exact`, holds with another value."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old:
+            yield from losses(old[key], new[key], exact, f"{path}/{key}") if key in new else [f"{path}/{key}"]
+    elif (
+        not exact and path == "/moves"
+    ):  # The plays may come in another order, and each has only its own keys.
+        yield from losses(dict(ChainMap(*old)), dict(ChainMap(*new)), exact, path)
+    elif isinstance(old, list) and isinstance(new, list) and (len(old) == len(new) or not exact):
+        for index, pair in enumerate(zip(old, new, strict=False)):
+            yield from losses(*pair, exact, f"{path}/{index}")
+    elif isinstance(old, dict | list) or (exact and old != pytest.approx(new)):
+        yield path
+
+
+def missing_from(archive):
+    """Return what a release offered and this version does not, but for the defaults that the changelog names."""
+    changed_defaults = {
+        "simcore.variants(keyword: strategy='club')",
+        "simcore.leaks(keyword: against='expert')",
+    }
+    return set(archive.read("surface.txt").decode().splitlines()) - public_surface() - changed_defaults
 
 
 def public_surface():
@@ -117,10 +154,34 @@ def _options(name, command):
         yield from _options(f"{name} {word}", inner)
 
 
+def record_browser_folder():
+    """Keep a rule set, a game in play, a finished game and a question, and return what the server says of them."""
+    server = Server(Path("home").absolute())
+    server.use_rules("american-league", max_deals=1)
+    finished, unfinished = Seat(server, seed=1), Seat(server, seed=2)
+    finished.play_until("over", random.Random(0))
+    for _ in range(20):
+        unfinished.play_a_step(random.Random(0))
+    run = server.wait_for(
+        server.post("questions", kind="styles", first="club", second="greedy", effort="quick")
+    )
+    paths = [
+        f"games/{finished.id}",
+        f"games/{finished.id}/record",
+        f"games/{unfinished.id}",
+        f"runs/{run['id']}",
+    ]
+    answers = {path: server.get(path) for path in paths}
+    server.stop()
+    return answers
+
+
 def record_release(archive):
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         shutil.copytree(Path(__file__).with_name("files"), ".", dirs_exist_ok=True)
-        answers = {name: answer(f"{line} --out {name}") for name, line in RUNS.items()}
+        Path("short.jsonl").write_text(json.dumps(answer("replay greedy club --set max_deals=1")))
+        answers = {name: answer(f"{line} --out {name}") for name, line in (RUNS | LATER_RUNS).items()}
+        answers["browser"] = record_browser_folder()
         Path("records.jsonl").write_text(json.dumps(answer(QUESTIONS["records"])) + "\n")
         answers |= {name: answer(line) for name, line in QUESTIONS.items()}
         Path("answers.json").write_text(json.dumps(answers))

@@ -5,7 +5,6 @@ import json
 import re
 import sys
 import zipfile
-from collections import ChainMap
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,7 @@ import pytest
 import simcore
 from simcore.plugins import loading, revisions
 from simcore.plugins.loading import load_strategy
-from tests.compatibility.release import QUESTIONS, RUNS, answer, public_surface
+from tests.compatibility.release import QUESTIONS, RUNS, answer, losses, missing_from
 from tests.support import timeless
 
 ARCHIVE = zipfile.ZipFile(Path(__file__).with_name("0.1.0.zip"))
@@ -46,24 +45,8 @@ def unrevised_club(monkeypatch):
     monkeypatch.setattr(loading, "_from_entry_point", functools.cache(loading._from_entry_point.__wrapped__))
 
 
-def losses(old, new, exact, path=""):
-    """Yield the path of each key of `old` that `new` lacks or, if `exact`, holds with another value."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in old:
-            yield from losses(old[key], new[key], exact, f"{path}/{key}") if key in new else [f"{path}/{key}"]
-    elif (
-        not exact and path == "/moves"
-    ):  # The plays may come in another order, and each has only its own keys.
-        yield from losses(dict(ChainMap(*old)), dict(ChainMap(*new)), exact, path)
-    elif isinstance(old, list) and isinstance(new, list) and (len(old) == len(new) or not exact):
-        for index, pair in enumerate(zip(old, new, strict=False)):
-            yield from losses(*pair, exact, f"{path}/{index}")
-    elif isinstance(old, dict | list) or (exact and old != pytest.approx(new)):
-        yield path
-
-
 def test_every_public_name_argument_and_option_is_still_there():
-    assert set(ARCHIVE.read("surface.txt").decode().splitlines()) - public_surface() == set()
+    assert missing_from(ARCHIVE) == set()
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -82,7 +65,7 @@ def test_games_of_a_player_that_has_changed_are_not_mixed_with_new_ones(name, pl
 
 @pytest.mark.parametrize("name", MATCHUPS)
 def test_a_saved_run_extends_without_playing_its_games_again(name, command, played, unrevised_club):
-    words = RUNS[name].split()
+    words = RUNS[name].split() + ["--strategy", "club"] * (name == "variants")
     place = words.index("--games") + 1
     words[place] = int(words[place]) + 60
     extended = command(*words, "--out", name, "--json")
@@ -112,10 +95,15 @@ def test_old_and_new_rows_of_games_are_read_together(unrevised_club):
     assert games["game"].tolist() == list(range(700)) and not games.isna().any().any()
 
 
-@pytest.mark.parametrize("name", ["tune", "study", "advise"])
-def test_the_same_command_finds_its_work_done(name, played, unrevised_club):
+@pytest.mark.parametrize(("name", "games_of_second_player"), [("study", 100), ("advise", 0)])
+def test_the_same_command_finds_its_work_done(name, games_of_second_player, played, unrevised_club):
     again = answer(f"{RUNS[name]} --out {name}")
-    assert played.take() == 0 and list(losses(ANSWERS[name], again, exact=False)) == []
+    assert played.take() == games_of_second_player and list(losses(ANSWERS[name], again, exact=False)) == []
+
+
+def test_a_tuning_of_fewer_parameters_is_kept(command, unrevised_club):
+    refused = command(*RUNS["tune"].split(), "--out", "tune")
+    assert refused.code == 2 and "differs in params" in refused.err and command("report", "tune").code == 0
 
 
 def test_a_training_goes_on_and_more_tips_join_a_saved_run(played, unrevised_club):

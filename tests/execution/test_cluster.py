@@ -162,7 +162,10 @@ def test_an_unreachable_scheduler(command, monkeypatch):
 
 def test_without_the_extra(command, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "canasta-sim[cluster]" in command("compare", "greedy", "greedy", "--cluster", "nowhere").err
+    assert (
+        'uv tool install --reinstall ".[cluster]"'
+        in command("compare", "greedy", "greedy", "--cluster", "nowhere").err
+    )
 
 
 def test_training_leaks_and_a_search_are_the_same_on_a_cluster(site, tmp_path):

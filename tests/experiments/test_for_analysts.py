@@ -70,7 +70,7 @@ def test_the_deals_are_those_of_the_records_and_add_up_to_the_games(rules):
 def test_deals_are_saved_and_may_be_deleted(command, tmp_path):
     question = ("compare", "club", "greedy", "--games", 20, "--keep-deals")
     assert "--out DIR" in command(*question).err
-    assert "at most 500,000" in command(*question, "--games", "1m", "--out", tmp_path).err
+    assert "at most 500,000" in command(*question[:4], "1m", "--keep-deals", "--out", tmp_path).err
     assert command(*question, "--out", tmp_path).code == 0
     in_memory = simcore.compare("club", "greedy", games=20, per_deal=True).per_deal
     assert simcore.load_run(tmp_path).result.per_deal.equals(in_memory)

@@ -7,7 +7,7 @@ import pytest
 
 import simcore
 
-ROUND = ("--time-limit", 45, "--games", 2000)
+ROUND = ("--strategy", "club", "--time-limit", 45, "--games", 8000)
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_a_saved_run_answers_for_another_pace_without_playing(command, played, t
 
 
 def test_the_headline_names_what_fits_and_what_rewards_skill(command, formats):
-    text = words(command("variants", formats["one"], formats["two"], formats["six"], *ROUND, "--games", 8000))
+    text = words(command("variants", formats["one"], formats["two"], formats["six"], *ROUND))
     assert (
         "one and two finish at least 9 games in 10 within 45 minutes. Of these, two rewards skill most"
         in text
@@ -70,16 +70,17 @@ def test_skill_under_rules_that_the_bot_was_not_tuned_for_is_marked(command, for
     text = words(command("variants", formats["one"], formats["odd"], *ROUND))
     assert "(not fair)" in text and "add --retune" in text and "rewards skill most" not in text
     assert "better side wins" not in words(
-        command("variants", formats["one"], formats["odd"], "--games", 2000)
+        command("variants", formats["one"], formats["odd"], "--games", 2000, "--strategy", "club")
     )
 
-    def is_fair(*rule_sets, **options):
-        return simcore.variants(*rule_sets, games=20, **options).skill_is_fair
+    def is_fair(*rule_sets, strategy="club", **options):
+        return simcore.variants(*rule_sets, strategy=strategy, games=20, **options).skill_is_fair
 
     assert is_fair("classic", "bga", formats["two"], formats["odd"]) == [True, True, True, False]
     assert is_fair("classic", formats["odd"], retune=True) == [True, True]
     assert is_fair(formats["one"], formats["two"], set={"canastas_to_go_out": 2}) == [True, True]
     assert is_fair("classic", "bga", strategy="meld-early") == [False, False]
+    assert is_fair("classic", formats["odd"], strategy=None) == [True, True]
 
 
 @pytest.mark.parametrize("option", ["--time-limit=0", "--seconds-per-turn=nan", "--minutes-per-deal=-1"])

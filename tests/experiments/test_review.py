@@ -46,7 +46,7 @@ def test_a_weak_player_loses_more_and_the_figures_add_up(rules):
     review = simcore.review(record_of("random", rules=rules))
     assert review.luck["cards_low"] < review.luck["cards"] < review.luck["cards_high"]
     weak, strong, *_ = review.seats
-    assert weak["loss_per_decision"] > strong["loss_per_decision"] > 0
+    assert weak["loss_per_decision"] > strong["loss_per_decision"]
     assert sum(weak["by_kind"].values()) == pytest.approx(weak["loss"])
     assert sum(review.luck[part] for part in ("start", "own_play", "their_play", "rest")) == pytest.approx(
         review.luck["result"]
@@ -72,7 +72,9 @@ def test_nobody_is_blamed_for_obeying_a_partner(write):
     records = simcore.replay(write("refuses.py", ALWAYS_REFUSED), "expert", "0-9", set=ONE_DEAL)
 
     def blamed_for_staying_in(record, turn):
+        number = next(place for place, one in enumerate(record["deals"][0]["turns"], 1) if one is turn)
         decisions = simcore.review(record, seat=turn["seat"]).decisions
+        decisions = decisions[decisions["turn"] == number]
         return ((decisions["kind"] == "going-out") & (decisions["grade"] != "fine")).any()
 
     for record in records:

@@ -42,6 +42,16 @@ def test_fewer_blow_outs_with_fifteen_cards_is_a_quirk_of_club(command, tmp_path
     assert row["by_player"]["expert"]["differences"]["blowout_rate"]["high"] > 0
 
 
+def test_a_change_of_net_does_not_pass_for_an_effect_of_the_rules():
+    """Ten points more for a canasta change next to nothing, but they make `expert` play with its general net."""
+    row = simcore.variants("classic", "classic:natural_canasta=510", games=3000).to_json()["rows"][1]
+    expert = row["by_player"]["expert"]
+    assert expert["sizes"]["blowout_rate"].endswith("higher")
+    assert abs(expert["differences_with_one_net"]["blowout_rate"]) < 0.03
+    assert row["sizes"]["blowout_rate"] in ("not clear", "not confirmed")
+    assert DEPENDS not in row["sizes"].values()
+
+
 def test_a_named_strategy_plays_alone_and_rules_change_in_place_as_in_a_file(write):
     file = write("house.toml", "hand_size = 15\nopening_minimums = [15, 50, 90, 150]")
     in_place = "classic:hand_size=15,opening_minimums=15,50,90,150"

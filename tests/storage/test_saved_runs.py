@@ -14,6 +14,7 @@ import simcore
 from reports.content.results import document_of
 from simcore.execution.chunks import ChunkWorker
 from simcore.storage import result_store
+from tests.compatibility.release import losses
 from tests.support import DATA, interrupt, start_command, timeless
 
 EXPERIMENTS = {
@@ -226,13 +227,7 @@ def test_a_folder_with_only_a_result_opens(tmp_path, name):
         simcore.load_run(tmp_path / name).result,
         json.loads((tmp_path / name / "result.json").read_text("utf-8")),
     )
-    assert rounded(result.to_json(), stored) == rounded(stored, stored) and document_of(result).verdict
-
-
-def rounded(data, keys):
-    return json.loads(
-        json.dumps({key: data[key] for key in keys}), parse_float=lambda text: round(float(text), 9)
-    )
+    assert list(losses(stored, result.to_json(), exact=True)) == [] and document_of(result).verdict
 
 
 def test_a_later_format_and_an_empty_folder_are_refused(command, tmp_path):

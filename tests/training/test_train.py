@@ -9,7 +9,7 @@ from simcore.training import training_run
 from simcore.training.self_play import SelfPlay
 from tests.support import timeless
 
-SHORT = ["train", "--games", 1500, "--from", "nothing", "--set", "target=1500", "--json"]
+SHORT = ["train", "--from", "nothing", "--set", "target=1500", "--json"]
 
 
 def test_a_short_training_improves_on_its_start_and_its_file_is_a_strategy(command, tmp_path):
@@ -27,8 +27,8 @@ def test_a_short_training_improves_on_its_start_and_its_file_is_a_strategy(comma
 
 
 def test_it_is_the_same_on_any_threads_and_when_resumed(command, tmp_path, monkeypatch):
-    def trained(name, *more):
-        outcome = command(*SHORT, "--save", tmp_path / name, *more)
+    def trained(name, *more, games=1500):
+        outcome = command(*SHORT, "--games", games, "--save", tmp_path / name, *more)
         return timeless({**outcome.json, "command": ""}), load_strategy(tmp_path / name).net.digest
 
     whole, advance, rounds = trained("whole.npz", "--jobs", 1), SelfPlay.advance, []
@@ -40,12 +40,12 @@ def test_it_is_the_same_on_any_threads_and_when_resumed(command, tmp_path, monke
 
     monkeypatch.setattr(training_run, "SAVE_SECONDS", 0)
     monkeypatch.setattr(SelfPlay, "advance", interrupted)
-    stopped = command(*SHORT, "--save", tmp_path / "broken.npz")
+    stopped = command(*SHORT, "--games", 1500, "--save", tmp_path / "broken.npz")
     assert stopped.code == 130 and stopped.json["partial"] and not (tmp_path / "broken.npz").exists()
     assert trained("broken.npz", "--jobs", 3) == whole and len(rounds) == 7
     assert trained("broken.npz") == whole and len(rounds) == 7
-    assert trained("broken.npz", "--games", 1700)[0]["games"] == 1700 and len(rounds) == 8
-    other = command(*SHORT, "--save", tmp_path / "broken.npz", "--seed", 1)
+    assert trained("broken.npz", games=1700)[0]["games"] == 1700 and len(rounds) == 8
+    other = command(*SHORT, "--games", 1700, "--save", tmp_path / "broken.npz", "--seed", 1)
     assert other.code == 2 and "differs in seed" in other.err
 
 
