@@ -35,9 +35,9 @@ def leaks_document(leaks: Leaks) -> Document:
     closing = provenance(setup, [setup["strategy"], setup["against"]], leaks.command)
     if leaks.teacher is None:
         verdict = (
-            f"There is no teacher for {leaks.strategy} under these rules: no built-in player is better. It wins "
-            f"{percent_estimate(*leaks.win_rate)} of its games against {leaks.against}. `tune` or `train` may still "
-            "improve it."
+            f"There is no teacher for {leaks.strategy} under these rules: none of expert, club and greedy is better. "
+            f"It wins {percent_estimate(*leaks.win_rate)} of its games against {leaks.against}. "
+            "`tune` or `train` may still improve it."
         )
         return Document(f"The leaks of {leaks.strategy} under {setup['rules_name']}", verdict, closing)
     notes = [

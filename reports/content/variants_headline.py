@@ -194,9 +194,10 @@ def _fit_and_skill(rule_sets: list[RuleSetFigures], time_limit: float) -> str:
     ]
     depends = f" For {listed(borderline)}, that depends on who plays." if borderline else ""
     if not fitting:
+        verb = "surely finishes" if borderline else "finishes"
         closest = min(rule_sets, key=lambda one: (max(shares_over(one)), one.minutes[50]))
         return (
-            f"At the assumed pace, none of these rule sets surely finishes {in_time}.{depends} The closest is "
+            f"At the assumed pace, none of these rule sets {verb} {in_time}.{depends} The closest is "
             f"{closest.name}, where up to {percent(max(shares_over(closest)), 0)} of the games run over."
         )
     if len(fitting) == 1:

@@ -53,7 +53,7 @@ class Leaks:
     command: str
     timing: dict[str, float] = field(compare=False)
     teacher: str | None = "expert"
-    """The player that helped. If no built-in player is better than the strategy, this is None and there are no rows."""
+    """The player that helped. If none was better than the strategy, this is None and there are no rows."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
@@ -116,7 +116,7 @@ def plan(options: ExperimentOptions, strategy: Strategy, against: Team | None = 
         strategy=plans.describe_team(Team.of(strategy), rules),
         against=plans.describe_team(against, rules),
     )
-    plans.add_caution(setup, caution if teacher else "")
+    plans.add_caution(setup, caution if teacher is strongest else "")
     plans.add_notes(setup, notes)
     command = plans.table_command(["leaks", strategy.label, "--against", against.label], alone, stopping)
     corrected = stopping.confidence.shared_by(len(helped))
@@ -166,7 +166,7 @@ def _teacher_of(strategy: Strategy, strongest: Strategy, rules: Rules) -> Strate
     """Return the first built-in player that does not clearly lose a trial to the strategy, and is not the same."""
     # A search is far too slow for a trial, and only adds to the strength of the player that it uses.
     pupil = strategy.without_search(rules)
-    for teacher in (strongest, load_strategy(STAND_IN)):
+    for teacher in (strongest, load_strategy(STAND_IN), load_strategy("greedy")):
         tried = trial(teacher, pupil, rules)
         is_weaker = tried is not None and tried.win_rate.high < tried.par
         if not is_weaker and teacher.identity(rules) != pupil.identity(rules):

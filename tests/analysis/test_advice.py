@@ -288,7 +288,7 @@ def test_the_lead_among_equal_plays_is_not_overstated():
 def test_the_reason_may_be_the_threes():
     position = {"hand": "AAA 4 5 6 7 8 9 T J Q", "their_melds": "KKKKKKK 888", "pile": "4 6", "drawn": True}
     decision = simcore.advise(position, stock=0, threes="3r 3r 3r 3r", rollouts=100).decisions.iloc[0]
-    assert "threes" in decision["reason"] and "1,600" in decision["reason"]
+    assert "threes score 800 points on average, against -800" in decision["reason"]
 
 
 def test_a_silly_alternative_does_not_lead_the_answer():

@@ -315,7 +315,7 @@ def test_many_quick_changes_of_a_position_change_the_address_seldom(server, page
     """Safari throws an error after 100 changes in 30 seconds."""
     server.post("rules/classic/choose")
     page.goto(f"{server.address}#advice")
-    expect(page.get_by_label("Our score")).to_be_visible()
+    page.get_by_text("Scores and other details").click()
     page.evaluate("""() => {
         const replace = history.replaceState.bind(history);
         window.changes = 0;

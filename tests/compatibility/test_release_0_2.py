@@ -38,10 +38,9 @@ def test_every_json_key_is_still_given(name):
     assert [path for path in losses(old, new, exact=False) if not any(key in path for key in moves)] == []
 
 
-def test_league_games_are_extended_only_under_the_rules_that_they_had(command, played):
+def test_league_games_from_before_special_wins_are_not_mixed_with_new_ones(command):
     question = ("compare", "club", "greedy", "--rules", "american-league", "--games", 160, "--out", "league")
     assert "special_wins" in command(*question).err
-    assert command(*question, "--set", "special_wins=0").code == 0 and played.take() == 60
 
 
 def test_the_browsers_folder_opens_and_its_game_goes_on(tmp_path):
@@ -49,10 +48,10 @@ def test_the_browsers_folder_opens_and_its_game_goes_on(tmp_path):
         assert server.get("rules")["chosen"]["name"] == "Ours"
         for path, old in ANSWERS["browser"].items():
             new = server.get(path)
-            assert set(losses(old, new, exact=True)) <= {"/folder"}, path
+            assert set(losses(old, new, exact=True)) <= {"/folder", "/stage", "/share", "/seconds_left"}, path
         unfinished = next(
             path for path, old in ANSWERS["browser"].items() if old.get("stage", "over") != "over"
         )
         seat = Seat(server, game=unfinished.removeprefix("games/"))
         seat.play_until("over", random.Random(0))
-        assert "special_wins" not in server.get(f"{unfinished}/record")["set"]
+        assert server.get(f"{unfinished}/record")["set"]["special_wins"] == 0

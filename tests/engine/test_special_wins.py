@@ -1,5 +1,6 @@
 """A special hand that is worth `special_wins` wins the game at once, and older records are read without that rule."""
 
+import json
 import random
 
 import pytest
@@ -11,8 +12,9 @@ from tests import oracle
 from tests.support import rules_of
 
 DREAM_HAND = [*"KKKKKQQQQQ2222"]
+CARD_POINTS = {"Jo": 50, "2": 20, "A": 20, **dict.fromkeys("4567", 5)}
 SPECIALS_ARE_COMMON = {"more_specials": ["easy 400 3x 2x 2x 2x 1x 1x 1x 1x 1x"], "special_wins": 400}
-SHOWS_EVERY_HAND = 'BASE = "club"\ndef special(view, params):\n    return True'
+SHOWS_EVERY_HAND = 'BASE = "club"\ndef show_special(view, params):\n    return True'
 
 
 def dream_record(winner, **changes):
@@ -31,15 +33,16 @@ def dream_record(winner, **changes):
     return {**record, "deals": [{**deal, "points": points}], "scores": scores, "winner": winner}
 
 
-CARD_POINTS = {"Jo": 50, "2": 20, "A": 20, **dict.fromkeys("4567", 5)}
+@pytest.fixture
+def is_legal(write):
+    def verify(record):
+        (answer,) = simcore.verify(write("game.jsonl", json.dumps(record)))
+        return answer["legal"]
+
+    return verify
 
 
-def is_legal(record):
-    (answer,) = simcore.verify([record])
-    return answer["legal"]
-
-
-def test_a_dream_hand_wins_the_league_game_whatever_the_totals():
+def test_a_dream_hand_wins_the_league_game_whatever_the_totals(is_legal):
     record = dream_record(winner=0, special_wins=8500)
     assert record["scores"][0] < record["scores"][1]
     assert (
@@ -50,18 +53,18 @@ def test_a_dream_hand_wins_the_league_game_whatever_the_totals():
     assert not is_legal(dream_record(winner=1, special_wins=8500))
 
 
-def test_a_record_from_before_the_rule_is_read_without_it():
+def test_a_record_from_before_the_rule_is_read_without_it(is_legal):
     assert is_legal(dream_record(winner=1))
 
 
-def test_a_lesser_hand_only_scores():
+def test_a_lesser_hand_only_scores(is_legal):
     assert is_legal(dream_record(winner=1, special_wins=8501))
     assert not is_legal(dream_record(winner=0, special_wins=8501))
 
 
 def test_outright_wins_are_counted_as_the_oracle_judges_them(write):
     player = write("shows.py", SHOWS_EVERY_HAND)
-    given = {"rules": "american", "set": SPECIALS_ARE_COMMON, "start_scores": "0:0"}
+    given = {"rules": "american", "set": SPECIALS_ARE_COMMON, "start_scores": "3000:3000"}
     records = list(simcore.replay(player, "club", "0-59", **given))
     assert all(oracle.judge_record(record) == {"legal": True} for record in records)
     behind = [one for one in records if one["scores"][one["winner"]] < max(one["scores"])]

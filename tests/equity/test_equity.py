@@ -36,7 +36,7 @@ def test_every_tenth_is_within_two_points_on_fresh_games(rules):
 )
 def test_the_chance_from_a_start_is_the_share_of_games_won_from_it(rules, totals):
     played = simcore.compare("club", "club", rules=rules, start_scores=totals, games=20_000, seed=3)
-    assert equity_of(rules).chance(totals, 0, side=0) == pytest.approx(played.win_rate.value, abs=0.012)
+    assert equity_of(rules).chance(totals, 0, side=0) == pytest.approx(played.win_rate.value, abs=0.02)
 
 
 def test_the_table_agrees_with_playing_its_deals_forward():

@@ -28,9 +28,9 @@ def test_a_planted_leak_comes_first_with_an_example_that_replays(kind, player, c
     assert turn["seat"] == example["seat"] and example["played"].items() <= turn.items()
 
 
-def test_a_player_gains_nothing_from_its_own_help(tmp_path):
+def test_a_player_is_not_its_own_teacher(tmp_path):
     found = simcore.leaks("expert", rules="american", games=40, out=tmp_path)
-    assert (found.rows["gain"] == 0).all() and found.examples.empty
+    assert found.teacher is None and found.rows.empty and found.examples.empty
     assert simcore.load_run(tmp_path).result.to_json() == found.to_json()
 
 
@@ -42,7 +42,7 @@ def test_a_guide_is_a_handout_with_no_jargon_before_its_appendix(command, tmp_pa
     assert len({hand["kind"] for hand in answer["quiz"]}) >= 3
 
     chances = {(row["score"], row["their_score"]): row["chance"] for row in answer["equity"]}
-    assert chances[0, 0] == pytest.approx(0.5) and chances[5000, 0] > 0.8
+    assert chances[0, 0] == pytest.approx(0.5) and 0.6 < chances[5000, 0] < 0.75
 
     page = (tmp_path / "guide.html").read_text("utf-8")
     text = re.sub(r"<[^>]*>", " ", page.partition("<body>")[2].partition("Appendix")[0])

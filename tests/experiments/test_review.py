@@ -7,7 +7,7 @@ import pytest
 import simcore
 from simcore.analysis.grading import Cost, grade_play
 from simcore.analysis.rollout_pool import RolloutPool, workbench_for
-from simcore.api import NO_MELDS
+from simcore.api import NOTHING
 from simcore.engine.state import Move
 from simcore.equity.model import self_play_equity
 from simcore.experiments import review_decisions
@@ -131,7 +131,7 @@ def test_a_terrible_discard_is_not_blamed_on_a_sound_opening():
     pile = "4 4 5 5 6 6 7 7 8 8 T T J J Q"
     given = {"hand": "AAA K 9 9 4 5 6 7 3b", "their_melds": "KKKK QQQ", "pile": pile, "drawn": True}
     position = read_position({**given, "set": ONE_DEAL})
-    played = Move(NO_MELDS, melds("AAA"), card("K"))
+    played = Move(NOTHING, melds("AAA"), card("K"))
     with workbench_for(load_strategy("expert"), position.rules, 2) as workbench:
         equity = self_play_equity(matchup("expert", "expert", "classic", ONE_DEAL), workbench.threads)
         verdicts = grade_play(RolloutPool(position, workbench, 0), equity, played)

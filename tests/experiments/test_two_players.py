@@ -7,6 +7,7 @@ from simcore.experiments.variants_agreement import DEPENDS, DOES_NOT_FINISH, Fin
 from simcore.stats.intervals import Estimate
 from tests.support import DATA
 
+pytestmark = pytest.mark.filterwarnings("ignore::simcore.rules.loading.RulesWarning")
 FAR_RULES = DATA / "far-rules-3.toml"
 
 
@@ -82,7 +83,7 @@ def test_rule_sets_are_ranked_by_one_measure(command, tmp_path):
 
 
 def test_where_expert_loses_to_club_it_takes_no_seat_by_default():
-    assert simcore.leaks("greedy", rules=FAR_RULES, games=30).teacher == "club"
+    assert simcore.leaks("random", rules=FAR_RULES, games=30).teacher == "club"
     tips = simcore.tips("count-cards", rules=FAR_RULES, games=6)
     assert set(tips.rows["strategy"]) == {"club"}
     result = simcore.variants(FAR_RULES, f"{FAR_RULES}:max_deals=19", games=6)
@@ -94,7 +95,8 @@ def test_where_expert_loses_to_club_it_says_so_first_when_it_is_named(command):
     assert text.index("expert is weaker than club") < text.index("of the games")
 
 
-def test_leaks_says_when_nobody_is_better(command):
-    question = ("leaks", "club", "--rules", FAR_RULES, "--games", 30)
+def test_the_better_player_teaches_or_leaks_says_that_there_is_none(command):
+    assert simcore.leaks("club", rules=FAR_RULES, games=30).teacher == "greedy"
+    question = ("leaks", "greedy", "--rules", FAR_RULES, "--games", 30)
     assert command(*question, "--json").json["teacher"] is None
-    assert "better" in words(command(*question))
+    assert "There is no teacher" in words(command(*question))

@@ -42,10 +42,10 @@ def test_a_net_that_did_not_beat_its_start_is_not_saved(tmp_path, monkeypatch):
     given = {"start": start, "set": {"target": 500}}
     result = simcore.train(tmp_path / "new.npz", games=8, **given)
     assert not result.improved
-    assert load_strategy(tmp_path / "new.npz").net.digest == load_strategy(start).net.digest
+    assert simcore.compare(tmp_path / "new.npz", start, games=100).same_play
     monkeypatch.setattr(train, "_beats", lambda *_: True)
     assert simcore.train(tmp_path / "new.npz", games=16, **given).games == 16
-    assert load_strategy(tmp_path / "new.npz").net.digest != load_strategy(start).net.digest
+    assert not simcore.compare(tmp_path / "new.npz", start, games=100).same_play
 
 
 def test_the_games_of_a_failed_run_stay(command, write, tmp_path):
