@@ -25,6 +25,7 @@ from reports.server.shelves import Shelf, now
 from simcore.cores import available_cores
 from simcore.errors import BadInput
 from simcore.files import make_folder, replace_file
+from simcore.jit import cache
 from simcore.plugins.importing import HOME
 
 WAITING, RUNNING, STOPPED, FAILED, FINISHED = "waiting", "running", "stopped", "failed", "finished"
@@ -57,7 +58,11 @@ class _Worker:
         self._process = subprocess.Popen(
             [sys.executable, "-m", "reports.server.worker"],
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": python_path},
+            env={
+                **os.environ,
+                "PYTHONPATH": python_path,
+                "CANASTA_SIM_CACHE": str(cache.folder().absolute()),
+            },
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
