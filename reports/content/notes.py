@@ -43,7 +43,8 @@ def more_games_hint(games: int, timing: Mapping[str, float]) -> str:
     seconds = 4 * timing["play_seconds"]
     if seconds > LONGEST_SUGGESTED_SECONDS:
         return ""
-    return f"With --games {4 * games} the intervals would be half as wide. That takes {duration(seconds)}."
+    round_number = int(float(f"{4 * games:.2g}"))
+    return f"With --games {round_number} the intervals would be half as wide. That takes {duration(seconds)}."
 
 
 def reading_notes(could_stop_early: bool, capped_games: int = 0) -> list[str]:

@@ -155,13 +155,19 @@ def _subject(measure: str) -> str:
 
 
 def _extremes(rule_sets: list[RuleSetFigures], measure: str, sign: int) -> list[RuleSetFigures]:
-    """Return the rule sets that could have the highest value for every player. A `sign` of -1 asks for the lowest."""
+    """Return the rule sets that could have the highest value for some player. A `sign` of -1 asks for the lowest.
+
+    If none of them could have it for every player, the players disagree, and the list is empty.
+    """
 
     def could_lead(one: RuleSetFigures, player: str) -> bool:
         ends = [sorted(sign * end for end in other.by_player[player][measure][1:]) for other in rule_sets]
         return ends[rule_sets.index(one)][1] >= max(low for low, _ in ends)
 
-    return [one for one in rule_sets if all(could_lead(one, player) for player in one.by_player)]
+    leads = [[could_lead(one, player) for player in one.by_player] for one in rule_sets]
+    if not any(map(all, leads)):
+        return []
+    return [one for one, by_player in zip(rule_sets, leads, strict=True) if any(by_player)]
 
 
 def _ends_of_ranking(rule_sets: list[RuleSetFigures], measure: str) -> str:
