@@ -90,17 +90,15 @@ def test_nobody_is_blamed_for_obeying_a_partner(write):
     assert not blamed_for_staying_in(record, refused[0])
 
 
-def test_a_partners_no_is_graded(write):
-    player = write("refuses.py", ALWAYS_REFUSED)
-    for record in simcore.replay(player, "expert", "0-19", set=ONE_DEAL):
-        refusals = [turn for turn in record["deals"][0]["turns"] if turn.get("refused") and turn["asked"]]
-        if len(refusals) > 2:
-            break
-    partner = (refusals[0]["seat"] + 2) % 4
-    answers = simcore.review(record, seat=partner).decisions.query("kind == 'answering'")
-    assert len(answers) == sum(turn["seat"] == refusals[0]["seat"] for turn in refusals)
-    assert (answers["grade"] != "fine").any()
-    assert "asking" in set(simcore.review(record, seat=refusals[0]["seat"]).decisions["kind"])
+def test_a_partners_no_that_throws_the_game_away_is_a_blunder(write):
+    (game,) = simcore.replay(write("refuses.py", ALWAYS_REFUSED), "expert", 2)
+    last = game["deals"][-1]
+    before = [total - points for total, points in zip(game["scores"], last["points"], strict=True)]
+    decisions = simcore.review({**game, "start_scores": before, "deals": [last]}, seat=2).decisions
+    refusals = [turn for turn in last["turns"] if turn["seat"] == 0 and turn.get("refused") and turn["asked"]]
+    answers = decisions[decisions["kind"] == "answering"]
+    assert len(answers) == len(refusals) and "blunder" in set(answers["grade"])
+    assert "asking" in set(decisions["kind"])
 
 
 def test_keeping_a_three_is_graded():

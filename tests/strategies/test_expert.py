@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.api import ACE, NO_CARD, RED_THREE, WILDS, Ranks, discards, going_out, layable, run_compiled
+from simcore.api import ACE, NO_CARD, RED_THREE, WILDS, Ranks, discards, layable, run_compiled
 from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
@@ -184,15 +184,21 @@ def test_it_gets_rid_of_a_third_ace_before_the_stock_runs_out():
 
 
 def test_with_an_empty_stock_it_does_not_pass_up_the_bonus_for_going_out():
-    chances = 0
-    for log in record_games(matchup("expert", "expert", "classic", {"max_deals": 1}), range(1500)):
-        turn = log.deals[0].turns[-1]
-        game = turn.before
-        game.hands[turn.seat] += turn.drawn
-        if not turn.move.take and game.table.stock == turn.drawn.size == 1 and going_out(view_of(game)):
-            chances += 1
-            assert game.hands[turn.seat].size - turn.move.meld.cards.size <= 1
-    assert chances > 10
+    position = {
+        "set": {"hand_size": 17, "max_deals": 1},
+        "hand": "44 5555 777 9 JJJ Q KK JoJo",
+        "drawn": True,
+        "melds": "777 9999 KKJo",
+        "their_melds": "666 8888 TTTT JJ2 QQQ AAAAAAA",
+        "pile": "4 5 6 6 6 8 T T T T J Q Q Q K K K A 3b 3b 3b 3b 2 2 2 2 2 2 2 Jo 6",
+        "threes": "3r",
+        "their_threes": "3r 3r 3r",
+        "hand_sizes": "7,7,7",
+        "stock": 0,
+    }
+    moves = simcore.advise(position, rollouts=20).moves
+    own = moves[moves["is_strategys"]].iloc[0]
+    assert own["ends_deal"] and own["points"] == pytest.approx(moves["points"].max())
 
 
 @pytest.mark.parametrize(
