@@ -16,8 +16,10 @@ from simcore.equity.model import self_play_equity
 from simcore.equity.self_play import DEALS_A_BATCH, NO_SIDE, sample_deals
 from simcore.equity.simulation import win_shares
 from simcore.execution.matchup import Matchup
+from simcore.execution.sums import Ints
 from simcore.experiments.replay import read_matchup
 from simcore.rules.loading import presets
+from simcore.stats.intervals import Floats
 
 SEED = 2026
 OTHER_RULES = (
@@ -40,6 +42,8 @@ class Calibration(NamedTuple):
     games: int
     worst_gap: float
     """The largest distance, in any tenth, between the mean stated chance and the share won."""
+    margin: float
+    """The half width of that distance's 95 % interval, which is the luck of the fresh games."""
 
 
 def calibration(self_play: Matchup, deals: int) -> Calibration:
@@ -64,16 +68,25 @@ def calibration(self_play: Matchup, deals: int) -> Calibration:
             chances = equity.chances(fresh.before[part], deals_over, 0, first_side, part, _SIMULATED_GAMES)
             stated[part] = chances[:, 0]
     tenths = [(np.minimum(stated // 0.1, 9) == tenth) & ~np.isnan(won) for tenth in range(10)]
-    gaps = [abs(stated[cases].mean() - won[cases].mean()) for cases in tenths if cases.sum() >= _FEWEST_CASES]
-    return Calibration(len(last), max(gaps))
+    gaps = [_gap((stated - won)[cases], game[cases]) for cases in tenths if cases.sum() >= _FEWEST_CASES]
+    return Calibration(len(last), *max(gaps))
+
+
+def _gap(errors: Floats, games: Ints) -> tuple[float, float]:
+    """Return the size of the mean error, and its margin. The cases of one game share their luck."""
+    by_game = np.bincount(games, errors - errors.mean())
+    return float(abs(errors.mean())), float(1.96 * np.sqrt(by_game @ by_game) / len(errors))
 
 
 def main(deals: str = "300000", strategy: str = "", *rule_sets: str) -> None:
     for rules in rule_sets or (*presets(), *OTHER_RULES):
         for player in [strategy] if strategy else ["expert", "club"]:
-            games, gap = calibration(read_matchup(player, player, rules, None, SEED, None), int(deals))
+            games, gap, margin = calibration(
+                read_matchup(player, player, rules, None, SEED, None), int(deals)
+            )
             print(
-                f"{rules}, {player}: the worst tenth of {games:,} games is off by {100 * gap:.1f}", flush=True
+                f"{rules}, {player}: the worst tenth of {games:,} games is off by {100 * gap:.1f} ± {100 * margin:.1f}",
+                flush=True,
             )
 
 

@@ -133,10 +133,12 @@ def going_out_reward(view: View, model: WinModel) -> tuple[float, int]:
     """Return the expected reward of going out, and a verdict. In `view`, the cards are already laid.
 
     The verdict is 1 if going out clearly wins the game, -1 if it clearly loses it, and otherwise 0.
+    With an empty stock it is never -1, because staying in would not put off the loss.
     """
     rules = view.rules
     bonus = rules.going_out if view.earlier_melds else max(rules.concealed, rules.going_out)
-    return _ending_reward(view, model, _projected_points(view, view.side) + bonus)
+    value, verdict = _ending_reward(view, model, _projected_points(view, view.side) + bonus)
+    return value, verdict if view.stock else max(verdict, 0)
 
 
 def special_hand_reward(view: View, model: WinModel) -> tuple[float, int]:
