@@ -21,13 +21,13 @@ GROUPS = 6
 """Each situation's deals are split into this many groups. How far their answers differ shows the sample's error."""
 # A situation with fewer deals than this borrows those of the nearest one.
 _FEWEST_DEALS = 120
-_MOST_STEPS = 3
+_MOST_STEPS = 4
 # From this share of the target a side is likely to reach it in one deal, and plays accordingly.
 _NEAR_TARGET = 0.8
 # These shares of a deal's spread divide leads into sizes.
 _LEAD_SIZES = (0.0, 0.3, 0.7, 1.3)
 # A deal may end the game if a score at this quantile would bring the leader to the target.
-_GOOD_DEAL = 0.8
+_GOOD_DEAL = 0.5
 # The corrections that are tried, as shares of a deal's spread, the smallest first.
 _CORRECTIONS = np.array(sorted(np.linspace(-0.2, 0.2, 81), key=abs))
 _NOT_YET_FOUND = -1
