@@ -64,6 +64,9 @@ def calibration(self_play: Matchup, deals: int) -> Calibration:
     stated = np.zeros(len(game))
     for deals_over, first_side in set(zip(fresh.deals_over.tolist(), fresh.first_side.tolist(), strict=True)):
         (rows,) = np.nonzero((fresh.deals_over == deals_over) & (fresh.first_side == first_side))
+        if deals_over == 0:
+            stated[rows] = equity.chance([0] * sides, 0, 0, first_side)
+            continue
         for part in np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1):
             chances = equity.chances(fresh.before[part], deals_over, 0, first_side, part, _SIMULATED_GAMES)
             stated[part] = chances[:, 0]

@@ -20,7 +20,7 @@ from simcore.stats.intervals import Floats
 # A strategy with no net is so much faster that it gets a larger sample.
 _BATCHES_WITH_NET, _BATCHES_WITHOUT_NET = 60, 180
 # This goes up whenever the same matchup would give other arrays, so that those in the cache are not used.
-_METHOD = 2
+_METHOD = 3
 # A rollout is one of hundreds whose chances are averaged, so it needs few simulated games. A lone figure needs many.
 _GAMES_FOR_A_ROLLOUT, _GAMES_FOR_A_FIGURE = 36, 36_000
 

@@ -72,7 +72,10 @@ def _centres(lowest: int, width: int, cells: Ints) -> Floats:
 
 
 def equity_table(model: DealModel, deals: SampledDeals) -> EquityTable | None:
-    """Return the table, or None if there are more sides than two, or the game is too long for one."""
+    """Return the table, or None if there are more sides than two, or the game is too long for one.
+
+    A game of one deal gets none either, since its sampled deals give the chance directly and more exactly.
+    """
     options = model.options
     low, high = np.quantile(deals.before, [0.0005, 0.9995]) + np.array([-2, 1]) * model.spread
     fine = max(
@@ -80,7 +83,7 @@ def equity_table(model: DealModel, deals: SampledDeals) -> EquityTable | None:
     )
     widths = [width for width in _CELL_WIDTHS if fine <= width <= _COARSEST_CELL * model.spread]
     width = next((width for width in widths if high - low <= _MOST_CELLS * width), None)
-    if options.sides > 2 or width is None:
+    if options.sides > 2 or width is None or last_deal(options) == 1:
         return None
     anchor = 0 if options.deals else options.target
     lowest = anchor + int((low - anchor) // width) * width

@@ -18,7 +18,15 @@ def equity_of(rules):
 
 
 @pytest.mark.parametrize(
-    "rules", ["classic", "american-current", "classic:deals=3", "classic:max_deals=3", "classic-3:deals=3"]
+    "rules",
+    [
+        "classic",
+        "american-current",
+        "classic:deals=1",
+        "classic:deals=3",
+        "classic:max_deals=3",
+        "classic-3:deals=3",
+    ],
 )
 def test_every_tenth_is_within_two_points_on_fresh_games(rules):
     assert calibration(matchup("club", "club", rules, seed=1), 150_000).worst_gap < 0.02
