@@ -5,7 +5,7 @@ to check every time. A user's slip there must stop the run, and not turn into a 
 """
 
 import functools
-import sys
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -23,7 +23,8 @@ def checked_for_users(precondition: Callable[..., None]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         @functools.wraps(function)
         def checked(*arguments: Any, **keywords: Any) -> Any:
-            if not is_built_in_file(sys._getframe(1).f_code.co_filename):
+            frame: Any = inspect.currentframe()
+            if not is_built_in_file(frame.f_back.f_code.co_filename):
                 precondition(*arguments, **keywords)
             return function(*arguments, **keywords)
 

@@ -53,7 +53,8 @@ def test_a_weak_player_loses_more_and_the_figures_add_up(rules):
     )
     decisions = review.decisions
     assert decisions[["deal", "turn"]].values.tolist() == sorted(decisions[["deal", "turn"]].values.tolist())
-    assert (decisions["loss_low"][decisions["grade"] != "fine"] > 0).all()
+    costly = decisions[decisions["grade"] != "fine"]
+    assert (costly["loss_low"].where(~costly["by_points"], costly["points_lost"]) > 0).all()
 
 
 def test_a_thrown_joker_is_found(write):
