@@ -58,8 +58,8 @@ def choose_players(
     first = named or load_strategy(STAND_IN)
     if retune and not first.plugin.parameters:
         raise BadInput(f"--retune needs a strategy with parameters, and {first.label} has none.")
-    player = _player(first, all_rules, singles, stopping, adapted=[retune] * len(all_rules))
     if named:
+        player = _player(first, all_rules, singles, stopping, adapted=[retune] * len(all_rules))
         return Players([player], needs_agreement=False)
 
     # A single change keeps the first rule set's parameters, so that only the rule differs.

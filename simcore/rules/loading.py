@@ -133,7 +133,7 @@ def load_rules(
     return Rules(base.name, base.preset, options, (*kept_settings, *new_settings))
 
 
-def split_changes(text: str) -> tuple[str, str]:
+def _split_changes(text: str) -> tuple[str, str]:
     """Return the name of a preset or a file, and the changes that are written after its colon, if any."""
     found = _WITH_CHANGES.fullmatch(text)
     return (found["name"].strip(), found["changes"]) if found and not os.path.isfile(text) else (text, "")
@@ -143,7 +143,7 @@ def _find_with_changes(
     rules: "str | os.PathLike[str] | Rules", set_too: Mapping[str, Any]
 ) -> tuple[Rules, dict[str, Any]]:
     """Do as `_find` does, with any changes after the name on top. `set_too` must not change the same options."""
-    name, written = split_changes(rules) if isinstance(rules, str) else ("", "")
+    name, written = _split_changes(rules) if isinstance(rules, str) else ("", "")
     if not written:
         return _find(rules)
     base, file_changes = _find(name)
