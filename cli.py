@@ -19,9 +19,9 @@ from reports.command_line.rules_commands import rules
 from reports.command_line.serve_command import serve
 from reports.command_line.strategy_commands import strategies
 from reports.rendering.streams import guard_standard_streams
-from simcore.errors import BadInput, StrategyFailure
 from simcore.experiments.framework.catalogue import EXPERIMENTS
-from simcore.text import printable
+from simcore.messages.errors import BadInput, StrategyFailure
+from simcore.messages.text import printable
 
 # By default Python looks for garbage after every 700 new objects, which slows the import of large libraries.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simcore.cores import available_cores
 from simcore.equity.model import self_play_equity
 from simcore.equity.self_play import DEALS_A_BATCH, NO_SIDE, sample_deals
 from simcore.equity.simulation import win_shares
@@ -20,6 +19,7 @@ from simcore.execution.sums import Ints
 from simcore.experiments.replay import read_matchup
 from simcore.rules.loading import presets
 from simcore.stats.intervals import Floats
+from simcore.system.cores import available_cores
 
 SEED = 2026
 OTHER_RULES = (

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks.true_hands import evenly_dealt
-from simcore.analysis.rollout_pool import RolloutPool, Workbench
+from simcore.advice.rollout_pool import RolloutPool, Workbench
 from simcore.api import NATURALS
 from simcore.execution.matchup import Matchup
 from simcore.execution.mode import InThisThread

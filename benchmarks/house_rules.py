@@ -5,7 +5,7 @@ import random
 import warnings
 from typing import Any
 
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
 from simcore.rules.loading import Rules, load_rules, presets
 from simcore.rules.options import Options, allowed_values
 

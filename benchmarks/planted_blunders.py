@@ -14,11 +14,9 @@ import sys
 from collections.abc import Iterator
 
 from benchmarks.true_hands import evenly_dealt
-from simcore.analysis.candidates import decided_part
-from simcore.analysis.grading import BLUNDER, MISTAKE, grade_play
-from simcore.analysis.measuring import Measurement, lead
-from simcore.analysis.rollout_pool import RolloutPool, workbench_for
-from simcore.cores import available_cores
+from simcore.advice.grading import BLUNDER, MISTAKE, grade_play
+from simcore.advice.measuring import Measurement, lead
+from simcore.advice.rollout_pool import RolloutPool, workbench_for
 from simcore.engine.state import Move
 from simcore.equity.model import Equity, self_play_equity
 from simcore.execution.matchup import Matchup
@@ -27,6 +25,8 @@ from simcore.experiments.replay import read_matchup
 from simcore.notation.position.reading import Position
 from simcore.notation.position.recorded import positions_of_turn
 from simcore.notation.records import legal_game
+from simcore.search.candidates import decided_part
+from simcore.system.cores import available_cores
 
 SEED = 2026
 BLUNDER_LOSS = 0.05

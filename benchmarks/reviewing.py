@@ -14,8 +14,8 @@ import numpy as np
 
 import simcore
 from benchmarks.true_hands import true_gain
-from simcore.analysis.decisions import KINDS
-from simcore.analysis.tried_plays import read_tried
+from simcore.advice.decisions import KINDS
+from simcore.advice.tried_plays import read_tried
 from simcore.engine.view import view_of
 from simcore.notation.position.recorded import positions_of_turn
 from simcore.notation.records import legal_game

@@ -7,16 +7,16 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from unittest import mock
 
-from simcore.analysis.candidates import play_key
-from simcore.analysis.measuring import Measurement, lead
-from simcore.analysis.rollout_pool import RolloutPool, workbench_for
+from simcore.advice.measuring import Measurement, lead
+from simcore.advice.rollout_pool import RolloutPool, workbench_for
 from simcore.api import blank_hand_model
-from simcore.cores import available_cores
 from simcore.engine.state import Game, Move
 from simcore.equity.model import self_play_equity
 from simcore.execution.matchup import Matchup
 from simcore.notation.position.reading import Position
 from simcore.plugins.loading import load_team
+from simcore.search.candidates import play_key
+from simcore.system.cores import available_cores
 
 
 def true_gain(position: Position, whole: Game, better: Move, worse: Move, rollouts: int, seed: int) -> float:
@@ -32,7 +32,7 @@ def true_gain(position: Position, whole: Game, better: Move, worse: Move, rollou
 
 def evenly_dealt() -> AbstractContextManager[object]:
     """Return a context in which new rollouts deal the hidden cards evenly, and not from the model of the hands."""
-    return mock.patch("simcore.analysis.search_memory.hand_model_for", lambda *_: blank_hand_model())
+    return mock.patch("simcore.search.memory.hand_model_for", lambda *_: blank_hand_model())
 
 
 def measured_gain(position: Position, better: Move, worse: Move, rollouts: int, seed: int) -> float:

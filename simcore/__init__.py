@@ -4,7 +4,6 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from simcore.errors import BadInput, StrategyFailure
     from simcore.experiments.advise import Advice, advise
     from simcore.experiments.compare import Comparison, compare
     from simcore.experiments.guide import Guide, guide
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from simcore.experiments.tune import Tuning, tune
     from simcore.experiments.variants import Variants, variants
     from simcore.jit import uncompiled
+    from simcore.messages.errors import BadInput, StrategyFailure
     from simcore.referee.check import check
     from simcore.referee.score import score
     from simcore.referee.verify import verify
@@ -66,7 +66,7 @@ __all__ = [
 # The module that defines each public name. It is imported on first use, so that the command starts quickly.
 _MODULES = {
     "experiments.advise": ("Advice", "advise"),
-    "errors": ("BadInput", "StrategyFailure"),
+    "messages.errors": ("BadInput", "StrategyFailure"),
     "experiments.compare": ("Comparison", "compare"),
     "experiments.guide": ("Guide", "guide"),
     "experiments.leaks": ("Leaks", "leaks"),

@@ -15,7 +15,6 @@
 These names are released, so each must keep its name and its arguments.
 """
 
-from simcore.analysis.lookahead import Lookahead
 from simcore.cards.kinds import (
     ACE,
     BLACK_THREE,
@@ -50,13 +49,14 @@ from simcore.engine.solvers.openings import NEVER, cheapest_opening
 from simcore.engine.special_patterns import SpecialPattern
 from simcore.engine.state import DRAW, Move, PastTurn
 from simcore.engine.view import View
-from simcore.grids import GridLayout
 from simcore.hands.clues import clues_about
+from simcore.hands.grids import GridLayout
 from simcore.hands.model import blank_hand_model, pair_log_odds
 from simcore.jit import Value, inline, lanes, outline
 from simcore.plugins.judge import Appraisal, DealOutcome, Judge
 from simcore.plugins.parameters import Array, Param, Scratch, Switch
 from simcore.plugins.trained_file import Tables, aligned
+from simcore.search.lookahead import Lookahead
 from simcore.training.branches import FOLLOWING, MAIN_LINE, TRYING
 from simcore.training.learner import Deals, Learner, run_compiled, run_in_steps
 

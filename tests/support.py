@@ -13,8 +13,8 @@ from simcore.engine.state import Game
 from simcore.engine.table_rules import opening_minimum, table_rules, whole_deck
 from simcore.engine.turn import close_ranks
 from simcore.engine.view import view_of
-from simcore.errors import BadInput
 from simcore.experiments.replay import read_matchup
+from simcore.messages.errors import BadInput
 from simcore.notation.cards import read_cards
 from simcore.notation.cases import packed
 from simcore.notation.melds import as_melds, read_groups

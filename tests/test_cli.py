@@ -7,7 +7,7 @@ import pytest
 
 import cli
 import simcore
-from simcore.parsing import whole_number
+from simcore.inputs.parsing import whole_number
 from tests.support import PROGRAM, ROOT
 
 PLAY_KEYS = {

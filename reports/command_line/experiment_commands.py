@@ -9,9 +9,9 @@ import click
 
 from reports.command_line.options import with_arguments
 from reports.command_line.printing import print_file_name, print_result, progress, run_and_report
-from simcore.errors import BadInput
 from simcore.experiments.framework.catalogue import JOBS, PAGE_FOLDER, RULES, SEED, SET, START_SCORES, games
 from simcore.experiments.framework.description import Experiment
+from simcore.messages.errors import BadInput
 
 
 def command_for(experiment: Experiment) -> click.Command:
@@ -50,7 +50,7 @@ def replay(game: str | None, games: str | None, out: Path | None, as_json: bool,
     `verify` and `review` can read. With --out, a web page steps through the game.
     """
     from reports.content.replay import transcript
-    from reports.content.replay_page import replay_page
+    from reports.content.replay.page import replay_page
     from reports.rendering import html
     from reports.rendering.terminal import json_text
     from simcore.execution.recording import record_games

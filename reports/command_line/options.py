@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 import simcore
-from simcore.errors import BadInput
 from simcore.experiments.framework.description import REQUIRED, Argument, Kind
-from simcore.parsing import assignments, choose
+from simcore.inputs.parsing import assignments, choose
+from simcore.messages.errors import BadInput
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]

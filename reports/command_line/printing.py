@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from simcore.text import printable
+from simcore.messages.text import printable
 
 if TYPE_CHECKING:
     from reports.rendering.document import Document
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def progress(as_json: bool) -> Iterator[None]:
     """Show a progress bar during the block. With `--json`, whatever a plug-in prints goes to standard error."""
     from reports.rendering.progress_bar import ProgressBar
-    from simcore.progress import reporting_to
+    from simcore.messages.progress import reporting_to
 
     plugin_output = contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout)
     with contextlib.closing(ProgressBar()) as bar, reporting_to(bar), plugin_output:

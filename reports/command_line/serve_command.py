@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from reports.command_line.options import as_path
-from simcore.parsing import number_within
+from simcore.inputs.parsing import number_within
 
 
 @click.command()

@@ -10,7 +10,7 @@ from reports.command_line.exit_codes import FOUND_ILLEGAL, STRATEGY_FAILED
 from reports.command_line.options import Group, as_path, pass_json_on, with_arguments
 from reports.command_line.printing import print_result, progress
 from simcore.experiments.framework.catalogue import JOBS, RULES, SEED, SET, games
-from simcore.shell import shell_command
+from simcore.system.shell import shell_command
 
 
 @click.group(cls=Group, invoke_without_command=True)

@@ -10,8 +10,8 @@ import simcore
 from reports.command_line.exit_codes import BAD_INPUT, STRATEGY_FAILED
 from reports.command_line.options import as_path, with_arguments
 from reports.command_line.printing import print_file_name, print_result, progress, run_and_report
-from simcore.errors import StrategyFailure
 from simcore.experiments.framework.catalogue import EXECUTION_OPTIONS, games
+from simcore.messages.errors import StrategyFailure
 
 
 @click.command()

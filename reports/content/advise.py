@@ -25,8 +25,8 @@ from reports.rendering.document import (
 )
 from reports.rendering.plots import BLUE, GREY, ORANGE
 from simcore import Advice
+from simcore.messages.text import counted
 from simcore.stats.verdicts import NEGLIGIBLE
-from simcore.text import counted
 
 if TYPE_CHECKING:
     import pandas as pd

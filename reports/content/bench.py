@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from reports.rendering.document import Document, Section, TextTable, number, speed
-from simcore.text import counted
+from simcore.messages.text import counted
 
 _HEADER = ("Threads", "Games per second", "Deals per second", "Turns per second", "Signature")
 _SIGNATURE_NOTE = (

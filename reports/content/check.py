@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from reports.rendering.document import Document, Section, labelled_table
+from simcore.messages.text import counted, listed
 from simcore.notation.moves import move_words
-from simcore.text import counted, listed
 
 
 def turn_document(answer: Mapping[str, Any]) -> Document:

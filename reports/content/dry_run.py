@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from reports.rendering.document import Document, Section, TextTable
-from simcore.text import counted, listed
+from simcore.messages.text import counted, listed
 
 _HEADER = ("Strategy", "Against", "Rules", "Games", "Still to play")
 _MOST_SECONDS = 10**13  # A timedelta cannot hold much more.

@@ -11,11 +11,11 @@ from reports.content.meanings import meanings_section
 from reports.content.notes import whole_games
 from reports.content.positions import play_picture, position_picture
 from reports.content.provenance import options_of, provenance
-from reports.content.rule_sheet import rule_sheet
+from reports.content.rules.sheet import rule_sheet
 from reports.rendering.document import Document, Section, TextTable, number, rate_change
 from simcore import Guide
-from simcore.experiments.guide_habits import TOPICS
-from simcore.experiments.guide_tips import DOES_NOT_APPLY
+from simcore.experiments.guide.habits import TOPICS
+from simcore.experiments.guide.tips import DOES_NOT_APPLY
 from simcore.rules.loading import presets
 
 PAGE = "guide.html"

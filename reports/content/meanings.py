@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from reports.content.provenance import options_of
-from reports.content.rule_sheet import rule_sheet
+from reports.content.rules.sheet import rule_sheet
 from reports.rendering.document import Section, labelled_table
+from simcore.messages.text import listed
 from simcore.rules.loading import preset
 from simcore.rules.options import Options, option_text
-from simcore.text import listed
 
 Setup = Mapping[str, Any]
 _MOST_VALUES_EXPLAINED = 4

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from reports.rendering.document import percent
-from simcore.text import counted
+from simcore.messages.text import counted
 
 INTERVAL_NOTE = (
     "Luck plays a part, so the figures are estimates. The range given with a figure is its 95 % interval: "

@@ -11,12 +11,12 @@ from reports.rendering.document import TextTable, labelled_table
 from simcore.cards.kinds import CANASTA_SIZE, SYMBOLS, plural
 from simcore.cards.packed import NO_CARDS, WILDS, Cards
 from simcore.engine.table_rules import opening_minimum, table_rules
+from simcore.messages.text import counted, listed
 from simcore.notation.card_names import cards_in_words
 from simcore.notation.cards import read_cards
 from simcore.notation.moves import move_words
 from simcore.notation.position.guessed import without_guesses
 from simcore.rules.options import Options
-from simcore.text import counted, listed
 
 Keys = Mapping[str, Any]
 # For the key of each question, these are the words for a no and for a yes.

@@ -6,7 +6,7 @@ The functions here read a result's `setup`: the plain data that records its rule
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from reports.content.rule_sheet import rule_sheet
+from reports.content.rules.sheet import rule_sheet
 from reports.rendering.document import Section, labelled_table
 from simcore.rules.loading import preset
 from simcore.rules.options import Options, option_text

@@ -37,8 +37,8 @@ from simcore import (
     Tuning,
     Variants,
 )
+from simcore.messages.text import counted, listed
 from simcore.storage.manifest import FAILED, FINISHED
-from simcore.text import counted, listed
 
 
 @functools.singledispatch

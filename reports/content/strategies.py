@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, number, speed
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
+from simcore.messages.text import listed
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules, nearest_preset, presets
 from simcore.rules.options import option_text
-from simcore.text import listed
 
 _CHECK_HEADER = ("Rules", "Result", "Games cut short", "Games per second", "Turns per second")
 _CHECK_NOTES = (

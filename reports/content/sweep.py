@@ -16,9 +16,9 @@ from reports.content.provenance import options_of, provenance, settings_text
 from reports.rendering.document import Document, Plot, Section, TextTable, percent_estimate
 from reports.rendering.plots import legend_above, mark_even_match, plot_label, series_style
 from simcore import Sweep
+from simcore.messages.text import listed
 from simcore.rules.options import option_text
 from simcore.stats.intervals import Floats
-from simcore.text import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -15,7 +15,7 @@ from reports.content.provenance import provenance
 from reports.rendering.document import Document, Plot, Section, TextTable, percent, rate_change
 from reports.rendering.plots import mark_zero, plot_label, series_style
 from simcore import Tips
-from simcore.text import listed
+from simcore.messages.text import listed
 
 if TYPE_CHECKING:
     import pandas as pd

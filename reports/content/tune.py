@@ -18,8 +18,8 @@ from reports.rendering.document import (
 )
 from reports.rendering.plots import BLUE, GREY, ORANGE, PALE_GREY, legend_above, mark_zero, plot_label
 from simcore import Tuning
+from simcore.messages.text import listed
 from simcore.rules.options import option_text
-from simcore.text import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

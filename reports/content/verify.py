@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from simcore.text import counted, printable
+from simcore.messages.text import counted, printable
 
 
 def verified_line(answer: Mapping[str, Any]) -> str:

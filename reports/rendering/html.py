@@ -14,9 +14,9 @@ import markupsafe
 from reports.rendering.cards import FACES
 from reports.rendering.document import Document
 from reports.rendering.plots import as_png
-from simcore.errors import BadInput
-from simcore.files import make_folder, replace_file
-from simcore.text import printable, quote
+from simcore.messages.errors import BadInput
+from simcore.messages.text import printable, quote
+from simcore.system.files import make_folder, replace_file
 
 PAGE = "report.html"
 TEMPLATES = Path(__file__).with_name("templates")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reports.rendering.document import Plot
-from simcore.text import printable
+from simcore.messages.text import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,8 +6,8 @@ import time
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from simcore.progress import ProgressListener
-from simcore.text import printable
+from simcore.messages.progress import ProgressListener
+from simcore.messages.text import printable
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-from simcore.errors import EnvironmentFailure
+from simcore.messages.errors import EnvironmentFailure
 
 
 class _GuardedStream(io.TextIOWrapper):

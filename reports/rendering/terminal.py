@@ -12,7 +12,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from reports.rendering.document import Document, Section, TextTable, labelled_table
-from simcore.text import printable
+from simcore.messages.text import printable
 
 _MAX_WIDTH = 110
 

@@ -15,7 +15,7 @@ from reports.rendering.cards import UNKNOWN
 from reports.server.rules_page import Draft
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.engine.table_rules import table_rules
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
 from simcore.notation import cases
 from simcore.notation.cards import read_cards
 from simcore.notation.melds import read_table_melds

@@ -19,7 +19,7 @@ from reports.server.page_warnings import add_warnings
 from reports.server.runs import Runs
 from reports.server.shelves import NotFound
 from reports.server.warm_up import WarmUp
-from simcore.errors import BadInput, StrategyFailure
+from simcore.messages.errors import BadInput, StrategyFailure
 
 STATIC = Path(__file__).with_name("static")
 _STATUS: dict[type[Exception], int] = {NotFound: 404, play_page.OutOfDate: 409, rules_page.NameTaken: 409}

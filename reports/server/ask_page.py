@@ -9,10 +9,10 @@ from pydantic import BaseModel
 from reports.rendering.html import PAGE
 from reports.server.rules_page import NamedRules, RuleSets
 from reports.server.runs import FINISHED, Runs
-from simcore.errors import BadInput
 from simcore.experiments.framework.options import ExperimentOptions
-from simcore.experiments.guide_tips import tip_tests
-from simcore.parsing import choose
+from simcore.experiments.guide.tips import tip_tests
+from simcore.inputs.parsing import choose
+from simcore.messages.errors import BadInput
 from simcore.plugins.loading import load_strategy
 from simcore.rules.loading import Rules, preset, presets
 from simcore.rules.template import rule_file_text

@@ -10,7 +10,7 @@ from pathlib import Path
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse, RedirectResponse
 
-from simcore.files import replace_file
+from simcore.system.files import replace_file
 
 MAX_REQUEST_BYTES = 2_000_000
 _OWN_HOSTS = ("127.0.0.1", "localhost")

@@ -16,8 +16,8 @@ import uvicorn
 from reports.server.app import make_app
 from reports.server.guard import Guard
 from reports.server.page_warnings import collect_warnings
-from simcore.errors import BadInput
-from simcore.files import make_folder, replace_file
+from simcore.messages.errors import BadInput
+from simcore.system.files import make_folder, replace_file
 
 HOST = "127.0.0.1"
 

@@ -12,15 +12,15 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field, field_validator
 
 from reports.content.table import LEVEL_NAMES, earlier_deals, result_in_words, seat_names, table_state
-from reports.content.table_help import hint, tutors_warning
+from reports.content.table.help import hint, tutors_warning
 from reports.server.rules_page import RuleSets
 from reports.server.shelves import Shelf, now
 from reports.server.uploads import download
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.engine.decisions import Action
 from simcore.engine.state import Phase
-from simcore.errors import BadInput
-from simcore.parsing import choose
+from simcore.inputs.parsing import choose
+from simcore.messages.errors import BadInput
 from simcore.play.sitting import Setup, Sitting
 from simcore.rules.stored import changes_to_store
 

@@ -11,14 +11,14 @@ from pydantic import BaseModel
 import simcore
 from reports.content.notes import KIND_NAMES, POINT_NOTE
 from reports.content.review import luck_sentences
-from reports.content.review_steps import review_steps
+from reports.content.review.steps import review_steps
 from reports.server.play_page import Games
 from reports.server.runs import FINISHED, REVIEW, Runs
 from reports.server.uploads import as_file
-from simcore.errors import BadInput
+from simcore.inputs.parsing import number_within
+from simcore.messages.errors import BadInput
 from simcore.notation.position.recorded import read_record
 from simcore.notation.records import legal_game
-from simcore.parsing import number_within
 from simcore.play.person import SEAT
 
 MOST_TURNS = 2000

@@ -11,18 +11,18 @@ from fastapi import APIRouter, Body, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
-from reports.content.rule_form import rule_form
-from reports.content.rule_sheet import rule_sheet
 from reports.content.rules import rule_set_report
+from reports.content.rules.form import rule_form
+from reports.content.rules.sheet import rule_sheet
 from reports.rendering import html
 from reports.server.shelves import NotFound, Shelf
 from reports.server.uploads import as_file, download
-from simcore.errors import BadInput
-from simcore.files import replace_file
+from simcore.messages.errors import BadInput
 from simcore.rules.dependencies import without_effect
 from simcore.rules.loading import Rules, load_rules, preset, presets
 from simcore.rules.options import Options
 from simcore.rules.template import rule_file_text
+from simcore.system.files import replace_file
 
 MAX_NAME = 60
 _MOST_RULE_SETS = 200

@@ -22,11 +22,11 @@ import filelock
 from pydantic import BaseModel
 
 from reports.server.shelves import Shelf, now
-from simcore.cores import available_cores
-from simcore.errors import BadInput
-from simcore.files import make_folder, replace_file
 from simcore.jit import cache
+from simcore.messages.errors import BadInput
 from simcore.plugins.importing import HOME
+from simcore.system.cores import available_cores
+from simcore.system.files import make_folder, replace_file
 
 WAITING, RUNNING, STOPPED, FAILED, FINISHED = "waiting", "running", "stopped", "failed", "finished"
 REVIEW = "review"

@@ -12,8 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from simcore.errors import BadInput
-from simcore.files import make_folder, remove_file, replace_file
+from simcore.messages.errors import BadInput
+from simcore.system.files import make_folder, remove_file, replace_file
 
 _IDENTIFIER = re.compile(r"[0-9a-f]{18}")
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from fastapi import Response
 
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
 
 
 @contextlib.contextmanager

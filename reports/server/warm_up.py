@@ -4,9 +4,9 @@ import contextlib
 import threading
 
 import simcore
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
+from simcore.messages.progress import ProgressListener, reporting_to
 from simcore.play.sitting import Setup, Sitting
-from simcore.progress import ProgressListener, reporting_to
 from simcore.rules.loading import Rules, preset
 
 # The levels come in the order in which they are most likely to be wanted.

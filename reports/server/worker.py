@@ -20,10 +20,10 @@ import filelock
 
 from reports.content import results
 from reports.server.runs import FAILED, FINISHED
-from simcore.errors import BadInput, StrategyFailure
 from simcore.experiments.framework.catalogue import EXPERIMENTS
 from simcore.experiments.framework.running import plan_experiment, run_experiment
-from simcore.progress import ProgressListener, reporting_to
+from simcore.messages.errors import BadInput, StrategyFailure
+from simcore.messages.progress import ProgressListener, reporting_to
 
 _SECONDS_BETWEEN_NEWS = 0.25
 # The estimate of the time left is not given until a stage has run this long.

@@ -6,7 +6,6 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from simcore.checksums import digest
 from simcore.equity.deal_model import GROUPS, DealModel, varied_starts
 from simcore.equity.self_play import DEALS_A_BATCH, SampledDeals, TablePictures, sample_deals
 from simcore.equity.simulation import simulated_chances
@@ -16,6 +15,7 @@ from simcore.execution.mode import default_size
 from simcore.execution.sums import Ints
 from simcore.jit import cache
 from simcore.stats.intervals import Floats
+from simcore.system.checksums import digest
 
 # A strategy with no net is so much faster that it gets a larger sample.
 _BATCHES_WITH_NET, _BATCHES_WITHOUT_NET = 60, 180

@@ -18,7 +18,7 @@ from simcore.execution.sums import Ints
 from simcore.jit import Block, Row, compiled, row
 from simcore.jit.blocks import as_words
 from simcore.rules.options import MAX_PLAYERS
-from simcore.waiting import wait_for
+from simcore.system.waiting import wait_for
 
 DEALS_A_BATCH = 1000
 NO_SIDE = -1

@@ -20,11 +20,11 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure, how_to_install
 from simcore.execution.chunks import Chunk, ChunkResult, ChunkSizer, ChunkWorker
 from simcore.execution.matchup import Matchup
 from simcore.execution.mode import refuse_cluster_if_interpreted
-from simcore.text import listed, printable, quote
+from simcore.messages.errors import BadInput, EnvironmentFailure, StrategyFailure, how_to_install
+from simcore.messages.text import listed, printable, quote
 
 TASK_SECONDS = 1.0
 # The user is warned of a task that takes this long. A worker's first task also waits for the compiler.

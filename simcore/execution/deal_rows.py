@@ -19,7 +19,7 @@ from simcore.execution.mode import thread_pool
 from simcore.execution.sums import Ints
 from simcore.jit import Block, Row, compiled, row
 from simcore.jit.blocks import as_words
-from simcore.progress import current_listener
+from simcore.messages.progress import current_listener
 from simcore.rules.options import MAX_DEALS
 
 _GAMES_PER_TASK = 200

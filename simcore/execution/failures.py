@@ -11,17 +11,17 @@ from simcore.cards.melds import Melds
 from simcore.cards.packed import Cards
 from simcore.engine.batch import play_batch
 from simcore.engine.state import Game, Table
-from simcore.errors import StrategyFailure
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.watchdog import supervise
 from simcore.jit import NativeError, uncompiled
+from simcore.messages.errors import StrategyFailure
+from simcore.messages.text import printable
 from simcore.notation.card_names import cards_with_count
 from simcore.notation.explanations import explain
 from simcore.notation.moves import move_keys, move_words
 from simcore.plugins.seating import DecisionError
 from simcore.plugins.tracebacks import describe_exception
 from simcore.rules.options import Options
-from simcore.text import printable
 
 T = TypeVar("T")
 

@@ -10,12 +10,12 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simcore.checksums import digest
 from simcore.engine import BEHAVIOUR_VERSION
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.identity import identifying_options
 from simcore.rules.loading import Rules
-from simcore.shell import shell_command
+from simcore.system.checksums import digest
+from simcore.system.shell import shell_command
 
 MAX_GAMES = 10**12
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, Literal, TypeVar
 
-from simcore.errors import BadInput
 from simcore.jit import jit_enabled
-from simcore.waiting import interruptibly
+from simcore.messages.errors import BadInput
+from simcore.system.waiting import interruptibly
 
 T = TypeVar("T")
 Job = Literal[

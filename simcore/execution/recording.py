@@ -14,13 +14,13 @@ from simcore.engine.game import score_of, winner
 from simcore.engine.rulebook.scoring import Score
 from simcore.engine.state import FAULT, Game, Move, Phase
 from simcore.engine.stepper import pending
-from simcore.errors import StrategyFailure
 from simcore.execution import failures
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
 from simcore.jit import Block, Row, compiled, row
+from simcore.messages.errors import StrategyFailure
+from simcore.messages.progress import current_listener
 from simcore.notation.moves import move_keys
-from simcore.progress import current_listener
 from simcore.rules.options import MAX_PLAYERS
 from simcore.rules.stored import changes_to_store
 

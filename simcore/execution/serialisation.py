@@ -19,14 +19,14 @@ from typing import Any
 import cloudpickle
 
 import simcore
-from simcore.checksums import digest
 from simcore.engine import BEHAVIOUR_VERSION
-from simcore.errors import BadInput, StrategyFailure
 from simcore.jit.fingerprint import is_library
+from simcore.messages.errors import BadInput, StrategyFailure
 from simcore.plugins.importing import HOME, OUR_PACKAGES, our_strategies
 from simcore.plugins.loading import installed
 from simcore.plugins.plugin import Plugin
 from simcore.plugins.trained_file import TrainedNet
+from simcore.system.checksums import digest
 
 _unpickling_lock = threading.Lock()
 

@@ -8,7 +8,6 @@ that the matchup never uses. It is made from the same source, plays the same gam
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from simcore.checksums import digest
 from simcore.engine.batch import play_batch
 from simcore.engine.decisions import Action, consult
 from simcore.engine.state import Game, Table
@@ -20,6 +19,7 @@ from simcore.jit.fingerprint import fingerprint
 from simcore.jit.intrinsics import block_at
 from simcore.jit.jobs import UNCACHED, Job
 from simcore.plugins.plugin import Hook, decider
+from simcore.system.checksums import digest
 
 SPECIALISE_FROM_GAMES = 1_500_000
 """Specialise the engine when each thread will play at least this many games.

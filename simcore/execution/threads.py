@@ -8,7 +8,7 @@ from concurrent.futures import Future
 
 from simcore.execution.chunks import Chunk, ChunkResult, ChunkSizer, ChunkWorker
 from simcore.execution.mode import thread_pool
-from simcore.waiting import wait_for
+from simcore.system.waiting import wait_for
 
 _TASK_SECONDS = 0.1
 # This many tasks are kept submitted for each thread: enough that none waits, and few enough that later tasks

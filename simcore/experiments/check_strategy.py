@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from simcore.errors import StrategyFailure
 from simcore.execution.loaded_matchup import compile_all
 from simcore.execution.mode import default_size
 from simcore.experiments.framework.options import ExperimentOptions, rotations_for
 from simcore.experiments.framework.runner import on_threads
 from simcore.experiments.framework.running import InterruptedWithResult
 from simcore.experiments.framework.search_space import idle_parameters
+from simcore.messages.errors import StrategyFailure
+from simcore.messages.progress import current_listener
+from simcore.messages.text import counted
 from simcore.plugins.loading import load_team
 from simcore.plugins.strategy import Strategy, Team
-from simcore.progress import current_listener
 from simcore.rules.loading import Rules
-from simcore.text import counted
 
 DEFAULT_GAMES = 1000
 SPARRING_PARTNER = "random"

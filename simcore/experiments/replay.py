@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from simcore.errors import BadInput
 from simcore.execution.matchup import MAX_GAMES, Matchup
 from simcore.execution.recording import record_games
 from simcore.experiments.framework import catalogue
 from simcore.experiments.framework.running import read_options
-from simcore.parsing import number_within
+from simcore.inputs.parsing import number_within
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.plugins.loading import load_team
 from simcore.rules.loading import Rules
 from simcore.rules.options import MAX_PLAYERS
-from simcore.text import quote
 
 # A run is rounded up to whole rotations, so its last game may lie just past the limit.
 _LAST_GAME = MAX_GAMES + MAX_PLAYERS - 1

@@ -14,13 +14,13 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from simcore.errors import BadInput
 from simcore.execution.sums import BUCKETS, WHOLE_WIN, Sums
 from simcore.experiments.framework import as_json, catalogue, measures, plans
 from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import run_experiment
 from simcore.experiments.framework.stopping import InterimEstimate, table_stopping_rule
+from simcore.messages.errors import BadInput
 from simcore.plugins.strategy import Team
 from simcore.rules.loading import Rules
 from simcore.stats.intervals import Confidence, Estimate

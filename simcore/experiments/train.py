@@ -10,7 +10,6 @@ from typing import Any, cast
 
 import pandas as pd
 
-from simcore.errors import BadInput
 from simcore.execution.cluster import Cluster
 from simcore.execution.matchup import Matchup, command_line, derived_seed
 from simcore.execution.sums import Sums
@@ -19,16 +18,16 @@ from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner, on_threads
 from simcore.experiments.framework.running import run_experiment
 from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT
-from simcore.parsing import normalise_name
+from simcore.messages.errors import BadInput
+from simcore.messages.progress import ProgressListener, progress_stage, reporting_to
+from simcore.messages.text import normalise_name, quote
 from simcore.plugins.loading import load_strategy, load_team
 from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import TrainedNet
-from simcore.progress import ProgressListener, progress_stage, reporting_to
 from simcore.rules.loading import Rules
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
 from simcore.storage.result_files import StoredResult
-from simcore.text import quote
 from simcore.training.self_play import Machines
 from simcore.training.training_run import CURVE_COLUMNS, Checkpoint, TrainingRun
 

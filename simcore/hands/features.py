@@ -8,8 +8,8 @@ import numpy as np
 from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, EIGHT, SEVEN, TWO
 from simcore.cards.packed import Cards
 from simcore.engine.view import View
-from simcore.grids import GridLayout
 from simcore.hands.clues import Clues
+from simcore.hands.grids import GridLayout
 from simcore.jit import inline
 
 _layout = GridLayout()

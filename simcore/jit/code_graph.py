@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from simcore.checksums import digest
 from simcore.jit.bounds import is_built_in, is_trusted
 from simcore.jit.fingerprint import Hasher
 from simcore.jit.preconditions import precondition_of, without_check
 from simcore.jit.toolchain import toolchain_digest
+from simcore.system.checksums import digest
 
 FRAGMENT_PREFIX = "fragment_"
 """The name and cache key of every translated function starts with this."""

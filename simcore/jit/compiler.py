@@ -17,8 +17,6 @@ import typing
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
-from simcore.checksums import digest
-from simcore.cores import available_cores
 from simcore.jit import cache
 from simcore.jit.blocks import Block
 from simcore.jit.code_graph import CodeGraph
@@ -29,8 +27,10 @@ from simcore.jit.mode import jit_enabled
 from simcore.jit.numba_internals import ExceptionRecord, native_prototype
 from simcore.jit.target import load_object, target_machine
 from simcore.jit.toolchain import toolchain_digest
-from simcore.progress import current_listener
-from simcore.waiting import interruptibly
+from simcore.messages.progress import current_listener
+from simcore.system.checksums import digest
+from simcore.system.cores import available_cores
+from simcore.system.waiting import interruptibly
 
 F = TypeVar("F", bound=Callable[..., int | None])
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from simcore.jit import cache
-from simcore.waiting import interruptibly
+from simcore.system.waiting import interruptibly
 
 _HELPER_PROGRAM = "import pickle, sys\nfor run in pickle.loads(sys.stdin.buffer.read()): run()"
 

@@ -14,7 +14,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from simcore.errors import EnvironmentFailure
+from simcore.messages.errors import EnvironmentFailure
 
 _BAD_INPUT_EXIT_CODE = 2
 _SignalHandler = ctypes.CFUNCTYPE(None, ctypes.c_int)

@@ -3,7 +3,7 @@
 from simcore.cards.kinds import NAMES, WILD_MELD, plural
 from simcore.cards.melds import Melds
 from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
-from simcore.text import counted, listed
+from simcore.messages.text import counted, listed
 
 
 def cards_with_count(cards: Cards) -> str:

@@ -7,10 +7,9 @@ colour of a three.
 import re
 
 from simcore.cards.kinds import BLACK_THREE, JOKER, NAMES, RED_THREE, SIX, SYMBOLS, TEN, TWO, plural
-from simcore.errors import BadInput
-from simcore.parsing import suggestion
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote, suggestion
 from simcore.rules.options import MAX_DECK
-from simcore.text import quote
 
 BARE_THREE = -1
 """Stands for a three whose colour was not given."""

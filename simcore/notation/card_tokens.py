@@ -8,7 +8,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
 from simcore.notation.card_spellings import BY_NAME, BY_PLURAL, RANK_PATTERN, SUIT_PATTERN, SUIT_SIGNS
 
 _PLAIN_PUNCTUATION = str.maketrans("’×–—、[]()", "'x--,;;;;")

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from simcore.cards.kinds import ACE, BLACK_THREE, SYMBOLS, plural
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.notation.card_names import a_card
 from simcore.notation.card_spellings import BARE_THREE, BY_NAME, BY_PLURAL, BY_SYMBOL, read_token, single_card
 from simcore.notation.card_tokens import Token, split_into_tokens
-from simcore.text import quote
 
 MAX_TEXT = 2000
 

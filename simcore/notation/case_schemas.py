@@ -1,7 +1,7 @@
 """The keys that a user may write in a case, as pydantic models.
 
 A case is a question for the referee: a turn to judge or a side to score. It arrives as a JSON object, a dict
-or the options of a command. Build a model with `simcore.schemas.validated`, which ignores the letter case of
+or the options of a command. Build a model with `simcore.inputs.schemas.validated`, which ignores the letter case of
 keys and treats null as missing.
 
 Most cards stay text here, because their reading depends on the rules (a bare `3`, or wilds written apart).
@@ -15,20 +15,13 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
 
-from simcore.errors import BadInput
+from simcore.inputs.parsing import choose, number_in_range, refuse_two_scores_as_one, whole_number, yes_or_no
+from simcore.inputs.schemas import Schema
+from simcore.messages.errors import BadInput
+from simcore.messages.text import normalise_name, quote
 from simcore.notation.cards import read_cards
-from simcore.parsing import (
-    choose,
-    normalise_name,
-    number_in_range,
-    refuse_two_scores_as_one,
-    whole_number,
-    yes_or_no,
-)
 from simcore.rules.loading import Rules, load_rules
 from simcore.rules.options import MAX_DEALS, MAX_TOTAL
-from simcore.schemas import Schema
-from simcore.text import quote
 
 MAX_GROUPS = 200
 _WAYS_OF_GOING_OUT = ("no", "out", "concealed")

@@ -27,8 +27,8 @@ from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.inquiry import Inquiry, judge_meld_on_table
 from simcore.engine.state import Move, Table
 from simcore.engine.table_rules import table_rules
-from simcore.errors import BadInput, errors_about
 from simcore.jit import compiled
+from simcore.messages.errors import BadInput, errors_about
 from simcore.notation.card_spellings import BARE_THREE
 from simcore.notation.cards import read_cards
 from simcore.notation.case_schemas import WrittenMove

@@ -6,9 +6,9 @@ reason has its message here, grouped by the part of the turn that it belongs to.
 
 from simcore.cards.kinds import NO_CARD, SEVEN, plural
 from simcore.engine.faults import Fault, Reason
+from simcore.messages.text import counted, listed
 from simcore.notation.card_names import a_card, meld_names
 from simcore.rules.options import Options
-from simcore.text import counted, listed
 
 _WHAT_COUNTS_IN_A_TAKE = {
     "top-counts": "In taking the pile, only its top card and the cards laid with it count.",

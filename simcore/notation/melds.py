@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 
 from simcore.cards.kinds import BLACK_THREE, JOKER, SYMBOLS, TWO, WILD_MELD
 from simcore.cards.melds import NOTHING, Melds, lay
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.notation.cards import CardRun, read_runs
-from simcore.text import quote
 
 _WILDS = (TWO, JOKER)
 _BRACKETS = r"[\[\]()]"

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from simcore.inputs.parsing import whole_number
 from simcore.notation.case_schemas import CardList, Flag, Noted, UnderRules, WrittenMove
-from simcore.parsing import whole_number
 
 _Number = Annotated[int, Field(ge=-(2**62), le=2**62), BeforeValidator(whole_number)]
 

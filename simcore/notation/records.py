@@ -17,16 +17,16 @@ from simcore.engine.game import next_first_seat, start_game, totals_of, winner
 from simcore.engine.state import FAULT, IN_PLAY, Game, Move, Phase
 from simcore.engine.stepper import DEAL_AS_STACKED, PROCEED, apply, pending
 from simcore.engine.table_rules import table_rules
-from simcore.errors import BadInput
+from simcore.inputs.parsing import number_within
+from simcore.inputs.schemas import validated
 from simcore.jit import compiled
+from simcore.messages.errors import BadInput
 from simcore.notation import cases
 from simcore.notation.explanations import explain
 from simcore.notation.record_schemas import WrittenDeal, WrittenGame, WrittenTurn
-from simcore.parsing import number_within
 from simcore.rules.loading import Rules, load_rules, preset
 from simcore.rules.options import MAX_TOTAL, Options
 from simcore.rules.stored import stored_rules
-from simcore.schemas import validated
 
 MAX_LINE_LENGTH = 16_000_000
 """The most characters that a line in a file of records may have."""

@@ -15,9 +15,9 @@ from simcore.engine.game import score_of, totals_of, winner
 from simcore.engine.state import FAULT, Game, Phase
 from simcore.engine.stepper import apply, awaits_player, pending
 from simcore.engine.table_rules import table_rules
-from simcore.errors import BadInput
 from simcore.execution.recording import DealLog, TurnLog
 from simcore.jit import Block, compiled
+from simcore.messages.errors import BadInput
 from simcore.notation.explanations import explain
 from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.strategy import Strategy

@@ -18,7 +18,7 @@ from simcore.engine.solvers.moves import can_take, cheapest_take
 from simcore.engine.state import Phase
 from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, awaits_player, pending_view
 from simcore.engine.view import View, view_of
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
 from simcore.notation.explanations import explain
 from simcore.notation.melds import Group, as_melds
 from simcore.play.game_in_play import GameInPlay

@@ -5,8 +5,8 @@ from typing import Any
 
 from simcore.cards.melds import Melds, groups
 from simcore.engine.decisions import Action
-from simcore.errors import BadInput
 from simcore.experiments.framework.net_trials import net_trial_note, trusted_adviser
+from simcore.messages.errors import BadInput
 from simcore.notation.melds import as_melds, read_groups
 from simcore.play.game_in_play import GameInPlay
 from simcore.play.person import SEAT, Person

@@ -1,9 +1,8 @@
 """Help the person at the table: find the position to ask advice on, and warn of a mistake before it is made."""
 
-from simcore.analysis.decisions import PILE
-from simcore.analysis.grading import BLUNDER, MISTAKE, Graded, grade_play
-from simcore.analysis.rollout_pool import RolloutPool, workbench_for
-from simcore.cores import available_cores
+from simcore.advice.decisions import PILE
+from simcore.advice.grading import BLUNDER, MISTAKE, Graded, grade_play
+from simcore.advice.rollout_pool import RolloutPool, workbench_for
 from simcore.engine.decisions import Action
 from simcore.engine.rulebook.pile import could_take
 from simcore.engine.state import DRAW, Move, Phase
@@ -14,6 +13,7 @@ from simcore.notation.position.reading import Position
 from simcore.notation.position.recorded import position_in
 from simcore.play.person import Person
 from simcore.plugins.strategy import Strategy, Team
+from simcore.system.cores import available_cores
 
 
 def position_to_advise_on(person: Person) -> Position | None:

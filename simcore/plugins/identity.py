@@ -8,9 +8,9 @@ would cut every existing run off from its strategies.
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from simcore.checksums import digest
 from simcore.jit.fingerprint import fingerprint
 from simcore.plugins.parameters import Array, Declared, Param
+from simcore.system.checksums import digest
 
 # The digest names each function of `simcore.api` that a plug-in calls, with its module. It uses the modules
 # in which they stood in the first release, so that they are free to move. This table never changes.

@@ -20,10 +20,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from simcore.errors import BadInput
-from simcore.files import read_bytes
+from simcore.messages.errors import BadInput
+from simcore.messages.text import printable
 from simcore.plugins.tracebacks import describe_exception
-from simcore.text import printable
+from simcore.system.files import read_bytes
 
 HOME = Path(__file__).resolve().parents[2]
 """The folder that holds the packages `simcore` and `strategies`."""

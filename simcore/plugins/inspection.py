@@ -10,15 +10,15 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from simcore.errors import BadInput
+from simcore.inputs.parsing import choose
 from simcore.jit import Block
-from simcore.parsing import choose, normalise_name
+from simcore.messages.errors import BadInput
+from simcore.messages.text import listed, normalise_name, printable
 from simcore.plugins.judge import Judge
 from simcore.plugins.nets import GENERAL_NET
 from simcore.plugins.parameters import Declared
 from simcore.plugins.plugin import HOOKS, Hook
 from simcore.rules.loading import presets
-from simcore.text import listed, printable
 
 
 def own_hooks(module: ModuleType) -> dict[str, Hook]:

@@ -25,8 +25,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from simcore.errors import BadInput
-from simcore.parsing import assignments, choose
+from simcore.inputs.parsing import assignments, choose
+from simcore.messages.errors import BadInput
+from simcore.messages.text import printable, quote
 from simcore.plugins.importing import import_entry_point, import_file
 from simcore.plugins.inspection import own_declarations, own_hooks, own_judge, own_nets, own_presets
 from simcore.plugins.nets import fitted_to
@@ -37,7 +38,6 @@ from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import read_net
 from simcore.plugins.tuned_file import read_tuned_file
 from simcore.rules.loading import presets
-from simcore.text import printable, quote
 
 ENTRY_POINT_GROUP = "canasta_sim.strategies"
 DEFAULT_BASE = "greedy"

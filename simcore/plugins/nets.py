@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.plugins.plugin import Plugin
 from simcore.plugins.trained_file import FIRST_FEATURES, Tables, TrainedNet, aligned, read_net
 from simcore.rules.loading import differences, nearest_preset, preset
 from simcore.rules.options import Options
-from simcore.text import quote
 
 GENERAL_NET = "general"
 """The name of the net that plays under rules for which no preset's net is fit."""

@@ -18,10 +18,10 @@ from typing import Any, Generic, Self, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from simcore.errors import BadInput
+from simcore.inputs.parsing import whole_number, with_plain_signs, yes_or_no
 from simcore.jit.blocks import ArrayOf
-from simcore.parsing import normalise_name, suggestion, whole_number, with_plain_signs, yes_or_no
-from simcore.text import listed, quote
+from simcore.messages.errors import BadInput
+from simcore.messages.text import listed, normalise_name, quote, suggestion
 
 T = TypeVar("T")
 # numpy's codes for the kinds of number: bool, signed int, unsigned int and float.

@@ -18,17 +18,17 @@ from simcore.engine.decisions import ASK, DISCARD_ONLY, KEEP_THREE, MELD_ONLY, P
 from simcore.engine.state import Move
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
-from simcore.errors import BadInput
 from simcore.jit import Block, CompileError
 from simcore.jit.bounds import is_built_in
 from simcore.jit.compiler import address_of, function_address, key_of, key_with_constants
 from simcore.jit.jobs import ExpectedSignature, FieldName, Job
+from simcore.messages.errors import BadInput
+from simcore.messages.text import printable
 from simcore.plugins.identity import plugin_identity
 from simcore.plugins.judge import Appraisal, DealOutcome, Judge
 from simcore.plugins.parameters import Array, Declared, Param
 from simcore.plugins.tracebacks import at_line, is_in_simcore
 from simcore.rules.options import Options
-from simcore.text import printable
 
 # A hook is a function `(view, params)` that makes one decision. These are their names and what each returns.
 HOOKS: dict[str, type] = {

@@ -11,8 +11,8 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from simcore.checksums import digest
 from simcore.plugins.importing import HOME
+from simcore.system.checksums import digest
 
 FOLDER = HOME / "strategies"
 REVISIONS_FILE = FOLDER / "revisions.toml"

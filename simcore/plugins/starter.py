@@ -4,9 +4,9 @@ import sys
 import warnings
 from pathlib import Path
 
-from simcore.errors import BadInput
-from simcore.files import write_new
-from simcore.text import printable, quote
+from simcore.messages.errors import BadInput
+from simcore.messages.text import printable, quote
+from simcore.system.files import write_new
 
 _TEMPLATE = Path(__file__).with_name("starter.txt")
 

@@ -14,14 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from simcore.engine.table_rules import table_rules
-from simcore.errors import BadInput
-from simcore.parsing import choose, normalise_name
+from simcore.inputs.parsing import choose
+from simcore.messages.errors import BadInput
+from simcore.messages.text import normalise_name, printable, quote
 from simcore.plugins.nets import shipped_net
 from simcore.plugins.plugin import Plugin
 from simcore.plugins.trained_file import TrainedNet
 from simcore.rules.loading import Rules, nearest_preset
 from simcore.rules.options import Options
-from simcore.text import printable, quote
 
 
 @dataclass(frozen=True)

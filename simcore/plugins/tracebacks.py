@@ -4,7 +4,7 @@ import linecache
 import traceback
 from pathlib import Path
 
-from simcore.text import printable
+from simcore.messages.text import printable
 
 _SIMCORE_FOLDER = Path(__file__).resolve().parents[1]
 

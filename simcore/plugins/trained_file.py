@@ -17,12 +17,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.checksums import digest
-from simcore.errors import BadInput
-from simcore.files import read_bytes, replace_file
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.rules.loading import differences
 from simcore.rules.options import Options
-from simcore.text import quote
+from simcore.system.checksums import digest
+from simcore.system.files import read_bytes, replace_file
 
 Tables = Mapping[str, NDArray[Any]]
 """Arrays by the names that a strategy's `Params` class gives them."""

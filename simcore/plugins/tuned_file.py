@@ -21,11 +21,11 @@ from typing import Annotated, Any
 import tomli_w
 from pydantic import BeforeValidator, Field, model_validator
 
-from simcore.errors import BadInput
-from simcore.files import check_writable, replace_file
-from simcore.schemas import Schema, validated
-from simcore.text import quote
-from simcore.toml_files import normalise_keys, read_toml
+from simcore.inputs.schemas import Schema, validated
+from simcore.inputs.toml_files import normalise_keys, read_toml
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
+from simcore.system.files import check_writable, replace_file
 
 FORMAT = 1
 TRIAL_ENDING = ".trial"

@@ -12,17 +12,17 @@ from simcore.cards.packed import NATURALS, NO_RANKS, THREES, Cards
 from simcore.engine.faults import Reason
 from simcore.engine.inquiry import Inquiry, judge_turn
 from simcore.engine.state import CONCEALED, FAULT, IN_PLAY, Game, Table
-from simcore.errors import BadInput
+from simcore.inputs.schemas import validated
 from simcore.jit import compiled
+from simcore.messages.errors import BadInput
+from simcore.messages.text import normalise_name
 from simcore.notation import cases
 from simcore.notation.case_schemas import TurnCase
 from simcore.notation.explanations import explain
 from simcore.notation.melds import Group
 from simcore.notation.moves import move_keys
-from simcore.parsing import normalise_name
 from simcore.rules.loading import presets
 from simcore.rules.options import Options
-from simcore.schemas import validated
 
 
 def check(case: Mapping[str, Any]) -> dict[str, Any]:

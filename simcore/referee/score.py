@@ -19,8 +19,10 @@ from simcore.engine.rulebook.special_hands import special_value
 from simcore.engine.state import CONCEALED, SPECIAL_HAND, STOCK_OUT, WENT_OUT, Table
 from simcore.engine.table_rules import table_rules
 from simcore.engine.view import View
-from simcore.errors import BadInput, errors_about
+from simcore.inputs.schemas import validated
 from simcore.jit import compiled
+from simcore.messages.errors import BadInput, errors_about
+from simcore.messages.text import counted, listed
 from simcore.notation import cases
 from simcore.notation.card_spellings import BARE_THREE
 from simcore.notation.cards import MAX_TEXT, read_cards
@@ -30,8 +32,6 @@ from simcore.notation.melds import Group
 from simcore.rules.loading import preset, presets
 from simcore.rules.options import Options
 from simcore.rules.special_entries import SPECIAL_HAND_SIZE
-from simcore.schemas import validated
-from simcore.text import counted, listed
 
 # A side that did not go out scores as if the stock had run out.
 _ENDINGS = {"no": STOCK_OUT, "out": WENT_OUT, "concealed": CONCEALED}

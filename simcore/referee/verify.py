@@ -14,17 +14,16 @@ from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 from typing import Any, TextIO
 
-from simcore.errors import BadInput
-from simcore.files import opened_text, warn_if_not_utf8
+from simcore.inputs.schemas import Schema, validated
+from simcore.messages.errors import BadInput
+from simcore.messages.text import normalise_name, quote
 from simcore.notation import cases
 from simcore.notation.case_schemas import RecordExpect, ScoreCase, ScoreExpect, TurnCase, TurnExpect
 from simcore.notation.records import MAX_LINE_LENGTH, judge_record
-from simcore.parsing import normalise_name
 from simcore.referee.check import answer_turn
 from simcore.referee.score import score
 from simcore.rules.loading import RulesWarning, preset
-from simcore.schemas import Schema, validated
-from simcore.text import quote
+from simcore.system.files import opened_text, warn_if_not_utf8
 
 MAX_KEYS = 200
 _BYTE_ORDER_MARK = "\ufeff"

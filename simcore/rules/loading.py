@@ -16,12 +16,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from simcore.errors import BadInput, errors_about
-from simcore.parsing import assignments, choose, normalise_name
+from simcore.inputs.parsing import assignments, choose
+from simcore.inputs.toml_files import normalise_keys, read_toml
+from simcore.messages.errors import BadInput, errors_about
+from simcore.messages.text import normalise_name, quote
 from simcore.rules.dependencies import without_effect
 from simcore.rules.options import Options, option_text
-from simcore.text import quote
-from simcore.toml_files import normalise_keys, read_toml
 
 _PRESET_FOLDER = Path(__file__).parent / "presets"
 # People may ask for these relatives of Canasta, which the options cannot describe.

@@ -10,10 +10,16 @@ from typing import Any
 
 from pydantic import BeforeValidator
 
-from simcore.errors import BadInput
-from simcore.parsing import choose, list_items, number_in_range, refuse_thousands_in_rising_list, yes_or_no
+from simcore.inputs.parsing import (
+    choose,
+    list_items,
+    number_in_range,
+    refuse_thousands_in_rising_list,
+    yes_or_no,
+)
+from simcore.messages.errors import BadInput
+from simcore.messages.text import listed
 from simcore.rules.special_entries import MAX_ENTRIES, read_entries
-from simcore.text import listed
 
 MAX_LIST = 32
 

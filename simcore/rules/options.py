@@ -11,7 +11,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
+from simcore.messages.text import listed
 from simcore.rules.option_values import (
     AllowedValues,
     any_of,
@@ -22,7 +23,6 @@ from simcore.rules.option_values import (
     true_or_false,
 )
 from simcore.rules.special_entries import EXAMPLE, MAX_POINTS, read_entry
-from simcore.text import listed
 
 MAX_PLAYERS = 6
 MAX_TOTAL = 1_000_000_000

@@ -8,9 +8,9 @@ import re
 import unicodedata
 from typing import Any, NamedTuple
 
-from simcore.errors import BadInput
-from simcore.parsing import normalise_name, whole_number
-from simcore.text import quote
+from simcore.inputs.parsing import whole_number
+from simcore.messages.errors import BadInput
+from simcore.messages.text import normalise_name, quote
 
 SPECIAL_HAND_SIZE = 14
 MAX_ENTRIES = 32

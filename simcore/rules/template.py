@@ -8,11 +8,11 @@ import json
 import textwrap
 from pathlib import Path
 
-from simcore.errors import BadInput
-from simcore.files import write_new
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.rules.loading import Rules
 from simcore.rules.options import Options, allowed_values
-from simcore.text import quote
+from simcore.system.files import write_new
 
 _HEADER = """\
 # House rules for canasta-sim. They are those of `base`, except for the options set below.

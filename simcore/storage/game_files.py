@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from simcore.checksums import digest
-from simcore.errors import BadInput, how_to_install
 from simcore.execution.chunks import Chunk
 from simcore.execution.sums import COLUMNS, WHOLE_WIN
-from simcore.files import make_folder, replace_file
-from simcore.text import quote, safe_csv_cell
+from simcore.messages.errors import BadInput, how_to_install
+from simcore.messages.text import quote, safe_csv_cell
+from simcore.system.checksums import digest
+from simcore.system.files import make_folder, replace_file
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from simcore import __version__
-from simcore.checksums import DamagedFile, read_checksummed
 from simcore.engine import BEHAVIOUR_VERSION
 from simcore.execution.matchup import Matchup
+from simcore.messages.text import listed, quote
 from simcore.rules.options import Options
 from simcore.storage.result_files import RESULT
 from simcore.storage.shards import PROGRESS_FOLDER
-from simcore.text import listed, quote
+from simcore.system.checksums import DamagedFile, read_checksummed
 
 MANIFEST = "run.json"
 

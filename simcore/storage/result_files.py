@@ -10,10 +10,10 @@ from typing import Any, Protocol, TypeVar
 
 import pandas as pd
 
-from simcore.checksums import digest
-from simcore.files import replace_file
+from simcore.messages.text import safe_csv_cell
 from simcore.stats.intervals import Estimate
-from simcore.text import safe_csv_cell
+from simcore.system.checksums import digest
+from simcore.system.files import replace_file
 
 RESULT = "result.json"
 PER_DEAL = "per_deal"

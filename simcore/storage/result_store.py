@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from simcore.checksums import DamagedFile
 from simcore.execution.chunks import Chunk, ChunkResult
-from simcore.files import remove_file
+from simcore.messages.text import quote
 from simcore.storage import game_files, shards
 from simcore.storage.shards import PROGRESS_FOLDER, Entry, OpenShard, Segment
-from simcore.text import quote
+from simcore.system.checksums import DamagedFile
+from simcore.system.files import remove_file
 
 SAVE_SECONDS = 2.0
 # The open shard is rewritten at each save, so it is closed once it has about this many characters.

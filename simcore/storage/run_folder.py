@@ -9,9 +9,8 @@ from typing import Any
 
 import filelock
 
-from simcore.checksums import write_checksummed
-from simcore.errors import BadInput
-from simcore.files import make_folder, remove_file, replace_file
+from simcore.messages.errors import BadInput
+from simcore.messages.text import listed, quote
 from simcore.storage import game_files, shards
 from simcore.storage.manifest import (
     FAILED,
@@ -25,7 +24,8 @@ from simcore.storage.manifest import (
 )
 from simcore.storage.result_files import RESULT, Storable, write_result
 from simcore.storage.shards import PROGRESS_FOLDER
-from simcore.text import listed, quote
+from simcore.system.checksums import write_checksummed
+from simcore.system.files import make_folder, remove_file, replace_file
 
 # This file shows that a run has begun in the folder, so that the files beside it are ours to overwrite. The lock
 # file cannot show that, because Windows deletes it when it is released.

@@ -6,14 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from simcore.checksums import DamagedFile, digest
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.storage import game_files
 from simcore.storage.manifest import read_manifest
 from simcore.storage.result_files import PER_DEAL, StoredResult
 from simcore.storage.result_store import ResultStore
 from simcore.storage.shards import Segment
-from simcore.text import quote
+from simcore.system.checksums import DamagedFile, digest
 
 
 class RunReader:

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from simcore.checksums import read_checksummed, write_checksummed
 from simcore.execution.sums import COLUMNS, Sums
 from simcore.storage import game_files
 from simcore.storage.packing import FORMAT_1_COLUMNS, PackedSums, pack, unpack
+from simcore.system.checksums import read_checksummed, write_checksummed
 
 PROGRESS_FOLDER = "progress"
 FORMAT = 2

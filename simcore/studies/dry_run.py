@@ -6,11 +6,11 @@ It plays a few games of each kind of matchup to time them, and writes nothing.
 from collections.abc import Hashable
 from typing import Any
 
-from simcore.errors import StrategyFailure
 from simcore.execution.matchup import Matchup
 from simcore.experiments.framework.plans import Plan
 from simcore.experiments.framework.runner import on_threads
 from simcore.experiments.framework.running import open_executor
+from simcore.messages.errors import StrategyFailure
 from simcore.storage.manifest import FINISHED, as_planned, read_manifest
 from simcore.storage.result_store import ResultStore
 from simcore.studies.entries import Entry

@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simcore.errors import BadInput
 from simcore.experiments.framework.description import Experiment, Kind
 from simcore.experiments.framework.plans import Plan
 from simcore.experiments.framework.running import plan_experiment
 from simcore.experiments.train import LEARNER, NEAREST
-from simcore.parsing import one_or_many
+from simcore.inputs.parsing import one_or_many
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.plugins.tuned_file import TRIAL_ENDING
-from simcore.text import quote
 
 Keys = Mapping[str, Any]
 """An experiment's settings, as the study gives them."""

@@ -8,20 +8,20 @@ from typing import Any
 
 import pandas as pd
 
-from simcore.checksums import DamagedFile
-from simcore.errors import BadInput
 from simcore.execution.sums import Sums
 from simcore.experiments.compare import Comparison, comparison
 from simcore.experiments.framework import measures
 from simcore.experiments.framework.catalogue import EXPERIMENTS
 from simcore.experiments.framework.stopping import StoppingRule
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.rules.options import Options
 from simcore.stats.intervals import Estimate
 from simcore.storage.manifest import FAILED, FINISHED, PARTIAL, WAITING
 from simcore.storage.run_reader import RunReader
 from simcore.storage.shards import Segment
 from simcore.studies.study import Study, study_of
-from simcore.text import quote
+from simcore.system.checksums import DamagedFile
 
 
 def load_run(folder: "str | os.PathLike[str]") -> "SavedRun":

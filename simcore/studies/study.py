@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure
 from simcore.execution.chunks import Executor
 from simcore.execution.loaded_matchup import compile_all
 from simcore.experiments.framework.catalogue import EXECUTION_OPTIONS, GAMES
@@ -17,13 +16,14 @@ from simcore.experiments.framework.plans import Plan
 from simcore.experiments.framework.reading import read_arguments
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import InterruptedWithResult, open_executor, open_store, run_plan
-from simcore.progress import current_listener
+from simcore.messages.errors import BadInput, EnvironmentFailure, StrategyFailure
+from simcore.messages.progress import current_listener
+from simcore.messages.text import quote
 from simcore.storage.manifest import FAILED, FINISHED, PARTIAL, PLAYING, WAITING, study_manifest, within_study
 from simcore.storage.result_store import ResultStore
 from simcore.storage.run_folder import RunFolder
 from simcore.studies.entries import Entry
 from simcore.studies.study_file import read_study
-from simcore.text import quote
 
 
 @dataclass(frozen=True, repr=False)

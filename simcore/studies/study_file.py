@@ -5,16 +5,16 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from simcore.errors import BadInput
 from simcore.experiments.framework.catalogue import EXPERIMENTS, OPTIONS
 from simcore.experiments.framework.description import Argument, Experiment, Kind
-from simcore.parsing import choose
+from simcore.inputs.parsing import choose
+from simcore.inputs.toml_files import normalise_keys, read_toml
+from simcore.messages.errors import BadInput
+from simcore.messages.text import printable, quote
 from simcore.storage import game_files
 from simcore.storage.shards import PROGRESS_FOLDER
 from simcore.studies.entries import Entry, file_of, files_needed, files_saved_by, teams_in, with_trial_files
 from simcore.studies.study_keys import checked_keys
-from simcore.text import printable, quote
-from simcore.toml_files import normalise_keys, read_toml
 
 FORMAT = 1
 MAX_EXPERIMENTS = 500

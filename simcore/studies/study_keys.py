@@ -10,12 +10,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, create_model
 
-from simcore.errors import BadInput
 from simcore.experiments.framework.description import REQUIRED, Argument, Kind
-from simcore.parsing import yes_or_no
-from simcore.schemas import Schema, validated
-from simcore.text import quote
-from simcore.toml_files import normalise_keys
+from simcore.inputs.parsing import yes_or_no
+from simcore.inputs.schemas import Schema, validated
+from simcore.inputs.toml_files import normalise_keys
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 
 
 def checked_keys(given: dict[str, Any], arguments: Sequence[Argument], what: str) -> dict[str, Any]:

@@ -19,11 +19,11 @@ from simcore.plugins.nets import features_of
 from simcore.plugins.strategy import Team
 from simcore.plugins.trained_file import Tables, TrainedNet
 from simcore.rules.loading import Rules
+from simcore.system.waiting import wait_for
 from simcore.training.hand_model import HandSamples, fit_hand_model
 from simcore.training.learner import Learner, learning_on
 from simcore.training.logged_games import play_logged_games
 from simcore.training.remote import play_on_cluster
-from simcore.waiting import wait_for
 
 BATCHES_A_ROUND = 8
 GAMES_A_BATCH = 32

@@ -17,20 +17,20 @@ from typing import Any
 import filelock
 import numpy as np
 
-from simcore.checksums import digest
 from simcore.engine.table_rules import table_rules
-from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup, derived_seed
-from simcore.files import check_writable, remove_file, replace_file
 from simcore.hands.model import HAND_MODEL
+from simcore.messages.errors import BadInput
+from simcore.messages.progress import current_listener
+from simcore.messages.text import listed, quote
 from simcore.plugins.nets import features_of, upgraded
 from simcore.plugins.plugin import Plugin
 from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import Tables, TrainedNet, read_net, write_net
-from simcore.progress import current_listener
 from simcore.rules.identity import identifying_options
 from simcore.stats.intervals import Estimate
-from simcore.text import listed, quote
+from simcore.system.checksums import digest
+from simcore.system.files import check_writable, remove_file, replace_file
 from simcore.training.self_play import GAMES_A_ROUND, Machines, RulesOfBatch, SelfPlay, with_tables
 
 CURVE_COLUMNS = ["games", "opponent", *Estimate._fields]

@@ -9,9 +9,9 @@ import pytest
 from scipy.stats import binomtest, hypergeom
 
 import simcore
-from simcore.analysis.likely_counts import with_likely_counts
-from simcore.analysis.measuring import Measurement
-from simcore.analysis.rollout_pool import RolloutPool, Workbench
+from simcore.advice.likely_counts import with_likely_counts
+from simcore.advice.measuring import Measurement
+from simcore.advice.rollout_pool import RolloutPool, Workbench
 from simcore.api import JOKER, KING, NO_CARDS, RED_THREE, Cards, blank_hand_model
 from simcore.equity.model import self_play_equity
 from simcore.notation.position.reading import read_position
@@ -90,7 +90,7 @@ def test_a_record_gives_away_nothing_that_the_seat_cannot_know():
 
 
 def test_with_a_blank_model_hidden_cards_are_dealt_without_bias(monkeypatch):
-    monkeypatch.setattr("simcore.analysis.search_memory.hand_model_for", lambda *_: blank_hand_model())
+    monkeypatch.setattr("simcore.search.memory.hand_model_for", lambda *_: blank_hand_model())
     given = {
         "hand": "KKK 4455 Jo",
         "pile": "9 ? ? ? 6",

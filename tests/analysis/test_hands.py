@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.analysis.rollout_pool import RolloutPool, Workbench
+from simcore.advice.rollout_pool import RolloutPool, Workbench
 from simcore.api import NATURALS, NO_CARDS
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
@@ -66,7 +66,5 @@ def test_dealt_hands_fit_the_position_and_predict_pairs_better_than_chance(playe
         return np.mean(np.square(errors))
 
     by_model = brier_score()
-    monkeypatch.setattr(
-        "simcore.analysis.search_memory.hand_model_for", lambda *_: simcore.api.blank_hand_model()
-    )
+    monkeypatch.setattr("simcore.search.memory.hand_model_for", lambda *_: simcore.api.blank_hand_model())
     assert by_model < brier_score()

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.analysis.assessment import Assessment
-from simcore.analysis.rollout_pool import COLUMNS, Searched
+from simcore.advice.assessment import Assessment
+from simcore.advice.rollout_pool import COLUMNS, Searched
 from simcore.api import NOTHING
 from simcore.engine.state import Move
 from simcore.equity.deal_model import GROUPS

@@ -15,10 +15,10 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 import simcore
-from reports.content.rule_form import rule_form
-from reports.content.rule_sheet import rule_sheet
+from reports.content.rules.form import rule_form
+from reports.content.rules.sheet import rule_sheet
 from reports.content.table import table_state
-from reports.content.table_help import hint
+from reports.content.table.help import hint
 from reports.server.guard import Guard
 from simcore.api import ACE
 from simcore.play.sitting import Setup, Sitting

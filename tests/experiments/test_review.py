@@ -5,12 +5,12 @@ import json
 import pytest
 
 import simcore
-from simcore.analysis.grading import Cost, grade_play
-from simcore.analysis.rollout_pool import RolloutPool, workbench_for
+from simcore.advice.grading import Cost, grade_play
+from simcore.advice.rollout_pool import RolloutPool, workbench_for
 from simcore.api import NOTHING
 from simcore.engine.state import Move
 from simcore.equity.model import self_play_equity
-from simcore.experiments import review_decisions
+from simcore.experiments.review import decisions as review_decisions
 from simcore.notation.position.reading import read_position
 from simcore.plugins.loading import load_strategy
 from tests.support import card, matchup, melds, timeless

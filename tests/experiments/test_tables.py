@@ -5,8 +5,8 @@ import shlex
 import pytest
 
 import simcore
-from simcore.experiments.tips_files import built_in_tips
-from simcore.experiments.variants_rules import single_changes
+from simcore.experiments.tips.files import built_in_tips
+from simcore.experiments.variants.rules import single_changes
 from simcore.plugins.loading import load_strategy
 from simcore.rules.loading import differences
 from tests.support import rules_of

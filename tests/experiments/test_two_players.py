@@ -3,7 +3,7 @@
 import pytest
 
 import simcore
-from simcore.experiments.variants_agreement import DEPENDS, DOES_NOT_FINISH, Finding, agreed_size
+from simcore.experiments.variants.agreement import DEPENDS, DOES_NOT_FINISH, Finding, agreed_size
 from simcore.stats.intervals import Estimate
 from tests.support import DATA
 

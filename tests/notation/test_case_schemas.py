@@ -3,9 +3,9 @@
 import pytest
 
 from simcore import BadInput
+from simcore.inputs.schemas import validated
 from simcore.notation.case_schemas import ScoreCase, ScoreExpect, TurnCase, TurnExpect
 from simcore.notation.position.schema import WrittenPosition
-from simcore.schemas import validated
 
 
 def test_letter_case_nulls_and_notes_are_forgiven():

@@ -7,12 +7,12 @@ import textwrap
 import pytest
 
 import simcore
-from simcore.analysis.shadowing import share_of_changed_deals
-from simcore.errors import StrategyFailure
 from simcore.experiments import check_strategy
 from simcore.experiments.replay import read_matchup
 from simcore.jit import compiler
 from simcore.jit.toolchain import toolchain_digest
+from simcore.messages.errors import StrategyFailure
+from simcore.observers.shadowing import share_of_changed_deals
 from simcore.plugins.loading import installed, load_strategy
 from tests.support import ROOT, interrupt, start_command
 

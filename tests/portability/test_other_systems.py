@@ -12,8 +12,8 @@ import simcore
 from simcore.experiments.framework import running
 from simcore.jit.target import code_layout
 from simcore.plugins.tuned_file import read_tuned_file, write_tuned_file
-from simcore.shell import shell_command
 from simcore.studies.study_file import read_study
+from simcore.system.shell import shell_command
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import simcore
 from reports.rendering.document import Document, Plot, Section, speed
 from reports.rendering.html import write_page
 from reports.rendering.plots import as_png, plot_label
-from simcore import files
+from simcore.system import files
 from tests.support import PROGRAM
 
 

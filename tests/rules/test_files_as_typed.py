@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import simcore
-from simcore.experiments.tips_files import read_tips
-from simcore.parsing import whole_number
+from simcore.experiments.tips.files import read_tips
+from simcore.inputs.parsing import whole_number
+from simcore.inputs.toml_files import read_toml
 from simcore.rules.loading import load_rules
-from simcore.toml_files import read_toml
 
 
 @pytest.mark.parametrize(

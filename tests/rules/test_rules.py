@@ -1,7 +1,7 @@
 import pytest
 
-from reports.content.rule_sheet import rule_sheet
 from reports.content.rules import reference
+from reports.content.rules.sheet import rule_sheet
 from simcore import BadInput
 from simcore.rules.dependencies import without_effect
 from simcore.rules.loading import RulesWarning, load_rules, nearest_preset
@@ -164,7 +164,7 @@ def test_the_sheet_shows_every_option_that_has_effect(name):
             if changed != base and name not in without_effect(changed):
                 tried += 1
                 assert rule_sheet(changed) != rule_sheet(base), (
-                    f"Add a sentence to reports/content/rule_sheet.py: {name}={value} leaves {preset}'s sheet as it is."
+                    f"Add a sentence to reports/content/rules/sheet.py: {name}={value} leaves {preset}'s sheet as it is."
                 )
     assert tried
 

@@ -14,9 +14,9 @@ from simcore.execution.mode import default_size
 from simcore.experiments.framework import measures
 from simcore.experiments.framework.runner import on_threads
 from simcore.jit import cache
+from simcore.messages.progress import ProgressListener, reporting_to
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.strategy import Strategy, Team
-from simcore.progress import ProgressListener, reporting_to
 from simcore.rules.loading import Rules
 from simcore.stats.intervals import Estimate
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from simcore.cores import available_cores
-from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup
+from simcore.messages.errors import BadInput
 from simcore.plugins.strategy import Team
 from simcore.rules.loading import Rules, load_rules
+from simcore.system.cores import available_cores
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from simcore.errors import BadInput, errors_about
 from simcore.experiments.framework.description import Argument, Kind
-from simcore.parsing import (
+from simcore.inputs.parsing import (
     flattened,
     list_items,
     number_within,
@@ -19,10 +18,11 @@ from simcore.parsing import (
     percentage_points,
     refuse_two_scores_as_one,
 )
+from simcore.messages.errors import BadInput, errors_about
+from simcore.messages.text import quote
 from simcore.plugins.loading import load_strategy, load_team
 from simcore.rules.loading import load_rules
 from simcore.rules.options import MAX_TOTAL
-from simcore.text import quote
 
 MAX_DURATION = 100_000
 

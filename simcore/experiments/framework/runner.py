@@ -15,7 +15,7 @@ from simcore.execution.matchup import Matchup
 from simcore.execution.specialisation import SPECIALISE_FROM_GAMES, specialised_engine
 from simcore.execution.sums import Ints, Sums
 from simcore.execution.threads import Threads
-from simcore.progress import current_listener
+from simcore.messages.progress import current_listener
 from simcore.storage.result_store import ResultStore
 
 STAGES = tuple(250 * 2**doublings for doublings in range(33))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from simcore.errors import BadInput, EnvironmentFailure, StrategyFailure
 from simcore.execution.chunks import Executor
 from simcore.execution.cluster import connected
 from simcore.execution.loaded_matchup import compile_all
@@ -17,8 +16,9 @@ from simcore.experiments.framework.plans import Plan
 from simcore.experiments.framework.reading import read_arguments
 from simcore.experiments.framework.runner import Runner
 from simcore.jit.compiler import code_unchanged
+from simcore.messages.errors import BadInput, EnvironmentFailure, StrategyFailure
+from simcore.messages.progress import current_listener
 from simcore.plugins.strategy import Strategy, Team
-from simcore.progress import current_listener
 from simcore.storage.manifest import FAILED, PLAYING
 from simcore.storage.result_files import Storable
 from simcore.storage.result_store import ResultStore

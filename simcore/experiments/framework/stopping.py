@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from simcore.errors import BadInput
 from simcore.execution.matchup import Matchup
 from simcore.execution.mode import default_size
 from simcore.execution.sums import Sums
 from simcore.experiments.framework.options import ExperimentOptions, rotations_for
 from simcore.experiments.framework.runner import STAGES, Runner
-from simcore.progress import progress_stage
+from simcore.messages.errors import BadInput
+from simcore.messages.progress import progress_stage
 from simcore.stats.intervals import FIXED, Confidence, Estimate
 from simcore.stats.verdicts import verdict
 

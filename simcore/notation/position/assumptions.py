@@ -13,8 +13,8 @@ from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
 from simcore.engine.state import Game
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import view_of
-from simcore.errors import BadInput
-from simcore.text import counted
+from simcore.messages.errors import BadInput
+from simcore.messages.text import counted
 
 # A player whose side has laid much has also taken piles, and seldom holds fewer cards than this.
 _SMALLEST_USUAL_HAND = 5

@@ -11,11 +11,11 @@ from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import MAX_COPIES, NO_CARDS, Cards
 from simcore.engine.state import Game, Seat
 from simcore.engine.view import view_of
-from simcore.errors import BadInput
+from simcore.inputs.parsing import number_within
+from simcore.messages.errors import BadInput
 from simcore.notation import cases
 from simcore.notation.position.past_turns import read_turns, written_turns
 from simcore.notation.position.schema import WrittenPosition
-from simcore.parsing import number_within
 from simcore.rules.options import Options
 
 

@@ -10,10 +10,10 @@ from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import MAX_COPIES
 from simcore.engine.history import recall, remember, turns_in
 from simcore.engine.state import REMEMBERED_TURNS, History, PastTurn
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.notation import cases
 from simcore.notation.cards import read_cards
-from simcore.text import quote
 
 _TURN = re.compile(
     r"(?:(?P<verb>left|took) (?P<top>\S+) of (?P<size>\d{1,3}) )?(?:laid (?P<laid>.+) )?threw (?P<discard>\S+)",

@@ -8,10 +8,10 @@ from simcore.cards.packed import THREES
 from simcore.engine.rulebook.special_hands import may_keep_three
 from simcore.engine.state import Game
 from simcore.engine.view import view_of
-from simcore.errors import BadInput
+from simcore.messages.errors import BadInput
+from simcore.messages.text import counted
 from simcore.notation.position.assumptions import hidden_pile_kinds
 from simcore.rules.options import Options
-from simcore.text import counted
 
 
 def refuse_impossible(game: Game, options: Options, drawn: bool, hidden_pile: int) -> None:

@@ -17,7 +17,9 @@ from simcore.cards.melds import groups
 from simcore.engine.state import Game, Move
 from simcore.engine.table_rules import opening_minimum, table_rules
 from simcore.engine.turn import close_ranks
-from simcore.errors import BadInput
+from simcore.inputs.schemas import validated
+from simcore.messages.errors import BadInput
+from simcore.messages.text import counted
 from simcore.notation import cases
 from simcore.notation.position.assumptions import GivenCounts, OpenCounts, assume_missing_counts
 from simcore.notation.position.guessed import guessed_key, without_guesses
@@ -27,8 +29,6 @@ from simcore.notation.position.schema import WrittenPosition
 from simcore.notation.position.visible_cards import VisibleCards, read_visible_cards
 from simcore.rules.loading import Rules
 from simcore.rules.options import Options
-from simcore.schemas import validated
-from simcore.text import counted
 
 
 @dataclass(frozen=True)

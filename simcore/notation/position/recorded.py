@@ -14,15 +14,15 @@ from simcore.engine.state import Game, Move, Phase, Table
 from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, apply, pending, pending_view
 from simcore.engine.turn import ask_partner
 from simcore.engine.view import view_of
-from simcore.errors import BadInput
-from simcore.files import opened_text
+from simcore.inputs.parsing import number_within
+from simcore.inputs.schemas import validated
+from simcore.messages.errors import BadInput
+from simcore.messages.text import quote
 from simcore.notation.position.reading import Position, read_position
 from simcore.notation.record_schemas import WrittenGame
 from simcore.notation.records import MAX_LINE_LENGTH, RecordedTurn, find_turn, preset_rules_of
-from simcore.parsing import number_within
 from simcore.rules.loading import Rules
-from simcore.schemas import validated
-from simcore.text import quote
+from simcore.system.files import opened_text
 
 _BYTE_ORDER_MARK = "\ufeff"
 

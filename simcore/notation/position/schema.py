@@ -11,7 +11,8 @@ from typing import Annotated, Any
 from pydantic import PlainValidator
 
 from simcore.cards.kinds import NO_CARD
-from simcore.errors import BadInput
+from simcore.inputs.parsing import list_items, number_in_range, yes_or_no
+from simcore.messages.errors import BadInput
 from simcore.notation.cards import read_cards
 from simcore.notation.case_schemas import (
     CardList,
@@ -23,7 +24,6 @@ from simcore.notation.case_schemas import (
     as_text,
     as_total,
 )
-from simcore.parsing import list_items, number_in_range, yes_or_no
 from simcore.rules.options import MAX_DECK
 
 

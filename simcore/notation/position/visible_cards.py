@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from simcore.cards.kinds import NO_CARD
 from simcore.engine.table_rules import table_rules
-from simcore.errors import BadInput, errors_about
+from simcore.messages.errors import BadInput, errors_about
 from simcore.notation import cases
 from simcore.notation.card_spellings import BARE_THREE
 from simcore.notation.cards import read_cards

@@ -1,0 +1,129 @@
+"""The output of `replay`: a recorded game written out turn by turn, for a player to read."""
+
+from collections.abc import Iterator
+
+from reports.rendering.document import label_of, number
+from simcore.cards.kinds import NO_CARD, SYMBOLS
+from simcore.cards.packed import Cards
+from simcore.engine.game import is_won_outright
+from simcore.engine.rulebook.scoring import itemised
+from simcore.engine.state import CONCEALED, WENT_OUT
+from simcore.execution.recording import DealLog, GameLog, TurnLog
+from simcore.messages.text import counted, listed, printable
+
+# A turn's actions are padded to this width, so that the hands after them line up.
+_ACTIONS_WIDTH = 58
+
+
+def transcript(log: GameLog) -> Iterator[str]:
+    """Yield the lines that tell a game. If a strategy failed, they stop where it did."""
+    matchup = log.matchup
+    lineup = matchup.lineup(log.number)
+    yield printable(f"Game {log.number} of {matchup.rules.label}, seed {matchup.seed}")
+    for side in range(matchup.sides):
+        seats = [f"seat {seat} ({lineup[seat].label})" for seat in range(side, len(lineup), matchup.sides)]
+        yield printable(f"Side {side}: {listed(seats)}")
+    for deal_number, deal in enumerate(log.deals, start=1):
+        yield ""
+        yield from _deal_start(deal, deal_number)
+        for turn_number, turn in enumerate(deal.turns, start=1):
+            yield _turn_line(turn, turn_number)
+            if turn.move.take or turn.move.meld:
+                side = turn.before.table.side
+                yield f"{'':13}Side {side} now has {turn.after.table.sides[side].melds}"
+        yield from deal_scores(deal)
+    if not log.failure:
+        yield ""
+        yield printable(result_line(log))
+
+
+def _deal_start(deal: DealLog, deal_number: int) -> Iterator[str]:
+    """Yield the scores, hands and upcard with which a deal begins."""
+    table = deal.start.table
+    sides = list(table.sides)[: table.rules.sides]
+    totals = " : ".join(str(side.total) for side in sides)
+    minimums = " : ".join(str(side.minimum) for side in sides)
+    yield f"Deal {deal_number}. Scores {totals}, minimums {minimums}. Seat {table.seat} starts."
+    for seat in range(table.rules.players):
+        yield f"  Seat {seat} holds {deal.start.hands[seat]}"
+    for index, side in enumerate(sides):
+        if side.threes:
+            yield f"  Side {index} tables {side.threes}"
+    if table.top != NO_CARD:
+        covered = table.pile - Cards.of(table.top)
+        over = f", over {covered}" if covered else ""
+        yield f"  The upcard is {SYMBOLS[table.top]}{over}"
+
+
+def _turn_line(turn: TurnLog, turn_number: int) -> str:
+    told = f"  {turn_number:3} Seat {turn.seat} {', '.join(actions(turn))}."
+    hand = turn.after.hands[turn.seat]
+    if not hand or turn.move.passes:
+        return told
+    return f"{told:<{_ACTIONS_WIDTH}} Pile {turn.after.table.pile.size:2}, holds {hand}"
+
+
+def actions(turn: TurnLog) -> Iterator[str]:
+    """Yield a phrase for each thing that the player did in a turn, in order."""
+    move, before, after = turn.move, turn.before, turn.after
+    if before.waiting_talons[turn.seat]:
+        yield f"picks up the talon {before.waiting_talons[turn.seat]}"
+    if turn.drawn:
+        yield f"draws {turn.drawn}"
+    if move.take:
+        yield f"takes the pile of {before.table.pile.size} and lays {move.take}"
+    if turn.tabled:
+        yield f"tables {turn.tabled}"
+    if move.keep_three and after.hands[turn.seat].only(before.table.rules.bonus_threes):
+        yield "keeps a three"
+    if after.partner_answer:
+        yield f"asks to go out and is told {'yes' if after.partner_answer > 0 else 'no'}"
+    if move.meld:
+        yield f"{'then' if move.take else 'lays'} {move.meld}"
+    if move.discard != NO_CARD:
+        yield f"discards {SYMBOLS[move.discard]}"
+    if after.waiting_talons[turn.seat]:
+        yield f"earns a talon of {counted(after.waiting_talons[turn.seat].size, 'card')}"
+    if move.special:
+        yield "shows a special hand"
+    if move.passes:
+        three_stays = before.table.rules.last_three_stays and before.table.stock
+        yield f"finds {'a three at the end of the stock' if three_stays else 'the stock empty'}: the deal ends"
+    if after.ending == WENT_OUT:
+        yield "and goes out"
+    if after.ending == CONCEALED:
+        yield "and goes out concealed"
+
+
+def deal_scores(deal: DealLog) -> Iterator[str]:
+    """Yield two lines for each side: the cards that it ended the deal with, and what they scored."""
+    rules = deal.start.table.rules
+    for index, score in enumerate(deal.scores):
+        end = deal.turns[-1].after
+        side = end.table.sides[index]
+        threes = f", threes {side.threes}" if side.threes else ""
+        hands = [str(end.hands[seat]) or "nothing" for seat in range(index, rules.players, rules.sides)]
+        yield f"  Side {index} has melds {side.melds or 'none'}{threes}; holds {' / '.join(hands)}"
+
+        items = [
+            f"{label_of(source).lower()} {number(points, sign=True)}"
+            for source, points in itemised(score).items()
+        ]
+        total = deal.start.table.sides[index].total + score.points
+        yield f"    {', '.join(items) or 'nothing'} = {number(score.points, sign=True)}, total {total}"
+
+
+def result_line(log: GameLog) -> str:
+    winning_side = log.winner
+    if winning_side is None:
+        outcome = "A draw"
+    else:
+        partners = log.matchup.lineup(log.number)[winning_side :: log.matchup.sides]
+        is_one_strategy = len({strategy.label for strategy in partners}) == 1
+        name = f" ({partners[0].label})" if is_one_strategy else ""
+        outcome = f"Side {winning_side}{name} wins"
+    if is_won_outright(log.deals[-1].turns[-1].after):
+        outcome += " outright with a special hand"
+    elif log.deals[-1].capped:
+        outcome += " at the cap on deals"
+    return f"{outcome}, {' : '.join(map(str, log.scores))}."

@@ -1,0 +1,140 @@
+"""The reports of the `rules` commands, and the page of the manual that lists the rule options.
+
+Each report function returns both the data for `--json` and the document for people.
+"""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from reports.content.provenance import settings_text
+from reports.content.rules.sheet import rule_sheet
+from reports.rendering.document import Document, JsonAndDocument, Section, TextTable
+from simcore.messages.text import counted
+from simcore.rules.loading import Rules, differences, preset, presets
+from simcore.rules.options import Options, allowed_values, option_text
+
+_EMPTY_LIST = "none"
+
+
+class _OptionRow(NamedTuple):
+    """One option as the tables of options show it."""
+
+    name: str
+    value: str
+    allowed: str
+    meaning: str
+
+
+def preset_list() -> JsonAndDocument:
+    """Return the report of `rules`, which lists the presets."""
+    entries = [
+        {"name": name, "players": preset(name).options.players, "whose": file["about"]["whose"]}
+        for name, file in presets().items()
+    ]
+    rows = [(entry["name"], str(entry["players"]), entry["whose"]) for entry in entries]
+    hint = "`rules show NAME` prints one in full, and `rules new FILE.toml --from NAME` starts your own."
+    sections = [
+        Section(table=TextTable(("Preset", "Players", "Whose rules"), rows, numbers_from=3)),
+        Section(text=[hint]),
+    ]
+    return {"presets": entries}, Document("Rule presets", sections=sections)
+
+
+def rule_set_report(rules: Rules) -> JsonAndDocument:
+    """Return the report of `rules show`, which gives one rule set in plain words."""
+    sheet = rule_sheet(rules.options)
+    if rules.changes:
+        origin = f"{rules.preset}, with {settings_text(rules.changes)}."
+    else:
+        origin = presets()[rules.preset]["about"]["whose"]
+    sections = [Section(text=[origin])]
+    for heading, sentences in sheet.items():
+        sections.append(Section(heading, items=sentences))
+    data = {
+        "name": rules.label,
+        "rules": rules.preset,
+        "set": rules.changes,
+        "options": rules.options.model_dump(mode="json"),
+        "sheet": sheet,
+    }
+    return data, Document(f"Canasta: {rules.label}", sections=sections, is_handout=True)
+
+
+def difference_report(first: Rules, second: Rules) -> JsonAndDocument:
+    """Return the report of `rules diff`, which lists the options in which two rule sets differ."""
+    names = differences(first.options, second.options)
+    first_values = first.options.model_dump(mode="json")
+    second_values = second.options.model_dump(mode="json")
+    data = {
+        "first": first.label,
+        "second": second.label,
+        "differences": {name: {"first": first_values[name], "second": second_values[name]} for name in names},
+    }
+    if not names:
+        return data, Document(f"{first.label} and {second.label} are the same rules.")
+    rows = [
+        (name, _value_text(first_values[name]), _value_text(second_values[name]), _meaning(name))
+        for name in names
+    ]
+    table = TextTable(("Option", first.label, second.label, "Meaning"), rows, numbers_from=4)
+    title = f"{first.label} and {second.label} differ in {counted(len(names), 'option')}"
+    return data, Document(title, sections=[Section(table=table)])
+
+
+def option_list(options: Options) -> JsonAndDocument:
+    """Return the report of `rules show --options`, which lists every option with its value in `options`."""
+    values = options.model_dump(mode="json")
+    data = {}
+    sections = []
+    for heading, rows in _options_by_heading(options):
+        table = TextTable(("Option", "Value", "Allowed", "Meaning"), rows, numbers_from=4)
+        sections.append(Section(heading, table=table))
+        for row in rows:
+            data[row.name] = {"value": values[row.name], "allowed": row.allowed, "meaning": row.meaning}
+    return {"options": data}, Document("The options of a rule file and of --set", sections=sections)
+
+
+def reference() -> str:
+    """Return the Markdown of docs/reference/rule-options.md, which lists every option and every preset."""
+    lines = [
+        "# Rules reference",
+        "",
+        "Generated from the options' declarations by `make docs`. Values are those of `classic`.",
+        "[Rules and house rules](../how-to/house-rules.md) says how to use them.",
+    ]
+    for heading, rows in _options_by_heading(Options()):
+        lines += ["", f"## {heading}", "", "| Option | Value | Allowed | Meaning |", "|---|---|---|---|"]
+        for row in rows:
+            value = row.value if row.value == _EMPTY_LIST else f"`{row.value}`"
+            lines.append(f"| `{row.name}` | {value} | {row.allowed} | {row.meaning} |")
+    lines += ["", "## Presets", "", "| Preset | Base | Changes | Whose rules |", "|---|---|---|---|"]
+    for name, file in presets().items():
+        changes = [
+            f"`{key}={option_text(value)}`" for key, value in file.items() if key not in ("base", "about")
+        ]
+        lines.append(
+            f"| `{name}` | {file.get('base', '')} | {' '.join(changes)} | {file['about']['whose']} |"
+        )
+    return "\n".join(lines)
+
+
+def _options_by_heading(options: Options) -> Iterator[tuple[str, list[_OptionRow]]]:
+    """Yield each heading with its options, in order. An option's heading is the title of its field."""
+    fields = Options.model_fields
+    for heading, names in itertools.groupby(fields, key=lambda name: fields[name].title):
+        rows = [
+            _OptionRow(
+                name, _value_text(getattr(options, name)), allowed_values(name).allowed, _meaning(name)
+            )
+            for name in names
+        ]
+        yield heading or "", rows
+
+
+def _value_text(value: Any) -> str:
+    return option_text(value) or _EMPTY_LIST
+
+
+def _meaning(option: str) -> str:
+    return Options.model_fields[option].description or ""

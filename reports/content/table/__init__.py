@@ -1,0 +1,265 @@
+"""Describe the table as the person at it sees it, as plain data for the browser.
+
+Nothing here may read another seat's hand, a talon or the stock: whatever this returns is sent to the page.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from reports.content.positions import canasta_name
+from reports.rendering.document import label_of
+from simcore.cards.kinds import NO_CARD, SYMBOLS, WILD_MELD, plural
+from simcore.cards.melds import NOTHING, Melds
+from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
+from simcore.engine.game import ends_game, is_won_outright, totals_of, winner
+from simcore.engine.rulebook.scoring import itemised
+from simcore.engine.state import CONCEALED, WENT_OUT, Game, Phase
+from simcore.engine.stepper import PROCEED, awaits_player, pending_view
+from simcore.engine.view import View
+from simcore.execution.recording import TurnLog
+from simcore.messages.text import counted, listed
+from simcore.notation.card_names import a_card, cards_in_words, melds_in_words
+from simcore.play.person import SEAT
+from simcore.play.sitting import Sitting
+from simcore.rules.options import Options
+
+LEVEL_NAMES = {"greedy": "Beginner", "club": "Club player", "expert": "Expert", "master": "Master"}
+# For each question: what is asked, and the words for yes and for no.
+_QUESTIONS = {
+    Phase.KEEP_THREE: (
+        "Threes are bonus cards. Do you want to keep one, toward a straight?",
+        "Keep a three",
+        "Put them on the table",
+    ),
+    Phase.SHOW_SPECIAL: ("You hold a special hand! Showing it ends the deal.", "Show it", "Play on"),
+    Phase.ASK: (
+        "That goes out. If you ask your partner first, you must do as he says.",
+        "Ask my partner",
+        "Go out now",
+    ),
+    Phase.PERMIT: ("Your partner asks: may I go out?", "Yes, go out", "No, play on"),
+}
+
+
+def seat_names(options: Options) -> list[str]:
+    """Return a name for each seat, as the person in seat 0 would call it."""
+    if (options.players, options.sides) == (4, 2):
+        return ["You", "Left opponent", "Partner", "Right opponent"]
+    roles = ["Partner" if seat % options.sides == SEAT else "Opponent" for seat in range(1, options.players)]
+    numbered = [
+        role if roles.count(role) == 1 else f"{role} {roles[:place].count(role)}"
+        for place, role in enumerate(roles, 1)
+    ]
+    return ["You", *numbered]
+
+
+def side_names(options: Options) -> list[str]:
+    names = seat_names(options)
+    others = (
+        ["Opponents" if options.players > 2 else "Opponent"]
+        if options.sides == 2
+        else [listed(names[side :: options.sides]) for side in range(1, options.sides)]
+    )
+    return ["Your side", *others]
+
+
+def table_state(sitting: Sitting) -> dict[str, Any]:
+    """Return all that the page shows of a game."""
+    play, person = sitting.play, sitting.person
+    table, options = play.game.table, play.rules.options
+    hand = person.view.after(person.laid).hand if person.is_to_act else play.game.hands[SEAT]
+    if person.is_to_act and play.phase == Phase.ASK:
+        hand -= play.game.move.meld.cards
+    names = seat_names(options)
+    return {
+        "changes": sitting.changes,
+        "rules_name": sitting.setup.rules_name,
+        "level": LEVEL_NAMES[sitting.setup.level],
+        "notes": sitting.notes,
+        "deal": table.deal_number,
+        "goal": f"{counted(options.deals, 'deal')}" if options.deals else f"Game to {options.target:,}",
+        **_stage(sitting, names),
+        "hand": _symbols(hand),
+        "talon": table.seats[SEAT].talon_size,
+        "others": [
+            {
+                "name": names[seat],
+                "cards": table.seats[seat].hand_size,
+                "talon": table.seats[seat].talon_size,
+                "in_turn": seat == play.seat,
+            }
+            for seat in range(1, options.players)
+        ],
+        "sides": [_side(sitting, index, name) for index, name in enumerate(side_names(options))],
+        "stock": table.stock,
+        "top": None if table.top == NO_CARD else SYMBOLS[table.top],
+        "under_top": _symbols(table.pile - Cards.of(table.top)),
+        "is_frozen": bool(table.pile.only(table.rules.freezers)) and options.frozen == "classic",
+        "can_take_back": person.can_take_back,
+        "may_keep_three": person.may_keep_drawn_three,
+        "opening": _opening(sitting),
+        "objection": person.objection(),
+        "log": [_turn_in_words(turn, names) for turn in play.deals[-1].turns],
+        "score": _deal_score(sitting) if play.phase in (Phase.SCORE, Phase.GAME_OVER) else None,
+    }
+
+
+def earlier_deals(sitting: Sitting) -> list[dict[str, Any]]:
+    """Return a title and the log for each deal before the one on the table, the latest first."""
+    options = sitting.play.rules.options
+    names, deals = seat_names(options), []
+    for number, deal in enumerate(sitting.play.deals[:-1], 1):
+        points = (
+            f"{side} {score.points:,}" for side, score in zip(side_names(options), deal.scores, strict=True)
+        )
+        log = [_turn_in_words(turn, names) for turn in deal.turns]
+        deals.append({"title": f"Deal {number}: {', '.join(points)}", "log": log})
+    return deals[::-1]
+
+
+def _stage(sitting: Sitting, names: list[str]) -> dict[str, Any]:
+    """Return what the game waits for, and the sentence that tells the person what to do."""
+    play, person = sitting.play, sitting.person
+    if play.phase == Phase.GAME_OVER:
+        return {"stage": "over", "prompt": result_in_words(play.game, play.rules.options)}
+    if play.phase == Phase.SCORE:
+        is_last = ends_game(play.after(PROCEED))
+        return {
+            "stage": "score",
+            "prompt": f"Deal {play.game.table.deal_number} is over.",
+            "is_last_deal": is_last,
+        }
+    if not person.is_to_act:
+        return {"stage": "others", "prompt": f"{names[play.seat]} is playing."}
+    if play.phase in _QUESTIONS:
+        prompt, yes, no = _QUESTIONS[play.phase]
+        return {"stage": "question", "prompt": prompt, "yes": yes, "no": no}
+    view = person.view
+    if play.phase == Phase.TAKE:
+        return {"stage": "draw", "prompt": f"Your turn. {_how_to_begin(view)}"}
+    if not view.after(person.laid).hand:
+        return {"stage": "play", "prompt": "You have laid every card."}
+    return {
+        "stage": "play",
+        "prompt": f"{_what_came(sitting)} Choose cards and lay them, or choose one and throw it.",
+    }
+
+
+def _how_to_begin(view: View) -> str:
+    draw = "Draw from the stock" if view.stock else "The stock is empty. End the deal"
+    if view.top not in NATURALS:
+        return f"{draw}."
+    opening = "" if view.opened else " To open by taking it, first lay any other melds that you need."
+    return f"{draw}, or take the pile.{opening}"
+
+
+def _what_came(sitting: Sitting) -> str:
+    play, view = sitting.play, sitting.person.view
+    if view.refused:
+        return "Your partner says no, so you may not go out in this turn."
+    if view.took:
+        return "You took the pile."
+    before_draw = next(game for game in reversed(play.pauses) if game.phase == Phase.TAKE)
+    return f"You drew {cards_in_words(view.hand.without(before_draw.hands[SEAT])) or 'a three'}."
+
+
+def result_in_words(game: Game, options: Options) -> str:
+    side = winner(game)
+    outcome = (
+        "It is a draw" if side is None else "You win" if side == SEAT else f"{side_names(options)[side]} won"
+    )
+    if is_won_outright(game):
+        return f"The game is over. {outcome} outright, with a special hand."
+    totals = sorted(totals_of(game), reverse=True)
+    return f"The game is over. {outcome}, {' to '.join(f'{total:,}' for total in totals)}."
+
+
+def _side(sitting: Sitting, index: int, name: str) -> dict[str, Any]:
+    game, person = sitting.play.game, sitting.person
+    side = game.table.sides[index]
+    melds, new = side.melds, NOTHING
+    if awaits_player(game) and index == game.table.side:
+        melds = pending_view(game).melds
+        new = game.move.meld if sitting.play.phase == Phase.ASK else person.laid
+    return {
+        "name": name,
+        "total": side.total,
+        "minimum": side.minimum,
+        "melds": [
+            _meld(melds + new, rank, new)
+            for rank in (*NATURALS, *THREES, WILD_MELD)
+            if (melds + new).only(Ranks.of(rank))
+        ],
+        "threes": _symbols(side.threes),
+    }
+
+
+def _meld(melds: Melds, rank: int, new: Melds) -> dict[str, Any]:
+    cards = melds.only(Ranks.of(rank)).cards
+    return {
+        "rank": SYMBOLS[rank],
+        "name": "wilds" if rank == WILD_MELD else plural(rank),
+        "cards": _symbols(cards),
+        "canasta": canasta_name(cards.size, cards.wilds),
+        "is_new": bool(new.only(Ranks.of(rank))),
+    }
+
+
+def _opening(sitting: Sitting) -> dict[str, int] | None:
+    person = sitting.person
+    if not person.may_lay or person.view.opened or not person.view.minimum:
+        return None
+    return {"points": person.laid.points, "minimum": person.view.minimum}
+
+
+def _deal_score(sitting: Sitting) -> dict[str, Any]:
+    """Return the score of the deal that has ended: a row for each source of points, with a figure for each side."""
+    deal = sitting.play.deals[-1]
+    by_side = [itemised(score) for score in deal.scores]
+    sources = [
+        source for source in deal.scores[0].__dataclass_fields__ if any(source in items for items in by_side)
+    ]
+    return {
+        "items": [
+            {"name": label_of(source), "points": [items.get(source, 0) for items in by_side]}
+            for source in sources
+        ],
+        "deal": [score.points for score in deal.scores],
+        "totals": [
+            side.total + score.points
+            for side, score in zip(deal.start.table.sides, deal.scores, strict=False)
+        ],
+    }
+
+
+def _turn_in_words(turn: TurnLog, names: list[str]) -> str:
+    return f"{names[turn.seat]} {'; '.join(_public_actions(turn))}."
+
+
+def _public_actions(turn: TurnLog) -> Iterator[str]:
+    """Yield what everyone saw of a turn."""
+    move, before, after = turn.move, turn.before.table, turn.after.table
+    if before.seats[turn.seat].talon_size:
+        yield "picked up the talon"
+    if turn.tabled:
+        yield f"put down {cards_in_words(turn.tabled)}"
+    if move.passes:
+        yield "found no card to draw"
+    else:
+        yield f"took the pile of {counted(before.pile.size, 'card')}" if move.take else "drew"
+    if turn.after.partner_answer:
+        yield f"asked to go out (the answer was {'yes' if turn.after.partner_answer > 0 else 'no'})"
+    if move.take or move.meld:
+        yield f"laid {melds_in_words(move.take + move.meld)}"
+    if move.discard != NO_CARD:
+        yield f"threw {a_card(move.discard)}"
+    if after.seats[turn.seat].talon_size:
+        yield f"earned a talon of {counted(after.seats[turn.seat].talon_size, 'card')}"
+    if move.special:
+        yield "showed a special hand"
+    if turn.after.ending in (WENT_OUT, CONCEALED):
+        yield "went out concealed" if turn.after.ending == CONCEALED else "went out"
+
+
+def _symbols(cards: Cards) -> list[str]:
+    return [SYMBOLS[card] for card in cards]

@@ -1,0 +1,92 @@
+"""The words of a hint at the table, and of the tutor's warning. Like `table`, they rest on no hidden card."""
+
+import functools
+from typing import Any, NamedTuple
+
+import simcore
+from reports.content.advise import decision_sentence, reason_if_any
+from reports.content.notes import whole_games
+from reports.content.positions import play_picture
+from reports.rendering.cards import CardRow
+from simcore.cards.kinds import NO_CARD
+from simcore.cards.melds import NOTHING
+from simcore.engine.decisions import Action
+from simcore.engine.state import Move, Phase
+from simcore.inputs.schemas import validated
+from simcore.messages.errors import BadInput
+from simcore.notation.case_schemas import WrittenMove
+from simcore.notation.cases import build_move
+from simcore.notation.moves import move_keys
+from simcore.notation.position.plays import play_keys
+from simcore.play.sitting import Sitting
+from simcore.play.tutor import position_to_advise_on, warning_about
+
+_HINT_ROLLOUTS = 800
+
+
+class Hint(NamedTuple):
+    action: Action
+    text: str
+    picture: CardRow | None
+
+
+def hint(sitting: Sitting) -> Hint:
+    """Return the best thing to do now."""
+    if not sitting.person.is_to_act:
+        raise BadInput("It is not your turn.")
+    found = _hint(sitting, sitting.changes)
+    return found._replace(text=found.text + _from_the_start(sitting))
+
+
+def _from_the_start(sitting: Sitting) -> str:
+    return (
+        " The play that is shown is instead of what you have laid in this turn."
+        if sitting.person.set_out
+        else ""
+    )
+
+
+@functools.lru_cache(maxsize=1)  # Following a hint asks for it a second time.
+def _hint(sitting: Sitting, changes: int) -> Hint:
+    play, view = sitting.play, sitting.person.view
+    if position := position_to_advise_on(sitting.person):
+        advice = simcore.advise(position.to_json(), strategy=sitting.adviser.label, rollouts=_HINT_ROLLOUTS)
+        best = advice.to_json()["moves"][0]
+        if "special" not in best:  # He has chosen not to show it already.
+            step_keys = ("take", "pass") if play.phase == Phase.TAKE else ("meld", "discard")
+            keys = {key: best[key] for key in step_keys if key in best}
+            move = build_move(validated(WrittenMove, keys), play.rules.options, view.top)
+            action = Action(move.take, 0) if play.phase == Phase.TAKE else Action(move.meld, move.discard)
+            return Hint(action, _main_decision(advice), play_picture("Best", keys))
+    action = play.strategy_action(play.game.copy())
+    if play.phase != Phase.PLAY:
+        return Hint(
+            action, f"The computer would choose the {'first' if action.choice else 'second'} answer.", None
+        )
+    keys = move_keys(Move(NOTHING, action.laid, action.choice), NO_CARD)
+    return Hint(action, "This is how the computer would finish the turn.", play_picture("Best", keys))
+
+
+def _main_decision(advice: simcore.Advice) -> str:
+    if advice.decisions.empty:
+        return "You have no other choice."
+    decision = next(advice.decisions.itertuples())
+    sentence = decision_sentence(decision)
+    return f"{sentence} A point is one more game won in 100. {reason_if_any(decision)}".strip()
+
+
+def tutors_warning(sitting: Sitting, action: Action) -> dict[str, Any] | None:
+    """Return what the tutor says of an action, or None if he lets it pass."""
+    found = warning_about(sitting.person, action, sitting.adviser)
+    if found is None:
+        return None
+    position, graded = found
+    cost = graded.cost
+    lost = f"{whole_games(100 * cost.loss.value, 'more')} in 100"
+    if cost.by_points:
+        lost = f"{cost.points_lost:,.0f} points in this deal"
+    text = f"That looks like a {cost.grade}: it loses about {lost}."
+    return {
+        "text": f"{text} {cost.reason}{_from_the_start(sitting)}",
+        "picture": play_picture("Better", play_keys(graded.best, position)),
+    }

@@ -1,0 +1,193 @@
+"""`guide`: how should one play under these rules?
+
+This file plans the work and shares out the time. `tips`, `habits`, `equity` and `quiz`
+make the four parts.
+"""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
+
+import pandas as pd
+
+from simcore.advice import rollout_pool
+from simcore.equity.model import self_play_equity
+from simcore.execution.matchup import Matchup, command_line
+from simcore.execution.mode import default_size, thread_pool
+from simcore.execution.sums import Sums
+from simcore.experiments.framework import as_json, catalogue, measures, plans
+from simcore.experiments.framework.net_trials import STAND_IN, trusted_adviser
+from simcore.experiments.framework.options import ExperimentOptions, rotations_for
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.guide.equity import EQUITY_COLUMNS, equity_rows
+from simcore.experiments.guide.habits import RuleOfThumb, rules_of_thumb
+from simcore.experiments.guide.quiz import QUIZ_COLUMNS, quiz_rows
+from simcore.experiments.guide.tips import TIP_COLUMNS, TipTest, tip_rows, tip_tests
+from simcore.messages.progress import current_listener, progress_stage
+from simcore.observers import disagreements
+from simcore.observers.habit_counts import count_habits, play_and_count
+from simcore.plugins.loading import load_strategy, load_team
+from simcore.plugins.strategy import Team
+from simcore.rules.loading import Rules
+from simcore.stats.intervals import Estimate
+from simcore.storage.result_files import StoredResult
+from simcore.system.checksums import digest
+
+# By default the tips get about this many turns of a strategy with a net, so that any rules take about as long.
+_TURNS_FOR_TIPS = 28_000_000
+# A strategy with no net is so much faster that it plays this many times the games.
+_MORE_GAMES_WITHOUT_NET = 4
+_TURNS_FOR_HABITS = 500_000
+_TRIAL_GAMES = 1000
+
+
+@dataclass(frozen=True, repr=False)
+class Guide:
+    """The outcome of `guide`."""
+
+    strategy: str
+    """The player whose habits and answers these are."""
+    win_rate: Estimate
+    """How often it beats `against` under these rules."""
+    against: str
+    tips: pd.DataFrame
+    """A row for each tip, the most helpful first. `effect` has a `_low` and a `_high` column too."""
+    habits: pd.DataFrame
+    """A row for each rule of thumb."""
+    quiz: pd.DataFrame
+    """A row for each quiz hand, with its answer. `lead` has `_low` and `_high` too."""
+    setup: dict[str, Any]
+    command: str
+    timing: dict[str, float] = field(compare=False)
+    equity: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=EQUITY_COLUMNS))
+    """A side's `chance` of winning with this `score` against `their_score`, after `deals_played`."""
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a saved run holds, by name."""
+        return {"tips": self.tips, "habits": self.habits, "quiz": self.quiz, "equity": self.equity}
+
+    def to_json(self) -> dict[str, Any]:
+        """Return what `--json` prints."""
+        quiz = as_json.rows(self.quiz, "lead")
+        for hand in quiz:
+            hand.update({key: json.loads(hand[key]) for key in ("position", "best")})
+        return {
+            "tips": as_json.rows(self.tips, "effect"),
+            "habits": as_json.rows(self.habits),
+            "quiz": quiz,
+            "equity": as_json.rows(self.equity),
+            **as_json.attributes(self, "strategy", "against", "win_rate", "setup", "command", "timing"),
+        }
+
+    def __repr__(self) -> str:
+        return str(self.tips[["tip", "verdict", "effect"]])
+
+
+def guide(
+    *,
+    rules: "str | os.PathLike[str] | Rules" = "classic",
+    set: Mapping[str, Any] | None = None,
+    games: int | str | None = None,
+    seed: int | str = 0,
+    jobs: int | str | None = None,
+    cluster: Any = None,
+    out: "str | os.PathLike[str] | None" = None,
+) -> Guide:
+    """Measure how to play under these rules. The keywords are the command's options."""
+    return cast(Guide, run_experiment(catalogue.GUIDE, locals()))
+
+
+def plan(options: ExperimentOptions) -> plans.Plan[Guide]:
+    """Return the plan of a guide."""
+    rules = options.rules
+    player, caution, notes = trusted_adviser(load_strategy("expert"), rules, "this guide")
+    team = Team.of(player)
+    tests = tip_tests([player, load_strategy(STAND_IN)], options)
+    trial = options.matchup(team, load_team("greedy" if caution else STAND_IN))
+    self_play = replace(trial, second=team)
+    tip_matchups = [matchup for test in tests for matchup in test.matchups]
+    setup = plans.describe("guide", [trial, *tip_matchups], strategy=plans.describe_team(team, rules))
+    plans.add_caution(setup, caution)
+    plans.add_notes(setup, notes)
+    command = command_line(
+        ["guide"], rules, (), options.seed, *(["--games", str(options.games)] if options.games else [])
+    )
+
+    def run(runner: Runner) -> Guide:
+        rotations = range(rotations_for(default_size("games", _TRIAL_GAMES), rules))
+        with progress_stage("Trying the player", len(rotations) * trial.sides):
+            (tried,) = runner.play([trial], rotations)
+        turns_a_game = tried.total("turns") / tried.total("games")
+        played: dict[str, Sums] = {}
+        habits, quiz, equity = [], [], []
+        try:
+            _play_tips(tests, options.games or _default_games(tip_matchups, turns_a_game), runner, played)
+            habits = runner.cached(
+                digest(["habits", self_play.key]), lambda: _habits(self_play, turns_a_game)
+            )
+            quiz = runner.cached(digest(["quiz", self_play.key]), lambda: quiz_rows(self_play, runner.jobs))
+            equity = runner.cached(digest(["equity", self_play.key]), lambda: _equity(self_play, runner.jobs))
+        except KeyboardInterrupt:
+            runner.handle_interrupt()
+        return Guide(
+            strategy=player.label,
+            win_rate=measures.win_rate(tried),
+            against=trial.second.label,
+            tips=tip_rows(tests, played),
+            habits=pd.DataFrame(habits, columns=RuleOfThumb._fields),
+            quiz=pd.DataFrame(quiz, columns=QUIZ_COLUMNS),
+            setup=setup,
+            command=command,
+            timing=runner.timing,
+            equity=pd.DataFrame(equity, columns=EQUITY_COLUMNS),
+        )
+
+    programs = {**disagreements.PROGRAM, **rollout_pool.PROGRAMS, play_and_count: "the counting of habits"}
+    return plans.Plan(setup, command, [trial, *tip_matchups], None, run, programs=programs)
+
+
+def _has_net(matchup: Matchup) -> bool:
+    return matchup.first.members[0].net_for(matchup.rules) is not None
+
+
+def _default_games(matchups: list[Matchup], turns_a_game: float) -> int:
+    whole_hundreds = int(_TURNS_FOR_TIPS / turns_a_game / max(sum(map(_has_net, matchups)), 10) / 100) * 100
+    return default_size("games", max(whole_hundreds, 200))
+
+
+def _play_tips(tests: list[TipTest], games: int, runner: Runner, played: dict[str, Sums]) -> None:
+    """Play the tips one after another, and put the sums of each matchup into `played` as soon as it is complete."""
+    rotations = {
+        matchup.key: rotations_for(
+            games * (1 if _has_net(matchup) else _MORE_GAMES_WITHOUT_NET), matchup.rules
+        )
+        for test in tests
+        for matchup in test.matchups
+    }
+    with progress_stage("Testing the tips", sum(rotations.values()) * tests[0].matchup.sides):
+        for matchup in (matchup for test in tests for matchup in test.matchups):
+            (played[matchup.key],) = runner.play([matchup], range(rotations[matchup.key]))
+
+
+def _habits(self_play: Matchup, turns_a_game: float) -> list[list[Any]]:
+    current_listener().stage("Watching how it plays")
+    counts = count_habits(self_play, default_size("games", max(int(_TURNS_FOR_HABITS / turns_a_game), 1)))
+    return [list(rule) for rule in rules_of_thumb(counts)]
+
+
+def _equity(self_play: Matchup, jobs: int) -> list[list[Any]]:
+    with thread_pool(jobs) as threads:
+        return equity_rows(self_play_equity(self_play, threads))
+
+
+def restore(stored: StoredResult) -> Guide:
+    """Rebuild a saved result."""
+    columns = {"tips": TIP_COLUMNS, "habits": RuleOfThumb._fields, "quiz": QUIZ_COLUMNS}
+    if "equity" in stored.data:  # An earlier release did not store this.
+        columns["equity"] = EQUITY_COLUMNS
+    return stored.build(
+        Guide, **{name: stored.table(name, columns_if_empty=columns[name]) for name in columns}
+    )

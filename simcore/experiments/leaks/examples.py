@@ -1,0 +1,105 @@
+"""Find the habits behind a strategy's leaks, and a measured example of each."""
+
+import collections
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from simcore.advice.measuring import Measurement, lead
+from simcore.advice.reasons import reason
+from simcore.advice.rollout_pool import RolloutPool, Workbench, workbench_for
+from simcore.equity.model import Equity, self_play_equity
+from simcore.execution.matchup import Matchup, derived_seed
+from simcore.execution.mode import default_size
+from simcore.experiments.framework.runner import Runner
+from simcore.messages.progress import current_listener
+from simcore.notation.position.plays import play_keys
+from simcore.observers.disagreements import Disagreement, disagreements_in
+from simcore.plugins.strategy import Strategy, Team
+from simcore.system.checksums import digest
+
+EXAMPLE_COLUMNS = [
+    *("kind", "habit", "times_a_game", "played", "best", "loss", "loss_low", "loss_high", "reason"),
+    *("game", "deal", "turn", "seat", "position", "replay"),
+]
+_WATCHED_GAMES = 200
+_HABITS_A_KIND, _MOST_HABITS = 3, 6
+# A habit is shown only if it has this share of the cost of its kind's worst.
+_LEAST_SHARE = 0.2
+_ROLLOUTS = 1500
+# The example is the first of a few clear cases whose cost the rollouts confirm. The very worst cases are freaks.
+_CASES_TRIED, _FREAK_SHARE = 3, 0.1
+
+
+def find_examples(
+    matchup: Matchup, teacher: Strategy, kinds: Sequence[str], games: int, runner: Runner
+) -> pd.DataFrame:
+    """Return the commonest costly habits of the matchup's first team in these kinds of decision, in that order."""
+    watched = min(games, default_size("games", _WATCHED_GAMES))
+    rows = []
+    if kinds and not runner.interrupted:
+        key = digest(["examples", matchup.key, teacher.identity(matchup.rules), kinds, watched])
+        try:
+            rows = runner.cached(key, lambda: _example_rows(matchup, teacher, kinds, watched, runner.jobs))
+        except KeyboardInterrupt:
+            runner.handle_interrupt()
+    return pd.DataFrame(rows, columns=EXAMPLE_COLUMNS)
+
+
+def _example_rows(
+    matchup: Matchup, teacher: Strategy, kinds: Sequence[str], games: int, jobs: int
+) -> list[list[Any]]:
+    listener = current_listener()
+    listener.stage("Finding examples", "steps")
+    cases: dict[tuple[str, str], list[Disagreement]] = collections.defaultdict(list)
+    for found in disagreements_in(matchup, teacher, range(games)):
+        cases[found.kind, found.habit].append(found)
+        listener.played(found.game_number, 2 * games)
+
+    rows = []
+    habits = _costliest_habits(cases, kinds)
+    with workbench_for(teacher, matchup.rules, jobs) as workbench:
+        self_play = replace(matchup, first=Team.of(teacher), second=Team.of(teacher))
+        equity = self_play_equity(self_play, workbench.threads)
+        for done, habit in enumerate(habits, 1):
+            ordered = sorted(cases[habit], key=lambda case: -case.loss)
+            clear_cases = ordered[int(_FREAK_SHARE * len(ordered)) :][:_CASES_TRIED]
+            measured = (_measured(case, matchup, workbench, equity) for case in clear_cases)
+            if example := next(filter(None, measured), None):
+                rows.append([*habit, len(ordered) / games, *example])
+            listener.played(games + games * done // len(habits), 2 * games)
+    return rows
+
+
+def _costliest_habits(
+    cases: dict[tuple[str, str], list[Disagreement]], kinds: Sequence[str]
+) -> list[tuple[str, str]]:
+    """Return the habits to show. Within a kind, they are in order of what the judge takes all their cases to cost."""
+    costs = collections.Counter({habit: sum(case.loss for case in found) for habit, found in cases.items()})
+    chosen = []
+    for place, kind in enumerate(kinds):
+        of_kind = [(habit, cost) for habit, cost in costs.most_common() if habit[0] == kind]
+        most = max(_HABITS_A_KIND - place, 1)
+        chosen += [habit for habit, cost in of_kind[:most] if cost >= _LEAST_SHARE * of_kind[0][1]]
+    return chosen[:_MOST_HABITS]
+
+
+def _measured(case: Disagreement, matchup: Matchup, workbench: Workbench, equity: Equity) -> list[Any]:
+    """Return the rest of the row for one case, or nothing if its rollouts show no loss."""
+    position = case.position(matchup.rules)
+    measurement = Measurement(RolloutPool(position, workbench, derived_seed(matchup.seed, "example")), equity)
+    better, played = measurement.play_up_to([case.better, case.played], default_size("rollouts", _ROLLOUTS))
+    loss = lead(better, played)
+    if loss.low <= 0:
+        return []
+    return [
+        *(json.dumps(play_keys(move, position)) for move in (case.played, case.better)),
+        *loss,
+        reason(better, played, "the better play", "the one made"),
+        *(case.game_number, case.game.table.deal_number, case.turn, position.seat),
+        json.dumps(position.to_json()),
+        matchup.command("replay", "--game", str(case.game_number)),
+    ]

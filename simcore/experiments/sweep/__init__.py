@@ -1,0 +1,309 @@
+"""`sweep`: which setting of one or two parameters is best?
+
+Every setting plays every opponent on the same decks. Being picked flatters the best, so it then plays again on
+fresh decks. A rule option may stand where a parameter does, and the best setting is then found under each of its
+values.
+"""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
+
+import pandas as pd
+
+from simcore.execution.matchup import Matchup, derived_seed
+from simcore.execution.sums import Sums
+from simcore.experiments.framework import as_json, catalogue, measures, plans
+from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.stopping import (
+    ROTATIONS_AFTER_INTERRUPT,
+    InterimEstimate,
+    StoppingRule,
+    table_stopping_rule,
+)
+from simcore.experiments.sweep.values import axis_name, changed_rules, combinations, listed_axes, read_ranges
+from simcore.messages.errors import BadInput
+from simcore.messages.progress import current_listener
+from simcore.plugins.strategy import Strategy, Team
+from simcore.rules.loading import Rules
+from simcore.rules.options import option_text
+from simcore.stats.intervals import Confidence, Estimate
+from simcore.storage.result_files import StoredResult
+
+Setting = dict[str, Any]
+"""A value for each parameter or rule option that is swept."""
+Grid = Sequence[Sequence[Sums]]
+"""Sums by setting, and then by opponent."""
+
+
+@dataclass(frozen=True, repr=False)
+class Sweep:
+    """The outcome of `sweep`."""
+
+    strategy: str
+    against: list[str]
+    games: int
+    """In each matchup."""
+    rows: pd.DataFrame
+    """A column for each thing that is swept; then `against`, and the win rate's `value`, `low` and `high`."""
+    best: dict[str, Any]
+    """The setting with the highest mean win rate over the opponents."""
+    best_win_rate: Estimate
+    """On fresh deals."""
+    tied: list[dict[str, Any]]
+    """The other settings that cannot be told from the best."""
+    best_against: dict[str, dict[str, Any]]
+    depends_on_opponent: bool
+    """Whether every setting is clearly not the best against some opponent."""
+    changes_play: bool
+    anytime_valid: bool
+    setup: dict[str, Any]
+    command: str
+    timing: dict[str, float] = field(compare=False)
+
+    best_by_rules: list[dict[str, Any]] = field(default_factory=list)
+    """If a parameter was swept with a rule option: the `best` setting under each value, and those `tied` with it."""
+
+    def __post_init__(self) -> None:
+        measures.name_the_value(self.rows, "win_rate")
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Return the tables that a saved run holds, by name."""
+        return {"rows": self.rows}
+
+    def to_json(self) -> dict[str, Any]:
+        """Return what `--json` prints."""
+        parameter_count = len(self.best)
+        settings = self.rows.iloc[:, :parameter_count].to_dict(orient="records")
+        outcomes = as_json.rows_with_estimate(self.rows.iloc[:, parameter_count:], "win_rate")
+        return {
+            "rows": [
+                {"params": setting, **outcome} for setting, outcome in zip(settings, outcomes, strict=True)
+            ],
+            "best": {"params": self.best, "win_rate": self.best_win_rate._asdict()},
+            **as_json.attributes(self, "tied", "best_against", "depends_on_opponent", "changes_play"),
+            "best_by_rules": self.best_by_rules,
+            **as_json.attributes(self, "games", "anytime_valid", "setup", "command", "timing"),
+        }
+
+    def __repr__(self) -> str:
+        if not self.changes_play:
+            return f"{self.rows}\nThese settings all played the very same games."
+        bests = [found["best"] for found in self.best_by_rules] or [self.best]
+        return "\nBest: ".join(map(str, [self.rows, *bests]))
+
+
+def sweep(
+    strategy: "str | os.PathLike[str]",
+    values: Mapping[str, Any],
+    *,
+    against: str | Sequence[str] = (),
+    rules: "str | os.PathLike[str] | Rules" = "classic",
+    set: Mapping[str, Any] | None = None,
+    games: int | str | None = None,
+    precision: float | str | None = None,
+    until_decided: bool = False,
+    seed: int | str = 0,
+    start_scores: str | Sequence[int] | None = None,
+    jobs: int | str | None = None,
+    cluster: Any = None,
+    out: "str | os.PathLike[str] | None" = None,
+    keep_games: bool = False,
+) -> Sweep:
+    """Play every setting of one or two parameters or rule options against each opponent.
+
+    `values` has a list, or text such as `"4..20:2,never"`, for each of them. The rest are the command's options.
+    """
+    return cast(Sweep, run_experiment(catalogue.SWEEP, locals()))
+
+
+def plan(
+    options: ExperimentOptions, strategy: Strategy, values: Mapping[str, Any], against: list[Team]
+) -> plans.Plan[Sweep]:
+    """Check a sweep, and return its plan."""
+    if not 1 <= len(values) <= 2:
+        raise BadInput(f"A sweep takes one or two parameters, not {len(values)}. For more, use tune.")
+    rules = options.rules
+    opponents = list({team.label: team for team in against}.values()) or [Team.of(strategy)]
+    ranges = {axis_name(strategy, name): read_ranges(given) for name, given in values.items()}
+    setting_count = math.prod(sum(one.count for one in of_parameter) for of_parameter in ranges.values())
+    stopping = table_stopping_rule(options, setting_count * len(opponents))
+
+    parameters = [name for name in ranges if name in strategy.plugin.parameters]
+    rule_options = [name for name in ranges if name not in parameters]
+    if not parameters and not against:
+        raise BadInput(
+            f"Against itself, {strategy.label} is an even match under any rules. Add an opponent, like "
+            "--against greedy. To see what a rule does to the game, use `variants`."
+        )
+
+    axes = listed_axes(strategy, rules, ranges)
+    settings = combinations(axes)
+    players = [strategy.with_values(_part(setting, parameters)) for setting in settings]
+    rule_sets = [changed_rules(rules, _part(setting, rule_options)) for setting in settings]
+    matchups = [
+        replace(options, rules=rule_set).matchup(Team.of(player), opponent)
+        for player, rule_set in zip(players, rule_sets, strict=True)
+        for opponent in opponents
+    ]
+    under_base_rules = [options.matchup(Team.of(players[0]), opponent) for opponent in opponents]
+    setup = plans.describe(
+        "sweep",
+        under_base_rules,
+        strategy=plans.describe_team(Team.of(strategy), rules),
+        values=axes,
+        against=[plans.describe_team(team, rules) for team in opponents],
+    )
+    setup |= plans.describe_meanings(players)
+    if rule_options:
+        setup |= {"rule_options": rule_options, **plans.describe_nets(matchups)}
+    notes = _notes_on_idle_parameters(players, rule_sets, parameters, rules)
+    plans.add_notes(setup, notes)
+    words = ["sweep", strategy.label, *(f"{name}={option_text(axis)}".lower() for name, axis in axes.items())]
+    words += plans.repeated_option("--against", (team.label for team in opponents))
+    command = plans.table_command(words, under_base_rules[0], stopping)
+
+    def run(runner: Runner) -> Sweep:
+        for note in notes:
+            current_listener().note(note)
+        return _play(settings, matchups, stopping, runner, setup, command)
+
+    fresh_games = dict.fromkeys(range(len(opponents)), stopping.rotations * rules.options.sides)
+    return plans.Plan(setup, command, matchups, stopping, run, further_games=fresh_games)
+
+
+def _part(setting: Setting, names: Sequence[str]) -> Setting:
+    return {name: setting[name] for name in names}
+
+
+def _notes_on_idle_parameters(
+    players: list[Strategy], rule_sets: list[Rules], swept: list[str], rules: Rules
+) -> list[str]:
+    """Return a sentence for each swept parameter that is known to have no effect in any of the settings."""
+    reasons = [player.without_effect(rule_set) for player, rule_set in zip(players, rule_sets, strict=True)]
+    return [
+        f"Under {rules.label}, changing {name} has no effect, because {reasons[0][name]}."
+        for name in swept
+        if all(name in of_player for of_player in reasons)
+    ]
+
+
+def _play(
+    settings: list[Setting],
+    matchups: list[Matchup],
+    stopping: StoppingRule,
+    runner: Runner,
+    setup: dict[str, Any],
+    command: str,
+) -> Sweep:
+    """Play a sweep. `matchups` has each setting against each opponent in turn."""
+    against = [team["strategy"] for team in setup["against"]]
+    confidence = stopping.confidence
+    # The settings are judged against all opponents together and, if there are several, against each.
+    judging = confidence.shared_by(1 + len(against)) if len(against) > 1 else confidence
+
+    groups = _groups_by_rules(settings, setup.get("rule_options", []))
+    judging_a_group = judging.shared_by(len(groups)) if groups else judging
+
+    def by_setting(items: list[Any]) -> list[list[Any]]:
+        return [items[start : start + len(against)] for start in range(0, len(items), len(against))]
+
+    def interim(played: list[Sums]) -> InterimEstimate:
+        grid = by_setting(played)
+        shortfalls: list[Estimate] = []
+        for group in groups or [list(range(len(grid)))]:
+            _, in_group = _shortfalls([grid[index] for index in group], judging_a_group)
+            shortfalls += in_group.values()
+        return InterimEstimate([measures.win_rate(sums, confidence) for sums in played], shortfalls)
+
+    played = stopping.play(matchups, runner, interim)
+    grid = by_setting(played)
+    best, *tied = _contenders(grid, judging)
+    contenders = [_contenders([[row[opponent]] for row in grid], judging) for opponent in range(len(against))]
+
+    rotations = played[0].total("rotations")
+    if runner.interrupted:
+        rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
+    fresh = [
+        replace(matchup, seed=derived_seed(matchup.seed, "sweep")) for matchup in by_setting(matchups)[best]
+    ]
+    played_afresh = StoppingRule(rotations).play(fresh, runner, interim)
+
+    distinct_games = {tuple(sums.signature for sums in row) for row in grid}
+    return Sweep(
+        strategy=setup["strategy"]["strategy"],
+        against=against,
+        games=played[0].total("games"),
+        rows=_rows(settings, against, grid, confidence),
+        best=settings[best],
+        best_win_rate=measures.mean_win_rate(played_afresh),
+        tied=[settings[index] for index in tied],
+        best_against={name: settings[found[0]] for name, found in zip(against, contenders, strict=True)},
+        depends_on_opponent=not set(contenders[0]).intersection(*contenders),
+        changes_play=len(distinct_games) > 1 or len(settings) == 1,
+        anytime_valid=stopping.stops_early,
+        setup=setup,
+        command=command,
+        timing=runner.timing,
+        best_by_rules=[_best_of_group(group, settings, grid, judging_a_group) for group in groups],
+    )
+
+
+def _groups_by_rules(settings: list[Setting], rule_options: list[str]) -> list[list[int]]:
+    """If a parameter is swept with a rule option, return the indices of the settings under each of its values."""
+    if len(rule_options) != 1 or len(settings[0]) != 2:
+        return []
+    groups: dict[Any, list[int]] = {}
+    for index, setting in enumerate(settings):
+        groups.setdefault(setting[rule_options[0]], []).append(index)
+    return list(groups.values())
+
+
+def _best_of_group(
+    group: list[int], settings: list[Setting], grid: Grid, confidence: Confidence
+) -> dict[str, Any]:
+    contenders = _contenders([grid[index] for index in group], confidence)
+    best, *tied = (settings[group[place]] for place in contenders)
+    return {"best": best, "tied": tied}
+
+
+def _shortfalls(grid: Grid, confidence: Confidence) -> tuple[int, dict[int, Estimate]]:
+    """Return the index of the best setting, and by how much each other setting falls short of it."""
+    wins = [sum(sums.total("win") for sums in row) for row in grid]
+    best = wins.index(max(wins))
+    corrected = confidence.among_all_pairs(len(grid))
+    others = (index for index in range(len(grid)) if index != best)
+    return best, {index: measures.gain(grid[best], grid[index], corrected) for index in others}
+
+
+def _contenders(grid: Grid, confidence: Confidence) -> list[int]:
+    """Return the index of the best setting, and then of each setting that cannot be told from it."""
+    best, shortfalls = _shortfalls(grid, confidence)
+    return [best, *(index for index, shortfall in shortfalls.items() if shortfall.low <= 0)]
+
+
+def _rows(settings: list[Setting], against: list[str], grid: Grid, confidence: Confidence) -> pd.DataFrame:
+    parameters = pd.DataFrame([setting for setting in settings for _ in against], dtype=object)
+    outcomes = [
+        (opponent, *measures.win_rate(sums, confidence), sums.total("capped"))
+        for row in grid
+        for opponent, sums in zip(against, row, strict=True)
+    ]
+    columns = ["against", *Estimate._fields, "capped_games"]
+    return pd.concat([parameters, pd.DataFrame(outcomes, columns=columns)], axis=1)
+
+
+def restore(stored: StoredResult) -> Sweep:
+    """Rebuild a saved result."""
+    setup, best = stored.data["setup"], stored.data["best"]
+    return stored.build(
+        Sweep,
+        strategy=setup["strategy"]["strategy"],
+        against=[team["strategy"] for team in setup["against"]],
+        best=best["params"],
+        best_win_rate=Estimate(**best["win_rate"]),
+    )

@@ -1,0 +1,91 @@
+"""Read files of tips. A tip is two settings of a strategy that differ in one habit."""
+
+import importlib.metadata
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from simcore.experiments.framework.reading import read_scores
+from simcore.inputs.parsing import choose, yes_or_no
+from simcore.inputs.schemas import Schema, Settings, validated
+from simcore.inputs.toml_files import read_toml
+from simcore.messages.errors import BadInput
+from simcore.plugins.importing import import_entry_point
+from simcore.rules.options import Options, allowed_values
+
+ENTRY_POINT_GROUP = "canasta_sim.tips"
+"""A package offers tips under this group of entry points, each written `package:file.toml`."""
+_Text = Annotated[str, BeforeValidator(str)]
+
+
+def _not_empty(value: Any) -> Any:
+    if not value:
+        raise BadInput("It is empty. Every tip needs a name, follow and instead.")
+    return value
+
+
+def _option_values(given: dict[str, Any]) -> dict[str, Any]:
+    readers: dict[str, Any] = {
+        name: allowed_values(choose(name, Options.model_fields, "an option")).func for name in given
+    }
+    return {name: readers[name](value) for name, value in given.items()}
+
+
+def _scores(given: Any) -> tuple[int, ...]:
+    return read_scores(given if isinstance(given, list) else str(given))
+
+
+class Tip(Schema):
+    """One piece of advice, as the parameters of a strategy that follows it and of one that does not."""
+
+    what = "a tip"
+
+    name: Annotated[_Text, AfterValidator(_not_empty)] = Field(examples=['name = "freeze-early"'])
+    says: _Text = ""
+    follow: Annotated[Settings, AfterValidator(_not_empty)] = Field(examples=["follow = { freeze_at = 4 }"])
+    instead: Annotated[Settings, AfterValidator(_not_empty)] = Field(
+        examples=["instead = { freeze_at = 10 }"]
+    )
+    both: Settings = Field(default={}, examples=["both = { freeze_melds = 1 }"])
+    """Values for both settings, where the habit needs them in order to matter."""
+    when: Annotated[Settings, AfterValidator(_option_values)] = Field(
+        default={}, examples=['when = { threes = "classic" }']
+    )
+    """The values that rule options must have for the tip to apply."""
+    main: Annotated[bool, BeforeValidator(yes_or_no)] = False
+    """Whether it is tested when the user names no tip."""
+    start_scores: Annotated[tuple[int, ...] | None, BeforeValidator(_scores)] = None
+    note: _Text = ""
+
+    @property
+    def parameters(self) -> set[str]:
+        """The parameters that a strategy needs in order to test this tip."""
+        return {*self.follow, *self.instead, *self.both}
+
+    def applies(self, options: Options) -> bool:
+        """Return whether the tip is meant for these rules."""
+        return all(getattr(options, name) == value for name, value in self.when.items())
+
+
+class _TipsFile(Schema):
+    what = "a file of tips"
+    advice_on_unknown_key = "Start each tip with a line [[tip]]."
+
+    tip: list[Any] = Field(examples=["[[tip]] on a line of its own, above each tip"])
+
+
+def read_tips(path: Path) -> list[Tip]:
+    """Return the tips in a TOML file."""
+    table = read_toml(path)
+    try:
+        return [validated(Tip, tip) for tip in validated(_TipsFile, table).tip]
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def built_in_tips() -> list[Tip]:
+    """Return the tips of every installed package."""
+    entries = sorted(importlib.metadata.entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name)
+    files = [Path(import_entry_point(entry).__file__ or "").with_name(entry.attr) for entry in entries]
+    return [tip for file in dict.fromkeys(files) for tip in read_tips(file)]

@@ -1,0 +1,1 @@
+"""What the user is told: errors, the pieces of their wording, and reports of progress."""
