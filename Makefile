@@ -34,12 +34,12 @@ portability: $(VENV)/.ready
 
 benchmark: $(VENV)/.ready-dev
 	$(BIN)/python -m benchmarks.false_claims
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/against_release.py
-	$(BIN)/python benchmarks/saving.py
-	$(BIN)/python benchmarks/strength.py
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.against_release
+	$(BIN)/python -m benchmarks.saving
+	$(BIN)/python -m benchmarks.strength
 	$(BIN)/python -m benchmarks.strong_players
-	$(BIN)/python benchmarks/training.py
+	$(BIN)/python -m benchmarks.training
 	$(BIN)/python -m benchmarks.hand_model
 	$(BIN)/python -m benchmarks.advice
 	$(BIN)/python -m benchmarks.equity

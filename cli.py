@@ -12,14 +12,15 @@ import warnings
 import click
 
 import simcore
-from reports.command_line import experiment_commands, referee_commands, study_commands
+from reports.command_line import study_commands
 from reports.command_line.exit_codes import BAD_INPUT, INTERRUPTED, STRATEGY_FAILED
-from reports.command_line.options import Group, compile_option
+from reports.command_line.experiment_commands import bench, for_users, replay
+from reports.command_line.options import GroupByUser, compile_option
+from reports.command_line.referee_commands import check, score, verify
 from reports.command_line.rules_commands import rules
 from reports.command_line.serve_command import serve
 from reports.command_line.strategy_commands import strategies
 from reports.rendering.streams import guard_standard_streams
-from simcore.experiments.framework.catalogue import EXPERIMENTS
 from simcore.messages.errors import BadInput, StrategyFailure
 from simcore.messages.text import printable
 
@@ -28,20 +29,13 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @click.group(
-    cls=Group,
-    commands=[
-        serve,
-        *map(experiment_commands.command_for, EXPERIMENTS.values()),
-        experiment_commands.replay,
-        study_commands.run,
-        study_commands.report,
-        referee_commands.check,
-        referee_commands.score,
-        referee_commands.verify,
-        rules,
-        strategies,
-        experiment_commands.bench,
-    ],
+    cls=GroupByUser,
+    headings={
+        "For players and teachers": [serve, *for_users("players")],
+        "For organisers and referees": [rules, *for_users("organisers"), check, score, verify],
+        "For analysts": [*for_users("analysts"), replay, study_commands.run, study_commands.report],
+        "For authors of strategies": [strategies, *for_users("authors"), bench],
+    },
     context_settings={
         "help_option_names": ["-h", "--help"],
         "token_normalize_func": lambda word: word.lower().replace("_", "-"),

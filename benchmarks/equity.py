@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.matchups import self_play
 from simcore.equity.model import self_play_equity
 from simcore.equity.self_play import DEALS_A_BATCH, NO_SIDE, sample_deals
 from simcore.equity.simulation import win_shares
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Ints
-from simcore.experiments.replay import read_matchup
 from simcore.rules.loading import presets
 from simcore.stats.intervals import Floats
 from simcore.system.cores import available_cores
@@ -84,9 +84,7 @@ def _gap(errors: Floats, games: Ints) -> tuple[float, float]:
 def main(deals: str = "300000", strategy: str = "", *rule_sets: str) -> None:
     for rules in rule_sets or (*presets(), *OTHER_RULES):
         for player in [strategy] if strategy else ["expert", "club"]:
-            games, gap, margin = calibration(
-                read_matchup(player, player, rules, None, SEED, None), int(deals)
-            )
+            games, gap, margin = calibration(self_play(player, rules, SEED), int(deals))
             print(
                 f"{rules}, {player}: the worst tenth of {games:,} games is off by {100 * gap:.1f} ± {100 * margin:.1f}",
                 flush=True,

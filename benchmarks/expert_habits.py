@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from benchmarks.matchups import self_play
 from reports.rendering.document import Plot
 from reports.rendering.plots import SERIES, as_png
 from simcore import api
 from simcore.engine.view import view_of
-from simcore.execution.recording import TurnLog, record_games
-from simcore.experiments.replay import read_matchup
+from simcore.execution.recording import record_games
+from simcore.notation.logs import TurnLog
 from strategies.tactics import timing
 
 GAMES = 500
@@ -100,7 +101,7 @@ def own_state(before_discard: api.View) -> str:
 
 def chances_by_habit() -> dict[str, list[Chance]]:
     """Play the games, and return every chance that they offered."""
-    matchup = read_matchup("expert", "expert", "classic", None, SEED, None)
+    matchup = self_play("expert", "classic", SEED)
     chances = defaultdict(list)
     # Each odd game repeats the deals of the one before, which in self-play gives the same game.
     for game in record_games(matchup, range(0, 2 * GAMES, 2)):

@@ -10,13 +10,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from benchmarks.matchups import self_play
 from benchmarks.true_hands import evenly_dealt
 from simcore.advice.rollout_pool import RolloutPool, Workbench
 from simcore.api import NATURALS
 from simcore.execution.matchup import Matchup
 from simcore.execution.mode import InThisThread
-from simcore.execution.recording import TurnLog, record_games
-from simcore.experiments.replay import read_matchup
+from simcore.execution.recording import record_games
+from simcore.notation.logs import TurnLog
 from simcore.notation.position.recorded import position_in
 from simcore.plugins.loading import load_strategy
 
@@ -54,7 +55,7 @@ def brier_score(turns: Sequence[TurnLog], matchup: Matchup) -> float:
 def main(games: str = "100") -> None:
     for rules in ("classic", "american-current"):
         for player in ("expert", "club"):
-            matchup = read_matchup(player, player, rules, None, SEED, None)
+            matchup = self_play(player, rules, SEED)
             turns = sampled_turns(matchup, int(games))
             by_model = brier_score(turns, matchup)
             with evenly_dealt():

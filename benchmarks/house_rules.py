@@ -84,7 +84,7 @@ def _random_changes(rng: random.Random) -> dict[str, Any]:
 def _random_value(rng: random.Random, name: str) -> Any:
     if name in _CHOICES:
         return rng.choice(_CHOICES[name])
-    default, words = Options.model_fields[name].default, allowed_values(name).words
+    default, words = Options.model_fields[name].default, list(allowed_values(name).words)
     if isinstance(default, bool):
         return rng.random() < 0.5
     if words:

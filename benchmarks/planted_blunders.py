@@ -13,19 +13,18 @@ import random
 import sys
 from collections.abc import Iterator
 
+from benchmarks.matchups import self_play
 from benchmarks.true_hands import evenly_dealt
 from simcore.advice.grading import BLUNDER, MISTAKE, grade_play
 from simcore.advice.measuring import Measurement, lead
 from simcore.advice.rollout_pool import RolloutPool, workbench_for
-from simcore.engine.state import Move
 from simcore.equity.model import Equity, self_play_equity
 from simcore.execution.matchup import Matchup
 from simcore.execution.recording import record_games
-from simcore.experiments.replay import read_matchup
-from simcore.notation.position.reading import Position
+from simcore.notation.plays import Play
+from simcore.notation.position.position import Position
 from simcore.notation.position.recorded import positions_of_turn
 from simcore.notation.records import legal_game
-from simcore.search.candidates import decided_part
 from simcore.system.cores import available_cores
 
 SEED = 2026
@@ -44,7 +43,7 @@ def positions(self_play: Matchup, rng: random.Random) -> Iterator[Position]:
             yield from positions_of_turn(turn, self_play.rules)
 
 
-def much_better_play(pool: RolloutPool, equity: Equity, played: Move, candidates: list[Move]) -> Move | None:
+def much_better_play(pool: RolloutPool, equity: Equity, played: Play, candidates: list[Play]) -> Play | None:
     contest = Measurement(pool, equity)
     for count, rollouts, least_lead in _ROUNDS:
         made, *others = contest.play_up_to([played, *candidates[:count]], rollouts)
@@ -55,7 +54,7 @@ def much_better_play(pool: RolloutPool, equity: Equity, played: Move, candidates
     return candidates[0] if loss_to(candidates[0], played, pool, equity) >= BLUNDER_LOSS else None
 
 
-def loss_to(better: Move, played: Move, pool: RolloutPool, equity: Equity) -> float:
+def loss_to(better: Play, played: Play, pool: RolloutPool, equity: Equity) -> float:
     judge = Measurement(pool.with_other_cards("judge"), equity)
     best, made = judge.play_up_to([better, played], _JUDGING_ROLLOUTS)
     return lead(best, made).value
@@ -69,7 +68,7 @@ def share_found(self_play: Matchup, count: int, is_experts_own: bool) -> str:
         for position in positions(self_play, rng):
             assert position.played is not None
             pool = RolloutPool(position, workbench, SEED + tried)
-            own = decided_part(position.played, position.drawn, position.hidden_pile)
+            own = position.played
             candidates = pool.search(width=1, deals=0, also=own).result().ranked
             played = own if is_experts_own else rng.choice(candidates)
             tried += 1
@@ -96,9 +95,9 @@ def share_found(self_play: Matchup, count: int, is_experts_own: bool) -> str:
 
 
 def main(count: str = "60", rules: str = "classic") -> None:
-    whole_games = read_matchup("expert", "expert", rules, None, SEED, None)
+    whole_games = self_play("expert", rules, SEED)
     print("Random plays:", share_found(whole_games, int(count), is_experts_own=False), flush=True)
-    single_deals = read_matchup("expert", "expert", rules, {"deals": 1}, SEED, None)
+    single_deals = self_play("expert", f"{rules}:deals=1", SEED)
     print("expert's own plays:", share_found(single_deals, int(count), is_experts_own=True))
 
 

@@ -30,7 +30,7 @@ GAMES_FOR_LUCK = 40
 def said_and_true_losses(record: dict[str, Any], review: simcore.Review) -> Iterator[tuple[float, float]]:
     """Yield, for each play that is charged anything, its whole loss as stated and as judged from the true hands."""
     game = legal_game(record)
-    turns = {(turn.deal, turn.turn): turn for turn in game.turns}
+    turns = {(turn.deal, turn.number): turn for turn in game.turns}
     charges: dict[tuple[int, int, bool], list[dict[str, Any]]] = {}
     for decision in review.to_json()["decisions"]:
         if decision["loss"]["value"] > 0 and decision["kind"] in KINDS:

@@ -14,8 +14,10 @@ import distributed
 import simcore
 from simcore.execution import cluster
 from simcore.execution.loaded_matchup import LoadedMatchup
+from simcore.execution.matchup import Terms
 from simcore.execution.specialisation import specialised_engine
-from simcore.experiments.replay import read_matchup
+from simcore.plugins.loading import load_team
+from simcore.rules.loading import preset
 
 COMMAND = Path(sys.executable).with_name("canasta-sim")
 PAIR = ("meld-early", "hold-pairs")
@@ -83,7 +85,9 @@ def print_cost_of_a_task(client: Any) -> None:
 
 def main() -> None:
     # With the specialised engine in the cache, every run below uses it, and none has to compile.
-    specialised_engine(LoadedMatchup(read_matchup(*PAIR, "classic", None, 0, None)), may_compile=True)
+    specialised_engine(
+        LoadedMatchup(Terms(preset("classic")).matchup(*map(load_team, PAIR))), may_compile=True
+    )
     seconds(1000)
     games_a_second = int(200_000 / seconds(200_000))
     with tempfile.TemporaryDirectory() as folder:

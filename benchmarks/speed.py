@@ -13,11 +13,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.matchups import self_play
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
 from simcore.execution.specialisation import specialised_engine
 from simcore.experiments.framework.runner import on_threads
-from simcore.experiments.replay import read_matchup
 from simcore.plugins.loading import installed
 
 BURSTS = 15
@@ -78,7 +78,7 @@ def print_table(program: Path) -> None:
     print("| Strategy | Rules | General, best | median | Specialised, best | median |")
     for strategy in installed():
         for rules in FAMILIES if strategy in ("greedy", "club", "expert") else ["classic"]:
-            matchup = read_matchup(strategy, strategy, rules, None, 0, None)
+            matchup = self_play(strategy, rules, 0)
             general = ratios(program, matchup)
             specialised_engine(LoadedMatchup(matchup), may_compile=True)
             specialised = ratios(program, matchup)
@@ -95,7 +95,7 @@ def print_long_run(program: Path) -> None:
 
 
 def print_gain_from_second_core(program: Path) -> None:
-    greedy = read_matchup("greedy", "greedy", "classic", None, 0, None)
+    greedy = self_play("greedy", "classic", 0)
     ours = []
     theirs = []
     for _ in range(9):

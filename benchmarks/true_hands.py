@@ -13,15 +13,14 @@ from simcore.api import blank_hand_model
 from simcore.engine.state import Game, Move
 from simcore.equity.model import self_play_equity
 from simcore.execution.matchup import Matchup
-from simcore.notation.position.reading import Position
+from simcore.notation.position.position import Position
 from simcore.plugins.loading import load_team
-from simcore.search.candidates import play_key
 from simcore.system.cores import available_cores
 
 
 def true_gain(position: Position, whole: Game, better: Move, worse: Move, rollouts: int, seed: int) -> float:
     """Return how much more often one play wins than another. `whole` is the game from which the position came."""
-    if play_key(better) == play_key(worse):
+    if position.play(better) == position.play(worse):
         return 0.0
     rules, game = position.rules, position.game.copy()
     players = rules.options.players
@@ -43,5 +42,5 @@ def measured_gain(position: Position, better: Move, worse: Move, rollouts: int, 
             Matchup(rules, expert, expert, 0, (0,) * rules.options.sides), workbench.threads
         )
         measurement = Measurement(RolloutPool(position, workbench, seed), equity)
-        first, second = measurement.play_up_to([better, worse], rollouts)
+        first, second = measurement.play_up_to(map(position.play, (better, worse)), rollouts)
         return lead(first, second).value

@@ -39,6 +39,7 @@ from simcore.cards.kinds import (
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
 from simcore.engine.rulebook.discarding import can_stay, discards
+from simcore.engine.rulebook.going_out import empties_hand, goes_out
 from simcore.engine.rulebook.melding import fined_melds, layable, wild_room
 from simcore.engine.rulebook.pile import must_take
 from simcore.engine.rulebook.scoring import canasta_points, three_points
@@ -122,8 +123,10 @@ __all__ = [
     "cheapest_take",
     "clues_about",
     "discards",
+    "empties_hand",
     "emptying_for_talon",
     "fined_melds",
+    "goes_out",
     "going_out",
     "hand_penalty",
     "inline",

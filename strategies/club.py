@@ -25,6 +25,7 @@ from simcore.api import (
     cheapest_opening,
     cheapest_take,
     discards,
+    empties_hand,
     emptying_for_talon,
     fined_melds,
     going_out,
@@ -36,6 +37,9 @@ from simcore.api import (
 from strategies.habits import Habits
 from strategies.tactics import discarding, exceptions, melding, sevens_and_aces, special_hands, timing
 from strategies.without_effect import rules_of_thumb_without_effect
+
+# Saved runs know this player by its version. Raise it whenever its games change.
+VERSION = 2
 
 Params = Habits
 WITHOUT_EFFECT = rules_of_thumb_without_effect
@@ -184,7 +188,7 @@ def _open(view: View, is_closing: bool, params: Params) -> Melds:
     if params.open_cheaply and not is_closing:
         # Beyond the opening itself, lay only what makes a canasta.
         laid = opening + (laid - opening).only(laid.canastas)
-    return laid if can_lay(view, laid) and view.after(laid).hand.size >= 2 else opening
+    return laid if can_lay(view, laid) and not empties_hand(view.after(laid)) else opening
 
 
 @inline

@@ -22,6 +22,7 @@ from simcore.api import (
     can_take,
     card_points,
     discards,
+    empties_hand,
     fined_melds,
     going_out,
     inline,
@@ -32,6 +33,9 @@ from simcore.api import (
 )
 from strategies.tactics.melding import finish_canasta, safe_to_lay
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES, crowded_ranks, starts_fined_meld
+
+# Saved runs know this player by its version. Raise it whenever its games change.
+VERSION = 1
 
 # Conditions on the cards are joined by `&` here, not `and`, which saves an unpredictable branch.
 
@@ -51,7 +55,7 @@ def take(view: View, params: object) -> Melds:
     if not laid or starts_fined_meld(view, laid) or not can_take(view, laid):
         return NOTHING
     after = view.after_take(laid)
-    return laid if after.hand.size >= 2 or _has_a_canasta_if_needed(view, after.melds) else NOTHING
+    return laid if not empties_hand(after) or _has_a_canasta_if_needed(view, after.melds) else NOTHING
 
 
 def meld(view: View, params: object) -> Melds:
@@ -210,7 +214,7 @@ def _nearest_legal(view: View, laid: Melds, opening: Melds) -> Melds:
         return laid
     after = view.after(laid)
     has_canastas = len(after.melds.canastas) >= view.rules.canastas_to_go_out
-    if has_canastas and after.hand.size <= 1 and going_out(view):
+    if has_canastas and empties_hand(after) and going_out(view):
         return going_out(view)
     if opening and can_lay(view, opening):
         return opening

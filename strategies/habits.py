@@ -1,7 +1,7 @@
 """The habits of a Canasta player, declared as parameters in units that players use: cards, turns and points.
 
-`club` has all of these parameters, and some of them can be forced on `expert`. Their names and their order
-are part of the identity by which saved runs know a strategy, so a new one goes last, with `added_later()`.
+`club` has all of these parameters, and some of them can be forced on `expert`. A new one's default must
+play the same games as before.
 """
 
 from simcore.api import NEVER, Param, Switch
@@ -271,7 +271,7 @@ class Habits:
         50, 0, 200,
         "Wait to open, as open_wait says, only if the opening minimum is this many points or fewer.",
         always=NEVER,
-    ).added_later().means(
+    ).means(
         "waiting to open only at a minimum of {} points or less",
         always="waiting to open at any minimum",
     )

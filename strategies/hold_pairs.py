@@ -8,6 +8,9 @@ from strategies import greedy
 from strategies.tactics.melding import keep_pairs
 from strategies.without_effect import rules_of_thumb_without_effect
 
+# Saved runs know this player by its version. Raise it whenever its games change.
+VERSION = 1
+
 BASE = "meld-early"
 WITHOUT_EFFECT = rules_of_thumb_without_effect
 

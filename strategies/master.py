@@ -9,6 +9,9 @@ from typing import Any
 from simcore.api import NO_CARD, Lookahead, Melds, Param, View
 from strategies import expert
 
+# Saved runs know this player by its version. Raise it whenever its games change.
+VERSION = 1
+
 BASE = "expert"
 
 

@@ -7,6 +7,9 @@ from simcore.api import NEVER, Param, View
 from strategies.tactics.discarding import careful_discard
 from strategies.without_effect import rules_of_thumb_without_effect
 
+# Saved runs know this player by its version. Raise it whenever its games change.
+VERSION = 1
+
 # The base makes every decision but the discard: it lays everything at once, and takes any pile.
 BASE = "greedy"
 WITHOUT_EFFECT = rules_of_thumb_without_effect

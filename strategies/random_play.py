@@ -21,6 +21,9 @@ from simcore.api import (
     wild_room,
 )
 
+# Saved runs know this player by its version. Raise it whenever its games change.
+VERSION = 1
+
 
 def take(view: View, params: object) -> Melds:
     """Take the pile half the time, with some further cards if they happen to be legal."""

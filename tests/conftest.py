@@ -87,9 +87,9 @@ def only_plug_ins_go_uncached():
 
     address_of = compiler.address_of
 
-    def checked(key, job, label):
+    def checked(key, job, label, entry=0):
         assert not key.startswith(UNCACHED), f"{job.function.__name__} cannot be cached"
-        return address_of(key, job, label)
+        return address_of(key, job, label, entry)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(compiler, "address_of", checked)

@@ -13,11 +13,12 @@ from simcore.engine.state import Game
 from simcore.engine.table_rules import opening_minimum, table_rules, whole_deck
 from simcore.engine.turn import close_ranks
 from simcore.engine.view import view_of
-from simcore.experiments.replay import read_matchup
+from simcore.execution.matchup import Terms
 from simcore.messages.errors import BadInput
 from simcore.notation.cards import read_cards
 from simcore.notation.cases import packed
 from simcore.notation.melds import as_melds, read_groups
+from simcore.plugins.loading import load_team
 from simcore.rules.loading import RulesWarning, load_rules, presets
 from simcore.rules.options import Options, allowed_values
 
@@ -60,7 +61,7 @@ def rules_of(preset="classic", changes=None):
 
 
 def matchup(first, second, rules="classic", changes=None, seed=0, start_scores=None):
-    return read_matchup(first, second, rules_of(rules, changes), None, seed, start_scores)
+    return Terms(rules_of(rules, changes), seed, start_scores).matchup(load_team(first), load_team(second))
 
 
 def position(
@@ -125,7 +126,7 @@ _SPANS = {
 
 
 def _value(rng, name):
-    default, words = Options.model_fields[name].default, allowed_values(name).words
+    default, words = Options.model_fields[name].default, list(allowed_values(name).words)
     if isinstance(default, bool):
         return rng.random() < 0.5
     if words:

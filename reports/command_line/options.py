@@ -1,59 +1,71 @@
-"""Make click's options from the `Argument`s of the catalogue, and hold the options that every command has.
+"""Make click's options from the fields of requests, and hold the options that every command has.
 
-A value stays the text that the user typed. `simcore.experiments.framework.reading` reads it.
+A value stays the text that the user typed. The request reads it.
 """
 
+import typing
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
+from pydantic.fields import FieldInfo
 
 import simcore
-from simcore.experiments.framework.description import REQUIRED, Argument, Kind
+from simcore.experiments.framework.fields import flags_of, spelling_of
+from simcore.experiments.framework.request import Request
 from simcore.inputs.parsing import assignments, choose
 from simcore.messages.errors import BadInput
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
+_EXAMPLES = {"set": "target=3000", "values": "freeze_at=4,8"}
+"""The fields that are typed as NAME=VALUE, each with an example."""
 
 
-def with_arguments(*arguments: Argument) -> Decorator:
-    """Return a decorator that gives a command these arguments, and then `--json` and `--no-compile`."""
-    decorators = [*map(click_parameter, arguments), _json_option, compile_option]
+def request_command(request: type[Request], *more: Decorator) -> Callable[[Function], click.Command]:
+    """Return a decorator that makes a request's command, with these further options."""
+    own = [_parameter(name, field) for name, field in request.taken_fields().items() if spelling_of(field)]
+    return lambda function: click.command(request.what, help=request.__doc__)(_with(*more, *own)(function))
 
+
+def shared_options(*names: str) -> Decorator:
+    """Return a decorator that gives a command these of the options that requests share, `--json` and `--no-compile`."""
+    return _with(*map(shared_option, names))
+
+
+def shared_option(name: str) -> Decorator:
+    """Return one of the options that requests share."""
+    return _parameter(name, Request.model_fields[name])
+
+
+def _with(*decorators: Decorator) -> Decorator:
     def decorate(function: Function) -> Function:
-        for decorator in reversed(decorators):
+        for decorator in reversed([*decorators, _json_option, compile_option]):
             function = decorator(function)
         return function
 
     return decorate
 
 
-def click_parameter(argument: Argument, **more: Any) -> Decorator:
-    """Return the click argument or option for one `Argument`. `more` are further settings for click."""
-    is_repeated = argument.is_list or argument.kind in (Kind.SETTINGS, Kind.CARDS)
-    settings: dict[str, Any] = {"metavar": argument.metavar, "required": argument.default is REQUIRED}
-    help = argument.help
-    if isinstance(argument.default, str | int) and argument.kind is not Kind.SWITCH:
-        settings["default"] = str(argument.default)
-        help += f" [{argument.default}]"
-    match argument.kind:
-        case Kind.SWITCH:
-            settings |= {"is_flag": True, "default": argument.default}
-        case Kind.YES_OR_NO:
-            settings |= {"is_flag": False, "flag_value": "yes"}
-        case Kind.PATH:
-            settings["callback"] = as_path
-        case Kind.SETTINGS:
-            settings["callback"] = lambda _, __, pairs: assignments(pairs, argument.example) or None
-        case Kind.CARDS:  # In the notation, a semicolon always separates one group or hand from the next.
-            settings["callback"] = lambda _, __, groups: ";".join(groups) if groups else None
-    if argument.is_positional:
-        return click.argument(argument.name, nargs=-1 if is_repeated else 1, **settings)
-    flags = argument.flags or (argument.option,)
-    return click.option(*flags, argument.name, multiple=is_repeated, help=help, **settings, **more)
+def _parameter(name: str, field: FieldInfo) -> Decorator:
+    """Return the click argument or option for one field of a request."""
+    spelling = spelling_of(field)
+    assert spelling
+    is_repeated = typing.get_origin(field.annotation) is tuple or name in _EXAMPLES
+    settings: dict[str, Any] = {"metavar": spelling.metavar, "required": field.is_required()}
+    help = field.description
+    if field.annotation is bool:
+        settings["is_flag"] = True
+    elif isinstance(field.default, str | int):
+        settings["default"] = str(field.default)
+        help = f"{help} [{field.default}]"
+    if name in _EXAMPLES:
+        settings["callback"] = lambda _, __, pairs: assignments(pairs, _EXAMPLES[name]) or None
+    if spelling.is_positional:
+        return click.argument(name, nargs=-1 if is_repeated else 1, **settings)
+    return click.option(*flags_of(name, field), name, multiple=is_repeated, help=help, **settings)
 
 
 def as_path(context: click.Context, parameter: click.Parameter, text: str | None) -> Path | None:
@@ -74,6 +86,9 @@ compile_option = click.option(
     expose_value=False,
     callback=_switch_off_compiling,
     help="Run in the interpreter, far more slowly, so that print and a debugger work.",
+)
+page_option = click.option(
+    "--out", callback=as_path, metavar="DIR", help="Also write it as a web page, DIR/report.html."
 )
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON only.")
 
@@ -96,6 +111,25 @@ class Group(click.Group):
         if cmd_name.startswith("-"):
             return None
         return self.commands[choose(cmd_name, self.commands, "a command")]
+
+
+class GroupByUser(Group):
+    """A group whose help lists its commands under the people who use them."""
+
+    def __init__(self, *arguments: Any, headings: dict[str, list[click.Command]], **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._headings = headings
+        for commands in headings.values():
+            for command in commands:
+                self.add_command(command)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, commands in self._headings.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(f"{one.name:{width}}", one.get_short_help_str(limit=70)) for one in commands]
+                )
 
 
 def _refuse_repeated_options(command: click.Command, words: list[str], parent: click.Context) -> None:

@@ -9,37 +9,33 @@ from typing import Any
 import click
 
 import simcore
+from reports.command_line.card_options import HAS_MELDED, JUST_OPENED, cards_option
 from reports.command_line.exit_codes import BAD_INPUT, FOUND_ILLEGAL, OK
-from reports.command_line.options import Decorator, as_path, click_parameter, with_arguments
+from reports.command_line.options import as_path, shared_options
 from reports.command_line.printing import print_result, progress
-from simcore.experiments.framework.catalogue import HAS_MELDED, JUST_OPENED, RULES, SET, cards
-
-
-def _cards_option(name: str, help: str, **more: Any) -> Decorator:
-    return click_parameter(cards(name, help), **more)
 
 
 @click.command()
-@_cards_option("hand", "The hand after the draw; or, with --take, before taking the pile.")
-@_cards_option("melds", "The side's melds on the table, like 'KKK2 999'.")
-@_cards_option("their_melds", "The other sides' melds.")
-@_cards_option("pile", "The pile, from the bottom to the top.")
+@cards_option("--hand", "The hand after the draw; or, with --take, before taking the pile.")
+@cards_option("--melds", "The side's melds on the table, like 'KKK2 999'.")
+@cards_option("--their-melds", "The other sides' melds.")
+@cards_option("--pile", "The pile, from the bottom to the top.")
 @click.option("--score", metavar="N", help="The side's total when the deal began. [0]")
-@click_parameter(HAS_MELDED)
+@HAS_MELDED
 @click.option("--deal", metavar="N", help="The number of the deal in the game, from 1. [1]")
-@click_parameter(JUST_OPENED)
+@JUST_OPENED
 @click.option("--refused", is_flag=True, help="The partner has said no to going out.")
-@_cards_option(
-    "take",
+@cards_option(
+    "--take",
     "Take the pile, laying these from the hand with its top card; '' for none.",
     is_flag=False,
     flag_value="",
 )
-@_cards_option("meld", "Lay these in this turn. Wild cards alone name their meld, like K:2.")
-@_cards_option("discard", "Discard this card.")
+@cards_option("--meld", "Lay these in this turn. Wild cards alone name their meld, like K:2.")
+@cards_option("--discard", "Discard this card.")
 @click.option("--special", is_flag=True, help="Show the hand as a special hand.")
 @click.option("--pass", is_flag=True, help="Leave the pile when the stock is empty.")
-@with_arguments(RULES, SET)
+@shared_options("rules", "set")
 def check(as_json: bool, **case: Any) -> None:
     """Is this turn legal?
 
@@ -55,14 +51,14 @@ def check(as_json: bool, **case: Any) -> None:
 
 
 @click.command()
-@_cards_option("melds", "The side's melds, like 'KKKKK22 999'.")
-@_cards_option("hands", "What a player still holds. Repeat it for each player, or separate them with /.")
-@_cards_option("threes", "The bonus threes that the side has tabled.")
+@cards_option("--melds", "The side's melds, like 'KKKKK22 999'.")
+@cards_option("--hands", "What a player still holds. Repeat it for each player, or separate them with /.")
+@cards_option("--threes", "The bonus threes that the side has tabled.")
 @click.option(
     "--went-out", is_flag=False, flag_value="out", metavar="out|concealed", help="This side went out."
 )
-@_cards_option("special_hand", "Score these 14 cards as a special hand instead.")
-@with_arguments(RULES, SET)
+@cards_option("--special-hand", "Score these 14 cards as a special hand instead.")
+@shared_options("rules", "set")
 def score(as_json: bool, **case: Any) -> None:
     """What does this deal score for one side?
 
@@ -81,7 +77,7 @@ def score(as_json: bool, **case: Any) -> None:
 
 @click.command()
 @click.argument("file", callback=as_path)
-@with_arguments()
+@shared_options()
 def verify(file: Path, as_json: bool) -> None:
     """Judge a file of turns, scores and game records.
 

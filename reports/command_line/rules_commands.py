@@ -4,13 +4,12 @@ from pathlib import Path
 
 import click
 
-from reports.command_line.options import Group, as_path, pass_json_on, with_arguments
+from reports.command_line.options import Group, as_path, page_option, pass_json_on, shared_options
 from reports.command_line.printing import print_file_name, print_result
-from simcore.experiments.framework.catalogue import PAGE_FOLDER, SET
 
 
 @click.group(cls=Group, invoke_without_command=True)
-@with_arguments()
+@shared_options()
 @click.pass_context
 def rules(context: click.Context, as_json: bool) -> None:
     """List, print, compare and start rule sets."""
@@ -27,7 +26,8 @@ def rules(context: click.Context, as_json: bool) -> None:
 @click.option(
     "--options", is_flag=True, help="List every option with its value and meaning, in place of the sheet."
 )
-@with_arguments(SET, PAGE_FOLDER)
+@page_option
+@shared_options("set")
 def show(name: str, options: bool, out: Path | None, set: dict[str, str] | None, as_json: bool) -> None:
     """Print a rule set in plain words."""
     from reports.content.rules import option_list, rule_set_report
@@ -45,7 +45,7 @@ def show(name: str, options: bool, out: Path | None, set: dict[str, str] | None,
 @rules.command()
 @click.argument("first")
 @click.argument("second")
-@with_arguments(SET)
+@shared_options("set")
 def diff(first: str, second: str, set: dict[str, str] | None, as_json: bool) -> None:
     """Show what differs between two rule sets. --set changes both."""
     from reports.content.rules import difference_report
@@ -57,7 +57,7 @@ def diff(first: str, second: str, set: dict[str, str] | None, as_json: bool) -> 
 @rules.command()
 @click.argument("file", callback=as_path)
 @click.option("--from", "base", default="classic", metavar="RULES", help="The rules to start from. [classic]")
-@with_arguments(SET)
+@shared_options("set")
 def new(file: Path, base: str, set: dict[str, str] | None, as_json: bool) -> None:
     """Start a commented TOML file of house rules."""
     from reports.rendering.document import Document

@@ -7,14 +7,14 @@ from typing import Any
 import click
 
 from reports.command_line.exit_codes import FOUND_ILLEGAL, STRATEGY_FAILED
-from reports.command_line.options import Group, as_path, pass_json_on, with_arguments
+from reports.command_line.options import Group, as_path, pass_json_on, request_command, shared_options
 from reports.command_line.printing import print_result, progress
-from simcore.experiments.framework.catalogue import JOBS, RULES, SEED, SET, games
+from simcore.experiments.requests import CheckRequest
 from simcore.system.shell import shell_command
 
 
 @click.group(cls=Group, invoke_without_command=True)
-@with_arguments()
+@shared_options()
 @click.pass_context
 def strategies(context: click.Context, as_json: bool) -> None:
     """List, explain, start and check strategies."""
@@ -28,7 +28,7 @@ def strategies(context: click.Context, as_json: bool) -> None:
 
 @strategies.command()
 @click.argument("strategy")
-@with_arguments(RULES, SET)
+@shared_options("rules", "set")
 def show(strategy: str, rules: str, set: dict[str, str] | None, as_json: bool) -> None:
     """Explain a strategy and its parameters."""
     from reports.content.strategies import strategy_report
@@ -40,7 +40,7 @@ def show(strategy: str, rules: str, set: dict[str, str] | None, as_json: bool) -
 
 @strategies.command()
 @click.argument("file", callback=as_path)
-@with_arguments()
+@shared_options()
 def new(file: Path, as_json: bool) -> None:
     """Start a short, commented plug-in that runs as it is."""
     from reports.rendering.document import Document
@@ -51,28 +51,16 @@ def new(file: Path, as_json: bool) -> None:
     print_result({"file": str(file)}, Document(f"Wrote {file}. Try it with: {first_try}"), as_json)
 
 
-_CHECK_OPTIONS = (games("The games in each trial; by default, 1,000."), SEED)
-
-
-@strategies.command()
-@click.argument("strategy")
-@click.option("--rules", metavar="RULES", help="Check under these rules only. [every preset that it claims]")
-@with_arguments(SET, *_CHECK_OPTIONS, JOBS)
-def check(strategy: str, rules: str | None, set: dict[str, str] | None, as_json: bool, **given: Any) -> None:
-    """Look for illegal moves, unrepeatable play and idle parameters."""
+@strategies.add_command
+@request_command(CheckRequest)
+def check(as_json: bool, **given: Any) -> None:
     from reports.content.strategies import check_document
     from simcore.experiments.check_strategy import check_strategy
-    from simcore.experiments.framework.running import InterruptedWithResult, read_jobs, read_options
-    from simcore.plugins.loading import load_strategy
-    from simcore.rules.loading import load_rules
+    from simcore.experiments.framework.running import InterruptedWithResult
 
     try:
         with progress(as_json):
-            loaded = load_strategy(strategy)
-            rule_sets = [load_rules(name, set) for name in ([rules] if rules else loaded.plugin.presets)]
-            result = check_strategy(
-                loaded, rule_sets, read_options(_CHECK_OPTIONS, given), read_jobs(given["jobs"])
-            )
+            result = check_strategy(CheckRequest.read(given))
     except InterruptedWithResult as stop:
         print_result(stop.result, check_document(stop.result), as_json)
         raise

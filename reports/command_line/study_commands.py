@@ -8,38 +8,35 @@ import click
 
 import simcore
 from reports.command_line.exit_codes import BAD_INPUT, STRATEGY_FAILED
-from reports.command_line.options import as_path, with_arguments
+from reports.command_line.options import as_path, request_command, shared_options
 from reports.command_line.printing import print_file_name, print_result, progress, run_and_report
-from simcore.experiments.framework.catalogue import EXECUTION_OPTIONS, games
+from simcore.experiments.requests import RunRequest
 from simcore.messages.errors import StrategyFailure
 
 
-@click.command()
-@click.argument("file", metavar="STUDY.toml", callback=as_path)
-@click.option("--dry-run", is_flag=True, help="Check the study, list its matchups and estimate the time.")
-@with_arguments(
-    games("For a quick trial, the games to play in place of each experiment's own."), *EXECUTION_OPTIONS
+@request_command(
+    RunRequest,
+    click.option("--dry-run", is_flag=True, help="Check the study, list its matchups and estimate the time."),
 )
-def run(file: Path, dry_run: bool, as_json: bool, **given: Any) -> None:
-    """Run a file of experiments as one batch."""
+def run(dry_run: bool, as_json: bool, **given: Any) -> None:
     from reports.content.dry_run import dry_run_document
     from simcore.studies.dry_run import estimate
     from simcore.studies.study import CheckedStudy
 
-    study = CheckedStudy(file, given, wants_partial=True)
+    study = CheckedStudy(RunRequest.read(given), wants_partial=True)
     if dry_run:
         with progress(as_json):
             estimated = estimate(study)
         print_result(estimated, dry_run_document(estimated), as_json)
         return
-    run_and_report(study.run, study.execution.out, as_json)
+    run_and_report(study.run, study.request.out, as_json)
     if study.worst_failure:
         sys.exit(STRATEGY_FAILED if isinstance(study.worst_failure, StrategyFailure) else BAD_INPUT)
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", callback=as_path)
-@with_arguments()
+@shared_options()
 def report(folder: Path, as_json: bool) -> None:
     """Draw a saved run again, without playing."""
     from reports.content import results

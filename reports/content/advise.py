@@ -11,8 +11,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reports.content.notes import INTERVAL_NOTE, POINT_NOTE, win_points
-from reports.content.positions import play_picture, position_picture, position_table
-from reports.content.provenance import options_of, provenance
+from reports.content.positions import play_picture, position_picture, read_choice
+from reports.content.provenance import provenance, rules_of
 from reports.rendering.document import (
     Document,
     Plot,
@@ -26,6 +26,7 @@ from reports.rendering.document import (
 from reports.rendering.plots import BLUE, GREY, ORANGE
 from simcore import Advice
 from simcore.messages.text import counted
+from simcore.notation.position.reading import position_from_json
 from simcore.stats.verdicts import NEGLIGIBLE
 
 if TYPE_CHECKING:
@@ -44,13 +45,13 @@ _TOP_PLAYS_SHOWN = 5
 _CERTAIN = 0.995
 
 
-def advice_document(advice: Advice) -> Document:
-    options, shown = options_of(advice.setup), _shown_plays(advice)
+def report(advice: Advice) -> Document:
+    position, shown = position_from_json(advice.position, rules_of(advice.setup)), _shown_plays(advice)
     strategy = advice.setup["strategy"]["strategy"]
     sections = [
         *_decision_sections(advice),
-        Section("The position", table=position_table(advice.position, options), on_page=False),
-        Section("The position", cards=position_picture(advice.position, options), in_terminal=False),
+        Section("The position", table=labelled_table(position.in_words()), on_page=False),
+        Section("The position", cards=position_picture(position), in_terminal=False),
         *_assumptions(advice),
         _plays_section(shown, strategy),
         Section(text=_closing_notes(advice, strategy, plays_left_out=len(advice.moves) - len(shown))),
@@ -118,7 +119,7 @@ def _verdict(advice: Advice, how_to_ask_after_draw: str) -> str:
 
 def _is_close_but_wins_at_once(best: Any, decision: Any) -> bool:
     """Return whether the best play surely wins the game at once, but has no clear lead over playing on."""
-    return bool(getattr(best, "ends_deal", False) and best.wins_game == 1 and not _has_a_winner(decision))
+    return bool(best.ends_deal and best.wins_game == 1 and not _has_a_winner(decision))
 
 
 def _decision_sections(advice: Advice) -> list[Section]:
@@ -129,7 +130,7 @@ def _decision_sections(advice: Advice) -> list[Section]:
     best = next(advice.moves.itertuples())
     rival = next(advice.moves[advice.moves["play"] == main_decision.rival].itertuples())
     pictures = [
-        play_picture(label, json.loads(move.keys), _ending(move).capitalize())
+        play_picture(label, read_choice(move.keys, rules_of(advice.setup)), _ending(move).capitalize())
         for label, move in (("Best play", best), ("Compared with", rival))
     ]
     reasons = [main_decision.reason] if _has_a_winner(main_decision) else []
@@ -164,7 +165,7 @@ def _labelled(move: Any, *marks: str) -> str:
 
 def _ending(move: Any) -> str:
     """Return what a play that ends the deal does to the game, and "" for any other play."""
-    if not getattr(move, "ends_deal", False):  # An earlier release did not store this.
+    if not move.ends_deal:
         return ""
     ends = "ends the deal" if "special" in json.loads(move.keys) else "goes out"
     outcomes = []

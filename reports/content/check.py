@@ -5,7 +5,7 @@ from typing import Any
 
 from reports.rendering.document import Document, Section, labelled_table
 from simcore.messages.text import counted, listed
-from simcore.notation.moves import move_words
+from simcore.notation.plays import keys_in_words
 
 
 def turn_document(answer: Mapping[str, Any]) -> Document:
@@ -15,7 +15,7 @@ def turn_document(answer: Mapping[str, Any]) -> Document:
         ("Melds", " ".join(answer["melds"])),
         ("Their melds", " ".join(answer["their_melds"])),
         ("Pile (top card last)", answer["pile"]),
-        ("Move", move_words(answer["move"]) if "move" in answer else ""),
+        ("Move", keys_in_words(answer["move"]) if "move" in answer else ""),
     ]
     sections = [Section(table=labelled_table([(label, text) for label, text in rows if text]))]
     if answer["other_presets"]:

@@ -9,14 +9,15 @@ from typing import Any
 from reports.content.advise import QUESTIONS
 from reports.content.meanings import meanings_section
 from reports.content.notes import whole_games
-from reports.content.positions import play_picture, position_picture
-from reports.content.provenance import options_of, provenance
-from reports.content.rules.sheet import rule_sheet
+from reports.content.positions import play_picture, position_picture, read_choice
+from reports.content.provenance import provenance, rules_of
 from reports.rendering.document import Document, Section, TextTable, number, rate_change
 from simcore import Guide
 from simcore.experiments.guide.habits import TOPICS
 from simcore.experiments.guide.tips import DOES_NOT_APPLY
+from simcore.notation.position.reading import position_from_json
 from simcore.rules.loading import presets
+from simcore.rules.sheet import rule_sheet
 
 PAGE = "guide.html"
 _OPPONENTS = {"club": "a good club player", "greedy": "a beginner"}
@@ -29,7 +30,7 @@ _TIP_HEADINGS = {
 }
 
 
-def guide_document(guide: Guide) -> Document:
+def report(guide: Guide) -> Document:
     setup = guide.setup
     tips = _tip_sections(guide)
     sections = [
@@ -52,7 +53,7 @@ def guide_document(guide: Guide) -> Document:
 
 def _sheet_sections(setup: Any) -> list[Section]:
     sections = [Section("The rules", in_terminal=False)]
-    for heading, sentences in rule_sheet(options_of(setup)).items():
+    for heading, sentences in rule_sheet(rules_of(setup).options).items():
         sections.append(Section(heading, items=sentences, in_terminal=False, is_part=True))
     return sections
 
@@ -83,7 +84,7 @@ def _trust_line(guide: Guide) -> str:
 
 def _par(guide: Guide) -> str:
     """Return the words to follow a number of wins in 100, where an even share is not half."""
-    sides = options_of(guide.setup).sides
+    sides = rules_of(guide.setup).options.sides
     return "" if sides == 2 else f" (with {sides} sides, an even share is {round(100 / sides)})"
 
 
@@ -111,7 +112,7 @@ def _equity_sections(guide: Guide) -> list[Section]:
         f"This is how many games in 100 you win between deals, against players as good as you{_par(guide)}. "
         + how_to_read
     ]
-    if options_of(guide.setup).sides > 2:
+    if rules_of(guide.setup).options.sides > 2:
         text[0] += " All the other sides are taken to have the same total."
     if is_by_totals and (grid.diff().min().min() < -_VISIBLE_DIP):
         text.append("A higher total can be worth less, because it needs more points to open.")
@@ -163,7 +164,7 @@ def _habit_sections(guide: Guide) -> list[Section]:
 def _quiz_sections(guide: Guide) -> list[Section]:
     if guide.quiz.empty:
         return []
-    options = options_of(guide.setup)
+    rules = rules_of(guide.setup)
     questions = [
         Section(
             "Quiz",
@@ -173,13 +174,13 @@ def _quiz_sections(guide: Guide) -> list[Section]:
     ]
     answers = [Section("Answers", starts_page=True, in_terminal=False)]
     for place, hand in enumerate(guide.quiz.itertuples(), 1):
-        picture = position_picture(json.loads(hand.position), options)
+        picture = position_picture(position_from_json(json.loads(hand.position), rules))
         questions.append(
             Section(f"Hand {place}. {QUESTIONS[hand.kind]}", cards=picture, in_terminal=False, is_part=True)
         )
         answer = f"{hand.answer[0].upper()}{hand.answer[1:]}"
         worth = f"This wins about {whole_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}. {hand.reason}"
-        play = [play_picture("The play", best)] if (best := json.loads(hand.best)) else []
+        play = [play_picture("The play", read_choice(hand.best, rules))] if json.loads(hand.best) else []
         answers.append(
             Section(f"Hand {place}. {answer}.", [worth], cards=play, in_terminal=False, is_part=True)
         )

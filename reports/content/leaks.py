@@ -1,17 +1,17 @@
 """The report of `leaks`: which kinds of decision cost a strategy most, and the habits behind that."""
 
-import json
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reports.content.notes import KIND_NAMES, more_games_hint, reading_notes, win_points
-from reports.content.positions import play_picture, play_words, position_picture, position_table
-from reports.content.provenance import options_of, provenance
+from reports.content.positions import play_picture, position_picture, read_case
+from reports.content.provenance import provenance, rules_of
 from reports.rendering.document import (
     Document,
     Plot,
     Section,
     TextTable,
+    labelled_table,
     percent,
     percent_estimate,
     rate_change,
@@ -30,7 +30,7 @@ _VERDICTS = {
 }
 
 
-def leaks_document(leaks: Leaks) -> Document:
+def report(leaks: Leaks) -> Document:
     setup = leaks.setup
     closing = provenance(setup, [setup["strategy"], setup["against"]], leaks.command)
     if leaks.teacher is None:
@@ -76,8 +76,7 @@ def _verdict(leaks: Leaks) -> str:
 
 
 def _example_sections(example: Any, leaks: Leaks) -> list[Section]:
-    position, played, best = (json.loads(keys) for keys in (example.position, example.played, example.best))
-    options = options_of(leaks.setup)
+    position, played, best = read_case(example, rules_of(leaks.setup))
     often = (
         f"{example.times_a_game:.1f} times a game"
         if example.times_a_game >= 0.95
@@ -89,13 +88,13 @@ def _example_sections(example: Any, leaks: Leaks) -> list[Section]:
     cost = f"That cost {win_points(example.loss)} of the chance to win. {example.reason}"
     title = f"It {example.habit}"
     pictures = [
-        *position_picture(position, options),
+        *position_picture(position),
         play_picture("It played", played),
         play_picture("Better", best),
     ]
-    plays = f"It chose to {play_words(played)}. Better: {play_words(best)}."
+    plays = f"It chose to {played}. Better: {best}."
     return [
-        Section(title, [introduction], position_table(position, options), on_page=False),
+        Section(title, [introduction], labelled_table(position.in_words()), on_page=False),
         Section(text=[plays, cost], code=example.replay, on_page=False),
         Section(title, [introduction], in_terminal=False),
         Section(text=[cost], cards=pictures, code=example.replay, in_terminal=False),

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from reports.content.provenance import options_of
-from reports.content.rules.sheet import rule_sheet
+from reports.content.provenance import rules_of
 from reports.rendering.document import Section, labelled_table
 from simcore.messages.text import listed
 from simcore.rules.loading import preset
 from simcore.rules.options import Options, option_text
+from simcore.rules.sheet import rule_sheet
 
 Setup = Mapping[str, Any]
 _MOST_VALUES_EXPLAINED = 4
@@ -59,7 +59,7 @@ def _changed_rules(rules: Setup) -> list[tuple[str, str]]:
 
 def rule_meaning(rules: Setup, name: str) -> str:
     """Return what the rule sheet says because of one changed option. `rules` has the keys `rules` and `set`."""
-    options, base = options_of(rules), preset(rules["rules"]).options
+    options, base = rules_of(rules).options, preset(rules["rules"]).options
     undone = _OPENING_OPTIONS if name in _OPENING_OPTIONS else (name,)
     without_change = _sentences(
         options.model_copy(update={option: getattr(base, option) for option in undone})

@@ -6,20 +6,18 @@ The functions here read a result's `setup`: the plain data that records its rule
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from reports.content.rules.sheet import rule_sheet
 from reports.rendering.document import Section, labelled_table
-from simcore.rules.loading import preset
+from simcore.rules.loading import Rules, preset
 from simcore.rules.options import Options, option_text
+from simcore.rules.sheet import rule_sheet
 
 HOW_TO_REPEAT = "To reproduce this"
 
 
-def options_of(setup: Mapping[str, Any]) -> Options:
+def rules_of(setup: Mapping[str, Any]) -> Rules:
     """Return the rules that a run was played under: its preset, with its changes applied."""
     base_values = preset(setup["rules"]).options.model_dump()
-    if setup.get("version") == "0.1.0":  # No preset had this option then.
-        base_values["special_wins"] = 0
-    return Options(**{**base_values, **setup["set"]})
+    return Rules(setup["rules_name"], setup["rules"], Options(**{**base_values, **setup["set"]}))
 
 
 def settings_text(values: Mapping[str, Any]) -> str:
@@ -41,7 +39,7 @@ def provenance(setup: Mapping[str, Any], teams: Iterable[Mapping[str, Any]], com
         code=command,
         in_terminal=False,
     )
-    rule_rows = [(heading, " ".join(lines)) for heading, lines in rule_sheet(options_of(setup)).items()]
+    rule_rows = [(heading, " ".join(lines)) for heading, lines in rule_sheet(rules_of(setup).options).items()]
     rules = Section(
         "The rules that were played", table=labelled_table(rule_rows), in_terminal=False, is_folded=True
     )

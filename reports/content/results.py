@@ -1,65 +1,26 @@
-"""Choose the report for a result: that of any experiment, of a study, or of a run that is not finished."""
+"""Choose the report for a result: that of any experiment, of a study, or of a run that is not finished.
 
-import functools
+The report of an experiment is the function `report` in the module of its name, beside this one.
+"""
+
+import importlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reports.content import (
-    advise,
-    compare,
-    guide,
-    leaks,
-    review,
-    sweep,
-    tips,
-    tournament,
-    train,
-    tune,
-    variants,
-)
 from reports.content.meanings import meanings_section
 from reports.content.provenance import HOW_TO_REPEAT
 from reports.rendering import html
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, percent_estimate
 from simcore import (
-    Advice,
-    Comparison,
-    Guide,
-    Leaks,
-    Review,
     SavedRun,
     Study,
-    Sweep,
-    Tips,
-    Tournament,
-    Training,
-    Tuning,
-    Variants,
 )
+from simcore.experiments.framework.result import Result
 from simcore.messages.text import counted, listed
 from simcore.storage.manifest import FAILED, FINISHED
 
 
-@functools.singledispatch
-def _report(result: object) -> Document:
-    raise TypeError(f"No report is registered for {type(result).__name__}.")
-
-
-_report.register(Comparison, compare.comparison_document)
-_report.register(Sweep, sweep.sweep_document)
-_report.register(Tournament, tournament.tournament_document)
-_report.register(Variants, variants.variants_document)
-_report.register(Tips, tips.tips_document)
-_report.register(Tuning, tune.tuning_document)
-_report.register(Training, train.training_document)
-_report.register(Advice, advise.advice_document)
-_report.register(Review, review.review_document)
-_report.register(Leaks, leaks.leaks_document)
-_report.register(Guide, guide.guide_document)
-
-
-@_report.register
 def _study_report(study: Study) -> Document:
     """Return a section for each experiment, with its verdict and a link to its own page."""
     sections = []
@@ -73,7 +34,9 @@ def _study_report(study: Study) -> Document:
         document = document_of(result) if is_finished else _partial_document(result)
         link = f"{row['folder']}/{html.PAGE}" if is_finished else ""
         sections.append(
-            Section(str(name), [f"{document.title}.", document.verdict, *_notes(result)], link=link)
+            Section(
+                str(name), [f"{document.title}.", document.verdict, *result.setup.get("notes", ())], link=link
+            )
         )
     states = list(study.experiments["state"])
     verdict = f"{states.count(FINISHED)} of {counted(len(states), 'experiment')} finished."
@@ -82,33 +45,27 @@ def _study_report(study: Study) -> Document:
     return Document(f"Study: {study.title}", verdict, sections)
 
 
-def document_of(result: Any) -> Document:
+def document_of(result: Result | Study) -> Document:
     """Return the report of an experiment's or a study's result, led by any caution and notes in its setup."""
-    document = _report(result)
+    if isinstance(result, Study):
+        return _study_report(result)
+    experiment = type(result).__module__.rpartition(".")[2]
+    document: Document = importlib.import_module(f"reports.content.{experiment}").report(result)
     if document.is_handout:
         return document
     # Sweeps and tunings put the meanings of parameters beside their values, and tips say them in their own words.
-    meanings = meanings_section(_setup(result), with_parameters=not isinstance(result, Sweep | Tuning | Tips))
+    meanings = meanings_section(result.setup, with_parameters=experiment not in ("sweep", "tune", "tips"))
     closing = next(
         (place for place, section in enumerate(document.sections) if section.title == HOW_TO_REPEAT), 0
     )
     document = replace(
         document, sections=[*document.sections[:closing], *meanings, *document.sections[closing:]]
     )
-    if caution := _setup(result).get("caution"):
+    if caution := result.setup.get("caution"):
         document = replace(document, verdict=f"{caution} {document.verdict}")
-    if notes := _notes(result):
+    if notes := result.setup.get("notes"):
         return replace(document, sections=[Section(text=notes), *document.sections])
     return document
-
-
-def _setup(result: Any) -> dict[str, Any]:
-    """Return a result's setup. A study has none of its own."""
-    return {} if isinstance(result, Study) else result.setup
-
-
-def _notes(result: Any) -> list[str]:
-    return list(_setup(result).get("notes", ()))
 
 
 def write_pages(out: Path, result: Any) -> Path:

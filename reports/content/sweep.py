@@ -12,7 +12,7 @@ import numpy as np
 
 from reports.content.meanings import meaning_of, settings_in_words
 from reports.content.notes import reading_notes
-from reports.content.provenance import options_of, provenance, settings_text
+from reports.content.provenance import provenance, rules_of, settings_text
 from reports.rendering.document import Document, Plot, Section, TextTable, percent_estimate
 from reports.rendering.plots import legend_above, mark_even_match, plot_label, series_style
 from simcore import Sweep
@@ -30,7 +30,7 @@ _MOST_NUMBERED_COLUMNS = 11
 _MOST_NUMBERED_ROWS = 16
 
 
-def sweep_document(sweep: Sweep) -> Document:
+def report(sweep: Sweep) -> Document:
     setup = sweep.setup
     notes = reading_notes(sweep.anytime_valid, sweep.rows["capped_games"].sum())
     sections = [
@@ -220,7 +220,7 @@ def _draw_curves(sweep: Sweep, axes: "Axes") -> None:
         axes.fill_between(range(len(values)), low, high, color=colour, alpha=0.2, linewidth=0)
         axes.plot(rate, color=colour, marker=marker, label=f"Against {plot_label(opponent, 22)}")
     if len(set(sweep.setup["start_scores"])) == 1:  # With a head start, an even match's rate is unknown.
-        mark_even_match(axes, 1 / options_of(sweep.setup).sides)
+        mark_even_match(axes, 1 / rules_of(sweep.setup).options.sides)
     if _has_a_best(sweep):
         best_position = values.index(sweep.best[parameter])
         axes.axvline(best_position, color="black", linestyle=":", linewidth=1, label="Best setting")

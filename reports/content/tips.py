@@ -16,6 +16,7 @@ from reports.rendering.document import Document, Plot, Section, TextTable, perce
 from reports.rendering.plots import mark_zero, plot_label, series_style
 from simcore import Tips
 from simcore.messages.text import listed
+from simcore.storage.setup import Setup
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +31,7 @@ _COLUMN_NOTES = (
 )
 
 
-def tips_document(tips: Tips) -> Document:
+def report(tips: Tips) -> Document:
     setup = tips.setup
     strategies = list(tips.rows["strategy"].drop_duplicates())
     notes = [*_COLUMN_NOTES, *reading_notes(tips.anytime_valid, tips.rows["capped_games"].sum())]
@@ -98,12 +99,11 @@ def _table_row(row: Any, tips: Tips) -> tuple[str, ...]:
     else:
         verdict = row.verdict.replace("-", " ")
     effect, effect_interval = rate_change(row.value, row.low, row.high)
-    own_accord_rate = getattr(row, "own_accord_rate", math.nan)  # An old saved run may lack this column.
-    done_anyway = percent(own_accord_rate, 0) if math.isfinite(own_accord_rate) else "-"
+    done_anyway = percent(row.own_accord_rate, 0) if math.isfinite(row.own_accord_rate) else "-"
     return row.tip, row.against, verdict, effect, effect_interval, percent(row.fired_rate), done_anyway
 
 
-def _change(row: Any, setup: dict[str, Any]) -> str:
+def _change(row: Any, setup: Setup) -> str:
     """Return what the player did otherwise to follow a tip, in words and then as the two strategies."""
     follow, instead = (dict(re.findall(r"(\w+)=([^,]+)", label)) for label in (row.follow, row.instead))
     changed = [name for name in follow if follow[name] != instead.get(name) and name in instead]
@@ -115,7 +115,7 @@ def _change(row: Any, setup: dict[str, Any]) -> str:
     return f"{with_tip}, in place of {without} (that is, {row.follow} and {row.instead})"
 
 
-def _tip_section(row: Any, setup: dict[str, Any]) -> Section:
+def _tip_section(row: Any, setup: Setup) -> Section:
     """Return the section that says what a tip advises and how it was tested."""
     starts_at_zero = not row.start_scores.strip("0:")
     start = "" if starts_at_zero else f", in games that start at {row.start_scores}"

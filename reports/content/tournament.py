@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def tournament_document(tournament: Tournament) -> Document:
+def report(tournament: Tournament) -> Document:
     setup = tournament.setup
     sections = [
         _ratings_section(tournament),

@@ -25,7 +25,7 @@ _CURVE_NOTE = (
 )
 
 
-def training_document(training: Training) -> Document:
+def report(training: Training) -> Document:
     rows = [
         (str(opponent), percent_estimate(rate["value"], rate["low"], rate["high"]))
         for opponent, rate in training.opponents.iterrows()

@@ -35,7 +35,7 @@ _SEARCH_NOTE = (
 )
 
 
-def tuning_document(tuning: Tuning) -> Document:
+def report(tuning: Tuning) -> Document:
     setup = tuning.setup
     sections = [Section(text=[INTERVAL_NOTE], table=_opponents_table(tuning))]
     if not tuning.worth.empty:

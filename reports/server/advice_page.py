@@ -1,6 +1,5 @@
 """The routes of "What should I play?": reading the cards as they are entered, and the advice."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from typing import Annotated, Any
@@ -16,6 +15,7 @@ from reports.server.rules_page import Draft
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.engine.table_rules import table_rules
 from simcore.messages.errors import BadInput
+from simcore.messages.fields import HAS_DRAWN, HAS_NOT_DRAWN, fields_named
 from simcore.notation import cases
 from simcore.notation.cards import read_cards
 from simcore.notation.melds import read_table_melds
@@ -29,15 +29,14 @@ _POSITION_KEYS = (
 )
 
 
-# What the page calls the things that the command's messages name by their option or key.
-_WORDS_OF_PAGE = {
-    r"Advice needs the hand, like --hand.*": "First click the cards of your hand.",
-    r"add --drawn": "choose “I have drawn”",
-    r"[Ll]eave out --drawn": "Choose “I have not drawn yet”",
-    r"--try": "Your own play",
-    r"(--)?hand[-_]sizes": "“Cards in the other hands”",
-    r"(--)?their[-_](melds|threes|score)": r"their \2",
-    r"--(hand|pile|stock|melds|threes|score|deal)\b": r"the \1",
+# What the page's messages call the keys of a position, and how they tell the user to change two of them.
+_WORDS = {
+    **{key: f"the {key}" for key in ("hand", "pile", "stock", "melds", "threes", "score", "deal")},
+    **{f"their_{key}": f"their {key}" for key in ("melds", "threes", "score")},
+    "hand_sizes": "“Cards in the other hands”",
+    "tries": "Your own play",
+    HAS_DRAWN: "choose “I have drawn”",
+    HAS_NOT_DRAWN: "choose “I have not drawn yet”",
 }
 
 
@@ -64,12 +63,6 @@ def _groups(place: str, text: str, options: Options) -> list[list[str]]:
         return [[UNKNOWN if card == NO_CARD else SYMBOLS[card] for card in read_pile(text)]]
     cards = cases.colour_bare_threes(read_cards(text, cases.bare_three_in_hand(options)), options)
     return [[SYMBOLS[card] for card in sorted(cards)]]
-
-
-def _in_words_of_page(text: str) -> str:
-    for pattern, words in _WORDS_OF_PAGE.items():
-        text = re.sub(pattern, words, text)
-    return text
 
 
 def routes() -> APIRouter:
@@ -102,11 +95,10 @@ def routes() -> APIRouter:
             key: value for key, value in asked.position.items() if key in _POSITION_KEYS and value != ""
         }
         tries = [asked.tried] if asked.tried.strip() else []
-        try:
+        if not str(position.get("hand", "")).strip():
+            raise BadInput("First click the cards of your hand.")
+        with fields_named(_WORDS):
             advice = simcore.advise({**position, "rules": rules.preset, "set": rules.changes}, tries=tries)
-        except BadInput as error:
-            raise BadInput(_in_words_of_page(str(error))) from None
-        advice = replace(advice, warnings=list(map(_in_words_of_page, advice.warnings)))
         return {"page": html.render(replace(advice_for_browser(advice), title="The advice"), {})}
 
     return router

@@ -9,8 +9,16 @@ from pydantic import BaseModel
 from reports.rendering.html import PAGE
 from reports.server.rules_page import NamedRules, RuleSets
 from reports.server.runs import FINISHED, Runs
-from simcore.experiments.framework.options import ExperimentOptions
+from simcore.execution.matchup import Terms
+from simcore.experiments.framework.request import Experiment
 from simcore.experiments.guide.tips import tip_tests
+from simcore.experiments.requests import (
+    CompareRequest,
+    GuideRequest,
+    SweepRequest,
+    TipsRequest,
+    VariantsRequest,
+)
 from simcore.inputs.parsing import choose
 from simcore.messages.errors import BadInput
 from simcore.plugins.loading import load_strategy
@@ -43,14 +51,13 @@ class Question(BaseModel):
 
 class _Task(NamedTuple):
     title: str
-    experiment: str
-    given: dict[str, Any]
+    request: Experiment
     files: dict[str, str] | None = None
 
 
 def _tips(rules: Rules) -> dict[str, str]:
     """Return what each tip that can matter under these rules says, by its name."""
-    tests = tip_tests([load_strategy("club")], ExperimentOptions(rules))
+    tests = tip_tests([load_strategy("club")], Terms(rules))
     return {test.tip.name: test.tip.says for test in tests if not test.why_not}
 
 
@@ -65,23 +72,19 @@ def _task(question: Question, chosen: NamedRules) -> _Task:
     if question.kind == "styles":
         first, second = (choose(name, _STYLES, "a style") for name in (question.first, question.second))
         title = f"Which wins: “{_STYLES[first]}” or “{_STYLES[second]}”?"
-        return _Task(title, "compare", {**given, "first": first, "second": second})
+        return _Task(title, CompareRequest.read({**given, "first": first, "second": second}))
     if question.kind == "habit":
         tips = _tips(rules)
         tip = choose(question.tip, tips, "a tip under these rules")
-        return _Task(f"Does this pay? “{tips[tip]}”", "tips", {**given, "names": [tip]})
+        return _Task(f"Does this pay? “{tips[tip]}”", TipsRequest.read({**given, "names": [tip]}))
     if question.kind == "freezing":
         if not _can_freeze(rules):
             raise BadInput("Under these rules a discard cannot freeze the pile.")
-        return _Task(
-            "When should we freeze?",
-            "sweep",
-            {**given, "strategy": "club", "values": {"freeze_at": _FREEZING_VALUES}},
-        )
+        sweep = SweepRequest.read({**given, "strategy": "club", "values": {"freeze_at": _FREEZING_VALUES}})
+        return _Task("When should we freeze?", sweep)
     if question.kind == "guide":
-        return _Task(
-            "How should we play?", "guide", {**given, "games": None if question.effort == "usual" else games}
-        )
+        guide = GuideRequest.read({**given, "games": None if question.effort == "usual" else games})
+        return _Task("How should we play?", guide)
     other = preset(question.other_rules)
     if other.options == rules.options:
         raise BadInput(
@@ -89,12 +92,8 @@ def _task(question: Question, chosen: NamedRules) -> _Task:
         )
     ours = _RULES_FILE if rules.changes else rules.preset
     files = {_RULES_FILE: rule_file_text(rules)} if rules.changes else None
-    return _Task(
-        f"How do our rules differ from {other.name}?",
-        "variants",
-        {"rule_sets": [other.name, ours], "games": games},
-        files,
-    )
+    variants = VariantsRequest.read({"rule_sets": [other.name, ours], "games": games})
+    return _Task(f"How do our rules differ from {other.name}?", variants, files)
 
 
 def routes(rule_sets: RuleSets, runs: Runs) -> APIRouter:
@@ -117,8 +116,8 @@ def routes(rule_sets: RuleSets, runs: Runs) -> APIRouter:
     @router.post("/questions")
     def ask(question: Question) -> dict[str, Any]:
         chosen = rule_sets.chosen
-        title, experiment, given, files = _task(question, chosen)
-        return runs.describe(runs.add(title, experiment, given, files or {}, rules_name=chosen.name))
+        title, request, files = _task(question, chosen)
+        return runs.describe(runs.add(title, request, files or {}, rules_name=chosen.name))
 
     @router.get("/runs")
     def listing() -> list[dict[str, Any]]:

@@ -17,12 +17,11 @@ from reports.server.rules_page import RuleSets
 from reports.server.shelves import Shelf, now
 from reports.server.uploads import download
 from simcore.cards.kinds import NO_CARD, SYMBOLS
-from simcore.engine.decisions import Action
-from simcore.engine.state import Phase
+from simcore.engine.state import Action, Phase
 from simcore.inputs.parsing import choose
 from simcore.messages.errors import BadInput
 from simcore.play.sitting import Setup, Sitting
-from simcore.rules.stored import changes_to_store
+from simcore.upgrades.games import changes_to_store
 
 MOST_GAMES = 1000
 _MOST_IN_MEMORY = 8
@@ -96,7 +95,7 @@ class Games:
     def save(self, identifier: str, sitting: Sitting) -> None:
         play = sitting.play
         is_over = play.phase == Phase.GAME_OVER
-        standing = f"Deal {len(play.deals)}, {' to '.join(f'{total:,}' for total in play.totals)}."
+        standing = f"Deal {len(play.log.deals)}, {' to '.join(f'{total:,}' for total in play.totals)}."
         summary = result_in_words(play.game, play.rules.options) if is_over else standing
         self._sittings.pop(identifier, None)  # If it cannot be saved, it is read again as it was last saved.
         self.shelf.write(identifier, {**sitting.stored(), "is_over": is_over, "summary": summary})

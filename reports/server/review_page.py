@@ -15,6 +15,7 @@ from reports.content.review.steps import review_steps
 from reports.server.play_page import Games
 from reports.server.runs import FINISHED, REVIEW, Runs
 from reports.server.uploads import as_file
+from simcore.experiments.requests import ReviewRequest
 from simcore.inputs.parsing import number_within
 from simcore.messages.errors import BadInput
 from simcore.notation.position.recorded import read_record
@@ -39,11 +40,9 @@ def _add_review(runs: Runs, record: Any, seat: int, title: str, **more: Any) -> 
     played = legal_game(record)
     if len(played.turns) > MOST_TURNS:
         raise BadInput(f"That game has {len(played.turns):,} turns, and the limit here is {MOST_TURNS:,}.")
-    given = {
-        "record": _RECORD_FILE,
-        "seat": number_within(seat, 0, played.rules.options.players - 1, "The seat"),
-    }
-    return runs.describe(runs.add(title, REVIEW, given, {_RECORD_FILE: json.dumps(record) + "\n"}, **more))
+    seat = number_within(seat, 0, played.rules.options.players - 1, "The seat")
+    request = ReviewRequest.read({"record": _RECORD_FILE, "seat": seat})
+    return runs.describe(runs.add(title, request, {_RECORD_FILE: json.dumps(record) + "\n"}, **more))
 
 
 def _losses_by_kind(runs: Runs, reviews: list[dict[str, Any]]) -> dict[str, Any]:

@@ -13,14 +13,13 @@ from pydantic import BaseModel, Field
 
 from reports.content.rules import rule_set_report
 from reports.content.rules.form import rule_form
-from reports.content.rules.sheet import rule_sheet
 from reports.rendering import html
 from reports.server.shelves import NotFound, Shelf
 from reports.server.uploads import as_file, download
 from simcore.messages.errors import BadInput
-from simcore.rules.dependencies import without_effect
 from simcore.rules.loading import Rules, load_rules, preset, presets
-from simcore.rules.options import Options
+from simcore.rules.options import Options, without_effect
+from simcore.rules.sheet import rule_sheet
 from simcore.rules.template import rule_file_text
 from simcore.system.files import replace_file
 

@@ -22,6 +22,7 @@ import filelock
 from pydantic import BaseModel
 
 from reports.server.shelves import Shelf, now
+from simcore.experiments.framework.request import Experiment
 from simcore.jit import cache
 from simcore.messages.errors import BadInput
 from simcore.plugins.importing import HOME
@@ -104,10 +105,8 @@ class Runs:
         for waiting in (self._questions, self._reviews):
             threading.Thread(target=self._work_through, args=[waiting], daemon=True).start()
 
-    def add(
-        self, title: str, experiment: str, given: Mapping[str, Any], files: Mapping[str, str], **more: Any
-    ) -> str:
-        """Queue a run, and return its identifier. It runs in a folder with these `files`, which `given` may name."""
+    def add(self, title: str, request: Experiment, files: Mapping[str, str], **more: Any) -> str:
+        """Queue a run, and return its identifier. It runs in a folder with these `files`, which it may name."""
         with self._lock:
             if sum(run["state"] == WAITING for run in self._runs.values()) >= MOST_WAITING:
                 raise BadInput(f"{MOST_WAITING} runs are waiting already. Let some finish, or stop them.")
@@ -117,14 +116,13 @@ class Runs:
                 replace_file(folder / name, text.encode())
             run = {
                 "title": title,
-                "experiment": experiment,
-                "given": given,
+                "experiment": request.what,
+                "given": request.model_dump(mode="json", exclude_unset=True),
                 "asked": now(),
                 "has_files": bool(files),
             }
-            self._shelf.write(
-                identifier, {**run, **more, "state": WAITING}
-            )  # If this fails, nothing is queued.
+            # If this fails, nothing is queued.
+            self._shelf.write(identifier, {**run, **more, "state": WAITING})
             self._runs[identifier] = {**run, **more}
             self._enqueue(identifier)
         return identifier

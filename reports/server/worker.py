@@ -20,8 +20,8 @@ import filelock
 
 from reports.content import results
 from reports.server.runs import FAILED, FINISHED
-from simcore.experiments.framework.catalogue import EXPERIMENTS
 from simcore.experiments.framework.running import plan_experiment, run_experiment
+from simcore.experiments.requests import EXPERIMENTS
 from simcore.messages.errors import BadInput, StrategyFailure
 from simcore.messages.progress import ProgressListener, reporting_to
 
@@ -86,12 +86,12 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=_stop_when_free, args=[task["lock"]], daemon=True).start()
     _tell_of_warnings()
-    experiment, given = EXPERIMENTS[task["experiment"]], task["given"]
     try:
+        request = EXPERIMENTS[task["experiment"]].read(task["given"])
         with reporting_to(_Reporter()):
-            _tell(command=plan_experiment(experiment, given).command)
-            result = run_experiment(experiment, given)
-        results.write_pages(Path(given["out"]), result)
+            _tell(command=plan_experiment(request).command)
+            result = run_experiment(request)
+        results.write_pages(Path(task["given"]["out"]), result)
         _tell(state=FINISHED, verdict=results.document_of(result).verdict)
     except (BadInput, StrategyFailure) as error:
         _tell(state=FAILED, error=str(error))

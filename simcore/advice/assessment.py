@@ -14,11 +14,11 @@ from simcore.advice.measuring import MeasuredPlay, Measurement, lead, lead_in_po
 from simcore.advice.reasons import reason
 from simcore.advice.rollout_pool import COLUMNS, RolloutPool
 from simcore.cards.packed import WILDS
-from simcore.engine.state import Move
 from simcore.engine.view import view_of
 from simcore.equity.model import Equity
 from simcore.execution.mode import default_size
 from simcore.messages.progress import current_listener
+from simcore.notation.plays import Play
 from simcore.stats.intervals import FIXED, Confidence, Estimate
 from simcore.system.waiting import wait_for
 
@@ -65,8 +65,8 @@ class Assessment:
         self.strategys_move = self._at_first_sight.strategys_move
         self.ranked: list[MeasuredPlay] = []
         """After `run`, these are the measured plays: the chosen one, and then the others from the best down."""
-        self._order_of_choice: list[Move] = []
-        self._considered: list[Move] = []
+        self._order_of_choice: list[Play] = []
+        self._considered: list[Play] = []
         """The plays that the strategy or the user has thought of, and that are therefore worth a word."""
 
     def default_rollouts(self) -> int:
@@ -79,7 +79,7 @@ class Assessment:
         whole_hundreds = math.ceil(_TURNS_OF_A_FINALIST / turns_a_rollout / 100) * 100
         return default_size("rollouts", min(max(whole_hundreds, _FEWEST_ROLLOUTS), _MOST_ROLLOUTS))
 
-    def run(self, rollouts: int, tried: Sequence[Move] = (), played: Sequence[Move] = ()) -> None:
+    def run(self, rollouts: int, tried: Sequence[Play] = (), played: Sequence[Play] = ()) -> None:
         """Choose and measure. The strategy's own move and the given ones always get all the rollouts.
 
         What was `played` has no part in the choice, so that a position gets the same advice with or without it.
@@ -102,7 +102,7 @@ class Assessment:
                 self._order_of_choice.insert(0, self.ranked[1].move)
         listener.played(_STAGES, _STAGES)
 
-    def _choose(self, rollouts: int, tried: Sequence[Move]) -> list[MeasuredPlay]:
+    def _choose(self, rollouts: int, tried: Sequence[Play]) -> list[MeasuredPlay]:
         """Search, and play out the search's list until its main decisions are settled. Return it, best first."""
         listener = current_listener()
         contest = Measurement(self._pool, self._equity)
@@ -166,8 +166,8 @@ class Assessment:
         return FIXED.shared_by(len(self._order_of_choice) - 1)
 
     def _unsettled(
-        self, ranking: Sequence[MeasuredPlay], proposed: Sequence[Move], rollouts: int
-    ) -> list[tuple[Move, int]]:
+        self, ranking: Sequence[MeasuredPlay], proposed: Sequence[Play], rollouts: int
+    ) -> list[tuple[Play, int]]:
         """Return the plays that need more rollouts, each with the number that it has had.
 
         A play that looks best needs them all. So does the rival in each decision, unless it is clearly behind.

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import Melds
 from simcore.engine.rulebook.going_out import goes_out
-from simcore.engine.state import DRAW, Move
 from simcore.engine.view import View
 from simcore.notation.card_names import a_card, melds_in_words
+from simcore.notation.plays import Play
 
 PILE, GOING_OUT, OPENING, MELDING, DISCARD = KINDS = ("pile", "going-out", "opening", "melding", "discard")
 
@@ -37,22 +37,22 @@ class Decisions:
         self._view = view
         self._drawn = drawn
         self._hidden_pile = hidden_pile
-        self._known_answers: dict[Move, dict[str, Answer]] = {}
+        self._known_answers: dict[Play, dict[str, Answer]] = {}
 
-    def ends_deal(self, move: Move) -> bool:
+    def ends_deal(self, move: Play) -> bool:
         """Return whether the play goes out or shows a special hand."""
         if move.special or not self._is_whole_turn(move):
             return move.special
         before_melding = self._view.after_take(move.take) if move.take else self._view
         return bool(goes_out(before_melding.after(move.meld)))
 
-    def answers(self, move: Move) -> dict[str, Answer]:
+    def answers(self, move: Play) -> dict[str, Answer]:
         """Return the play's answer to each decision that it settles, in the order of KINDS."""
         if move not in self._known_answers:
             self._known_answers[move] = self._find_answers(move)
         return self._known_answers[move]
 
-    def _find_answers(self, move: Move) -> dict[str, Answer]:
+    def _find_answers(self, move: Play) -> dict[str, Answer]:
         answers = {}
         if not self._drawn:
             answers[PILE] = self._pile_answer(move)
@@ -69,18 +69,18 @@ class Decisions:
             answers[DISCARD] = Answer(f"throw {a_card(move.discard)}", f"throwing {a_card(move.discard)}")
         return answers
 
-    def contrast(self, kind: str, best: Move, rival: Move) -> tuple[str, str]:
+    def contrast(self, kind: str, best: Play, rival: Play) -> tuple[str, str]:
         """Return how two plays answer a decision, such as "taking the pile" and "drawing"."""
         if kind not in self.answers(best):  # They are two ways of going out.
             return "the better play", "the other"
         return self.answers(best)[kind].doing, self._alternative(kind, best, rival)
 
-    def first_choice(self, move: Move, candidates: Iterable[Move]) -> str:
+    def first_choice(self, move: Play, candidates: Iterable[Play]) -> str:
         """Return the first kind of decision in which some other candidate differs from a play."""
         rivals = self.rivals(move, candidates)
         return next((kind for kind in KINDS if kind in rivals), MELDING)
 
-    def _alternative(self, kind: str, best: Move, rival: Move) -> str:
+    def _alternative(self, kind: str, best: Play, rival: Play) -> str:
         """Return the rival's answer. Of its melds, it names only those that differ."""
         best_laid, rival_laid = best.take + best.meld, rival.take + rival.meld
         if kind == MELDING and best_laid and rival_laid:
@@ -90,16 +90,16 @@ class Decisions:
                 return f"keeping back {fewer}"
         return self.answers(rival)[kind].doing
 
-    def kind_of_difference(self, first: Move, second: Move) -> str:
+    def kind_of_difference(self, first: Play, second: Play) -> str:
         """Return the first kind of decision in which two different plays part."""
         first_answers, second_answers = self.answers(first), self.answers(second)
         differing = (kind for kind in KINDS if first_answers.get(kind) != second_answers.get(kind))
         return next(differing, MELDING)  # Two ways of going out differ only in what they lay.
 
-    def rivals(self, best: Move, ranked: Iterable[Move]) -> dict[str, Move]:
+    def rivals(self, best: Play, ranked: Iterable[Play]) -> dict[str, Play]:
         """Return, for each decision of `best`, the first of the `ranked` plays that answers it otherwise."""
         best_answers = self.answers(best)
-        rivals: dict[str, Move] = {}
+        rivals: dict[str, Play] = {}
         for move in ranked:
             answers = self.answers(move)
             differing = [
@@ -110,17 +110,17 @@ class Decisions:
                 rivals.setdefault(kind, move)
         return rivals
 
-    def _is_whole_turn(self, move: Move) -> bool:
-        return self._drawn or (move != DRAW and not self._hidden_pile)
+    def _is_whole_turn(self, move: Play) -> bool:
+        return self._drawn or (not move.is_draw and not self._hidden_pile)
 
-    def _pile_answer(self, move: Move) -> Answer:
+    def _pile_answer(self, move: Play) -> Answer:
         if move.take:
             return Answer("take the pile", "taking the pile")
         if self._view.stock:
             return Answer("draw from the stock", "drawing")
         return Answer("leave the pile", "leaving the pile")
 
-    def _going_out_answer(self, move: Move) -> Answer:
+    def _going_out_answer(self, move: Play) -> Answer:
         if move.special:
             return Answer("show the special hand", "showing the special hand")
         if self.ends_deal(move):

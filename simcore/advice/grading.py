@@ -13,11 +13,10 @@ from simcore.advice.decisions import DISCARD, KINDS, MELDING, Decisions
 from simcore.advice.measuring import MeasuredPlay, Measurement, lead, lead_in_points
 from simcore.advice.reasons import reason
 from simcore.advice.rollout_pool import RolloutPool
-from simcore.engine.state import DRAW, Move, Phase
-from simcore.engine.view import view_of
+from simcore.engine.state import DRAW, Move
 from simcore.equity.model import Equity
 from simcore.execution.mode import default_size
-from simcore.search.candidates import decided_part, play_key
+from simcore.notation.plays import QUESTIONS, Play, Reply
 from simcore.search.halving import MAX_WIDTH
 from simcore.stats.intervals import FIXED, Confidence, Estimate
 from simcore.system.waiting import wait_for
@@ -46,21 +45,6 @@ _TRIFLING_CHANCE = 0.001
 _NO_LOSS = Estimate(0.0, 0.0, 0.0)
 
 
-class Question(NamedTuple):
-    """A decision that takes a yes or a no."""
-
-    kind: str
-    key: str
-    """The key under which an answer is written."""
-    doing: tuple[str, str]
-    """A no and a yes, as each follows "after"."""
-
-
-QUESTIONS = {
-    Phase.ASK: Question("asking", "ask", ("going out without asking", "asking")),
-    Phase.PERMIT: Question("answering", "permit", ("saying no", "saying yes")),
-    Phase.KEEP_THREE: Question("keeping-three", "keep_three", ("tabling every three", "keeping a three")),
-}
 GRADED_KINDS = (*KINDS, *(question.kind for question in QUESTIONS.values()))
 
 
@@ -81,14 +65,14 @@ class Graded(NamedTuple):
     """The verdict on one kind of decision in a play."""
 
     kind: str
-    played: Move
-    best: Move
+    played: Play
+    best: Play
     """The best play that agrees with `played` in every earlier kind of decision."""
     cost: Cost
 
 
 def grade_play(
-    pool: RolloutPool, equity: Equity, played: Move, *, may_go_out: bool = True, may_show_special: bool = True
+    pool: RolloutPool, equity: Equity, move: Move, *, may_go_out: bool = True, may_show_special: bool = True
 ) -> list[Graded]:
     """Grade the play that was made in the pool's position, with a verdict for each kind of decision that cost anything.
 
@@ -96,13 +80,13 @@ def grade_play(
     that the position allows, but that were no longer open to the player.
     """
     position = pool.position
-    played = decided_part(played, position.drawn, position.hidden_pile)
-    decisions = Decisions(view_of(position.game), position.drawn, position.hidden_pile)
+    played = position.play(move)
+    decisions = Decisions(position.view, position.drawn, position.hidden_pile)
     others = [
-        move
-        for move in wait_for(pool.search(1, deals=0, also=played)).ranked
-        if play_key(move) != play_key(played)
-        and (may_show_special if move.special else may_go_out or not decisions.ends_deal(move))
+        other
+        for other in wait_for(pool.search(1, deals=0, also=played)).ranked
+        if other != played
+        and (may_show_special if other.special else may_go_out or not decisions.ends_deal(other))
     ]
     if not others:
         return []
@@ -110,20 +94,17 @@ def grade_play(
     return grader.verdicts() or [Graded(decisions.first_choice(played, others), played, played, Cost())]
 
 
-def grade_answer(
-    pool: RolloutPool, equity: Equity, question: Phase, said_yes: bool, move: Move = DRAW
-) -> Cost:
-    """Return what an answer lost to the other one. For ASK, `move` is the play that goes out."""
-    other, given = (Measurement(pool.answering(question, yes), equity) for yes in (not said_yes, said_yes))
-    scale = _Scale(equity)
+def grade_reply(pool: RolloutPool, equity: Equity, reply: Reply, move: Move = DRAW) -> Cost:
+    """Return what a reply lost to the opposite one. For ASK, `move` is the play that goes out."""
+    other, given = (Measurement(pool.replying(one), equity) for one in (reply.opposite, reply))
+    scale, play = _Scale(equity), pool.position.play(move)
     for rollouts in _ROLLOUT_STAGES:
         (better,), (made,) = (
-            one.play_up_to([move], default_size("rollouts", rollouts)) for one in (other, given)
+            one.play_up_to([play], default_size("rollouts", rollouts)) for one in (other, given)
         )
         if scale.is_known(better, made):
             break
-    doing = QUESTIONS[question].doing
-    return scale.cost(better, made, doing[not said_yes], doing[said_yes])
+    return scale.cost(better, made, reply.opposite.doing, reply.doing)
 
 
 class _Scale:
@@ -180,7 +161,7 @@ class _Grader:
     """
 
     def __init__(
-        self, pool: RolloutPool, equity: Equity, decisions: Decisions, played: Move, others: Sequence[Move]
+        self, pool: RolloutPool, equity: Equity, decisions: Decisions, played: Play, others: Sequence[Play]
     ) -> None:
         """`others` are the other candidates, in the order of the strategy's first opinion."""
         self._pool, self._decisions, self._played = pool, decisions, played
@@ -190,7 +171,7 @@ class _Grader:
         self._figures = Measurement(pool, equity)
 
     def verdicts(self) -> list[Graded]:
-        chain: list[Move] = []
+        chain: list[Play] = []
         candidates = list(self._kinds)
         while candidates and (challenger := self._challenger(candidates)) is not None:
             loss = self._measured_loss(challenger)
@@ -215,7 +196,7 @@ class _Grader:
             verdicts.append(Graded(kind, self._played, better.move, cost))
         return verdicts
 
-    def _challenger(self, candidates: list[Move]) -> Move | None:
+    def _challenger(self, candidates: list[Play]) -> Play | None:
         """Return the best of these plays, or None if the one that was made looks as good as any."""
         promising = [self._played, *self._with_each_kind(candidates, _SEARCH_WIDTH, KINDS)]
         if (
@@ -241,12 +222,12 @@ class _Grader:
                 break
         return best if gaps[best].value > 0 else None
 
-    def _with_each_kind(self, ranked: list[Move], count: int, kinds: Collection[str]) -> list[Move]:
+    def _with_each_kind(self, ranked: list[Play], count: int, kinds: Collection[str]) -> list[Play]:
         """Return the first `count` plays, and the first that parts from the one made in each of these kinds."""
         first_of_kind = {self._kinds[move]: move for move in reversed(ranked) if self._kinds[move] in kinds}
         return list(dict.fromkeys([*ranked[:count], *first_of_kind.values()]))
 
-    def _measured_loss(self, challenger: Move) -> float:
+    def _measured_loss(self, challenger: Play) -> float:
         for rollouts in _ROLLOUT_STAGES:
             better, made = self._figures.play_up_to(
                 [challenger, self._played], default_size("rollouts", rollouts)

@@ -15,7 +15,7 @@ from simcore.engine.view import view_of
 from simcore.equity.self_play import TablePictures
 from simcore.execution.sums import Ints
 from simcore.messages.text import listed
-from simcore.notation.position.reading import Position
+from simcore.notation.position.position import Position
 from simcore.rules.options import MAX_PLAYERS
 from simcore.search.hidden_cards import MOST_COUNTS
 

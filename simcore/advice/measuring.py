@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 
 from simcore.advice.rollout_pool import COLUMNS, RolloutPool
-from simcore.engine.state import Move
 from simcore.equity.deal_model import GROUPS
 from simcore.equity.model import Equity, sampling_variance
 from simcore.equity.self_play import NO_SIDE
 from simcore.equity.simulation import win_shares
-from simcore.search.candidates import play_key
+from simcore.notation.plays import Play
 from simcore.stats.intervals import FIXED, Confidence, Estimate, Floats, mean
 
 # How far one unusual rollout could lie from the mean. It keeps a sample that is all alike from looking exact.
@@ -28,7 +27,7 @@ _TOTALS = COLUMNS.index("totals")
 class MeasuredPlay:
     """One play, with the results of its rollouts so far. Each array has one entry per rollout."""
 
-    def __init__(self, move: Move) -> None:
+    def __init__(self, move: Play) -> None:
         self.move = move
         self.rows: Any = None
         """The raw results, as `RolloutPool.play` returns them."""
@@ -65,7 +64,7 @@ class Measurement:
         self._pool = pool
         self._equity = equity
         self._next_first_side = next_first_side
-        self._plays: dict[tuple[object, ...], MeasuredPlay] = {}
+        self._plays: dict[Play, MeasuredPlay] = {}
         table = pool.position.game.table
         self._deal_number = table.deal_number
         self._side = table.side if side is None else side
@@ -75,16 +74,16 @@ class Measurement:
     def plays(self) -> list[MeasuredPlay]:
         return list(self._plays.values())
 
-    def play_up_to(self, moves: Iterable[Move], rollouts: int) -> list[MeasuredPlay]:
+    def play_up_to(self, moves: Iterable[Play], rollouts: int) -> list[MeasuredPlay]:
         """Play more rollouts until each of these moves has had this many, and return the moves as plays."""
         return self.play_each_up_to([(move, rollouts) for move in moves])
 
-    def play_each_up_to(self, wanted: Iterable[tuple[Move, int]]) -> list[MeasuredPlay]:
+    def play_each_up_to(self, wanted: Iterable[tuple[Play, int]]) -> list[MeasuredPlay]:
         """Do as `play_up_to` does, with a number of rollouts for each move. They are all played side by side."""
         plays = []
         goals: dict[MeasuredPlay, int] = {}
         for move, rollouts in wanted:
-            play = self._plays.setdefault(play_key(move), MeasuredPlay(move))
+            play = self._plays.setdefault(move, MeasuredPlay(move))
             plays.append(play)
             if rollouts > goals.get(play, play.rollouts):
                 goals[play] = rollouts

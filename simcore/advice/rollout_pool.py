@@ -14,36 +14,35 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from simcore.engine.state import DRAW, FAULT, Game, Move, Phase
-from simcore.equity.self_play import play_and_log_deals
+from simcore.engine.state import DRAW, FAULT, Game, Move
+from simcore.equity.self_play import DealSampler
 from simcore.execution import failures
 from simcore.execution.matchup import derived_seed
 from simcore.execution.mode import InThisThread, thread_pool
 from simcore.execution.sums import Ints
-from simcore.jit import compiled
+from simcore.execution.watching import walker_for
 from simcore.jit.blocks import as_words
+from simcore.jit.compiler import Program
 from simcore.messages.errors import StrategyFailure
 from simcore.messages.text import printable
-from simcore.notation.position.reading import Position
+from simcore.notation.plays import Play, Reply
+from simcore.notation.position.position import Position
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
-from simcore.search import halving as search
-from simcore.search import rollouts
-from simcore.search.candidates import play_key
+from simcore.search.full_rollouts import ROLLOUTS_A_CALL, RolloutResult, Rollouts, roll_out
+from simcore.search.halving import MAX_WIDTH, Search, search
 from simcore.search.memory import SeatedTable
-from simcore.search.question_rollouts import roll_out_answer
-from simcore.search.rollouts import ROLLOUTS_A_CALL, Decision, RolloutResult, Rollouts
+from simcore.search.rollouts import Decision
 from simcore.system.waiting import wait_for
 
 T = TypeVar("T")
 COLUMNS = tuple(RolloutResult.layout)
 """The columns of a rollout's row. The last, `totals`, stands for one column for each side."""
-PROGRAMS: dict[Callable[..., None], str] = {
-    search.search: "the search",
-    rollouts.roll_out: "the rollouts",
-    play_and_log_deals: "the equity table",
-}
-"""The compiled functions that the analysis of a position calls, with their labels."""
+_SEARCH = Program(search, "the search")
+_ROLL_OUT = Program(roll_out, "the rollouts")
+PROGRAMS = (_SEARCH, _ROLL_OUT, walker_for(DealSampler))
+"""What the analysis of a position calls compiled."""
+
 # A strategy with no judge has no first opinion, so more plays are tried, each on fewer and longer rollouts.
 _DEALS_WITHOUT_JUDGE = 1 / 4
 
@@ -51,18 +50,11 @@ _DEALS_WITHOUT_JUDGE = 1 / 4
 class Searched(NamedTuple):
     """What a search found."""
 
-    strategys_move: Move
-    ranked: list[Move]
+    strategys_move: Play
+    ranked: list[Play]
     """Every candidate, best first. Those beyond the search's width are in the order of the judge's opinion."""
-    opinions: dict[tuple[object, ...], float]
-    """The judge's first opinion of each candidate, by its `play_key`."""
-
-
-class GivenAnswer(NamedTuple):
-    """The answer that the player gives, in every rollout, to a question that takes a yes or a no."""
-
-    question: Phase
-    says_yes: bool
+    opinions: dict[Play, float]
+    """The judge's first opinion of each candidate."""
 
 
 class Workbench:
@@ -78,12 +70,12 @@ class Workbench:
         """Return a workbench that does its work on whichever thread asks for it."""
         return Workbench(self.strategy, self._rules, InThisThread())
 
-    def memory(self) -> tuple[SeatedTable, search.Search, Rollouts]:
+    def memory(self) -> tuple[SeatedTable, Search, Rollouts]:
         """Return the calling thread's memory, which is made on first use."""
         if not hasattr(self._per_thread, "memory"):
             table = SeatedTable(self.strategy, self._rules)
             self._per_thread.memory = table, table.new_search(), Rollouts(hand_model=table.hand_model)
-        memory: tuple[SeatedTable, search.Search, Rollouts] = self._per_thread.memory
+        memory: tuple[SeatedTable, Search, Rollouts] = self._per_thread.memory
         return memory
 
 
@@ -104,24 +96,25 @@ class RolloutPool:
     position: Position
     workbench: Workbench
     seed: int
-    answer: GivenAnswer | None = None
+    reply: Reply | None = None
+    """What the player says, in every rollout, to a question that takes a yes or a no."""
 
     def with_other_cards(self, purpose: str) -> "RolloutPool":
         """Return a pool whose hidden cards are unrelated to this one's, and to those for other purposes."""
         return replace(self, seed=derived_seed(self.seed, purpose))
 
-    def answering(self, question: Phase, says_yes: bool) -> "RolloutPool":
-        """Return a pool with the same cards, in whose rollouts the player gives this answer."""
-        return replace(self, answer=GivenAnswer(question, says_yes))
+    def replying(self, reply: Reply) -> "RolloutPool":
+        """Return a pool with the same cards, in whose rollouts the player gives this reply."""
+        return replace(self, reply=reply)
 
     def deal(self, number: int) -> Game:
         """Return the position with the hidden cards of rollout `number` filled in."""
         memory = self._rollouts()
-        compiled(rollouts.roll_out)(memory, number, 0)
+        _ROLL_OUT(memory, number, 0)
         return memory.decision.dealer.dealt.copy()
 
     def search(
-        self, width: int, deals: int, also: Move | None = None, among: Sequence[Move] = ()
+        self, width: int, deals: int, also: Play | None = None, among: Sequence[Play] = ()
     ) -> Future[Searched]:
         """Start a search in the background, on deals that no rollout has. With no deals, the judge alone ranks.
 
@@ -129,7 +122,7 @@ class RolloutPool:
         """
         return self._submit(self._search, width, deals, also, among)
 
-    def play(self, work: Sequence[tuple[Move, range]]) -> list[Ints]:
+    def play(self, work: Sequence[tuple[Play, range]]) -> list[Ints]:
         """Try each move in its range of rollouts. Return an array a move, with a row for each rollout."""
         futures_by_move = [
             [
@@ -143,33 +136,34 @@ class RolloutPool:
     def _submit(self, work: Callable[..., T], *arguments: object) -> Future[T]:
         return self.workbench.threads.submit(contextvars.copy_context().run, work, *arguments)
 
-    def _search(self, width: int, deals: int, also: Move | None, among: Sequence[Move]) -> Searched:
+    def _search(self, width: int, deals: int, also: Play | None, among: Sequence[Play]) -> Searched:
         table, memory, _ = self.workbench.memory()
         self._set_up(table, memory.decision, derived_seed(self.seed, "search"))
         memory.offers_special = True
-        memory.has_suggestion, memory.suggestion = also is not None, also or DRAW
+        memory.has_suggestion, memory.suggestion = also is not None, _as_searched(also) if also else DRAW
         memory.has_candidates, memory.candidates.count = bool(among), len(among)
         for index, move in enumerate(among):
-            memory.candidates.moves[index] = move
+            memory.candidates.moves[index] = _as_searched(move)
         if not memory.judge.exists:
-            width, deals = search.MAX_WIDTH, int(deals * _DEALS_WITHOUT_JUDGE)
-        self._run(functools.partial(compiled(search.search), memory, width, deals), memory.decision.game)
+            width, deals = MAX_WIDTH, int(deals * _DEALS_WITHOUT_JUDGE)
+        self._run(functools.partial(_SEARCH, memory, width, deals), memory.decision.game)
 
-        candidates = [memory.candidates.moves[index] for index in range(memory.candidates.count)]
-        opinions = {play_key(move): memory.opinions[index] for index, move in enumerate(candidates)}
-        contenders = [memory.contenders[index].move for index in range(memory.count)]
-        by_opinion = sorted(candidates, key=lambda move: -opinions[play_key(move)])
+        candidates = [
+            self.position.play(memory.candidates.moves[index]) for index in range(memory.candidates.count)
+        ]
+        opinions = {move: memory.opinions[index] for index, move in enumerate(candidates)}
+        contenders = [self.position.play(memory.contenders[index].move) for index in range(memory.count)]
+        by_opinion = sorted(candidates, key=lambda move: -opinions[move])
         return Searched(candidates[0], list(dict.fromkeys([*contenders, *by_opinion])), opinions)
 
-    def _play(self, move: Move, numbers: range) -> Ints:
+    def _play(self, move: Play, numbers: range) -> Ints:
         """Play these rollouts on the calling thread, and return their rows."""
         memory = self._rollouts()
-        memory.move = move
-        play = functools.partial(compiled(rollouts.roll_out), memory, numbers.start, len(numbers))
-        if self.answer:
-            roll_out = compiled(roll_out_answer, "the rollouts of questions")
-            play = functools.partial(roll_out, memory, numbers.start, len(numbers), *self.answer)
-        self._run(play, memory.decision.game)
+        memory.move = _as_searched(move)
+        memory.has_reply = self.reply is not None
+        if self.reply:
+            memory.question, memory.says_yes = self.reply
+        self._run(functools.partial(_ROLL_OUT, memory, numbers.start, len(numbers)), memory.decision.game)
         rows = as_words(memory.results).reshape(ROLLOUTS_A_CALL, -1)
         width = COLUMNS.index("totals") + self.position.rules.options.sides
         return rows[: len(numbers), :width].astype(np.int32)
@@ -200,3 +194,8 @@ class RolloutPool:
             raise StrategyFailure(
                 "\n  ".join([f"The strategy {name} made an illegal move in a rollout.", *details])
             )
+
+
+def _as_searched(play: Play) -> Move:
+    """Return a play as compiled code has it, for which leaving the pile is DRAW even if the stock is empty."""
+    return DRAW if play.is_draw else play

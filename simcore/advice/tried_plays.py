@@ -17,11 +17,12 @@ from simcore.engine.state import DRAW, Move
 from simcore.engine.view import View
 from simcore.inputs.schemas import validated
 from simcore.messages.errors import BadInput, errors_about
+from simcore.messages.fields import HAS_DRAWN, HAS_NOT_DRAWN, named
 from simcore.messages.text import quote
-from simcore.notation import cases
 from simcore.notation.case_schemas import Flag, WrittenMove
 from simcore.notation.explanations import explain
-from simcore.notation.position.reading import Position
+from simcore.notation.plays import Play, UnplayableMove, read_play
+from simcore.notation.position.position import Position
 from simcore.search.candidates import with_kept_three
 
 MAX_TRIED = 20
@@ -55,14 +56,14 @@ class TriedPlay(WrittenMove):
     """Whether the player draws from the stock."""
 
 
-def read_tried(given: Any, position: Position, view: View) -> Move:
+def read_tried(given: Any, position: Position, view: View) -> Play:
     """Return a play that is given in words or as the keys of a move, or refuse it if it is illegal here.
 
     `view` is the player's view of the position, with stand-ins for any unknown cards in the pile.
     """
-    with errors_about(f"--try {quote(given)}"):
+    with errors_about(f"{named('tries', '--try')} {quote(given)}"):
         keys = given if isinstance(given, Mapping) else _keys_from_words(str(given))
-        return _legal_move(validated(TriedPlay, keys), position, view)
+        return position.play(_legal_move(validated(TriedPlay, keys), position, view))
 
 
 def _keys_from_words(text: str) -> dict[str, Any]:
@@ -89,13 +90,15 @@ def _without_joining_words(text: str) -> str:
 def _legal_move(play: TriedPlay, position: Position, view: View) -> Move:
     options = position.rules.options
     try:
-        move = cases.build_move(play, options, view.top)
-    except cases.UnplayableMove as error:
+        move: Move = read_play(play, options, view.top)
+    except UnplayableMove as error:
         raise BadInput(explain(error.fault, options, view.minimum)) from None
     if play.draw and move.take:
         raise BadInput("A player draws or takes the pile, never both.")
     if position.drawn and (move.take or move.passes or play.draw):
-        raise BadInput("The player has drawn already. To ask whether to take the pile, leave out --drawn.")
+        raise BadInput(
+            f"The player has drawn already. To ask whether to take the pile, {named(HAS_NOT_DRAWN)}."
+        )
     move, fault = _judge(move, position, view)
     if fault:
         raise BadInput(explain(fault, options, view.minimum))
@@ -107,7 +110,9 @@ def _judge(move: Move, position: Position, view: View) -> tuple[Move, Fault]:
     finishes_turn = bool(move.meld) or move.discard != NO_CARD or move.special
     if not position.drawn and not move.take:
         if finishes_turn:
-            raise BadInput("What to lay depends on the card drawn. Put it in the hand, and add --drawn.")
+            raise BadInput(
+                f"What to lay depends on the card drawn. Put it in the hand, and {named(HAS_DRAWN)}."
+            )
         # A draw is legal wherever leaving the pile is.
         return DRAW, judge_move(view, Move(NOTHING, NOTHING, NO_CARD, passes=True))
     if position.hidden_pile and move.take:

@@ -9,7 +9,8 @@ There are two ways to put those pieces together, and both play the same games:
 - `fused_loop` plays a whole turn, deal or game without a pause, for speed. `batch` runs it over many games.
 - `stepper` stops at every decision, so that a move can come from a record or from a person.
 
-`drivers` has a few conveniences on top of the two. `classic_family` says which rules the compiler may fix.
+`step` is how all other code reaches the two, and `walker` plays whole games for an observer to watch.
+`classic_family` says which rules the compiler may fix.
 """
 
 # This goes up whenever the same seed and strategies would play different games.

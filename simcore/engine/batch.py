@@ -10,7 +10,7 @@ from simcore.engine.fused_loop import play_game
 from simcore.engine.game import start_game
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game, GameResult, Player
-from simcore.jit import Block, Row, row
+from simcore.jit import Block, Row, inline, row
 from simcore.rules.options import MAX_PLAYERS
 
 # This many games make whole rotations for any number of sides, and their results fit the processor's cache.
@@ -47,9 +47,16 @@ def start_numbered_game(batch: Batch, number: int) -> None:
         role = (seat + rules.sides - offset) % rules.sides
         game.players[seat] = batch.lineup[seat - side + role]
         game.table.sides[side].total = batch.start_scores[role]
+    game.number = number
     first_seat = rotation % rules.players
     start_game(game, first_seat, random_word(random_word(batch.seed, _STRATEGY_STREAM), number))
     game.decks_key = random_word(random_word(batch.seed, _DECK_STREAM), rotation)
+
+
+@inline
+def is_first_teams_turn(game: Game) -> bool:
+    """Return whether the side in turn is the one that the first strategy holds in this numbered game."""
+    return game.table.side == game.number % game.table.rules.sides
 
 
 def play_batch(batch: Batch, first: int, count: int) -> int:

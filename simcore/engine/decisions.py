@@ -1,11 +1,8 @@
-"""The questions that the engine puts to the strategy in a seat, and the form of the answers."""
+"""The questions that the engine puts to the strategy in a seat."""
 
-from dataclasses import dataclass
-
-from simcore.cards.melds import Melds
-from simcore.engine.state import Game, Phase
+from simcore.engine.state import Action, Game, Phase
 from simcore.engine.view import View
-from simcore.jit import Value, inline
+from simcore.jit import inline
 from simcore.jit.intrinsics import call_at
 
 # A question has the number of the phase in which a game waits for its answer.
@@ -17,19 +14,6 @@ KEEP_THREE = Phase.KEEP_THREE.value
 SHOW_SPECIAL = Phase.SHOW_SPECIAL.value
 # These ask for one half of PLAY. The engine never does, but a strategy that is made of others does.
 MELD_ONLY, DISCARD_ONLY = -1, -2
-
-
-@dataclass(frozen=True, slots=True)
-class Action(Value):
-    """A player's answer to one question.
-
-    - TAKE: `laid` is the cards laid to take the pile, the top card among them, or NOTHING to draw.
-    - PLAY: `laid` is the cards to lay, and `choice` is the discard or NO_CARD.
-    - Any other question: `choice` is 1 for yes and 0 for no.
-    """
-
-    laid: Melds
-    choice: int
 
 
 @inline

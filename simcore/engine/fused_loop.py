@@ -10,7 +10,7 @@ from simcore.cards.melds import NOTHING, Melds
 from simcore.engine import turn
 from simcore.engine.decisions import ASK, KEEP_THREE, PERMIT, PLAY, SHOW_SPECIAL, TAKE, consult
 from simcore.engine.game import deal_next, settle_deal
-from simcore.engine.rulebook.going_out import goes_out
+from simcore.engine.rulebook.going_out import empties_hand, goes_out
 from simcore.engine.rulebook.legality import judge_play
 from simcore.engine.rulebook.pile import could_take, judge_take, must_take
 from simcore.engine.rulebook.special_hands import may_keep_three
@@ -77,7 +77,7 @@ def _lay_and_discard(game: Game, view: View, take: Melds, keep_three: bool) -> M
         if problem:
             return turn.end_by_fault(game, problem, move)
         after = view.after(move.meld)
-        if after.hand.size > 1 or not _asks_and_is_refused(game, view, move.meld):
+        if not empties_hand(after) or not _asks_and_is_refused(game, view, move.meld):
             return turn.complete(game, after, move)
 
 

@@ -1,4 +1,4 @@
-"""Compiled entry points that ask the rule book about a position that was set up by hand.
+"""Entry points that ask the rule book about a position that was set up by hand.
 
 Compiled functions take only blocks and ints, so the question and its answer travel in an `Inquiry`.
 """

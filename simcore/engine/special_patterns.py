@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from simcore.cards.kinds import SYMBOLS
 from simcore.cards.packed import NO_CARDS, Cards
 from simcore.jit import Value
-from simcore.rules.special_entries import LETTERS, Entry, read_entry
+from simcore.rules.options.special_entries import LETTERS, Entry, read_entry
 
 
 @dataclass(frozen=True, slots=True)

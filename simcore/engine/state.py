@@ -147,6 +147,19 @@ DRAW = Move(NOTHING, NOTHING, NO_CARD)
 """Among the plays of a position, this stands for drawing from the stock, with the rest of the turn left open."""
 
 
+@dataclass(frozen=True, slots=True)
+class Action(Value):
+    """A player's answer to one question.
+
+    - TAKE: `laid` is the cards laid to take the pile, the top card among them, or NOTHING to draw.
+    - PLAY: `laid` is the cards to lay, and `choice` is the discard or NO_CARD.
+    - Any other question: `choice` is 1 for yes and 0 for no.
+    """
+
+    laid: Melds
+    choice: int
+
+
 class SideResult(Block):
     """One side's game: its final total, then its points by source, then counts of what it did."""
 
@@ -220,7 +233,7 @@ class Game(Block):
     partner_answer: int
     """What a partner last said to going out: 1 for yes, -1 for no.
 
-    `stepper.apply` and `drivers.advance` reset it to 0 when a turn starts.
+    The stepper and `advance` reset it to 0 when a turn starts.
     """
     hands: Row[Cards] = row(MAX_PLAYERS)
     waiting_talons: Row[Cards] = row(MAX_PLAYERS)
@@ -239,3 +252,9 @@ class Game(Block):
     """The key from which every deal's `shuffle_key` is derived."""
     phase: int
     """A `Phase`. Read it through `stepper.pending`, which also allows for a deal that has ended."""
+    number: int
+    """Its number among the games of its matchup."""
+    action: Action
+    """The action that is being passed to or from `step`."""
+    given_move: Move
+    """The move that is being passed to `step`."""

@@ -1,4 +1,4 @@
-"""Play a game one decision at a time. `pending` says what the game waits for, and `apply` supplies it.
+"""Play a game one decision at a time. `pending` says what the game waits for, and `play_action` supplies it.
 
 A game goes through these phases. Those in brackets are skipped unless the player has that choice.
 
@@ -17,13 +17,12 @@ from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.engine import turn
 from simcore.engine.dealing import deal
-from simcore.engine.decisions import Action
 from simcore.engine.game import deal_next, next_first_seat, settle_deal
 from simcore.engine.rulebook.going_out import goes_out
 from simcore.engine.rulebook.legality import judge_play
 from simcore.engine.rulebook.pile import judge_take, must_take
 from simcore.engine.rulebook.special_hands import is_keeping_three, may_keep_three
-from simcore.engine.state import FAULT, IN_PLAY, Game, Move, Phase
+from simcore.engine.state import FAULT, IN_PLAY, Action, Game, Move, Phase
 from simcore.engine.view import View, view_of
 from simcore.jit import Value, inline, outline
 
@@ -81,7 +80,7 @@ def pending_view(game: Game) -> View:
 
 
 @outline
-def apply(game: Game, action: Action) -> None:
+def play_action(game: Game, action: Action) -> None:
     """Judge the action that the game waits for, play it, and go on to the next pause.
 
     `game.move` collects the actions of a turn, and holds the whole move once the turn is over.

@@ -5,15 +5,15 @@ The rules are data that the engine reads as it plays, so a change of rules needs
 
 import functools
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simcore.cards.kinds import ACE, NO_CARD, RED_THREE, SEVEN, WILD_MELD, copies_in_a_pack
 from simcore.cards.packed import NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
 from simcore.engine.special_patterns import SpecialPattern, special_patterns
 from simcore.jit import Block, Row, inline, row
-from simcore.rules.option_values import MAX_LIST
 from simcore.rules.options import MAX_DECK, MAX_PLAYERS, Options
-from simcore.rules.special_entries import MAX_ENTRIES
+from simcore.rules.options.special_entries import MAX_ENTRIES
+from simcore.rules.options.values import MAX_LIST
 
 SEVENS_AND_ACES = Ranks.of(SEVEN) | Ranks.of(ACE)
 _THREE_COUNTS = 16  # `three_scores` covers every count of one card that a `Cards` can hold.
@@ -21,64 +21,27 @@ _THREE_COUNTS = 16  # `three_scores` covers every count of one card that a `Card
 _NATURALS_FOR_WILDS = {"any": (2, 2), "equal": (2, 3), "majority": (3, 4), "double": (4, 6)}
 
 
-class TableRules(Block, read_only=True):
-    """The rules of a game, which a strategy reads as `view.rules`."""
+if TYPE_CHECKING:
 
-    # These are the options of the same names.
-    players: int
-    sides: int
-    packs: int
-    jokers_per_pack: int
-    hand_size: int
-    draw: int
-    turn_card: int
-    talon_opener_may_empty: bool
-    last_three_stays: bool
-    max_wilds: int
-    wilds_may_outnumber: bool
-    """This is also false under any `wild_ratio` but `any`."""
-    wilds_on_canastas: bool
-    closed_canastas: bool
-    wild_melds: bool
-    wild_meld_first: bool
-    pure_sevens_and_aces: bool
-    naturals_before_wild: int
-    canasta_closes_rank: bool
-    opening_mixed_canasta: bool
-    splash: bool
-    black_three_freezes: bool
-    take_with_wild: bool
-    take_onto_canasta: bool
-    forced_take: bool
-    discard_wilds: bool
-    canastas_to_go_out: int
-    natural_canastas_to_go_out: int
-    final_discard: bool
-    out_after_black_three: bool
-    concealed_needs_own_canasta: bool
-    straight: int
-    pairs: int
-    wild_pairs: int
-    wild_pairs_with_jokers: bool
-    garbage: int
-    special_wins: int
-    special_after_partner_opens: bool
-    natural_canasta: int
-    mixed_canasta: int
-    pure_canasta: int
-    wild_canasta: int
-    four_jokers_extra: int
-    all_twos_extra: int
-    going_out: int
-    concealed: int
-    melds_need_canasta: bool
-    black_three_penalty: int
-    unfinished_pure: int
-    held_pure: int
-    unfinished_wild: int
-    deals: int
-    target: int
-    max_deals: int
+    class _PlainOptions(Block, Options):  # type: ignore[misc]
+        """Type checkers cannot see fields that are made at run time, so they are shown the options themselves."""
+
+else:
+    _NUMBERS_AND_FLAGS = {
+        name: field.annotation
+        for name, field in Options.model_fields.items()
+        if field.annotation in (int, bool)
+    }
+
+    class _PlainOptions(Block, fields=_NUMBERS_AND_FLAGS):
+        pass
+
+
+class TableRules(_PlainOptions, read_only=True):
+    """The rules of a game, which a strategy reads as `view.rules`.
+
+    Every option that is a number or a flag is a field of the same name, without being listed here.
+    """
 
     # These are derived from the options whose values are words or lists.
     american_threes: bool
@@ -110,13 +73,13 @@ class TableRules(Block, read_only=True):
     one_card_takes_from: int
     """The smallest pile that a player with one card may take."""
     has_empty_pile_bans: bool
-    empty_pile_bans: Ranks
+    empty_pile_bans: Ranks  # type: ignore[assignment]
     """The ranks that may never be discarded on an empty pile."""
     empty_pile_bans_dead: bool
     """Whether ranks in which a side has a canasta are banned on an empty pile too."""
     never_discarded: Ranks
     """The bonus threes, and also the wilds if they may be discarded only to go out."""
-    unfinished_bars_out: Ranks
+    unfinished_bars_out: Ranks  # type: ignore[assignment]
     """The ranks in which an unfinished meld keeps a side from going out."""
     special_hands: bool
     """Whether any special hand is worth points."""
@@ -133,12 +96,12 @@ class TableRules(Block, read_only=True):
     deck_size: int
     steps: int
     """How often the opening minimum can step up, which is one less than the `opening_minimums` in use."""
-    talons: Row[int] = row(MAX_PLAYERS)
+    talons: Row[int] = row(MAX_PLAYERS)  # type: ignore[assignment]
     """The size of the talon for the first, second... side to open, or 0."""
-    three_scores: Row[int] = row(_THREE_COUNTS)
+    three_scores: Row[int] = row(_THREE_COUNTS)  # type: ignore[assignment]
     """The points for 0, 1, 2... bonus threes of one colour."""
-    opening_steps: Row[int] = row(MAX_LIST)
-    opening_minimums: Row[int] = row(MAX_LIST)
+    opening_steps: Row[int] = row(MAX_LIST)  # type: ignore[assignment]
+    opening_minimums: Row[int] = row(MAX_LIST)  # type: ignore[assignment]
     sorted_deck: Row[Cards] = row(MAX_DECK)
     """The deck before it is shuffled, with one card in each place."""
     special_patterns: Row[SpecialPattern] = row(MAX_ENTRIES)

@@ -13,7 +13,7 @@ from simcore.engine.dealing import draw_card, draw_cards, table_threes
 from simcore.engine.faults import Fault, Reason, fault
 from simcore.engine.history import remember
 from simcore.engine.rulebook.discarding import can_avoid_going_out
-from simcore.engine.rulebook.going_out import empties_for_talon, is_concealed
+from simcore.engine.rulebook.going_out import goes_out, is_concealed
 from simcore.engine.rulebook.special_hands import judge_special, special_value
 from simcore.engine.rulebook.talons import earns_talon
 from simcore.engine.state import (
@@ -141,8 +141,8 @@ def complete(game: Game, view: View, move: Move) -> Move:
     discard = Cards.of(move.discard)  # This is empty if the player laid every card.
     hand = view.hand - discard
     earlier_melds = side.melds
-    goes_out = not hand and not empties_for_talon(view)
-    if goes_out:
+    is_going_out = goes_out(view)
+    if is_going_out:
         game.ending = CONCEALED if is_concealed(view) else WENT_OUT
     game.result.turns += 1
     if table.keeps_history:
@@ -164,7 +164,7 @@ def complete(game: Game, view: View, move: Move) -> Move:
     seat.has_melded |= view.melds.cards != earlier_melds.cards
     if (not earlier_melds) & view.opened:
         _note_opening(game, view.took)
-    if not goes_out:
+    if not is_going_out:
         table.seat, table.side = next_seat, next_side
     return move
 

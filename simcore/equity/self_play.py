@@ -1,22 +1,20 @@
 """Sample deals of one strategy against itself: what each side scored, and how the table looked in some turns."""
 
 import contextvars
-import functools
 from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
 
-from simcore.engine.batch import Batch, start_numbered_game
-from simcore.engine.drivers import advance, is_finished
-from simcore.engine.game import is_won_outright, next_first_seat
-from simcore.engine.state import FAULT, IN_PLAY, Game
-from simcore.execution import failures
+from simcore.engine.batch import Batch
+from simcore.engine.state import Game
+from simcore.execution.deal_notes import DealNotes
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Ints
-from simcore.jit import Block, Row, compiled, row
-from simcore.jit.blocks import as_words
+from simcore.execution.watching import one_game_a_rotation, watch
+from simcore.jit import Block, Row, row
+from simcore.jit.blocks import as_records, as_words
 from simcore.rules.options import MAX_PLAYERS
 from simcore.system.waiting import wait_for
 
@@ -51,15 +49,6 @@ class TablePictures(NamedTuple):
     stock: Ints
 
 
-class _LoggedDeal(Block):
-    before: Row[int] = row(MAX_PLAYERS)
-    points: Row[int] = row(MAX_PLAYERS)
-    deals_over: int
-    first_side: int
-    outright_winner: int
-    ends_game: bool
-
-
 class _Picture(Block):
     hand_sizes: Row[int] = row(MAX_PLAYERS)
     melded: Row[int] = row(MAX_PLAYERS)
@@ -67,13 +56,28 @@ class _Picture(Block):
     stock: int
 
 
-class _Log(Block):
+class DealSampler(DealNotes):
+    """An observer that starts each game from given totals, and now and then takes a picture of the table."""
+
+    label = "the equity table"
+
     starts: Row[int] = row(DEALS_A_BATCH * MAX_PLAYERS)
     """The totals from which each game starts."""
-    deals: Row[_LoggedDeal] = row(DEALS_A_BATCH)
+    games: int
     turns: int
     picture_count: int
     pictures: Row[_Picture] = row(_PICTURES_A_BATCH)
+
+    def before_game(self, batch: Batch) -> None:
+        for side in range(MAX_PLAYERS):
+            batch.start_scores[side] = self.starts[self.games * MAX_PLAYERS + side]
+        self.games += 1
+
+    def before_turn(self, game: Game) -> None:
+        if self.turns % _TURNS_BETWEEN_PICTURES == 0 and self.picture_count < _PICTURES_A_BATCH:
+            _take_picture(game, self.pictures[self.picture_count])
+            self.picture_count += 1
+        self.turns += 1
 
 
 def sample_deals(
@@ -95,68 +99,26 @@ def sample_deals(
 
 
 def _play_batch(
-    matchup: Matchup, number: int, starts: Ints, deals: int
+    matchup: Matchup, number: int, starts: Ints, wanted: int
 ) -> tuple[SampledDeals, TablePictures]:
-    loaded, log, options = LoadedMatchup(matchup), _Log(), matchup.rules.options
-    as_words(log.starts).reshape(DEALS_A_BATCH, MAX_PLAYERS)[:, : options.sides] = starts
-    play = functools.partial(compiled(play_and_log_deals), loaded.batch, log, number * DEALS_A_BATCH, deals)
-    failures.play_supervised(loaded, play, lambda: loaded.batch.played)
-    if loaded.game.ending == FAULT:
-        raise failures.illegal_move(loaded, loaded.batch.played)
+    sampler, sides, players = DealSampler(wanted=wanted), matchup.sides, matchup.rules.options.players
+    as_words(sampler.starts).reshape(DEALS_A_BATCH, MAX_PLAYERS)[:, :sides] = starts
+    rotations = range(number * DEALS_A_BATCH, (number + 1) * DEALS_A_BATCH)
+    watch(LoadedMatchup(matchup), sampler, one_game_a_rotation(rotations, sides))
 
-    def columns(rows: Row[Block], count: int, kind: type[Block]) -> list[Ints]:
-        words = as_words(rows).reshape(-1, kind.word_count)[:count]
-        widths = {"before": options.sides, "points": options.sides, "melded": options.sides}
-        widths["hand_sizes"] = options.players
-        return [
-            words[:, field.offset : field.offset + widths[name]] if name in widths else words[:, field.offset]
-            for name, field in kind.layout.items()
-        ]
-
-    return (
-        SampledDeals(*columns(log.deals, deals, _LoggedDeal)),  # type: ignore[arg-type]
-        TablePictures(*columns(log.pictures, log.picture_count, _Picture)),  # type: ignore[arg-type]
+    deals, pictures = as_records(sampler.deals, wanted), as_records(sampler.pictures, sampler.picture_count)
+    before, result = deals["before"][:, :sides], deals["result"]
+    won_outright = result["sides"]["won_outright"]
+    sampled = SampledDeals(
+        before=before,
+        points=deals["after"][:, :sides] - before,
+        deals_over=result["deals"] - 1,
+        first_side=(result["first_seat"] + result["deals"] - 1) % sides,
+        outright_winner=np.where(won_outright.any(axis=1), won_outright.argmax(axis=1), NO_SIDE),
+        ends_game=deals["ends_game"],
     )
-
-
-def play_and_log_deals(batch: Batch, log: _Log, first_rotation: int, deals: int) -> None:
-    """Play this many deals, or up to an illegal move. `batch.played` numbers the game in play. This is compiled."""
-    game = batch.game
-    sides = game.table.rules.sides
-    games = 0
-    for index in range(deals):
-        if index == 0 or is_finished(game):
-            for side in range(sides):
-                batch.start_scores[side] = log.starts[games * MAX_PLAYERS + side]
-            # With one strategy in every seat, a rotation's other games would only repeat its decks.
-            batch.played = (first_rotation + games) * sides
-            start_numbered_game(batch, batch.played)
-            games += 1
-        _play_deal(game, log, log.deals[index])
-        if game.ending == FAULT:
-            return
-
-
-def _play_deal(game: Game, log: _Log, deal: _LoggedDeal) -> None:
-    table = game.table
-    deal.deals_over = game.result.deals
-    deal.first_side = next_first_seat(game) % table.rules.sides
-    for side in range(table.rules.sides):
-        deal.before[side] = table.sides[side].total
-    advance(game)
-    while game.ending == IN_PLAY:
-        if log.turns % _TURNS_BETWEEN_PICTURES == 0 and log.picture_count < _PICTURES_A_BATCH:
-            _take_picture(game, log.pictures[log.picture_count])
-            log.picture_count += 1
-        log.turns += 1
-        advance(game)
-    if game.ending == FAULT:
-        return
-    advance(game)
-    for side in range(table.rules.sides):
-        deal.points[side] = table.sides[side].total - deal.before[side]
-    deal.outright_winner = table.side if is_won_outright(game) else NO_SIDE
-    deal.ends_game = is_finished(game)
+    hand_sizes, melded = pictures["hand_sizes"][:, :players], pictures["melded"][:, :sides]
+    return sampled, TablePictures(hand_sizes, melded, pictures["pile"], pictures["stock"])
 
 
 def _take_picture(game: Game, picture: _Picture) -> None:

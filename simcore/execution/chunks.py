@@ -4,6 +4,7 @@ A chunk is a range of rotations of one matchup. A *task* is a list of chunks tha
 The compiled engine runs without Python's global interpreter lock, so threads really do play side by side.
 """
 
+import functools
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,14 +13,12 @@ from typing import Protocol
 import numpy as np
 
 from simcore.engine.batch import MAX_BATCH, Batch, play_batch
-from simcore.engine.state import FAULT
 from simcore.execution import failures
 from simcore.execution.loaded_matchup import LoadedMatchup, general_engine
 from simcore.execution.matchup import Matchup
 from simcore.execution.specialisation import specialised_engine
 from simcore.execution.sums import Ints, Sums
-from simcore.execution.tally import Results, Tally, add_up, rows_of, start_tally, sums_of
-from simcore.jit import compiled
+from simcore.execution.tally import ADD_UP, Results, Tally, rows_of, start_tally, sums_of
 from simcore.jit.blocks import as_words
 
 # A chunk is at most this many times the largest that was timed, since a short timing is a poor guide.
@@ -133,7 +132,6 @@ class ChunkWorker:
         loaded = self._load(chunk)
         sides = chunk.matchup.sides
         rotations_per_batch = MAX_BATCH // sides
-        add_up_compiled = compiled(add_up, "the statistics")
         results = Results.over(as_words(loaded.batch.results))
         rows = []
 
@@ -142,7 +140,7 @@ class ChunkWorker:
         for first_rotation in chunk.rotations[::rotations_per_batch]:
             rotations = min(rotations_per_batch, chunk.rotations.stop - first_rotation)
             self._play_games(loaded, first_rotation * sides, rotations * sides)
-            add_up_compiled(self._tally, results, first_rotation, rotations)
+            ADD_UP(self._tally, results, first_rotation, rotations)
             if chunk.keeps_rows:
                 rows.append(rows_of(self._tally, rotations * sides))
         sums = sums_of(self._tally)
@@ -168,16 +166,6 @@ class ChunkWorker:
 
     def _play_games(self, loaded: LoadedMatchup, first_game: int, games: int) -> None:
         """Play one batch, leaving its results in `loaded.batch`."""
-
-        def play() -> int:
-            return self._play_batch(loaded.batch, first_game, games)
-
-        def game_number() -> int:
-            return first_game + loaded.batch.played
-
-        if self._stopped:
-            raise InterruptedError
-        if failures.play_supervised(loaded, play, game_number) < games:
-            if loaded.game.ending == FAULT:
-                raise failures.illegal_move(loaded, game_number())
+        play = functools.partial(self._play_batch, loaded.batch, first_game, games)
+        if self._stopped or failures.play_supervised(loaded, play) < games:
             raise InterruptedError

@@ -10,7 +10,7 @@ from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import Melds
 from simcore.cards.packed import Cards
 from simcore.engine.batch import play_batch
-from simcore.engine.state import Game, Table
+from simcore.engine.state import FAULT, Game, Table
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.watchdog import supervise
 from simcore.jit import NativeError, uncompiled
@@ -18,7 +18,7 @@ from simcore.messages.errors import StrategyFailure
 from simcore.messages.text import printable
 from simcore.notation.card_names import cards_with_count
 from simcore.notation.explanations import explain
-from simcore.notation.moves import move_keys, move_words
+from simcore.notation.plays import Play, keys_in_words
 from simcore.plugins.seating import DecisionError
 from simcore.plugins.tracebacks import describe_exception
 from simcore.rules.options import Options
@@ -26,23 +26,34 @@ from simcore.rules.options import Options
 T = TypeVar("T")
 
 
-def play_supervised(loaded: LoadedMatchup, work: Callable[[], T], game_number: Callable[[], int]) -> T:
-    """Return the result of `work`, which plays games of `loaded`. Report a strategy that raises or hangs.
+def play_supervised(loaded: LoadedMatchup, work: Callable[[], T], guest: str = "") -> T:
+    """Return the result of `work`, which plays games of `loaded`. Report a strategy that fails in them.
 
-    `game_number()` must give the number of the game in play at any moment.
+    `guest` names any strategy that `work` also consults, in copies of those games.
     """
 
     def describe_turn() -> str:
-        number = game_number()
-        name, place = _player_and_place(loaded, number)
-        return f"It is the strategy {name}, in {place}.\n{_how_to_replay(loaded, number)}"
+        if guest:
+            return as_guest(loaded, guest)
+        name, place = _player_and_place(loaded)
+        return f"It is the strategy {name}, in {place}.\n{_how_to_replay(loaded)}"
 
     def report_exception(error: NativeError | DecisionError) -> StrategyFailure:
         if isinstance(error, NativeError):
-            return _compiled_exception(loaded, game_number(), error)
-        return _interpreted_exception(loaded, game_number(), error)
+            return _compiled_exception(loaded, error)
+        return _interpreted_exception(loaded, error)
 
-    return let_strategies_play(work, loaded.game, describe_turn, report_exception)
+    result = let_strategies_play(work, loaded.game, describe_turn, None if guest else report_exception)
+    if loaded.game.ending == FAULT:
+        raise _failure(loaded, "made an illegal move", fault_lines(loaded.game, loaded.matchup.rules.options))
+    return result
+
+
+def as_guest(loaded: LoadedMatchup, guest: str) -> str:
+    """Return a sentence that names a strategy which was consulted in a copy of the game in play."""
+    return (
+        f"It is {printable(guest)}, on a position from game {loaded.game.number}.\n{_how_to_replay(loaded)}"
+    )
 
 
 def let_strategies_play(
@@ -64,12 +75,6 @@ def let_strategies_play(
         raise StrategyFailure(f"A strategy raised {error.__cause__ or error}. {describe_turn()}") from None
 
 
-def illegal_move(loaded: LoadedMatchup, number: int) -> StrategyFailure:
-    """Return the error to raise when the game of this number has just stopped on an illegal move."""
-    details = fault_lines(loaded.game, loaded.matchup.rules.options)
-    return _failure(loaded, number, "made an illegal move", details)
-
-
 def fault_lines(game: Game, options: Options) -> list[str]:
     """Return lines that show the broken rule, the move and the position of a game stopped by a fault."""
     table = game.table
@@ -79,12 +84,12 @@ def fault_lines(game: Game, options: Options) -> list[str]:
     top = game.taken_top if has_picked_up_pile else table.top
     return [
         f"Rule:   {explain(game.fault, options, side.minimum)}",
-        f"Move:   {move_words(move_keys(game.move, top))}",
+        f"Move:   {keys_in_words(Play.of(game.move, top).to_json())}",
         *_position_lines(table, game.hands[table.seat], side.melds, pile, top),
     ]
 
 
-def _compiled_exception(loaded: LoadedMatchup, number: int, error: NativeError) -> StrategyFailure:
+def _compiled_exception(loaded: LoadedMatchup, error: NativeError) -> StrategyFailure:
     """Return the report of an exception in compiled code.
 
     Compiled code knows no line numbers, so the game is played again in the interpreter to find the line.
@@ -92,21 +97,21 @@ def _compiled_exception(loaded: LoadedMatchup, number: int, error: NativeError) 
     with uncompiled():
         interpreted = LoadedMatchup(loaded.matchup)
         try:
-            play_batch(interpreted.batch, number, 1)
+            play_batch(interpreted.batch, loaded.game.number, 1)
         except DecisionError as found:
-            return _interpreted_exception(interpreted, number, found)
+            return _interpreted_exception(interpreted, found)
     table = loaded.game.table
     hand = loaded.game.hands[table.seat]
     position = _position_lines(table, hand, table.sides[table.side].melds, table.pile, table.top)
-    return _failure(loaded, number, "raised an exception, though only when compiled", [str(error), *position])
+    return _failure(loaded, "raised an exception, though only when compiled", [str(error), *position])
 
 
-def _interpreted_exception(loaded: LoadedMatchup, number: int, error: DecisionError) -> StrategyFailure:
+def _interpreted_exception(loaded: LoadedMatchup, error: DecisionError) -> StrategyFailure:
     """Return the report of an exception in the interpreter, with its line and the hook's view."""
     view = error.view
     details = describe_exception(error.__cause__ or error).splitlines()
     details += _position_lines(loaded.game.table, view.hand, view.melds, view.pile, view.top)
-    return _failure(loaded, number, f"raised an exception in {error.hook}", details)
+    return _failure(loaded, f"raised an exception in {error.hook}", details)
 
 
 def _position_lines(table: Table, hand: Cards, melds: Melds, pile: Cards, top: int) -> list[str]:
@@ -125,24 +130,24 @@ def _position_lines(table: Table, hand: Cards, melds: Melds, pile: Cards, top: i
     ]
 
 
-def _failure(loaded: LoadedMatchup, number: int, what_it_did: str, details: list[str]) -> StrategyFailure:
+def _failure(loaded: LoadedMatchup, what_it_did: str, details: list[str]) -> StrategyFailure:
     """Return a whole report: what the strategy did and where, the details, and how to see it again."""
-    name, place = _player_and_place(loaded, number)
+    name, place = _player_and_place(loaded)
     lines = [
         f"The strategy {name} {what_it_did}: {place}.",
         *(f"  {line}" for line in details),
-        _how_to_replay(loaded, number),
+        _how_to_replay(loaded),
     ]
     return StrategyFailure("\n".join(lines))
 
 
-def _player_and_place(loaded: LoadedMatchup, number: int) -> tuple[str, str]:
+def _player_and_place(loaded: LoadedMatchup) -> tuple[str, str]:
     """Return the name of the strategy in turn, and the game, deal and seat in words."""
-    seat = loaded.game.table.seat
+    number, seat = loaded.game.number, loaded.game.table.seat
     name = printable(loaded.matchup.lineup(number)[seat].label)
     return name, f"game {number}, deal {loaded.game.result.deals + 1}, seat {seat}"
 
 
-def _how_to_replay(loaded: LoadedMatchup, number: int) -> str:
-    command = printable(loaded.matchup.command("replay", "--game", str(number)))
+def _how_to_replay(loaded: LoadedMatchup) -> str:
+    command = printable(loaded.matchup.replay_command(loaded.game.number))
     return f"To see it again (add --no-compile for print and a debugger):\n  {command}"

@@ -1,15 +1,16 @@
 """Make a matchup ready to play: compile its strategies, and lay it out in memory for the engine."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from simcore.engine.batch import Batch, play_batch
 from simcore.engine.classic_family import family_constants
+from simcore.engine.step import STEP
 from simcore.engine.table_rules import table_rules
 from simcore.execution.matchup import Matchup
-from simcore.execution.tally import add_up
+from simcore.execution.tally import ADD_UP
 from simcore.jit.compiler import (
-    compilation_of,
+    Program,
     compile_side_by_side,
     compiled_or_none,
     key_of,
@@ -28,17 +29,17 @@ PLAY_BATCH_ARGUMENTS = (Batch, int, int)
 
 
 def compile_all(
-    matchups: Iterable[Matchup], programs: Mapping[Callable[..., None], str] | None = None
+    matchups: Iterable[Matchup], programs: Sequence[Program] = (), uses_engine: bool = True
 ) -> None:
-    """Compile the engine and every strategy now, so that one that does not compile is refused before play.
+    """Compile all that a run needs now, so that a strategy that does not compile is refused before play.
 
-    `programs` are any further functions that the run will call compiled, each with its label.
+    `programs` are any that it will call besides the engine, which it needs only if it counts whole games.
     """
-    compile_side_by_side(_compilations(matchups, programs or {}))
+    compile_side_by_side(_compilations(matchups, programs, uses_engine))
 
 
 def _compilations(
-    matchups: Iterable[Matchup], programs: Mapping[Callable[..., None], str]
+    matchups: Iterable[Matchup], programs: Sequence[Program], uses_engine: bool
 ) -> Iterator[Compilation]:
     for matchup in matchups:
         rules = matchup.rules.options
@@ -50,12 +51,13 @@ def _compilations(
                 yield Compilation(key, functools.partial(plugin.compile, rules), is_built_in=False)
             else:
                 yield Compilation(key, functools.partial(_compile_built_in, plugin.name, rules))
-        yield Compilation(
-            key_with_constants(engine_key(), constants), functools.partial(general_engine, rules)
-        )
-    yield compilation_of(add_up, "the statistics")
-    for function, label in programs.items():
-        yield compilation_of(function, label)
+        if uses_engine:
+            yield Compilation(
+                key_with_constants(engine_key(), constants), functools.partial(general_engine, rules)
+            )
+    # A helper starts from the end, and each of the other programs waits for the step.
+    for program in (*([ADD_UP] if uses_engine else []), *programs, *([STEP] if programs else [])):
+        yield program.compilation()
 
 
 def _compile_built_in(name: str, rules: Options) -> None:

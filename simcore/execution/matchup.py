@@ -11,8 +11,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simcore.engine import BEHAVIOUR_VERSION
+from simcore.messages.errors import BadInput
+from simcore.messages.fields import named
 from simcore.plugins.strategy import Strategy, Team
-from simcore.rules.identity import identifying_options
 from simcore.rules.loading import Rules
 from simcore.system.checksums import digest
 from simcore.system.shell import shell_command
@@ -67,7 +68,8 @@ class Matchup:
         Two matchups have the same key only if they play the same games, whatever their strategies are called.
         """
         seats = [strategy.identity(self.rules) for strategy in self.lineup()]
-        options = identifying_options(self.rules.options)
+        # Only options away from their defaults count, so that a new option leaves saved games as they are.
+        options = self.rules.options.model_dump(mode="json", exclude_defaults=True)
         return digest([BEHAVIOUR_VERSION, options, seats, self.seed, self.start_scores])[:20]
 
     @property
@@ -98,24 +100,47 @@ class Matchup:
 
         return replace(self, first=fixed(self.first), second=fixed(self.second))
 
-    def command(self, name: str, *more: str) -> str:
-        """Return the command line that runs `name` on this matchup, with `more` words at its end."""
-        start = [name, self.first.label, self.second.label]
-        return command_line(start, self.rules, self.start_scores, self.seed, *more)
+    def replay_command(self, game: int) -> str:
+        """Return the command line that shows one of its games."""
+        words = ["canasta-sim", "replay", self.first.label, self.second.label, "--rules", self.rules.name]
+        for setting in self.rules.settings:
+            words += ["--set", setting]
+        if any(self.start_scores):
+            words.append(f"--start-scores={_scores_text(self.start_scores)}")
+        return shell_command([*words, "--seed", str(self.seed), "--game", str(game)])
 
 
-def command_line(
-    start: Sequence[str], rules: Rules, start_scores: Sequence[int], seed: int, *more: str
-) -> str:
-    """Return a command line for the user to copy. `start` is the command's name and its arguments."""
-    words = ["canasta-sim", *start]
-    if start[0] != "variants":  # That command takes its rules as arguments.
-        words += ["--rules", rules.name]
-    for setting in rules.settings:
-        words += ["--set", setting]
-    if any(start_scores):
-        words.append(f"--start-scores={_scores_text(start_scores)}")
-    return shell_command([*words, "--seed", str(seed), *more])
+@dataclass(frozen=True)
+class Terms:
+    """All that decides a matchup's games, apart from who plays them."""
+
+    rules: Rules
+    seed: int = 0
+    start_scores: tuple[int, ...] | None = None
+    """One total for each side; or two, of which the second serves for all sides but the first."""
+
+    def matchup(self, first: Team | Strategy, second: Team | Strategy) -> Matchup:
+        """Return the matchup of two teams on these terms. A lone strategy fills every seat of its side."""
+        first, second = (one if isinstance(one, Team) else Team.of(one) for one in (first, second))
+        return Matchup(self.rules, first, second, self.seed, self.score_of_each_side)
+
+    @property
+    def score_of_each_side(self) -> tuple[int, ...]:
+        sides = self.rules.options.sides
+        totals = (0, 0) if self.start_scores is None else self.start_scores
+        if len(totals) not in (2, sides):
+            example = _scores_text([0] * (sides - 1) + [3000])
+            raise BadInput(
+                f"{named('start_scores')} needs a total for each of {sides} sides, like {example}, "
+                f"not '{_scores_text(totals)}'."
+            )
+        return totals + totals[-1:] * (sides - len(totals))
+
+
+def rotations_for(games: int, rules: Rules) -> int:
+    """Return the fewest whole rotations that hold this many games."""
+    sides = rules.options.sides
+    return (games + sides - 1) // sides
 
 
 def _scores_text(scores: Sequence[int]) -> str:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from simcore.engine.batch import play_batch
-from simcore.engine.decisions import Action, consult
-from simcore.engine.state import Game, Table
+from simcore.engine.decisions import consult
+from simcore.engine.state import Action, Game, Table
 from simcore.engine.view import View
 from simcore.execution.loaded_matchup import PLAY_BATCH_ARGUMENTS, LoadedMatchup, PlayBatch, engine_key
 from simcore.jit import inline

@@ -69,7 +69,7 @@ class Sums:
     stages: Ints = field(default_factory=lambda: np.zeros((len(CHECKPOINTS), len(STAGE_COLUMNS)), np.int64))
     """The sums of STAGE_COLUMNS over each stage, which is the rotations from one checkpoint to the next."""
     missing: frozenset[str] = frozenset()
-    """The columns that some of these games lack, because an earlier version saved them."""
+    """The columns that some of these games were saved without."""
 
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(
@@ -86,7 +86,7 @@ class Sums:
         return self.buckets[:, COLUMNS.index(column)].astype(np.float64)
 
     def total(self, column: str) -> int:
-        """Return the exact sum of a column that every version has saved."""
+        """Return the exact sum of a column that is not missing."""
         if column in self.missing:
             raise KeyError(f"these games were saved without the column {column}")
         # Python's ints cannot overflow, as numpy's could.

@@ -32,6 +32,7 @@ from simcore.execution.sums import (
 )
 from simcore.jit import Block, Row, inline, row
 from simcore.jit.blocks import as_words
+from simcore.jit.compiler import Program
 
 # Offsets in a result, and in one side's part of it.
 _RESULT_WIDTH = GameResult.word_count
@@ -138,6 +139,9 @@ def add_up(tally: Tally, results: Results, first_rotation: int, rotations: int) 
         while tally.checkpoints[stage] <= rotation:
             stage += 1
         _add_rotation(tally.totals, bucket_at, stage * _STAGE_WIDTH, rotation_win)
+
+
+ADD_UP = Program(add_up, "the statistics")
 
 
 @inline

@@ -1,6 +1,5 @@
-"""The questions that users ask: one file for each command, and their shared `framework`.
+"""The questions that users ask: a module for each command, and their shared `framework`.
 
-`framework/catalogue.py` describes each experiment's arguments. The experiment's own file then holds its public
-function, its result class, a function `plan` that turns typed arguments into a `Plan`, and a function `restore`
-that rebuilds a saved result.
+`requests.py` says what can be asked of each. The experiment's own module then holds three things: its result class, a
+function `plan` that turns its request into a `Plan`, and its public function, which `python_function` makes.
 """

@@ -2,27 +2,28 @@
 
 from typing import Any
 
+from simcore.execution.matchup import rotations_for
 from simcore.execution.mode import default_size
 from simcore.experiments.framework import plans
-from simcore.experiments.framework.options import ExperimentOptions, rotations_for
 from simcore.experiments.framework.runner import on_threads
-from simcore.plugins.strategy import Team
+from simcore.experiments.requests import BenchRequest
 from simcore.storage.manifest import versions
 
 DEFAULT_GAMES = 100_000
 _GAMES_OF_A_SEARCHER = 4
 
 
-def bench(team: Team, options: ExperimentOptions, jobs: int) -> dict[str, Any]:
+def bench(request: BenchRequest) -> dict[str, Any]:
     """Return what `bench --json` prints: the speeds, and a signature that changes if any game does.
 
-    The speeds at the top level are those on `jobs` threads.
+    The speeds at the top level are those on all the threads.
     """
-    matchup = options.matchup(team, team)
+    terms, team = request.terms, request.strategy.team
+    matchup = terms.matchup(team, team)
     usual_games = _GAMES_OF_A_SEARCHER if any(member.searches for member in team.members) else DEFAULT_GAMES
-    rotations = rotations_for(options.games or default_size("bench games", usual_games), options.rules)
+    rotations = rotations_for(request.games or default_size("bench games", usual_games), terms.rules)
     rows = []
-    for threads in sorted({1, jobs}):
+    for threads in sorted({1, request.threads}):
         runner = on_threads(threads)
         (sums,) = runner.play([matchup], range(rotations))
         speeds = {
@@ -31,8 +32,8 @@ def bench(team: Team, options: ExperimentOptions, jobs: int) -> dict[str, Any]:
         rows.append({"jobs": threads, **speeds, "signature": sums.signature})
     return {
         "strategy": team.label,
-        **plans.describe_rules(options.rules),
-        "seed": options.seed,
+        **plans.describe_rules(terms.rules),
+        "seed": terms.seed,
         **plans.describe_nets([matchup]),
         "games": rotations * matchup.sides,
         **rows[-1],

@@ -1,34 +1,36 @@
 """`strategies check`: does a strategy play legally and repeatably, and does each of its parameters matter?"""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from simcore.execution.loaded_matchup import compile_all
+from simcore.execution.matchup import Terms, rotations_for
 from simcore.execution.mode import default_size
-from simcore.experiments.framework.options import ExperimentOptions, rotations_for
 from simcore.experiments.framework.runner import on_threads
 from simcore.experiments.framework.running import InterruptedWithResult
 from simcore.experiments.framework.search_space import idle_parameters
+from simcore.experiments.requests import CheckRequest
 from simcore.messages.errors import StrategyFailure
 from simcore.messages.progress import current_listener
 from simcore.messages.text import counted
 from simcore.plugins.loading import load_team
 from simcore.plugins.strategy import Strategy, Team
-from simcore.rules.loading import Rules
+from simcore.rules.loading import load_rules
 
 DEFAULT_GAMES = 1000
 SPARRING_PARTNER = "random"
 """It plays by chance, which leads to the odd positions in which a strategy's mistakes show."""
 
 
-def check_strategy(
-    strategy: Strategy, rule_sets: Sequence[Rules], options: ExperimentOptions, jobs: int
-) -> dict[str, Any]:
-    """Return what `strategies check --json` prints. The options' `games` is for each trial under each rule set."""
+def check_strategy(request: CheckRequest) -> dict[str, Any]:
+    """Return what `strategies check --json` prints."""
+    strategy, jobs = request.strategy.strategy, request.threads
+    rule_sets = [
+        load_rules(name, request.set)
+        for name in ([request.rules] if request.rules else strategy.plugin.presets)
+    ]
     team = Team.of(strategy)
-    compile_all([options.matchup(team, load_team(SPARRING_PARTNER))])
-    games = options.games or default_size("check games", 1 if strategy.searches else DEFAULT_GAMES)
+    compile_all([request.terms_under(rule_sets[0]).matchup(team, load_team(SPARRING_PARTNER))])
+    games = request.games or default_size("check games", 1 if strategy.searches else DEFAULT_GAMES)
     # Probing the parameters of a strategy that searches would take hours.
     tries_parameters = default_size("parameter probes", 1) > 0 and not strategy.searches
     idle = list(strategy.plugin.parameters)
@@ -39,14 +41,14 @@ def check_strategy(
         rotations = rotations_for(games, rules)
         row: dict[str, Any] = {"rules": rules.label, "failure": None}
         try:
-            row |= _trials(team, replace(options, rules=rules), rotations, jobs)
+            row |= _trials(team, request.terms_under(rules), rotations, jobs)
             if row["repeatable"] and idle and tries_parameters:
                 listener.note(
                     f"  Trying the {counted(len(idle), 'parameter')} not yet seen to change a move..."
                 )
                 probe_rotations = max(rotations // 10, 1)
                 idle, _ = idle_parameters(
-                    strategy, team, rules, idle, options.seed, probe_rotations, on_threads(jobs)
+                    strategy, team, rules, idle, request.seed, probe_rotations, on_threads(jobs)
                 )
         except StrategyFailure as failure:
             row["failure"] = str(failure)
@@ -59,9 +61,9 @@ def check_strategy(
     return _summary(strategy, rows, idle if tries_parameters else None)
 
 
-def _trials(team: Team, options: ExperimentOptions, rotations: int, jobs: int) -> dict[str, Any]:
+def _trials(team: Team, terms: Terms, rotations: int, jobs: int) -> dict[str, Any]:
     """Play a strategy against itself twice, against the sparring partner, and beside it."""
-    self_play = options.matchup(team, team)
+    self_play = terms.matchup(team, team)
     one_thread = on_threads(1)
     (sums,) = one_thread.play([self_play], range(rotations))
 
@@ -71,9 +73,9 @@ def _trials(team: Team, options: ExperimentOptions, rotations: int, jobs: int) -
     (first_half,) = all_threads.play([self_play], range(rotations // 2))
 
     sparring_partner = load_team(SPARRING_PARTNER)
-    sparring = [options.matchup(team, sparring_partner)]
-    if options.rules.options.players > options.rules.options.sides:
-        sparring.append(options.matchup(Team(team.members + sparring_partner.members), team))
+    sparring = [terms.matchup(team, sparring_partner)]
+    if terms.rules.options.players > terms.rules.options.sides:
+        sparring.append(terms.matchup(Team(team.members + sparring_partner.members), team))
     all_threads.play(sparring, range(rotations))
     return {
         "games": sums.total("games"),

@@ -6,108 +6,71 @@ plays alone against each other one, and its rating comes from its mean win rate.
 
 import itertools
 import math
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, cast
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from simcore.execution.sums import BUCKETS, WHOLE_WIN, Sums
-from simcore.experiments.framework import as_json, catalogue, measures, plans
-from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.result import Result, plain_rows, table
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import InterimEstimate, table_stopping_rule
+from simcore.experiments.requests import TournamentRequest
 from simcore.messages.errors import BadInput
-from simcore.plugins.strategy import Team
-from simcore.rules.loading import Rules
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.ratings import ELO, cycles, elo_ratings
 from simcore.stats.verdicts import verdict
-from simcore.storage.result_files import StoredResult
 
 Pairings = dict[tuple[int, int], Sums]
 """The sums of each pairing, by the indices of its first and second strategy."""
 
 
-@dataclass(frozen=True, repr=False)
-class Tournament:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Tournament(Result):
     """The outcome of `tournament`."""
 
     games: int
     """In each pairing."""
     par: float
-    ratings: pd.DataFrame
+    ratings: pd.DataFrame = table(has_index=True)
     """Best first: `elo` with its `low` and `high`, and the mean `edge` over par."""
-    matches: pd.DataFrame
+    matches: pd.DataFrame = table(value="win_rate")
     """Win rates for `first`. Each `verdict` is corrected for the number of pairings."""
     cycles: list[list[str]]
     anytime_valid: bool
-    setup: dict[str, Any]
-    command: str
-    timing: dict[str, float] = field(compare=False)
-
-    def __post_init__(self) -> None:
-        measures.name_the_value(self.matches, "win_rate")
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """Return the tables that a saved run holds, by name."""
-        return {"ratings": self.ratings, "matches": self.matches}
 
     def to_json(self) -> dict[str, Any]:
-        """Return what `--json` prints."""
-        ratings = self.ratings.reset_index().rename(columns={"elo": "value"})
-        return {
-            "ratings": as_json.rows_with_estimate(ratings, "elo"),
-            "matches": as_json.rows_with_estimate(self.matches, "win_rate"),
-            **as_json.attributes(
-                self, "games", "par", "cycles", "anytime_valid", "setup", "command", "timing"
-            ),
-        }
+        ratings = plain_rows(self.ratings.reset_index())
+        for row in ratings:
+            row["elo"] = Estimate(row["elo"], row.pop("low"), row.pop("high"))._asdict()
+        return {"ratings": ratings, **self._json_without("ratings")}
 
     def __repr__(self) -> str:
         return str(self.ratings)
 
 
-def tournament(
-    *strategies: "str | os.PathLike[str]",
-    rules: "str | os.PathLike[str] | Rules" = "classic",
-    set: Mapping[str, Any] | None = None,
-    games: int | str | None = None,
-    precision: float | str | None = None,
-    until_decided: bool = False,
-    seed: int | str = 0,
-    start_scores: str | Sequence[int] | None = None,
-    jobs: int | str | None = None,
-    cluster: Any = None,
-    out: "str | os.PathLike[str] | None" = None,
-    keep_games: bool = False,
-) -> Tournament:
-    """Play every pairing of these strategies on the same decks. The keywords are the command's options."""
-    return cast(Tournament, run_experiment(catalogue.TOURNAMENT, locals()))
-
-
-def plan(options: ExperimentOptions, strategies: list[Team]) -> plans.Plan[Tournament]:
+def plan(request: TournamentRequest) -> plans.Plan[Tournament]:
     """Check a tournament, and return its plan."""
+    terms, strategies = request.terms, [name.team for name in request.strategies]
     if len(strategies) < 2:
         raise BadInput("A tournament needs two or more strategies, like: tournament club greedy random")
-    sides = options.rules.options.sides
+    sides = terms.rules.options.sides
     # With more than two sides, one against many is not the mirror of many against one.
     count_pairs = math.comb if sides == 2 else math.perm
     list_pairs = itertools.combinations if sides == 2 else itertools.permutations
-    stopping = table_stopping_rule(options, count_pairs(len(strategies), 2))
+    stopping = table_stopping_rule(request, terms.rules, count_pairs(len(strategies), 2))
     pairs = list(list_pairs(range(len(strategies)), 2))
-    matchups = [options.matchup(strategies[first], strategies[second]) for first, second in pairs]
+    matchups = [terms.matchup(strategies[first], strategies[second]) for first, second in pairs]
     if len(set(matchups[0].start_scores)) > 1:
         raise BadInput("Ratings need a level start: give equal --start-scores, or use compare.")
 
-    labels = [team.label for team in strategies]
-    names = _distinct_names(labels)
-    teams = [plans.describe_team(team, options.rules) for team in strategies]
-    setup = plans.describe("tournament", matchups, strategies=teams)
-    command = plans.table_command(["tournament", *labels], matchups[0], stopping)
+    names = _distinct_names([team.label for team in strategies])
+    setup = plans.describe(request, matchups, strategies=strategies)
+    command = request.command(games=stopping.games(terms.rules))
 
     def run(runner: Runner) -> Tournament:
         confidence = stopping.confidence
@@ -194,6 +157,4 @@ def _cycles(matches: pd.DataFrame, names: list[str]) -> list[list[str]]:
     return [[names[player] for player in cycle] for cycle in cycles(beats & ~beats.T)]
 
 
-def restore(stored: StoredResult) -> Tournament:
-    """Rebuild a saved result."""
-    return stored.build(Tournament, ratings=stored.table("ratings", has_index=True))
+tournament = python_function(TournamentRequest, Tournament)

@@ -3,21 +3,19 @@
 The learning itself is in `simcore.training`.
 """
 
-import os
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, cast
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from simcore.execution.cluster import Cluster
-from simcore.execution.matchup import Matchup, command_line, derived_seed
+from simcore.execution.matchup import Matchup, Terms, derived_seed
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import as_json, catalogue, measures, plans
-from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner, on_threads
-from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT
+from simcore.experiments.requests import TrainRequest
 from simcore.messages.errors import BadInput
 from simcore.messages.progress import ProgressListener, progress_stage, reporting_to
 from simcore.messages.text import normalise_name, quote
@@ -27,7 +25,6 @@ from simcore.plugins.trained_file import TrainedNet
 from simcore.rules.loading import Rules
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
-from simcore.storage.result_files import StoredResult
 from simcore.training.self_play import Machines
 from simcore.training.training_run import CURVE_COLUMNS, Checkpoint, TrainingRun
 
@@ -41,8 +38,8 @@ _FEWEST_TRIAL_GAMES = 200
 _MOST_TRIAL_GAMES = 10_000
 
 
-@dataclass(frozen=True, repr=False)
-class Training:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Training(Result):
     """The outcome of `train`. Every estimate is from deals that the training never saw."""
 
     strategy: str
@@ -55,79 +52,36 @@ class Training:
     """As in a comparison, with the new net first."""
     otherwise: str
     """The rules of the net that would otherwise play."""
-    opponents: pd.DataFrame
-    curve: pd.DataFrame
-    setup: dict[str, Any]
-    command: str
-    timing: dict[str, float] = field(compare=False)
-    improved: bool = True
+    opponents: pd.DataFrame = table(has_index=True, value="win_rate")
+    curve: pd.DataFrame = table(CURVE_COLUMNS, value="win_rate")
+    improved: bool
     """Whether the new net beat the one that it started from. If not, that one is what was saved."""
-
-    def __post_init__(self) -> None:
-        measures.name_the_value(self.opponents, "win_rate")
-        measures.name_the_value(self.curve, "win_rate")
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """Return the tables that a saved run holds, by name."""
-        return {"opponents": self.opponents, "curve": self.curve}
-
-    def to_json(self) -> dict[str, Any]:
-        """Return what `--json` prints."""
-        return {
-            **as_json.attributes(
-                self, "strategy", "games", "par", "verdict", "otherwise", "win_rate", "improved"
-            ),
-            "opponents": as_json.rows_with_estimate(self.opponents.reset_index(), "win_rate"),
-            "curve": as_json.rows_with_estimate(self.curve, "win_rate"),
-            **as_json.attributes(self, "setup", "command", "timing"),
-        }
 
     def __repr__(self) -> str:
         return f"{self.strategy} trained in {self.games:,} games\n{self.opponents}"
 
 
-def train(
-    save: "str | os.PathLike[str]",
-    *,
-    rules: "str | os.PathLike[str] | Rules" = "classic",
-    set: dict[str, Any] | None = None,
-    games: int | str | None = None,
-    minutes: float | str | None = None,
-    start: "str | os.PathLike[str]" = NEAREST,
-    seed: int | str = 0,
-    jobs: int | str | None = None,
-    cluster: Any = None,
-    out: "str | os.PathLike[str] | None" = None,
-) -> Training:
-    """Teach `expert` these rules, and write its net to `save`. `start` is the command's `--from`."""
-    return cast(Training, run_experiment(catalogue.TRAIN, locals()))
-
-
-def plan(
-    options: ExperimentOptions, save: Path, start: str, minutes: float | None = None
-) -> plans.Plan[Training]:
+def plan(request: TrainRequest) -> plans.Plan[Training]:
     """Check a training, and return its plan."""
+    save, minutes = request.save, request.minutes
     if save.suffix.lower() != ".npz":
         raise BadInput(f"--save needs a name that ends in .npz, not {quote(save, 200)}.")
-    rules = options.rules
+    rules = request.terms.rules
     untrained = load_strategy(LEARNER)
-    first_net = _first_net(untrained, rules, start)
+    first_net = _first_net(untrained, rules, request.start)
     seconds = 60 * minutes if minutes else None
-    games = options.games or (None if minutes else DEFAULT_GAMES)
-    matchup = options.matchup(Team.of(untrained), Team.of(untrained))
-
-    words = ["train", "--from", start]
-    if games:
-        words += ["--games", str(games)]
-    if minutes:
-        words += ["--minutes", f"{minutes:g}"]
-    command = command_line(words, rules, (), options.seed, "--save", str(save))
+    games = request.games or (None if minutes else DEFAULT_GAMES)
+    matchup = request.terms.matchup(untrained, untrained)
+    command = request.command(games=games)
     training = TrainingRun(matchup, first_net, games, seconds, save.absolute(), command)
     training.check()
-    setup = plans.describe("train", [matchup], strategy=plans.describe_team(Team.of(untrained), rules))
-    setup["start"] = first_net.digest if first_net else NOTHING
-    for key in ("notes", "nets", "caution"):  # These are about the net that the new one replaces.
-        setup.pop(key, None)
+    setup = plans.describe(
+        request, [matchup], strategy=untrained, start=first_net.digest if first_net else NOTHING
+    )
+    # These are about the net that the new one replaces.
+    setup.pop("notes", None)
+    setup.pop("nets", None)
+    setup.pop("caution", None)
 
     def run(runner: Runner) -> Training:
         trained, checkpoint = _train(training, runner)
@@ -174,14 +128,14 @@ def _beats(best_known: TrainedNet | None, fresh: Matchup, played: Sums, runner: 
     return measures.edge(played).low > 0
 
 
-def retrained(player: Strategy, options: ExperimentOptions, runner: Runner) -> Strategy | None:
-    """Return the player after more training under these options, if it then beats its old self on fresh deals."""
-    matchup = options.matchup(Team.of(player), Team.of(player))
-    net = player.net_for(options.rules)
-    if net and net.is_trained_for(options.rules.options):
+def retrained(player: Strategy, terms: Terms, games: int, runner: Runner) -> Strategy | None:
+    """Return the player after more training on these terms, if it then beats its old self on fresh deals."""
+    matchup = terms.matchup(player, player)
+    net = player.net_for(terms.rules)
+    if net and net.is_trained_for(terms.rules.options):
         return None
-    save = runner.artifact_path(f"{matchup.key}-{options.games}.npz")
-    trained, checkpoint = _train(TrainingRun(matchup, net, options.games, None, save, ""), runner)
+    save = runner.artifact_path(f"{matchup.key}-{games}.npz")
+    trained, checkpoint = _train(TrainingRun(matchup, net, games, None, save, ""), runner)
     fresh, rotations = _fresh_trial(matchup, trained, checkpoint.games, runner)
     (sums,) = runner.play([fresh], range(rotations), detailed=False)
     return trained if measures.edge(sums).low > 0 else None
@@ -228,6 +182,4 @@ def _fresh_trial(
     return replace(matchup, first=Team.of(trained), seed=derived_seed(matchup.seed, "trial")), rotations
 
 
-def restore(stored: StoredResult) -> Training:
-    """Rebuild a saved result."""
-    return stored.build(Training, opponents=stored.table("opponents", has_index=True))
+train = python_function(TrainRequest, Training)

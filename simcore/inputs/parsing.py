@@ -4,10 +4,9 @@ The readers take text from a command line as well as values from TOML, JSON or P
 for a value that it cannot read, and for one that could mean two things, such as `5.000`.
 """
 
-import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -66,7 +65,7 @@ def number_in_range(value: Any, low: int, high: int) -> int:
     """Read a whole number from `low` to `high` inclusive. The caller must put its name before any error."""
     number = whole_number(value)
     if not low <= number <= high:
-        raise BadInput(f"must be from {low:,} to {high:,}, not {str(number)[:30]}.")
+        raise BadInput(f"must be from {low:,} to {high:,}, not {quote(value)}.")
     return number
 
 
@@ -79,15 +78,15 @@ def number_within(value: Any, low: int, high: int, name: str) -> int:
     return number
 
 
-def percentage_points(value: Any, name: str) -> float:
-    """Read a positive number of percentage points as a fraction: `0.5` or `0.5%` gives 0.005."""
+def percentage_points(value: Any) -> float:
+    """Read a positive number of percentage points, such as `0.5` or `0.5%`. The caller must name it in any error."""
     try:
         points = float(str(value).strip().removesuffix("%"))
     except ValueError:
         points = None
     if points is None or not 0.001 <= points <= 50:
-        raise BadInput(f"{name} is in percentage points, from 0.001 to 50, like 0.5; not {quote(value)}.")
-    return points / 100
+        raise BadInput(f"is in percentage points, from 0.001 to 50, like 0.5; not {quote(value)}.")
+    return points
 
 
 def yes_or_no(value: Any) -> bool:
@@ -148,8 +147,9 @@ def list_items(value: Any) -> list[Any]:
 
 
 def one_or_many(value: Any) -> list[Any]:
-    """Return the values of a repeatable option as a list. Python callers may give one string or path."""
-    return [value] if isinstance(value, str | os.PathLike) else list(value)
+    """Return the values of a repeatable option as a list. A single one may be given as it is."""
+    is_several = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+    return list(value) if is_several else [value]
 
 
 def flattened(values: Iterable[Any]) -> list[Any]:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, mod
 from simcore.inputs.parsing import choose
 from simcore.inputs.toml_files import normalise_keys
 from simcore.messages.errors import BadInput
+from simcore.messages.fields import named
 from simcore.messages.text import quote
 
 MAX_ITEMS = 5000
@@ -29,6 +30,22 @@ class Schema(BaseModel):
     """What the model describes, to follow "a key of", such as "a tip"."""
     advice_on_unknown_key: ClassVar[str] = ""
 
+    @classmethod
+    def valid_keys(cls) -> list[str]:
+        """Return the keys that a user may write."""
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
+    @classmethod
+    def name_in_messages(cls, key: str) -> str:
+        """Return what an error calls one of the keys."""
+        return named(key, usually=key)
+
+    @classmethod
+    def example_of(cls, key: str) -> str:
+        """Return how a key is written with its value, or "" if its field has no example."""
+        examples = {field.alias or name: field.examples for name, field in cls.model_fields.items()}.get(key)
+        return str(examples[0]) if examples else ""
+
     @model_validator(mode="before")
     @classmethod
     def _match_keys(cls, given: Any) -> Any:
@@ -36,7 +53,7 @@ class Schema(BaseModel):
             raise BadInput(
                 f"Expected {cls.what} as an object in braces, not {quote(json.dumps(given, default=str))}."
             )
-        valid = [field.alias or name for name, field in cls.model_fields.items()]
+        valid = cls.valid_keys()
         matched: dict[str, Any] = {}
         for key, value in given.items():
             name = (
@@ -51,6 +68,8 @@ class Schema(BaseModel):
 
 
 Model = TypeVar("Model", bound=Schema)
+# A reader's message that starts with one of these is a sentence only once the key stands before it.
+_VERBS = ("must ", "should ", "cannot ", "is ")
 _SHAPES = {"dict_type": "settings in braces", "list_type": "a list in brackets", "string_type": "one value"}
 
 
@@ -66,9 +85,10 @@ def _in_words(model: type[Schema], error: Mapping[str, Any]) -> str:
     """Return one of pydantic's errors as a sentence that names the key, the cause and the fix."""
     key = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "")
     if error["type"] == "value_error":  # One of our own readers raised it, so it is in plain words already.
-        return f"{key}: {error['ctx']['error']}" if key else str(error["ctx"]["error"])
-    examples = {field.alias or name: field.examples for name, field in model.model_fields.items()}.get(key)
-    example = f" Write it like: {examples[0]}" if examples else ""
+        cause = str(error["ctx"]["error"])
+        colon = "" if cause.startswith(_VERBS) else ":"
+        return f"{model.name_in_messages(key)}{colon} {cause}" if key else cause
+    example = f" Write it like: {model.example_of(key)}" if model.example_of(key) else ""
     if error["type"] == "missing":
         return f"{model.what} needs {key}.{example}"
     if shape := _SHAPES.get(error["type"]):

@@ -9,7 +9,7 @@ it. docs/explanation/compiler.md explains the design.
 """
 
 from simcore.jit.blocks import Block, Row, row
-from simcore.jit.compiler import compiled
+from simcore.jit.compiler import Program, compiled, shared
 from simcore.jit.jobs import CompileError, NativeError
 from simcore.jit.mode import jit_enabled, uncompiled
 from simcore.jit.preconditions import checked_for_users
@@ -19,6 +19,7 @@ __all__ = [
     "Block",
     "CompileError",
     "NativeError",
+    "Program",
     "Row",
     "Value",
     "checked_for_users",
@@ -28,5 +29,6 @@ __all__ = [
     "jit_enabled",
     "outline",
     "row",
+    "shared",
     "uncompiled",
 ]

@@ -15,6 +15,7 @@ This module is how Python reaches the words. `backend.blocks` does the same for 
 """
 
 import dataclasses
+import inspect
 import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -172,6 +173,8 @@ def _annotated_fields(cls: type) -> dict[str, Any]:
 class Block:
     """The base of records. The annotated names of a subclass are its fields, and each starts at zero.
 
+    A subclass of a block has its base's fields first. Compiled code can call the methods that either defines.
+
     Compiled code handles a block as a pointer. Assigning to a field that is a block or a row copies the data.
 
     The fields of `class Rules(Block, read_only=True)` are set once, by the constructor's keywords. A class
@@ -189,10 +192,11 @@ class Block:
             # Python would put the class in the library module `types`, whose classes a cache key knows by name
             # alone. Code that was compiled for one layout would then be run on another.
             cls.__module__ = "made at run time"
+        inherited = {name: field.kind for name, field in getattr(cls, "layout", {}).items()}
         cls.read_only = read_only
         cls.layout = {}
         cls.word_count = 0
-        for name, kind in fields.items():
+        for name, kind in (inherited | fields).items():
             cls.layout[name] = Field(name, kind, cls.word_count)
             cls.word_count += word_count_of(kind)
             setattr(cls, name, cls.layout[name])
@@ -228,3 +232,22 @@ class Block:
 def as_words(items: Row[Any]) -> Words:
     """Return the memory of a row as an array. Writing to the array changes the row."""
     return items._words
+
+
+def as_records(items: Row[Any], count: int) -> NDArray[np.void]:
+    """Return a copy of the first blocks of a row, as an array that can be indexed by the names of their fields."""
+    return np.array(items._words.view(_record_type(items._kind.item))[:count])
+
+
+def _record_type(kind: Any) -> Any:
+    if isinstance(kind, RowOf):
+        return (_record_type(kind.item), (kind.length,))
+    if issubclass(kind, Block):
+        return [(name, _record_type(field.kind)) for name, field in kind.layout.items()]
+    return np.float64 if kind is float else np.int64
+
+
+def methods_of(cls: type[Block]) -> dict[str, Any]:
+    """Return the methods that a class of blocks adds to those of `Block`, by name."""
+    names = sorted(set(dir(cls)) - set(dir(Block)))
+    return {name: method for name in names if inspect.isfunction(method := getattr(cls, name))}

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from simcore.jit.bounds import is_built_in, is_trusted
 from simcore.jit.fingerprint import Hasher
+from simcore.jit.jobs import shared_symbol
 from simcore.jit.preconditions import precondition_of, without_check
 from simcore.jit.toolchain import toolchain_digest
 from simcore.system.checksums import digest
@@ -37,6 +38,9 @@ class _Node(Hasher):
         # The functions of `simcore.jit` count by name, since the toolchain's digest covers all of their code.
         super().__init__(unfollowed=("simcore.jit",))
         self.references: list[Any] = []
+        if isinstance(thing, FunctionType) and shared_symbol(thing):
+            self.record(shared_symbol(thing))  # Its callers hold none of its code.
+            return
         if isinstance(thing, FunctionType):
             if precondition := precondition_of(thing):
                 self.visit(precondition)

@@ -11,10 +11,12 @@ import contextlib
 import contextvars
 import ctypes
 import functools
+import inspect
 import secrets
 import threading
 import typing
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from simcore.jit import cache
@@ -22,7 +24,7 @@ from simcore.jit.blocks import Block
 from simcore.jit.code_graph import CodeGraph
 from simcore.jit.estimate import seconds_to_compile
 from simcore.jit.helper import Compilation, entry_from_helper, helping_with
-from simcore.jit.jobs import KEY_LENGTH, UNCACHED, FieldName, Job, NativeError, argument_types
+from simcore.jit.jobs import KEY_LENGTH, SHARED_PREFIX, UNCACHED, FieldName, Job, NativeError, argument_types
 from simcore.jit.mode import jit_enabled
 from simcore.jit.numba_internals import ExceptionRecord, native_prototype
 from simcore.jit.target import load_object, target_machine
@@ -34,13 +36,11 @@ from simcore.system.waiting import interruptibly
 
 F = TypeVar("F", bound=Callable[..., int | None])
 
-# A cache entry is one of these two bytes, which says whether the code calls numba's runtime, and the code.
-_NEEDS_RUNTIME = b"R"
-_STANDS_ALONE = b"-"
 
 _shared_graph: contextvars.ContextVar[CodeGraph | None] = contextvars.ContextVar("graph", default=None)
 _lock = threading.RLock()
-_addresses: dict[str, int] = {}  # The code that this process has loaded, by key.
+_shared_programs: dict[str, "Program"] = {}  # By the symbol under which others call each.
+_addresses: dict[str, list[int]] = {}  # The entries of the code that this process has loaded, by key.
 
 
 def compiled(function: F, label: str = "part of the engine") -> F:
@@ -49,14 +49,65 @@ def compiled(function: F, label: str = "part of the engine") -> F:
     Each argument must be annotated as an int or a `Block` class, and the result must be an int or None. The
     compiled form runs without the GIL, and raises `NativeError` in place of any exception.
     """
-    return typing.cast(F, _entry_from_annotations(function, label)) if jit_enabled() else function
+    return typing.cast(F, _caller_of_program(Program(function, label))) if jit_enabled() else function
+
+
+def shared(label: str) -> Callable[[F], F]:
+    """Return a decorator that makes a built-in function a program of its own, which others call by its address.
+
+    The function takes what `compiled` allows, and returns nothing. A call from Python runs the machine code too.
+    """
+
+    def decorate(function: F) -> F:
+        @functools.wraps(function)
+        def call(*arguments: Block | int) -> None:
+            program(*arguments)
+
+        symbol = call.__dict__["shared_symbol"] = SHARED_PREFIX + function.__name__
+        program = _shared_programs[symbol] = Program(call, label)
+        return typing.cast(F, call)
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Program:
+    """A function to be called compiled. It is compiled when first needed, or ahead by way of its `compilation`."""
+
+    function: Callable[..., Any]
+    label: str
+    arguments: tuple[type, ...] = ()
+    """The types of its arguments, if they are not those with which it is annotated."""
+
+    @property
+    def job(self) -> Job:
+        function = inspect.unwrap(self.function)
+        return Job(function, self.arguments or argument_types(function))
+
+    def address(self) -> int:
+        """Return the address of its code, for `call_at`. In the interpreter it is 0."""
+        return function_address(lambda: address_of(_key_of_program(self), self.job, self.label))
+
+    def compilation(self) -> Compilation:
+        return Compilation(_key_of_program(self), self.address)
+
+    def __call__(self, *arguments: Block | int) -> int:
+        """Run it as machine code, or else in the interpreter."""
+        return (
+            _caller_of_program(self)(*arguments)
+            if jit_enabled()
+            else inspect.unwrap(self.function)(*arguments)
+        )
 
 
 @functools.cache
-def compilation_of(function: Callable[..., int | None], label: str) -> Compilation:
-    """Return the work that `compiled` does for a built-in function."""
-    key = key_of(function, argument_types(function))
-    return Compilation(key, functools.partial(compiled, function, label))
+def _key_of_program(program: Program) -> str:
+    return key_of(program.job.function, program.job.arguments)
+
+
+@functools.cache
+def _caller_of_program(program: Program) -> Callable[..., int]:
+    return make_caller(_key_of_program(program), program.job, program.label)
 
 
 def compile_side_by_side(compilations: Iterable[Compilation]) -> None:
@@ -81,29 +132,6 @@ def compiled_or_none(make_entry: Callable[[], F | None]) -> F | None:
     return make_entry() if jit_enabled() else None
 
 
-@functools.cache
-def _entry_from_annotations(function: Callable[..., int], label: str) -> Callable[..., int]:
-    return compiled_for(function, argument_types(function), label)
-
-
-@functools.cache
-def compiled_for(function: Callable[..., Any], arguments: tuple[type, ...], label: str) -> Callable[..., int]:
-    """Return the compiled form of a function for arguments of these types."""
-    return make_caller(key_of(function, arguments), Job(function, arguments), label)
-
-
-def address_for(function: Callable[..., Any], arguments: tuple[type, ...], label: str) -> int:
-    """Return the address of a built-in function's code for `call_at`. In the interpreter it is 0."""
-    return function_address(
-        lambda: address_of(_key_of_built_in(function, arguments), Job(function, arguments), label)
-    )
-
-
-@functools.cache
-def _key_of_built_in(function: Callable[..., Any], arguments: tuple[type, ...]) -> str:
-    return key_of(function, arguments)
-
-
 def make_caller(key: str, job: Job, label: str) -> Callable[..., int]:
     """Return a Python function that runs the machine code of a job. The key must cover all of the job."""
     native = native_prototype(len(job.arguments))(address_of(key, job, label))
@@ -121,8 +149,8 @@ def make_caller(key: str, job: Job, label: str) -> Callable[..., int]:
     return call
 
 
-def key_of(function: Callable[..., Any], arguments: tuple[type, ...], *more: str) -> str:
-    """Return the key of a function's machine code. `more` is any other text on which that code depends.
+def key_of(function: Callable[..., Any], arguments: tuple[type, ...], *more: Any) -> str:
+    """Return the key of a function's machine code. `more` is anything else on which that code depends.
 
     If the function reaches an object that cannot be fingerprinted, the key is random and starts with
     `UNCACHED`.
@@ -152,38 +180,40 @@ def is_cached(key: str) -> bool:
     return key in _addresses or cache.PROGRAMS.read(key) is not None
 
 
-def address_of(key: str, job: Job, label: str) -> int:
-    """Return the address of a job's machine code, which follows numba's calling convention.
+def address_of(key: str, job: Job, label: str, entry: int = 0) -> int:
+    """Return the address of one of the entries of a job's machine code, which follows numba's calling convention.
 
     The job is compiled only if nothing is cached under `key`, so the key must cover all of the job.
     """
-    symbol = f"canasta_{key}"
+    symbols = [f"canasta_{key}_{index}" for index in range(1 + len(job.further_entries))]
     with _lock:
         if key not in _addresses:
-            entry = cache.PROGRAMS.read(key)
-            if entry is None:
+            stored = cache.PROGRAMS.read(key)
+            if stored is None:
                 current_listener().compiling(label, seconds_to_compile(job))
-                entry = entry_from_helper(key) or interruptibly(lambda: _build(job, symbol))
+                stored = entry_from_helper(key) or interruptibly(lambda: _build(job, symbols))
                 if not key.startswith(UNCACHED):
-                    cache.PROGRAMS.write(key, entry)
+                    cache.PROGRAMS.write(key, stored)
                 cache.delete_least_used()
-            _addresses[key] = _load(entry, symbol)
-        return _addresses[key]
+            _addresses[key] = _load(stored, symbols)
+        return _addresses[key][entry]
 
 
-def _build(job: Job, symbol: str) -> bytes:
-    """Compile a job, and return its cache entry."""
+def _build(job: Job, symbols: list[str]) -> bytes:
+    """Compile a job, and return its cache entry: a line of the outside symbols that it uses, and then its code."""
     from simcore.jit.backend import build  # This imports numba, which is slow.
 
-    code, needs_runtime = build(job, symbol, target_machine())
-    return (_NEEDS_RUNTIME if needs_runtime else _STANDS_ALONE) + code
+    code, outside_symbols = build(job, symbols, target_machine())
+    return " ".join(outside_symbols).encode() + b"\n" + code
 
 
-def _load(entry: bytes, symbol: str) -> int:
-    """Load a cache entry into this process, and return the address of its function."""
-    marker, code = entry[:1], entry[1:]
-    if marker == _NEEDS_RUNTIME:
+def _load(entry: bytes, symbols: list[str]) -> list[int]:
+    """Load a cache entry into this process, and return the addresses of these symbols."""
+    first_line, _, code = entry.partition(b"\n")
+    outside_symbols = set(first_line.decode().split())
+    if outside_symbols - _shared_programs.keys():  # Any other symbol is one of numba's runtime.
         from simcore.jit.backend import start_runtime
 
         start_runtime()
-    return load_object(code, symbol)
+    addresses = {name: _shared_programs[name].address() for name in outside_symbols & _shared_programs.keys()}
+    return load_object(code, symbols, addresses)

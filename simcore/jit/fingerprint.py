@@ -3,8 +3,8 @@
 The digest covers the bytecode that is loaded, not the files on disk, and follows every global, module
 attribute and class that the code names. So an edit that could change the machine code changes the digest.
 
-Saved runs identify a plug-in by `fingerprint`. The facts that `Hasher` records, their order and their
-nesting are therefore a stored format: a change to any of them would orphan those runs.
+Saved runs identify a user's plug-in by `fingerprint_of_source`, which reads text in place of bytecode. The facts that
+`Hasher` records and their order are therefore a stored format: a change to them would orphan those runs.
 """
 
 import dataclasses
@@ -12,13 +12,13 @@ import enum
 import hashlib
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from types import BuiltinFunctionType, CodeType, EllipsisType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 import numpy as np
 
-from simcore.jit.blocks import Block, Field
+from simcore.jit.blocks import Block, Field, methods_of
 from simcore.jit.values import Value, value_fields
 
 _LIBRARIES = ("numba", "numpy", "scipy", "llvmlite")
@@ -36,19 +36,16 @@ def is_library(module_name: str | None) -> bool:
     return package in _LIBRARIES or package in sys.stdlib_module_names
 
 
-def _own_module(function: FunctionType) -> str:
-    return function.__module__
+def fingerprint(*roots: Any) -> str:
+    """Return a hex digest of these objects and of all that they reach."""
+    hasher = Hasher(())
+    hasher.visit(roots)
+    return hasher.digest.hexdigest()
 
 
-def fingerprint(
-    *roots: Any, unfollowed: tuple[str, ...] = (), module_of: Callable[[FunctionType], str] = _own_module
-) -> str:
-    """Return a hex digest of these objects and of all that they reach.
-
-    The code of the packages named in `unfollowed` is not followed. A function there counts only by its name and
-    by the module name that `module_of` gives for it.
-    """
-    hasher = Hasher(unfollowed, module_of)
+def fingerprint_of_source(*roots: Any, unfollowed: tuple[str, ...]) -> str:
+    """Return a digest that is the same in any version of Python. A function of an `unfollowed` package is its name."""
+    hasher = _SourceHasher(unfollowed)
     hasher.visit(roots)
     return hasher.digest.hexdigest()
 
@@ -76,11 +73,8 @@ def _with_nested_code(code: CodeType) -> Iterator[CodeType]:
 class Hasher:
     """Walks from objects to all that they refer to, and adds each fact that it finds to one digest."""
 
-    def __init__(
-        self, unfollowed: tuple[str, ...], module_of: Callable[[FunctionType], str] = _own_module
-    ) -> None:
+    def __init__(self, unfollowed: tuple[str, ...]) -> None:
         self.unfollowed = unfollowed
-        self.module_of = module_of
         self.digest = hashlib.sha256()
         self.seen: dict[Any, int] = {}  # Each function, class and module is numbered when it is first met.
         self.is_complete = True
@@ -114,8 +108,7 @@ class Hasher:
         elif isinstance(thing, type):
             self.visit_class(thing)
         elif isinstance(thing, CodeType):
-            self.record(thing.co_code, thing.co_exceptiontable, thing.co_names, thing.co_varnames)
-            self.visit(thing.co_consts)
+            self.visit_code(thing)
         elif isinstance(thing, tuple | list):
             self.record(len(thing), getattr(thing, "_fields", None))  # A named tuple has `_fields`.
             for item in thing:
@@ -133,6 +126,10 @@ class Hasher:
         else:
             self.visit_other(thing)
 
+    def visit_code(self, code: CodeType) -> None:
+        self.record(code.co_code, code.co_exceptiontable, code.co_names, code.co_varnames)
+        self.visit(code.co_consts)
+
     def visit_module(self, module: ModuleType, names: tuple[str, ...]) -> None:
         if self.stops_at(module.__name__):
             self.record(module.__name__)
@@ -144,9 +141,9 @@ class Hasher:
 
     def visit_function(self, function: FunctionType) -> None:
         self.record(function.__qualname__)
-        if self.stops_at(function.__module__):
-            self.record(self.module_of(function))
-        elif self.is_first_visit(function):
+        if is_library(function.__module__):
+            self.record(function.__module__)
+        elif not self.stops_at(function.__module__) and self.is_first_visit(function):
             used = {name for code in _with_nested_code(function.__code__) for name in code.co_names}
             names = tuple(sorted(used))
             self.visit([function.__code__, function.__defaults__, function.__dict__.get("inlining")])
@@ -162,7 +159,8 @@ class Hasher:
             self.visit([(member.name, member.value) for member in cls])
         elif issubclass(cls, Block | Value) and cls not in (Block, Value):
             self.visit(cls.read_only if issubclass(cls, Block) else list(value_fields(cls).items()))
-            for name, member in vars(cls).items():
+            inherited = methods_of(cls) if issubclass(cls, Block) else {}
+            for name, member in {**inherited, **vars(cls)}.items():
                 is_compiled_method = isinstance(member, FunctionType) and name not in _PYTHON_ONLY_METHODS
                 if is_compiled_method or isinstance(member, property | staticmethod | Field):
                     self.visit((name, member))
@@ -175,3 +173,11 @@ class Hasher:
             self.is_complete = False
         text = repr(thing)
         self.record(type(thing).__name__ if " at 0x" in text else text)
+
+
+class _SourceHasher(Hasher):
+    def visit_code(self, code: CodeType) -> None:
+        try:
+            self.record(inspect.getsource(code))
+        except OSError:  # The function was made by `exec`.
+            super().visit_code(code)

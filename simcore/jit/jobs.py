@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from simcore.jit.blocks import Block
 
 KEY_LENGTH = 40
+SHARED_PREFIX = "shared_"
 UNCACHED = "uncached_"
 """A key that starts with this names code that is compiled anew in every process."""
 
@@ -78,6 +79,8 @@ class Job(NamedTuple):
     """For a function with annotated arguments, another function to call wherever it is called."""
     extensions: Sequence[str] = ()
     """The text of any files that may teach numba new functions, on which a user's code may depend."""
+    further_entries: Sequence[tuple[Callable[..., Any], tuple[type, ...]]] = ()
+    """More functions to call from outside, with their arguments. They share all helpers with the first."""
     optimise_twice: bool = False
     """A second round of optimising adds a fifth to LLVM's time, and speeds the engine up by as much as a tenth."""
 
@@ -85,3 +88,8 @@ class Job(NamedTuple):
 def argument_types(function: Callable[..., Any]) -> tuple[type, ...]:
     """Return the types with which a function's arguments are annotated."""
     return tuple(kind for name, kind in typing.get_type_hints(function).items() if name != "return")
+
+
+def shared_symbol(function: Callable[..., Any]) -> str | None:
+    """Return the symbol by which machine code calls a `shared` function, and None for any other function."""
+    return function.__dict__.get("shared_symbol")

@@ -9,7 +9,8 @@ import pickle
 from collections.abc import Callable
 from typing import Any
 
-DECREF_FUNCTION = "NRT_decref"
+COUNTING_FUNCTIONS = ("NRT_incref", "NRT_decref")
+FREEING_FUNCTION = "NRT_MemInfo_call_dtor"
 """The function of numba's runtime that compiled code calls to release an array."""
 RUNTIME_PREFIX = "NRT_"
 """The prefix of the functions of numba's runtime, some of which the optimiser knows by their names."""

@@ -5,19 +5,15 @@ Both jobs need only llvmlite, not numba. Even llvmlite is imported late, inside 
 """
 
 import contextlib
-import ctypes
+import faulthandler
 import functools
 import os
 import platform
-import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from simcore.messages.errors import EnvironmentFailure
-
-_BAD_INPUT_EXIT_CODE = 2
-_SignalHandler = ctypes.CFUNCTYPE(None, ctypes.c_int)
 
 
 def cannot_load(cause: object) -> EnvironmentFailure:
@@ -75,21 +71,26 @@ def target_machine() -> Any:
     return target.create_target_machine(name, features, opt=3, reloc=relocation, codemodel=model, jit=True)
 
 
-def load_object(code: bytes, symbol: str) -> int:
-    """Load an object file, and return the address of its function `symbol`."""
+def load_object(code: bytes, symbols: list[str], outside: Mapping[str, int]) -> list[int]:
+    """Load an object file, and return the addresses of its functions of these names.
+
+    `outside` gives the addresses of the functions that it calls in other object files.
+    """
     engine = _execution_engine()
     import llvmlite.binding as llvm
 
+    for name, address in outside.items():
+        llvm.add_symbol(name, address)
     try:
-        with _explaining_crashes():
+        with _showing_crashes():
             engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             engine.finalize_object()
-            address = int(engine.get_function_address(symbol))
+            addresses = [int(engine.get_function_address(symbol)) for symbol in symbols]
     except (OSError, RuntimeError) as error:
         raise cannot_load(error) from None
-    if not address:
+    if not all(addresses):
         raise cannot_load("the loader did not find its entry point")
-    return address
+    return addresses
 
 
 @functools.cache
@@ -103,25 +104,10 @@ def _execution_engine() -> Any:
 
 
 @contextlib.contextmanager
-def _explaining_crashes() -> Iterator[None]:
-    """End the process with a plain message if LLVM aborts within this block.
-
-    LLVM reports a failure to load by calling `abort`, from which no exception can be raised. Python's own
-    signal handlers run too late for that, so this one is installed through the C library.
-    """
-    message = f"Error: {cannot_load('the loader stopped')}\n".encode()
-
-    def explain(_signal_number: int) -> None:
-        os.write(2, message)
-        os._exit(_BAD_INPUT_EXIT_CODE)
-
-    c_library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
-    signal_prototype = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
-    install: Callable[[int, Any], Any] = signal_prototype(("signal", c_library))
-    handler = _SignalHandler(explain)
-    previous = {number: install(number, handler) for number in (signal.SIGABRT, signal.SIGSEGV)}
-    try:
+def _showing_crashes() -> Iterator[None]:
+    """Show where the process was if LLVM ends it within this block, as it does when it cannot load an object."""
+    with contextlib.ExitStack() as stack:
+        if sys.__stderr__ and not faulthandler.is_enabled():
+            faulthandler.enable(sys.__stderr__, all_threads=False)
+            stack.callback(faulthandler.disable)
         yield
-    finally:
-        for number, earlier_handler in previous.items():
-            install(number, earlier_handler)

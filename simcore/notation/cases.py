@@ -1,4 +1,4 @@
-"""Turn the cards, melds and move of a written case into the engine's values.
+"""Turn the cards and melds of a written case into the engine's values.
 
 `case_schemas` has already checked the shape of the case. What is left depends on the rules: reading the
 cards, and refusing those that the packs do not hold or that could not lie on the table. The engine's packed
@@ -6,44 +6,29 @@ types have room only for possible cards, so these checks come before anything is
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from simcore.cards.kinds import (
     ACE,
     BLACK_THREE,
-    FOUR,
     JOKER,
-    NO_CARD,
     RED_THREE,
-    SYMBOLS,
     TWO,
     WILD_MELD,
     plural,
 )
-from simcore.cards.melds import NOTHING, Melds, lay
+from simcore.cards.melds import Melds
 from simcore.cards.packed import MAX_COPIES, NO_CARDS, Cards, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.inquiry import Inquiry, judge_meld_on_table
-from simcore.engine.state import Move, Table
+from simcore.engine.state import Table
 from simcore.engine.table_rules import table_rules
-from simcore.jit import compiled
 from simcore.messages.errors import BadInput, errors_about
 from simcore.notation.card_spellings import BARE_THREE
 from simcore.notation.cards import read_cards
-from simcore.notation.case_schemas import WrittenMove
 from simcore.notation.explanations import explain
-from simcore.notation.melds import Group, as_melds, read_groups, read_table_melds
+from simcore.notation.melds import Group, as_melds, read_table_melds
 from simcore.rules.options import Options
-
-
-class UnplayableMove(Exception):
-    """A move that can be read, but that is too illegal to fit into the engine's `Move`."""
-
-    def __init__(self, fault: Fault, move: Mapping[str, Any]) -> None:
-        self.fault = fault
-        self.move = move
-        """The move's keys, as they were understood."""
 
 
 def cards_of_key(key: str, text: str, bare_three: int | None = None) -> list[int]:
@@ -83,7 +68,7 @@ def cards_in(groups: Iterable[Group]) -> list[int]:
 
 def refuse_extra_copies(cards: Sequence[int], options: Options) -> None:
     """Refuse cards that include more copies of one than the packs hold."""
-    card = _card_with_extra_copies(cards, options)
+    card = card_with_extra_copies(cards, options)
     if card is not None:
         raise BadInput(
             f"That makes {cards.count(card)} {plural(card)}, and {options.packs} packs hold "
@@ -91,7 +76,7 @@ def refuse_extra_copies(cards: Sequence[int], options: Options) -> None:
         )
 
 
-def _card_with_extra_copies(cards: Iterable[int], options: Options) -> int | None:
+def card_with_extra_copies(cards: Iterable[int], options: Options) -> int | None:
     """Return a card that occurs more often than the packs hold it, or None."""
     for card, count in Counter(cards).items():
         if count > _copies_in_deck(card, options):
@@ -132,10 +117,10 @@ def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:
         by_rank.setdefault(frozenset(group.ranks), []).append(group)
     inquiry = new_inquiry(options)
     for parts in by_rank.values():
-        meld_fault = _judge_wild_overflow(parts)
+        meld_fault = judge_wild_overflow(parts)
         if not meld_fault:
             inquiry.meld = as_melds(parts)
-            compiled(judge_meld_on_table, "the rules of melds")(inquiry)
+            judge_meld_on_table(inquiry)  # This is too little work to be worth compiling.
             meld_fault = inquiry.game.fault
         if meld_fault:
             meld = " ".join(map(str, parts))
@@ -143,56 +128,7 @@ def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:
     return as_melds(groups)
 
 
-def build_move(
-    written: WrittenMove, options: Options, top: int, bare_three: int | None = None, keep_three: bool = False
-) -> Move:
-    """Return the engine's form of a written move, or raise `UnplayableMove`. The move may still be illegal.
-
-    `top` is the card on top of the pile, and `bare_three` is the card that a discard written `3` stands for.
-    """
-    with errors_about("take"):
-        take = read_groups(written.take or "", options.wild_melds)
-    with errors_about("meld"):
-        meld = read_groups(written.meld or "", options.wild_melds)
-    discard = _read_discard(written.discard, options, bare_three)
-
-    packing_fault = _judge_packing(take + meld, options)
-    if packing_fault:
-        understood: dict[str, Any] = {}
-        if written.take is not None:
-            understood["take"] = list(map(str, take))
-        if written.meld is not None:
-            understood["meld"] = list(map(str, meld))
-        if discard != NO_CARD:
-            understood["discard"] = SYMBOLS[discard]
-        raise UnplayableMove(packing_fault, understood)
-
-    taken = NOTHING
-    if written.take is not None:
-        # If no natural is on top, any card will mark the move as a take, which the rule book then refuses.
-        taken = as_melds(take) + lay(top if top <= ACE else FOUR, 1)
-    return Move(taken, as_melds(meld), discard, written.special, written.passes, keep_three)
-
-
-def _read_discard(text: str, options: Options, bare_three: int | None) -> int:
-    """Return the discarded card, or NO_CARD."""
-    cards = colour_bare_threes(cards_of_key("discard", text, bare_three), options)
-    if len(cards) > 1:
-        raise BadInput(f"discard: a turn ends with one card, not {len(cards)}.")
-    return cards[0] if cards else NO_CARD
-
-
-def _judge_packing(groups: Sequence[Group], options: Options) -> Fault:
-    """Return the fault that keeps the groups from being packed into a `Melds`, or LEGAL."""
-    if any(len(group.ranks) > 1 for group in groups):
-        return fault(Reason.NOT_A_MELD)
-    card = _card_with_extra_copies(cards_in(groups), options)
-    if card is not None:
-        return fault(Reason.NOT_HELD, Ranks.of(card))
-    return _judge_wild_overflow(groups)
-
-
-def _judge_wild_overflow(groups: Sequence[Group]) -> Fault:
+def judge_wild_overflow(groups: Sequence[Group]) -> Fault:
     """Return the fault of a meld that is given more wilds than a `Melds` can count, or LEGAL."""
     wilds_by_rank = Counter(group.rank for group in groups for card in group.cards if card in (TWO, JOKER))
     for rank, count in wilds_by_rank.items():

@@ -5,74 +5,50 @@ raises `BadInput`. `record_schemas` gives the written form.
 """
 
 import contextlib
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from simcore.cards.kinds import NO_CARD, plural
 from simcore.cards.packed import Cards
-from simcore.engine.drivers import apply_move
 from simcore.engine.game import next_first_seat, start_game, totals_of, winner
-from simcore.engine.state import FAULT, IN_PLAY, Game, Move, Phase
-from simcore.engine.stepper import DEAL_AS_STACKED, PROCEED, apply, pending
+from simcore.engine.state import FAULT, IN_PLAY, Game, Phase
+from simcore.engine.step import apply, apply_move
+from simcore.engine.stepper import DEAL_AS_STACKED, PROCEED, pending
 from simcore.engine.table_rules import table_rules
 from simcore.inputs.parsing import number_within
 from simcore.inputs.schemas import validated
-from simcore.jit import compiled
 from simcore.messages.errors import BadInput
-from simcore.notation import cases
 from simcore.notation.explanations import explain
+from simcore.notation.logs import GameLog, TurnLog
+from simcore.notation.plays import UnplayableMove, read_play
 from simcore.notation.record_schemas import WrittenDeal, WrittenGame, WrittenTurn
 from simcore.rules.loading import Rules, load_rules, preset
 from simcore.rules.options import MAX_TOTAL, Options
-from simcore.rules.stored import stored_rules
+from simcore.upgrades.games import rules_of_record
 
 MAX_LINE_LENGTH = 16_000_000
 """The most characters that a line in a file of records may have."""
+_LONGEST_NAME = 80
 
 
 class _IllegalRecord(Exception):
     """The record can be read, but it breaks a rule. The message is the reason."""
 
 
-@dataclass(frozen=True)
-class RecordedTurn:
-    """A legal turn of a record. Deals and turns count from 1, as `replay` shows them."""
-
-    deal: int
-    turn: int
-    before: Game
-    """A copy of the game, paused at the start of the turn."""
-    move: Move
-    after: Game
-    asked: bool
-    """Whether the player asked the partner before going out."""
-    refused: bool
-    """Whether the partner said no."""
-
-
-@dataclass(frozen=True)
-class LegalGame:
-    """A whole record that has proved legal."""
-
-    rules: Rules
-    turns: list[RecordedTurn]
-    totals: list[list[int]]
-    """Each side's total before each deal, and at the end."""
-    winner: int | None
-
-
-def legal_game(record: Mapping[str, Any]) -> LegalGame:
+def legal_game(record: Mapping[str, Any]) -> GameLog:
     """Return a record's game. Refuse one that is illegal or cut off, with the place and the cause."""
     written = validated(WrittenGame, record)
-    rules = preset_rules_of(written)
+    rules, names = preset_rules_of(written), written.strategies
+    names_all = isinstance(names, list) and len(names) == rules.options.players
+    log = GameLog(rules, [str(name)[:_LONGEST_NAME] for name in names] if names_all else [])
     try:
-        turns = list(follow_record(written))
+        for game in follow_record(written):
+            log.add(game.copy())
     except _IllegalRecord as illegal:
         raise BadInput(f"The record is not a legal game. {illegal}") from None
-    totals = [totals_of(turn.before) for turn in turns if turn.turn == 1]
-    return LegalGame(rules, turns, [*totals, list(written.scores or ())], written.winner)
+    return log
 
 
 def preset_rules_of(record: WrittenGame) -> Rules:
@@ -82,26 +58,12 @@ def preset_rules_of(record: WrittenGame) -> Rules:
 
 
 def _rules_of(record: WrittenGame) -> Rules:
-    """Return the rules under which a record was played.
-
-    A record that leaves `special_wins` to its preset was stored before the preset had it, unless it shows such a win.
-    """
+    """Return the rules under which a record was played."""
     rules = record.load_rules()
-    if rules.name == rules.preset and rules.options.special_wins and not _shows_outright_win(record, rules):
-        return stored_rules(rules.preset, record.changes or {})
-    return load_rules(rules.preset, rules.changes) if rules.name == rules.preset else rules
-
-
-def _shows_outright_win(record: WrittenGame, rules: Rules) -> bool:
-    """Return whether the record's winner ended it with a special hand that is worth `special_wins`."""
-    # A last deal that cannot be read is reported when play reaches it.
-    with contextlib.suppress(BadInput, IndexError):
-        deal = validated(WrittenDeal, record.deals[-1])
-        turn = validated(WrittenTurn, deal.turns[-1])
-        side = turn.seat % rules.options.sides
-        is_enough = (deal.points or [])[side] >= rules.options.special_wins
-        return turn.special and is_enough and record.winner == side
-    return False
+    if rules.name != rules.preset:
+        return rules
+    as_named = load_rules(rules.preset, rules.changes)
+    return rules_of_record(as_named, record.changes or {}, record.deals, record.winner)
 
 
 def judge_record(record: Mapping[str, Any]) -> dict[str, Any]:
@@ -114,19 +76,20 @@ def judge_record(record: Mapping[str, Any]) -> dict[str, Any]:
     return {"legal": True}
 
 
-def find_turn(record: WrittenGame, deal: Any, turn: Any) -> RecordedTurn:
+def find_turn(record: WrittenGame, deal: Any, turn: Any) -> TurnLog:
     """Return the turn that the user named with `--deal` and `--turn`. The record must be legal that far."""
     deal_number = number_within(deal, 1, len(record.deals), "--deal")
     turns = validated(WrittenDeal, record.deals[deal_number - 1]).turns
-    wanted = (deal_number, number_within(turn, 1, len(turns), "--turn"))
+    turn_number = number_within(turn, 1, len(turns), "--turn")
+    steps_of_deal = (game.copy() for game in follow_record(record) if game.table.deal_number == deal_number)
     try:
-        return next(found for found in follow_record(record) if (found.deal, found.turn) == wanted)
+        return TurnLog(turn_number, *itertools.islice(steps_of_deal, turn_number - 1, turn_number + 1))
     except _IllegalRecord as illegal:
         raise BadInput(f"The record is not legal up to that turn. {illegal} `verify` says more.") from None
 
 
-def follow_record(record: WrittenGame) -> Iterator[RecordedTurn]:
-    """Play the record once from its start, and yield each turn as soon as it has proved legal."""
+def follow_record(record: WrittenGame) -> Iterator[Game]:
+    """Play the record, and yield the one game in play after each deal, turn and scoring that proves legal."""
     options = _rules_of(record).options
     game = _new_game(record, options)
     for deal_number, given_deal in enumerate(record.deals, 1):
@@ -135,15 +98,14 @@ def follow_record(record: WrittenGame) -> Iterator[RecordedTurn]:
                 raise _IllegalRecord("the game had already ended.")
             deal = validated(WrittenDeal, given_deal)
             _start_deal(game, deal, options)
+        yield game
         for turn_number, given_turn in enumerate(deal.turns, 1):
-            before = game.copy()
             with _located(f"Deal {deal_number}, turn {turn_number}"):
-                turn = validated(WrittenTurn, given_turn)
-                move = _follow_turn(game, turn, options)
-            asked = turn.asked or turn.refused
-            yield RecordedTurn(deal_number, turn_number, before, move, game.copy(), asked, turn.refused)
+                _follow_turn(game, validated(WrittenTurn, given_turn), options)
+            yield game
         with _located(f"Deal {deal_number}"):
             _score_deal(game, deal)
+        yield game
     _check_result(game, record)
 
 
@@ -154,15 +116,6 @@ def _located(place: str) -> Iterator[None]:
         yield
     except (_IllegalRecord, BadInput) as error:
         raise type(error)(f"{place}: {error}") from None
-
-
-def _step(game: Game) -> None:
-    """Deal `game.deck`, play `game.move` or score the deal, whichever is due. This is compiled."""
-    phase = pending(game).phase
-    if phase == Phase.TURN:
-        apply_move(game, game.move)
-    else:
-        apply(game, DEAL_AS_STACKED if phase == Phase.DEAL else PROCEED)
 
 
 def _new_game(record: WrittenGame, options: Options) -> Game:
@@ -197,26 +150,24 @@ def _start_deal(game: Game, deal: WrittenDeal, options: Options) -> None:
     deck = game.deck
     for place, card in enumerate(deal.deck):
         deck[place] = Cards.of(card)
-    compiled(_step, "the referee")(game)
+    apply(game, DEAL_AS_STACKED)
 
 
-def _follow_turn(game: Game, turn: WrittenTurn, options: Options) -> Move:
-    """Play the turn, and return its move."""
+def _follow_turn(game: Game, turn: WrittenTurn, options: Options) -> None:
     table = game.table
     if game.ending != IN_PLAY:
         raise _IllegalRecord("The deal had already ended.")
     if turn.seat != table.seat:
         raise _IllegalRecord(f"It is the turn of seat {table.seat}, not {turn.seat}.")
     try:
-        move = cases.build_move(turn, options, table.top, keep_three=turn.keep_three)
-    except cases.UnplayableMove as error:
+        move = read_play(turn, options, table.top, keep_three=turn.keep_three)
+    except UnplayableMove as error:
         raise _IllegalRecord(explain(error.fault, options, 0)) from None
-    game.move = move
-    compiled(_step, "the referee")(game)
+    apply_move(game, move)
     if game.ending == FAULT:
         reason = explain(game.fault, options, table.sides[table.side].minimum)
         raise _IllegalRecord(f"{reason} Seat {turn.seat} held {game.hands[turn.seat] or 'no cards'}.")
-    return move
+    game.partner_answer = -1 if turn.refused else int(turn.asked)
 
 
 def _score_deal(game: Game, deal: WrittenDeal) -> None:
@@ -227,7 +178,7 @@ def _score_deal(game: Game, deal: WrittenDeal) -> None:
             f"turn {len(deal.turns) + 1}."
         )
     totals_before = totals_of(game)
-    compiled(_step, "the referee")(game)
+    apply(game, PROCEED)
     points = [after - before for before, after in zip(totals_before, totals_of(game), strict=True)]
     if deal.points is None:
         raise BadInput("points is missing, and a deal needs it.")

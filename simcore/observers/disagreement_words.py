@@ -6,6 +6,7 @@ In every function, `view` is the position in which the move was chosen.
 from simcore.advice.decisions import DISCARD, GOING_OUT, OPENING, PILE
 from simcore.cards.kinds import BLACK_THREE, card_points
 from simcore.cards.packed import NATURALS, WILDS
+from simcore.engine.rulebook.going_out import goes_out
 from simcore.engine.rulebook.melding import fined_melds
 from simcore.engine.state import Move
 from simcore.engine.table_rules import SEVENS_AND_ACES
@@ -51,7 +52,7 @@ def _going_out_habit(view: View, played: Move, better: Move) -> str:
             if played.special
             else "keeps a special hand that the teacher shows"
         )
-    if _after(view, played).hand.size <= 1:
+    if goes_out(_after(view, played)):
         return "goes out where the teacher plays on"
     return "plays on where the teacher goes out"
 

@@ -1,25 +1,34 @@
-"""Collect the decisions in which a strategy and a teacher disagree, and say in words how they do."""
+"""Collect the decisions in which a strategy and a teacher disagree, and say in words how they do.
 
-import functools
-from collections.abc import Callable, Iterator
+The teacher plays each of the first strategy's turns again on a copy, and its judge says what the difference is worth.
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from simcore.advice.decisions import Decisions
-from simcore.engine.state import FAULT, Game, Move
+from simcore.engine.batch import is_first_teams_turn
+from simcore.engine.state import DRAW, Action, Game, Move, Player
+from simcore.engine.step import apply, finish_turn, start_turn, strategy_action
+from simcore.engine.stepper import DRAW_FROM_STOCK
 from simcore.engine.view import view_of
-from simcore.execution import failures
+from simcore.engine.walker import Observer
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
-from simcore.jit import compiled
-from simcore.notation.position.reading import Position
+from simcore.execution.watching import walker_for, watch_in_parts
+from simcore.jit import Block, Row, outline, row
+from simcore.notation.plays import Play
+from simcore.notation.position.position import Position
 from simcore.notation.position.recorded import position_in
-from simcore.observers.disagreement_games import Disagreements, find_disagreements
 from simcore.observers.disagreement_words import in_words
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
+from simcore.search.halving import JudgeCode, appraise_play
 from simcore.search.memory import SeatedTable
 
-PROGRAM: dict[Callable[..., None], str] = {find_disagreements: "the comparison with expert"}
+_MOST_NOTES = 128
+# A difference that the judge values at less than this is not worth a word.
+_LEAST_LOSS = 0.015
 
 
 class Disagreement(NamedTuple):
@@ -34,8 +43,8 @@ class Disagreement(NamedTuple):
     turn: int
     game: Game
     drawn: bool
-    played: Move
-    better: Move
+    played: Play
+    better: Play
 
     def position(self, rules: Rules) -> Position:
         """Return the position as the seat knew it."""
@@ -47,16 +56,89 @@ def disagreements_in(matchup: Matchup, teacher: Strategy, games: range) -> Itera
     loaded = LoadedMatchup(matchup)
     loaded.game.table.keeps_history = True
     table = SeatedTable(teacher, matchup.rules)
-    notes = Disagreements(teacher=table.first_player, judge=table.new_search().judge)
-    for number in games:
-        play = functools.partial(compiled(find_disagreements), loaded.batch, notes, number)
-        failures.play_supervised(loaded, play, lambda: number)  # noqa: B023
-        if loaded.game.ending == FAULT:
-            raise failures.illegal_move(loaded, number)
+    notes = _Teacher(player=table.first_player, judge=table.new_search().judge)
+    for _ in watch_in_parts(loaded, notes, games):
         for index in range(notes.count):
             found = notes.found[index]
-            game, played, better = found.game.copy(), found.played, found.better
+            game = found.game.copy()
             view = view_of(game)
+            played, better = (Play.of(move, view.top) for move in (found.played, found.better))
             kind = Decisions(view, found.drawn, hidden_pile=0).kind_of_difference(played, better)
             habit = in_words(kind, view, played, better).replace("the teacher", teacher.name)
-            yield Disagreement(kind, habit, found.loss, number, found.turn, game, found.drawn, played, better)
+            yield Disagreement(
+                kind, habit, found.loss, game.number, found.turn, game, found.drawn, played, better
+            )
+        notes.count = 0
+
+
+class _Note(Block):
+    """A `Disagreement` as compiled code finds it."""
+
+    game: Game
+    turn: int
+    drawn: bool
+    played: Move
+    better: Move
+    loss: float
+
+
+class _Teacher(Observer):
+    """An observer that notes each disagreement with the first team. Its methods are compiled."""
+
+    label = "the comparison with the teacher"
+
+    player: Player
+    judge: JudgeCode
+    turn: int
+    """The number of the turn in its deal, from 1."""
+    before: Game
+    trial: Game
+    count: int
+    found: Row[_Note] = row(_MOST_NOTES)
+
+    def after_dealing(self, game: Game) -> None:
+        self.turn = 0
+
+    def before_turn(self, game: Game) -> None:
+        self.turn += 1
+        self.before = game
+
+    def after_turn(self, game: Game) -> None:
+        # A partner's answer may have forced the move, and a pass is the end of the deal.
+        if is_first_teams_turn(self.before) and not game.partner_answer and not game.move.passes:
+            _compare(self, game.move)
+
+    def is_full(self) -> bool:
+        return self.count == _MOST_NOTES
+
+
+PROGRAM = walker_for(_Teacher)
+
+
+@outline
+def _compare(notes: _Teacher, played: Move) -> None:
+    before = notes.before
+    for seat in range(before.table.rules.players):
+        before.players[seat] = notes.player
+    start_turn(before, played.keep_three)
+    take = strategy_action(before).laid
+    drawn = not take and not played.take
+    if drawn:
+        apply(before, DRAW_FROM_STOCK)
+
+    better = DRAW
+    if drawn or take:
+        notes.trial = before
+        if take:
+            apply(notes.trial, Action(take, 0))
+        finish_turn(notes.trial)
+        better = notes.trial.move
+    decided = played if drawn or played.take else DRAW
+    view = view_of(before)
+    loss = appraise_play(notes.judge, view, better).value - appraise_play(notes.judge, view, decided).value
+    if loss >= _LEAST_LOSS:
+        found = notes.found[notes.count]
+        notes.count += 1
+        found.game = before
+        found.turn, found.drawn, found.loss = notes.turn, drawn, loss
+        found.played, found.better = decided, better

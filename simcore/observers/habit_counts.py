@@ -4,27 +4,26 @@ Each count is kept by situation and by a band of the figure that matters most to
 is compiled.
 """
 
-import functools
-
 import numpy as np
 from numpy.typing import NDArray
 
 from simcore.cards.melds import NOTHING
 from simcore.cards.packed import NATURALS, WILDS
-from simcore.engine.batch import Batch, start_numbered_game
-from simcore.engine.drivers import advance, is_finished
 from simcore.engine.rulebook.discarding import can_stay, discards
+from simcore.engine.rulebook.going_out import goes_out
 from simcore.engine.rulebook.pile import must_take
 from simcore.engine.solvers.going_out import going_out
 from simcore.engine.solvers.moves import cheapest_take, table_points
 from simcore.engine.solvers.openings import cheapest_opening
-from simcore.engine.state import FAULT, Game, Move, Phase
-from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, apply, pending
+from simcore.engine.state import Game, Move
+from simcore.engine.step import apply, start_turn
+from simcore.engine.stepper import DRAW_FROM_STOCK
 from simcore.engine.view import View, view_of
-from simcore.execution import failures
+from simcore.engine.walker import Observer
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
-from simcore.jit import Block, compiled, inline, outline
+from simcore.execution.watching import one_game_a_rotation, walker_for, watch
+from simcore.jit import inline, outline
 from simcore.jit.blocks import ArrayOf
 
 SITUATIONS = 10
@@ -51,45 +50,36 @@ _MOST_BANDS = len(PILE_SIZES)
 _SAVING_WILDS = 5.0
 
 
-class _Counter(Block):
+class _Counter(Observer):
+    label = "the counting of habits"
+
     counts: ArrayOf("int64", 3, True)  # type: ignore[valid-type]
     before: Game
+
+    def before_turn(self, game: Game) -> None:
+        self.before = game
+
+    def after_turn(self, game: Game) -> None:
+        if not game.move.passes and not game.move.special:
+            _count_turn(self, game.move)
+
+
+PROGRAM = walker_for(_Counter)
 
 
 def count_habits(matchup: Matchup, rotations: int) -> NDArray[np.int64]:
     """Play one game of each rotation. Return counts by situation, by band, and by whether the chance was taken."""
-    loaded = LoadedMatchup(matchup)
-    counter = _Counter(counts=np.zeros((SITUATIONS, _MOST_BANDS, 2), np.int64))
-    play = functools.partial(compiled(play_and_count), loaded.batch, counter, rotations)
-    failures.play_supervised(loaded, play, lambda: loaded.batch.played)
-    if loaded.game.ending == FAULT:
-        raise failures.illegal_move(loaded, loaded.batch.played)
-    counts: NDArray[np.int64] = counter.counts
+    counts = np.zeros((SITUATIONS, _MOST_BANDS, 2), np.int64)
+    watch(
+        LoadedMatchup(matchup), _Counter(counts=counts), one_game_a_rotation(range(rotations), matchup.sides)
+    )
     return counts
-
-
-def play_and_count(batch: Batch, counter: _Counter, rotations: int) -> None:
-    game = batch.game
-    for rotation in range(rotations):
-        batch.played = rotation * game.table.rules.sides
-        start_numbered_game(batch, batch.played)
-        while not is_finished(game):
-            is_turn = pending(game).phase == Phase.TURN
-            if is_turn:
-                counter.before = game
-            advance(game)
-            if game.ending == FAULT:
-                return
-            if is_turn and not game.move.passes and not game.move.special:
-                _count_turn(counter, game.move)
 
 
 @outline
 def _count_turn(counter: _Counter, move: Move) -> None:
     game = counter.before
-    apply(game, PROCEED)
-    if game.phase == Phase.KEEP_THREE:
-        apply(game, YES if move.keep_three else NO)
+    start_turn(game, move.keep_three)
     _count_taking(counter, view_of(game), move)
     if not move.take:
         apply(game, DRAW_FROM_STOCK)
@@ -104,7 +94,7 @@ def _count_turn(counter: _Counter, move: Move) -> None:
     if out and can_stay(view):
         situation = OUT_AFTER_THEIR_CANASTA if view.their_melds.canastas else OUT_BEFORE_THEIR_CANASTA
         lead = table_points(view.after(out), view.side) - table_points(view, view.next_side)
-        _count(counter, situation, TABLE_LEADS, lead, after.hand.size <= 1)
+        _count(counter, situation, TABLE_LEADS, lead, goes_out(after))
     is_open_to_them = bool(view.pile) and not view.frozen_for(view.next_side) and not view.rules.frozen_never
     if is_open_to_them and after.hand.size > 2 and discards(after) & WILDS and discards(after) & NATURALS:
         situation = FREEZE_OPENED if after.opened else FREEZE_UNOPENED

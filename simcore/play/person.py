@@ -9,13 +9,12 @@ from collections.abc import Sequence
 from simcore.cards.kinds import ACE, NO_CARD, WILD_MELD, plural
 from simcore.cards.melds import NOTHING, Melds, lay
 from simcore.cards.packed import WILDS, Ranks
-from simcore.engine.decisions import Action
 from simcore.engine.faults import Fault, Reason, fault
 from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.melding import judge_step
 from simcore.engine.rulebook.pile import judge_take
 from simcore.engine.solvers.moves import can_take, cheapest_take
-from simcore.engine.state import Phase
+from simcore.engine.state import Action, Phase
 from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, awaits_player, pending_view
 from simcore.engine.view import View, view_of
 from simcore.messages.errors import BadInput

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from simcore.cards.melds import Melds, groups
-from simcore.engine.decisions import Action
+from simcore.engine.state import Action
 from simcore.experiments.framework.net_trials import net_trial_note, trusted_adviser
 from simcore.messages.errors import BadInput
 from simcore.notation.melds import as_melds, read_groups
@@ -12,7 +12,7 @@ from simcore.play.game_in_play import GameInPlay
 from simcore.play.person import SEAT, Person
 from simcore.plugins.loading import load_strategy
 from simcore.rules.loading import Rules
-from simcore.rules.stored import stored_rules
+from simcore.upgrades.games import stored_rules
 
 FORMAT = 1
 LEVELS = ("greedy", "club", "expert", "master")

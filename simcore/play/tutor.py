@@ -3,13 +3,12 @@
 from simcore.advice.decisions import PILE
 from simcore.advice.grading import BLUNDER, MISTAKE, Graded, grade_play
 from simcore.advice.rollout_pool import RolloutPool, workbench_for
-from simcore.engine.decisions import Action
 from simcore.engine.rulebook.pile import could_take
-from simcore.engine.state import DRAW, Move, Phase
+from simcore.engine.state import DRAW, Action, Move, Phase
 from simcore.engine.stepper import NO, awaits_player
 from simcore.equity.model import self_play_equity
 from simcore.execution.matchup import Matchup
-from simcore.notation.position.reading import Position
+from simcore.notation.position.position import Position
 from simcore.notation.position.recorded import position_in
 from simcore.play.person import Person
 from simcore.plugins.strategy import Strategy, Team
@@ -26,7 +25,7 @@ def position_to_advise_on(person: Person) -> Position | None:
     return None
 
 
-def warning_about(person: Person, action: Action, adviser: Strategy) -> tuple[Position, Graded] | None:
+def warning_about(person: Person, action: Action, adviser: Strategy) -> Graded | None:
     """Return the verdict on an action that the person is about to play, if it is a mistake or a blunder."""
     play = person.play
     is_first_step = play.phase == Phase.TAKE
@@ -52,7 +51,7 @@ def warning_about(person: Person, action: Action, adviser: Strategy) -> tuple[Po
         for graded in verdicts
         if graded.cost.grade in (MISTAKE, BLUNDER) and (graded.kind == PILE) == is_first_step
     ]
-    return (position, max(mistakes, key=lambda graded: graded.cost.loss.value)) if mistakes else None
+    return max(mistakes, key=lambda graded: graded.cost.loss.value, default=None)
 
 
 def _turn_that_follows(person: Person, action: Action) -> Move:

@@ -10,5 +10,5 @@ leaves the others to its *base*, which is another strategy. The built-in strateg
     strategy        `Strategy`: a plug-in with values for its parameters; and `Team`
     seating         a strategy with the memory that it needs in one seat
     parameters      what a plug-in may declare
-    identity        how saved runs recognise a plug-in, with `revisions` for the built-in ones
+    identity        how saved runs recognise a plug-in
 """

@@ -28,12 +28,12 @@ from typing import Any
 from simcore.inputs.parsing import assignments, choose
 from simcore.messages.errors import BadInput
 from simcore.messages.text import printable, quote
+from simcore.plugins.identity import built_ins_used
 from simcore.plugins.importing import import_entry_point, import_file
 from simcore.plugins.inspection import own_declarations, own_hooks, own_judge, own_nets, own_presets
 from simcore.plugins.nets import fitted_to
 from simcore.plugins.parameters import Helper
 from simcore.plugins.plugin import HOOKS, Hook, Plugin
-from simcore.plugins.revisions import revisions_used
 from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import read_net
 from simcore.plugins.tuned_file import read_tuned_file
@@ -162,7 +162,7 @@ def _from_module(
             sources={**sources, **{f"base/{file}": text for file, text in base.plugin.sources.items()}},
             nets=own_nets(module) or base.plugin.nets,
             learner=vars(module).get("LEARNER", base.plugin.learner),
-            revisions={**base.plugin.revisions, **revisions_used(module.__name__, sources.values())},
+            built_ins={**base.plugin.built_ins, **built_ins_used(module, name, sources.values())},
             without_effect=without_effect,
             reads_history=bool(vars(module).get("READS_HISTORY")) or base.plugin.reads_history or searches,
             judge=own_judge(module) or base.plugin.judge,

@@ -10,24 +10,13 @@ import numpy as np
 from simcore.messages.errors import BadInput
 from simcore.messages.text import quote
 from simcore.plugins.plugin import Plugin
-from simcore.plugins.trained_file import FIRST_FEATURES, Tables, TrainedNet, aligned, read_net
+from simcore.plugins.trained_file import Tables, TrainedNet, aligned, read_net
 from simcore.rules.loading import differences, nearest_preset, preset
-from simcore.rules.options import Options
+from simcore.rules.options import Options, declaration
+from simcore.upgrades.nets import FIRST_FEATURES, upgraded_arrays
 
 GENERAL_NET = "general"
 """The name of the net that plays under rules for which no preset's net is fit."""
-
-# A preset's net still plays well when only these options differ. They are rare in play, or else the net reads
-# their effect from the position, as it does the opening minimum.
-_MINOR_OPTIONS = frozenset(
-    {
-        *("target", "deals", "tie", "max_deals", "opening_by", "opening_minimums", "opening_steps"),
-        *("upcard", "jokers_per_pack", "turn_card", "last_three_stays", "talon_opener_may_empty"),
-        *("wilds_may_outnumber", "black_threes", "splash", "opening_mixed_canasta", "opening_needs"),
-        *("take_with_one_card", "forced_take", "out_after_black_three", "concealed_needs_own_canasta"),
-        *("three_scores", "held_threes", "wild_pairs_with_jokers", "garbage_shape", "special_wins"),
-    }
-)
 
 
 def shipped_net(plugin: Plugin, options: Options) -> TrainedNet | None:
@@ -46,7 +35,7 @@ def shipped_net(plugin: Plugin, options: Options) -> TrainedNet | None:
 
 @functools.lru_cache(maxsize=256)
 def _differs_little(options: Options, preset_name: str) -> bool:
-    return _MINOR_OPTIONS.issuperset(differences(options, preset(preset_name).options))
+    return all(declaration(name).is_minor for name in differences(options, preset(preset_name).options))
 
 
 @functools.lru_cache(maxsize=64)
@@ -70,8 +59,8 @@ def upgraded(plugin: Plugin, net: TrainedNet) -> TrainedNet:
         )
     if net.features == current:
         return net
-    learner: Any = plugin.learner
-    tables = {name: aligned(table) for name, table in learner.upgrade(net.tables, net.features).items()}
+    upgrade = getattr(plugin.learner, "upgrade", lambda tables, _: upgraded_arrays(tables, plugin.arrays))
+    tables = {name: aligned(table) for name, table in upgrade(net.tables, net.features).items()}
     return replace(net, about={**net.about, "features": current}, tables=tables, stored=net)
 
 

@@ -46,7 +46,6 @@ class Param(Declared[T]):
     which may lie outside the range: with `never=NEVER`, users can write `freeze_at=never`.
     """
 
-    is_late_addition = False
     phrases: Mapping[str, str] = MappingProxyType({})
     """What its values mean, as `means` has set them. That for any number is under the key ""."""
 
@@ -91,16 +90,6 @@ class Param(Declared[T]):
         # `allowed` lists the words already, so keep only the "Did you mean" of the suggestion.
         guess, _, _ = suggestion(str(value), self.words).partition("The choices")
         raise BadInput(f"must be {kind} from {self.allowed}, not {quote(value)}. {guess}".strip())
-
-    def added_later(self) -> Self:
-        """Mark a built-in strategy's parameter as newer than the first release, and return it.
-
-        Its default must play as the strategy did without it. At that default it stays out of the keys of
-        saved games, and `tune` searches it only when asked to by name. So runs that were saved before it
-        existed can still be extended.
-        """
-        self.is_late_addition = True
-        return self
 
     def means(self, phrase: str = "", /, **by_word: str) -> Self:
         """Say what its values mean, for reports, and return it. In `phrase`, `{}` stands for the number.

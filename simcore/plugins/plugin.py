@@ -6,7 +6,7 @@ answers any question, and that function is what is compiled.
 
 import functools
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,9 @@ from typing import Any
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.engine.classic_family import family_constants
-from simcore.engine.decisions import ASK, DISCARD_ONLY, KEEP_THREE, MELD_ONLY, PERMIT, PLAY, TAKE, Action
-from simcore.engine.state import Move
+from simcore.engine.decisions import ASK, DISCARD_ONLY, KEEP_THREE, MELD_ONLY, PERMIT, PLAY, TAKE
+from simcore.engine.rulebook.going_out import empties_hand
+from simcore.engine.state import Action, Move
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.jit import Block, CompileError
@@ -65,8 +66,8 @@ class Plugin:
     """The files of learned arrays that it brings, by preset, and perhaps one more under GENERAL_NET."""
     learner: type | None = None
     """The class by which it learns, which has the methods of `simcore.api.Learner`."""
-    revisions: Mapping[str, str] = field(default_factory=dict)
-    """The state of each built-in file that it uses and that has changed since the first release."""
+    built_ins: Mapping[str, Any] = field(default_factory=dict)
+    """The version of each built-in strategy that it is, is based on or imports."""
     without_effect: Callable[[TableRules, Mapping[str, Any]], Mapping[str, str]] | None = None
     """Given rules and parameter values, this names the parameters that cannot change a move, and says why."""
     reads_history: bool = False
@@ -82,7 +83,7 @@ class Plugin:
     @functools.cached_property
     def identity(self) -> str:
         """The digest by which saved runs know this plug-in."""
-        return plugin_identity(self.hooks, self.declared, self.sources, self.revisions)
+        return plugin_identity(self.hooks, self.declared, self.sources, self.built_ins)
 
     @property
     def parameters(self) -> dict[str, Param[Any]]:
@@ -100,49 +101,25 @@ class Plugin:
         fields = {name: item.kind for name, item in self.declared.items()}
         return types.new_class("Params", (Block,), {"read_only": True, "fields": fields})
 
-    def compile(self, rules: Options) -> int:
-        """Return the address of the machine code that decides under these rules. In the interpreter it is 0."""
-        return function_address(lambda: self._address(family_constants(rules)))
+    def compile(self, rules: Options, entry: int = 0) -> int:
+        """Return the address of the machine code that decides under these rules. In the interpreter it is 0.
 
-    def compile_judge(self, rules: Options) -> tuple[int, int]:
-        """Return the addresses of the two functions of its judge, as `compile` does for its hooks."""
-        constants = family_constants(rules)
-        return (
-            function_address(lambda: self._judge_address(0, constants)),
-            function_address(lambda: self._judge_address(1, constants)),
-        )
+        The entries 1 and 2 are the two functions of its judge.
+        """
+        return function_address(lambda: self._address(family_constants(rules), entry))
 
-    @functools.cached_property
-    def _judge_jobs(self) -> list[tuple[str, Job]]:
-        """The key and the job of each function of its judge."""
-        assert self.judge
-        subjects: dict[Callable[..., Appraisal], type] = {
-            self.judge.play: Move,
-            self.judge.outcome: DealOutcome,
-        }
-        jobs = []
-        for function, subject in subjects.items():
-            arguments = (View, subject, self.params_class)
-            expected = ExpectedSignature(function, arguments, Appraisal)
-            job = Job(function, arguments, [[expected]], extensions=self.numba_extensions)
-            jobs.append((key_of(function, arguments, *self.numba_extensions), job))
-        return jobs
-
-    def _judge_address(self, index: int, constants: Mapping[FieldName, int]) -> int:
-        key, job = self._judge_jobs[index]
-        return self._built(key, job._replace(constants=constants), f"the judge of {self.name}")
-
-    def _built(self, key: str, job: Job, label: str) -> int:
-        """Return the address of a job's code, or refuse the plug-in if it does not compile."""
-        try:
-            return address_of(key_with_constants(key, job.constants), job, label)
-        except CompileError as error:
-            raise BadInput(_does_not_compile(self.name, error)) from None
+    @property
+    def _judge_entries(self) -> list[tuple[Callable[..., Appraisal], tuple[type, ...]]]:
+        judge: Sequence[Any] = self.judge or ()
+        subjects = zip(judge, (Move, DealOutcome), strict=False)
+        return [(function, (View, subject, self.params_class)) for function, subject in subjects]
 
     @functools.cached_property
     def code_key(self) -> str:
         """The key of its machine code in the compiler's cache."""
-        return key_of(decider(**self.hooks), (int, View, self.params_class), *self.numba_extensions)
+        return key_of(
+            decider(**self.hooks), (int, View, self.params_class), self.numba_extensions, self._judge_entries
+        )
 
     @property
     def numba_extensions(self) -> list[str]:
@@ -153,18 +130,27 @@ class Plugin:
         """
         return [source for source in self.sources.values() if "numba" in source]
 
-    def _address(self, constants: Mapping[FieldName, int]) -> int:
+    def _address(self, constants: Mapping[FieldName, int], entry: int) -> int:
         hook_arguments = (View, self.params_class)
-        signatures = [
+        # The judge comes first, so that a helper process can meanwhile translate the solvers that the hooks need.
+        signatures = [ExpectedSignature(*judging, Appraisal) for judging in self._judge_entries]
+        signatures += [
             ExpectedSignature(self.hooks[name], hook_arguments, returns) for name, returns in HOOKS.items()
         ]
         # The author hears of faults in the plug-in's own hooks without waiting for those of its base.
         own = [expected for expected in signatures if not is_built_in(expected.function)]
-        arguments = (int, *hook_arguments)
         job = Job(
-            decider(**self.hooks), arguments, [own, signatures], constants, extensions=self.numba_extensions
+            decider(**self.hooks),
+            (int, *hook_arguments),
+            [own, signatures],
+            constants,
+            extensions=self.numba_extensions,
+            further_entries=self._judge_entries,
         )
-        return self._built(self.code_key, job, self.name)
+        try:
+            return address_of(key_with_constants(self.code_key, constants), job, self.name, entry)
+        except CompileError as error:
+            raise BadInput(_does_not_compile(self.name, error)) from None
 
 
 def _does_not_compile(name: str, error: CompileError) -> str:
@@ -190,7 +176,7 @@ def decider(
                 return Action(laid, NO_CARD)
             after = view.after(laid)
             # With one card left there is no choice, and with none `lowest` is NO_CARD.
-            card = discard(after, params) if after.hand.size > 1 else after.hand.kinds.lowest
+            card = after.hand.kinds.lowest if empties_hand(after) else discard(after, params)
             return Action(laid, card)
         if question == TAKE:
             return Action(take(view, params), 0)

@@ -8,10 +8,10 @@ A parameter's value comes from the last of these that has one:
 4. the values that the user wrote after the name.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from simcore.engine.table_rules import table_rules
 from simcore.inputs.parsing import choose
@@ -144,19 +144,15 @@ class Strategy:
 
     def identity(self, rules: Rules) -> list[Any]:
         """Return plain data that is the same for two strategies only if they play alike under these rules."""
-        identity = [self.plugin.identity, self.identifying_values(rules)]
+        # Only values away from their defaults count, so that a new parameter leaves saved games as they are.
+        parameters = self.plugin.parameters
+        changed = {
+            name: value for name, value in self.values(rules).items() if value != parameters[name].default
+        }
+        identity = [self.plugin.identity, changed]
         if net := self.net_for(rules):
             identity.append(net.digest)
         return identity
-
-    def identifying_values(self, rules: Rules) -> dict[str, Any]:
-        """Return the parameters' values, leaving out any that is `added_later` and is at its default."""
-        parameters = self.plugin.parameters
-        return {
-            name: value
-            for name, value in self.values(rules).items()
-            if not parameters[name].is_late_addition or value != parameters[name].default
-        }
 
     def without_effect(self, rules: Rules) -> dict[str, str]:
         """Return the parameters that are known to change no move under these rules, each with the reason."""
@@ -207,3 +203,11 @@ class Team:
                 f"{printable(rules.label)} has {size} {'seat' if size == 1 else 'seats'}. Name fewer."
             )
         return tuple(self.members[seat % len(self.members)] for seat in range(size))
+
+
+Labelled = TypeVar("Labelled", Strategy, Team)
+
+
+def distinct(players: Iterable[Labelled]) -> list[Labelled]:
+    """Return these strategies or teams, with each label once."""
+    return list({player.label: player for player in players}.values())

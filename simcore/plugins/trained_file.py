@@ -23,13 +23,12 @@ from simcore.rules.loading import differences
 from simcore.rules.options import Options
 from simcore.system.checksums import digest
 from simcore.system.files import read_bytes, replace_file
+from simcore.upgrades.nets import upgraded_about
 
 Tables = Mapping[str, NDArray[Any]]
 """Arrays by the names that a strategy's `Params` class gives them."""
 
 FORMAT = 1
-FIRST_FEATURES = 1
-"""The version of the features in a file that names none."""
 MAX_BYTES = 200_000_000
 _ABOUT = "about"
 _CACHE_LINE_BYTES = 64
@@ -63,7 +62,7 @@ class TrainedNet:
     @property
     def features(self) -> int:
         """The version of the strategy's features for which the arrays are laid out."""
-        return int(self.about.get("features", FIRST_FEATURES))
+        return int(self.about["features"])
 
     @property
     def is_general(self) -> bool:
@@ -121,7 +120,7 @@ def _unpack(data: bytes) -> tuple[Any, Tables]:
         raise ValueError("the archive is too large when unpacked")
     tables = dict(np.load(io.BytesIO(data), allow_pickle=False))
     about = json.loads(str(tables.pop(_ABOUT)))
-    return about, tables
+    return upgraded_about(about), tables
 
 
 def write_net(path: Path, about: Mapping[str, Any], tables: Mapping[str, Any], compress: bool = True) -> None:

@@ -6,7 +6,7 @@ The case is set up on an empty table with the player in seat 0, and the engine's
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from simcore.cards.kinds import CANASTA_SIZE, FOUR, NO_CARD, SYMBOLS
+from simcore.cards.kinds import CANASTA_SIZE, NO_CARD, SYMBOLS
 from simcore.cards.melds import Melds, groups
 from simcore.cards.packed import NATURALS, NO_RANKS, THREES, Cards
 from simcore.engine.faults import Reason
@@ -20,7 +20,7 @@ from simcore.notation import cases
 from simcore.notation.case_schemas import TurnCase
 from simcore.notation.explanations import explain
 from simcore.notation.melds import Group
-from simcore.notation.moves import move_keys
+from simcore.notation.plays import UnplayableMove, read_play
 from simcore.rules.loading import presets
 from simcore.rules.options import Options
 
@@ -105,14 +105,13 @@ def _judge(inquiry: Inquiry, turn: TurnCase, options: Options) -> tuple[dict[str
     """Return the verdict on the turn's move, and the keys of the move as it was understood."""
     game, top = inquiry.game, inquiry.game.table.top
     try:
-        game.move = cases.build_move(turn, options, top, _bare_three_as_discard(game, options))
-    except cases.UnplayableMove as error:
+        game.move = play = read_play(turn, options, top, _bare_three_as_discard(game, options))
+    except UnplayableMove as error:
         return {"legal": False, "reason": explain(error.fault, options, 0)}, error.move
     if game.move.passes:
         game.table.stock = 0
     ending = compiled(judge_turn, "the rules of a turn")(inquiry)
-    # Where no natural is on top, `build_move` has marked a take with a four, which is left out again here.
-    move = move_keys(game.move, top if top in NATURALS else FOUR)
+    move = play.to_json()
     if ending == FAULT:
         return {"legal": False, "reason": _reason(game, options)}, move
     return {"legal": True, "goes_out": ending != IN_PLAY, "concealed": ending == CONCEALED}, move

@@ -31,7 +31,7 @@ from simcore.notation.explanations import explain
 from simcore.notation.melds import Group
 from simcore.rules.loading import preset, presets
 from simcore.rules.options import Options
-from simcore.rules.special_entries import SPECIAL_HAND_SIZE
+from simcore.rules.options.special_entries import SPECIAL_HAND_SIZE
 
 # A side that did not go out scores as if the stock had run out.
 _ENDINGS = {"no": STOCK_OUT, "out": WENT_OUT, "concealed": CONCEALED}

@@ -23,7 +23,7 @@ from simcore.notation.records import MAX_LINE_LENGTH, judge_record
 from simcore.referee.check import answer_turn
 from simcore.referee.score import score
 from simcore.rules.loading import RulesWarning, preset
-from simcore.system.files import opened_text, warn_if_not_utf8
+from simcore.system.files import opened_text
 
 MAX_KEYS = 200
 _BYTE_ORDER_MARK = "\ufeff"
@@ -49,11 +49,8 @@ def verify(path: "str | os.PathLike[str]") -> Iterator[dict[str, Any]]:
 
 def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Yield each line that is not blank, with its number."""
-    has_warned = False
     with opened_text(path) as file:
         for number, line in enumerate(_shortened_lines(file), 1):
-            if not has_warned:
-                has_warned = warn_if_not_utf8(line, path)
             if line.strip():
                 yield number, line.lstrip(_BYTE_ORDER_MARK)
 

@@ -20,8 +20,7 @@ from simcore.inputs.parsing import assignments, choose
 from simcore.inputs.toml_files import normalise_keys, read_toml
 from simcore.messages.errors import BadInput, errors_about
 from simcore.messages.text import normalise_name, quote
-from simcore.rules.dependencies import without_effect
-from simcore.rules.options import Options, option_text
+from simcore.rules.options import Options, option_text, without_effect
 
 _PRESET_FOLDER = Path(__file__).parent / "presets"
 # People may ask for these relatives of Canasta, which the options cannot describe.

@@ -3,7 +3,6 @@
 The file lists every option with its meaning. Those that have the preset's value are commented out.
 """
 
-import itertools
 import json
 import textwrap
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 from simcore.messages.errors import BadInput
 from simcore.messages.text import quote
 from simcore.rules.loading import Rules
-from simcore.rules.options import Options, allowed_values
+from simcore.rules.options import SECTIONS, Options, allowed_values
 from simcore.system.files import write_new
 
 _HEADER = """\
@@ -34,10 +33,10 @@ def rule_file_text(rules: Rules) -> str:
     lines = [_HEADER.format(base=rules.preset)]
     values = rules.options.model_dump(mode="json")
     changed = rules.changes
-    for section, fields in itertools.groupby(Options.model_fields.items(), key=lambda item: item[1].title):
+    for section, names in SECTIONS.items():
         lines += [f"####### {section} #######", ""]
-        for name, field in fields:
-            explanation = f"{field.description} ({allowed_values(name).allowed})"
+        for name in names:
+            explanation = f"{Options.model_fields[name].description} ({allowed_values(name).allowed})"
             lines += textwrap.wrap(explanation, 100, initial_indent="## ", subsequent_indent="## ")
             setting = f"{name} = {json.dumps(values[name])}"
             lines += [setting if name in changed else f"# {setting}", ""]

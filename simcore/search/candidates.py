@@ -1,4 +1,4 @@
-"""List the plays that a search should consider. All of this module but `play_key` is compiled.
+"""List the plays that a search should consider. All of this module is compiled.
 
 After the draw, a play is a plan with a discard. Before it, a play is the draw, or a take of the pile with the
 rest of its turn.
@@ -8,15 +8,18 @@ from simcore.cards.kinds import ACE, JOKER, NO_CARD
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
 from simcore.cards.packed import Ranks
 from simcore.engine.rulebook.discarding import discards
+from simcore.engine.rulebook.going_out import empties_hand
 from simcore.engine.rulebook.legality import judge_move
 from simcore.engine.rulebook.pile import must_take
 from simcore.engine.rulebook.special_hands import is_keeping_three, judge_special
 from simcore.engine.solvers.moves import can_take, cheapest_take
 from simcore.engine.state import DRAW, FAULT, Move
+from simcore.engine.step import finish_turn
 from simcore.engine.view import View, view_of
 from simcore.jit import Block, Row, inline, outline, row
+from simcore.notation.plays import decided_part
 from simcore.search.plans import MAX_PLANS, WILD_COSTS, Plans, list_plans
-from simcore.search.rollouts import Decision, finish_turn, start_rollout, take_or_draw
+from simcore.search.rollouts import Decision, start_rollout, take_or_draw
 
 _MAX_TAKES = len(WILD_COSTS) + 2
 MAX_CANDIDATES = 3 + _MAX_TAKES * MAX_PLANS * (JOKER + 1)
@@ -28,11 +31,6 @@ class Candidates(Block):
     count: int
     moves: Row[Move] = row(MAX_CANDIDATES)
     plans: Plans
-
-
-def play_key(move: Move) -> tuple[object, ...]:
-    """Return a key that is equal for moves that leave the same cards in the same places."""
-    return bool(move.take), move.take + move.meld, move.discard, move.special
 
 
 @inline
@@ -48,14 +46,6 @@ def with_kept_three(view: View, move: Move) -> Move:
     if move == DRAW:
         return move
     return Move(move.take, move.meld, move.discard, move.special, move.passes, is_keeping_three(view))
-
-
-@inline
-def decided_part(move: Move, drawn: bool, hidden_pile: int) -> Move:
-    """Return as much of a whole turn as can be decided before it brings unknown cards into the hand."""
-    if drawn or (move.take and not hidden_pile):
-        return move
-    return Move(move.take, NOTHING, NO_CARD, keep_three=move.keep_three) if move.take else DRAW
 
 
 @outline
@@ -140,7 +130,7 @@ def _add_whole_turns(found: Candidates, before: View, take: Melds, own_move: Mov
 @outline
 def _discards_after(view: View, plan: Melds) -> Ranks:
     after = view.after(plan)
-    return discards(after) if after.hand.size > 1 else after.hand.kinds
+    return after.hand.kinds if empties_hand(after) else discards(after)
 
 
 @outline

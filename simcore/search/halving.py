@@ -7,9 +7,10 @@ halving, the weaker plays are dropped as the deals add up. A strategy with no ju
 
 from simcore.cards.melds import NOTHING
 from simcore.cards.packed import Cards
-from simcore.engine.drivers import advance, is_finished, strategy_action
+from simcore.engine.rulebook.going_out import empties_hand
 from simcore.engine.state import DRAW, FAULT, IN_PLAY, Game, Move, Phase
-from simcore.engine.stepper import PROCEED, apply, awaits_player, pending_view
+from simcore.engine.step import advance, apply, finish_turn, is_finished, strategy_action
+from simcore.engine.stepper import PROCEED, awaits_player, pending_view
 from simcore.engine.view import View, view_of
 from simcore.jit import Block, Row, inline, outline, row
 from simcore.jit.blocks import ArrayOf
@@ -17,7 +18,7 @@ from simcore.jit.intrinsics import call_at
 from simcore.plugins.judge import Appraisal, DealOutcome
 from simcore.search.candidates import MAX_CANDIDATES, Candidates, add_candidate, list_candidates
 from simcore.search.hidden_cards import read_hands
-from simcore.search.rollouts import Decision, deal, finish_turn, make_move
+from simcore.search.rollouts import Decision, deal, make_move
 
 MAX_WIDTH = 48
 _TURNS_AHEAD = 8
@@ -225,7 +226,7 @@ def _rollout_value(memory: Search, move: Move) -> float:
             apply(game, strategy_action(game))
     if game.ending == IN_PLAY:
         view, action = pending_view(game), strategy_action(game)
-        if view.hand.holds(action.laid.cards) and view.after(action.laid).hand.size > 1:
+        if view.hand.holds(action.laid.cards) and not empties_hand(view.after(action.laid)):
             return appraise_play(memory.judge, view, Move(NOTHING, action.laid, action.choice)).value
         apply(game, action)
         finish_turn(game)

@@ -17,11 +17,11 @@ from typing import Any
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import NO_CARDS
-from simcore.engine.decisions import DISCARD_ONLY, PLAY, TAKE, Action, consult
-from simcore.engine.state import FAULT, Move
+from simcore.engine.decisions import DISCARD_ONLY, PLAY, TAKE, consult
+from simcore.engine.state import FAULT, Action, Move
 from simcore.engine.view import View, copy_what_is_seen
 from simcore.jit import Value
-from simcore.jit.compiler import address_for
+from simcore.jit.compiler import Program
 from simcore.jit.intrinsics import Closure, call_at
 from simcore.plugins.parameters import Helper
 from simcore.plugins.strategy import Strategy
@@ -69,7 +69,7 @@ class Lookahead(Helper[Searcher]):
     def seat(self, strategy: Strategy, rules: Rules) -> tuple[Searcher, Any]:
         table = SeatedTable(strategy.without_search(rules), rules)
         memory = table.new_search()
-        code = address_for(_answer, (_Request, View, Search), "the search")
+        code = Program(_answer, "the search").address()
         return Searcher(code, memory.address), (table, Closure(_answer, memory))
 
 

@@ -58,12 +58,11 @@ class SeatedTable:
         self.sit_down(memory.decision)
         plugin = self._strategy.plugin
         if plugin.judge:
-            play, outcome = plugin.compile_judge(self._rules.options)
             memory.judge = JudgeCode(
                 exists=True,
-                play=play,
+                play=plugin.compile(self._rules.options, entry=1),
                 play_params=self._params_for(plugin.judge.play),
-                outcome=outcome,
+                outcome=plugin.compile(self._rules.options, entry=2),
                 outcome_params=self._params_for(plugin.judge.outcome),
             )
         return memory

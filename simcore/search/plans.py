@@ -7,6 +7,7 @@ picks a few that really differ from each other. The most promising come first, s
 from simcore.cards.kinds import ACE, CANASTA_SIZE, SEVEN, WILD_MELD
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
 from simcore.cards.packed import NATURALS, Ranks
+from simcore.engine.rulebook.going_out import empties_hand
 from simcore.engine.rulebook.melding import layable
 from simcore.engine.solvers.going_out import emptying_for_talon, going_out
 from simcore.engine.solvers.moves import can_lay
@@ -42,9 +43,9 @@ def list_plans(found: Plans, view: View, strategy_plan: Melds) -> None:
     else:
         _add_openings(found, view)
 
-    # The rest are variations on a base plan: the strategy's, unless it goes out or leaves the side unopened.
+    # The rest are variations on a base plan: the strategy's, unless it empties the hand or leaves the side unopened.
     base = strategy_plan
-    if view.after(base).hand.size <= 1 or not (base or view.opened):
+    if empties_hand(view.after(base)) or not (base or view.opened):
         base = NOTHING if view.opened else cheapest_opening(view, _SPARING_WILD_COST)
     base_without_wilds = Melds.of(base.naturals)
     _add(found, view, base_without_wilds)

@@ -9,6 +9,7 @@ from collections import deque
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import optimize, special
 
 from simcore.stats.intervals import Confidence, Estimate, Floats
 
@@ -17,31 +18,25 @@ ELO = 400 / math.log(10)
 
 # Each side of each pairing is given this many wins, so that a player who never wins has a finite rating.
 _PRIOR_WINS = 0.5
-_MAX_STEPS = 200
-_TOLERANCE = 1e-9
 
 
 def strengths(wins: Floats, start: Floats | None = None) -> Floats:
-    """Return each player's strength in log-odds, with a mean of zero, found by Newton's method.
+    """Return each player's strength in log-odds, with a mean of zero, by maximum likelihood.
 
     `wins[i, j]` counts the games that player i won against player j. `start` is a first guess.
     """
     players = len(wins)
     wins = wins + _PRIOR_WINS * (1 - np.eye(players))
     games = wins + wins.T
-    strength = np.zeros(players) if start is None else start
-    for _ in range(_MAX_STEPS):
-        chance = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
-        gradient = (wins - games * chance).sum(axis=1)
+
+    def gradient_and_hessian(strength: Floats) -> tuple[Floats, Floats]:
+        chance = special.expit(strength[:, None] - strength[None, :])
         weight = games * chance * (1 - chance)
-        information = np.diag(weight.sum(axis=1)) - weight
-        # Only differences of strength matter, so that matrix is singular. Adding 1 to it pins the mean.
-        step = np.linalg.solve(information + 1, gradient)
-        step_size = np.abs(step).max()
-        strength = strength + step / max(1.0, step_size)
-        if step_size < _TOLERANCE:
-            break
-    return strength - strength.mean()  # type: ignore[no-any-return]
+        # Only differences of strength matter. Their sum is added, which pins the mean at zero.
+        return (games * chance - wins).sum(axis=1) + strength.sum(), np.diag(weight.sum(axis=1)) - weight + 1
+
+    start = np.zeros(players) if start is None else start
+    return np.asarray(optimize.root(gradient_and_hessian, start, jac=True, method="lm", tol=1e-14).x)
 
 
 def elo_ratings(wins: Floats, rotations: Floats, confidence: Confidence) -> list[Estimate]:

@@ -113,8 +113,8 @@ def all_in(run: Path) -> list[Path]:
     return [path for pattern in patterns for path in (run / FOLDER).glob(pattern)]
 
 
-def read(paths: Sequence[Path]) -> "pd.DataFrame":
-    """Return the games of these files as one table, in order of matchup and game."""
+def read(paths: Sequence[Path], renamed: Mapping[str, str]) -> "pd.DataFrame":
+    """Return the games of these files as one table, in order of matchup and game. `renamed` replaces some keys."""
     import pandas as pd
 
     if any(path.suffix == ".parquet" for path in paths) and not has_parquet():
@@ -125,4 +125,7 @@ def read(paths: Sequence[Path]) -> "pd.DataFrame":
         else pd.read_csv(path, dtype={"matchup": str})
         for path in paths
     ]
-    return pd.concat(frames).sort_values(["matchup", "game"], ignore_index=True)
+    games = pd.concat(frames)
+    return games.assign(matchup=games["matchup"].replace(dict(renamed))).sort_values(
+        ["matchup", "game"], ignore_index=True
+    )

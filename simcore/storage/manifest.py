@@ -13,13 +13,16 @@ from typing import Any
 from simcore import __version__
 from simcore.engine import BEHAVIOUR_VERSION
 from simcore.execution.matchup import Matchup
-from simcore.messages.text import listed, quote
+from simcore.messages.text import quote
 from simcore.rules.options import Options
 from simcore.storage.result_files import RESULT
+from simcore.storage.setup import Member
 from simcore.storage.shards import PROGRESS_FOLDER
 from simcore.system.checksums import DamagedFile, read_checksummed
+from simcore.upgrades.runs import upgraded_manifest, upgraded_setup
 
 MANIFEST = "run.json"
+FORMAT = 2
 
 # The states of a run. The last two are only for an experiment within a study.
 PLAYING = "playing"
@@ -46,9 +49,7 @@ def experiment_manifest(
     matchups: Sequence[Matchup],
 ) -> Manifest:
     """Return the manifest of one experiment. Its matchups are listed only if it has a stopping rule."""
-    strategies = [
-        member for matchup in matchups for member in (*matchup.first.members, *matchup.second.members)
-    ]
+    strategies = [member for matchup in matchups for member in matchup.members]
     manifest = {
         "setup": setup,
         "command": command,
@@ -58,7 +59,10 @@ def experiment_manifest(
             strategy.name: {
                 "identity": strategy.plugin.identity,
                 "sources": dict(strategy.plugin.sources),
-                "revisions": dict(strategy.plugin.revisions),
+                "built_ins": dict(strategy.plugin.built_ins),
+                "defaults": {
+                    name: one.shown(one.default) for name, one in strategy.plugin.parameters.items()
+                },
             }
             for strategy in strategies
         },
@@ -97,14 +101,14 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     """
     for path in (folder / MANIFEST, folder / PROGRESS_FOLDER / MANIFEST):
         try:
-            return read_checksummed(path)
+            return upgraded_manifest(read_checksummed(path, FORMAT))
         except DamagedFile:
             if path.exists():
                 warnings.warn(f"{quote(path, 200)} is damaged, and is not used.", stacklevel=1)
     try:
         result = json.loads((folder / RESULT).read_bytes())
-        return {"setup": dict(result["setup"]), "command": result["command"], "state": FINISHED}
-    except (OSError, ValueError, KeyError, TypeError):
+        return {"setup": upgraded_setup(result["setup"]), "command": result["command"], "state": FINISHED}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
 
 
@@ -116,15 +120,27 @@ def differences(saved: Manifest, wanted: Manifest) -> list[str]:
         return [f"its kind ({quote(saved_kind)} there, {quote(wanted_kind)} here)"]
     if wanted_kind == "study":
         return _study_differences(saved, wanted)
-    found = _setup_differences(saved["setup"], wanted["setup"]) or _rule_differences(saved, wanted)
+    saved_setup = _with_defaults(saved["setup"], wanted["plugins"])
+    found = _setup_differences(saved_setup, wanted["setup"]) or _rule_differences(saved, wanted)
     for name, plugin in wanted["plugins"].items():
         if saved_plugin := saved.get("plugins", {}).get(name):
             found += _plugin_differences(name, saved_plugin, plugin)
     return found
 
 
+def _with_defaults(part: Any, plugins: Mapping[str, Any]) -> Any:
+    """Return a part of a setup in which each parameter that a strategy does not list is at its default."""
+    if isinstance(part, list):
+        return [_with_defaults(item, plugins) for item in part]
+    if not isinstance(part, dict):
+        return part
+    if part.keys() == Member.__required_keys__ and part["name"] in plugins:
+        return {**part, "params": plugins[part["name"]]["defaults"] | part["params"]}
+    return {key: _with_defaults(item, plugins) for key, item in part.items()}
+
+
 def _rule_differences(saved: Manifest, wanted: Manifest) -> list[str]:
-    """A preset may have gained a rule since the run was saved. An option that did not exist then was at its default."""
+    """An option that a manifest does not list is at its default."""
     defaults = Options().model_dump(mode="json")
     return [
         phrase
@@ -149,7 +165,7 @@ def _setup_differences(saved: Mapping[str, Any], wanted: Mapping[str, Any]) -> l
         del compared["tips"]  # More tips may be tested in the same folder.
     if not saved.get("second_player"):  # A second player may join a comparison of rule sets.
         compared.pop("second_player", None)
-    if "position" in wanted:  # A later version may say more of the same position.
+    if "position" in wanted:  # A key that the saved position does not list makes no difference.
         compared["position"] = {key: wanted["position"].get(key) for key in saved.get("position", ())}
     return [phrase for key, value in compared.items() for phrase in _changes(key, saved.get(key), value)]
 
@@ -177,10 +193,10 @@ def _changes(name: str, old: Any, new: Any) -> Iterator[str]:
 
 def _plugin_differences(name: str, saved: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
     found = [f"the source of {quote(file)}" for file in _changed_keys(saved["sources"], wanted["sources"])]
-    if revised := _changed_keys(saved.get("revisions", {}), wanted["revisions"]):
-        found.append(f"the player {quote(name)}, whose {listed(revised)} changed after the run was saved")
-    if not found and saved["identity"] != wanted["identity"]:
-        found.append(f"the code or data that {quote(name)} loads (or in the version of Python)")
+    if any(saved["built_ins"].get(built_in) != version for built_in, version in wanted["built_ins"].items()):
+        found.append(f"the player {quote(name)}, which has played differently since the run was saved")
+    if not found and saved["identity"] not in (None, wanted["identity"]):
+        found.append(f"the code or data that {quote(name)} loads")
     return found
 
 

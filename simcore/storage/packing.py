@@ -9,18 +9,6 @@ import numpy as np
 
 from simcore.execution.sums import BUCKETS, COLUMNS, WIN_RATE_COLUMNS, Sums
 
-_FORMAT_1_SIDE_COLUMNS = """
-    total canasta_points going_out_points three_points meld_points special_points penalty_points hand_points
-    pile_takes cards_taken canastas natural_canastas openings opening_turns outs concealed_outs deals_won
-    squared_points worst_deficit
-""".split()  # noqa: SIM905
-FORMAT_1_COLUMNS = (
-    *("games", "win", "win_squared", "margin", "margin_size", "drawn", "lead", "blowout", "comeback"),
-    *("starter_win", "deals", "turns", "capped", "first_seat"),
-    *(f"{role}_{name}" for role in ("first", "second") for name in _FORMAT_1_SIDE_COLUMNS),
-    *("rotations", "rotation_win_squared"),
-)
-"""The columns of a shard of format 1, which does not name them itself."""
 _MAX_UNPACKED_BYTES = 1 << 22
 
 

@@ -1,24 +1,21 @@
 """Write a finished result to disk and read it back: `result.json`, and each table as CSV and as JSON."""
 
-import dataclasses
 import json
 import math
-import typing
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import pandas as pd
 
 from simcore.messages.text import safe_csv_cell
-from simcore.stats.intervals import Estimate
 from simcore.system.checksums import digest
 from simcore.system.files import replace_file
+from simcore.upgrades.results import may_lack_table, upgraded_result, upgraded_rows
 
 RESULT = "result.json"
 PER_DEAL = "per_deal"
 """The one table that may have millions of rows. It holds only whole numbers, and is written only as CSV."""
-Result = TypeVar("Result")
 
 
 class Storable(Protocol):
@@ -60,18 +57,20 @@ def _finite(cell: Any) -> Any:
 
 
 class StoredResult:
-    """The files of a finished result, from which an experiment's `restore` function rebuilds it."""
+    """The files of a finished result, from which `Result.restore` rebuilds it."""
 
     def __init__(self, folder: Path, has_deals: bool) -> None:
         self.folder = folder
         self._has_deals = has_deals
-        self.data: dict[str, Any] = json.loads((folder / RESULT).read_bytes())
+        self.data: dict[str, Any] = upgraded_result(json.loads((folder / RESULT).read_bytes()))
 
     def table(
         self, name: str, has_index: bool = False, columns_if_empty: Sequence[str] | None = None
     ) -> pd.DataFrame:
         """Return one of the tables. With `has_index`, its first column becomes the index."""
-        records = json.loads((self.folder / f"{name}.json").read_bytes())
+        path, experiment = self.folder / f"{name}.json", self.data["setup"]["experiment"]
+        is_absent = may_lack_table(experiment, name) and not path.exists()
+        records = [] if is_absent else upgraded_rows(experiment, name, json.loads(path.read_bytes()))
         frame = pd.DataFrame(records, columns=None if records else columns_if_empty, dtype=object)
         # A column may mix numbers with words such as "never", and those numbers must not turn into floats.
         for column in frame:
@@ -85,22 +84,3 @@ class StoredResult:
     def per_deal(self) -> pd.DataFrame | None:
         """Return the row for every deal, if the result has them."""
         return pd.read_csv(self.folder / f"{PER_DEAL}.csv", dtype="int32") if self._has_deals else None
-
-    def build(self, result_class: type[Result], **given: Any) -> Result:
-        """Return a result of this dataclass. A field that is not `given` is the table or JSON key of its name."""
-        types = typing.get_type_hints(result_class)
-        values = dict(given)
-        for field in dataclasses.fields(result_class):  # type: ignore[arg-type]
-            name = field.name
-            if name in given:
-                continue
-            is_optional = field.default_factory is not dataclasses.MISSING
-            if is_optional and name not in self.data:  # An earlier release did not store it.
-                continue
-            if types[name] is pd.DataFrame:
-                values[name] = self.table(name)
-            elif types[name] is Estimate:
-                values[name] = Estimate(**self.data[name])
-            elif name in self.data:  # A field that an earlier release did not store keeps its default.
-                values[name] = self.data[name]
-        return result_class(**values)

@@ -3,7 +3,7 @@
 import collections
 import time
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,8 @@ class ResultStore:
         self._expected_ends: dict[str, set[int]] = collections.defaultdict(set)
         self._closed_segments: dict[str, list[Segment]] = collections.defaultdict(list)
         self._cached: dict[str, Any] = {}
+        self.renamed: dict[str, str] = {}
+        """The present key of each matchup that has had another."""
         self._damaged: list[Path] = []
         last_number = self._read_shards(folder) if folder else 0
         self._shard = OpenShard(last_number + 1)
@@ -62,6 +64,10 @@ class ResultStore:
                 reached = segment.rotations.stop
         gaps.append(range(reached, rotations.stop))
         return found, [gap for gap in gaps if gap]
+
+    def shortest_segment(self, key: str) -> Segment | None:
+        """Return the segment of a matchup that has the fewest games, if it has any."""
+        return min(self._segments(key), key=lambda segment: len(segment.rotations), default=None)
 
     def expect(self, key: str, ends: Iterable[int], detailed: bool) -> None:
         """Note where a later experiment will stop in this matchup, so that earlier play can serve it too."""
@@ -111,6 +117,18 @@ class ResultStore:
             self.flush()
         return self._cached[key]
 
+    def rename(self, new_keys: Mapping[str, str]) -> None:
+        """From now on, let the games that are saved under some keys count for others."""
+        self._shard.renamed |= new_keys
+        self._take_in(new_keys)
+        self._is_saved = False
+        self.flush()
+
+    def _take_in(self, new_keys: Mapping[str, str]) -> None:
+        self.renamed |= new_keys
+        for old, new in new_keys.items():
+            self._closed_segments[new] += self._closed_segments.pop(old, [])
+
     def has_cached(self, key: str) -> bool:
         return key in self._cached
 
@@ -145,6 +163,7 @@ class ResultStore:
                 self._damaged.append(path)
                 continue
             self._cached |= shard.cached
+            self._take_in(shard.renamed)
             if shard.game_file:
                 self.game_files.append(shard.game_file)
             for segment in shard.segments:
@@ -152,6 +171,7 @@ class ResultStore:
         return int(paths[-1].stem) if paths else 0
 
     def _segments(self, key: str) -> list[Segment]:
+        key = self.renamed.get(key, key)
         in_open_shard = [entry.segment for entry in self._shard.entries.values() if entry.segment.key == key]
         return self._closed_segments[key] + in_open_shard
 

@@ -15,6 +15,7 @@ from simcore.storage import game_files, shards
 from simcore.storage.manifest import (
     FAILED,
     FINISHED,
+    FORMAT,
     MANIFEST,
     Manifest,
     as_planned,
@@ -26,6 +27,7 @@ from simcore.storage.result_files import RESULT, Storable, write_result
 from simcore.storage.shards import PROGRESS_FOLDER
 from simcore.system.checksums import write_checksummed
 from simcore.system.files import make_folder, remove_file, replace_file
+from simcore.upgrades.runs import new_keys
 
 # This file shows that a run has begun in the folder, so that the files beside it are ours to overwrite. The lock
 # file cannot show that, because Windows deletes it when it is released.
@@ -41,7 +43,7 @@ class RunFolder:
 
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self.path = path
-        self.manifest = {**manifest, **versions()}
+        self.manifest = {**manifest, "format": FORMAT, **versions()}
         self._option = f"--out {quote(path, 200)}"
         """How messages name the folder."""
 
@@ -96,6 +98,11 @@ class RunFolder:
         finally:
             lock.release()
 
+    def new_keys(self) -> dict[str, str]:
+        """Return this run's key for each of its matchups whose games the folder holds under another."""
+        saved = read_manifest(self.path)
+        return new_keys(saved, self.manifest) if saved and not differences(saved, self.manifest) else {}
+
     def mark(self, state: str, **more: Any) -> None:
         """Write the manifest and its spare copy, with the run's state and any further keys."""
         for folder in (make_folder(self.path / PROGRESS_FOLDER), self.path):
@@ -118,9 +125,8 @@ class RunFolder:
         """Raise `BadInput` if a folder that holds no run has files with names that a run might use."""
         foreign = [] if self._is_marked() else [name for name in names if name in _OUR_NAMES]
         if PROGRESS_FOLDER in foreign and self._is_empty(self.path / PROGRESS_FOLDER):
-            foreign.remove(
-                PROGRESS_FOLDER
-            )  # A full disk can stop a run between making the folder and marking it.
+            # A full disk can stop a run between making the folder and marking it.
+            foreign.remove(PROGRESS_FOLDER)
         foreign += [name for name in names if name.endswith(_OUR_ENDINGS) and name not in _OUR_NAMES]
         if foreign:
             raise BadInput(
@@ -134,7 +140,7 @@ class RunFolder:
         return folder.is_dir() and all(path.name.endswith(".part") for path in folder.iterdir())
 
     def _is_marked(self) -> bool:
-        """Return whether a run has begun here. The first release left only its lock."""
+        """Return whether a run has begun here."""
         return any(os.path.exists(self.path / PROGRESS_FOLDER / name) for name in (_MARKER, _LOCK))
 
     def _has_games(self, saved: Manifest) -> bool:

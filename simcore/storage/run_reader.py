@@ -57,11 +57,11 @@ class RunReader:
             raise BadInput(
                 f"{quote(self.folder, 200)} has no rows of games. An experiment keeps them with --keep-games."
             )
-        keys = [labels["matchup"] for labels in self.matchups]
+        keys = [self._store.renamed.get(labels["matchup"], labels["matchup"]) for labels in self.matchups]
         if not keys and self.manifest.get("in_study"):
             experiment = self.manifest["setup"]["experiment"]
             raise BadInput(f"The games of {experiment} are among those of its study. Load that instead.")
-        frame = game_files.read(self._store.game_files)
+        frame = game_files.read(self._store.game_files, self._store.renamed)
         if keys:
             frame = frame[frame["matchup"].isin(keys) & (frame["rotation"] < self.stopping_rule["rotations"])]
         return frame.reset_index(drop=True)

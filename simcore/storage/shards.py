@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from simcore.execution.sums import COLUMNS, Sums
 from simcore.storage import game_files
-from simcore.storage.packing import FORMAT_1_COLUMNS, PackedSums, pack, unpack
+from simcore.storage.packing import PackedSums, pack, unpack
 from simcore.system.checksums import read_checksummed, write_checksummed
+from simcore.upgrades.runs import upgraded_shard
 
 PROGRESS_FOLDER = "progress"
 FORMAT = 2
-"""A shard of format 2 names its columns, and one of format 1 does not."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,8 @@ class OpenShard:
     """By the matchup's key and the segment's first rotation."""
     cached: dict[str, Any] = field(default_factory=dict)
     """Other data that took play to compute."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """The new key of each matchup whose games are in earlier shards under another."""
     row_count: int = 0
 
     def write(self, run: Path) -> None:
@@ -74,6 +76,7 @@ class OpenShard:
             "columns": COLUMNS,
             "games": game_files.write(run, name, rows) if rows else None,
             "notes": self.cached,
+            "renamed": self.renamed,
             "segments": [_as_stored(entry.segment) for entry in self.entries.values()],
         }
         write_checksummed(run / PROGRESS_FOLDER / f"{name}.json", content)
@@ -89,6 +92,7 @@ class StoredShard(NamedTuple):
 
     segments: list[Segment]
     cached: dict[str, Any]
+    renamed: dict[str, str]
     game_file: Path | None
     """The file with the rows of its games, if there is one and it is intact."""
 
@@ -100,13 +104,14 @@ def paths_in(run: Path) -> list[Path]:
 
 def read(run: Path, path: Path) -> StoredShard:
     """Return one of a run's shards, or raise `DamagedFile`."""
-    content = read_checksummed(path, FORMAT)
+    content = upgraded_shard(read_checksummed(path, FORMAT))
     game_file = game_files.verified(run, content["games"]) if content["games"] else None
-    columns = content.get("columns", FORMAT_1_COLUMNS)
     segments = []
     for key, start, stop, detailed, had_rows, seconds, text in content["segments"]:
         has_rows = had_rows and game_file is not None
         segments.append(
-            Segment(key, range(start, stop), detailed, has_rows, seconds, PackedSums(text, columns))
+            Segment(
+                key, range(start, stop), detailed, has_rows, seconds, PackedSums(text, content["columns"])
+            )
         )
-    return StoredShard(segments, content["notes"], game_file)
+    return StoredShard(segments, content["notes"], content["renamed"], game_file)

@@ -21,11 +21,11 @@ _SAMPLE_SECONDS = 0.05
 
 def estimate(study: CheckedStudy) -> dict[str, Any]:
     """Return what `run --dry-run --json` prints."""
-    with open_executor(study.execution) as executor:
+    with open_executor(study.request) as executor:
         threads = executor.threads
     if study.folder:
         study.folder.check()
-    store = ResultStore(study.execution.out, study.execution.keep_games)
+    store = ResultStore(study.request.out, study.request.keep_games)
     study.prepare(store)
     estimator = _Estimator(store, threads)
     experiments = [estimator.estimate(entry, study.plans[entry.slug]) for entry in study.entries]
@@ -53,22 +53,21 @@ class _Estimator:
         further_games = {} if is_finished else plan.further_games
         seconds = sum(self._seconds(plan.matchups[index], games) for index, games in further_games.items())
         if further_games and plan.time_limit_seconds:
-            has_game_limit = "games" in entry.keys
+            has_game_limit = entry.request.games is not None
             seconds = min(seconds, plan.time_limit_seconds) if has_game_limit else plan.time_limit_seconds
         rows = []
         if plan.stopping_rule:
             for index, matchup in enumerate(plan.matchups):
                 rotations = plan.fewer_rotations.get(index, plan.stopping_rule.rotations)
                 to_play = self._games_to_play(entry, matchup, rotations, plan.detailed)
-                if (
-                    is_finished and entry.needs
-                ):  # Its games are saved under the real file's key, not the stand-in's.
+                # Its games are saved under the real file's key, not the stand-in's.
+                if is_finished and entry.needs:
                     to_play = 0
                 rows.append({**matchup.labels, "games": rotations * matchup.sides, "to_play": to_play})
                 seconds += self._seconds(matchup, to_play)
         return {
             "name": entry.name,
-            "experiment": entry.experiment.name,
+            "experiment": entry.request.what,
             "matchups": rows,
             "to_play": sum(row["to_play"] for row in rows) + sum(further_games.values()),
             "at_most": bool(plan.stopping_rule and plan.stopping_rule.stops_early),

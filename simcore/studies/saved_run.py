@@ -11,14 +11,16 @@ import pandas as pd
 from simcore.execution.sums import Sums
 from simcore.experiments.compare import Comparison, comparison
 from simcore.experiments.framework import measures
-from simcore.experiments.framework.catalogue import EXPERIMENTS
+from simcore.experiments.framework.running import result_class
 from simcore.experiments.framework.stopping import StoppingRule
+from simcore.experiments.requests import EXPERIMENTS
 from simcore.messages.errors import BadInput
 from simcore.messages.text import quote
 from simcore.rules.options import Options
 from simcore.stats.intervals import Estimate
 from simcore.storage.manifest import FAILED, FINISHED, PARTIAL, WAITING
 from simcore.storage.run_reader import RunReader
+from simcore.storage.setup import Setup
 from simcore.storage.shards import Segment
 from simcore.studies.study import Study, study_of
 from simcore.system.checksums import DamagedFile
@@ -36,7 +38,7 @@ class SavedRun:
         self._reader = RunReader(folder)
         manifest = self._reader.manifest
         self.folder = folder
-        self.setup: dict[str, Any] = manifest["setup"]
+        self.setup: Setup = manifest["setup"]
         self.experiment: str = self.setup.get("experiment", "")
         self.command: str = manifest["command"]
         self.finished: bool = manifest["state"] == FINISHED
@@ -55,7 +57,7 @@ class SavedRun:
             if self.experiment == "study":
                 return self._study()
             if self.finished:
-                return EXPERIMENTS[self.experiment].module.restore(self._reader.stored_result())
+                return result_class(EXPERIMENTS[self.experiment]).restore(self._reader.stored_result())
             return self._comparison_so_far() if self.experiment == "compare" else None
         except BadInput:
             raise

@@ -1,21 +1,18 @@
 """Run the experiments of a study in order. They share one store of games, so no matchup is played twice."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from simcore.execution.chunks import Executor
 from simcore.execution.loaded_matchup import compile_all
-from simcore.experiments.framework.catalogue import EXECUTION_OPTIONS, GAMES
-from simcore.experiments.framework.options import ExecutionOptions
 from simcore.experiments.framework.plans import Plan
-from simcore.experiments.framework.reading import read_arguments
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import InterruptedWithResult, open_executor, open_store, run_plan
+from simcore.experiments.requests import RunRequest
 from simcore.messages.errors import BadInput, EnvironmentFailure, StrategyFailure
 from simcore.messages.progress import current_listener
 from simcore.messages.text import quote
@@ -74,25 +71,22 @@ def run_study(
 
     An experiment that fails raises nothing, and the others go on: see the study's `failures`.
     """
-    return CheckedStudy(Path(path), locals()).run()
+    where = {"jobs": jobs, "cluster": cluster, "out": out, "keep_games": keep_games}
+    return CheckedStudy(RunRequest.read({"path": path, "games": games, **where})).run()
 
 
 class CheckedStudy:
-    """A study whose whole file has been checked. Nothing is written until `run`.
+    """A study whose whole file has been checked. Nothing is written until `run`."""
 
-    `given` holds the user's values for `games` and for the execution options.
-    """
-
-    def __init__(self, path: Path, given: Mapping[str, Any], wants_partial: bool = False) -> None:
-        self.execution = ExecutionOptions(
-            **read_arguments(EXECUTION_OPTIONS, given), wants_partial=wants_partial
-        )
-        self.title, self.entries = read_study(path, read_arguments([GAMES], given).get("games"))
+    def __init__(self, request: RunRequest, wants_partial: bool = False) -> None:
+        self.request = request
+        self._wants_partial = wants_partial
+        self.title, self.entries = read_study(request.path, request.games)
         self.plans = {entry.slug: entry.plan_with_stand_ins() for entry in self.entries}
         self.rows = [
             {
                 "name": entry.name,
-                "experiment": entry.experiment.name,
+                "experiment": entry.request.what,
                 "folder": entry.slug,
                 "state": WAITING,
                 "error": "",
@@ -100,7 +94,7 @@ class CheckedStudy:
             for entry in self.entries
         ]
         """The folder's manifest holds these same rows, so each `mark` saves their latest states."""
-        out = self.execution.out
+        out = self.request.out
         self.folder = RunFolder(out, study_manifest(self.title, self.rows)) if out else None
         self.results: dict[str, Any] = {}
         self.worst_failure: Exception | None = None
@@ -121,8 +115,8 @@ class CheckedStudy:
     def run(self) -> Study:
         """Run every experiment, and return the outcome."""
         with (
-            open_executor(self.execution) as executor,
-            open_store(self.folder, self.execution.keep_games) as store,
+            open_executor(self.request) as executor,
+            open_store(self.folder, self.request.keep_games) as store,
         ):
             self.prepare(store)
             self._save_states()
@@ -145,7 +139,7 @@ class CheckedStudy:
                 if maker.name not in self.results:
                     raise BadInput(f"It needs {quote(file)}, and {quote(maker.name)} failed to make it.")
             plan = entry.plan() if entry.needs else self.plans[entry.slug]
-            runner = Runner(executor, store, self.execution.jobs, self.execution.wants_partial)
+            runner = Runner(executor, store, self.request.threads, self._wants_partial)
             self.results[entry.name] = run_plan(plan, runner, self._folder_of(entry, plan))
             row["state"] = FINISHED
         except InterruptedWithResult as stop:

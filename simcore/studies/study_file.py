@@ -2,43 +2,47 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from simcore.experiments.framework.catalogue import EXPERIMENTS, OPTIONS
-from simcore.experiments.framework.description import Argument, Experiment, Kind
+from simcore.experiments.framework.fields import spelling_of
+from simcore.experiments.framework.request import EXECUTION_OPTIONS, GAME_OPTIONS, Experiment, Request
+from simcore.experiments.requests import EXPERIMENTS, VariantsRequest
 from simcore.inputs.parsing import choose
 from simcore.inputs.toml_files import normalise_keys, read_toml
-from simcore.messages.errors import BadInput
+from simcore.messages.errors import BadInput, errors_about
+from simcore.messages.fields import fields_named
 from simcore.messages.text import printable, quote
 from simcore.storage import game_files
 from simcore.storage.shards import PROGRESS_FOLDER
-from simcore.studies.entries import Entry, file_of, files_needed, files_saved_by, teams_in, with_trial_files
-from simcore.studies.study_keys import checked_keys
+from simcore.studies.entries import Entry, as_trial, files_needed, files_saved_by, saved_file
 
 FORMAT = 1
 MAX_EXPERIMENTS = 500
 _MAX_FOLDER_NAME = 60
-_TITLE = Argument("title", Kind.TEXT)
-_NAME = Argument("name", Kind.TEXT)
+# In a study, a message calls each setting by its key.
+_KEYS = {name: name for request in EXPERIMENTS.values() for name in request.model_fields}
 
 
 def read_study(path: Path, trial_games: int | None = None) -> tuple[str, list[Entry]]:
     """Return a study's title and experiments. With `trial_games`, every experiment plays that many games instead."""
     table = read_toml(path)
-    try:
+    with errors_about(printable(str(path))), fields_named(_KEYS):
         _check_top_level(table)
-        title = checked_keys({"title": table.get("title", path.stem)}, [_TITLE], "a study")["title"]
+        title = _text("title", table.get("title", path.stem))
         defaults = _defaults(table)
         entries: list[Entry] = []
         for number, given in enumerate(_experiment_tables(table), 1):
-            try:
+            with errors_about(f"experiment {number}"):
                 entries.append(_entry(given, defaults, trial_games, path.resolve().parent, entries))
-            except BadInput as error:
-                raise BadInput(f"experiment {number}: {error}") from None
-    except BadInput as error:
-        raise BadInput(f"{printable(str(path))}: {error}") from None
-    return unicodedata.normalize("NFC", title), entries
+    return title, entries
+
+
+def _text(key: str, value: Any) -> str:
+    if not isinstance(value, str | int) or isinstance(value, bool):
+        raise BadInput(f"{key} cannot be {quote(value)}. Write one value.")
+    return unicodedata.normalize("NFC", str(value))
 
 
 def _check_top_level(table: dict[str, Any]) -> None:
@@ -50,7 +54,7 @@ def _check_top_level(table: dict[str, Any]) -> None:
         raise BadInput(
             "Write [experiment.set] for one experiment's rules, or [defaults.set] for all; not [set]."
         )
-    valid = ("format", "title", "defaults", "experiment", *(option.name for option in OPTIONS))
+    valid = ("format", "title", "defaults", "experiment", *GAME_OPTIONS)
     advice = "Start each experiment with a line [[experiment]], and name its command under it."
     for key in table:
         choose(key, valid, "a key of a study", advice)
@@ -58,13 +62,20 @@ def _check_top_level(table: dict[str, Any]) -> None:
 
 def _defaults(table: dict[str, Any]) -> dict[str, Any]:
     """Return the options that the experiments share. They stand under [defaults], or at the top of the file."""
-    at_top = {option.name: table[option.name] for option in OPTIONS if option.name in table}
+    at_top = {key: table[key] for key in GAME_OPTIONS if key in table}
     under_heading = table.get("defaults", {})
     if not isinstance(under_heading, dict):
         raise BadInput("Shared settings go under one line [defaults].")
     if twice := at_top.keys() & normalise_keys(under_heading, "defaults").keys():
         raise BadInput(f"{min(twice)} is given both at the top and under [defaults]. Keep one.")
-    return checked_keys({**at_top, **under_heading}, OPTIONS, "the settings that experiments can share")
+    return _checked({**at_top, **under_heading}, GAME_OPTIONS, "the settings that experiments can share")
+
+
+def _checked(given: dict[str, Any], valid: Sequence[str], what: str) -> dict[str, Any]:
+    """Return the keys under their valid names, with the values of the shared options read."""
+    keys = {choose(key, valid, f"a key of {what}"): value for key, value in given.items()}
+    shared = Request.read({key: keys[key] for key in GAME_OPTIONS if key in keys})
+    return keys | {key: getattr(shared, key) for key in shared.model_fields_set}
 
 
 def _experiment_tables(table: dict[str, Any]) -> list[dict[str, Any]]:
@@ -91,23 +102,21 @@ def _entry(
         raise BadInput('It names no command. Add a line like: command = "compare"')
     commands = [name for name, experiment in EXPERIMENTS.items() if experiment.can_be_in_study]
     experiment = EXPERIMENTS[choose(given.pop("command"), commands, "a command that a study can run")]
-    own = checked_keys(given, [_NAME, *experiment.arguments, *experiment.options], experiment.name)
-
-    keys = {option.name: defaults[option.name] for option in experiment.options if option.name in defaults}
-    keys |= own
-    keys["set"] = {**defaults.get("set", {}), **own.get("set", {})}
+    fields = experiment.taken_fields()
+    valid = [key for key in fields if key not in EXECUTION_OPTIONS and spelling_of(fields[key])]
+    own = _checked(given, ["name", *valid], experiment.what)
+    name = _text("name", own.pop("name", "")).strip()
+    inherited = {key: value for key, value in defaults.items() if key in valid}
+    request = experiment.read({**inherited, **own, "set": {**defaults.get("set", {}), **own.get("set", {})}})
     if trial_games is not None:
-        keys["games"] = max(trial_games, experiment.fewest_games)
-        keys = with_trial_files(experiment, keys, earlier)
-    if "save" in keys and file_of(keys["save"]) in files_saved_by(earlier):
-        raise BadInput(f"An earlier experiment saves to {quote(keys['save'])} too. Give each its own file.")
-
-    name = unicodedata.normalize("NFC", keys.pop("name", "")).strip()
-    slug = _free_slug(name, experiment, keys, earlier)
-    return Entry(name or slug, slug, experiment, keys, study_folder, files_needed(experiment, keys, earlier))
+        request = as_trial(request, trial_games, earlier)
+    if (file := saved_file(request)) in files_saved_by(earlier):
+        raise BadInput(f"An earlier experiment saves to {quote(file)} too. Give each its own file.")
+    slug = _free_slug(name, request, earlier)
+    return Entry(name or slug, slug, request, study_folder, files_needed(request, earlier))
 
 
-def _free_slug(name: str, experiment: Experiment, keys: dict[str, Any], earlier: list[Entry]) -> str:
+def _free_slug(name: str, request: Experiment, earlier: list[Entry]) -> str:
     """Return the name of an experiment's folder. One with no name is called after its command and its players."""
     taken = {PROGRESS_FOLDER, game_files.FOLDER, *(entry.slug for entry in earlier)}
     if name:
@@ -117,7 +126,8 @@ def _free_slug(name: str, experiment: Experiment, keys: dict[str, Any], earlier:
                 f"The name {quote(name)} would share the folder of another, or has no letters. Choose another."
             )
         return slug
-    stem = _slug(" ".join([experiment.name, *teams_in(experiment, keys), *keys.get("rule_sets", ())]))
+    rule_sets = request.rule_sets if isinstance(request, VariantsRequest) else ()
+    stem = _slug(" ".join([request.what, *request.players, *rule_sets]))
     slug = stem
     number = 1
     while slug in taken:

@@ -11,7 +11,6 @@ import json
 import os
 import threading
 import time
-import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -22,7 +21,6 @@ MAX_FILE_BYTES = 1_000_000
 # On Windows, a virus scanner or a file-syncing program can lock a new file for a moment. A change to a locked
 # file is tried again after each of these waits.
 RETRY_SECONDS = (0.05, 0.1, 0.25, 0.6, 1.0)
-_REPLACEMENT_CHARACTER = "\ufffd"
 
 
 def _missing_file_error(path: Path) -> BadInput:
@@ -51,7 +49,7 @@ def _opened(path: Path) -> Iterator[io.BufferedReader]:
 
 @contextlib.contextmanager
 def opened_text(path: Path) -> Iterator[io.TextIOWrapper]:
-    """Open a text file in UTF-8 or UTF-16, with or without a byte-order mark."""
+    """Open a file of JSON, of any size, in any of the encodings that JSON may have."""
     with _opened(path) as file:
         yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
 
@@ -66,23 +64,10 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """Return the text of a small file in UTF-8 or UTF-16, with a warning if some letters cannot be read."""
-    data = read_bytes(path)
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    warn_if_not_utf8(text, path)
-    return text
+    """Return the text of a small file, however an editor on Windows or a Mac has saved it."""
+    from bs4 import UnicodeDammit
 
-
-def warn_if_not_utf8(text: str, path: Path) -> bool:
-    """Warn if some of the bytes behind this text could not be decoded, and return whether that is so."""
-    is_garbled = _REPLACEMENT_CHARACTER in text
-    if is_garbled:
-        warnings.warn(
-            f"{quote(path, 200)} is not saved as UTF-8, so some of its letters cannot be read. "
-            "In your editor, choose Save As, and UTF-8 as the encoding.",
-            stacklevel=1,
-        )
-    return is_garbled
+    return UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def write_new(path: Path, text: str) -> None:

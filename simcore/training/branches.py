@@ -11,8 +11,8 @@ A strategy asks for this with two arrays in its notebook:
     branch_ends    a row for each branch in which the deal ended: the `mark`, whether the game ended, and the totals
 """
 
-from simcore.engine.drivers import advance, is_finished
 from simcore.engine.state import FAULT, IN_PLAY, Game
+from simcore.engine.step import advance, is_finished
 from simcore.jit import Block, inline, outline
 from simcore.jit.blocks import ArrayOf
 

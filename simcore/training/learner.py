@@ -27,7 +27,7 @@ from numpy.typing import NDArray
 from simcore.engine.table_rules import TableRules
 from simcore.jit import Block
 from simcore.jit.blocks import ArrayOf
-from simcore.jit.compiler import compiled_for, compiled_or_none
+from simcore.jit.compiler import Program, compiled_or_none
 from simcore.plugins.trained_file import Tables
 
 Data = TypeVar("Data")
@@ -140,7 +140,7 @@ def _bound(function: Callable[..., None], data: Any, numbers: int) -> Callable[.
 def _machine_code(
     function: Callable[..., None], block_class: type[Block], numbers: int
 ) -> Callable[..., int]:
-    return compiled_for(function, (block_class, *[int] * numbers), "the training")
+    return Program(function, "the training", (block_class, *[int] * numbers))
 
 
 def _field_type(value: Any) -> Any:

@@ -9,7 +9,7 @@ import math
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -27,11 +27,12 @@ from simcore.plugins.nets import features_of, upgraded
 from simcore.plugins.plugin import Plugin
 from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.trained_file import Tables, TrainedNet, read_net, write_net
-from simcore.rules.identity import identifying_options
+from simcore.rules.options import Options
 from simcore.stats.intervals import Estimate
 from simcore.system.checksums import digest
 from simcore.system.files import check_writable, remove_file, replace_file
 from simcore.training.self_play import GAMES_A_ROUND, Machines, RulesOfBatch, SelfPlay, with_tables
+from simcore.upgrades.nets import filled_out
 
 CURVE_COLUMNS = ["games", "opponent", *Estimate._fields]
 GENERAL_RULES = "many house rules"
@@ -137,7 +138,7 @@ class TrainingRun:
         """What a file must agree in to belong to this training."""
         return {
             "strategy": self._plugin.name,
-            "options": identifying_options(self.matchup.rules.options),
+            "options": self.matchup.rules.options.model_dump(mode="json"),
             "seed": self.matchup.seed,
             "start": self.start.digest if self.start else None,
         }
@@ -161,19 +162,23 @@ class TrainingRun:
                 warnings.warn(f"{quote(path, 200)} is damaged. Its games are played again.", stacklevel=1)
                 return None
             raise BadInput(f"{error} Remove it, or choose another --save.") from None
-        if net.about.get(_START_OF) == self._identity:
+        if _START_OF in net.about and not self._differences(net.about[_START_OF]):
             return None
-        differing = [key for key, value in self._identity.items() if net.about.get(key) != value]
+        differing = self._differences(net.about)
+        # A net of other features started from one that was shipped then, and has been replaced since.
         if "start" in differing and net.features < features_of(self._plugin) and self._starts_as_shipped:
-            differing.remove(
-                "start"
-            )  # It started from a net that was shipped then, and has been replaced since.
+            differing.remove("start")
         if differing:
             what = listed(differing).replace("options", "rules")
             raise BadInput(
                 f"{quote(path, 200)} holds another training: it differs in {what}. Choose another --save, or remove it."
             )
         return net
+
+    def _differences(self, about: Mapping[str, Any]) -> list[str]:
+        """Return the keys in which a description differs from this training. An unlisted rule is at its default."""
+        described = {**about, "options": Options(**about["options"]).model_dump(mode="json")}
+        return [key for key, value in self._identity.items() if described.get(key) != value]
 
     @contextlib.contextmanager
     def _locked(self) -> Iterator[None]:
@@ -219,10 +224,9 @@ class TrainingRun:
         """Restore what an unfinished run had learned, and start playing the next round to be learned from."""
         tables = self_play.tables()
         if unfinished:
-            # A checkpoint of older features lacks some arrays, and the last rows of others.
-            for name, array in self_play.state.items():
-                stored = unfinished.tables.get(name, np.zeros_like(array))
-                array[: len(stored)] = stored
+            zeros = {name: np.zeros_like(array) for name, array in self_play.state.items()}
+            for name, stored in filled_out(unfinished.tables, zeros).items():
+                self_play.state[name][...] = stored
             playing = {
                 name.removeprefix(_PLAYING): table
                 for name, table in unfinished.tables.items()

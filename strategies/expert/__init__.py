@@ -20,7 +20,19 @@ Each of its parameters forces one of `club`'s habits on it; where a parameter is
 
 from pathlib import Path
 
-from simcore.api import NO_CARD, NOTHING, Judge, Melds, View, can_stay, going_out, inline, lay, must_take
+from simcore.api import (
+    NO_CARD,
+    NOTHING,
+    Judge,
+    Melds,
+    View,
+    can_stay,
+    goes_out,
+    going_out,
+    inline,
+    lay,
+    must_take,
+)
 from strategies.expert import forced, judge, plan, questions, search
 from strategies.expert.arrays import NetArrays
 from strategies.expert.choice import no_choice, pick_noise
@@ -39,6 +51,9 @@ from strategies.expert.reward import going_out_reward
 from strategies.expert.samples import is_recording, is_training, note_regret, record_sample, record_value
 from strategies.tactics import timing
 from strategies.without_effect import habits_without_effect
+
+# Saved runs know this player by its version. Raise it whenever its games change.
+VERSION = 3
 
 NETS = Path(__file__).with_name("nets")
 LEARNER = TDLearner
@@ -93,8 +108,7 @@ def meld(view: View, params: Params) -> Melds:
     if is_recording(view, params):
         note_regret(params, best.regret)
         after = view.after(best.laid)
-        goes_out = after.hand.size <= 1
-        if goes_out:
+        if goes_out(after):
             record_value(view, params, best.value)
         else:
             record_sample(after, params, context, BEFORE_DISCARD, NO_CARD, best.value)
@@ -150,18 +164,18 @@ def _plan_discard(view: View, params: Params, context: TurnContext) -> None:
 
 def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
     """Return the cards that the net chose to lay, changed as the forced habits require."""
-    goes_out = view.after(laid).hand.size <= 1
+    is_going_out = goes_out(view.after(laid))
     out = going_out(view) if forced.changes_going_out(params) else NOTHING
     if out:
         habit = FREE if _score_decides(view, out, params) else forced.should_go_out(view, out, params)
         if habit == YES:
             return out
-        if habit == NO and goes_out:
+        if habit == NO and is_going_out:
             laid = search.best_staying(
                 view, params, turn_context(view, params), noise=0.0, must_open=False
             ).laid
-            goes_out = False
-    if goes_out:
+            is_going_out = False
+    if is_going_out:
         return laid
 
     habit = FREE if view.opened else forced.should_open(view, params)

@@ -1,9 +1,9 @@
-"""The net's weights and working memory, and the upgrade of a net that was trained with older features."""
+"""The net's weights and working memory."""
 
 import numpy as np
 
-from simcore.api import Array, Scratch, Tables, blank_hand_model, inline
-from strategies.expert.grids import ROWS_OF_VERSION_1, TABLE_ROWS
+from simcore.api import Array, Scratch, blank_hand_model, inline
+from strategies.expert.grids import TABLE_ROWS
 
 FEATURES = 2
 """The version of the features. A trained file records it."""
@@ -51,7 +51,7 @@ class NetArrays:
     computed_share = Array([0.0])
     """The share of the fines and special bonuses that is computed, from 0 to 1. The net predicts the rest.
 
-    It is 0 for a net of version 1, which had to learn them all. Training raises it little by little.
+    Training raises it little by little.
     """
     hand_model = Array(blank_hand_model())
     """The model of what the other seats hold."""
@@ -90,16 +90,3 @@ class NetArrays:
 def is_of_version_1(net: NetArrays) -> bool:
     """Return whether the net is as version 1 of the features left it. Such a net still plays the same games."""
     return not net.computed_share[0]
-
-
-def upgrade(tables: Tables, version: int) -> Tables:
-    """Return the arrays of a net of version 1, laid out for the present features. They value every position alike.
-
-    Arrays that are not such a net's are returned as they are, for the caller to refuse.
-    """
-    table = tables.get("table")
-    if version != 1 or table is None or table.shape != (ROWS_OF_VERSION_1, EMBEDDING_SIZE):
-        return tables
-    blanks = {name: item.values for name, item in vars(NetArrays).items() if isinstance(item, Array)}
-    added = {name: blanks[name] for name in ("race_scale", "computed_share", "hand_model")}
-    return {**tables, **added, "table": np.pad(table, ((0, TABLE_ROWS - ROWS_OF_VERSION_1), (0, 0)))}

@@ -21,6 +21,7 @@ from simcore.api import (
     can_stay,
     cheapest_opening,
     discards,
+    empties_hand,
     inline,
     outline,
 )
@@ -253,7 +254,7 @@ def _wild_meld_to_start(view: View, habits: ForcedHabits) -> Melds:
 @outline
 def _if_legal(view: View, laid: Melds, otherwise: Melds) -> Melds:
     """Return `laid` if it is legal and does not go out, and else `otherwise`."""
-    return laid if can_lay(view, laid) and view.after(laid).hand.size >= 2 else otherwise
+    return laid if can_lay(view, laid) and not empties_hand(view.after(laid)) else otherwise
 
 
 # Discarding.

@@ -66,7 +66,6 @@ TAKER = _grid(next_holds=4, next_hand_size=6, their_progress=4, pile_at_risk=6)
 PHASE = _grid(phase=3, their_progress=4, progress=4, hand_size=4)
 NO_DISCARD = _grid(stand_in=3)
 
-ROWS_OF_VERSION_1 = _layout.rows
 
 # The rest came with version 2 of the features. An amount of points in them is in spreads (`bands.stake_band`).
 

@@ -11,6 +11,7 @@ from simcore.api import (
     View,
     can_stay,
     cheapest_take,
+    goes_out,
     going_out,
     inline,
     outline,
@@ -28,8 +29,8 @@ def appraise_play(view: View, move: Move, params: Any) -> Appraisal:
     """Return the value of a play. A clear win or loss of the game is a verdict, and so is a broken habit."""
     taken = view.after_take(move.take) if move.take else view
     after = taken.after(move.meld)
-    goes_out = move != DRAW and after.hand.size <= 1 and bool(going_out(taken))
-    if move.special or goes_out:
+    is_going_out = move != DRAW and goes_out(after) and bool(going_out(taken))
+    if move.special or is_going_out:
         model = win_model(view, params)
         value, verdict = special_hand_reward(view, model) if move.special else going_out_reward(after, model)
         if (verdict and params.mind_score) or move.special:
@@ -40,7 +41,7 @@ def appraise_play(view: View, move: Move, params: Any) -> Appraisal:
         phase = AFTER_DISCARD if move.discard != NO_CARD else BEFORE_DISCARD
         accumulator = accumulate(after, params, turn_context(taken, params))
         value = value_of(after, params, accumulator, BEFORE_DRAW if move == DRAW else phase, move.discard)
-    breaks_habit = forced.has_habits(params) and _breaks_habit(view, move, goes_out, params)
+    breaks_habit = forced.has_habits(params) and _breaks_habit(view, move, is_going_out, params)
     return Appraisal(value, -1 if breaks_habit else 0)
 
 
@@ -51,23 +52,23 @@ def appraise_outcome(view: View, outcome: DealOutcome, params: Any) -> Appraisal
 
 
 @outline
-def _breaks_habit(view: View, move: Move, goes_out: bool, habits: ForcedHabits) -> bool:
+def _breaks_habit(view: View, move: Move, is_going_out: bool, habits: ForcedHabits) -> bool:
     if move == DRAW:
         take = cheapest_take(view, forced.WILD_PRICE)
         return bool(take) and forced.should_take(view, take, habits) == YES
     if move.take and forced.should_take(view, move.take, habits) == NO:
         return True
     taken = view.after_take(move.take) if move.take else view
-    return can_stay(taken) and _breaks_habit_of_turn(taken, move, goes_out, habits)
+    return can_stay(taken) and _breaks_habit_of_turn(taken, move, is_going_out, habits)
 
 
 @inline
-def _breaks_habit_of_turn(view: View, move: Move, goes_out: bool, habits: ForcedHabits) -> bool:
+def _breaks_habit_of_turn(view: View, move: Move, is_going_out: bool, habits: ForcedHabits) -> bool:
     """Return whether the melds or the discard break a habit. In `view`, any pile is already taken."""
     out = going_out(view)
     habit = forced.should_go_out(view, out, habits) if out else FREE
-    if goes_out or habit == YES:
-        return habit == (NO if goes_out else YES)
+    if is_going_out or habit == YES:
+        return habit == (NO if is_going_out else YES)
     habit = FREE if view.opened else forced.should_open(view, habits)
     if habit == (NO if move.meld else YES) or forced.melds_by_habit(view, move.meld, habits) != move.meld:
         return True

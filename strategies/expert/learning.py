@@ -74,7 +74,6 @@ class TDLearner:
     """Trains the net by TD(lambda) and Adam, from the arrays in `start` or else from random weights."""
 
     FEATURES = arrays.FEATURES
-    upgrade = staticmethod(arrays.upgrade)
 
     state: dict[str, NDArray[Any]]
     """All that has been learned. Unfinished trainings are saved under these keys, so they must not change.

@@ -21,7 +21,9 @@ from simcore.api import (
     cheapest_opening,
     cheapest_take,
     discards,
+    empties_hand,
     emptying_for_talon,
+    goes_out,
     going_out,
     inline,
     lay,
@@ -132,9 +134,9 @@ def value_of_last_turn(view: View, net: NetArrays) -> float:
 def _better_way_out(view: View, out: Melds, staying: Melds) -> Melds:
     """Return `out`, unless it scores more to lay the cards of the best way to stay, and then the rest."""
     other = staying + going_out(view.after(staying))
-    goes_out = view.after(other).hand.size <= 1 and can_lay(view, other)
+    is_way_out = goes_out(view.after(other)) and can_lay(view, other)
     scores_more = table_points(view.after(other), view.side) > table_points(view.after(out), view.side)
-    return other if goes_out and scores_more else out
+    return other if is_way_out and scores_more else out
 
 
 @outline
@@ -175,7 +177,7 @@ def _try_laying(view: View, net: NetArrays, accumulator: Accumulator, best: Choi
 
 @outline
 def _can_lay_and_stay(view: View, laid: Melds) -> bool:
-    return can_lay(view, laid) and view.after(laid).hand.size >= 2
+    return can_lay(view, laid) and not empties_hand(view.after(laid))
 
 
 def _best_opening(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:

@@ -14,6 +14,7 @@ from simcore.api import (
     View,
     can_lay,
     can_stay,
+    empties_hand,
     fined_melds,
     going_out,
     inline,
@@ -104,7 +105,7 @@ def cap_at_four(view: View, laid: Melds) -> Melds:
 
 def without_going_out(view: View, laid: Melds) -> Melds:
     """Return as much of `laid` as leaves a discard and a card to keep, or go out if nothing else is legal."""
-    while laid and not (view.after(laid).hand.size >= 2 and can_lay(view, laid)):
+    while laid and (empties_hand(view.after(laid)) or not can_lay(view, laid)):
         melds = view.melds + laid
         # Hold back single cards first, then whole melds, and what finishes a canasta last.
         finishing = melds.canastas - view.melds.canastas
@@ -125,7 +126,7 @@ def keep_pairs(view: View, laid: Melds, pairs: int) -> Melds:
     kept that would go out, finish a canasta or be needed to open.
     """
     after = view.after(laid)
-    if after.hand.size <= 1:
+    if empties_hand(after):
         return laid
     finishing = after.melds.canastas - view.melds.canastas
     fined = fined_melds(view.rules, after.melds)

@@ -16,13 +16,13 @@ from fastapi.testclient import TestClient
 
 import simcore
 from reports.content.rules.form import rule_form
-from reports.content.rules.sheet import rule_sheet
 from reports.content.table import table_state
 from reports.content.table.help import hint
 from reports.server.guard import Guard
 from simcore.api import ACE
 from simcore.play.sitting import Setup, Sitting
 from simcore.rules.options import Options
+from simcore.rules.sheet import rule_sheet
 from tests import oracle
 from tests.browser.server import Seat, Server
 from tests.strategies.test_contract import redeal

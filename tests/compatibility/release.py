@@ -13,6 +13,7 @@ import io
 import json
 import pkgutil
 import random
+import re
 import shutil
 import sys
 import tempfile
@@ -27,6 +28,7 @@ import simcore
 import simcore.api
 import strategies
 from tests.browser.server import Seat, Server
+from tests.manual import PAGES
 
 # The command line of each saved run, by its folder. A later run may use the file that an earlier one saves.
 RUNS = {
@@ -103,7 +105,16 @@ def missing_from(archive):
         "simcore.variants(keyword: strategy='club')",
         "simcore.leaks(keyword: against='expert')",
     }
-    return set(archive.read("surface.txt").decode().splitlines()) - public_surface() - changed_defaults
+    offered = set(archive.read("surface.txt").decode().splitlines())
+    lost = offered - public_surface() - changed_defaults
+    # A program is promised only the names that the manual shows.
+    manual = " ".join(page.read_text("utf-8") for page in PAGES)
+    return {line for line in lost if line.startswith("canasta-sim") or _last_name(line) in manual}
+
+
+def _last_name(line):
+    """Return the name that a line of the surface is about, such as `hand` for `simcore.api.View.hand`."""
+    return re.split(r"[( ]", line)[0].rpartition(".")[2]
 
 
 def public_surface():
@@ -136,7 +147,7 @@ def _describe(name, thing):
         fields = (
             [field.name for field in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
         )
-        for member in {*vars(thing), *fields}:
+        for member in {*dir(thing), *fields}:
             if not member.startswith("_"):
                 yield from _describe(f"{name}.{member}", getattr(thing, member, None))
     elif inspect.ismodule(thing):
@@ -186,7 +197,6 @@ def record_release(archive):
         answers |= {name: answer(line) for name, line in QUESTIONS.items()}
         Path("answers.json").write_text(json.dumps(answers))
         Path("surface.txt").write_text("\n".join(sorted(public_surface())))
-        Path("python.txt").write_text("{}.{}".format(*sys.version_info))
         for drawn in [*Path().rglob("*.png"), *Path().rglob("*.html")]:
             drawn.unlink()
         shutil.make_archive(str(archive.with_suffix("")), "zip")

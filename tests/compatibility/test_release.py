@@ -1,24 +1,20 @@
 """What version 0.1.0 stored still opens and goes on, and what it offered is still there."""
 
-import functools
 import json
-import re
-import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 
 import simcore
-from simcore.plugins import loading, revisions
+from simcore import api
 from simcore.plugins.loading import load_strategy
+from simcore.upgrades import runs
 from tests.compatibility.release import QUESTIONS, RUNS, answer, losses, missing_from
 from tests.support import timeless
 
 ARCHIVE = zipfile.ZipFile(Path(__file__).with_name("0.1.0.zip"))
 ANSWERS = json.loads(ARCHIVE.read("answers.json"))
-# A plug-in is known by its bytecode, which differs from one Python to the next.
-IS_SAME_PYTHON = ARCHIVE.read("python.txt").decode() == "{}.{}".format(*sys.version_info)
 # The runs whose games are simply the first so many of each matchup, with the number of matchups.
 MATCHUPS = {
     "compare": 1,
@@ -40,9 +36,11 @@ def stored(tmp_path, monkeypatch):
 
 @pytest.fixture
 def unrevised_club(monkeypatch):
-    """Let `club` count as the player that it was. Most stored runs have it, and the rest of their keys must hold."""
-    monkeypatch.setattr(revisions, "_changed_files", dict)
-    monkeypatch.setattr(loading, "_from_entry_point", functools.cache(loading._from_entry_point.__wrapped__))
+    """Let the `club` of the stored runs count as today's. Most have it, and the rest of their keys must hold."""
+    upgraded = runs._upgraded_plugin
+    monkeypatch.setattr(
+        runs, "_upgraded_plugin", lambda plugin: upgraded({**plugin, "revisions": {"club.py": ""}})
+    )
 
 
 def test_every_public_name_argument_and_option_is_still_there():
@@ -69,11 +67,10 @@ def test_a_saved_run_extends_without_playing_its_games_again(name, command, play
     place = words.index("--games") + 1
     words[place] = int(words[place]) + 60
     extended = command(*words, "--out", name, "--json")
-    if name == "plug-in" and not IS_SAME_PYTHON:
-        assert extended.code == 2 and "version of Python" in extended.err
-        return
     assert extended.code == 0, extended.err
-    assert played.take() == 60 * MATCHUPS[name]
+    games_that_check_a_plug_in = 100 * (name == "plug-in")
+    assert played.take() == 60 * MATCHUPS[name] + games_that_check_a_plug_in
+    assert command(*words, "--out", name).code == 0 and played.take() == 0
     if name != "plug-in":  # The others mix games of the old `club` with games of the new.
         return
     fresh = command(*(word for word in words if word != "--keep-games"), "--json").json
@@ -124,13 +121,12 @@ def test_every_json_key_is_still_given(name):
     assert list(losses(old, new, is_exact)) == []
 
 
-@pytest.mark.skipif(not IS_SAME_PYTHON, reason="A plug-in's identity depends on the version of Python.")
-def test_a_plug_in_that_uses_the_whole_api_is_still_the_same_player():
-    lines = ARCHIVE.read("surface.txt").decode().splitlines()
-    names = sorted(found[1] for line in lines if (found := re.fullmatch(r"simcore\.api\.(\w+)", line)))
-    source = f"from simcore.api import *\ndef ask(view, params):\n    return ({', '.join(names)})\n"
-    Path("every.py").write_text(source)
-    assert (
-        load_strategy("every.py").plugin.identity
-        == "20fe24c12d2f20265b5b8a9a5cf607ef96dc5b3db89be61c526e7a1f189f731a"
-    )
+def test_a_plug_in_whose_data_has_changed_does_not_inherit_old_games(command, monkeypatch):
+    """Its text is the same, so only playing some of the saved games again can show it."""
+    monkeypatch.setattr(api, "WILDS", api.NO_RANKS)
+    refused = command(*RUNS["plug-in"].split(), "--out", "plug-in")
+    assert refused.code == 2 and "has changed" in refused.err and command("report", "plug-in").code == 0
+
+
+def test_a_plug_in_keeps_its_identity_from_one_release_and_python_to_the_next():
+    assert load_strategy("mine.py").plugin.identity == "bda404bd4165524524302feff33ffeb3"

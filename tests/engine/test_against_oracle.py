@@ -12,7 +12,7 @@ import simcore
 from simcore.execution.recording import record_games
 from simcore.notation.records import judge_record
 from simcore.referee.check import answer_turn
-from simcore.rules.special_entries import read_entry
+from simcore.rules.options.special_entries import read_entry
 from tests import oracle
 from tests.support import (
     DATA,

@@ -4,23 +4,12 @@ import pytest
 
 from simcore.api import NO_CARD, NOTHING
 from simcore.engine.batch import Batch, play_batch, start_numbered_game
-from simcore.engine.decisions import Action
-from simcore.engine.drivers import advance, apply_move, is_finished, strategy_action
 from simcore.engine.faults import Reason
-from simcore.engine.state import SPECIAL_HAND, STOCK_OUT, WENT_OUT, Move, Phase
-from simcore.engine.stepper import (
-    DRAW_FROM_STOCK,
-    NO,
-    NO_SEAT,
-    PROCEED,
-    YES,
-    Pending,
-    apply,
-    pending,
-    pending_view,
-)
+from simcore.engine.state import SPECIAL_HAND, STOCK_OUT, WENT_OUT, Action, Move, Phase
+from simcore.engine.step import advance, apply, apply_move, is_finished, strategy_action
+from simcore.engine.stepper import DRAW_FROM_STOCK, NO, NO_SEAT, PROCEED, YES, Pending, pending, pending_view
 from simcore.execution.loaded_matchup import LoadedMatchup
-from simcore.jit import Block, Row, compiled, row
+from simcore.jit import Block, NativeError, Row, compiled, row
 from tests.support import PRESETS, card, cards, matchup, melds, position
 
 
@@ -155,8 +144,8 @@ def test_a_player_who_draws_only_a_three_passes_although_the_pile_fits():
 
 def test_a_step_that_is_not_due_is_refused():
     game = asking_after_a_take()
-    with pytest.raises(ValueError, match="middle of a turn"):
+    with pytest.raises(NativeError, match="middle of a turn"):
         advance(game)
     game.phase = Phase.GAME_OVER
-    with pytest.raises(ValueError, match="has ended"):
+    with pytest.raises(NativeError, match="has ended"):
         apply(game, PROCEED)

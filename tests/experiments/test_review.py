@@ -145,7 +145,7 @@ def test_it_is_the_same_on_any_threads_and_after_ctrl_c(command, write, tmp_path
     review_turn, reviewed = review_decisions._review_turn, []
 
     def interrupted(*given):
-        reviewed.append(given[-1].turn)
+        reviewed.append(given[-1].number)
         if len(reviewed) == 3:
             raise KeyboardInterrupt
         return review_turn(*given)

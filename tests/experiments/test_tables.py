@@ -123,7 +123,7 @@ def test_options_that_are_valid_only_together_stay_together():
         differences(classic.options, rules.options) for rules in single_changes(classic, rules_of("american"))
     ]
     assert (
-        ["threes", "upcard"] in groups
+        ["upcard", "threes"] in groups
         and ["opening_minimums", "opening_steps"] in groups
         and ["splash"] in groups
     )

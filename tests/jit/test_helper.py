@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from simcore.jit import compiled, compiler
-from simcore.jit.compiler import compilation_of, compile_side_by_side
+from simcore.jit.compiler import Program, compile_side_by_side
 from simcore.jit.helper import Compilation
 from tests.support import ROOT
 
@@ -34,13 +34,14 @@ def built_here(tmp_path, monkeypatch):
     monkeypatch.setattr(compiler, "available_cores", lambda: 2)
     monkeypatch.setattr(compiler, "_addresses", {})
     monkeypatch.setattr(compiler, "_build", noting_build)
-    compiler._entry_from_annotations.cache_clear()
-    compiler.compiled_for.cache_clear()
+    compiler._caller_of_program.cache_clear()
     return built
 
 
 def compile_both(second=None):
-    compile_side_by_side([compilation_of(doubled, "one"), second or compilation_of(tripled, "two")])
+    compile_side_by_side(
+        [Program(doubled, "one").compilation(), second or Program(tripled, "two").compilation()]
+    )
     assert (compiled(doubled)(5), compiled(tripled)(5)) == (10, 15)
 
 
@@ -50,12 +51,12 @@ def test_the_helper_compiles_the_last_program(built_here):
 
 
 def test_the_helper_is_not_given_a_users_code(built_here):
-    compile_both(compilation_of(tripled, "two")._replace(is_built_in=False))
+    compile_both(Program(tripled, "two").compilation()._replace(is_built_in=False))
     assert built_here == [doubled, tripled]
 
 
 def test_what_the_helper_does_not_deliver_is_compiled_here(built_here):
-    compile_both(Compilation(compilation_of(tripled, "two").key, functools.partial(int)))
+    compile_both(Compilation(Program(tripled, "two").compilation().key, functools.partial(int)))
     assert built_here == [doubled, tripled]
 
 

@@ -8,13 +8,12 @@ import pytest
 
 import simcore
 from simcore.experiments import check_strategy
-from simcore.experiments.replay import read_matchup
 from simcore.jit import compiler
 from simcore.jit.toolchain import toolchain_digest
 from simcore.messages.errors import StrategyFailure
 from simcore.observers.shadowing import share_of_changed_deals
 from simcore.plugins.loading import installed, load_strategy
-from tests.support import ROOT, interrupt, start_command
+from tests.support import ROOT, interrupt, matchup, start_command
 
 STUCK = "def discard(view, params):\n    while view.random_below(9) < 10:\n        pass\n    return 0"
 
@@ -128,7 +127,7 @@ def test_a_check_shows_progress_and_what_it_has_after_ctrl_c(command, monkeypatc
 
 def test_an_illegal_move_is_reported_even_if_it_is_only_tried_on_a_copy(write):
     path = write("thrower.py", "def discard(view, params):\n    return 14  # A red three.\n")
-    real = read_matchup("greedy", "greedy", "classic", None, 0, None)
-    tried = read_matchup(path, "greedy", "classic", None, 0, None)
+    real = matchup("greedy", "greedy")
+    tried = matchup(path, "greedy")
     with pytest.raises(StrategyFailure, match=r"(?s)illegal move.*Rule: .*thrower\.py"):
         share_of_changed_deals(real, tried, 1)

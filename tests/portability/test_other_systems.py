@@ -30,7 +30,7 @@ def test_each_system_gets_code_that_it_can_load(triple, layout):
 
 
 def test_a_folder_stays_ours_when_windows_deletes_its_lock(tmp_path, monkeypatch):
-    def interrupted(matchups, programs):
+    def interrupted(*what_to_compile):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

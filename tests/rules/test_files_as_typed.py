@@ -91,11 +91,14 @@ def test_other_ways_to_write_numbers(write):
     assert whole_number("–200") == whole_number("—200") == -200
 
 
-def test_a_file_that_is_not_utf8_gets_a_warning(write):
-    with pytest.warns(match="not saved as UTF-8"):
-        read_toml(Path(write("study.toml", 'title = "café"'.encode("cp1252"))))
-    with pytest.warns(match="not saved as UTF-8"):
-        list(simcore.verify(write("cases.jsonl", '{"melds": "KKK", "note": "café"}'.encode("cp1252"))))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_however_it_was_saved(write, encoding):
+    assert (
+        read_toml(Path(write("study.toml", 'title = "Zoë’s café"'.encode(encoding))))["title"] == "Zoë’s café"
+    )
+    case = '{"melds": "KKK", "note": "café"}'
+    clean = list(simcore.verify(write("clean.jsonl", case.encode())))
+    assert list(simcore.verify(write("cases.jsonl", case.encode(encoding)))) == clean
 
 
 @pytest.mark.parametrize("form", ["{} = 1", "[{}]", "set = {{ {} = 1 }}"])

@@ -1,11 +1,10 @@
 import pytest
 
 from reports.content.rules import reference
-from reports.content.rules.sheet import rule_sheet
 from simcore import BadInput
-from simcore.rules.dependencies import without_effect
 from simcore.rules.loading import RulesWarning, load_rules, nearest_preset
-from simcore.rules.options import Options, allowed_values
+from simcore.rules.options import Options, allowed_values, without_effect
+from simcore.rules.sheet import rule_sheet
 from tests import oracle
 from tests.support import PRESETS, ROOT, rules_of
 
@@ -134,8 +133,8 @@ def test_listing_and_diff(command):
     assert [row["name"] for row in command("rules", "--json").json["presets"]] == PRESETS
     assert list(command("rules", "diff", "bga", "czech", "--json").json["differences"]) == [
         "out_after_black_three",
-        "threes_need",
         "melds_need_canasta",
+        "threes_need",
     ]
     assert "125 with a score below 3,000" in " ".join(command("rules", "show", "american").out.split())
 
@@ -164,7 +163,7 @@ def test_the_sheet_shows_every_option_that_has_effect(name):
             if changed != base and name not in without_effect(changed):
                 tried += 1
                 assert rule_sheet(changed) != rule_sheet(base), (
-                    f"Add a sentence to reports/content/rules/sheet.py: {name}={value} leaves {preset}'s sheet as it is."
+                    f"Give the option a `says`: {name}={value} leaves {preset}'s sheet as it is."
                 )
     assert tried
 

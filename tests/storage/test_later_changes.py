@@ -1,11 +1,12 @@
 """A new option, parameter or column leaves saved games as they are."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from simcore.execution.sums import COLUMNS
 from simcore.experiments.framework.runner import on_threads
-from simcore.rules.identity import identifying_options
 from simcore.rules.options import Options
 from simcore.storage.packing import PackedSums, pack, unpack
 from tests.support import matchup
@@ -15,8 +16,11 @@ def test_a_later_option_counts_only_away_from_its_default():
     class Later(Options):
         brand_new: int = 2
 
-    assert identifying_options(Later(target=900)) == identifying_options(Options(target=900))
-    assert identifying_options(Later(brand_new=3))["brand_new"] == 3
+    def key(options):
+        usual = matchup("greedy", "greedy")
+        return replace(usual, rules=replace(usual.rules, options=options)).key
+
+    assert key(Later(target=900)) == key(Options(target=900)) != key(Later(target=900, brand_new=3))
 
 
 def test_a_later_parameter_counts_only_away_from_its_default():

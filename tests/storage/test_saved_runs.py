@@ -232,6 +232,6 @@ def test_a_folder_with_only_a_result_opens(tmp_path, name):
 
 def test_a_later_format_and_an_empty_folder_are_refused(command, tmp_path):
     assert "no saved run" in command("report", tmp_path).err
-    (tmp_path / "run.json").write_text('{"format": 2, "checksum": ""}')
+    (tmp_path / "run.json").write_text('{"format": 3, "checksum": ""}')
     assert "Upgrade" in command("report", tmp_path).err
     assert "Add --out" in command("compare", "greedy", "greedy", "--keep-games").err

@@ -1,14 +1,10 @@
 """The games that each built-in strategy is pinned to. `make pins` runs this file to record them again."""
 
 import json
-import tomllib
 from pathlib import Path
 
-import tomli_w
-
 import simcore
-from simcore.plugins import revisions
-from simcore.plugins.loading import installed, load_strategy
+from simcore.plugins.loading import load_strategy
 
 PINS_FILE = Path(__file__).with_name("pins.json")
 PRESETS = (
@@ -51,50 +47,31 @@ def signatures(player):
     }
 
 
-def files_of(player):
-    """Return the built-in files on which a player's decisions depend."""
-    plugin = load_strategy(PLAYERS[player]).plugin
-    modules = {installed()[plugin.name].module, *(hook.__module__ for hook in plugin.hooks.values())}
-    return revisions.files_reached(modules)
+def pin(player):
+    """Return what is pinned of a player: its games, and the versions by which saved runs know it."""
+    return {"versions": dict(load_strategy(PLAYERS[player]).plugin.built_ins), **signatures(player)}
 
 
-def revised(recorded, files_of_changed_players):
-    """Return the new content of revisions.toml. An edited file that changed some games gets the next revision."""
-    table = {}
-    for file in revisions.built_in_files():
-        checksum = revisions.checksum(file)
-        before = recorded.get(file, {"revision": revisions.FIRST_REVISION, "checksum": None})
-        has_changed = checksum != before["checksum"] and file in files_of_changed_players
-        table[file] = {"revision": before["revision"] + has_changed, "checksum": checksum}
-    return table
+def needs_new_version(before, now):
+    """Return whether a player's games have changed under the versions that it had before."""
+    return now["versions"] == before["versions"] and any(
+        now.get(rules, one) != one for rules, one in before.items()
+    )
 
 
 def record():
-    """Play the pinned games, and write them and the revisions of the built-in files."""
+    """Play the pinned games, and write them down."""
     before = json.loads(PINS_FILE.read_text("utf-8"))
-    now = {player: signatures(player) for player in PLAYERS}
-    changed = [
-        player
-        for player in PLAYERS.keys() & before.keys()
-        if any(now[player].get(rules, pin) != pin for rules, pin in before[player].items())
-    ]
-    recorded = tomllib.loads(revisions.REVISIONS_FILE.read_text("utf-8"))
-    table = revised(recorded, {file for player in changed for file in files_of(player)})
-    raised = {file for file in table if table[file]["revision"] > recorded.get(file, {}).get("revision", 1)}
-    if unexplained := [player for player in changed if not files_of(player) & raised]:
+    now = {player: pin(player) for player in PLAYERS}
+    if changed := [
+        player for player in now if player in before and needs_new_version(before[player], now[player])
+    ]:
         raise SystemExit(
-            f"The games of {unexplained} have changed, but none of their files has. If the engine is meant to "
-            "play differently, raise BEHAVIOUR_VERSION, replace the content of pins.json with {}, and try again. "
-            "If only a shipped net was replaced, do the same without raising BEHAVIOUR_VERSION."
+            f"These play differently now: {', '.join(changed)}. If that is meant, raise the VERSION of each in "
+            "strategies/, and try again. If the engine or a shipped net is what changed, replace the content of "
+            "pins.json with {} instead, and for the engine also raise BEHAVIOUR_VERSION."
         )
-    header = (
-        "# Written by `make pins`. A file's revision goes up when an edit to it changes the pinned games.\n\n"
-    )
-    revisions.REVISIONS_FILE.write_text(header + tomli_w.dumps(table), "utf-8")
     PINS_FILE.write_text(json.dumps(now, indent=2) + "\n")
-    print(
-        f"These play differently now: {', '.join(changed)}." if changed else "Every built-in plays as before."
-    )
 
 
 if __name__ == "__main__":

@@ -6,10 +6,10 @@ import pytest
 
 import simcore
 from simcore.api import NO_CARDS, Cards
-from simcore.engine.drivers import advance
+from simcore.engine.dealing import shuffle_to
+from simcore.engine.step import advance
 from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
-from simcore.jit import compiled
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.seating import SeatedStrategy
 from tests.support import PRESETS, matchup, random_rules, rules_of
@@ -53,7 +53,7 @@ def test_a_decision_is_unchanged_when_the_hidden_cards_are_redealt(name, preset)
         game.players[turn.seat] = seated.player
         redeal(game, turn.drawn.size, rng)
         moved += list(game.hands) != list(turn.before.hands)
-        compiled(advance)(game)
+        advance(game)
         assert game.move == turn.move
     assert moved > 50
 
@@ -61,6 +61,7 @@ def test_a_decision_is_unchanged_when_the_hidden_cards_are_redealt(name, preset)
 def redeal(game, drawn, rng):
     """Shuffle all that the seat in turn cannot see, but for the cards that it is about to draw."""
     table, size = game.table, game.table.rules.deck_size
+    shuffle_to(game, size)
     others = [seat for seat in range(table.rules.players) if seat != table.seat]
     places = range(size - table.stock + drawn, size)
     unknown = {seat: game.hands[seat] - table.seats[seat].known for seat in others}

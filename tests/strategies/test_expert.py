@@ -175,7 +175,7 @@ def test_it_gets_rid_of_a_third_ace_before_the_stock_runs_out():
     cases = []
     for turn in legal_game(record).turns:
         if turn.after.hands[turn.before.table.seat].count(ACE) >= 3 and turn.after.table.stock <= 6:
-            cases += [(turn.deal, turn.turn)] if turn.move.discard != NO_CARD and not turn.move.take else []
+            cases += [(turn.deal, turn.number)] if turn.move.discard != NO_CARD and not turn.move.take else []
     deal, number = cases[0]
     moves = simcore.advise(record, deal=deal, turn=number, drawn=True, rollouts=2000).moves
     assert moves["play"][moves["is_strategys"]].item().endswith("discard A")

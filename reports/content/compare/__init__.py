@@ -16,7 +16,7 @@ from reports.content.notes import (
     par_clause,
     reading_notes,
 )
-from reports.content.provenance import options_of, provenance, scores_text
+from reports.content.provenance import provenance, rules_of, scores_text
 from reports.rendering.document import (
     Document,
     Plot,
@@ -52,7 +52,7 @@ _FEWEST_FOR_PAIRING_GAIN = 400
 _LARGEST_QUOTED_PAIRING_GAIN = 5
 
 
-def comparison_document(result: Comparison) -> Document:
+def report(result: Comparison) -> Document:
     setup = result.setup
     title = (
         f"{result.first} against {result.second}: {counted(result.games, 'game')} of {setup['rules_name']}"
@@ -103,7 +103,7 @@ def _how_to_decide(result: Comparison) -> str:
 
 def _opening_notes(result: Comparison) -> list[str]:
     """Return what the reader must know to read the figures, including anything unusual about the games."""
-    options = options_of(result.setup)
+    options = rules_of(result.setup).options
     start_scores = result.setup["start_scores"]
     notes = reading_notes(result.anytime_valid)
     if options.sides > 2:

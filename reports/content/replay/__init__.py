@@ -8,26 +8,26 @@ from simcore.cards.packed import Cards
 from simcore.engine.game import is_won_outright
 from simcore.engine.rulebook.scoring import itemised
 from simcore.engine.state import CONCEALED, WENT_OUT
-from simcore.execution.recording import DealLog, GameLog, TurnLog
+from simcore.execution.recording import ReplayedGame
 from simcore.messages.text import counted, listed, printable
+from simcore.notation.logs import DealLog, GameLog, TurnLog
 
 # A turn's actions are padded to this width, so that the hands after them line up.
 _ACTIONS_WIDTH = 58
 
 
-def transcript(log: GameLog) -> Iterator[str]:
+def transcript(log: ReplayedGame) -> Iterator[str]:
     """Yield the lines that tell a game. If a strategy failed, they stop where it did."""
-    matchup = log.matchup
-    lineup = matchup.lineup(log.number)
-    yield printable(f"Game {log.number} of {matchup.rules.label}, seed {matchup.seed}")
-    for side in range(matchup.sides):
-        seats = [f"seat {seat} ({lineup[seat].label})" for seat in range(side, len(lineup), matchup.sides)]
+    sides = log.rules.options.sides
+    yield printable(log.title)
+    for side in range(sides):
+        seats = [f"seat {seat} ({log.names[seat]})" for seat in range(side, len(log.names), sides)]
         yield printable(f"Side {side}: {listed(seats)}")
     for deal_number, deal in enumerate(log.deals, start=1):
         yield ""
         yield from _deal_start(deal, deal_number)
-        for turn_number, turn in enumerate(deal.turns, start=1):
-            yield _turn_line(turn, turn_number)
+        for turn in deal.turns:
+            yield _turn_line(turn)
             if turn.move.take or turn.move.meld:
                 side = turn.before.table.side
                 yield f"{'':13}Side {side} now has {turn.after.table.sides[side].melds}"
@@ -55,8 +55,8 @@ def _deal_start(deal: DealLog, deal_number: int) -> Iterator[str]:
         yield f"  The upcard is {SYMBOLS[table.top]}{over}"
 
 
-def _turn_line(turn: TurnLog, turn_number: int) -> str:
-    told = f"  {turn_number:3} Seat {turn.seat} {', '.join(actions(turn))}."
+def _turn_line(turn: TurnLog) -> str:
+    told = f"  {turn.number:3} Seat {turn.seat} {', '.join(actions(turn))}."
     hand = turn.after.hands[turn.seat]
     if not hand or turn.move.passes:
         return told
@@ -118,12 +118,11 @@ def result_line(log: GameLog) -> str:
     if winning_side is None:
         outcome = "A draw"
     else:
-        partners = log.matchup.lineup(log.number)[winning_side :: log.matchup.sides]
-        is_one_strategy = len({strategy.label for strategy in partners}) == 1
-        name = f" ({partners[0].label})" if is_one_strategy else ""
+        partners = log.names[winning_side :: log.rules.options.sides]
+        name = f" ({partners[0]})" if len(set(partners)) == 1 else ""
         outcome = f"Side {winning_side}{name} wins"
-    if is_won_outright(log.deals[-1].turns[-1].after):
+    if is_won_outright(log.latest):
         outcome += " outright with a special hand"
-    elif log.deals[-1].capped:
+    elif log.latest.result.capped:
         outcome += " at the cap on deals"
     return f"{outcome}, {' : '.join(map(str, log.scores))}."

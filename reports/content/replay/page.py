@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reports.content.positions import meld_groups, pile_groups
+from reports.content.positions import card_group, meld_groups, pile_groups
 from reports.content.replay import actions, deal_scores, result_line
 from reports.rendering import html
 from reports.rendering.cards import CardGroup, CardRow
@@ -12,8 +12,9 @@ from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import groups
 from simcore.cards.packed import Cards
 from simcore.engine.state import Game
-from simcore.execution.recording import DealLog, GameLog
+from simcore.execution.recording import ReplayedGame
 from simcore.messages.text import counted, listed
+from simcore.notation.logs import DealLog
 
 # A page with more steps than this would be too large to open.
 _MOST_STEPS = 1500
@@ -30,10 +31,9 @@ class Step(NamedTuple):
     rows: list[CardRow]
 
 
-def replay_page(log: GameLog) -> str:
+def replay_page(log: ReplayedGame) -> str:
     """Return the HTML of the page."""
-    matchup = log.matchup
-    names = [f"Seat {seat} ({strategy.label})" for seat, strategy in enumerate(matchup.lineup(log.number))]
+    names = [f"Seat {seat} ({name})" for seat, name in enumerate(log.names)]
     all_steps = (step for number, deal in enumerate(log.deals, 1) for step in deal_steps(deal, number, names))
     steps = list(itertools.islice(all_steps, _MOST_STEPS))
     if len(steps) == _MOST_STEPS:
@@ -42,8 +42,7 @@ def replay_page(log: GameLog) -> str:
         )
     elif not log.failure:
         steps[-1].text.append(result_line(log))
-    title = f"Game {log.number} of {matchup.rules.label}, seed {matchup.seed}"
-    return html.filled("replay.html", title=title, steps=steps)
+    return html.filled("replay.html", title=log.title, steps=steps)
 
 
 def deal_steps(deal: DealLog, number: int, names: list[str]) -> Iterator[Step]:
@@ -71,7 +70,7 @@ def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardR
         melds = meld_groups(groups(side.melds)) or [
             CardGroup(f"No melds yet. They need {side.minimum} points to open.")
         ]
-        threes = [_group(side.threes)] if side.threes else []
+        threes = [card_group(side.threes)] if side.threes else []
         rows.append(
             CardRow(
                 f"Melds of {listed(names[index :: table.rules.sides])}",
@@ -81,7 +80,7 @@ def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardR
         )
     pile = [CardGroup("Empty.")]
     if table.top != NO_CARD:
-        pile = pile_groups(SYMBOLS[table.top], _group(table.pile - Cards.of(table.top)).cards)
+        pile = pile_groups(SYMBOLS[table.top], card_group(table.pile - Cards.of(table.top)).cards)
     frozen = ", frozen" if table.pile.only(table.rules.freezers) and not table.rules.frozen_always else ""
     rows.append(
         CardRow(
@@ -90,9 +89,5 @@ def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardR
         )
     )
     for seat, name in enumerate(names):
-        rows.append(CardRow(f"▶ {name}" if seat == mover else name, [_group(game.hands[seat])]))
+        rows.append(CardRow(f"▶ {name}" if seat == mover else name, [card_group(game.hands[seat])]))
     return rows
-
-
-def _group(cards: Cards) -> CardGroup:
-    return CardGroup("", [SYMBOLS[card] for card in cards])

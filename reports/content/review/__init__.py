@@ -3,20 +3,20 @@
 A `decision` in this file is one row of `Review.decisions`, as `itertuples` gives it.
 """
 
-import json
 from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reports.content.notes import KIND_NAMES, POINT_NOTE, win_points
-from reports.content.positions import play_picture, play_words, position_picture, position_table
-from reports.content.provenance import options_of, provenance, scores_text
-from reports.rendering.document import Document, Plot, Section, TextTable, number, percent
+from reports.content.positions import play_picture, position_picture, read_case, read_choice
+from reports.content.provenance import provenance, rules_of, scores_text
+from reports.rendering.document import Document, Plot, Section, TextTable, labelled_table, number, percent
 from reports.rendering.plots import BLUE, GREY, ORANGE, legend_above
 from simcore import Review
 from simcore.advice.decisions import KINDS
 from simcore.advice.grading import BLUNDER, DECIDED, DOUBTFUL, FINE, GRADES, LEAST_LOSSES, MISTAKE
 from simcore.messages.text import counted, listed
+from simcore.rules.loading import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +33,7 @@ _GRADES_NOTE = (
 )
 
 
-def review_document(review: Review) -> Document:
+def report(review: Review) -> Document:
     setup = review.setup
     costly = costly_decisions(review)
     plot = Plot("chances", "The chance of winning through the game", partial(_draw_chances, review), 3.4)
@@ -44,7 +44,7 @@ def review_document(review: Review) -> Document:
     for decision in costly.head(_MISTAKES_SHOWN).itertuples():
         sections += _mistake_sections(decision, review)
     if len(costly) > _MISTAKES_SHOWN:
-        sections.append(_list_section(costly[_MISTAKES_SHOWN:]))
+        sections.append(_list_section(costly[_MISTAKES_SHOWN:], rules_of(setup)))
     sections.append(Section(text=[_GRADES_NOTE.format(setup["strategy"]["strategy"])]))
     sections += provenance(setup, [setup["strategy"]], review.command)
     title = f"Review of a game of {setup['rules_name']} that ended {scores_text(review.scores)}"
@@ -84,7 +84,7 @@ def luck_sentences(review: Review) -> list[str]:
         sentences.append(f"That player's decisions cost it {own}.")
     else:
         sentences.append(f"Its own decisions cost it {own}, and its opponents' gave it {theirs}.")
-    if "cards" in luck:  # An earlier release did not measure this.
+    if "cards" in luck:
         error = luck["cards_high"] - luck["cards"]
         sentences.append(
             f"The cards that were dealt and drawn {'gave' if luck['cards'] > 0 else 'cost'} it "
@@ -95,7 +95,7 @@ def luck_sentences(review: Review) -> list[str]:
 
 
 def _decided_note(review: Review) -> list[str]:
-    by_points = sum(map(is_by_points, costly_decisions(review).itertuples()))
+    by_points = int(costly_decisions(review)["by_points"].sum())
     if not by_points:
         return []
     return [
@@ -114,13 +114,9 @@ def costly_decisions(review: Review) -> "pd.DataFrame":
     )
 
 
-def is_by_points(decision: Any) -> bool:
-    return bool(getattr(decision, "by_points", False))  # An earlier release did not store this.
-
-
 def what_it_lost(decision: Any) -> str:
     """Return a decision's loss in the measure by which it was graded."""
-    if is_by_points(decision):
+    if decision.by_points:
         return f"{decision.points_lost:,.0f} points in the deal"
     return f"{win_points(decision.loss)} of the chance to win"
 
@@ -137,34 +133,31 @@ def _kinds_table(review: Review) -> TextTable:
 
 
 def _mistake_sections(decision: Any, review: Review) -> list[Section]:
-    position, played, best = (
-        json.loads(keys) for keys in (decision.position, decision.played, decision.best)
-    )
-    options = options_of(review.setup)
+    position, played, best = read_case(decision, rules_of(review.setup))
     what = "a doubtful play" if decision.grade == DOUBTFUL else f"a {decision.grade}"
     where = f"Deal {decision.deal}, turn {decision.turn}"
     title = f"{where}: {what} by seat {decision.seat}, which lost {what_it_lost(decision)}"
-    plays = f"Played: {play_words(played)}. Better: {play_words(best)}."
+    plays = f"Played: {played}. Better: {best}."
     pictures = [
-        *position_picture(position, options),
+        *position_picture(position),
         play_picture("Played", played),
         play_picture("Better", best),
     ]
     return [
-        Section(title, [plays, decision.reason], position_table(position, options), on_page=False),
+        Section(title, [plays, decision.reason], labelled_table(position.in_words()), on_page=False),
         Section(title, [decision.reason], cards=pictures, in_terminal=False),
     ]
 
 
-def _list_section(costly: Any) -> Section:
+def _list_section(costly: Any, rules: Rules) -> Section:
     rows = [
         (
             f"{decision.deal}, {decision.turn}",
             str(decision.seat),
-            *(play_words(json.loads(keys)) for keys in (decision.played, decision.best)),
+            *(str(read_choice(cell, rules)) for cell in (decision.played, decision.best)),
             decision.grade,
             f"{decision.points_lost:,.0f} in the deal"
-            if is_by_points(decision)
+            if decision.by_points
             else number(100 * decision.loss, 1),
         )
         for decision in costly.head(_MOST_LISTED).itertuples()

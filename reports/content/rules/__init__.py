@@ -3,16 +3,15 @@
 Each report function returns both the data for `--json` and the document for people.
 """
 
-import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from reports.content.provenance import settings_text
-from reports.content.rules.sheet import rule_sheet
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable
 from simcore.messages.text import counted
 from simcore.rules.loading import Rules, differences, preset, presets
-from simcore.rules.options import Options, allowed_values, option_text
+from simcore.rules.options import SECTIONS, Options, allowed_values, option_text
+from simcore.rules.sheet import rule_sheet
 
 _EMPTY_LIST = "none"
 
@@ -120,16 +119,15 @@ def reference() -> str:
 
 
 def _options_by_heading(options: Options) -> Iterator[tuple[str, list[_OptionRow]]]:
-    """Yield each heading with its options, in order. An option's heading is the title of its field."""
-    fields = Options.model_fields
-    for heading, names in itertools.groupby(fields, key=lambda name: fields[name].title):
+    """Yield each heading with its options, in order."""
+    for heading, names in SECTIONS.items():
         rows = [
             _OptionRow(
                 name, _value_text(getattr(options, name)), allowed_values(name).allowed, _meaning(name)
             )
             for name in names
         ]
-        yield heading or "", rows
+        yield heading, rows
 
 
 def _value_text(value: Any) -> str:

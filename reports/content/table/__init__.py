@@ -16,9 +16,9 @@ from simcore.engine.rulebook.scoring import itemised
 from simcore.engine.state import CONCEALED, WENT_OUT, Game, Phase
 from simcore.engine.stepper import PROCEED, awaits_player, pending_view
 from simcore.engine.view import View
-from simcore.execution.recording import TurnLog
 from simcore.messages.text import counted, listed
 from simcore.notation.card_names import a_card, cards_in_words, melds_in_words
+from simcore.notation.logs import TurnLog
 from simcore.play.person import SEAT
 from simcore.play.sitting import Sitting
 from simcore.rules.options import Options
@@ -99,7 +99,7 @@ def table_state(sitting: Sitting) -> dict[str, Any]:
         "may_keep_three": person.may_keep_drawn_three,
         "opening": _opening(sitting),
         "objection": person.objection(),
-        "log": [_turn_in_words(turn, names) for turn in play.deals[-1].turns],
+        "log": [_turn_in_words(turn, names) for turn in play.log.deals[-1].turns],
         "score": _deal_score(sitting) if play.phase in (Phase.SCORE, Phase.GAME_OVER) else None,
     }
 
@@ -108,7 +108,7 @@ def earlier_deals(sitting: Sitting) -> list[dict[str, Any]]:
     """Return a title and the log for each deal before the one on the table, the latest first."""
     options = sitting.play.rules.options
     names, deals = seat_names(options), []
-    for number, deal in enumerate(sitting.play.deals[:-1], 1):
+    for number, deal in enumerate(sitting.play.log.deals[:-1], 1):
         points = (
             f"{side} {score.points:,}" for side, score in zip(side_names(options), deal.scores, strict=True)
         )
@@ -214,7 +214,7 @@ def _opening(sitting: Sitting) -> dict[str, int] | None:
 
 def _deal_score(sitting: Sitting) -> dict[str, Any]:
     """Return the score of the deal that has ended: a row for each source of points, with a figure for each side."""
-    deal = sitting.play.deals[-1]
+    deal = sitting.play.log.deals[-1]
     by_side = [itemised(score) for score in deal.scores]
     sources = [
         source for source in deal.scores[0].__dataclass_fields__ if any(source in items for items in by_side)

@@ -1,23 +1,19 @@
 """The words of a hint at the table, and of the tutor's warning. Like `table`, they rest on no hidden card."""
 
 import functools
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import simcore
 from reports.content.advise import decision_sentence, reason_if_any
 from reports.content.notes import whole_games
-from reports.content.positions import play_picture
+from reports.content.positions import play_picture, read_choice
 from reports.rendering.cards import CardRow
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING
-from simcore.engine.decisions import Action
-from simcore.engine.state import Move, Phase
-from simcore.inputs.schemas import validated
+from simcore.engine.state import Action, Phase
 from simcore.messages.errors import BadInput
-from simcore.notation.case_schemas import WrittenMove
-from simcore.notation.cases import build_move
-from simcore.notation.moves import move_keys
-from simcore.notation.position.plays import play_keys
+from simcore.notation.plays import Play
 from simcore.play.sitting import Sitting
 from simcore.play.tutor import position_to_advise_on, warning_about
 
@@ -51,20 +47,19 @@ def _hint(sitting: Sitting, changes: int) -> Hint:
     play, view = sitting.play, sitting.person.view
     if position := position_to_advise_on(sitting.person):
         advice = simcore.advise(position.to_json(), strategy=sitting.adviser.label, rollouts=_HINT_ROLLOUTS)
-        best = advice.to_json()["moves"][0]
-        if "special" not in best:  # He has chosen not to show it already.
-            step_keys = ("take", "pass") if play.phase == Phase.TAKE else ("meld", "discard")
-            keys = {key: best[key] for key in step_keys if key in best}
-            move = build_move(validated(WrittenMove, keys), play.rules.options, view.top)
-            action = Action(move.take, 0) if play.phase == Phase.TAKE else Action(move.meld, move.discard)
-            return Hint(action, _main_decision(advice), play_picture("Best", keys))
+        best = read_choice(advice.moves["keys"][0], play.rules, view.top)
+        if isinstance(best, Play) and not best.special:  # He has chosen not to show it already.
+            if play.phase == Phase.TAKE:
+                best = replace(best, meld=NOTHING, discard=NO_CARD)
+            action = Action(best.take, 0) if play.phase == Phase.TAKE else Action(best.meld, best.discard)
+            return Hint(action, _main_decision(advice), play_picture("Best", best))
     action = play.strategy_action(play.game.copy())
     if play.phase != Phase.PLAY:
         return Hint(
             action, f"The computer would choose the {'first' if action.choice else 'second'} answer.", None
         )
-    keys = move_keys(Move(NOTHING, action.laid, action.choice), NO_CARD)
-    return Hint(action, "This is how the computer would finish the turn.", play_picture("Best", keys))
+    picture = play_picture("Best", Play(NOTHING, action.laid, action.choice))
+    return Hint(action, "This is how the computer would finish the turn.", picture)
 
 
 def _main_decision(advice: simcore.Advice) -> str:
@@ -77,10 +72,9 @@ def _main_decision(advice: simcore.Advice) -> str:
 
 def tutors_warning(sitting: Sitting, action: Action) -> dict[str, Any] | None:
     """Return what the tutor says of an action, or None if he lets it pass."""
-    found = warning_about(sitting.person, action, sitting.adviser)
-    if found is None:
+    graded = warning_about(sitting.person, action, sitting.adviser)
+    if graded is None:
         return None
-    position, graded = found
     cost = graded.cost
     lost = f"{whole_games(100 * cost.loss.value, 'more')} in 100"
     if cost.by_points:
@@ -88,5 +82,5 @@ def tutors_warning(sitting: Sitting, action: Action) -> dict[str, Any] | None:
     text = f"That looks like a {cost.grade}: it loses about {lost}."
     return {
         "text": f"{text} {cost.reason}{_from_the_start(sitting)}",
-        "picture": play_picture("Better", play_keys(graded.best, position)),
+        "picture": play_picture("Better", graded.best),
     }

@@ -36,7 +36,7 @@ _ONE_NET_NOTE = (
 )
 
 
-def variants_document(variants: Variants) -> Document:
+def report(variants: Variants) -> Document:
     setup = variants.setup
     rule_sets = by_rule_set(variants)
     base, *others = rule_sets

@@ -83,14 +83,13 @@ def by_rule_set(variants: Variants) -> list[RuleSetFigures]:
             RuleSetFigures(
                 name=name,
                 sides=rules["set"].get("sides", preset(rules["rules"]).options.sides),
-                # The first release did not record this, so only its retuned runs are known to be fair.
-                is_skill_fair=variants.skill_is_fair[index] if variants.skill_is_fair else variants.retuned,
+                is_skill_fair=variants.skill_is_fair[index],
                 values=by_player[variants.strategy],
                 sizes={row.measure: row.size for row in changes},
                 minutes=minutes_by_percentile(variants, index),
                 by_player=by_player,
                 changes_by_player=changes_by_player,
-                finishes=variants.finishes[index] if variants.finishes else True,
+                finishes=variants.finishes[index],
                 changes_with_one_net=controlled["difference_with_one_net"].dropna().to_dict(),
             )
         )

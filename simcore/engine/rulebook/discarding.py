@@ -16,7 +16,7 @@ Most turns meet only the first two rules, so the functions try those first and k
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.packed import NATURALS, WILDS, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
-from simcore.engine.rulebook.going_out import empties_for_talon, goes_out
+from simcore.engine.rulebook.going_out import empties_for_talon, empties_hand, goes_out
 from simcore.engine.view import View
 from simcore.jit import cold, inline, outline
 
@@ -86,7 +86,7 @@ def _judge_unusual_discard(view: View, card: int) -> Fault:
     rules = view.rules
     if 0 <= card < NO_CARD and card in discards(view):
         return LEGAL
-    if view.hand.size > 1 and not discards(view):
+    if not empties_hand(view) and not discards(view):
         return fault(Reason.NOTHING_TO_DISCARD)
     if card == NO_CARD:
         return fault(Reason.MUST_DISCARD) if view.hand else LEGAL

@@ -42,7 +42,13 @@ def judge_right_to_go_out(view: View) -> Fault:
 @inline
 def goes_out(view: View) -> bool:
     """Return whether a legal turn goes out. `view` is from just before its discard."""
-    return view.hand.size <= 1 and not empties_for_talon(view)
+    return empties_hand(view) and not empties_for_talon(view)
+
+
+@inline
+def empties_hand(view: View) -> bool:
+    """Return whether the turn leaves the player no card, and so no choice of discard. It need not go out."""
+    return view.hand.size <= 1
 
 
 @inline

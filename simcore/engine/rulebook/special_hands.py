@@ -26,7 +26,7 @@ from simcore.engine.special_patterns import SpecialPattern
 from simcore.engine.table_rules import SEVENS_AND_ACES, TableRules
 from simcore.engine.view import View
 from simcore.jit import inline, outline
-from simcore.rules.special_entries import SPECIAL_HAND_SIZE
+from simcore.rules.options.special_entries import SPECIAL_HAND_SIZE
 
 
 def special_value(rules: TableRules, hand: Cards) -> int:

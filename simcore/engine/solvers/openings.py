@@ -11,6 +11,7 @@ from simcore.cards.kinds import ACE, CANASTA_SIZE, JOKER, POINTS, SEVEN, TWO
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
 from simcore.cards.packed import NATURALS, NO_RANKS, WILDS, Cards, Ranks
 from simcore.engine.rulebook.discarding import can_stay
+from simcore.engine.rulebook.going_out import empties_hand
 from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MIN_NATURALS, wild_room
 from simcore.engine.rulebook.pile import judge_take
@@ -247,4 +248,4 @@ def _is_legal(view: View, task: _Task, laid: Melds) -> bool:
     """Return whether an opening is legal, and leaves a card to discard and one to keep."""
     if task.takes_pile:
         return not judge_take(view, laid) and can_stay(view.after_take(laid))
-    return not judge_meld(view, laid) and view.after(laid).hand.size >= 2
+    return not judge_meld(view, laid) and not empties_hand(view.after(laid))

@@ -3,14 +3,13 @@
 This file reads the position that the user gave, and plans the experiment. `ranking` ranks the plays.
 """
 
-import json
 import os
 import time
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 
@@ -18,119 +17,67 @@ from simcore.advice.rollout_pool import PROGRAMS, workbench_for
 from simcore.advice.tried_plays import MAX_TRIED, read_tried
 from simcore.cards.packed import Cards
 from simcore.engine.view import View, view_of
-from simcore.execution.matchup import Matchup
 from simcore.experiments.advise.ranking import DECISION_COLUMNS, ESTIMATES, ranked_plays
-from simcore.experiments.framework import as_json, catalogue, plans
+from simcore.experiments.framework import plans
 from simcore.experiments.framework.net_trials import trusted_adviser
-from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.running import python_function
+from simcore.experiments.requests import AdviseRequest
 from simcore.inputs.parsing import yes_or_no
 from simcore.inputs.toml_files import read_toml
 from simcore.messages.errors import BadInput
 from simcore.messages.text import listed, normalise_name
 from simcore.notation.position.guessed import without_guesses
-from simcore.notation.position.plays import play_in_words
-from simcore.notation.position.reading import Position, read_position
+from simcore.notation.position.position import Position
+from simcore.notation.position.reading import read_position
 from simcore.notation.position.recorded import read_record, recorded_position
-from simcore.plugins.strategy import Strategy, Team
+from simcore.plugins.strategy import Team
 from simcore.rules.options import option_text
-from simcore.storage.result_files import StoredResult
-from simcore.system.shell import shell_command
 
-_DEFAULT_STRATEGY = "expert"
 # On the command line, the items of these keys are separated by spaces, and those of any other list by slashes.
 _SPACED_KEYS = ("hand", "melds", "their_melds", "pile")
 
 
-@dataclass(frozen=True, repr=False)
-class Advice:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Advice(Result):
     """The outcome of `advise`."""
 
     position: dict[str, Any]
     """The position as it was understood. Passing it to `advise` asks the same question again."""
     assumed: list[str]
     """A sentence for each detail that the user left out, with the value that was assumed."""
-    moves: pd.DataFrame
+    moves: pd.DataFrame = table(estimates=ESTIMATES, json_columns=["keys"])
     """A row for each play, the advised one first. `win_rate`, `points` and `behind` have `_low` and `_high` too."""
     fitted_games: int
     """The number of games from whose deals the equity table was made."""
-    setup: dict[str, Any]
-    command: str
-    timing: dict[str, float] = field(compare=False)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str]
     """A sentence for each detail of the position that looks like a mistake."""
-    decisions: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=DECISION_COLUMNS))
+    decisions: pd.DataFrame = table(DECISION_COLUMNS, estimates=["lead"])
     """A row for each decision in which there is a choice, the main one first. `lead` has `_low` and `_high` too."""
 
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """Return the tables that a saved run holds, by name."""
-        return {"moves": self.moves, "decisions": self.decisions}
-
     def to_json(self) -> dict[str, Any]:
-        """Return what `--json` prints."""
-        moves = [{**json.loads(row.pop("keys")), **row} for row in as_json.rows(self.moves, *ESTIMATES)]
-        decisions = as_json.rows(self.decisions, "lead")
-        names = ("position", "assumed", "warnings", "fitted_games", "setup", "command", "timing")
-        return {"moves": moves, "decisions": decisions, **as_json.attributes(self, *names)}
+        data = super().to_json()
+        return {**data, "moves": [{**move.pop("keys"), **move} for move in data["moves"]]}
 
     def __repr__(self) -> str:
         return str(self.moves[["play", "win_rate", "points", "too_close"]])
 
 
-def advise(
-    position: "Mapping[str, Any] | str | os.PathLike[str] | None" = None,
-    *,
-    tries: Sequence[str | Mapping[str, Any]] | str = (),
-    strategy: "str | os.PathLike[str]" = _DEFAULT_STRATEGY,
-    rollouts: int | str | None = None,
-    seed: int | str = 0,
-    jobs: int | str | None = None,
-    out: "str | os.PathLike[str] | None" = None,
-    **keys: Any,
-) -> Advice:
-    """Rank the plays of a position by playing each of them out many times.
-
-    `position` is a position's keys or a game record, or a file of either. `keys` add to a position or replace its
-    own. With a record they are `deal`, `turn` and `drawn`, and `game` to choose among the records of a file.
-    """
-    return cast(Advice, run_experiment(catalogue.ADVISE, locals(), **keys))
-
-
-def plan(
-    options: ExperimentOptions,
-    /,
-    tries: list[Any],
-    strategy: Strategy,
-    position: Any = None,
-    rollouts: int | None = None,
-    **keys: Any,
-) -> plans.Plan[Advice]:
-    """Check a question, and return its plan. The arguments are those of `advise`."""
-    if len(tries) > MAX_TRIED:
+def plan(request: AdviseRequest) -> plans.Plan[Advice]:
+    """Check a question, and return its plan."""
+    if len(request.tries) > MAX_TRIED:
         raise BadInput(f"--try may be given at most {MAX_TRIED} times.")
-    keys = {key: value for key, value in keys.items() if value is not None}
-    parsed = _find_position(position, keys)
+    parsed = _find_position(request.position, request.keys)
     view = _view_with_whole_pile(parsed)
-    tried = [read_tried(given, parsed, view) for given in tries]
-    strategy, caution, notes = trusted_adviser(strategy, parsed.rules, "this advice")
+    tried = [read_tried(given, parsed, view) for given in request.tries]
+    strategy, caution, notes = trusted_adviser(request.strategy.strategy, parsed.rules, "this advice")
     team = Team.of(strategy.without_search(parsed.rules))
-    matchup = Matchup(parsed.rules, team, team, options.seed, (0,) * parsed.rules.options.sides)
-    setup = plans.describe(
-        "advise",
-        [matchup],
-        position=parsed.to_json(),
-        seat=parsed.seat,
-        strategy=plans.describe_team(team, parsed.rules),
-    )
-    plans.add_caution(setup, caution)
-    plans.add_notes(setup, notes)
-    words = ["canasta-sim", "advise", *_position_words(position, keys)]
-    words += plans.repeated_option("--try", (play_in_words(move, parsed) for move in tried))
-    words += ["--strategy", team.label, "--seed", str(options.seed)]
-    if rollouts:
-        words += ["--rollouts", str(rollouts)]
-    command = shell_command(words)
+    matchup = request.terms_under(parsed.rules).matchup(team, team)
+    setup = plans.describe(request, [matchup], position=parsed.to_json(), seat=parsed.seat, strategy=team)
+    plans.add_remarks(setup, notes, caution)
+    position = _position_words(request.position, request.keys)
+    command = request.command(parsed.rules, position=position, tries=map(str, tried), strategy=team.label)
     for warning in parsed.warnings:
         warnings.warn(warning, stacklevel=1)
 
@@ -138,23 +85,23 @@ def plan(
         began = time.perf_counter()
         with workbench_for(team.members[0], parsed.rules, runner.jobs) as workbench:
             understood, moves, decisions, fitted_games = ranked_plays(
-                parsed, matchup, tried, rollouts, workbench
+                parsed, matchup, tried, request.rollouts, workbench
             )
         seconds = time.perf_counter() - began
         timing = {"play_seconds": seconds, "rollouts_per_second": int(moves["rollouts"].sum()) / seconds}
         return Advice(
-            understood.to_json(),
-            understood.assumed,
-            moves,
-            fitted_games,
-            setup,
-            command,
-            timing,
-            parsed.warnings,
-            decisions,
+            position=understood.to_json(),
+            assumed=understood.assumed,
+            moves=moves,
+            fitted_games=fitted_games,
+            warnings=parsed.warnings,
+            decisions=decisions,
+            setup=setup,
+            command=command,
+            timing=timing,
         )
 
-    return plans.Plan(setup, command, [matchup], None, run, programs=PROGRAMS)
+    return plans.Plan(setup, command, [matchup], None, run, programs=PROGRAMS, uses_engine=False)
 
 
 def _find_position(source: Any, keys: Mapping[str, Any]) -> Position:
@@ -220,8 +167,4 @@ def _position_words(source: Any, keys: Mapping[str, Any]) -> list[str]:
     return words
 
 
-def restore(stored: StoredResult) -> Advice:
-    """Rebuild a saved result."""
-    if not stored.data.get("decisions"):  # There was no choice, or an earlier release saved it.
-        return stored.build(Advice, decisions=pd.DataFrame(columns=DECISION_COLUMNS))
-    return stored.build(Advice)
+advise = python_function(AdviseRequest, Advice)

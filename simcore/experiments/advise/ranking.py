@@ -10,12 +10,10 @@ from simcore.advice.assessment import Assessment
 from simcore.advice.likely_counts import with_likely_counts
 from simcore.advice.measuring import MeasuredPlay, lead, margin, win_rate
 from simcore.advice.rollout_pool import RolloutPool, Workbench
-from simcore.engine.state import Move
 from simcore.equity.model import self_play_equity
 from simcore.execution.matchup import Matchup
-from simcore.notation.position.plays import play_in_words, play_keys
-from simcore.notation.position.reading import Position
-from simcore.search.candidates import decided_part, play_key
+from simcore.notation.plays import Play
+from simcore.notation.position.position import Position
 from simcore.stats.intervals import Estimate
 
 ESTIMATES = ("win_rate", "points", "behind")
@@ -51,31 +49,31 @@ class RankedPlays(NamedTuple):
 
 
 def ranked_plays(
-    position: Position, matchup: Matchup, tried: list[Move], rollouts: int | None, workbench: Workbench
+    position: Position, matchup: Matchup, tried: list[Play], rollouts: int | None, workbench: Workbench
 ) -> RankedPlays:
     """Assess a position with the matchup's strategy in every seat. The plays in `tried` are the user's own."""
     equity = self_play_equity(matchup, workbench.threads)
     position = with_likely_counts(position, equity.pictures)
     assessment = Assessment(RolloutPool(position, workbench, matchup.seed), equity)
-    played = [decided_part(position.played, position.drawn, position.hidden_pile)] if position.played else []
+    played = [position.played] if position.played else []
     assessment.run(rollouts or assessment.default_rollouts(), tried, played)
 
     marked = {"is_strategys": [assessment.strategys_move], "is_played": played, "is_tried": tried}
-    moves = pd.DataFrame([_play_row(play, assessment, position, marked) for play in assessment.ranked])
+    moves = pd.DataFrame([_play_row(play, assessment, marked) for play in assessment.ranked])
     decisions = [
-        (kind, answer, otherwise, play_in_words(rival.move, position), *gap, too_close, reason)
+        (kind, answer, otherwise, str(rival.move), *gap, too_close, reason)
         for kind, answer, otherwise, rival, gap, too_close, reason in assessment.settled_decisions()
     ]
     return RankedPlays(position, moves, pd.DataFrame(decisions, columns=DECISION_COLUMNS), equity.games)
 
 
 def _play_row(
-    play: MeasuredPlay, assessment: Assessment, position: Position, marked: Mapping[str, Sequence[Move]]
+    play: MeasuredPlay, assessment: Assessment, marked: Mapping[str, Sequence[Play]]
 ) -> dict[str, Any]:
     best = assessment.ranked[0]
     behind = Estimate(0.0, 0.0, 0.0) if play is best else lead(best, play)
     estimates = (win_rate(play, best), margin(play, best), behind)
-    row: dict[str, Any] = {"play": play_in_words(play.move, position)}
+    row: dict[str, Any] = {"play": str(play.move)}
     for name, estimate in zip(ESTIMATES, estimates, strict=True):
         row[name], row[f"{name}_low"], row[f"{name}_high"] = estimate
     return {
@@ -84,6 +82,6 @@ def _play_row(
         "rollouts": play.rollouts,
         **{name: float(play.column(name).mean()) for name in _AVERAGES},
         "ends_deal": assessment.decisions.ends_deal(play.move),
-        **{mark: play_key(play.move) in map(play_key, moves) for mark, moves in marked.items()},
-        "keys": json.dumps(play_keys(play.move, position)),
+        **{mark: play.move in moves for mark, moves in marked.items()},
+        "keys": json.dumps(play.move.to_json()),
     }

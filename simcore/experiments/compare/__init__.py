@@ -4,39 +4,38 @@ The two play every side of the same decks. From an uneven start, a second matchu
 first one's place, and what it wins there is par.
 """
 
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from simcore.execution.deal_rows import per_deal_frame
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums, margin_step
 from simcore.experiments.compare import measures as compare_measures
-from simcore.experiments.framework import as_json, catalogue, measures, plans
-from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.compare.deal_rows import per_deal_frame
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.result import Result, rows_by_index, table
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, stopping_rule
+from simcore.experiments.requests import CompareRequest
 from simcore.messages.errors import BadInput
-from simcore.plugins.strategy import Team
-from simcore.rules.loading import Rules
 from simcore.rules.options import Options
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
 from simcore.storage.game_files import game_frame
-from simcore.storage.result_files import PER_DEAL, StoredResult
+from simcore.storage.result_files import StoredResult
+from simcore.storage.setup import Setup
 
 DEFAULT_GAMES = 100_000
 MAX_GAMES_IN_MEMORY = 10_000_000
 MAX_GAMES_WITH_DEALS = 500_000
 
 
-@dataclass(frozen=True, repr=False)
-class Comparison:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Comparison(Result):
     """The outcome of `compare`. Estimates are for the first strategy, with 95 % intervals."""
 
     first: str
@@ -52,24 +51,20 @@ class Comparison:
     pairing_gain: float
     capped_games: int
     drawn_games: int
-    points: pd.DataFrame
-    habits: pd.DataFrame
-    play: pd.DataFrame
-    margins: pd.DataFrame
-    convergence: pd.DataFrame
+    points: pd.DataFrame = table(has_index=True)
+    habits: pd.DataFrame = table(has_index=True)
+    play: pd.DataFrame = table(has_index=True)
+    margins: pd.DataFrame = table()
+    convergence: pd.DataFrame = table()
     per_game: pd.DataFrame | None
     anytime_valid: bool
     """Whether the run could stop early, so that its intervals are the wider kind that allows it."""
-    setup: dict[str, Any]
-    """The rules, parameters, seed and versions."""
-    command: str
     signature: str
-    timing: dict[str, float] = field(compare=False)
-    same_play: bool = False
+    same_play: bool
     """Whether both strategies played the very same games."""
-    explanation: str = ""
+    explanation: str
     """Why these games cannot tell the two apart, if they were the same or if their start decided them."""
-    per_deal: pd.DataFrame | None = None
+    per_deal: pd.DataFrame | None = table()
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -79,93 +74,60 @@ class Comparison:
         )
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        """Return the tables that a saved run holds, by name."""
-        tables = as_json.attributes(self, "summary", "points", "habits", "play", "margins", "convergence")
-        return tables if self.per_deal is None else {**tables, PER_DEAL: self.per_deal}
+        return {"summary": self.summary, **super().tables()}
 
     def to_json(self) -> dict[str, Any]:
-        """Return what `--json` prints."""
         return {
-            **as_json.attributes(self, "first", "second", "games", "verdict", "same_play", "explanation"),
-            **as_json.attributes(self, "win_rate", "margin", "edge", "par", "pairing_gain"),
-            **as_json.attributes(self, "drawn_games", "anytime_valid"),
+            **self._json_without(*self._layouts(), "per_game", "capped_games"),
             "play": {**self.play["value"].to_dict(), "capped_games": self.capped_games},
-            "points": as_json.rows_by_index(self.points),
-            "habits": as_json.rows_by_index(self.habits),
-            **as_json.attributes(self, "setup", "command", "signature", "timing"),
+            "points": rows_by_index(self.points),
+            "habits": rows_by_index(self.habits),
         }
+
+    @classmethod
+    def restore(cls, stored: StoredResult, **known: Any) -> Self:
+        capped_games = stored.data["play"]["capped_games"]
+        return super().restore(stored, capped_games=capped_games, per_game=None, per_deal=stored.per_deal())
 
     def __repr__(self) -> str:
         outcome = self.explanation or self.verdict
         return f"{self.first} against {self.second}, {self.games:,} games: {outcome}\n{self.summary}"
 
 
-def compare(
-    first: "str | os.PathLike[str]",
-    second: "str | os.PathLike[str]",
-    *,
-    rules: "str | os.PathLike[str] | Rules" = "classic",
-    set: Mapping[str, Any] | None = None,
-    games: int | str | None = None,
-    precision: float | str | None = None,
-    until_decided: bool = False,
-    seed: int | str = 0,
-    start_scores: str | Sequence[int] | None = None,
-    jobs: int | str | None = None,
-    cluster: Any = None,
-    out: "str | os.PathLike[str] | None" = None,
-    keep_games: bool = False,
-    per_game: bool = False,
-    per_deal: bool = False,
-) -> Comparison:
-    """Play `first` against `second`, each on every side of the same decks.
-
-    The arguments are the command's options. With `per_game`, the result also has a row for every game, and
-    with `per_deal` a row for every deal.
-    """
-    return cast(Comparison, run_experiment(catalogue.COMPARE, locals(), per_game=per_game))
-
-
-def plan(
-    options: ExperimentOptions, first: Team, second: Team, per_deal: bool, per_game: bool = False
-) -> plans.Plan[Comparison]:
+def plan(request: CompareRequest) -> plans.Plan[Comparison]:
     """Check a comparison, and return its plan."""
-    rules = options.rules
-    matchup = options.matchup(first, second)
-    stopping = stopping_rule(options, DEFAULT_GAMES)
-    if per_game and stopping.rotations * matchup.sides > MAX_GAMES_IN_MEMORY + matchup.sides:
+    rules = request.terms.rules
+    matchup = request.terms.matchup(request.first.team, request.second.team)
+    stopping = stopping_rule(request, rules, DEFAULT_GAMES)
+    games = stopping.games(rules)
+    if request.per_game and games > MAX_GAMES_IN_MEMORY + matchup.sides:
         raise BadInput(
             f"per_game keeps at most {MAX_GAMES_IN_MEMORY:,} games in memory. Ask for fewer games."
         )
-    if per_deal and stopping.rotations * matchup.sides > MAX_GAMES_WITH_DEALS + matchup.sides:
+    if request.per_deal and games > MAX_GAMES_WITH_DEALS + matchup.sides:
         raise BadInput(
             f"A row for every deal is kept for at most {MAX_GAMES_WITH_DEALS:,} games. Ask for fewer with --games."
         )
     matchups = [matchup]
     if min(matchup.start_scores) != max(matchup.start_scores):
-        matchups.append(replace(matchup, first=second))
-    setup = plans.describe(
-        "compare",
-        matchups,
-        first=plans.describe_team(first, rules),
-        second=plans.describe_team(second, rules),
-    )
-    command = matchup.command("compare", *stopping.options(matchup.sides))
+        matchups.append(replace(matchup, first=matchup.second))
+    setup = plans.describe(request, matchups, first=matchup.first, second=matchup.second)
+    command = request.command(games=games, per_deal=False)
 
     def interim(played: list[Sums]) -> InterimEstimate:
         win_rate = measures.win_rate(played[0], stopping.confidence)
         return InterimEstimate([win_rate], [measures.edge(played[0], _par_sums(played), stopping.confidence)])
 
     def run(runner: Runner) -> Comparison:
-        if per_game:
+        if request.per_game:
             runner.rows[matchup.key] = []
         played = stopping.play(matchups, runner, interim, detailed=True)
         result = comparison(
             played, stopping, rules.options, setup, command, runner.timing, _why_same_play(matchup)
         )
-        if per_deal and not runner.interrupted:
+        if request.per_deal and not runner.interrupted:
             result = replace(result, per_deal=per_deal_frame(matchup, result.games, runner.jobs))
-        if not per_game:
+        if not request.per_game:
             return result
         rows = np.concatenate(runner.rows[matchup.key])
         return replace(result, per_game=game_frame(rows, pd.RangeIndex(len(rows)), matchup.sides))
@@ -177,7 +139,7 @@ def comparison(
     played: Sequence[Sums],
     stopping: StoppingRule,
     options: Options,
-    setup: dict[str, Any],
+    setup: Setup,
     command: str,
     timing: dict[str, float],
     same_play_reason: str = "",
@@ -223,6 +185,7 @@ def comparison(
         margins=compare_measures.margins(sums, margin_step(options.target)),
         convergence=compare_measures.convergence(sums, confidence),
         per_game=None,
+        per_deal=None,
         anytime_valid=stopping.stops_early,
         setup=setup,
         command=command,
@@ -243,24 +206,9 @@ def _why_same_play(matchup: Matchup) -> str:
     return "; ".join(dict.fromkeys(reasons)) if all(reasons) else ""
 
 
-def _same_play_explanation(first: str, second: str, games: int, reason: str = "") -> str:
+def _same_play_explanation(first: str, second: str, games: int, reason: str) -> str:
     reason = reason or f"in these {games:,} games, no position came up in which they choose differently"
     return f"{first} and {second} played the very same games: {reason}."
 
 
-def restore(stored: StoredResult) -> Comparison:
-    """Rebuild a saved result."""
-    data = stored.data
-    fields = {name: stored.table(name, has_index=True) for name in ("points", "habits", "play")}
-    if "same_play" not in data:  # The first release did not store it, but the same games leave no difference.
-        rows = [*data["points"].values(), *data["habits"].values()]
-        if all(abs(row["difference"] or 0) < 1e-9 for row in rows):
-            fields["same_play"] = True
-            fields["explanation"] = _same_play_explanation(data["first"], data["second"], data["games"])
-    return stored.build(
-        Comparison,
-        capped_games=data["play"]["capped_games"],
-        per_game=None,
-        per_deal=stored.per_deal(),
-        **fields,
-    )
+compare = python_function(CompareRequest, Comparison)

@@ -1,1 +1,1 @@
-"""What all experiments share: their description, options, plan, stopping rule and measures."""
+"""What all experiments share: the request, the plan, the stopping rule, the measures and the result."""

@@ -38,12 +38,6 @@ def as_frame(estimates: Mapping[str, Estimate], index: str) -> pd.DataFrame:
     return pd.DataFrame(list(estimates.values()), index=pd.Index(list(estimates), name=index))
 
 
-def name_the_value(frame: pd.DataFrame, name: str) -> None:
-    """Give a table a last column that repeats its `value` under the name that the JSON has for it."""
-    if name not in frame:
-        frame[name] = frame[["value"]].iloc[:, -1]  # A swept parameter could be called `value` too.
-
-
 def sides_of(sums: Sums) -> int:
     """Return the number of sides at the table, which is the number of games in a rotation."""
     return sums.total("games") // sums.total("rotations")

@@ -2,32 +2,36 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
-from simcore.execution.matchup import Matchup, command_line
+from simcore.execution.matchup import Matchup
 from simcore.experiments.framework.net_trials import net_trial_note, weakness
+from simcore.experiments.framework.request import Request
+from simcore.experiments.framework.result import Result
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.stopping import StoppingRule
+from simcore.jit.compiler import Program
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.loading import Rules
 from simcore.rules.options import option_text
 from simcore.storage.manifest import Manifest, experiment_manifest, versions
+from simcore.storage.setup import Member, Remarks, RulesSetup, Setup, TeamSetup
 
-Result = TypeVar("Result")
+Answer = TypeVar("Answer", bound=Result, covariant=True)
 
 
 @dataclass(frozen=True)
-class Plan(Generic[Result]):
+class Plan(Generic[Answer]):
     """An experiment whose input has been checked, but whose own games have not yet been played."""
 
-    setup: dict[str, Any]
+    setup: Setup
     """All that tells this experiment from any other, apart from its number of games."""
     command: str
     """The command line that repeats it."""
     matchups: Sequence[Matchup]
     """The matchups that are known before play. With no stopping rule they are only examples of what it will play."""
     stopping_rule: StoppingRule | None
-    run: Callable[[Runner], Result]
+    run: Callable[[Runner], Answer]
     detailed: bool = False
     """Whether it needs more from its matchups than their win rates."""
     further_games: Mapping[int, int] = field(default_factory=dict)
@@ -35,8 +39,9 @@ class Plan(Generic[Result]):
     fewer_rotations: Mapping[int, int] = field(default_factory=dict)
     """The rotations of any matchup that plays fewer than the stopping rule says, by its index."""
     time_limit_seconds: float = 0.0
-    programs: Mapping[Callable[..., None], str] = field(default_factory=dict)
-    """The functions that it calls compiled, besides the engine, with their labels. They are compiled ahead."""
+    programs: Sequence[Program] = ()
+    """What it calls compiled, besides the engine. They are compiled ahead."""
+    uses_engine: bool = True
 
     def manifest(self) -> Manifest:
         """Return what a saved run records of this plan."""
@@ -44,48 +49,43 @@ class Plan(Generic[Result]):
         return experiment_manifest(self.setup, self.command, stopping_rule, self.matchups)
 
 
-def table_command(words: Sequence[str], first: Matchup, stopping_rule: StoppingRule) -> str:
-    """Return the command line of an experiment of many matchups. `words` are its command and its own arguments."""
-    return command_line(
-        words, first.rules, first.start_scores, first.seed, *stopping_rule.options(first.sides)
-    )
+def describe(request: Request, matchups: Sequence[Matchup], **details: Any) -> Setup:
+    """Return an experiment's setup: the terms of its first matchup, and its own `details`.
 
-
-def repeated_option(option: str, values: Iterable[str]) -> list[str]:
-    """Return the words that give an option once for each of these values."""
-    return [word for value in values for word in (option, value)]
-
-
-def describe(experiment: str, matchups: Sequence[Matchup], **details: Any) -> dict[str, Any]:
-    """Return an experiment's setup: its own `details`, and the rules, seed and start of its first matchup."""
-    return {
-        "experiment": experiment,
-        **details,
-        **describe_rules(matchups[0].rules),
+    A detail may be plain data, a strategy, a team, or a list of those.
+    """
+    rules = matchups[0].rules
+    setup = {
+        "experiment": request.what,
+        **{name: _as_plain_data(detail, rules) for name, detail in details.items()},
+        **describe_rules(rules),
         "seed": matchups[0].seed,
         "start_scores": list(matchups[0].start_scores),
         **describe_nets(matchups),
         **describe_meanings(member for matchup in matchups for member in matchup.members),
         **versions(),
     }
+    return cast(Setup, setup)
 
 
-def describe_team(team: Team, rules: Rules) -> dict[str, Any]:
-    """Return a team's label, and the parameters with which each member plays under these rules."""
-    members = []
-    for member in team.members:
-        shown = member.shown_values(rules)
-        params = {name: shown[name] for name in member.identifying_values(rules)}
-        members.append({"name": member.name, "params": params})
-    return {"strategy": team.label, "members": members}
+def _as_plain_data(detail: Any, rules: Rules) -> Any:
+    if isinstance(detail, list):
+        return [_as_plain_data(item, rules) for item in detail]
+    if not isinstance(detail, Strategy | Team):
+        return detail
+    members = detail.members if isinstance(detail, Team) else [detail]
+    return TeamSetup(
+        strategy=detail.label,
+        members=[Member(name=one.name, params=one.shown_values(rules)) for one in members],
+    )
 
 
-def describe_rules(rules: Rules) -> dict[str, Any]:
-    """Return `rules` and `set` as a game record has them, and the name that the user gave."""
+def describe_rules(rules: Rules) -> RulesSetup:
+    """Return a rule set as a setup records it."""
     return {"rules": rules.preset, "set": rules.changes, "rules_name": rules.label}
 
 
-def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
+def describe_nets(matchups: Sequence[Matchup]) -> Remarks:
     """Return the trained nets in play, with `notes` on any that was trained for other rules.
 
     If one of those plays them badly, there is also a `caution`, which the report puts first.
@@ -100,10 +100,13 @@ def describe_nets(matchups: Sequence[Matchup]) -> dict[str, Any]:
             notes.append(note)
     weaknesses = dict.fromkeys(weakness(player, rules) for (_, rules), player in players.items())
     caution = " ".join(filter(None, weaknesses))
-    return {"nets": nets, "notes": notes, **({"caution": caution} if caution else {})} if nets else {}
+    remarks = Remarks(nets=nets, notes=notes) if nets else Remarks()
+    if caution:
+        remarks["caution"] = caution
+    return remarks
 
 
-def describe_meanings(strategies: Iterable[Strategy]) -> dict[str, Any]:
+def describe_meanings(strategies: Iterable[Strategy]) -> Remarks:
     """Return what the values that were written after these strategies' names mean, by parameter and value."""
     meanings: dict[str, dict[str, str]] = {}
     for strategy in strategies:
@@ -115,13 +118,9 @@ def describe_meanings(strategies: Iterable[Strategy]) -> dict[str, Any]:
     return {"meanings": meanings} if meanings else {}
 
 
-def add_caution(setup: dict[str, Any], caution: str) -> None:
-    """Add a warning that the report will put before its verdict. An empty one adds nothing."""
-    if caution:
-        setup["caution"] = caution
-
-
-def add_notes(setup: dict[str, Any], notes: Sequence[str]) -> None:
-    """Add sentences that the report will show ahead of the result."""
+def add_remarks(setup: Setup, notes: Sequence[str], caution: str = "") -> None:
+    """Add notes to a setup, and perhaps a caution."""
     if notes:
         setup["notes"] = [*setup.get("notes", ()), *notes]
+    if caution:
+        setup["caution"] = caution

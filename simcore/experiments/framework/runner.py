@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from simcore.execution.sums import Ints, Sums
 from simcore.execution.threads import Threads
 from simcore.messages.progress import current_listener
 from simcore.storage.result_store import ResultStore
+from simcore.upgrades.runs import known_zero_columns
 
 STAGES = tuple(250 * 2**doublings for doublings in range(33))
 """Saved segments end at these counts of rotations, so that a run of another length can use most of them."""
@@ -100,7 +101,9 @@ class Runner:
                 saved, gaps = self.store.find(matchup.key, rotations, detailed)
                 for segment in saved:
                     self.saved_games += len(segment.rotations) * matchup.sides
-                    yield _Part(matchup, segment.sums, segment.seconds)
+                    sums = segment.sums
+                    missing = sums.missing - known_zero_columns(matchup.rules.options)
+                    yield _Part(matchup, replace(sums, missing=missing), segment.seconds)
             if self.store:
                 # An experiment of several matchups asks for them stage by stage, so only a lone one needs the cuts.
                 stages = STAGES if len(matchups) == 1 else ()

@@ -1,30 +1,32 @@
-"""Take an experiment from what the user gave to its result: read it, plan it, play it and save it."""
+"""Take an experiment from its request to its result: plan it, play it and save it."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from typing import Any, TypeVar
+import importlib
+import typing
+from collections.abc import Callable, Iterator, Mapping
+from inspect import Parameter, Signature
+from types import ModuleType
+from typing import Any, cast
+
+from pydantic.fields import FieldInfo
 
 from simcore.execution.chunks import Executor
 from simcore.execution.cluster import connected
 from simcore.execution.loaded_matchup import compile_all
 from simcore.execution.threads import Threads
-from simcore.experiments.framework.catalogue import JOBS
-from simcore.experiments.framework.description import Argument, Experiment
-from simcore.experiments.framework.options import ExecutionOptions, ExperimentOptions
-from simcore.experiments.framework.plans import Plan
-from simcore.experiments.framework.reading import read_arguments
-from simcore.experiments.framework.runner import Runner
+from simcore.experiments.framework.fields import spelling_of
+from simcore.experiments.framework.plans import Answer, Plan
+from simcore.experiments.framework.request import Experiment, Request
+from simcore.experiments.framework.result import Result
+from simcore.experiments.framework.runner import Runner, on_threads
 from simcore.jit.compiler import code_unchanged
 from simcore.messages.errors import BadInput, EnvironmentFailure, StrategyFailure
 from simcore.messages.progress import current_listener
-from simcore.plugins.strategy import Strategy, Team
+from simcore.messages.text import quote
 from simcore.storage.manifest import FAILED, PLAYING
-from simcore.storage.result_files import Storable
 from simcore.storage.result_store import ResultStore
 from simcore.storage.run_folder import RunFolder
 
-Result = TypeVar("Result", bound=Storable)
 GAMES_OF_A_SEARCHER = 100
 """The default number of games where a strategy searches, and so takes seconds for each."""
 
@@ -37,61 +39,75 @@ class InterruptedWithResult(KeyboardInterrupt):
         self.result = result
 
 
-def run_experiment(
-    experiment: Experiment, given: Mapping[str, Any], /, wants_partial: bool = False, **more: Any
-) -> Any:
-    """Run an experiment and return its result.
-
-    `given` holds the user's values by the names in the experiment's description. `more` goes to its `plan` function
-    as it is. With `wants_partial`, Ctrl-C raises `InterruptedWithResult`.
-    """
-    execution = ExecutionOptions(
-        **read_arguments(experiment.execution_options, given), wants_partial=wants_partial
-    )
-    plan = plan_experiment(experiment, given, **more)
-    folder = RunFolder(execution.out, plan.manifest()) if execution.out else None
+def run_experiment(request: Experiment, wants_partial: bool = False) -> Any:
+    """Run an experiment and return its result. With `wants_partial`, Ctrl-C raises `InterruptedWithResult`."""
+    plan = plan_experiment(request)
+    folder = RunFolder(request.out, plan.manifest()) if request.out else None
     with contextlib.ExitStack() as stack:
-        executor = stack.enter_context(open_executor(execution))
-        store = stack.enter_context(open_store(folder, execution.keep_games)) if folder else None
+        executor = stack.enter_context(open_executor(request))
+        store = stack.enter_context(open_store(folder, request.keep_games)) if folder else None
         stack.enter_context(code_unchanged())
-        compile_all(plan.matchups, plan.programs)
-        return run_plan(plan, Runner(executor, store, execution.jobs, execution.wants_partial), folder)
+        compile_all(plan.matchups, plan.programs, plan.uses_engine)
+        return run_plan(plan, Runner(executor, store, request.threads, wants_partial), folder)
 
 
-def plan_experiment(experiment: Experiment, given: Mapping[str, Any], /, **more: Any) -> Plan[Any]:
-    """Check what the user gave, and return the experiment's plan."""
-    options = read_options(experiment.options, given)
-    arguments = read_arguments(experiment.arguments, given)
-    if options.games is None and _includes_searcher(list(arguments.values())):
-        options = replace(options, games=max(GAMES_OF_A_SEARCHER, experiment.fewest_games))
-    plan: Plan[Any] = experiment.module.plan(options, **arguments, **more)
+def plan_experiment(request: Experiment) -> Plan[Any]:
+    """Load and check all that a request names, and return its plan."""
+    if request.games is None and any(one.searches for name in request.players for one in name.team.members):
+        request = request.model_copy(update={"games": max(GAMES_OF_A_SEARCHER, request.fewest_games)})
+    plan: Plan[Any] = _module_of(request.what).plan(request)
     return plan
 
 
-def _includes_searcher(argument: Any) -> bool:
-    """Return whether an argument is, or holds, a strategy that searches."""
-    if isinstance(argument, Team | list):
-        return any(map(_includes_searcher, argument.members if isinstance(argument, Team) else argument))
-    return isinstance(argument, Strategy) and argument.searches
+def result_class(experiment: type[Experiment]) -> type[Result]:
+    """Return the class of an experiment's result."""
+    module = _module_of(experiment.what)
+    return next(one for one in Result.__subclasses__() if one.__module__ == module.__name__)
 
 
-def read_options(options: Iterable[Argument], given: Mapping[str, Any]) -> ExperimentOptions:
-    """Return the user's values for these shared options."""
-    values = read_arguments(options, given)
-    values.pop("set", None)  # It has been applied to the rules.
-    return ExperimentOptions(**values)
+def _module_of(experiment: str) -> ModuleType:
+    return importlib.import_module(f"simcore.experiments.{experiment}")
 
 
-def read_jobs(jobs: int | str | None) -> int:
-    """Return the number of threads that the user asked for, or else the number of cores."""
-    return ExecutionOptions(**read_arguments([JOBS], {"jobs": jobs})).jobs
+def python_function(request_class: type[Experiment], returns: type[Answer]) -> Callable[..., Answer]:
+    """Return the public function of an experiment. Its parameters are the fields of the request."""
+    fields = request_class.taken_fields()
+    parameters = sorted((_parameter(*item) for item in fields.items()), key=lambda parameter: parameter.kind)
+    signature = Signature(parameters, return_annotation=returns)
+
+    def function(*arguments: Any, **keywords: Any) -> Answer:
+        given: dict[str, Any] = {
+            name: () for name, one in signature.parameters.items() if one.kind is one.VAR_POSITIONAL
+        }
+        given |= signature.bind(*arguments, **keywords).arguments
+        further_keys = given.pop("keys", {})
+        return cast(Answer, run_experiment(request_class.read({**further_keys, **given})))
+
+    question = (request_class.__doc__ or "").splitlines()[0]
+    meanings = [f"{name}: {field.description}" for name, field in fields.items() if field.description]
+    function.__doc__ = "\n".join([question, "", *meanings])
+    function.__name__ = function.__qualname__ = request_class.what
+    function.__module__ = returns.__module__
+    function.__signature__ = signature  # type: ignore[attr-defined]
+    return function
 
 
-def open_executor(execution: ExecutionOptions) -> contextlib.AbstractContextManager[Executor]:
+def _parameter(name: str, field: FieldInfo) -> Parameter:
+    spelling = spelling_of(field)
+    is_positional = field.is_required() or (spelling is not None and spelling.is_positional)
+    if name == "keys":
+        return Parameter(name, Parameter.VAR_KEYWORD)
+    if is_positional and typing.get_origin(field.annotation) is tuple:
+        return Parameter(name, Parameter.VAR_POSITIONAL)
+    kind = Parameter.POSITIONAL_OR_KEYWORD if is_positional else Parameter.KEYWORD_ONLY
+    return Parameter(name, kind, default=Parameter.empty if field.is_required() else field.default)
+
+
+def open_executor(request: Request) -> contextlib.AbstractContextManager[Executor]:
     """Return a context that gives the threads or the cluster on which to play."""
-    if execution.cluster is None:
-        return contextlib.nullcontext(Threads(execution.jobs))
-    return connected(execution.cluster)
+    if request.cluster is None:
+        return contextlib.nullcontext(Threads(request.threads))
+    return connected(request.cluster)
 
 
 @contextlib.contextmanager
@@ -109,9 +125,12 @@ def open_store(folder: RunFolder | None, keep_games: bool) -> Iterator[ResultSto
             store.flush()
 
 
-def run_plan(plan: Plan[Result], runner: Runner, folder: RunFolder | None) -> Result:
+def run_plan(plan: Plan[Answer], runner: Runner, folder: RunFolder | None) -> Answer:
     """Play a plan and return its result. The folder, if there is one, is told how far the run has got."""
     if folder:
+        if runner.store and (keys := folder.new_keys()):
+            _check_same_games(plan, keys, runner.store, runner.jobs)
+            runner.store.rename(keys)
         folder.mark(PLAYING)
     try:
         result = plan.run(runner)
@@ -131,3 +150,20 @@ def run_plan(plan: Plan[Result], runner: Runner, folder: RunFolder | None) -> Re
     if folder:
         folder.finish(result)
     return result
+
+
+def _check_same_games(plan: Plan[Any], new_keys: Mapping[str, str], store: ResultStore, jobs: int) -> None:
+    """Refuse to give saved games a new key if a user's plug-in no longer plays them, as its data may have changed."""
+    unchecked = {
+        matchup.key: matchup
+        for matchup in plan.matchups
+        if any(one.plugin.sources for one in matchup.members)
+    }
+    for old, new in new_keys.items():
+        if (matchup := unchecked.get(new)) and (saved := store.shortest_segment(old)):
+            (played,) = on_threads(jobs).play([matchup], saved.rotations, detailed=False)
+            if not played.has_same_games(saved.sums.brief()):
+                raise BadInput(
+                    f"--out holds other games of {quote(matchup.first.label)} against {quote(matchup.second.label)}: "
+                    "the code or data that one of them loads has changed. Name another folder, or remove this one."
+                )

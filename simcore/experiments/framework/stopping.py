@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from simcore.execution.matchup import Matchup
+from simcore.execution.matchup import Matchup, rotations_for
 from simcore.execution.mode import default_size
 from simcore.execution.sums import Sums
-from simcore.experiments.framework.options import ExperimentOptions, rotations_for
+from simcore.experiments.framework.request import Request
 from simcore.experiments.framework.runner import STAGES, Runner
 from simcore.messages.errors import BadInput
 from simcore.messages.progress import progress_stage
+from simcore.rules.loading import Rules
 from simcore.stats.intervals import FIXED, Confidence, Estimate
 from simcore.stats.verdicts import verdict
 
@@ -46,6 +47,7 @@ class StoppingRule:
     rotations: int
     """For each matchup, the number to play; or the most, if the run may stop early."""
     precision: float | None = None
+    """As a fraction: 0.005 is half a percentage point."""
     until_decided: bool = False
 
     @property
@@ -60,6 +62,10 @@ class StoppingRule:
         # A rotation's standard deviation is about a third, and the interval is about three standard errors wide.
         # So a precision P takes about 1 / P**2 rotations.
         return Confidence(tightest_at=self.precision**-2 if self.precision else _TIGHTEST_UNTIL_DECIDED)
+
+    def games(self, rules: Rules) -> int:
+        """Return the number of games in its rotations."""
+        return self.rotations * rules.options.sides
 
     def looks(self) -> Iterator[int]:
         """Yield the counts of rotations after which the results are looked at.
@@ -119,27 +125,19 @@ class StoppingRule:
         remaining = self.rotations - end
         return min(remaining, start) if self.stops_early else remaining
 
-    def options(self, sides: int) -> list[str]:
-        """Return the command-line options that ask for this rule."""
-        words = ["--games", str(self.rotations * sides)]
-        if self.until_decided:
-            words.append("--until-decided")
-        if self.precision:
-            words += ["--precision", f"{100 * self.precision:g}"]
-        return words
 
-
-def stopping_rule(options: ExperimentOptions, usual_games: int, matchup_count: int = 1) -> StoppingRule:
-    """Return the rule that the options ask for. `usual_games` is the default for each matchup."""
-    games = options.games
+def stopping_rule(request: Request, rules: Rules, usual_games: int, matchup_count: int = 1) -> StoppingRule:
+    """Return the rule that was asked for. `usual_games` is the default for each matchup."""
+    games = request.games
     if games is None:
-        if options.precision or options.until_decided:
+        if request.precision or request.until_decided:
             usual_games = max(MOST_GAMES_WHEN_STOPPING_EARLY // matchup_count, usual_games)
         games = default_size("games", usual_games)
-    return StoppingRule(rotations_for(games, options.rules), options.precision, options.until_decided)
+    precision = request.precision / 100 if request.precision else None
+    return StoppingRule(rotations_for(games, rules), precision, request.until_decided)
 
 
-def table_stopping_rule(options: ExperimentOptions, matchup_count: int) -> StoppingRule:
+def table_stopping_rule(request: Request, rules: Rules, matchup_count: int) -> StoppingRule:
     """Return the rule for an experiment of many matchups, or refuse the experiment if they are too many."""
     if matchup_count > MAX_MATCHUPS:
         raise BadInput(
@@ -147,4 +145,4 @@ def table_stopping_rule(options: ExperimentOptions, matchup_count: int) -> Stopp
         )
     whole_thousands = _TABLE_GAMES // matchup_count // 1000 * 1000
     usual_games = min(max(whole_thousands, _FEWEST_A_MATCHUP), _MOST_A_MATCHUP)
-    return stopping_rule(options, usual_games, matchup_count)
+    return stopping_rule(request, rules, usual_games, matchup_count)

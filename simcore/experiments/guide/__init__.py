@@ -4,36 +4,32 @@ This file plans the work and shares out the time. `tips`, `habits`, `equity` and
 make the four parts.
 """
 
-import json
-import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
 from simcore.advice import rollout_pool
 from simcore.equity.model import self_play_equity
-from simcore.execution.matchup import Matchup, command_line
+from simcore.execution.matchup import Matchup, rotations_for
 from simcore.execution.mode import default_size, thread_pool
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import as_json, catalogue, measures, plans
+from simcore.experiments.framework import measures, plans
 from simcore.experiments.framework.net_trials import STAND_IN, trusted_adviser
-from simcore.experiments.framework.options import ExperimentOptions, rotations_for
+from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.running import python_function
 from simcore.experiments.guide.equity import EQUITY_COLUMNS, equity_rows
 from simcore.experiments.guide.habits import RuleOfThumb, rules_of_thumb
 from simcore.experiments.guide.quiz import QUIZ_COLUMNS, quiz_rows
 from simcore.experiments.guide.tips import TIP_COLUMNS, TipTest, tip_rows, tip_tests
+from simcore.experiments.requests import GuideRequest
 from simcore.messages.progress import current_listener, progress_stage
-from simcore.observers import disagreements
-from simcore.observers.habit_counts import count_habits, play_and_count
+from simcore.observers import disagreements, habit_counts
+from simcore.observers.habit_counts import count_habits
 from simcore.plugins.loading import load_strategy, load_team
 from simcore.plugins.strategy import Team
-from simcore.rules.loading import Rules
 from simcore.stats.intervals import Estimate
-from simcore.storage.result_files import StoredResult
 from simcore.system.checksums import digest
 
 # By default the tips get about this many turns of a strategy with a net, so that any rules take about as long.
@@ -44,8 +40,8 @@ _TURNS_FOR_HABITS = 500_000
 _TRIAL_GAMES = 1000
 
 
-@dataclass(frozen=True, repr=False)
-class Guide:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Guide(Result):
     """The outcome of `guide`."""
 
     strategy: str
@@ -53,68 +49,31 @@ class Guide:
     win_rate: Estimate
     """How often it beats `against` under these rules."""
     against: str
-    tips: pd.DataFrame
+    tips: pd.DataFrame = table(TIP_COLUMNS, estimates=["effect"])
     """A row for each tip, the most helpful first. `effect` has a `_low` and a `_high` column too."""
-    habits: pd.DataFrame
+    habits: pd.DataFrame = table(RuleOfThumb._fields)
     """A row for each rule of thumb."""
-    quiz: pd.DataFrame
+    quiz: pd.DataFrame = table(QUIZ_COLUMNS, estimates=["lead"], json_columns=["position", "best"])
     """A row for each quiz hand, with its answer. `lead` has `_low` and `_high` too."""
-    setup: dict[str, Any]
-    command: str
-    timing: dict[str, float] = field(compare=False)
-    equity: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=EQUITY_COLUMNS))
+    equity: pd.DataFrame = table(EQUITY_COLUMNS)
     """A side's `chance` of winning with this `score` against `their_score`, after `deals_played`."""
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """Return the tables that a saved run holds, by name."""
-        return {"tips": self.tips, "habits": self.habits, "quiz": self.quiz, "equity": self.equity}
-
-    def to_json(self) -> dict[str, Any]:
-        """Return what `--json` prints."""
-        quiz = as_json.rows(self.quiz, "lead")
-        for hand in quiz:
-            hand.update({key: json.loads(hand[key]) for key in ("position", "best")})
-        return {
-            "tips": as_json.rows(self.tips, "effect"),
-            "habits": as_json.rows(self.habits),
-            "quiz": quiz,
-            "equity": as_json.rows(self.equity),
-            **as_json.attributes(self, "strategy", "against", "win_rate", "setup", "command", "timing"),
-        }
 
     def __repr__(self) -> str:
         return str(self.tips[["tip", "verdict", "effect"]])
 
 
-def guide(
-    *,
-    rules: "str | os.PathLike[str] | Rules" = "classic",
-    set: Mapping[str, Any] | None = None,
-    games: int | str | None = None,
-    seed: int | str = 0,
-    jobs: int | str | None = None,
-    cluster: Any = None,
-    out: "str | os.PathLike[str] | None" = None,
-) -> Guide:
-    """Measure how to play under these rules. The keywords are the command's options."""
-    return cast(Guide, run_experiment(catalogue.GUIDE, locals()))
-
-
-def plan(options: ExperimentOptions) -> plans.Plan[Guide]:
+def plan(request: GuideRequest) -> plans.Plan[Guide]:
     """Return the plan of a guide."""
-    rules = options.rules
+    rules = request.terms.rules
     player, caution, notes = trusted_adviser(load_strategy("expert"), rules, "this guide")
     team = Team.of(player)
-    tests = tip_tests([player, load_strategy(STAND_IN)], options)
-    trial = options.matchup(team, load_team("greedy" if caution else STAND_IN))
+    tests = tip_tests([player, load_strategy(STAND_IN)], request.terms)
+    trial = request.terms.matchup(team, load_team("greedy" if caution else STAND_IN))
     self_play = replace(trial, second=team)
     tip_matchups = [matchup for test in tests for matchup in test.matchups]
-    setup = plans.describe("guide", [trial, *tip_matchups], strategy=plans.describe_team(team, rules))
-    plans.add_caution(setup, caution)
-    plans.add_notes(setup, notes)
-    command = command_line(
-        ["guide"], rules, (), options.seed, *(["--games", str(options.games)] if options.games else [])
-    )
+    setup = plans.describe(request, [trial, *tip_matchups], strategy=team)
+    plans.add_remarks(setup, notes, caution)
+    command = request.command()
 
     def run(runner: Runner) -> Guide:
         rotations = range(rotations_for(default_size("games", _TRIAL_GAMES), rules))
@@ -124,7 +83,7 @@ def plan(options: ExperimentOptions) -> plans.Plan[Guide]:
         played: dict[str, Sums] = {}
         habits, quiz, equity = [], [], []
         try:
-            _play_tips(tests, options.games or _default_games(tip_matchups, turns_a_game), runner, played)
+            _play_tips(tests, request.games or _default_games(tip_matchups, turns_a_game), runner, played)
             habits = runner.cached(
                 digest(["habits", self_play.key]), lambda: _habits(self_play, turns_a_game)
             )
@@ -145,7 +104,7 @@ def plan(options: ExperimentOptions) -> plans.Plan[Guide]:
             equity=pd.DataFrame(equity, columns=EQUITY_COLUMNS),
         )
 
-    programs = {**disagreements.PROGRAM, **rollout_pool.PROGRAMS, play_and_count: "the counting of habits"}
+    programs = (disagreements.PROGRAM, habit_counts.PROGRAM, *rollout_pool.PROGRAMS)
     return plans.Plan(setup, command, [trial, *tip_matchups], None, run, programs=programs)
 
 
@@ -183,11 +142,4 @@ def _equity(self_play: Matchup, jobs: int) -> list[list[Any]]:
         return equity_rows(self_play_equity(self_play, threads))
 
 
-def restore(stored: StoredResult) -> Guide:
-    """Rebuild a saved result."""
-    columns = {"tips": TIP_COLUMNS, "habits": RuleOfThumb._fields, "quiz": QUIZ_COLUMNS}
-    if "equity" in stored.data:  # An earlier release did not store this.
-        columns["equity"] = EQUITY_COLUMNS
-    return stored.build(
-        Guide, **{name: stored.table(name, columns_if_empty=columns[name]) for name in columns}
-    )
+guide = python_function(GuideRequest, Guide)

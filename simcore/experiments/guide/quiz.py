@@ -13,8 +13,8 @@ from simcore.equity.model import Equity, self_play_equity
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.mode import default_size
 from simcore.messages.progress import ProgressListener, current_listener, reporting_to
-from simcore.notation.position.plays import play_keys
-from simcore.notation.position.reading import Position, read_position
+from simcore.notation.position.position import Position
+from simcore.notation.position.reading import read_position
 from simcore.observers.disagreements import Disagreement, disagreements_in
 from simcore.plugins.loading import load_strategy, load_team
 
@@ -101,7 +101,7 @@ def _row_if_clear(
     position = _as_printed(case.position(self_play.rules))
     assessment = Assessment(RolloutPool(position, workbench, derived_seed(self_play.seed, "quiz")), equity)
     assessment.run(default_size("rollouts", _ROLLOUTS))
-    best = json.dumps(play_keys(assessment.ranked[0].move, position))
+    best = json.dumps(assessment.ranked[0].move.to_json())
     return [
         [
             decision.kind,

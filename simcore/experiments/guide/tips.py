@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from simcore.execution.matchup import Matchup
+from simcore.execution.matchup import Matchup, Terms
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import measures
-from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.tips import suited_tips
 from simcore.experiments.tips.files import Tip
-from simcore.plugins.strategy import Strategy, Team
+from simcore.plugins.strategy import Strategy
 from simcore.stats.intervals import FIXED
 from simcore.stats.verdicts import verdict
 
@@ -52,19 +51,17 @@ class TipTest(NamedTuple):
         return [self.matchup, par] if any(self.matchup.start_scores) else [self.matchup]
 
 
-def tip_tests(players: Sequence[Strategy], options: ExperimentOptions) -> list[TipTest]:
+def tip_tests(players: Sequence[Strategy], terms: Terms) -> list[TipTest]:
     """Return a test of each installed tip, by the first of these players that has its parameters."""
     tests = []
-    for tip in suited_tips(options.rules, players[-1]):
+    for tip in suited_tips(terms.rules, players[-1]):
         able = [player for player in players if tip.parameters <= player.plugin.parameters.keys()]
         if not able:
             continue
         following, ignoring = (
             able[0].with_values({**tip.both, **values}) for values in (tip.follow, tip.instead)
         )
-        matchup = replace(options, start_scores=tip.start_scores).matchup(
-            Team.of(following), Team.of(ignoring)
-        )
+        matchup = replace(terms, start_scores=tip.start_scores).matchup(following, ignoring)
         tests.append(TipTest(tip, matchup, _why_not(tip, able[-1], matchup)))
     return tests
 

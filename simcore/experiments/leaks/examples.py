@@ -16,7 +16,6 @@ from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.mode import default_size
 from simcore.experiments.framework.runner import Runner
 from simcore.messages.progress import current_listener
-from simcore.notation.position.plays import play_keys
 from simcore.observers.disagreements import Disagreement, disagreements_in
 from simcore.plugins.strategy import Strategy, Team
 from simcore.system.checksums import digest
@@ -91,15 +90,16 @@ def _measured(case: Disagreement, matchup: Matchup, workbench: Workbench, equity
     """Return the rest of the row for one case, or nothing if its rollouts show no loss."""
     position = case.position(matchup.rules)
     measurement = Measurement(RolloutPool(position, workbench, derived_seed(matchup.seed, "example")), equity)
-    better, played = measurement.play_up_to([case.better, case.played], default_size("rollouts", _ROLLOUTS))
+    plays = position.play(case.better), position.play(case.played)
+    better, played = measurement.play_up_to(plays, default_size("rollouts", _ROLLOUTS))
     loss = lead(better, played)
     if loss.low <= 0:
         return []
     return [
-        *(json.dumps(play_keys(move, position)) for move in (case.played, case.better)),
+        *(json.dumps(one.move.to_json()) for one in (played, better)),
         *loss,
         reason(better, played, "the better play", "the one made"),
         *(case.game_number, case.game.table.deal_number, case.turn, position.seat),
         json.dumps(position.to_json()),
-        matchup.command("replay", "--game", str(case.game_number)),
+        matchup.replay_command(case.game_number),
     ]

@@ -8,16 +8,9 @@ from typing import Any
 
 from simcore.advice.decisions import DISCARD, GOING_OUT, KINDS, MELDING, OPENING, PILE
 from simcore.cards.melds import Melds
-from simcore.engine.decisions import (
-    ASK,
-    DISCARD_ONLY,
-    KEEP_THREE,
-    MELD_ONLY,
-    PERMIT,
-    SHOW_SPECIAL,
-    TAKE,
-    Action,
-)
+from simcore.engine.decisions import ASK, DISCARD_ONLY, KEEP_THREE, MELD_ONLY, PERMIT, SHOW_SPECIAL, TAKE
+from simcore.engine.rulebook.going_out import goes_out
+from simcore.engine.state import Action
 from simcore.engine.view import View
 from simcore.jit import Value, inline
 from simcore.jit.intrinsics import call_at, clear_bytes
@@ -68,7 +61,7 @@ def helped_players(player: Strategy, helper: Strategy, rules: Rules) -> dict[str
             "has_begun": Scratch(1),
         },
         # This makes saved runs tell one pair of strategies from another.
-        revisions={"players": digest([player.identity(rules), helper.identity(rules)])},
+        built_ins={"players": digest([player.identity(rules), helper.identity(rules)])},
         reads_history=player.plugin.reads_history or helper.plugin.reads_history,
     )
     return {
@@ -91,7 +84,7 @@ def meld(view: View, params: Any) -> Melds:
     if params.helped_with in (_PILE, _DISCARD) or not view.hand.holds(own.cards):
         return own
     helpers = _answer(view, params, True, MELD_ONLY).laid
-    own_goes_out, helpers_goes_out = view.after(own).hand.size <= 1, view.after(helpers).hand.size <= 1
+    own_goes_out, helpers_goes_out = goes_out(view.after(own)), goes_out(view.after(helpers))
     kind_of_laying = _MELDING if view.opened else _OPENING
     kind = _GOING_OUT if own_goes_out != helpers_goes_out else kind_of_laying
     return helpers if kind == params.helped_with else own

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from simcore.advice.rollout_pool import Workbench, workbench_for
-from simcore.engine.game import next_first_seat
+from simcore.engine.game import next_first_seat, totals_of
 from simcore.equity.model import Equity, self_play_equity
 from simcore.equity.simulation import win_shares
 from simcore.execution.matchup import Matchup
@@ -17,7 +17,7 @@ from simcore.experiments.framework.runner import Runner
 from simcore.experiments.review.luck import Departure, departures_in
 from simcore.experiments.review.turn import DECISION_COLUMNS, Row, TurnReview
 from simcore.messages.progress import current_listener
-from simcore.notation.records import LegalGame, RecordedTurn
+from simcore.notation.logs import GameLog, TurnLog
 from simcore.system.checksums import digest
 from simcore.system.waiting import wait_for
 
@@ -34,10 +34,10 @@ class ReviewedGame(NamedTuple):
 
 
 def review_game(
-    played: LegalGame, seats: Sequence[int], matchup: Matchup, record_key: str, runner: Runner
+    played: GameLog, seats: Sequence[int], matchup: Matchup, record_key: str, runner: Runner
 ) -> ReviewedGame:
     """Review these seats. After Ctrl-C, return what there is so far."""
-    keys = [digest(["turn", record_key, matchup.key, turn.deal, turn.turn, seats]) for turn in played.turns]
+    keys = [digest(["turn", record_key, matchup.key, turn.deal, turn.number, seats]) for turn in played.turns]
     listener = current_listener()
     decisions: list[Row] = []
     chances: list[Row] = []
@@ -73,27 +73,26 @@ def review_game(
 
 
 def _review_turn(
-    workbench: Workbench, equity: Equity, matchup: Matchup, seats: Sequence[int], turn: RecordedTurn
+    workbench: Workbench, equity: Equity, matchup: Matchup, seats: Sequence[int], turn: TurnLog
 ) -> dict[str, list[Any]]:
     """Return the findings of one turn, as plain data that a saved run can keep."""
     review = TurnReview(turn, matchup, workbench, equity)
     chance = review.chance() if turn.before.table.seat == seats[0] else None
     return {
         "decisions": review.decision_rows(seats),
-        "chances": [] if chance is None else [[turn.deal, turn.turn, chance]],
+        "chances": [] if chance is None else [[turn.deal, turn.number, chance]],
         "departures": list(
             map(list, departures_in(turn, seats[0] % matchup.sides, matchup, workbench, equity))
         ),
     }
 
 
-def _chances_between_deals(played: LegalGame, equity: Equity, side: int) -> list[Row]:
+def _chances_between_deals(played: GameLog, equity: Equity, side: int) -> list[Row]:
     sides = played.rules.options.sides
-    starts = [turn.before for turn in played.turns if turn.turn == 1]
     chances = [
-        equity.chance(totals, deals_over, side, next_first_seat(start) % sides)
-        for deals_over, (totals, start) in enumerate(zip(played.totals, starts, strict=False))
+        equity.chance(totals_of(deal.start), deals_over, side, next_first_seat(deal.start) % sides)
+        for deals_over, deal in enumerate(played.deals)
     ]
-    share_of_draw = float(win_shares(np.array(played.totals[-1:]))[0, side])
+    share_of_draw = float(win_shares(np.array([played.scores]))[0, side])
     result = share_of_draw if played.winner is None else float(played.winner == side)
     return [[deal, 0, chance] for deal, chance in enumerate([*chances, result], 1)]

@@ -16,10 +16,9 @@ from simcore.advice.rollout_pool import RolloutPool, Workbench
 from simcore.equity.model import Equity
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.mode import default_size
-from simcore.notation.position.reading import Position
+from simcore.notation.logs import TurnLog
+from simcore.notation.position.position import Position
 from simcore.notation.position.recorded import pauses_of_turn
-from simcore.notation.records import RecordedTurn
-from simcore.search.candidates import decided_part, play_key
 from simcore.stats.intervals import FIXED, Estimate
 from simcore.system.waiting import wait_for
 
@@ -36,15 +35,15 @@ class Departure(NamedTuple):
 
 
 def departures_in(
-    turn: RecordedTurn, side: int, matchup: Matchup, workbench: Workbench, equity: Equity
+    turn: TurnLog, side: int, matchup: Matchup, workbench: Workbench, equity: Equity
 ) -> list[Departure]:
     """Return the plays of one turn that differ from the reviewer's, measured for this side."""
     found = []
     for game, drawn in pauses_of_turn(turn):
-        seed = derived_seed(matchup.seed, f"luck {turn.deal} {turn.turn} {drawn}")
+        seed = derived_seed(matchup.seed, f"luck {turn.deal} {turn.number} {drawn}")
         pool = RolloutPool(Position(matchup.rules, game, drawn, pile=""), workbench, seed)
-        moves = wait_for(pool.search(1, deals=0)).strategys_move, decided_part(turn.move, drawn, 0)
-        if play_key(moves[0]) != play_key(moves[1]):
+        moves = wait_for(pool.search(1, deals=0)).strategys_move, pool.position.play(turn.move)
+        if moves[0] != moves[1]:
             next_first_side = (game.result.first_seat + turn.deal) % matchup.sides
             measurement = Measurement(pool, equity, side, next_first_side)
             own, played = measurement.play_up_to(moves, default_size("rollouts", _ROLLOUTS))

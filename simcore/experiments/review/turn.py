@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from simcore.advice.grading import FINE, QUESTIONS, Cost, grade_answer, grade_play
+from simcore.advice.grading import FINE, Cost, grade_play, grade_reply
 from simcore.advice.measuring import Measurement
 from simcore.advice.rollout_pool import RolloutPool, Workbench
 from simcore.engine.rulebook.special_hands import may_keep_three
@@ -17,16 +17,15 @@ from simcore.engine.view import view_of
 from simcore.equity.model import Equity
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.mode import default_size
-from simcore.notation.position.plays import play_keys
-from simcore.notation.position.reading import Position
+from simcore.notation.logs import TurnLog
+from simcore.notation.plays import QUESTIONS, Play, Reply
+from simcore.notation.position.position import Position
 from simcore.notation.position.recorded import (
     before_laying,
     position_in,
     position_of_partner,
     positions_of_turn,
 )
-from simcore.notation.records import RecordedTurn
-from simcore.search.candidates import decided_part
 
 DECISION_COLUMNS = [
     *("deal", "turn", "seat", "kind", "played", "best", "loss", "loss_low", "loss_high", "grade", "reason"),
@@ -40,7 +39,7 @@ _ROLLOUTS_FOR_CHANCE = 256
 class TurnReview:
     """One turn of a record, and what is needed to judge it. The matchup is the reviewer's against itself."""
 
-    turn: RecordedTurn
+    turn: TurnLog
     matchup: Matchup
     workbench: Workbench
     equity: Equity
@@ -55,7 +54,7 @@ class TurnReview:
         """Return the player's chance of winning after his play, as far as he could tell. It is None if he had none."""
         for position in positions_of_turn(self.turn, self.matchup.rules):
             if position.drawn or self.turn.move.take:
-                move = decided_part(self.turn.move, position.drawn, position.hidden_pile)
+                move = position.play(self.turn.move)
                 rollouts = default_size("rollouts", _ROLLOUTS_FOR_CHANCE)
                 (play,) = Measurement(self._pool(position), self.equity).play_up_to([move], rollouts)
                 return float(play.chance.mean())
@@ -66,27 +65,27 @@ class TurnReview:
         for position in positions_of_turn(turn, self.matchup.rules):
             pool = self._pool(position)
             if turn.asked and not turn.refused:  # Going out is less of a risk for a player who asks first.
-                pool = pool.answering(Phase.ASK, True)
+                pool = pool.replying(Reply(Phase.ASK, True))
             for kind, played, best, cost in grade_play(
                 pool, self.equity, turn.move, may_go_out=not turn.refused
             ):
-                yield self._row(position, kind, play_keys(played, position), play_keys(best, position), cost)
+                yield self._row(position, kind, played, best, cost)
 
     def _keeping_three(self) -> Iterator[Row]:
         view, kept = view_of(self.turn.before), self.turn.move.keep_three
         if may_keep_three(view) and (kept or view.hand.only(view.rules.bonus_threes)):
             position = position_in(self.turn.before, self.matchup.rules, drawn=False)
-            yield self._answer_row(position, Phase.KEEP_THREE, kept)
+            yield self._reply_row(position, Reply(Phase.KEEP_THREE, kept))
 
     def _asking(self) -> Iterator[Row]:
         if (move := self._going_out_move()) is not None:
             *_, position = positions_of_turn(self.turn, self.matchup.rules)
-            yield self._answer_row(position, Phase.ASK, self.turn.asked, move)
+            yield self._reply_row(position, Reply(Phase.ASK, self.turn.asked), move)
 
     def _answering(self) -> Iterator[Row]:
         if self.turn.asked and self._going_out_move() is not None:
             position = position_of_partner(self.turn, self.matchup.rules)
-            yield self._answer_row(position, Phase.PERMIT, not self.turn.refused)
+            yield self._reply_row(position, Reply(Phase.PERMIT, not self.turn.refused))
 
     def _going_out_move(self) -> Move | None:
         """Return the play with which the player went out or wanted to, if he was free to ask before making it."""
@@ -102,25 +101,26 @@ class TurnReview:
         out = going_out(view)  # A record does not say what he would have laid.
         return Move(turn.move.take, out, view.after(out).hand.kinds.lowest) if out else None
 
-    def _answer_row(self, position: Position, phase: Phase, said_yes: bool, move: Move = DRAW) -> Row:
-        cost = grade_answer(self._pool(position), self.equity, phase, said_yes, move)
-        question = QUESTIONS[phase]
-        best = said_yes if cost == Cost() else not said_yes
-        return self._row(position, question.kind, {question.key: said_yes}, {question.key: best}, cost)
+    def _reply_row(self, position: Position, reply: Reply, move: Move = DRAW) -> Row:
+        cost = grade_reply(self._pool(position), self.equity, reply, move)
+        best = reply if cost == Cost() else reply.opposite
+        return self._row(position, QUESTIONS[reply.question].kind, reply, best, cost)
 
     def _pool(self, position: Position) -> RolloutPool:
-        seed = derived_seed(self.matchup.seed, f"review {self.turn.deal} {self.turn.turn}")
+        seed = derived_seed(self.matchup.seed, f"review {self.turn.deal} {self.turn.number}")
         return RolloutPool(position, self.workbench, seed)
 
-    def _row(self, position: Position, kind: str, played: Any, best: Any, cost: Cost) -> Row:
+    def _row(
+        self, position: Position, kind: str, played: Play | Reply, best: Play | Reply, cost: Cost
+    ) -> Row:
         loss, grade, *details = cost
         shown_position = None if grade == FINE else position.to_json()
-        where = (self.turn.deal, self.turn.turn, position.seat)
+        where = (self.turn.deal, self.turn.number, position.seat)
         return [
             *where,
             kind,
-            json.dumps(played),
-            json.dumps(best),
+            json.dumps(played.to_json()),
+            json.dumps(best.to_json()),
             *loss,
             grade,
             *details,

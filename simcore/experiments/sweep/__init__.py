@@ -6,33 +6,34 @@ values.
 """
 
 import math
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import pandas as pd
 
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import as_json, catalogue, measures, plans
-from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework.result import Result, plain_rows, table
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import (
     ROTATIONS_AFTER_INTERRUPT,
     InterimEstimate,
     StoppingRule,
     table_stopping_rule,
 )
+from simcore.experiments.requests import SweepRequest
 from simcore.experiments.sweep.values import axis_name, changed_rules, combinations, listed_axes, read_ranges
 from simcore.messages.errors import BadInput
 from simcore.messages.progress import current_listener
-from simcore.plugins.strategy import Strategy, Team
+from simcore.plugins.strategy import Strategy, Team, distinct
 from simcore.rules.loading import Rules
 from simcore.rules.options import option_text
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.storage.result_files import StoredResult
+from simcore.storage.setup import Setup
 
 Setting = dict[str, Any]
 """A value for each parameter or rule option that is swept."""
@@ -40,15 +41,13 @@ Grid = Sequence[Sequence[Sums]]
 """Sums by setting, and then by opponent."""
 
 
-@dataclass(frozen=True, repr=False)
-class Sweep:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Sweep(Result):
     """The outcome of `sweep`."""
 
-    strategy: str
-    against: list[str]
     games: int
     """In each matchup."""
-    rows: pd.DataFrame
+    rows: pd.DataFrame = table(value="win_rate")
     """A column for each thing that is swept; then `against`, and the win rate's `value`, `low` and `high`."""
     best: dict[str, Any]
     """The setting with the highest mean win rate over the opponents."""
@@ -61,34 +60,33 @@ class Sweep:
     """Whether every setting is clearly not the best against some opponent."""
     changes_play: bool
     anytime_valid: bool
-    setup: dict[str, Any]
-    command: str
-    timing: dict[str, float] = field(compare=False)
-
-    best_by_rules: list[dict[str, Any]] = field(default_factory=list)
+    best_by_rules: list[dict[str, Any]]
     """If a parameter was swept with a rule option: the `best` setting under each value, and those `tied` with it."""
 
-    def __post_init__(self) -> None:
-        measures.name_the_value(self.rows, "win_rate")
+    @property
+    def strategy(self) -> str:
+        return self.setup["strategy"]["strategy"]
 
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """Return the tables that a saved run holds, by name."""
-        return {"rows": self.rows}
+    @property
+    def against(self) -> list[str]:
+        return [team["strategy"] for team in self.setup["against"]]
 
     def to_json(self) -> dict[str, Any]:
-        """Return what `--json` prints."""
         parameter_count = len(self.best)
         settings = self.rows.iloc[:, :parameter_count].to_dict(orient="records")
-        outcomes = as_json.rows_with_estimate(self.rows.iloc[:, parameter_count:], "win_rate")
+        rows = plain_rows(self.rows.iloc[:, parameter_count:])
+        for row in rows:
+            row["win_rate"] = {part: row.pop(part) for part in Estimate._fields}
         return {
-            "rows": [
-                {"params": setting, **outcome} for setting, outcome in zip(settings, outcomes, strict=True)
-            ],
+            "rows": [{"params": setting, **row} for setting, row in zip(settings, rows, strict=True)],
             "best": {"params": self.best, "win_rate": self.best_win_rate._asdict()},
-            **as_json.attributes(self, "tied", "best_against", "depends_on_opponent", "changes_play"),
-            "best_by_rules": self.best_by_rules,
-            **as_json.attributes(self, "games", "anytime_valid", "setup", "command", "timing"),
+            **self._json_without("rows", "best", "best_win_rate"),
         }
+
+    @classmethod
+    def restore(cls, stored: StoredResult, **known: Any) -> Self:
+        best = stored.data["best"]
+        return super().restore(stored, best=best["params"], best_win_rate=Estimate(**best["win_rate"]))
 
     def __repr__(self) -> str:
         if not self.changes_play:
@@ -97,45 +95,20 @@ class Sweep:
         return "\nBest: ".join(map(str, [self.rows, *bests]))
 
 
-def sweep(
-    strategy: "str | os.PathLike[str]",
-    values: Mapping[str, Any],
-    *,
-    against: str | Sequence[str] = (),
-    rules: "str | os.PathLike[str] | Rules" = "classic",
-    set: Mapping[str, Any] | None = None,
-    games: int | str | None = None,
-    precision: float | str | None = None,
-    until_decided: bool = False,
-    seed: int | str = 0,
-    start_scores: str | Sequence[int] | None = None,
-    jobs: int | str | None = None,
-    cluster: Any = None,
-    out: "str | os.PathLike[str] | None" = None,
-    keep_games: bool = False,
-) -> Sweep:
-    """Play every setting of one or two parameters or rule options against each opponent.
-
-    `values` has a list, or text such as `"4..20:2,never"`, for each of them. The rest are the command's options.
-    """
-    return cast(Sweep, run_experiment(catalogue.SWEEP, locals()))
-
-
-def plan(
-    options: ExperimentOptions, strategy: Strategy, values: Mapping[str, Any], against: list[Team]
-) -> plans.Plan[Sweep]:
+def plan(request: SweepRequest) -> plans.Plan[Sweep]:
     """Check a sweep, and return its plan."""
+    terms, strategy, values = request.terms, request.strategy.strategy, request.values
     if not 1 <= len(values) <= 2:
         raise BadInput(f"A sweep takes one or two parameters, not {len(values)}. For more, use tune.")
-    rules = options.rules
-    opponents = list({team.label: team for team in against}.values()) or [Team.of(strategy)]
+    rules = terms.rules
+    opponents = distinct(name.team for name in request.against) or [Team.of(strategy)]
     ranges = {axis_name(strategy, name): read_ranges(given) for name, given in values.items()}
     setting_count = math.prod(sum(one.count for one in of_parameter) for of_parameter in ranges.values())
-    stopping = table_stopping_rule(options, setting_count * len(opponents))
+    stopping = table_stopping_rule(request, rules, setting_count * len(opponents))
 
     parameters = [name for name in ranges if name in strategy.plugin.parameters]
     rule_options = [name for name in ranges if name not in parameters]
-    if not parameters and not against:
+    if not parameters and not request.against:
         raise BadInput(
             f"Against itself, {strategy.label} is an even match under any rules. Add an opponent, like "
             "--against greedy. To see what a rule does to the game, use `variants`."
@@ -146,33 +119,30 @@ def plan(
     players = [strategy.with_values(_part(setting, parameters)) for setting in settings]
     rule_sets = [changed_rules(rules, _part(setting, rule_options)) for setting in settings]
     matchups = [
-        replace(options, rules=rule_set).matchup(Team.of(player), opponent)
+        request.terms_under(rule_set).matchup(player, opponent)
         for player, rule_set in zip(players, rule_sets, strict=True)
         for opponent in opponents
     ]
-    under_base_rules = [options.matchup(Team.of(players[0]), opponent) for opponent in opponents]
-    setup = plans.describe(
-        "sweep",
-        under_base_rules,
-        strategy=plans.describe_team(Team.of(strategy), rules),
-        values=axes,
-        against=[plans.describe_team(team, rules) for team in opponents],
-    )
-    setup |= plans.describe_meanings(players)
+    under_base_rules = [terms.matchup(players[0], opponent) for opponent in opponents]
+    setup = plans.describe(request, under_base_rules, strategy=strategy, values=axes, against=opponents)
+    setup = {**setup, **plans.describe_meanings(players)}
     if rule_options:
-        setup |= {"rule_options": rule_options, **plans.describe_nets(matchups)}
+        setup["rule_options"] = rule_options
+        setup = {**setup, **plans.describe_nets(matchups)}
     notes = _notes_on_idle_parameters(players, rule_sets, parameters, rules)
-    plans.add_notes(setup, notes)
-    words = ["sweep", strategy.label, *(f"{name}={option_text(axis)}".lower() for name, axis in axes.items())]
-    words += plans.repeated_option("--against", (team.label for team in opponents))
-    command = plans.table_command(words, under_base_rules[0], stopping)
+    plans.add_remarks(setup, notes)
+    command = request.command(
+        values=[f"{name}={option_text(axis)}".lower() for name, axis in axes.items()],
+        against=[team.label for team in opponents],
+        games=stopping.games(rules),
+    )
 
     def run(runner: Runner) -> Sweep:
         for note in notes:
             current_listener().note(note)
         return _play(settings, matchups, stopping, runner, setup, command)
 
-    fresh_games = dict.fromkeys(range(len(opponents)), stopping.rotations * rules.options.sides)
+    fresh_games = dict.fromkeys(range(len(opponents)), stopping.games(rules))
     return plans.Plan(setup, command, matchups, stopping, run, further_games=fresh_games)
 
 
@@ -197,7 +167,7 @@ def _play(
     matchups: list[Matchup],
     stopping: StoppingRule,
     runner: Runner,
-    setup: dict[str, Any],
+    setup: Setup,
     command: str,
 ) -> Sweep:
     """Play a sweep. `matchups` has each setting against each opponent in turn."""
@@ -235,8 +205,6 @@ def _play(
 
     distinct_games = {tuple(sums.signature for sums in row) for row in grid}
     return Sweep(
-        strategy=setup["strategy"]["strategy"],
-        against=against,
         games=played[0].total("games"),
         rows=_rows(settings, against, grid, confidence),
         best=settings[best],
@@ -297,13 +265,4 @@ def _rows(settings: list[Setting], against: list[str], grid: Grid, confidence: C
     return pd.concat([parameters, pd.DataFrame(outcomes, columns=columns)], axis=1)
 
 
-def restore(stored: StoredResult) -> Sweep:
-    """Rebuild a saved result."""
-    setup, best = stored.data["setup"], stored.data["best"]
-    return stored.build(
-        Sweep,
-        strategy=setup["strategy"]["strategy"],
-        against=[team["strategy"] for team in setup["against"]],
-        best=best["params"],
-        best_win_rate=Estimate(**best["win_rate"]),
-    )
+sweep = python_function(SweepRequest, Sweep)

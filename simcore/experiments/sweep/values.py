@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from simcore.inputs.parsing import one_or_many
 from simcore.messages.errors import BadInput
 from simcore.messages.text import normalise_name, quote
 from simcore.plugins.strategy import Strategy
@@ -34,7 +35,7 @@ class ValueRange:
 def read_ranges(given: str | Iterable[Any]) -> list[ValueRange]:
     """Return the values and ranges in a list, or in text that separates them with commas."""
     ranges = []
-    for item in given.split(",") if isinstance(given, str) else given:
+    for item in given.split(",") if isinstance(given, str) else one_or_many(given):
         if found := _RANGE.fullmatch(str(item).replace(" ", "")):
             low, high, step = (Decimal(number or 1) for number in found.groups())
             if high < low or step <= 0:

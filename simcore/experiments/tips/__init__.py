@@ -3,30 +3,31 @@
 This file decides who tests which tip against whom. `files` reads the tips, and `trials` plays them.
 """
 
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 
-from simcore.experiments.framework import as_json, catalogue, measures, plans
+from simcore.execution.matchup import Terms
+from simcore.experiments.framework import plans
+from simcore.experiments.framework.fields import PlayerName
 from simcore.experiments.framework.net_trials import net_trial_note, weakness
-from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import table_stopping_rule
+from simcore.experiments.requests import TipsRequest
 from simcore.experiments.tips.files import Tip, built_in_tips, read_tips
 from simcore.experiments.tips.trials import SHADOWED_GAMES, Trial, matchups_to_play, play_trials
 from simcore.inputs.parsing import choose
 from simcore.messages.errors import BadInput
 from simcore.messages.progress import current_listener
 from simcore.messages.text import listed, normalise_name, printable
-from simcore.plugins.loading import load_strategy, load_team
-from simcore.plugins.strategy import Strategy, Team
+from simcore.plugins.loading import load_team
+from simcore.plugins.strategy import Strategy, Team, distinct
 from simcore.rules.loading import Rules
-from simcore.storage.result_files import StoredResult
 
 DEFAULT_PLAYERS = ("club", "expert")
 SIMPLE_OPPONENT = "greedy"
@@ -34,22 +35,17 @@ SIMPLE_OPPONENT = "greedy"
 _COST_OF_A_SHADOWED_GAME = 4
 
 
-@dataclass(frozen=True, repr=False)
-class Tips:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Tips(Result):
     """The outcome of `tips`."""
 
-    strategy: str
-    """The first that was tested."""
     games: int
     """In each matchup."""
-    rows: pd.DataFrame
+    rows: pd.DataFrame = table(value="effect")
     """A row for each strategy, tip and opponent. `value`, `low` and `high` are the effect on the win rate."""
     skipped: list[str]
     """Tips for which a strategy has no parameters."""
     anytime_valid: bool
-    setup: dict[str, Any]
-    command: str
-    timing: dict[str, float] = field(compare=False)
 
     @property
     def disagreements(self) -> list[str]:
@@ -58,115 +54,85 @@ class Tips:
         clear = against_first[against_first["verdict"].isin(["helps", "hurts", "negligible"])]
         return [str(tip) for tip, rows in clear.groupby("tip", sort=False) if rows["verdict"].nunique() > 1]
 
-    def __post_init__(self) -> None:
-        measures.name_the_value(self.rows, "effect")
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """Return the tables that a saved run holds, by name."""
-        return {"rows": self.rows}
+    @property
+    def strategy(self) -> str:
+        """The first that was tested."""
+        return self.setup["strategy"]["strategy"]
 
     def to_json(self) -> dict[str, Any]:
-        """Return what `--json` prints."""
-        return {
-            "rows": as_json.rows_with_estimate(self.rows, "effect"),
-            **as_json.attributes(self, "games", "skipped", "disagreements", "anytime_valid"),
-            **as_json.attributes(self, "setup", "command", "timing"),
-        }
+        return {"disagreements": self.disagreements, **super().to_json()}
 
     def __repr__(self) -> str:
         return str(self.rows[["tip", "strategy", "against", "value", "low", "high", "fired_rate", "verdict"]])
 
 
-def tips(
-    *names: "str | os.PathLike[str]",
-    all: bool = False,
-    strategy: "str | os.PathLike[str] | Sequence[str]" = (),
-    against: str | Sequence[str] = (),
-    rules: "str | os.PathLike[str] | Rules" = "classic",
-    set: Mapping[str, Any] | None = None,
-    games: int | str | None = None,
-    precision: float | str | None = None,
-    until_decided: bool = False,
-    seed: int | str = 0,
-    start_scores: str | Sequence[int] | None = None,
-    jobs: int | str | None = None,
-    cluster: Any = None,
-    out: "str | os.PathLike[str] | None" = None,
-    keep_games: bool = False,
-) -> Tips:
-    """Test tips by name, those of a TOML file, or by default the main ones. The keywords are the command's options."""
-    return cast(Tips, run_experiment(catalogue.TIPS, locals()))
-
-
-def plan(
-    options: ExperimentOptions, names: list[str], all: bool, strategy: list[Strategy], against: list[Team]
-) -> plans.Plan[Tips]:
+def plan(request: TipsRequest) -> plans.Plan[Tips]:
     """Check a test of tips, and return its plan."""
-    rules = options.rules
-    chosen = strategy or [load_strategy(name) for name in DEFAULT_PLAYERS]
-    players = list({player.label: player for player in chosen}.values())
+    terms, rules, names = request.terms, request.terms.rules, request.names
+    players_were_named = bool(request.strategy)
+    players = distinct(name.strategy for name in request.strategy or map(PlayerName, DEFAULT_PLAYERS))
     built_in = suited_tips(rules, players[0])
     named = _named_tips(names, built_in)
-    left_out, caution = _players_left_out(players, rules, players_were_named=bool(strategy))
+    left_out, caution = _players_left_out(players, rules, players_were_named)
     players = [player for player in players if player not in left_out]
-    usual = [tip for tip in built_in if tip.applies(rules.options) and (all or (tip.main and not names))]
-    tests, skipped = _who_tests_what(players, named, usual, players_were_named=bool(strategy))
+    usual = [
+        tip for tip in built_in if tip.applies(rules.options) and (request.all or (tip.main and not names))
+    ]
+    tests, skipped = _who_tests_what(players, named, usual, players_were_named)
 
     def opponents_of(player: Strategy) -> list[Team]:
-        return against or [Team.of(player), load_team(SIMPLE_OPPONENT)]
+        return [name.team for name in request.against] or [Team.of(player), load_team(SIMPLE_OPPONENT)]
 
     first_player = tests[0][0]
     first_opponents = opponents_of(first_player)
-    stopping = table_stopping_rule(options, 2 * len(tests) * len(first_opponents))
+    stopping = table_stopping_rule(request, rules, 2 * len(tests) * len(first_opponents))
     trials = [
-        _trial(tip, player, opponent, options) for player, tip in tests for opponent in opponents_of(player)
+        _trial(tip, player, opponent, terms) for player, tip in tests for opponent in opponents_of(player)
     ]
     one_trial_a_test = trials[:: len(first_opponents)]
 
     # A tip may bring starting scores of its own, so the setup takes them from a matchup that no tip has changed.
-    plain = options.matchup(Team.of(first_player), first_opponents[0])
-    others = [plans.describe_team(Team.of(player), rules) for player in players if player is not first_player]
+    plain = terms.matchup(first_player, first_opponents[0])
+    others = [player for player in players if player is not first_player]
     setup = plans.describe(
-        "tips",
+        request,
         [plain, *(trial.followed for trial in trials)],
-        strategy=plans.describe_team(Team.of(first_player), rules),
+        strategy=first_player,
         **({"other_strategies": others} if others else {}),
-        against=[plans.describe_team(team, rules) for team in first_opponents],
+        against=first_opponents,
         tips=[
             [trial.tip.name, trial.followed.first.label, trial.ignored.first.label]
             for trial in one_trial_a_test
         ],
     )
-    setup |= plans.describe_meanings(
-        member for trial in trials for member in (*trial.followed.members, *trial.ignored.members)
-    )
-    plans.add_caution(setup, caution)
-    plans.add_notes(setup, [net_trial_note(player, rules) for player in left_out])
+    members = [member for trial in trials for member in (*trial.followed.members, *trial.ignored.members)]
+    setup = {**setup, **plans.describe_meanings(members)}
     notes = [
         f"{trial.tip.name} is not played for {trial.player.label}, since both ways would give the very same games: "
         f"{trial.why_idle}."
         for trial in one_trial_a_test
         if trial.why_idle
     ]
-    plans.add_notes(setup, notes)
-    words = ["tips", *names]
-    if all:
-        words.append("--all")
-    if strategy:
-        words += plans.repeated_option("--strategy", (player.label for player in players))
-    words += plans.repeated_option("--against", (team.label for team in against))
-    command = plans.table_command(words, plain, stopping)
+    plans.add_remarks(setup, [*(net_trial_note(player, rules) for player in left_out), *notes], caution)
+    labels = [player.label for player in players if players_were_named]
+    command = request.command(strategy=labels, games=stopping.games(rules))
 
     def run(runner: Runner) -> Tips:
         for note in notes:
             current_listener().note(note)
         rows, games = play_trials(trials, stopping, runner)
         return Tips(
-            first_player.label, games, rows, skipped, stopping.stops_early, setup, command, runner.timing
+            games=games,
+            rows=rows,
+            skipped=skipped,
+            anytime_valid=stopping.stops_early,
+            setup=setup,
+            command=command,
+            timing=runner.timing,
         )
 
     matchups = matchups_to_play(trials)
-    shadowing = min(stopping.rotations * plain.sides, SHADOWED_GAMES) * _COST_OF_A_SHADOWED_GAME
+    shadowing = min(stopping.games(rules), SHADOWED_GAMES) * _COST_OF_A_SHADOWED_GAME
     further_games = dict.fromkeys(range(0, len(matchups), 2), shadowing)
     return plans.Plan(setup, command, matchups, stopping, run, further_games=further_games)
 
@@ -188,7 +154,7 @@ def suited_tips(rules: Rules, player: Strategy) -> list[Tip]:
     return [next(filter(can_act, namesakes), namesakes[-1]) for namesakes in by_name.values()]
 
 
-def _named_tips(names: list[str], built_in: list[Tip]) -> list[Tip]:
+def _named_tips(names: Sequence[str], built_in: list[Tip]) -> list[Tip]:
     """Return the built-in tips of these names, and the tips in any files among them."""
     known = {tip.name: tip for tip in built_in}
     named = []
@@ -248,17 +214,15 @@ def _who_tests_what(
     return tests, skipped
 
 
-def _trial(tip: Tip, player: Strategy, opponent: Team, options: ExperimentOptions) -> Trial:
-    if options.start_scores is None:
-        options = replace(options, start_scores=tip.start_scores)
+def _trial(tip: Tip, player: Strategy, opponent: Team, terms: Terms) -> Trial:
+    if terms.start_scores is None:
+        terms = replace(terms, start_scores=tip.start_scores)
     try:
-        followed = options.matchup(Team.of(player.with_values({**tip.both, **tip.follow})), opponent)
-        ignored = options.matchup(Team.of(player.with_values({**tip.both, **tip.instead})), opponent)
+        followed = terms.matchup(player.with_values({**tip.both, **tip.follow}), opponent)
+        ignored = terms.matchup(player.with_values({**tip.both, **tip.instead}), opponent)
     except BadInput as error:
         raise BadInput(f"The tip {printable(tip.name)}: {error}") from None
     return Trial(tip, player, followed, ignored)
 
 
-def restore(stored: StoredResult) -> Tips:
-    """Rebuild a saved result."""
-    return stored.build(Tips, strategy=stored.data["setup"]["strategy"]["strategy"])
+tips = python_function(TipsRequest, Tips)

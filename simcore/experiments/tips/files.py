@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from simcore.experiments.framework.reading import read_scores
+from simcore.experiments.framework.fields import Scores
 from simcore.inputs.parsing import choose, yes_or_no
 from simcore.inputs.schemas import Schema, Settings, validated
 from simcore.inputs.toml_files import read_toml
@@ -32,10 +32,6 @@ def _option_values(given: dict[str, Any]) -> dict[str, Any]:
     return {name: readers[name](value) for name, value in given.items()}
 
 
-def _scores(given: Any) -> tuple[int, ...]:
-    return read_scores(given if isinstance(given, list) else str(given))
-
-
 class Tip(Schema):
     """One piece of advice, as the parameters of a strategy that follows it and of one that does not."""
 
@@ -55,7 +51,7 @@ class Tip(Schema):
     """The values that rule options must have for the tip to apply."""
     main: Annotated[bool, BeforeValidator(yes_or_no)] = False
     """Whether it is tested when the user names no tip."""
-    start_scores: Annotated[tuple[int, ...] | None, BeforeValidator(_scores)] = None
+    start_scores: Scores | None = None
     note: _Text = ""
 
     @property

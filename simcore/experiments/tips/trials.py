@@ -129,9 +129,7 @@ def _shadow(trial: Trial, games: int) -> list[Any]:
 
 def _row(trial: Trial, found: _Finding) -> dict[str, Any]:
     tip, player, followed, ignored = trial
-    replay = (
-        "" if found.example_game is None else followed.command("replay", "--game", str(found.example_game))
-    )
+    replay = "" if found.example_game is None else followed.replay_command(found.example_game)
     return {
         "tip": tip.name,
         "strategy": player.label,

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simcore.execution.matchup import Matchup, derived_seed
+from simcore.execution.matchup import Matchup, Terms, derived_seed
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import measures
-from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.search_space import PROBES, Axis, idle_parameters
 from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT
@@ -46,7 +45,7 @@ class Tuner:
 
     start: Strategy
     rivals: list[Team]
-    options: ExperimentOptions
+    terms: Terms
     budget: int
     runner: Runner
     games: int = 0
@@ -57,12 +56,12 @@ class Tuner:
 
         All play the same decks. Those depend on `purpose`, so that each stage of the tuning has fresh ones.
         """
-        options = replace(self.options, seed=derived_seed(self.options.seed, purpose))
+        terms = replace(self.terms, seed=derived_seed(self.terms.seed, purpose))
         matchups: list[Matchup] = []
         for values in settings:
             team = Team.of(self.start.with_values(values))
-            matchups += [options.matchup(team, rival) for rival in self.rivals]
-        games_a_rotation = len(matchups) * options.rules.options.sides
+            matchups += [terms.matchup(team, rival) for rival in self.rivals]
+        games_a_rotation = len(matchups) * terms.rules.options.sides
         rotations = max(int(games / games_a_rotation), 1)
         if self.runner.interrupted:
             rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
@@ -72,12 +71,12 @@ class Tuner:
 
     def find_idle(self, names: list[str]) -> list[str]:
         """Return those of these parameters that never change a move, or none if the budget is too small to tell."""
-        rules = self.options.rules
+        rules = self.terms.rules
         games_a_rotation = 2 * PROBES * len(names) * rules.options.sides
         rotations = min(int(_SCREENING_SHARE * self.budget / games_a_rotation), _MOST_PROBE_ROTATIONS)
         if rotations < _FEWEST_PROBE_ROTATIONS:
             return []
-        seed = derived_seed(self.options.seed, "screening")
+        seed = derived_seed(self.terms.seed, "screening")
         idle, games = idle_parameters(self.start, self.rivals[0], rules, names, seed, rotations, self.runner)
         self.games += games
         return idle
@@ -92,7 +91,7 @@ class Tuner:
         def setting_at(point: Sequence[float]) -> Setting:
             return {name: axis.value(place) for (name, axis), place in zip(axes.items(), point, strict=False)}
 
-        start_values = self.start.values(self.options.rules)
+        start_values = self.start.values(self.terms.rules)
         places = [axis.place(start_values[name]) for name, axis in axes.items()]
         while len(places) < 2:  # CMA-ES needs two dimensions, so a spare one is added and ignored.
             places.append(0.5)
@@ -102,7 +101,7 @@ class Tuner:
             _FIRST_STEP,
             bounds=np.tile([0.0, 1.0], (len(places), 1)),
             n_max_resampling=1,
-            seed=derived_seed(self.options.seed, "search") % 2**32,
+            seed=derived_seed(self.terms.seed, "search") % 2**32,
             population_size=population,
         )
         games = (1 - _FINAL_TRIAL_SHARE - _WORTH_SHARE) * self.budget - self.games
@@ -134,14 +133,14 @@ class Tuner:
         if not parameter_count:
             return 0
         games_a_rotation = (
-            population_size(parameter_count) * len(self.rivals) * self.options.rules.options.sides
+            population_size(parameter_count) * len(self.rivals) * self.terms.rules.options.sides
         )
         affordable = int(games / games_a_rotation / _FEWEST_ROTATIONS_A_CANDIDATE)
         return max(min(affordable, 20 + 2 * parameter_count), 1)
 
     def worth(self, changed: Setting) -> pd.DataFrame:
         """Return what the tuned strategy loses when each changed parameter alone goes back to its start."""
-        start_values = self.start.values(self.options.rules)
+        start_values = self.start.values(self.terms.rules)
         losses = {}
         if changed:
             undone = [{**changed, name: start_values[name]} for name in changed]

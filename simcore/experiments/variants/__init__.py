@@ -5,24 +5,24 @@ how much skill counts. Each rule set is then compared with the first. `players` 
 `agreement` what can be said when there are two.
 """
 
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, cast
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
 
 import pandas as pd
 
-from simcore.execution.matchup import Matchup, command_line
+from simcore.execution.matchup import Matchup, Terms
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import as_json, catalogue, plans
-from simcore.experiments.framework.options import ExperimentOptions
+from simcore.experiments.framework import plans
+from simcore.experiments.framework.result import Result, rows_by_index, table
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.running import run_experiment
+from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import (
     ROTATIONS_AFTER_INTERRUPT,
     InterimEstimate,
     table_stopping_rule,
 )
+from simcore.experiments.requests import VariantsRequest
 from simcore.experiments.variants.length import PERCENTILES, Pace, lengths_table, pace_of, timed_games
 from simcore.experiments.variants.measures import (
     MEASURES,
@@ -30,7 +30,6 @@ from simcore.experiments.variants.measures import (
     RuleSetGames,
     difference,
     estimate,
-    with_known_zeros,
 )
 from simcore.experiments.variants.players import Player, adapter, choose_players, with_general_net
 from simcore.experiments.variants.rules import single_changes
@@ -39,13 +38,17 @@ from simcore.inputs.parsing import choose
 from simcore.messages.errors import BadInput
 from simcore.messages.progress import progress_stage
 from simcore.plugins.strategy import Strategy, Team
-from simcore.rules.loading import Rules
+from simcore.rules.loading import Rules, load_rules
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.storage.result_files import StoredResult
+from simcore.storage.setup import Remarks
+
+# In the JSON, each rule set's row has its own entry of these lists.
+_BY_RULE_SET = ("rules", "games", "params")
 
 
-@dataclass(frozen=True, repr=False)
-class Variants:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Variants(Result):
     """The outcome of `variants`."""
 
     strategy: str
@@ -53,41 +56,31 @@ class Variants:
     weaker: str
     rules: list[str]
     games: list[int]
-    measures: pd.DataFrame
+    measures: pd.DataFrame = table()
     """A row for each rule set and measure, in order: `value`, `low`, `high`."""
-    differences: pd.DataFrame
+    differences: pd.DataFrame = table()
     """Likewise, less the first rule set's; `size` is what the players agree on, in words."""
     params: list[dict[str, Any]]
     """The strategy's parameters under each rule set."""
     retuned: bool
     anytime_valid: bool
-    setup: dict[str, Any]
-    command: str
-    timing: dict[str, float] = field(compare=False)
-
-    skill_is_fair: list[bool] = field(default_factory=list)
-    """For each rule set, whether the strategy suits it as well as the others. A first-release run has no entries."""
-    pace: dict[str, float | None] | None = None
+    skill_is_fair: list[bool]
+    """For each rule set, whether the strategy suits it as well as the others."""
+    pace: dict[str, float | None] | None
     """The assumed `seconds_per_turn` and `minutes_per_deal`, and the `time_limit`, if any of them was given."""
-    lengths: pd.DataFrame | None = None
+    lengths: pd.DataFrame | None = table()
     """With a pace, the `minutes` of a game at each `percentile`, for each rule set."""
-    by_player: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=PLAYER_COLUMNS))
+    by_player: pd.DataFrame = table(PLAYER_COLUMNS)
     """A row for each player, rule set and measure, with its value, its `difference` and that player's own `size`."""
-    finishes: list[bool] = field(default_factory=list)
+    finishes: list[bool]
     """For each rule set, whether nearly all its games ended before `max_deals`."""
-    needs_agreement: bool = False
+    needs_agreement: bool
     """Whether a change is stated only if two players show it, as it is unless a strategy was named."""
-    ranked_by: str | None = None
-    ranking: list[str] = field(default_factory=list)
+    ranked_by: str | None
+    ranking: list[str]
     """With `ranked_by`, the rule sets from the lowest value of that measure to the highest."""
 
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """Return the tables that a saved run holds, by name."""
-        tables = {"measures": self.measures, "differences": self.differences, "by_player": self.by_player}
-        return tables if self.lengths is None else {**tables, "lengths": self.lengths}
-
     def to_json(self) -> dict[str, Any]:
-        """Return what `--json` prints."""
         measure_count = len(self.measures) // len(self.rules)
         rows = []
         for index, name in enumerate(self.rules):
@@ -99,8 +92,8 @@ class Variants:
                     "rules": name,
                     "games": self.games[index],
                     "params": self.params[index],
-                    "measures": as_json.rows_by_index(values[list(Estimate._fields)]),
-                    "differences": as_json.rows_by_index(changes[list(Estimate._fields)]),
+                    "measures": rows_by_index(values[list(Estimate._fields)]),
+                    "differences": rows_by_index(changes[list(Estimate._fields)]),
                     "sizes": changes["size"].to_dict(),
                     "by_player": {
                         player: _player_json(figures.iloc[own_rows].set_index("measure"))
@@ -110,22 +103,14 @@ class Variants:
             )
             if minutes := minutes_by_percentile(self, index):
                 rows[-1]["minutes"] = {"tenth": minutes[10], "median": minutes[50], "ninetieth": minutes[90]}
-        names = (
-            "strategy",
-            "weaker",
-            "retuned",
-            "skill_is_fair",
-            "needs_agreement",
-            "finishes",
-            "ranked_by",
-            "ranking",
-            "pace",
-            "anytime_valid",
-            "setup",
-            "command",
-            "timing",
+        return {"rows": rows, **self._json_without(*self._layouts(), *_BY_RULE_SET)}
+
+    @classmethod
+    def restore(cls, stored: StoredResult, **known: Any) -> Self:
+        by_rule_set = {name: [row[name] for row in stored.data["rows"]] for name in _BY_RULE_SET}
+        return super().restore(
+            stored, lengths=stored.table("lengths") if stored.data["pace"] else None, **by_rule_set
         )
-        return {"rows": rows, **as_json.attributes(self, *names)}
 
     def __repr__(self) -> str:
         first_rule_sets_rows = len(self.differences) // len(self.rules)
@@ -136,8 +121,8 @@ def _player_json(figures: pd.DataFrame) -> dict[str, Any]:
     changes = figures[["difference", "difference_low", "difference_high"]].set_axis(Estimate._fields, axis=1)
     return {
         "games": int(figures["games"].iloc[0]),
-        "measures": as_json.rows_by_index(figures[list(Estimate._fields)]),
-        "differences": as_json.rows_by_index(changes),
+        "measures": rows_by_index(figures[list(Estimate._fields)]),
+        "differences": rows_by_index(changes),
         "sizes": figures["size"].to_dict(),
         "differences_with_one_net": figures["difference_with_one_net"].dropna().to_dict(),
     }
@@ -151,77 +136,44 @@ def minutes_by_percentile(result: Variants, index: int) -> dict[int, float]:
     return dict(zip(own_rows["percentile"], own_rows["minutes"], strict=True))
 
 
-def variants(
-    *rule_sets: "str | os.PathLike[str]",
-    strategy: "str | os.PathLike[str] | None" = None,
-    weaker: "str | os.PathLike[str]" = "greedy",
-    each_change: bool = False,
-    retune: bool = False,
-    rank: str | None = None,
-    time_limit: float | str | None = None,
-    seconds_per_turn: float | str | None = None,
-    minutes_per_deal: float | str | None = None,
-    set: Mapping[str, Any] | None = None,
-    games: int | str | None = None,
-    precision: float | str | None = None,
-    until_decided: bool = False,
-    seed: int | str = 0,
-    start_scores: str | Sequence[int] | None = None,
-    jobs: int | str | None = None,
-    cluster: Any = None,
-    out: "str | os.PathLike[str] | None" = None,
-    keep_games: bool = False,
-) -> Variants:
-    """Compare each rule set with the first. The keywords are the command's options."""
-    return cast(Variants, run_experiment(catalogue.VARIANTS, locals()))
-
-
-def plan(
-    options: ExperimentOptions,
-    rule_sets: list[Rules],
-    weaker: Team,
-    each_change: bool,
-    retune: bool,
-    strategy: Strategy | None = None,
-    rank: str | None = None,
-    time_limit: float | None = None,
-    seconds_per_turn: float | None = None,
-    minutes_per_deal: float | None = None,
-) -> plans.Plan[Variants]:
+def plan(request: VariantsRequest) -> plans.Plan[Variants]:
     """Check a comparison of rule sets, and return its plan."""
+    rule_sets = [load_rules(rules, request.set) for rules in request.rule_sets]
+    strategy = request.strategy.strategy if request.strategy else None
+    weaker, retune = request.weaker.team, request.retune
     if len(rule_sets) < 2:
         raise BadInput("Name two or more rule sets to compare, like: variants classic classic:hand_size=15")
     base, *others = rule_sets
-    singles = [rules for other in others for rules in single_changes(base, other)] if each_change else []
+    singles = (
+        [rules for other in others for rules in single_changes(base, other)] if request.each_change else []
+    )
     all_rules = [base, *{rules.options: rules for rules in singles}.values(), *others]
     fewest_sides = min(all_rules, key=lambda rules: rules.options.sides)
-    stopping = table_stopping_rule(replace(options, rules=fewest_sides), 2 * len(all_rules))
+    stopping = table_stopping_rule(request, fewest_sides, 2 * len(all_rules))
     # Neither the pace nor the ranking is part of the setup, so a saved run can be asked again with others.
-    ranked_by = _measure_to_rank(rank, time_limit)
-    pace = pace_of(seconds_per_turn, minutes_per_deal, time_limit, is_needed=ranked_by in TIME_MEASURES)
+    ranked_by = _measure_to_rank(request.rank, request.time_limit)
+    pace = pace_of(request, is_needed=ranked_by in TIME_MEASURES)
     players = choose_players(strategy, all_rules, singles, retune, stopping)
-    first, *second = parts = [_Part(player, all_rules, weaker, options) for player in players.chosen]
+    first, *second = parts = [_Part(player, all_rules, request) for player in players.chosen]
     matchups = [matchup for part in parts for matchup in part.matchups]
 
     setup = plans.describe(
-        "variants",
+        request,
         first.matchups,
-        strategy=plans.describe_team(Team.of(strategy or first.player.usual[0]), base),
-        weaker=plans.describe_team(weaker, base),
+        strategy=strategy or first.player.usual[0],
+        weaker=weaker,
         rule_sets=[plans.describe_rules(rules) for rules in all_rules],
         retune=retune,
         second_player=second[0].player.label if second else None,
     )
-    plans.add_caution(setup, players.caution)
-    plans.add_notes(setup, players.notes)
-    words = ["variants", *(rules.name for rules in rule_sets)]
-    words += ["--strategy", strategy.label] if strategy else []
-    words += ["--weaker", weaker.label]
-    words += [option for option, is_on in (("--each-change", each_change), ("--retune", retune)) if is_on]
-    words += ["--rank", ranked_by] if ranked_by else []
-    words += pace.options() if pace else []
-    length = stopping.options(fewest_sides.options.sides)
-    command = command_line(words, base, matchups[0].start_scores, options.seed, *length)
+    plans.add_remarks(setup, players.notes, players.caution)
+    command = request.command(
+        base,
+        rule_sets=[rules.name for rules in rule_sets],
+        rank=ranked_by,
+        games=stopping.games(fewest_sides),
+        **(asdict(pace) if pace else {}),
+    )
 
     def run(runner: Runner) -> Variants:
         played = {first.player.label: first.play(runner, pace)}
@@ -249,7 +201,7 @@ def plan(
             params=[one.first.members[0].shown_values(one.rules) for one in first.matchups[::2]],
             retuned=retune,
             anytime_valid=stopping.stops_early,
-            setup={**setup, **({"nets": nets["nets"]} if second and not retune else nets)},
+            setup={**setup, **(Remarks(nets=nets["nets"]) if second and not retune else nets)},
             command=command,
             timing=runner.timing,
             skill_is_fair=first.player.is_skill_fair,
@@ -289,23 +241,21 @@ def _measure_to_rank(name: str | None, time_limit: float | None) -> str | None:
 class _Part:
     """The games of one player under all the rule sets."""
 
-    def __init__(
-        self, player: Player, all_rules: list[Rules], weaker: Team, options: ExperimentOptions
-    ) -> None:
+    def __init__(self, player: Player, all_rules: list[Rules], request: VariantsRequest) -> None:
         self.player = player
-        self._all_rules, self._weaker, self._options = all_rules, weaker, options
+        self._all_rules, self._request = all_rules, request
         self.matchups = self._matchups_of(player.usual)
         """Under each rule set, the self-play and then the match against the weaker strategy. Adapting changes them."""
         self._adapters = [
-            adapter(strategy, weaker, ExperimentOptions(rules, games, seed=options.seed))
+            adapter(strategy, request.weaker.team, Terms(rules, request.seed), games)
             for strategy, rules, games in zip(player.usual, all_rules, player.adaptation_games, strict=True)
         ]
 
     def _matchups_of(self, strategies: list[Strategy]) -> list[Matchup]:
         return [
-            replace(self._options, rules=rules).matchup(Team.of(strategy), opponent)
+            self._request.terms_under(rules).matchup(strategy, opponent)
             for rules, strategy in zip(self._all_rules, strategies, strict=True)
-            for opponent in (Team.of(strategy), self._weaker)
+            for opponent in (Team.of(strategy), self._request.weaker.team)
         ]
 
     def play(self, runner: Runner, pace: Pace | None) -> list[RuleSetGames]:
@@ -316,11 +266,11 @@ class _Part:
             if runner.interrupted:
                 raise KeyboardInterrupt
         self.matchups = self._matchups_of(strategies)
-        stopping, all_rules = self.player.stopping, self._all_rules
+        stopping = self.player.stopping
         sums = stopping.play(
             self.matchups,
             runner,
-            lambda so_far: _interim(all_rules, so_far, stopping.confidence),
+            lambda so_far: _interim(so_far, stopping.confidence),
             detailed=True,
         )
         return _with_times(self.matchups, sums, runner, pace)
@@ -347,7 +297,7 @@ def _with_times(
     matchups: list[Matchup], sums: Sequence[Sums], runner: Runner, pace: Pace | None
 ) -> list[RuleSetGames]:
     """Return the games of each pair of matchups, with their lengths if there is a pace."""
-    played = _by_rule_set([matchup.rules for matchup in matchups[::2]], sums)
+    played = _by_rule_set(sums)
     if pace is None:
         return played
     rotations = sums[0].total("rotations")
@@ -357,31 +307,17 @@ def _with_times(
     return [one._replace(timed=games) for one, games in zip(played, timed, strict=True)]
 
 
-def _by_rule_set(all_rules: list[Rules], sums: Sequence[Sums]) -> list[RuleSetGames]:
-    return [
-        RuleSetGames(with_known_zeros(self_play, rules.options), against_weaker)
-        for rules, self_play, against_weaker in zip(all_rules, sums[::2], sums[1::2], strict=True)
-    ]
+def _by_rule_set(sums: Sequence[Sums]) -> list[RuleSetGames]:
+    return list(map(RuleSetGames, sums[::2], sums[1::2]))
 
 
-def _interim(all_rules: list[Rules], sums: Sequence[Sums], confidence: Confidence) -> InterimEstimate:
+def _interim(sums: Sequence[Sums], confidence: Confidence) -> InterimEstimate:
     """Return the estimates for stopping early. It goes by skill, the one measure that is a win rate."""
-    played = _by_rule_set(all_rules, sums)
+    played = _by_rule_set(sums)
     base, *others = played
     corrected = confidence.shared_by(len(others) * len(MEASURES))
     rates = [estimate("skill_per_game", one, confidence) for one in played]
     return InterimEstimate(rates, [difference("skill_per_game", one, base, corrected) for one in others])
 
 
-def restore(stored: StoredResult) -> Variants:
-    """Rebuild a saved result."""
-    rows = stored.data["rows"]
-    return stored.build(
-        Variants,
-        # An earlier release had one player, and no such table.
-        by_player=stored.table("by_player")
-        if "by_player" in rows[0]
-        else pd.DataFrame(columns=PLAYER_COLUMNS),
-        lengths=stored.table("lengths") if stored.data.get("pace") else None,
-        **{name: [row[name] for row in rows] for name in ("rules", "games", "params")},
-    )
+variants = python_function(VariantsRequest, Variants)

@@ -8,11 +8,10 @@ import pandas as pd
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import BUCKETS, COLUMNS
 from simcore.experiments.framework.runner import Runner
+from simcore.experiments.requests import VariantsRequest
 from simcore.messages.progress import progress_stage
 from simcore.stats.intervals import Floats
 
-USUAL_SECONDS_PER_TURN = 20.0
-USUAL_MINUTES_PER_DEAL = 3.0
 MOST_TIMED_ROTATIONS = 10_000
 """Sums give only the mean length, so the spread comes from single games: those of this many rotations at most."""
 PERCENTILES = range(1, 100)
@@ -22,34 +21,23 @@ PERCENTILES = range(1, 100)
 class Pace:
     """The assumed speed of play, and the time that there is for a game."""
 
-    seconds_per_turn: float
-    minutes_per_deal: float
+    seconds_per_turn: float = 20.0
+    minutes_per_deal: float = 3.0
     """The time for shuffling, dealing and scoring."""
-    time_limit: float | None
+    time_limit: float | None = None
     """In minutes."""
 
     def minutes(self, turns: Floats, deals: Floats) -> Floats:
         """Return the time that these turns and deals take."""
         return (turns * self.seconds_per_turn + deals * self.minutes_per_deal * 60) / 60
 
-    def options(self) -> list[str]:
-        """Return the command-line options that ask for this pace."""
-        words = ["--seconds-per-turn", f"{self.seconds_per_turn:g}"]
-        words += ["--minutes-per-deal", f"{self.minutes_per_deal:g}"]
-        return words if self.time_limit is None else [*words, "--time-limit", f"{self.time_limit:g}"]
 
-
-def pace_of(
-    seconds_per_turn: float | None, minutes_per_deal: float | None, time_limit: float | None, is_needed: bool
-) -> Pace | None:
+def pace_of(request: VariantsRequest, is_needed: bool) -> Pace | None:
     """Return the pace with the usual values for those not given, or None if the user did not ask about time."""
-    if seconds_per_turn is None and minutes_per_deal is None and time_limit is None and not is_needed:
-        return None
-    return Pace(
-        USUAL_SECONDS_PER_TURN if seconds_per_turn is None else seconds_per_turn,
-        USUAL_MINUTES_PER_DEAL if minutes_per_deal is None else minutes_per_deal,
-        time_limit,
+    given = request.model_dump(
+        include={"seconds_per_turn", "minutes_per_deal", "time_limit"}, exclude_none=True
     )
+    return Pace(**given) if given or is_needed else None
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,14 @@ Each measure is a function of the totals of some columns of sums. The jackknife 
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from simcore.engine.state import LARGEST_SQUARED
 from simcore.execution.sums import HIGH_BITS_FROM, WHOLE_WIN, Sums
 from simcore.experiments.compare.measures import play_ratios
 from simcore.experiments.framework.measures import sides_of, typical_deal_score
 from simcore.experiments.variants.length import TimedGames
-from simcore.rules.options import Options
 from simcore.stats.intervals import Confidence, Estimate, Floats, clipped, jackknife
 
 MEASURES = (
@@ -54,8 +51,6 @@ _RATE_SIZES = (0.005, 0.02, 0.1)
 _RELATIVE_SIZES = (0.01, 0.05, 0.2)
 _NEVER_ZERO = 1e-9  # Added to a denominator that could be 0, so that the measure is then 0.
 _MEASURES_IN_POINTS = ("points_per_side_per_deal", "deal_score_spread", "winning_margin")
-# All the cards of three packs are worth less than this, whether melded or in hand.
-_ALL_CARD_POINTS = 2000
 
 
 class RuleSetGames(NamedTuple):
@@ -177,24 +172,3 @@ def size_in_words(name: str, change: Estimate, base_value: float) -> str:
     if abs(change.value) < slight:
         return f"slightly {direction}"
     return direction if abs(change.value) < large else f"much {direction}"
-
-
-def with_known_zeros(sums: Sums, options: Options) -> Sums:
-    """Return the sums with `excess_squares` no longer missing, if these rules could never have made any.
-
-    Games that the first release saved lack that column.
-    """
-    bonuses = 11 * max(options.natural_canasta, options.mixed_canasta) + 2 * options.pure_canasta
-    bonuses += options.wild_canasta + options.four_jokers_extra + options.all_twos_extra
-    bonuses += options.going_out + options.concealed
-    fines = (
-        2 * options.unfinished_pure
-        + options.unfinished_wild
-        + 6 * (options.held_pure + options.black_three_penalty)
-    )
-    largest_score = (
-        max(bonuses, fines, options.best_special_hand) + 2 * max(options.three_scores) + _ALL_CARD_POINTS
-    )
-    if largest_score > LARGEST_SQUARED:
-        return sums
-    return replace(sums, missing=sums.missing - {"excess_squares", "excess_squares_high"})

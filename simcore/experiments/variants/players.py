@@ -8,11 +8,12 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from simcore.execution.matchup import Terms
 from simcore.experiments import train, tune
 from simcore.experiments.framework.net_trials import STAND_IN, net_trial_note, weakness
-from simcore.experiments.framework.options import ExperimentOptions
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.stopping import StoppingRule
+from simcore.experiments.requests import TuneRequest
 from simcore.experiments.variants.rules import is_skill_fair
 from simcore.messages.errors import BadInput
 from simcore.plugins.loading import load_strategy
@@ -131,14 +132,15 @@ def _adaptation_games(strategy: Strategy, measured_games: int) -> int:
 
 
 def adapter(
-    strategy: Strategy, weaker: Team, options: ExperimentOptions
+    strategy: Strategy, weaker: Team, terms: Terms, games: int
 ) -> Callable[[Runner], Strategy | None]:
     """Return a function that tunes or trains the strategy for some rules. It gives None if it finds nothing better."""
-    if not options.games:
+    if not games:
         return lambda runner: None
     if strategy.plugin.learner:
-        return functools.partial(train.retrained, strategy, options)
-    tuning = tune.plan(options, strategy, against=[weaker], params=[])
+        return functools.partial(train.retrained, strategy, terms, games)
+    request = TuneRequest.read({"strategy": strategy.label, "games": games})
+    tuning = tune.plan_for(request, terms, strategy, [weaker])
 
     def tuned(runner: Runner) -> Strategy | None:
         found = tuning.run(runner)

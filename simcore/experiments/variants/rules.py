@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from simcore.messages.errors import BadInput
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules, RulesWarning, differences, load_rules, preset
-from simcore.rules.options import Options
+from simcore.rules.options import SECTIONS, Options
 
 # These options say when a game ends. They leave the play of a deal as it is, so no player needs tuning for them.
-_LENGTH_OPTIONS = {"target", "deals", "tie", "max_deals"}
+_LENGTH_OPTIONS = set(SECTIONS["Winning"])
 
 
 def is_skill_fair(strategy: Strategy, all_rules: list[Rules], singles: list[Rules]) -> list[bool]:

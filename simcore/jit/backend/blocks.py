@@ -29,11 +29,12 @@ from numba.core.typing.typeof import typeof_impl
 from numba.np.arrayobj import populate_array
 
 from simcore.jit import numba_internals
+from simcore.jit.backend.calls import PlainFunction
 from simcore.jit.backend.constants import constant_or
 from simcore.jit.backend.diagnosis import spelling_hint
 from simcore.jit.backend.numba_types import WORD, WORD_BYTES, BlockType, RowType, numba_type
 from simcore.jit.backend.values import make_struct
-from simcore.jit.blocks import ArrayOf, Block, RowOf, word_count_of
+from simcore.jit.blocks import ArrayOf, Block, RowOf, methods_of, word_count_of
 from simcore.jit.values import value_fields
 
 # Loading and storing a field of any kind.
@@ -112,6 +113,8 @@ class _Fields(AttributeTemplate):
 
     def generic_resolve(self, block_type: Any, name: str) -> Any:
         layout = block_type.cls.layout
+        if method := methods_of(block_type.cls).get(name):
+            return PlainFunction(method, block_type)
         if name not in layout:
             raise errors.TypingError(f"{block_type} has no '{name}'" + spelling_hint(name, layout))
         return numba_type(layout[name].kind, block_type.cls.read_only)
@@ -132,6 +135,8 @@ def _constant_block(context: Any, builder: Any, block_type: Any, block: Block) -
 
 @lower_getattr_generic(BlockType)
 def _get_field(context: Any, builder: Any, block_type: Any, block: Any, name: str) -> Any:
+    if name not in block_type.cls.layout:
+        return block  # A bound method is represented by the block that it is bound to.
     field = block_type.cls.layout[name]
     pointer = _advance(builder, block, field.offset)
     if block_type.cls.read_only and not _is_held_by_pointer(field.kind) and word_count_of(field.kind) == 1:

@@ -60,7 +60,7 @@ def emit_call(
     if not isinstance(context.active_code_library, Collector):
         # The caller is a routine of numba's, such as `sorted`. numba loads that at once, with all that it calls.
         library = Collector()
-        library.add_llvm_module(link(lowered.name))
+        library.add_llvm_module(link([lowered.name]))
         context.add_linking_libs([library])
     if isinstance(return_type, types.Optional) or numba_internals.is_in_try_block(builder):
         # A result of None and a caught exception both need numba's full handling of the status.

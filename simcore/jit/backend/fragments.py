@@ -48,13 +48,13 @@ def keep(fragment: Fragment) -> None:
         cache.FUNCTIONS.write(fragment.name, pickle.dumps(tuple(fragment)))
 
 
-def joined(entry: str, replacements: Mapping[str, str]) -> Any:
-    """Return a new LLVM module with the fragment named `entry` and all that it calls.
+def joined(entries: Sequence[str], replacements: Mapping[str, str]) -> Any:
+    """Return a new LLVM module with the fragments named `entries` and all that they call.
 
     `replacements` gives, for the name of a fragment, the name of another to call in its place.
     """
     # Linking takes time in proportion to the size of the receiving module, so equal halves are joined.
-    modules = [_module_of(name, replacements) for name in _names_reached(entry, replacements)]
+    modules = [_module_of(name, replacements) for name in _names_reached(entries, replacements)]
     while len(modules) > 1:
         receiver = modules.pop(0)
         receiver.link_in(modules.pop(0))
@@ -62,9 +62,9 @@ def joined(entry: str, replacements: Mapping[str, str]) -> Any:
     return modules[0]
 
 
-def _names_reached(entry: str, replacements: Mapping[str, str]) -> list[str]:
-    """Return the name of the entry and of each fragment that it leads to, in a repeatable order."""
-    reached = [entry]
+def _names_reached(entries: Sequence[str], replacements: Mapping[str, str]) -> list[str]:
+    """Return the names of the entries and of each fragment that they lead to, in a repeatable order."""
+    reached = list(entries)
     for name in reached:  # The list grows as the loop goes through it.
         callees = _known[replacements.get(name, name)].callees
         reached += [callee for callee in callees if callee not in reached]

@@ -16,7 +16,7 @@ from simcore.jit.backend.constants import define_constants
 from simcore.jit.backend.diagnosis import with_python_type_names
 from simcore.jit.backend.lowering import Lowered, lower, our_compilation
 from simcore.jit.backend.numba_types import numba_type, widened
-from simcore.jit.jobs import CompileError, ExpectedSignature, FieldName, Job, argument_types
+from simcore.jit.jobs import SHARED_PREFIX, CompileError, ExpectedSignature, FieldName, Job, argument_types
 
 
 def start_runtime() -> None:
@@ -26,24 +26,25 @@ def start_runtime() -> None:
     rtsys.initialize(cpu_target.target_context)
 
 
-def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
+def build(job: Job, symbols: Sequence[str], target: Any) -> tuple[bytes, list[str]]:
     """Compile a job for an LLVM target machine.
 
-    Return the object code, in which the job's function is named `symbol`, and whether `start_runtime` must be
-    called before that code is loaded.
+    Return the object code, in which the job's entries are named `symbols`, and the outside symbols that it
+    uses. Each of those is either a shared function's, or one that `start_runtime` provides.
     """
     with global_compiler_lock, our_compilation(job.extensions), warnings.catch_warnings():
         warnings.simplefilter("ignore", errors.NumbaWarning)
         start_runtime()
         for group in job.expected_signatures:
             _check_signatures(group)
-        entry = _lower(job.function, job.arguments).name
+        entries = [_lower(*entry).name for entry in ((job.function, job.arguments), *job.further_entries)]
         replacements = {}
         for function, replacement in job.replacements.items():
             arguments = argument_types(function)
             replacements[_lower(function, arguments).name] = _lower(replacement, arguments).name
-        module = link(entry, replacements, job.constants)
-        module.get_function(entry).name = symbol
+        module = link(entries, replacements, job.constants)
+        for entry, name in zip(entries, symbols, strict=True):
+            module.get_function(entry).name = name
         _refuse_large_globals(module)
 
         # The lengths of our loops are known only in specialised code, where the rules are constants.
@@ -52,11 +53,11 @@ def build(job: Job, symbol: str, target: Any) -> tuple[bytes, bool]:
             _optimise(module, target, unrolls_loops)
             if job.optimise_twice or _counts_references(module):
                 _optimise(module, target, unrolls_loops)
-            needs_runtime = _needs_runtime(module)
+            outside_symbols = _outside_symbols(module)
             if x86.IS_X86:
-                x86.reserve_room_for_loader(module, symbol)
+                x86.reserve_room_for_loader(module, symbols[0])
                 module = x86.with_masks_in_memory(module)
-            return target.emit_object(module), needs_runtime
+            return target.emit_object(module), outside_symbols
 
 
 def _lower(function: Callable[..., Any], arguments: tuple[type, ...]) -> Lowered:
@@ -91,17 +92,31 @@ def _functions_and_variables(module: Any) -> list[Any]:
 
 
 def link(
-    entry: str,
+    entries: Sequence[str],
     replacements: Mapping[str, str] | None = None,
     constants: Mapping[FieldName, int] | None = None,
 ) -> Any:
-    """Return the whole program of a fragment as one module. Only the entry is exported, so LLVM may drop the rest."""
-    module = fragments.joined(entry, replacements or {})
+    """Return the whole program of some fragments as one module. Only they are exported, so LLVM may drop the rest."""
+    module = fragments.joined(entries, replacements or {})
     define_constants(module, constants or {})
+    _drop_needless_reference_counts(module)
     for item in _functions_and_variables(module):
-        if not item.is_declaration and item.name != entry:
+        if not item.is_declaration and item.name not in entries:
             item.linkage = "internal"
     return module
+
+
+def _drop_needless_reference_counts(module: Any) -> None:
+    """If a program allocates nothing, its arrays are all borrowed from Python, so counting references does nothing."""
+    from_runtime = [name for name in _outside_symbols(module) if not name.startswith(SHARED_PREFIX)]
+    if from_runtime == [numba_internals.FREEING_FUNCTION]:
+        functions = [
+            f"define void @{name}(ptr %0) alwaysinline {{ ret void }}"
+            for name in numba_internals.COUNTING_FUNCTIONS
+        ]
+        empty = llvm.parse_assembly("\n".join(functions))
+        empty.triple, empty.data_layout = module.triple, module.data_layout
+        module.link_in(empty)
 
 
 def _refuse_large_globals(module: Any) -> None:
@@ -114,7 +129,7 @@ def _refuse_large_globals(module: Any) -> None:
 
 def _counts_references(module: Any) -> bool:
     """Return whether a module counts references. That is pruned after inlining, which allows more optimising."""
-    return any(function.name == numba_internals.DECREF_FUNCTION for function in module.functions)
+    return any(function.name in numba_internals.COUNTING_FUNCTIONS for function in module.functions)
 
 
 def _optimise(module: Any, target: Any, unrolls_loops: bool) -> None:
@@ -131,8 +146,7 @@ def _optimise(module: Any, target: Any, unrolls_loops: bool) -> None:
     passes.run(module, pass_builder)
 
 
-def _needs_runtime(module: Any) -> bool:
-    """Return whether a module uses anything that it does not define, apart from LLVM's intrinsics."""
-    return any(
-        item.is_declaration and not item.name.startswith("llvm.") for item in _functions_and_variables(module)
-    )
+def _outside_symbols(module: Any) -> list[str]:
+    """Return all that a module uses and does not define, apart from LLVM's intrinsics."""
+    declared = (item.name for item in _functions_and_variables(module) if item.is_declaration)
+    return [name for name in declared if not name.startswith("llvm.")]

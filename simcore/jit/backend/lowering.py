@@ -23,7 +23,7 @@ from simcore.jit.backend.numba_types import contents
 from simcore.jit.backend.pipeline import translate
 from simcore.jit.bounds import is_built_in, is_trusted
 from simcore.jit.code_graph import FRAGMENT_PREFIX, CodeGraph
-from simcore.jit.jobs import KEY_LENGTH, UNCACHED, CompileError
+from simcore.jit.jobs import KEY_LENGTH, UNCACHED, CompileError, shared_symbol
 from simcore.jit.preconditions import without_check
 from simcore.jit.toolchain import toolchain_digest
 
@@ -84,6 +84,8 @@ def is_lowering_users_code() -> bool:
 
 def lower(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Lowered:
     """Return the fragment of a function for these argument types, or raise `CompileError`."""
+    if symbol := shared_symbol(function):
+        return Lowered(symbol, types.none)
     compilation = _current.get()
     function = without_check(function)
     key = (function, argument_types)

@@ -10,7 +10,7 @@ from typing import Any
 from simcore.notation.position.assumptions import OpenCounts
 from simcore.rules.options import option_text
 
-KEY = "guessed"
+GUESSED = "guessed"
 
 
 def _entry(name: str, value: Any) -> str:
@@ -23,16 +23,16 @@ def guessed_key(keys: Mapping[str, Any], open_counts: OpenCounts) -> dict[str, l
     names += dict.fromkeys("their_threes" if side else "threes" for side in open_counts.three_sides)
     entries = [_entry(name, keys[name]) for name in names]
     entries += [_entry(f"hand_size_{seat}", keys["hand_sizes"][seat - 1]) for seat in open_counts.seats]
-    return {KEY: entries} if entries else {}
+    return {GUESSED: entries} if entries else {}
 
 
 def without_guesses(keys: Mapping[str, Any]) -> dict[str, Any]:
     """Return a position's keys with the guessed values left out, and with `?` for each guessed hand size."""
-    entries = keys.get(KEY)
+    entries = keys.get(GUESSED)
     if not isinstance(entries, list):
         return dict(keys)
     given = {
-        name: value for name, value in keys.items() if name != KEY and _entry(name, value) not in entries
+        name: value for name, value in keys.items() if name != GUESSED and _entry(name, value) not in entries
     }
     if isinstance(given.get("hand_sizes"), list):
         given["hand_sizes"] = [

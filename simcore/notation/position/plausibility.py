@@ -9,6 +9,7 @@ from simcore.engine.rulebook.special_hands import may_keep_three
 from simcore.engine.state import Game
 from simcore.engine.view import view_of
 from simcore.messages.errors import BadInput
+from simcore.messages.fields import HAS_DRAWN, HAS_NOT_DRAWN, named
 from simcore.messages.text import counted
 from simcore.notation.position.assumptions import hidden_pile_kinds
 from simcore.rules.options import Options
@@ -31,7 +32,7 @@ def _refuse_finished_game(game: Game, options: Options) -> None:
     if options.deals and game.result.deals >= options.deals:
         raise BadInput(
             f"The game is over after {counted(options.deals, 'deal')}, "
-            f"so this cannot be deal {game.table.deal_number}. Check --deal."
+            f"so this cannot be deal {game.table.deal_number}. Check {named('deal')}."
         )
     if not options.deals and highest >= options.target:
         raise BadInput(
@@ -43,7 +44,9 @@ def _refuse_impossible_melds(game: Game) -> None:
     view = view_of(game)
     has_no_partner = view.partner == view.seat
     if view.has_melded and not view.opened:
-        raise BadInput("has_melded is true, but the side has no melds. Give --melds, or leave it out.")
+        raise BadInput(
+            f"has_melded is true, but the side has no melds. Give {named('melds')}, or leave it out."
+        )
     if view.opened and not view.has_melded and has_no_partner:
         raise BadInput("has_melded is false, but the side has melds and no other player. Leave it out.")
     if any(side.melds.cards.only(THREES) for side in game.table.sides):
@@ -55,15 +58,19 @@ def _refuse_impossible_melds(game: Game) -> None:
 def _refuse_impossible_hands(game: Game, drawn: bool) -> None:
     view, bonus_threes = view_of(game), game.table.rules.bonus_threes
     if drawn and view.hand.size < 2:
-        raise BadInput("After a draw a hand has two cards or more. Add the card drawn, or leave out --drawn.")
+        raise BadInput(
+            f"After a draw a hand has two cards or more. Add the card drawn, or {named(HAS_NOT_DRAWN)}."
+        )
     most_threes = 1 if may_keep_three(view) else 0
     if view.hand.only(bonus_threes).size > most_threes:
         raise BadInput(
             "A bonus three is tabled and replaced at once. "
-            "Give it as --threes, and its replacement in --hand."
+            f"Give it as {named('threes')}, and its replacement in {named('hand')}."
         )
     if any(seat.known.only(bonus_threes) for seat in game.table.seats):
-        raise BadInput("known: a bonus three does not stay in a hand. Give it as --threes or --their-threes.")
+        raise BadInput(
+            f"known: a bonus three does not stay in a hand. Give it as {named('threes')} or {named('their_threes')}."
+        )
 
 
 def _refuse_impossible_pile(game: Game, options: Options, hidden_pile: int) -> None:
@@ -100,9 +107,9 @@ def _hand_size_warnings(game: Game, drawn: bool) -> list[str]:
         return []
     held = f"You hold {counted(size, 'card')}"
     if not drawn and size == dealt + 1:
-        return [f"{held}, one more than were dealt. Have you drawn already? If so, add --drawn."]
+        return [f"{held}, one more than were dealt. Have you drawn already? If so, {named(HAS_DRAWN)}."]
     if drawn and size == dealt:
-        return [f"{held}, as many as were dealt. Add the card that you drew, or leave out --drawn."]
+        return [f"{held}, as many as were dealt. Add the card that you drew, or {named(HAS_NOT_DRAWN)}."]
     when = "after" if drawn else "before"
     return [
         f"{held}, but until his side opens a player holds {expected} {when} the draw. "

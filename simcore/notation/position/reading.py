@@ -6,86 +6,28 @@ with the player in seat 0. It then adds the game's history (`history`), refuses 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from simcore.cards.kinds import NO_CARD, SYMBOLS
-from simcore.cards.melds import groups
-from simcore.engine.state import Game, Move
+from simcore.engine.state import Game
 from simcore.engine.table_rules import opening_minimum, table_rules
 from simcore.engine.turn import close_ranks
 from simcore.inputs.schemas import validated
 from simcore.messages.errors import BadInput
+from simcore.messages.fields import named
 from simcore.messages.text import counted
 from simcore.notation import cases
+from simcore.notation.melds import as_melds
 from simcore.notation.position.assumptions import GivenCounts, OpenCounts, assume_missing_counts
-from simcore.notation.position.guessed import guessed_key, without_guesses
-from simcore.notation.position.history import deals_played, history_keys, read_history
+from simcore.notation.position.guessed import GUESSED, without_guesses
+from simcore.notation.position.history import deals_played, read_history
 from simcore.notation.position.plausibility import likely_mistakes, refuse_impossible
+from simcore.notation.position.position import Position
 from simcore.notation.position.schema import WrittenPosition
 from simcore.notation.position.visible_cards import VisibleCards, read_visible_cards
 from simcore.rules.loading import Rules
 from simcore.rules.options import Options
-
-
-@dataclass(frozen=True)
-class Position:
-    """A moment in a deal, as the player to move knows it."""
-
-    rules: Rules
-    game: Game
-    """This has no deck, and of the other hands it holds only the cards that were seen."""
-    drawn: bool
-    """Whether the player has already drawn from the stock in this turn."""
-    pile: str
-    """The pile as text, from the bottom to the top, with `?` for each unknown card."""
-    hidden_pile: int = 0
-    """The number of unknown cards in the pile. The pile in `game` leaves them out."""
-    assumed: list[str] = field(default_factory=list)
-    """A sentence for each thing that the user left out and that had to be assumed."""
-    played: Move | None = None
-    """What the player did, if the position comes from a record."""
-    seat: int = 0
-    """The player's seat in that record. In `game` he is always in seat 0."""
-    warnings: list[str] = field(default_factory=list)
-    """A sentence for each thing that looks like a mistake."""
-    open_counts: OpenCounts = field(default_factory=OpenCounts)
-    """The counts that the user left out. Those in `game` are only guesses."""
-    likely_counts: NDArray[np.int64] = field(default_factory=lambda: np.zeros((0, 0), np.int64))
-    """Likely values for them, if any have been found. Each row is laid out as a `hidden_cards.Counts`."""
-
-    def to_json(self) -> dict[str, Any]:
-        """Return the keys that would give this position again."""
-        table, options = self.game.table, self.rules.options
-        ours, *theirs = (table.sides[(table.side + step) % options.sides] for step in range(options.sides))
-        others = [table.seats[(table.seat + step) % options.players] for step in range(1, options.players)]
-        rule_keys: dict[str, Any] = {}
-        if self.rules.preset != "classic":
-            rule_keys["rules"] = self.rules.preset
-        if self.rules.changes:
-            rule_keys["set"] = self.rules.changes
-        keys = {
-            **rule_keys,
-            "hand": str(self.game.hands[table.seat]),
-            "drawn": self.drawn,
-            "melds": groups(ours.melds),
-            "has_melded": table.seats[table.seat].has_melded,
-            "their_melds": " / ".join(str(side.melds) for side in theirs),
-            "pile": self.pile,
-            "score": ours.total,
-            "their_score": [side.total for side in theirs],
-            "threes": str(ours.threes),
-            "their_threes": [str(side.threes) for side in theirs],
-            "stock": table.stock,
-            "hand_sizes": [seat.hand_size for seat in others],
-            "talon_sizes": [seat.talon_size for seat in others],
-            "known": [str(seat.known) for seat in others],
-            **history_keys(self.game),
-        }
-        return keys | guessed_key(keys, self.open_counts)
 
 
 def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) -> Position:
@@ -98,6 +40,8 @@ def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) 
     rules = rules_in_play or written.load_rules()
     options = rules.options
     cards = read_visible_cards(written, options)
+    for melds in () if was_played else cards.melds:
+        cases.melds_on_table(melds, options)  # This refuses a meld that could never lie there.
     game = _lay_out(written, cards, options)
     read_history(written, game, options)
     if not was_played:
@@ -118,6 +62,12 @@ def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) 
         warnings=[] if was_played else likely_mistakes(game, written.drawn),
         open_counts=OpenCounts.of(counts),
     )
+
+
+def position_from_json(keys: Mapping[str, Any], rules: Rules) -> Position:
+    """Return the position whose `to_json` gave these keys, with the same guesses for what was left out."""
+    with_guesses = read_position({name: value for name, value in keys.items() if name != GUESSED}, rules)
+    return replace(with_guesses, open_counts=read_position(keys, rules).open_counts)
 
 
 def _lay_out(written: WrittenPosition, cards: VisibleCards, options: Options) -> Game:
@@ -145,7 +95,7 @@ def _totals(written: WrittenPosition, options: Options) -> list[int]:
         theirs = theirs * other_sides
     if len(theirs) != other_sides:
         raise BadInput(
-            "their_score needs one total, or one for each other side in order of play; "
+            f"{named('their_score', 'their_score')} needs one total, or one for each other side in order of play; "
             f"there are {other_sides}."
         )
     return [written.score or 0, *theirs]
@@ -155,7 +105,7 @@ def _set_up_sides(game: Game, cards: VisibleCards, totals: list[int], options: O
     table = game.table
     for index in range(options.sides):
         side = table.sides[index]
-        side.melds = cases.melds_on_table(cards.melds[index], options)
+        side.melds = as_melds(cards.melds[index])
         side.threes = cases.packed(cards.threes[index])
         side.total = totals[index]
         side.minimum = opening_minimum(table.rules, side.total, table.deal_number)
@@ -205,7 +155,10 @@ def _refuse_empty_hands(written: WrittenPosition, game: Game, options: Options) 
     """Refuse a hand of no cards, unless its player has emptied it to wait for a talon."""
     for seat, size in zip(list(game.table.seats)[1:], written.hand_sizes or (), strict=False):
         if size == 0 and not (options.talon_opener_may_empty and seat.talon_size):
-            raise BadInput("hand_sizes: a player with no cards has gone out. Give each a size from 1, or ?.")
+            raise BadInput(
+                f"{named('hand_sizes', 'hand_sizes')}: a player with no cards has gone out. "
+                "Give each a size from 1, or ?."
+            )
 
 
 def _given_counts(written: WrittenPosition, game: Game, unearned_talons: tuple[int, ...]) -> GivenCounts:

@@ -8,19 +8,21 @@ from typing import IO, Any
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import Cards
-from simcore.engine.decisions import Action
 from simcore.engine.rulebook.pile import could_take
-from simcore.engine.state import Game, Move, Phase, Table
-from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, apply, pending, pending_view
+from simcore.engine.state import Action, Game, Move, Phase, Table
+from simcore.engine.step import apply, start_turn
+from simcore.engine.stepper import DRAW_FROM_STOCK, pending, pending_view
 from simcore.engine.turn import ask_partner
 from simcore.engine.view import view_of
 from simcore.inputs.parsing import number_within
 from simcore.inputs.schemas import validated
 from simcore.messages.errors import BadInput
 from simcore.messages.text import quote
-from simcore.notation.position.reading import Position, read_position
+from simcore.notation.logs import TurnLog
+from simcore.notation.position.position import Position
+from simcore.notation.position.reading import read_position
 from simcore.notation.record_schemas import WrittenGame
-from simcore.notation.records import MAX_LINE_LENGTH, RecordedTurn, find_turn, preset_rules_of
+from simcore.notation.records import MAX_LINE_LENGTH, find_turn, preset_rules_of
 from simcore.rules.loading import Rules
 from simcore.system.files import opened_text
 
@@ -79,14 +81,15 @@ def recorded_position(record: Mapping[str, Any], deal: Any, turn: Any, drawn: bo
     if turn is None:
         raise BadInput("Say which turn of the record, like: --deal 1 --turn 12")
     found = find_turn(written, 1 if deal is None else deal, turn)
-    _play_to_decision(found.before, found.move, drawn)
-    return position_in(found.before, rules, drawn, found.move)
+    game = found.before.copy()
+    _play_to_decision(game, found.move, drawn)
+    return position_in(game, rules, drawn, found.move)
 
 
-def pauses_of_turn(turn: RecordedTurn) -> Iterator[tuple[Game, bool]]:
+def pauses_of_turn(turn: TurnLog) -> Iterator[tuple[Game, bool]]:
     """Yield the game wherever the player of a turn had a play to choose, and whether he had drawn by then."""
     game = turn.before.copy()
-    _start_turn(game, turn.move)
+    start_turn(game, turn.move.keep_three)
     if pending(game).phase != Phase.TAKE:
         return
     if could_take(view_of(game)):
@@ -96,20 +99,20 @@ def pauses_of_turn(turn: RecordedTurn) -> Iterator[tuple[Game, bool]]:
         yield game, True
 
 
-def positions_of_turn(turn: RecordedTurn, rules: Rules) -> Iterator[Position]:
+def positions_of_turn(turn: TurnLog, rules: Rules) -> Iterator[Position]:
     """Yield what the player knew at each of `pauses_of_turn`."""
     return (position_in(game, rules, drawn, turn.move) for game, drawn in pauses_of_turn(turn))
 
 
-def before_laying(turn: RecordedTurn) -> Game:
+def before_laying(turn: TurnLog) -> Game:
     """Return the game of a turn that does not pass, once the player has drawn or taken the pile."""
     game = turn.before.copy()
-    _start_turn(game, turn.move)
+    start_turn(game, turn.move.keep_three)
     apply(game, Action(turn.move.take, 0))
     return game
 
 
-def position_of_partner(turn: RecordedTurn, rules: Rules) -> Position:
+def position_of_partner(turn: TurnLog, rules: Rules) -> Position:
     """Return what the partner knew on being asked in this turn. It shows any take as already on the table."""
     game = before_laying(turn)
     view = pending_view(game)
@@ -123,13 +126,8 @@ def position_in(whole: Game, rules: Rules, drawn: bool, played: Move | None = No
     game = _without_hidden_cards(whole)
     # Writing the position out and reading it back makes sure that its keys hold all that advice rests on.
     keys = Position(rules, game, drawn, _pile_text(game.table)).to_json()
-    return replace(read_position(keys, rules_in_play=rules), played=played, seat=game.table.seat)
-
-
-def _start_turn(game: Game, move: Move) -> None:
-    apply(game, PROCEED)
-    if pending(game).phase == Phase.KEEP_THREE:
-        apply(game, YES if move.keep_three else NO)
+    position = read_position(keys, rules_in_play=rules)
+    return replace(position, played=position.play(played) if played else None, seat=game.table.seat)
 
 
 def _play_to_decision(game: Game, move: Move, drawn: bool) -> None:
@@ -137,7 +135,7 @@ def _play_to_decision(game: Game, move: Move, drawn: bool) -> None:
     if drawn and (move.take or move.passes):
         what = "took the pile" if move.take else "drew no card"
         raise BadInput(f"In that turn the player {what}. Leave out --drawn.")
-    _start_turn(game, move)
+    start_turn(game, move.keep_three)
     if pending(game).phase == Phase.SCORE:
         raise BadInput("In that turn the stock's last card was a three, so the player had nothing to decide.")
     if drawn:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from simcore.cards.kinds import NO_CARD
 from simcore.engine.table_rules import table_rules
 from simcore.messages.errors import BadInput, errors_about
+from simcore.messages.fields import named
 from simcore.notation import cases
 from simcore.notation.card_spellings import BARE_THREE
 from simcore.notation.cards import read_cards
@@ -90,7 +91,7 @@ def _read_their_melds(written: str | list[str], options: Options) -> tuple[list[
         texts = written.split("/")
         if len(texts) > other_sides:
             raise BadInput(
-                f"their_melds: there are {other_sides} other sides. "
+                f"{named('their_melds', 'their_melds')}: there are {other_sides} other sides. "
                 "Separate their melds with /, in order of play."
             )
         texts += [""] * (other_sides - len(texts))
@@ -113,7 +114,8 @@ def _share_out_melds(groups: list[Group], side_count: int) -> list[list[Group]]:
         lacking = [side for side in sides if all(meld.ranks != group.ranks for meld in side)]
         if not lacking:
             raise BadInput(
-                f"their_melds: a side has one meld of a rank, so {group} is one too many. Join them."
+                f"{named('their_melds', 'their_melds')}: a side has one meld of a rank, "
+                f"so {group} is one too many. Join them."
             )
         lacking[0].append(group)
     return sides

@@ -3,8 +3,8 @@
 Each function here returns an `AllowedValues` to put in a field's `Annotated` type.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -19,7 +19,7 @@ from simcore.inputs.parsing import (
 )
 from simcore.messages.errors import BadInput
 from simcore.messages.text import listed
-from simcore.rules.special_entries import MAX_ENTRIES, read_entries
+from simcore.rules.options.special_entries import MAX_ENTRIES, read_entries
 
 MAX_LIST = 32
 
@@ -30,8 +30,8 @@ class AllowedValues(BeforeValidator):
 
     allowed: str = ""
     """The allowed values in words, such as `2 to 6`."""
-    words: tuple[str, ...] = ()
-    """The words to choose from, if the option is a choice of words."""
+    words: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """If the option is a choice of words, these are the words, each with its wording in the browser's form."""
 
 
 def true_or_false() -> AllowedValues:
@@ -49,17 +49,17 @@ def numbers(low: int, high: int) -> AllowedValues:
     return AllowedValues(partial(_read_list, item.func), allowed=f"a list of {item.allowed}")
 
 
-def one_of(*words: str) -> AllowedValues:
+def one_of(words: Mapping[str, str]) -> AllowedValues:
     """Allow exactly one of these words."""
     read = partial(choose, valid=words, what="a value of this option")
     return AllowedValues(read, allowed=listed(words, "or"), words=words)
 
 
-def any_of(*words: str) -> AllowedValues:
+def any_of(words: Mapping[str, str]) -> AllowedValues:
     """Allow a list of any of these words. It is kept in this order, so that equal choices compare equal."""
 
     def read(value: Any) -> tuple[str, ...]:
-        chosen = _read_list(one_of(*words).func, value)
+        chosen = _read_list(one_of(words).func, value)
         return tuple(word for word in words if word in chosen)
 
     return AllowedValues(read, allowed=f"a list of any of {listed(words)}", words=words)

@@ -1,58 +1,42 @@
-"""Rollouts in which a question that takes a yes or a no gets a given answer. All of this module is compiled.
+"""Start a rollout in which a question that takes a yes or a no gets a given reply. All of this module is compiled.
 
 The question is whether to keep a three, whether to ask the partner, or whether to let the partner go out. The position
-is always that of the player who answers.
+is always that of the player who replies.
 """
 
 from simcore.cards.packed import Cards
-from simcore.engine.decisions import Action
-from simcore.engine.drivers import apply_at
 from simcore.engine.random_streams import random_word
 from simcore.engine.rulebook.melding import layable
 from simcore.engine.solvers.going_out import going_out
-from simcore.engine.state import DRAW, Game, Move, Phase
+from simcore.engine.state import DRAW, Action, Game, Move, Phase
+from simcore.engine.step import apply_at, finish_turn
 from simcore.engine.stepper import NO, YES, enter_turn
 from simcore.engine.view import View, view_of
 from simcore.jit import inline
 from simcore.jit.intrinsics import mul_high
-from simcore.search.hidden_cards import random_card, read_hands
-from simcore.search.rollouts import (
-    Decision,
-    Rollouts,
-    deal,
-    finish_rollout,
-    finish_turn,
-    make_move,
-    start_rollout,
-)
+from simcore.search.hidden_cards import random_card
+from simcore.search.rollouts import Decision, deal, make_move, start_rollout
 
 _MOST_EXCHANGES = 3000
 # One in this many of the exchanges that make a hand worse is kept, so that the search does not get stuck.
 _ODDS_OF_A_SETBACK = 16
 
 
-def roll_out_answer(rollouts: Rollouts, first: int, count: int, question: int, says_yes: int) -> None:
-    """Do as `roll_out` does, with this answer to the question, which is a `Phase`. Only ASK has a use for `move`."""
-    decision = rollouts.decision
+def make_reply(decision: Decision, move: Move, question: int, says_yes: bool) -> None:
+    """Play the turn of the latest deal, with this reply to the question. Only ASK has a use for `move`."""
     game = decision.game
-    answer = YES if says_yes else NO
-    read_hands(decision.dealer, rollouts.hand_model)
-    for index in range(count):
-        deal(decision, first + index)
-        if question == Phase.KEEP_THREE:
-            start_rollout(decision)
-            game.phase = Phase.KEEP_THREE
-        elif question == Phase.PERMIT:
-            _let_partner_ask(decision)
-        elif rollouts.move == DRAW:
-            make_move(decision, DRAW)
-        else:
-            start_rollout(decision)
-            _play_up_to_asking(game, rollouts.move)
-        apply_at(game, question, answer)
-        finish_turn(game)
-        if not finish_rollout(decision, rollouts.results[index]):
-            return
+    if question == Phase.KEEP_THREE:
+        start_rollout(decision)
+        game.phase = Phase.KEEP_THREE
+    elif question == Phase.PERMIT:
+        _let_partner_ask(decision)
+    elif move == DRAW:
+        make_move(decision, DRAW)
+    else:
+        start_rollout(decision)
+        _play_up_to_asking(game, move)
+    apply_at(game, question, YES if says_yes else NO)
+    finish_turn(game)
 
 
 def _play_up_to_asking(game: Game, move: Move) -> None:

@@ -1,0 +1,69 @@
+"""Play a matchup's games a turn at a time, for an observer to watch. All of this module is compiled.
+
+The fused loop keeps only each game's result. Whatever needs more, such as a record of each turn or a count of habits,
+is a subclass of `Observer`. `simcore.execution.watching` runs one from Python.
+"""
+
+from simcore.engine.batch import Batch, start_numbered_game
+from simcore.engine.state import FAULT, Game, Phase
+from simcore.engine.step import advance
+from simcore.engine.stepper import pending
+from simcore.jit import Block
+
+
+class Observer(Block):
+    """A subclass declares fields for its notes, and overrides the methods for the moments that it cares about.
+
+    It must not change the game that it is shown, but may play on a copy.
+    """
+
+    label = "an observer"
+    """How the user is told that it is being compiled."""
+
+    def before_game(self, batch: Batch) -> None:
+        """This may change `batch.start_scores`."""
+
+    def after_dealing(self, game: Game) -> None:
+        pass
+
+    def before_turn(self, game: Game) -> None:
+        pass
+
+    def after_turn(self, game: Game) -> None:
+        """The turn was legal, and is in `game.move`."""
+
+    def after_scoring(self, game: Game) -> None:
+        """The deal's points are in the totals, and its statistics in `game.result`."""
+
+    def is_full(self) -> bool:
+        """Return whether the walk must pause, because there is no room for further notes."""
+        return False
+
+
+def walk(batch: Batch, observer: Observer, end: int, stride: int) -> bool:
+    """Play on from where `batch.game` stands, and then every `stride`th game that comes before number `end`.
+
+    Return True if the observer made it pause. An illegal move ends it, and so does `batch.stop`.
+    """
+    game = batch.game
+    while game.ending != FAULT and not batch.stop:
+        phase = pending(game).phase
+        if phase == Phase.GAME_OVER and game.number + stride >= end:
+            break
+        if observer.is_full():
+            return True
+        if phase == Phase.GAME_OVER:
+            observer.before_game(batch)
+            start_numbered_game(batch, game.number + stride)
+        elif phase == Phase.DEAL:
+            advance(game)
+            observer.after_dealing(game)
+        elif phase == Phase.TURN:
+            observer.before_turn(game)
+            advance(game)
+            if game.ending != FAULT:
+                observer.after_turn(game)
+        else:
+            advance(game)
+            observer.after_scoring(game)
+    return False
