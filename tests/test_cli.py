@@ -74,9 +74,9 @@ def test_slips_that_are_easy_to_make(command, tmp_path):
     assert "give --game" in command("replay", "greedy", "greedy", "--games", 7).err
     assert "rename it" in command("strategies", "new", tmp_path / "random.py").err
     assert len(simcore.tournament(["greedy", "random"], games=2).ratings) == 2
-    with pytest.raises(simcore.BadInput, match="should be a dict"):
+    with pytest.raises(simcore.BadInput, match="should be settings in braces"):
         simcore.compare("greedy", "greedy", set="target=3000")
-    with pytest.raises(simcore.BadInput, match="should be a dict"):
+    with pytest.raises(simcore.BadInput, match="should be settings in braces"):
         simcore.sweep("club", "freeze_at=2,4")
 
 
@@ -103,7 +103,9 @@ def test_a_misspelt_command(command):
 
 
 def test_help_imports_nothing_heavy():
-    program = "import sys, cli; cli.run(['--help']); sys.exit(len({'numpy', 'pydantic', 'rich'} & set(sys.modules)))"
+    program = (
+        "import sys, cli; cli.run(['--help']); sys.exit(len({'numpy', 'pandas', 'rich'} & set(sys.modules)))"
+    )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import os
 import socket
 import threading
@@ -41,9 +42,12 @@ def serve(port: int, home: Path, opens_browser: bool, announce: Callable[[str], 
             threading.Thread(
                 target=webbrowser.open, args=[f"{address}{guard.launch_token}"], daemon=True
             ).start()
+        server = uvicorn.Server(config)
+        # A request that Ctrl-C cuts off is no fault, and would be logged with a traceback.
+        logging.getLogger("uvicorn.error").addFilter(lambda record: not server.should_exit)
         # The usual loop on Windows logs an error whenever a browser drops a connection.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(uvicorn.Server(config).serve([listener]))
+            runner.run(server.serve([listener]))
 
 
 def _private_folder(home: Path) -> Path:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simcore.api import Array, Scratch, blank_hand_model, inline
+from simcore.api import Array, Scratch, blank_hand_model
 from strategies.expert.grids import TABLE_ROWS
 
 FEATURES = 2
@@ -84,9 +84,3 @@ class NetArrays:
     """What has happened in the branch so far."""
     branch_ends = Scratch((1, 1))
     """Where the trainer logs the branches in which the deal ended."""
-
-
-@inline
-def is_of_version_1(net: NetArrays) -> bool:
-    """Return whether the net is as version 1 of the features left it. Such a net still plays the same games."""
-    return not net.computed_share[0]

@@ -32,7 +32,7 @@ from simcore.api import (
     outline,
     table_points,
 )
-from strategies.expert.arrays import NetArrays, is_of_version_1
+from strategies.expert.arrays import NetArrays
 from strategies.expert.choice import Choice, no_choice, pick_noise
 from strategies.expert.features.context import AFTER_DISCARD, TurnContext, turn_context
 from strategies.expert.features.preparation import win_model
@@ -214,7 +214,7 @@ def _climb(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -
     start = best.laid
     all_naturals = layable(view.after(start)).naturals
     ranks = _ranks_to_try(view.after(start))
-    first_ranks = NO_RANKS if is_of_version_1(net) else _best_uses_of_wilds(view.after(start))
+    first_ranks = _best_uses_of_wilds(view.after(start))
     # The second pass returns to the ranks that were tried before the plan last changed.
     for _ in range(2):
         tried = NO_RANKS
@@ -289,7 +289,7 @@ def _try_rank(view: View, net: NetArrays, accumulator: Accumulator, best: Choice
         with_one_wild = laid + lay(rank, held) + lay_wilds(rank, 1, hand)
         best = _try_laying(view, net, accumulator, best, with_one_wild)
         # If one wild helps, a second may too.
-        if best.laid == with_one_wild and missing > 2 and hand.wilds > 1 and not is_of_version_1(net):
+        if best.laid == with_one_wild and missing > 2 and hand.wilds > 1:
             with_two_wilds = laid + lay(rank, held) + lay_wilds(rank, 2, hand)
             best = _try_laying(view, net, accumulator, best, with_two_wilds)
     return best

@@ -65,7 +65,8 @@ class Server:
         else:
             interrupt(self.process)
         with self._cleanup, contextlib.closing(self.client):
-            assert kill or "Traceback" not in self.process.communicate(timeout=60)[1]
+            errors = self.process.communicate(timeout=60)[1] if not kill else ""
+            assert "Traceback" not in errors, errors
 
 
 def _answer(response):

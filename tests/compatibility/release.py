@@ -106,7 +106,12 @@ def missing_from(archive):
         "simcore.leaks(keyword: against='expert')",
     }
     offered = set(archive.read("surface.txt").decode().splitlines())
-    lost = offered - public_surface() - changed_defaults
+    # A result's fields have no defaults, which no program could see except on its class.
+    lost = {
+        line
+        for line in offered - public_surface() - changed_defaults
+        if not line.endswith((" = False", " = True"))
+    }
     # A program is promised only the names that the manual shows.
     manual = " ".join(page.read_text("utf-8") for page in PAGES)
     return {line for line in lost if line.startswith("canasta-sim") or _last_name(line) in manual}

@@ -10,6 +10,7 @@ import simcore
 from simcore import api
 from simcore.plugins.loading import load_strategy
 from simcore.upgrades import runs
+from strategies.tactics import discarding
 from tests.compatibility.release import QUESTIONS, RUNS, answer, losses, missing_from
 from tests.support import timeless
 
@@ -68,8 +69,9 @@ def test_a_saved_run_extends_without_playing_its_games_again(name, command, play
     words[place] = int(words[place]) + 60
     extended = command(*words, "--out", name, "--json")
     assert extended.code == 0, extended.err
-    games_that_check_a_plug_in = 100 * (name == "plug-in")
-    assert played.take() == 60 * MATCHUPS[name] + games_that_check_a_plug_in
+    # A plug-in's saved games are checked by playing them, and no manifest lists a sweep's games on fresh deals.
+    played_again = 100 * (name in ("plug-in", "sweep"))
+    assert played.take() == 60 * MATCHUPS[name] + played_again
     assert command(*words, "--out", name).code == 0 and played.take() == 0
     if name != "plug-in":  # The others mix games of the old `club` with games of the new.
         return
@@ -92,10 +94,11 @@ def test_old_and_new_rows_of_games_are_read_together(unrevised_club):
     assert games["game"].tolist() == list(range(700)) and not games.isna().any().any()
 
 
-@pytest.mark.parametrize(("name", "games_of_second_player"), [("study", 100), ("advise", 0)])
-def test_the_same_command_finds_its_work_done(name, games_of_second_player, played, unrevised_club):
+@pytest.mark.parametrize(("name", "games_to_play"), [("study", 1100), ("advise", 0)])
+def test_the_same_command_finds_its_work_done(name, games_to_play, played, unrevised_club):
+    """The study plays only what its manifests do not list: the games of its tuning, and those of a second player."""
     again = answer(f"{RUNS[name]} --out {name}")
-    assert played.take() == games_of_second_player and list(losses(ANSWERS[name], again, exact=False)) == []
+    assert played.take() == games_to_play and list(losses(ANSWERS[name], again, exact=False)) == []
 
 
 def test_a_tuning_of_fewer_parameters_is_kept(command, unrevised_club):
@@ -123,7 +126,7 @@ def test_every_json_key_is_still_given(name):
 
 def test_a_plug_in_whose_data_has_changed_does_not_inherit_old_games(command, monkeypatch):
     """Its text is the same, so only playing some of the saved games again can show it."""
-    monkeypatch.setattr(api, "WILDS", api.NO_RANKS)
+    monkeypatch.setattr(discarding, "careful_discard", lambda view, _: api.discards(view).lowest)
     refused = command(*RUNS["plug-in"].split(), "--out", "plug-in")
     assert refused.code == 2 and "has changed" in refused.err and command("report", "plug-in").code == 0
 

@@ -183,8 +183,8 @@ def _size_for_each(key: str, sizes: list[int | None] | None, other_players: int)
     if len(sizes) != other_players:
         example = "8" + ",?" * (other_players - 1)
         raise BadInput(
-            f"{key} needs a size or ? for each of {other_players} other players in order of play, "
-            f"like {example}."
+            f"{named(key, key)} needs a size or ? for each of {other_players} other players "
+            f"in order of play, like {example}."
         )
     return sizes
 

@@ -80,7 +80,7 @@ def _read_threes(key: str, written: str | list[str] | None, sides: int, options:
     with errors_about(key):
         threes = _read_cards_of_each(written, sides, "other side", bare_three)
     if any(card != BARE_THREE and card not in bonus_threes for side in threes for card in side):
-        raise BadInput(f"{key}: only bonus threes are tabled. Write them like: 3r 3r")
+        raise BadInput(f"{named(key, key)}: only bonus threes are tabled. Write them like: 3r 3r")
     return threes
 
 
