@@ -35,7 +35,6 @@ portability: $(VENV)/.ready
 benchmark: $(VENV)/.ready-dev
 	$(BIN)/python -m benchmarks.false_claims
 	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.against_release
 	$(BIN)/python -m benchmarks.saving
 	$(BIN)/python -m benchmarks.strength
 	$(BIN)/python -m benchmarks.strong_players

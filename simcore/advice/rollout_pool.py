@@ -38,9 +38,8 @@ from simcore.system.waiting import wait_for
 T = TypeVar("T")
 COLUMNS = tuple(RolloutResult.layout)
 """The columns of a rollout's row. The last, `totals`, stands for one column for each side."""
-_SEARCH = Program(search, "the search")
-_ROLL_OUT = Program(roll_out, "the rollouts")
-PROGRAMS = (_SEARCH, _ROLL_OUT, walker_for(DealSampler))
+_SEARCH, _ROLL_OUT = (Program(one, "the search", group=(search, roll_out)) for one in (search, roll_out))
+PROGRAMS = (_SEARCH, walker_for(DealSampler))
 """What the analysis of a position calls compiled."""
 
 # A strategy with no judge has no first opinion, so more plays are tried, each on fewer and longer rollouts.

@@ -1,5 +1,6 @@
 """Make a matchup ready to play: compile its strategies, and lay it out in memory for the engine."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
@@ -11,11 +12,12 @@ from simcore.execution.matchup import Matchup
 from simcore.execution.tally import ADD_UP
 from simcore.jit.compiler import (
     Program,
-    compile_side_by_side,
     compiled_or_none,
+    compiling_side_by_side,
     key_of,
     key_with_constants,
     make_caller,
+    translate,
 )
 from simcore.jit.helper import Compilation
 from simcore.jit.jobs import FieldName, Job
@@ -28,19 +30,25 @@ PlayBatch = Callable[[Batch, int, int], int]
 PLAY_BATCH_ARGUMENTS = (Batch, int, int)
 
 
-def compile_all(
+def compile_all(matchups: Iterable[Matchup]) -> None:
+    """Compile all that these matchups need now, so that a strategy that does not compile is refused before play."""
+    with compiling(matchups):
+        pass
+
+
+def compiling(
     matchups: Iterable[Matchup], programs: Sequence[Program] = (), uses_engine: bool = True
-) -> None:
-    """Compile all that a run needs now, so that a strategy that does not compile is refused before play.
+) -> contextlib.AbstractContextManager[None]:
+    """Return a context that does as `compile_all` does, and meanwhile compiles these further `programs`.
 
-    `programs` are any that it will call besides the engine, which it needs only if it counts whole games.
+    A run needs the engine only if it counts whole games.
     """
-    compile_side_by_side(_compilations(matchups, programs, uses_engine))
+    # A helper starts from the end, and each of the other programs waits for the step.
+    later = (program.compilation() for program in (*programs, *([STEP] if programs else [])))
+    return compiling_side_by_side(_compilations(matchups, uses_engine), later)
 
 
-def _compilations(
-    matchups: Iterable[Matchup], programs: Sequence[Program], uses_engine: bool
-) -> Iterator[Compilation]:
+def _compilations(matchups: Iterable[Matchup], uses_engine: bool) -> Iterator[Compilation]:
     for matchup in matchups:
         rules = matchup.rules.options
         constants = family_constants(rules)
@@ -50,18 +58,25 @@ def _compilations(
             if plugin.sources or plugin.name not in installed():
                 yield Compilation(key, functools.partial(plugin.compile, rules), is_built_in=False)
             else:
-                yield Compilation(key, functools.partial(_compile_built_in, plugin.name, rules))
+                # Only a strategy with a judge is large enough to be worth sharing between two processes.
+                head_start = functools.partial(_translate_hooks, plugin.name) if plugin.judge else None
+                yield Compilation(
+                    key, functools.partial(_compile_built_in, plugin.name, rules), head_start=head_start
+                )
         if uses_engine:
             yield Compilation(
                 key_with_constants(engine_key(), constants), functools.partial(general_engine, rules)
             )
-    # A helper starts from the end, and each of the other programs waits for the step.
-    for program in (*([ADD_UP] if uses_engine else []), *programs, *([STEP] if programs else [])):
-        yield program.compilation()
+    if uses_engine:
+        yield ADD_UP.compilation()
 
 
 def _compile_built_in(name: str, rules: Options) -> None:
     load_strategy(name).plugin.compile(rules)
+
+
+def _translate_hooks(name: str) -> None:
+    translate(load_strategy(name).plugin.hook_signatures)
 
 
 def general_engine(rules: Options) -> PlayBatch:

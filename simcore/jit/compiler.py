@@ -2,7 +2,7 @@
 
 Most callers need only `compiled(function)`. It takes three steps, which are public for callers that compile
 a plug-in or a specialised engine: `key_of` names the code, `address_of` finds or builds it and loads it, and
-`make_caller` wraps it in a Python function. `compile_side_by_side` does several programs on two cores.
+`make_caller` wraps it in a Python function. `compiling_side_by_side` does several programs on two cores.
 
 A `label` argument names the code in the message that tells the user what is being compiled.
 """
@@ -15,7 +15,7 @@ import inspect
 import secrets
 import threading
 import typing
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -24,7 +24,16 @@ from simcore.jit.blocks import Block
 from simcore.jit.code_graph import CodeGraph
 from simcore.jit.estimate import seconds_to_compile
 from simcore.jit.helper import Compilation, entry_from_helper, helping_with
-from simcore.jit.jobs import KEY_LENGTH, SHARED_PREFIX, UNCACHED, FieldName, Job, NativeError, argument_types
+from simcore.jit.jobs import (
+    KEY_LENGTH,
+    SHARED_PREFIX,
+    UNCACHED,
+    ExpectedSignature,
+    FieldName,
+    Job,
+    NativeError,
+    argument_types,
+)
 from simcore.jit.mode import jit_enabled
 from simcore.jit.numba_internals import ExceptionRecord, native_prototype
 from simcore.jit.target import load_object, target_machine
@@ -78,15 +87,23 @@ class Program:
     label: str
     arguments: tuple[type, ...] = ()
     """The types of its arguments, if they are not those with which it is annotated."""
+    group: tuple[Callable[..., Any], ...] = ()
+    """Functions, itself among them, that call so many of the same helpers that they are best compiled as one."""
 
     @property
     def job(self) -> Job:
-        function = inspect.unwrap(self.function)
-        return Job(function, self.arguments or argument_types(function))
+        first, *others = self.group or [inspect.unwrap(self.function)]
+        further_entries = [(function, argument_types(function)) for function in others]
+        return Job(first, self.arguments or argument_types(first), further_entries=further_entries)
+
+    @property
+    def entry(self) -> int:
+        """Its place among the entries of its job."""
+        return self.group.index(self.function) if self.group else 0
 
     def address(self) -> int:
         """Return the address of its code, for `call_at`. In the interpreter it is 0."""
-        return function_address(lambda: address_of(_key_of_program(self), self.job, self.label))
+        return function_address(lambda: address_of(_key_of_program(self), self.job, self.label, self.entry))
 
     def compilation(self) -> Compilation:
         return Compilation(_key_of_program(self), self.address)
@@ -102,24 +119,39 @@ class Program:
 
 @functools.cache
 def _key_of_program(program: Program) -> str:
-    return key_of(program.job.function, program.job.arguments)
+    return key_of(program.job.function, program.job.arguments, program.job.further_entries)
 
 
 @functools.cache
 def _caller_of_program(program: Program) -> Callable[..., int]:
-    return make_caller(_key_of_program(program), program.job, program.label)
+    return make_caller(_key_of_program(program), program.job, program.label, program.entry)
 
 
-def compile_side_by_side(compilations: Iterable[Compilation]) -> None:
-    """Do these compilations in order, with a second core's help. The interpreter needs none of them."""
+@contextlib.contextmanager
+def compiling_side_by_side(now: Iterable[Compilation], later: Iterable[Compilation] = ()) -> Iterator[None]:
+    """Do some compilations in order, with a second core's help. The interpreter needs none of them.
+
+    Those for `later` are left to the helper while the block runs, and whoever calls one first waits for it.
+    """
     if not jit_enabled():
+        yield
         return
-    distinct = {compilation.key: compilation for compilation in compilations}.values()
-    missing = [compilation for compilation in distinct if not is_cached(compilation.key)]
+    needed = {compilation.key: compilation for compilation in now}
+    distinct = needed | {compilation.key: compilation for compilation in later}
+    missing = [compilation for compilation in distinct.values() if not is_cached(compilation.key)]
     for_helper = [compilation for compilation in reversed(missing[1:]) if compilation.is_built_in]
-    with helping_with(for_helper) if for_helper and available_cores() > 1 else contextlib.nullcontext():
-        for compilation in distinct:
+    has_helper = bool(for_helper or (missing and missing[0].head_start)) and available_cores() > 1
+    with helping_with(missing[0], for_helper) if has_helper else contextlib.nullcontext():
+        for compilation in (needed if has_helper else distinct).values():
             compilation.run()
+        yield
+
+
+def translate(signatures: Sequence[ExpectedSignature]) -> None:
+    """Translate these functions and all that they call into the cache, for a later build to link."""
+    from simcore.jit import backend
+
+    backend.translate(signatures)
 
 
 def function_address(compile_function: Callable[[], int]) -> int:
@@ -132,9 +164,10 @@ def compiled_or_none(make_entry: Callable[[], F | None]) -> F | None:
     return make_entry() if jit_enabled() else None
 
 
-def make_caller(key: str, job: Job, label: str) -> Callable[..., int]:
+def make_caller(key: str, job: Job, label: str, entry: int = 0) -> Callable[..., int]:
     """Return a Python function that runs the machine code of a job. The key must cover all of the job."""
-    native = native_prototype(len(job.arguments))(address_of(key, job, label))
+    _, arguments = [(job.function, job.arguments), *job.further_entries][entry]
+    native = native_prototype(len(arguments))(address_of(key, job, label, entry))
 
     def call(*values: Block | int) -> int:
         result = ctypes.c_int64()

@@ -9,12 +9,13 @@ import contextlib
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from simcore.jit import cache
-from simcore.system.waiting import interruptibly
 
+_SECONDS_BETWEEN_LOOKS = 0.02
 _HELPER_PROGRAM = "import pickle, sys\nfor run in pickle.loads(sys.stdin.buffer.read()): run()"
 
 
@@ -27,6 +28,8 @@ class Compilation(NamedTuple):
     """This compiles it, unless it is in the cache."""
     is_built_in: bool = True
     """The helper is given only built-in code, so a user's file is never run twice. `run` must then pickle."""
+    head_start: Callable[[], object] | None = None
+    """This translates a part of it, which a helper can do while this process translates the rest."""
 
 
 class _Helper(NamedTuple):
@@ -39,8 +42,9 @@ _running: list[_Helper] = []
 
 
 @contextlib.contextmanager
-def helping_with(compilations: Sequence[Compilation]) -> Iterator[None]:
-    """Keep a helper at work on these compilations, in this order, until the block ends."""
+def helping_with(first: Compilation, compilations: Sequence[Compilation]) -> Iterator[None]:
+    """Keep a helper at work until the block ends: on its share of `first`, and then on the others in this order."""
+    tasks = filter(None, [first.head_start, *(compilation.run for compilation in compilations)])
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):
             # With -P, no file in the user's folder can stand in for a module.
@@ -54,7 +58,7 @@ def helping_with(compilations: Sequence[Compilation]) -> Iterator[None]:
             stack.callback(process.kill)
             assert process.stdin
             with process.stdin:
-                pickle.dump([compilation.run for compilation in compilations], process.stdin)
+                pickle.dump(list(tasks), process.stdin)
             helper = _Helper(process, [compilation.key for compilation in compilations])
             _running.append(helper)
             stack.callback(_running.remove, helper)
@@ -65,6 +69,6 @@ def entry_from_helper(key: str) -> bytes | None:
     """If a helper has already begun this program, wait for its cache entry. Otherwise return None."""
     for helper in list(_running):
         if key in helper.keys and all(map(cache.PROGRAMS.read, helper.keys[: helper.keys.index(key)])):
-            # This process has compiled all that comes later in the helper's list, so the helper will end.
-            interruptibly(helper.process.wait)
+            while helper.process.poll() is None and cache.PROGRAMS.read(key) is None:
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
     return cache.PROGRAMS.read(key)

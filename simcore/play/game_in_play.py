@@ -10,9 +10,11 @@ from typing import Any
 from simcore.engine.batch import Batch, start_numbered_game
 from simcore.engine.game import totals_of
 from simcore.engine.state import FAULT, Action, Game, Phase
-from simcore.engine.step import apply, strategy_action
+from simcore.engine.step import STEP, apply, strategy_action
 from simcore.engine.stepper import awaits_player, pending
 from simcore.engine.table_rules import table_rules
+from simcore.execution.loaded_matchup import compiling
+from simcore.execution.matchup import Terms
 from simcore.messages.errors import BadInput
 from simcore.notation.explanations import explain
 from simcore.notation.logs import GameLog
@@ -30,13 +32,14 @@ class GameInPlay:
         self.rules = rules
         self.actions: list[Action] = []
         self.log = GameLog(rules, names=[])
+        with compiling([Terms(rules).matchup(one, one) for one in lineup], [STEP], uses_engine=False):
+            STEP.address()
         self._seated = [SeatedStrategy(strategy, rules) for strategy in lineup]
         batch = Batch(seed=seed, lineup=[seated.player for seated in self._seated])
         batch.game.table.rules = table_rules(rules.options)
         batch.game.table.keeps_history = True
-        start_numbered_game(
-            batch, seed % rules.options.players * rules.options.sides
-        )  # This picks who starts.
+        # The game's number picks who starts.
+        start_numbered_game(batch, seed % rules.options.players * rules.options.sides)
         self.game = batch.game.copy()
         self.pauses: list[Game] = []
         """The game as it stood before each action of the turn in play."""

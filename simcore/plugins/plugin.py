@@ -130,18 +130,20 @@ class Plugin:
         """
         return [source for source in self.sources.values() if "numba" in source]
 
+    @property
+    def hook_signatures(self) -> list[ExpectedSignature]:
+        arguments = (View, self.params_class)
+        return [ExpectedSignature(self.hooks[name], arguments, returns) for name, returns in HOOKS.items()]
+
     def _address(self, constants: Mapping[FieldName, int], entry: int) -> int:
-        hook_arguments = (View, self.params_class)
-        # The judge comes first, so that a helper process can meanwhile translate the solvers that the hooks need.
+        # The judge comes first, so that a helper process can meanwhile translate the hooks.
         signatures = [ExpectedSignature(*judging, Appraisal) for judging in self._judge_entries]
-        signatures += [
-            ExpectedSignature(self.hooks[name], hook_arguments, returns) for name, returns in HOOKS.items()
-        ]
+        signatures += self.hook_signatures
         # The author hears of faults in the plug-in's own hooks without waiting for those of its base.
         own = [expected for expected in signatures if not is_built_in(expected.function)]
         job = Job(
             decider(**self.hooks),
-            (int, *hook_arguments),
+            (int, View, self.params_class),
             [own, signatures],
             constants,
             extensions=self.numba_extensions,

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from simcore.jit import compiled, compiler
-from simcore.jit.compiler import Program, compile_side_by_side
+from simcore.jit.compiler import Program, compiling_side_by_side
 from simcore.jit.helper import Compilation
 from tests.support import ROOT
 
@@ -39,10 +39,9 @@ def built_here(tmp_path, monkeypatch):
 
 
 def compile_both(second=None):
-    compile_side_by_side(
-        [Program(doubled, "one").compilation(), second or Program(tripled, "two").compilation()]
-    )
-    assert (compiled(doubled)(5), compiled(tripled)(5)) == (10, 15)
+    later = second or Program(tripled, "two").compilation()
+    with compiling_side_by_side([Program(doubled, "one").compilation()], [later]):
+        assert (compiled(doubled)(5), compiled(tripled)(5)) == (10, 15)
 
 
 def test_the_helper_compiles_the_last_program(built_here):

@@ -34,7 +34,7 @@ def test_a_folder_stays_ours_when_windows_deletes_its_lock(tmp_path, monkeypatch
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(running, "compile_all", interrupted)
+        patch.setattr(running, "compiling", interrupted)
         simcore.compare("greedy", "random", games=2, out=tmp_path)
     (tmp_path / "progress" / "lock").unlink(missing_ok=True)
     assert simcore.compare("greedy", "random", games=2, out=tmp_path).games == 2

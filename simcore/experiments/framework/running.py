@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 
 from simcore.execution.chunks import Executor
 from simcore.execution.cluster import connected
-from simcore.execution.loaded_matchup import compile_all
+from simcore.execution.loaded_matchup import compiling
 from simcore.execution.threads import Threads
 from simcore.experiments.framework.fields import spelling_of
 from simcore.experiments.framework.plans import Answer, Plan
@@ -47,7 +47,7 @@ def run_experiment(request: Experiment, wants_partial: bool = False) -> Any:
         executor = stack.enter_context(open_executor(request))
         store = stack.enter_context(open_store(folder, request.keep_games)) if folder else None
         stack.enter_context(code_unchanged())
-        compile_all(plan.matchups, plan.programs, plan.uses_engine)
+        stack.enter_context(compiling(plan.matchups, plan.programs, plan.uses_engine))
         return run_plan(plan, Runner(executor, store, request.threads, wants_partial), folder)
 
 

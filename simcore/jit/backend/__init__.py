@@ -17,6 +17,6 @@ instructions, `signature` holds the types of a call, and `values` are the LLVM v
 """
 
 from simcore.jit.backend import blocks, intrinsics, lanes, values
-from simcore.jit.backend.linker import build, start_runtime
+from simcore.jit.backend.linker import build, start_runtime, translate
 
-__all__ = ["blocks", "build", "intrinsics", "lanes", "start_runtime", "values"]
+__all__ = ["blocks", "build", "intrinsics", "lanes", "start_runtime", "translate", "values"]

@@ -1,7 +1,8 @@
 """Join a function and all that it calls into one program, optimise it, and emit it as an object file."""
 
+import contextlib
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -26,15 +27,27 @@ def start_runtime() -> None:
     rtsys.initialize(cpu_target.target_context)
 
 
+@contextlib.contextmanager
+def _compiling(extensions: Sequence[str]) -> Iterator[None]:
+    with global_compiler_lock, our_compilation(extensions), warnings.catch_warnings():
+        warnings.simplefilter("ignore", errors.NumbaWarning)
+        start_runtime()
+        yield
+
+
+def translate(signatures: Sequence[ExpectedSignature]) -> None:
+    """Make the fragments of these built-in functions."""
+    with _compiling(()):
+        _check_signatures(signatures)
+
+
 def build(job: Job, symbols: Sequence[str], target: Any) -> tuple[bytes, list[str]]:
     """Compile a job for an LLVM target machine.
 
     Return the object code, in which the job's entries are named `symbols`, and the outside symbols that it
     uses. Each of those is either a shared function's, or one that `start_runtime` provides.
     """
-    with global_compiler_lock, our_compilation(job.extensions), warnings.catch_warnings():
-        warnings.simplefilter("ignore", errors.NumbaWarning)
-        start_runtime()
+    with _compiling(job.extensions):
         for group in job.expected_signatures:
             _check_signatures(group)
         entries = [_lower(*entry).name for entry in ((job.function, job.arguments), *job.further_entries)]

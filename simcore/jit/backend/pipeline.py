@@ -4,6 +4,8 @@ numba would optimise and emit every helper by itself, and again inside each of i
 only typed and lowered, and `linker` optimises the whole program once.
 """
 
+import functools
+import operator
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -18,6 +20,9 @@ from simcore.jit import numba_internals
 from simcore.jit.backend.inference import RememberingContext, TypeInference
 from simcore.jit.backend.unassigned import CheckUnassigned
 from simcore.jit.bounds import checks_all_bounds, is_built_in, is_trusted
+
+# Only these operators have a special form for a constant operand.
+_POWERS = (operator.pow, operator.ipow)
 
 
 class Translation(NamedTuple):
@@ -36,8 +41,27 @@ class Collector(numba_internals.UnoptimisedLibrary, CPUCodeLibrary):
         super().__init__(cpu_target.target_context.codegen(), "canasta-sim")
 
 
-class _LowerCountingOnlyReferences(Lower):
-    """numba's lowering, less the code that counts references to a value that cannot hold any."""
+@functools.lru_cache(maxsize=4096)
+def _call_type(operator_type: Any, argument_types: tuple[Any, ...]) -> Any:
+    return operator_type.get_call_type(cpu_target.typing_context, argument_types, {})
+
+
+class _QuickLower(Lower):
+    """numba's lowering, less the code that counts references to a value that cannot hold any, and less retyping."""
+
+    def lower_binop(self, result_type: Any, expression: Any, function: Any) -> Any:
+        """numba would resolve an operator up to four times more, to look for a special form for a constant operand."""
+        signature = self.fndesc.calltypes[expression]
+        if function in _POWERS or not is_built_in(self.func_ir.func_id.func):
+            return super().lower_binop(result_type, expression, function)
+        operands = [
+            self.context.cast(self.builder, self.loadvar(operand.name), self.typeof(operand.name), kind)
+            for operand, kind in zip((expression.lhs, expression.rhs), signature.args, strict=True)
+        ]
+        operator_type = self.context.typing_context.resolve_value_type(function)
+        implementation = self.context.get_function(operator_type, _call_type(operator_type, signature.args))
+        result = implementation(self.builder, operands)
+        return self.context.cast(self.builder, result, signature.return_type, result_type)
 
     def holds_references(self, numba_type: Any) -> bool:
         return bool(self.context.data_model_manager[numba_type].contains_nrt_meminfo())
@@ -58,7 +82,7 @@ class _LowerCountingOnlyReferences(Lower):
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _Lowering(typed_passes.BaseNativeLowering):
     _name = "canasta_lowering"
-    lowering_class = _LowerCountingOnlyReferences
+    lowering_class = _QuickLower
 
 
 _OUR_PASSES = {typed_passes.NopythonTypeInference: TypeInference, typed_passes.NativeLowering: _Lowering}
@@ -72,7 +96,6 @@ _PASSES_FOR_BUILT_IN_CODE = (
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
     typed_passes.PreLowerStripPhis,
-    typed_passes.InlineOverloads,
     typed_passes.IRLegalization,
     typed_passes.NativeLowering,
     typed_passes.NoPythonBackend,
@@ -111,7 +134,7 @@ def translate(
     library = Collector()
     result = compiler.compile_extra(
         typing,
-        cpu_target.target_context,
+        cpu_target.target_context.subtarget(typing_context=typing),
         _without_module(function),
         argument_types,
         return_type=None,

@@ -1,10 +1,10 @@
-"""Measure the last commit of this checkout against an earlier release.
+"""Measure two commits side by side, to see whether a change has made anything slower.
 
-    python benchmarks/against_release.py [waits] [advice] [speeds] [memory] [--release COMMIT]
+    python -m benchmarks.compare_commits BEFORE [AFTER] [--parts compiling waits advice speeds memory]
 
-Each is installed as a user would install it, with an environment and a cache of its own, and is run through
-the command line. They take turns, so that other work on the machine slows both alike. Each ratio is the median
-over the rounds, and is ours over the release's. The script needs git and Linux.
+Each is installed as a user would install it, with an environment and a cache of its own. They take turns, so that
+other work on the machine slows both alike. Each ratio is the median over the rounds, and is AFTER over BEFORE. The
+script needs git and Linux.
 """
 
 import argparse
@@ -24,7 +24,6 @@ from typing import NamedTuple
 
 import psutil
 
-FIRST_RELEASE = "659937d"
 WAIT_ROUNDS = 3
 SPEED_ROUNDS = 7
 FIRST_ANSWER = ("compare", "meld-early", "hold-pairs")
@@ -43,6 +42,10 @@ BASE = "club"
 
 def discard(view, params):
     return discards(view).{}
+"""
+SIT_DOWN = """\
+from simcore.play.sitting import Setup, Sitting
+Sitting.new(Setup("classic", {}, "", "club", partner_asks=False, seed=0, began=""))
 """
 # This x86 processor has AVX2, but not the VNNI instructions that speed up the net of `expert`.
 WITHOUT_VNNI = {"NUMBA_CPU_NAME": "haswell"}
@@ -117,7 +120,7 @@ def install(commit: str, folder: Path) -> Installation:
 
 
 def print_row(name: str, pairs: Sequence[Sequence[float]], unit: str) -> None:
-    """Print the medians of some rounds, each of which is the release's figure and then ours."""
+    """Print the medians of some rounds, each of which is the earlier commit's figure and then the later one's."""
     theirs, ours = map(statistics.median, zip(*pairs, strict=True))
     ratios = sorted(our_figure / their_figure for their_figure, our_figure in pairs)
     ratio = f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
@@ -144,6 +147,32 @@ def print_waits(installations: Sequence[Installation]) -> None:
     rounds = [[waits_of(installation, plugin) for installation in installations] for _ in range(WAIT_ROUNDS)]
     for name in rounds[0][0]:
         print_row(name, [(theirs[name], ours[name]) for theirs, ours in rounds], "s")
+
+
+def print_compiling(installations: Sequence[Installation]) -> None:
+    """Time a first advice, a review and sitting down at the table, less the same with their machine code cached."""
+    record = installations[0].cache.with_name("game.jsonl")
+    replay = ("replay", "club", "club", "--start-scores", "4500:4500", "--json")
+    record.write_bytes(installations[0].run(*replay).output)
+
+    def first_session(installation: Installation) -> float:
+        python = replace(installation, command=installation.command.with_name("python"))
+        steps = [
+            installation.run("advise", *POSITIONS[0]),
+            installation.run("review", str(record), "--seat", "0"),
+        ]
+        return sum(step.seconds for step in [*steps, python.run("-P", "-c", SIT_DOWN)])
+
+    def compiling(installation: Installation) -> float:
+        installation.empty_cache()
+        cold = first_session(installation)
+        for path in installation.cache.rglob("*"):
+            if path.is_file() and path.suffix != ".code":
+                path.unlink()
+        return cold - first_session(installation)
+
+    rounds = [list(map(compiling, installations)) for _ in range(WAIT_ROUNDS)]
+    print_row("Compiling for an advice, a review and the table", rounds, "s")
 
 
 def print_advice(installations: Sequence[Installation]) -> None:
@@ -210,17 +239,26 @@ def print_memory(installations: Sequence[Installation]) -> None:
 
 
 def main() -> None:
-    parts = {"waits": print_waits, "advice": print_advice, "speeds": print_speeds, "memory": print_memory}
+    parts = {
+        "compiling": print_compiling,
+        "waits": print_waits,
+        "advice": print_advice,
+        "speeds": print_speeds,
+        "memory": print_memory,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--release", default=FIRST_RELEASE)
+    parser.add_argument("before")
+    parser.add_argument("after", nargs="?", default="HEAD")
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        release = install(arguments.release, Path(name) / "release")
-        checkout = install("HEAD", Path(name) / "checkout")
-        print(f"| What | {arguments.release} | This checkout | Ratio (least to most) |\n|---|---|---|---|")
+        installations = [
+            install(arguments.before, Path(name, "before")),
+            install(arguments.after, Path(name, "after")),
+        ]
+        print(f"| What | {arguments.before} | {arguments.after} | Ratio (least to most) |\n|---|---|---|---|")
         for part in arguments.parts:
-            parts[part]([release, checkout])
+            parts[part](installations)
 
 
 if __name__ == "__main__":
