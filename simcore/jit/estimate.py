@@ -5,7 +5,7 @@ whole program. Both grow with the amount of bytecode, and so does the time that 
 hashing is quick, so it is timed here, and serves as the measure of this machine's speed.
 """
 
-import timeit
+import time
 from types import FunctionType
 
 from simcore.jit import cache
@@ -20,9 +20,9 @@ _OPTIMISING = 120
 def seconds_to_compile(job: Job) -> float:
     """Return roughly the seconds that compiling a job will take."""
     roots = (job.function, job.arguments, list(job.replacements.values()))
-    hashing = min(timeit.repeat(lambda: CodeGraph().reach(*roots), repeat=3, number=1))
-    graph = CodeGraph()
+    graph, began = CodeGraph(), time.perf_counter()
     functions = [member for member in graph.reach(*roots).members if isinstance(member, FunctionType)]
+    hashing = time.perf_counter() - began
     translated = {key.rpartition("_")[0] for key in cache.FUNCTIONS.stored_keys()}
     untranslated = [function for function in functions if graph.fragment_prefix(function) not in translated]
     share_to_translate = _bytecode_size(untranslated) / max(_bytecode_size(functions), 1)

@@ -16,7 +16,13 @@ from typing import NamedTuple
 from simcore.jit import cache
 
 _SECONDS_BETWEEN_LOOKS = 0.02
-_HELPER_PROGRAM = "import pickle, sys\nfor run in pickle.loads(sys.stdin.buffer.read()): run()"
+# Python's frequent searches for garbage would slow the import of numba.
+_HELPER_PROGRAM = """
+import gc, pickle, sys
+gc.set_threshold(100_000)
+for run in pickle.loads(sys.stdin.buffer.read()):
+    run()
+"""
 
 
 class Compilation(NamedTuple):

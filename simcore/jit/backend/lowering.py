@@ -31,7 +31,7 @@ _DEBUGGING_FUNCTIONS = ("print", "breakpoint")
 # These are LLVM's attributes for `@outline` and `@cold`. numba adds the one for `@inline` itself.
 _ATTRIBUTES = {"never": ("noinline",), "cold": ("noinline", "cold")}
 # Python looks for garbage after every 700 new objects, and numba makes millions of them.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Lowered(NamedTuple):

@@ -91,7 +91,6 @@ _OUR_PASSES = {typed_passes.NopythonTypeInference: TypeInference, typed_passes.N
 _PASSES_FOR_BUILT_IN_CODE = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,
-    untyped_passes.IRProcessing,
     untyped_passes.GenericRewrites,
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
