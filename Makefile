@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-NODE_TOOLS := tests/browser/node_modules
+NODE_TOOLS := tests/reports/server/node_modules
 
 .PHONY: demo test check-bounds lint docs pins benchmark install-check portability clean
 
@@ -19,9 +19,12 @@ lint: $(VENV)/.ready-dev $(NODE_TOOLS)/.ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(NODE_TOOLS)/.bin/eslint --config tests/browser/eslint.config.js reports
+	$(NODE_TOOLS)/.bin/eslint --config tests/reports/server/eslint.config.js reports
 	$(NODE_TOOLS)/.bin/prettier --check --print-width 110 "reports/**/*.js"
-	$(NODE_TOOLS)/.bin/tsc --project tests/browser
+	mkdir -p build
+	$(BIN)/python -m reports.content.answers > build/answers.json
+	$(NODE_TOOLS)/.bin/json2ts --no-additionalProperties --no-unknownAny build/answers.json build/answers.d.ts
+	$(NODE_TOOLS)/.bin/tsc --project tests/reports/server
 
 docs: $(VENV)/.ready
 	$(BIN)/python -m tests.manual
@@ -60,8 +63,8 @@ $(VENV)/.ready-dev: $(VENV)/.ready
 	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[dev]"
 	touch $@
 
-$(NODE_TOOLS)/.ready: tests/browser/package.json
-	npm install --prefix tests/browser --no-package-lock --no-audit --no-fund
+$(NODE_TOOLS)/.ready: tests/reports/server/package.json
+	npm install --prefix tests/reports/server --no-package-lock --no-audit --no-fund
 	touch $@
 
 clean:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 import simcore
+from reports.content import answers
 from reports.content.advise import advice_for_browser
 from reports.rendering import html
 from reports.rendering.cards import UNKNOWN
@@ -69,7 +70,7 @@ def routes() -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.post("/cards")
-    def read(entered: Entered) -> dict[str, Any]:
+    def read(entered: Entered) -> answers.EnteredCards:
         options = entered.rules.load().options
         groups, errors = {}, {}
         for place, text in entered.places.items():

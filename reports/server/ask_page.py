@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
+from reports.content import answers
 from reports.rendering.html import PAGE
 from reports.server.rules_page import NamedRules, RuleSets
 from reports.server.runs import FINISHED, Runs
@@ -100,7 +101,7 @@ def routes(rule_sets: RuleSets, runs: Runs) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.get("/questions")
-    def choices() -> dict[str, Any]:
+    def choices() -> answers.QuestionChoices:
         rules = rule_sets.chosen.rules
         others = [name for name in presets() if preset(name).options != rules.options]
         return {
@@ -114,17 +115,17 @@ def routes(rule_sets: RuleSets, runs: Runs) -> APIRouter:
         }
 
     @router.post("/questions")
-    def ask(question: Question) -> dict[str, Any]:
+    def ask(question: Question) -> answers.Run:
         chosen = rule_sets.chosen
         title, request, files = _task(question, chosen)
         return runs.describe(runs.add(title, request, files or {}, rules_name=chosen.name))
 
     @router.get("/runs")
-    def listing() -> list[dict[str, Any]]:
+    def listing() -> list[answers.Run]:
         return runs.listing(reviews=False)
 
     @router.get("/runs/{identifier}")
-    def describe(identifier: str) -> dict[str, Any]:
+    def describe(identifier: str) -> answers.Run:
         return runs.describe(identifier)
 
     @router.post("/runs/{identifier}/{verb}")

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field, field_validator
 
+from reports.content import answers
 from reports.content.table import LEVEL_NAMES, earlier_deals, result_in_words, seat_names, table_state
 from reports.content.table.help import hint, tutors_warning
 from reports.server.rules_page import RuleSets
@@ -110,13 +111,15 @@ class Games:
         with self.opened(identifier) as sitting:
             return sitting.play.record(seat_names(sitting.play.rules.options))
 
-    def listing(self) -> list[dict[str, Any]]:
+    def listing(self) -> list[answers.ListedGame]:
         return [
             {
                 "id": identifier,
                 "level": LEVEL_NAMES[stored["setup"]["level"]],
-                **{key: stored["setup"][key] for key in ("rules_name", "began")},
-                **{key: stored[key] for key in ("is_over", "summary")},
+                "rules_name": stored["setup"]["rules_name"],
+                "began": stored["setup"]["began"],
+                "is_over": stored["is_over"],
+                "summary": stored["summary"],
             }
             for identifier, stored in self.shelf.readable().items()
         ]
@@ -135,7 +138,7 @@ def _card(symbol: str) -> int:
     return SYMBOLS.index(choose(symbol, SYMBOLS, "a card"))
 
 
-def _carry_out(step: Step, sitting: Sitting) -> dict[str, Any] | None:
+def _carry_out(step: Step, sitting: Sitting) -> answers.Help | None:
     """Carry out a step. If the tutor objects to it, return the warning instead."""
     person = sitting.person
     cards = [_card(symbol) for symbol in step.cards]
@@ -170,7 +173,7 @@ def routes(rule_sets: RuleSets, games: Games) -> APIRouter:
     router = APIRouter(prefix="/api/games")
 
     @router.get("")
-    def listing() -> dict[str, Any]:
+    def listing() -> answers.GameListing:
         return {"games": games.listing(), "levels": LEVEL_NAMES}
 
     @router.post("")
@@ -188,12 +191,12 @@ def routes(rule_sets: RuleSets, games: Games) -> APIRouter:
         return {"id": games.add(setup)}
 
     @router.get("/{identifier}")
-    def state(identifier: str) -> dict[str, Any]:
+    def state(identifier: str) -> answers.TableState:
         with games.opened(identifier) as sitting:
             return table_state(sitting)
 
     @router.post("/{identifier}/step")
-    def take_step(identifier: str, step: Step) -> dict[str, Any]:
+    def take_step(identifier: str, step: Step) -> answers.TableState:
         with games.opened(identifier) as sitting:
             if step.changes != sitting.changes:
                 raise OutOfDate("This game has moved on in another tab or window. Play it in only one.")
@@ -204,12 +207,12 @@ def routes(rule_sets: RuleSets, games: Games) -> APIRouter:
             return table_state(sitting)
 
     @router.get("/{identifier}/earlier-deals")
-    def earlier(identifier: str) -> dict[str, Any]:
+    def earlier(identifier: str) -> dict[str, list[answers.EarlierDeal]]:
         with games.opened(identifier) as sitting:
             return {"deals": earlier_deals(sitting)}
 
     @router.post("/{identifier}/hint")
-    def give_hint(identifier: str) -> dict[str, Any]:
+    def give_hint(identifier: str) -> answers.Help:
         with games.opened(identifier) as sitting:
             found = hint(sitting)
             return {"text": found.text, "picture": found.picture}

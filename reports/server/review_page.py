@@ -9,6 +9,7 @@ from fastapi import APIRouter, Body
 from pydantic import BaseModel
 
 import simcore
+from reports.content import answers
 from reports.content.notes import KIND_NAMES, POINT_NOTE
 from reports.content.review import luck_sentences
 from reports.content.review.steps import review_steps
@@ -36,7 +37,7 @@ class _StoredResult(BaseModel):
     seats: list[_StoredSeat]
 
 
-def _add_review(runs: Runs, record: Any, seat: int, title: str, **more: Any) -> dict[str, Any]:
+def _add_review(runs: Runs, record: Any, seat: int, title: str, **more: Any) -> answers.Run:
     played = legal_game(record)
     if len(played.turns) > MOST_TURNS:
         raise BadInput(f"That game has {len(played.turns):,} turns, and the limit here is {MOST_TURNS:,}.")
@@ -45,7 +46,7 @@ def _add_review(runs: Runs, record: Any, seat: int, title: str, **more: Any) -> 
     return runs.describe(runs.add(title, request, {_RECORD_FILE: json.dumps(record) + "\n"}, **more))
 
 
-def _losses_by_kind(runs: Runs, reviews: list[dict[str, Any]]) -> dict[str, Any]:
+def _losses_by_kind(runs: Runs, reviews: list[answers.Run]) -> answers.Losses:
     """Return the mean loss in a game for each kind of decision, over the reviews of games that were played here."""
     seats = []
     for review in reviews:
@@ -55,7 +56,7 @@ def _losses_by_kind(runs: Runs, reviews: list[dict[str, Any]]) -> dict[str, Any]
                 seats += _StoredResult.model_validate_json(path.read_bytes()).seats
             except (OSError, ValueError):
                 warnings.warn(f"The result of a review is damaged, and is left out: {path}.", stacklevel=1)
-    kinds = [
+    kinds: list[answers.LossOfKind] = [
         {"name": name, "loss": sum(seat.by_kind.get(kind, 0) for seat in seats) / max(len(seats), 1)}
         for kind, name in KIND_NAMES.items()
     ]
@@ -67,21 +68,21 @@ def routes(games: Games, runs: Runs) -> APIRouter:
     adding = threading.Lock()  # It keeps a game from being reviewed twice.
 
     @router.get("")
-    def listing() -> dict[str, Any]:
+    def listing() -> answers.ReviewListing:
         reviews = runs.listing(reviews=True)
         reviewed = {review.get("game") for review in reviews}
         unreviewed = [game for game in games.listing() if game["is_over"] and game["id"] not in reviewed]
         return {"reviews": reviews, "unreviewed": unreviewed, "losses": _losses_by_kind(runs, reviews)}
 
     @router.post("/upload")
-    def upload(content: Annotated[bytes, Body()] = b"", name: str = "", seat: int = 0) -> dict[str, Any]:
+    def upload(content: Annotated[bytes, Body()] = b"", name: str = "", seat: int = 0) -> answers.Run:
         with as_file(content, ".jsonl") as path:
             return _add_review(
                 runs, read_record(path, None), seat, f"{name[:80] or 'An uploaded game'}, seat {seat}"
             )
 
     @router.post("/of-game/{identifier}")
-    def of_game(identifier: str) -> dict[str, Any]:
+    def of_game(identifier: str) -> answers.Run:
         with adding:
             for review in runs.listing(reviews=True):
                 if review.get("game") == identifier:
@@ -90,7 +91,7 @@ def routes(games: Games, runs: Runs) -> APIRouter:
             return _add_review(runs, games.record(identifier), SEAT, title, game=identifier)
 
     @router.get("/{identifier}")
-    def steps(identifier: str) -> dict[str, Any]:
+    def steps(identifier: str) -> answers.ReviewedGame:
         run, folder = runs.describe(identifier), runs.folder(identifier)
         if run["experiment"] != REVIEW or run["state"] != FINISHED:
             raise BadInput("That review is not finished.")

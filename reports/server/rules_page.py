@@ -11,6 +11,7 @@ from fastapi import APIRouter, Body, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
+from reports.content import answers
 from reports.content.rules import rule_set_report
 from reports.content.rules.form import rule_form
 from reports.rendering import html
@@ -131,7 +132,7 @@ class RuleSets:
     def _identifiers(self) -> dict[str, str]:
         return {kept["name"]: identifier for identifier, kept in self.shelf.readable().items()}
 
-    def listing(self) -> dict[str, Any]:
+    def listing(self) -> answers.RulesListing:
         name, rules = self.chosen
         return {
             "presets": [
@@ -153,7 +154,7 @@ def _preset_name(identifier: str) -> str:
     return name.replace("-", " ").capitalize().replace("Bga", "Board Game Arena")
 
 
-def _described(rules: Rules) -> dict[str, Any]:
+def _described(rules: Rules) -> answers.DescribedRules:
     return {
         "preset": rules.preset,
         "set": rules.changes,
@@ -181,36 +182,36 @@ def routes(rule_sets: RuleSets) -> APIRouter:
     router = APIRouter(prefix="/api/rules")
 
     @router.get("")
-    def listing() -> dict[str, Any]:
+    def listing() -> answers.RulesListing:
         return rule_sets.listing()
 
     @router.get("/form")
-    def form() -> dict[str, Any]:
+    def form() -> dict[str, list[answers.FormField]]:
         return rule_form()
 
     @router.post("/check")
-    def check(draft: Draft) -> dict[str, Any]:
+    def check(draft: Draft) -> answers.DescribedRules:
         return _described(draft.load())
 
     @router.post("/keep")
-    def keep(draft: NamedDraft) -> dict[str, Any]:
+    def keep(draft: NamedDraft) -> answers.RulesListing:
         rule_sets.keep(draft.name, draft.load(), draft.replace)
         return rule_sets.listing()
 
     @router.post("/upload")
-    def upload(content: Annotated[bytes, Body()] = b"", name: str = "") -> dict[str, Any]:
+    def upload(content: Annotated[bytes, Body()] = b"", name: str = "") -> answers.RulesListing:
         with as_file(content, ".toml") as path:
             rules = load_rules(path)
         rule_sets.keep(rule_sets.free_name(name.removesuffix(".toml").strip() or "Uploaded rules"), rules)
         return rule_sets.listing()
 
     @router.post("/{identifier}/choose")
-    def choose(identifier: str) -> dict[str, Any]:
+    def choose(identifier: str) -> answers.RulesListing:
         rule_sets.choose(identifier)
         return rule_sets.listing()
 
     @router.post("/{identifier}/remove")
-    def remove(identifier: str) -> dict[str, Any]:
+    def remove(identifier: str) -> answers.RulesListing:
         rule_sets.shelf.remove(identifier)
         return rule_sets.listing()
 

@@ -16,11 +16,12 @@ import threading
 import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import filelock
 from pydantic import BaseModel
 
+from reports.content import answers
 from reports.server.shelves import Shelf, now
 from simcore.experiments.framework.request import Experiment
 from simcore.jit import cache
@@ -127,14 +128,16 @@ class Runs:
             self._enqueue(identifier)
         return identifier
 
-    def describe(self, identifier: str) -> dict[str, Any]:
+    def describe(self, identifier: str) -> answers.Run:
         """Return a run with its state, and with its progress if it is running."""
         with self._lock:
             run = self._runs.get(identifier) or self._shelf.read(identifier)
             folder = {"folder": str(self.folder(identifier))} if run["has_files"] else {}
-            return {"id": identifier, **run, **folder, **self._progress.get(identifier, {})}
+            return cast(
+                answers.Run, {"id": identifier, **run, **folder, **self._progress.get(identifier, {})}
+            )
 
-    def listing(self, reviews: bool) -> list[dict[str, Any]]:
+    def listing(self, reviews: bool) -> list[answers.Run]:
         """Return the reviews or the questions, the newest first."""
         with self._lock:
             for identifier in set(self._shelf.identifiers()) - self._runs.keys():

@@ -46,3 +46,33 @@ def test_capped_and_drawn_games_are_counted():
     c = simcore.compare("greedy", "greedy", games=4000, set={"max_deals": 1}, per_game=True)
     assert c.capped_games == c.games == 4000
     assert c.drawn_games == (c.per_game["win"] == 0.5).sum() == (c.per_game["margin"] == 0).sum() > 0
+
+
+@pytest.mark.parametrize("rules", ["classic-3", "american"])
+def test_the_deals_are_those_of_the_records_and_add_up_to_the_games(rules):
+    options = {"rules": rules, "start_scores": "500:100"}
+    result = simcore.compare("club", "greedy", games=450, per_game=True, per_deal=True, **options)
+    deals, games = result.per_deal, result.per_game
+    by_game = deals.groupby("game")
+    counted = [name for name in games if name.startswith(("first_", "second_", "turns"))]
+    for name in counted:
+        is_cumulative = name.endswith(("_total", "_side"))
+        assert (by_game[name].last() if is_cumulative else by_game[name].sum()).tolist() == games[
+            name
+        ].tolist()
+    for record in simcore.replay("club", "greedy", "200-205", **options):
+        rows = by_game.get_group(record["game"]).itertuples()
+        for row, deal in zip(rows, record["deals"], strict=True):
+            assert (row.starting_seat, row.first_points) == (deal["first"], deal["points"][row.first_side])
+            assert row.first_points + row.second_points == sum(deal["points"])
+
+
+def test_deals_are_saved_and_may_be_deleted(command, tmp_path):
+    question = ("compare", "club", "greedy", "--games", 20, "--keep-deals")
+    assert "--out DIR" in command(*question).err
+    assert "at most 500,000" in command(*question[:4], "1m", "--keep-deals", "--out", tmp_path).err
+    assert command(*question, "--out", tmp_path).code == 0
+    in_memory = simcore.compare("club", "greedy", games=20, per_deal=True).per_deal
+    assert simcore.load_run(tmp_path).result.per_deal.equals(in_memory)
+    (tmp_path / "per_deal.csv").unlink()
+    assert simcore.load_run(tmp_path).result.per_deal is None

@@ -77,3 +77,24 @@ def test_tips_leave_out_a_weak_net_unless_it_is_named(change, named, players):
     assert set(result.rows["strategy"]) == players
     assert "In a trial of" in result.setup["notes"][0]
     assert result.setup.get("caution", "").startswith("expert is weaker than club") == (change is FAR)
+
+
+FAR_RULES = DATA / "far-rules-3.toml"
+
+
+def words(outcome):
+    assert outcome.code == 0, outcome.err
+    return " ".join(outcome.out.split())
+
+
+def test_where_expert_loses_to_club_it_takes_no_seat_by_default():
+    assert simcore.leaks("random", rules=FAR_RULES, games=30).teacher == "club"
+    tips = simcore.tips("count-cards", rules=FAR_RULES, games=6)
+    assert set(tips.rows["strategy"]) == {"club"}
+    result = simcore.variants(FAR_RULES, f"{FAR_RULES}:max_deals=19", games=6)
+    assert set(result.by_player["player"]) == {"club"} and "plays alone" in result.setup["caution"]
+
+
+def test_where_expert_loses_to_club_it_says_so_first_when_it_is_named(command):
+    text = words(command("compare", "expert", "greedy", "--rules", FAR_RULES, "--games", 30))
+    assert text.index("expert is weaker than club") < text.index("of the games")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.chromium import chromium
+from tests.reports.server.chromium import chromium
 from tests.support import MARKUP
 
 FLAGS = [

@@ -14,8 +14,8 @@ import simcore
 from reports.content.results import document_of
 from simcore.execution.chunks import ChunkWorker
 from simcore.storage import result_store
-from tests.compatibility.release import losses
 from tests.support import DATA, interrupt, start_command, timeless
+from tests.upgrades.release import losses
 
 EXPERIMENTS = {
     "compare": "compare greedy random --start-scores 0:500",

@@ -1,7 +1,8 @@
 """A reviewed game as steps for the browser: the table at each turn, with the chance of winning and any verdicts."""
 
-from typing import Any
+from typing import Any, cast
 
+from reports.content import answers
 from reports.content.positions import card_group, play_picture, read_case
 from reports.content.replay.page import deal_steps
 from reports.content.review import seat_name, what_it_lost
@@ -12,24 +13,29 @@ from simcore.notation.logs import GameLog
 from simcore.rules.loading import Rules
 
 
-def review_steps(review: Review, played: GameLog) -> list[dict[str, Any]]:
+def review_steps(review: Review, played: GameLog) -> list[answers.ReviewStep]:
     options = played.rules.options
     names = review.setup["players"]
     if len(set(names)) < options.players:
         names = [seat_name(review, seat) for seat in range(options.players)]
     chances = {(row.deal, row.turn): row.chance for row in review.chances.itertuples()}
     costly = review.decisions[review.decisions["grade"] != FINE]
-    steps = []
+    steps: list[answers.ReviewStep] = []
     for number, deal in enumerate(played.deals, 1):
         for step in deal_steps(deal, number, names):
             here = costly[(costly["deal"] == number) & (costly["turn"] == step.turn)]
             verdicts = [_verdict(decision, played.rules) for decision in here.itertuples()]
-            steps.append({**step._asdict(), "chance": chances.get((number, step.turn)), "verdicts": verdicts})
+            steps.append(
+                cast(
+                    answers.ReviewStep,
+                    {**step._asdict(), "chance": chances.get((number, step.turn)), "verdicts": verdicts},
+                )
+            )
     steps[-1]["chance"] = review.luck["result"]
     return steps
 
 
-def _verdict(decision: Any, rules: Rules) -> dict[str, Any]:
+def _verdict(decision: Any, rules: Rules) -> answers.Verdict:
     position, played, best = read_case(decision, rules)
     return {
         "grade": decision.grade,

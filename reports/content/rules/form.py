@@ -1,20 +1,19 @@
 """The form in which rules are changed in a browser: every option in plain words, under the rule sheet's headings."""
 
-from typing import Any
-
+from reports.content import answers
 from simcore.rules.options import SECTIONS, Options, allowed_values, declaration
 
 
-def rule_form() -> dict[str, list[dict[str, Any]]]:
+def rule_form() -> dict[str, list[answers.FormField]]:
     """Return the fields under each heading, as plain data."""
     return {heading: [_described(name) for name in names] for heading, names in SECTIONS.items()}
 
 
-def _described(name: str) -> dict[str, Any]:
+def _described(name: str) -> answers.FormField:
     default, values = Options.model_fields[name].default, allowed_values(name)
     if isinstance(default, tuple):
         kind = "several" if values.words else "list"
     else:
         kind = {bool: "switch", int: "number", str: "choice"}[type(default)]
-    choices = [{"value": word, "label": label} for word, label in values.words.items()]
+    choices = [answers.Choice(value=word, label=label) for word, label in values.words.items()]
     return {"option": name, "label": declaration(name).label, "kind": kind, "choices": choices}

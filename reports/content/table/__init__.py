@@ -4,8 +4,8 @@ Nothing here may read another seat's hand, a talon or the stock: whatever this r
 """
 
 from collections.abc import Iterator
-from typing import Any
 
+from reports.content import answers
 from reports.content.positions import canasta_name
 from reports.rendering.document import label_of
 from simcore.cards.kinds import NO_CARD, SYMBOLS, WILD_MELD, plural
@@ -63,7 +63,7 @@ def side_names(options: Options) -> list[str]:
     return ["Your side", *others]
 
 
-def table_state(sitting: Sitting) -> dict[str, Any]:
+def table_state(sitting: Sitting) -> answers.TableState:
     """Return all that the page shows of a game."""
     play, person = sitting.play, sitting.person
     table, options = play.game.table, play.rules.options
@@ -101,13 +101,15 @@ def table_state(sitting: Sitting) -> dict[str, Any]:
         "objection": person.objection(),
         "log": [_turn_in_words(turn, names) for turn in play.log.deals[-1].turns],
         "score": _deal_score(sitting) if play.phase in (Phase.SCORE, Phase.GAME_OVER) else None,
+        "warning": None,
     }
 
 
-def earlier_deals(sitting: Sitting) -> list[dict[str, Any]]:
+def earlier_deals(sitting: Sitting) -> list[answers.EarlierDeal]:
     """Return a title and the log for each deal before the one on the table, the latest first."""
     options = sitting.play.rules.options
-    names, deals = seat_names(options), []
+    names = seat_names(options)
+    deals: list[answers.EarlierDeal] = []
     for number, deal in enumerate(sitting.play.log.deals[:-1], 1):
         points = (
             f"{side} {score.points:,}" for side, score in zip(side_names(options), deal.scores, strict=True)
@@ -117,7 +119,7 @@ def earlier_deals(sitting: Sitting) -> list[dict[str, Any]]:
     return deals[::-1]
 
 
-def _stage(sitting: Sitting, names: list[str]) -> dict[str, Any]:
+def _stage(sitting: Sitting, names: list[str]) -> answers.Stage:
     """Return what the game waits for, and the sentence that tells the person what to do."""
     play, person = sitting.play, sitting.person
     if play.phase == Phase.GAME_OVER:
@@ -174,7 +176,7 @@ def result_in_words(game: Game, options: Options) -> str:
     return f"The game is over. {outcome}, {' to '.join(f'{total:,}' for total in totals)}."
 
 
-def _side(sitting: Sitting, index: int, name: str) -> dict[str, Any]:
+def _side(sitting: Sitting, index: int, name: str) -> answers.Side:
     game, person = sitting.play.game, sitting.person
     side = game.table.sides[index]
     melds, new = side.melds, NOTHING
@@ -194,7 +196,7 @@ def _side(sitting: Sitting, index: int, name: str) -> dict[str, Any]:
     }
 
 
-def _meld(melds: Melds, rank: int, new: Melds) -> dict[str, Any]:
+def _meld(melds: Melds, rank: int, new: Melds) -> answers.Meld:
     cards = melds.only(Ranks.of(rank)).cards
     return {
         "rank": SYMBOLS[rank],
@@ -205,14 +207,14 @@ def _meld(melds: Melds, rank: int, new: Melds) -> dict[str, Any]:
     }
 
 
-def _opening(sitting: Sitting) -> dict[str, int] | None:
+def _opening(sitting: Sitting) -> answers.Opening | None:
     person = sitting.person
     if not person.may_lay or person.view.opened or not person.view.minimum:
         return None
     return {"points": person.laid.points, "minimum": person.view.minimum}
 
 
-def _deal_score(sitting: Sitting) -> dict[str, Any]:
+def _deal_score(sitting: Sitting) -> answers.DealScore:
     """Return the score of the deal that has ended: a row for each source of points, with a figure for each side."""
     deal = sitting.play.log.deals[-1]
     by_side = [itemised(score) for score in deal.scores]

@@ -2,9 +2,10 @@
 
 import functools
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import simcore
+from reports.content import answers
 from reports.content.advise import decision_sentence, reason_if_any
 from reports.content.notes import whole_games
 from reports.content.positions import play_picture, read_choice
@@ -70,7 +71,7 @@ def _main_decision(advice: simcore.Advice) -> str:
     return f"{sentence} A point is one more game won in 100. {reason_if_any(decision)}".strip()
 
 
-def tutors_warning(sitting: Sitting, action: Action) -> dict[str, Any] | None:
+def tutors_warning(sitting: Sitting, action: Action) -> answers.Help | None:
     """Return what the tutor says of an action, or None if he lets it pass."""
     graded = warning_about(sitting.person, action, sitting.adviser)
     if graded is None:

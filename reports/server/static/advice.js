@@ -1,5 +1,6 @@
 // The page "What should I play?": enter a position, and get the advice. The address holds the whole position.
 
+/** @import { EnteredCards } from "answers" */
 import { card, counted, faces, isWild } from "./cards.js";
 import { button, element, field, fill, messageBox, paragraph, reportFrame, row, tick } from "./dom.js";
 import { rules } from "./rules.js";
@@ -18,6 +19,7 @@ const NUMBERS = {
 /** @param {HTMLElement} root @param {string} link The position as the address holds it, or "". */
 export async function advicePage(root, link) {
   const entry = link ? fromLink(link) : blankEntry();
+  /** @type {EnteredCards} */
   const table = await post("cards", { rules: entry.rules, places: {} });
   const [problem, answer] = [messageBox(), element("div")];
   const form = new PositionForm(entry, table, () => fill(answer));
@@ -79,7 +81,7 @@ function fromLink(link) {
 
 /** The places on the table. Each has a text, which the server reads into the cards that are shown. */
 class PositionForm {
-  /** @param {any} entry @param {{sides: number, wild_melds: boolean}} table @param {() => void} onChange */
+  /** @param {any} entry @param {EnteredCards} table @param {() => void} onChange */
   constructor(entry, { sides, wild_melds }, onChange) {
     this.hasWildMelds = wild_melds;
     this.onChange = onChange;
@@ -217,6 +219,7 @@ class PositionForm {
   }
 
   async read() {
+    /** @type {EnteredCards} */
     const { groups, errors, left } = await post("cards", {
       rules: this.entry.rules,
       places: this.entry.places,
@@ -228,9 +231,7 @@ class PositionForm {
       part.count.textContent = `(${counted((groups[place] ?? []).flat().length, "card")})`;
       fill(
         part.picture,
-        (groups[place] ?? []).map((/** @type {string[]} */ group, /** @type {number} */ index) =>
-          this.picture(place, group, index),
-        ),
+        (groups[place] ?? []).map((group, index) => this.picture(place, group, index)),
       );
     }
     const symbols = [...Object.keys(left), ...(this.active === "pile" ? ["?"] : [])];

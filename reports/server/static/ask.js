@@ -1,5 +1,6 @@
 // The page "Ask": choose a question, and later read its report.
 
+/** @import { QuestionChoices, Run } from "answers" */
 import {
   button,
   element,
@@ -28,6 +29,7 @@ const EFFORTS = {
 /** @param {HTMLElement} root @param {string} id A run to show, or "" for the questions. */
 export async function askPage(root, id) {
   if (id) return showAnswer(root, id);
+  /** @type {[QuestionChoices, Run[]]} */
   const [choices, runs] = await Promise.all([get("questions"), get("runs")]);
   const effort = select(EFFORTS, "usual");
 

@@ -1,5 +1,6 @@
 // Draw cards, with the same faces and styles as the reports have.
 
+/** @import { CardRow } from "answers" */
 import { element } from "./dom.js";
 import { get } from "./server.js";
 
@@ -40,10 +41,10 @@ export function cards(symbols, copies = 1) {
 
 /**
  * Return a row of a picture, as the server describes it.
- * @param {[string, [string, string[], number, string][], string]} row
+ * @param {CardRow} row
  */
 export function cardRow([label, groups, note]) {
-  const parts = groups.map(([caption, symbols, copies, after]) =>
+  const parts = groups.map(([caption, symbols = [], copies, after]) =>
     element("span", { class: "group" }, caption, symbols.length > 0 && cards(symbols, copies), after),
   );
   return element(

@@ -1,15 +1,16 @@
 // Draw what lies on the table: the other seats, the melds, the stock and the pile, and the score of a deal.
 
+/** @import { DealScore, Meld, Side, TableState } from "answers" */
 import { card, cards, counted, figure, isWild } from "./cards.js";
 import { element } from "./dom.js";
 
 /**
- * @param {any} state The game, as the server describes it.
+ * @param {TableState} state The game, as the server describes it.
  * @param {{draw?: () => void, take?: () => void, layOn?: (rank: string) => void}} clicks What can be clicked now.
  */
 export function felt(state, clicks) {
   const [ours, ...theirs] = state.sides;
-  const seats = state.others.map((/** @type {any} */ seat) =>
+  const seats = state.others.map((seat) =>
     element(
       "li",
       { class: seat.in_turn && "in-turn" },
@@ -22,15 +23,15 @@ export function felt(state, clicks) {
     "div",
     { class: "felt" },
     element("ul", { class: "seats" }, seats),
-    theirs.map((/** @type {any} */ one) => side(one)),
+    theirs.map((one) => side(one)),
     middle(state, clicks),
     side(ours, clicks.layOn),
   );
 }
 
-/** @param {any} described @param {(rank: string) => void} [layOn] */
+/** @param {Side} described @param {(rank: string) => void} [layOn] */
 function side({ name, total, minimum, melds, threes }, layOn) {
-  const hasOpened = melds.some((/** @type {any} */ one) => !one.is_new);
+  const hasOpened = melds.some((one) => !one.is_new);
   const needs = !hasOpened && minimum > 0 && ` · ${minimum} needed to open`;
   const bonus =
     threes.length > 0 && element("span", { class: "meld" }, cards(threes), element("span", {}, "bonus"));
@@ -39,19 +40,19 @@ function side({ name, total, minimum, melds, threes }, layOn) {
     element(
       "div",
       { class: "melds" },
-      melds.map((/** @type {any} */ one) => meld(one, layOn)),
+      melds.map((one) => meld(one, layOn)),
       bonus,
     ),
   ];
 }
 
-/** The naturals of a meld are drawn as one card with their number. @param {any} described @param {(rank: string) => void} [layOn] */
+/** The naturals of a meld are drawn as one card with their number. @param {Meld} described @param {(rank: string) => void} [layOn] */
 function meld({ rank, name, cards: symbols, canasta, is_new: isNew }, layOn) {
   const wilds = symbols.filter(isWild);
   const naturals = symbols.length - wilds.length;
   const shown = [
     naturals > 0 && card(rank, { name: `${naturals} ${name}`, mark: `×${naturals}` }),
-    wilds.map((/** @type {string} */ wild) => card(wild)),
+    wilds.map((wild) => card(wild)),
   ];
   const classes = ["meld", canasta && "canasta", isNew && "new"].filter(Boolean).join(" ");
   const caption = canasta || counted(symbols.length, "card");
@@ -69,7 +70,7 @@ function meld({ rank, name, cards: symbols, canasta, is_new: isNew }, layOn) {
   );
 }
 
-/** @param {any} state @param {{draw?: () => void, take?: () => void}} clicks */
+/** @param {TableState} state @param {{draw?: () => void, take?: () => void}} clicks */
 function middle(state, { draw, take }) {
   const pileSize = state.under_top.length + (state.top ? 1 : 0);
   const frozen = state.is_frozen ? ", frozen" : "";
@@ -92,8 +93,8 @@ function stack(name, top, size, onclick) {
   );
 }
 
-/** Return the itemised score of the deal that has ended. @param {any} state */
-export function scoreTable({ score, sides }) {
+/** Return the itemised score of the deal that has ended. @param {DealScore} score @param {Side[]} sides */
+export function scoreTable(score, sides) {
   const line = (/** @type {string} */ name, /** @type {number[]} */ points) =>
     element(
       "tr",
@@ -101,7 +102,7 @@ export function scoreTable({ score, sides }) {
       element("th", { scope: "row" }, name),
       points.map((one) => element("td", {}, figure(one))),
     );
-  const names = sides.map((/** @type {any} */ one) => element("th", { scope: "col" }, one.name));
+  const names = sides.map((one) => element("th", { scope: "col" }, one.name));
   return element(
     "table",
     {},
@@ -109,7 +110,7 @@ export function scoreTable({ score, sides }) {
     element(
       "tbody",
       {},
-      score.items.map((/** @type {any} */ item) => line(item.name, item.points)),
+      score.items.map((item) => line(item.name, item.points)),
     ),
     element("tfoot", {}, line("This deal", score.deal), line("In all", score.totals)),
   );

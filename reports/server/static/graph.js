@@ -1,5 +1,6 @@
 // Draw the chance of winning through a game.
 
+/** @import { ReviewStep } from "answers" */
 const WIDTH = 1000;
 const HEIGHT = 130;
 const LEFT = 74;
@@ -15,7 +16,7 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-/** @param {any[]} steps @param {number} current @param {(place: number) => void} onChoose */
+/** @param {ReviewStep[]} steps @param {number} current @param {(place: number) => void} onChoose */
 export function chanceGraph(steps, current, onChoose) {
   const span = WIDTH - LEFT - MARGIN;
   const x = (/** @type {number} */ place) => LEFT + (span * place) / Math.max(steps.length - 1, 1);
@@ -31,17 +32,17 @@ export function chanceGraph(steps, current, onChoose) {
   ]);
   const dots = known.flatMap((place) =>
     steps[place].verdicts
-      .filter((/** @type {any} */ verdict) => verdict.grade in DOTS)
-      .map((/** @type {any} */ { grade }) =>
+      .filter((verdict) => verdict.grade in DOTS)
+      .map(({ grade }) =>
         shape("circle", {
           cx: x(place),
-          cy: y(steps[place].chance),
+          cy: y(steps[place].chance ?? 0),
           fill: DOTS[grade][0],
           r: DOTS[grade][1],
         }),
       ),
   );
-  const points = known.map((place) => `${x(place)},${y(steps[place].chance)}`).join(" ");
+  const points = known.map((place) => `${x(place)},${y(steps[place].chance ?? 0)}`).join(" ");
   const graph = shape(
     "svg",
     {

@@ -1,5 +1,6 @@
 // The page "Play": start a game or choose one, and then the table.
 
+/** @import { GameListing, ListedGame } from "answers" */
 import {
   button,
   element,
@@ -21,8 +22,10 @@ import { Table } from "./table.js";
 export async function playPage(root, id) {
   if (id) {
     fill(root, paragraph("Setting the table…"));
-    return new Table(root, id).show(await get(`games/${id}`));
+    new Table(root, id, await get(`games/${id}`));
+    return;
   }
+  /** @type {GameListing} */
   const { games, levels } = await get("games");
   const problem = messageBox();
   const level = select(levels, localStorage.level ?? "club");
@@ -51,11 +54,11 @@ export async function playPage(root, id) {
       problem,
     ),
     games.length > 0 && element("h2", {}, "Your games"),
-    games.map((/** @type {any} */ game) => listed(game, () => playPage(root, ""))),
+    games.map((game) => listed(game, () => playPage(root, ""))),
   );
 }
 
-/** @param {any} game @param {() => void} onChange */
+/** @param {ListedGame} game @param {() => void} onChange */
 function listed(game, onChange) {
   const problem = messageBox();
   const remove = () =>

@@ -1,5 +1,6 @@
 // The page "Review": choose or upload a game, and then step through it.
 
+/** @import { Losses, ReviewedGame, ReviewListing } from "answers" */
 import { cardRow, counted } from "./cards.js";
 import {
   button,
@@ -24,6 +25,7 @@ const GRADES = { doubtful: "A doubtful play", mistake: "A mistake", blunder: "A 
 /** @param {HTMLElement} root @param {string} id A review, or "" for the list. */
 export async function reviewPage(root, id) {
   if (id) return showReview(root, id);
+  /** @type {ReviewListing} */
   const { reviews, unreviewed, losses } = await get("reviews");
   const problem = messageBox();
   const begin = (/** @type {string} */ path, /** @type {any} */ content) =>
@@ -39,7 +41,7 @@ export async function reviewPage(root, id) {
       );
     },
   });
-  const games = unreviewed.map((/** @type {any} */ game) =>
+  const games = unreviewed.map((game) =>
     row(
       `${game.began}. ${game.summary}`,
       button("Review it", () => begin(`reviews/of-game/${game.id}`, {}), { class: "main" }),
@@ -69,9 +71,9 @@ export async function reviewPage(root, id) {
   );
 }
 
-/** @param {any} losses */
+/** @param {Losses} losses */
 function lossesPanel({ games, kinds, note }) {
-  const rows = kinds.map((/** @type {any} */ { name, loss }) =>
+  const rows = kinds.map(({ name, loss }) =>
     element(
       "tr",
       {},
@@ -92,6 +94,7 @@ function lossesPanel({ games, kinds, note }) {
 async function showReview(root, id) {
   const run = await finishedRun(root, id);
   if (!run) return;
+  /** @type {ReviewedGame} */
   const { text, steps } = await get(`reviews/${id}`);
   const [view, graph, controls] = [element("div", { class: "review" }), element("div"), row()];
   const slider = element("input", {
@@ -100,9 +103,8 @@ async function showReview(root, id) {
     "aria-label": "Place in the game",
     oninput: () => show(slider.valueAsNumber),
   });
-  /** @type {number[]} */
   const mistakes = [...steps.keys()].filter((place) =>
-    steps[place].verdicts.some((/** @type {any} */ one) => one.grade !== "doubtful"),
+    steps[place].verdicts.some((one) => one.grade !== "doubtful"),
   );
 
   /** @param {number} place */
@@ -126,7 +128,7 @@ async function showReview(root, id) {
       ),
     );
     const step = steps[place];
-    const verdicts = step.verdicts.map((/** @type {any} */ verdict) =>
+    const verdicts = step.verdicts.map((verdict) =>
       element(
         "div",
         { class: "message" },
@@ -135,7 +137,7 @@ async function showReview(root, id) {
         verdict.rows.map(cardRow),
       ),
     );
-    const story = step.text.map((/** @type {string} */ line) => paragraph(line));
+    const story = step.text.map((line) => paragraph(line));
     fill(
       view,
       element("h2", {}, step.title),

@@ -1,5 +1,6 @@
 // The page "Our rules", and the chosen rules that all other pages use.
 
+/** @import { DescribedRules, FormField, RulesListing } from "answers" */
 import {
   button,
   element,
@@ -17,14 +18,14 @@ import { Refusal, attempt, clearWarnings, get, post } from "./server.js";
 
 const NAME_TAKEN = 409;
 
-/** The presets, the rule sets that were kept, and the one that is `chosen`. @type {any} */
+/** The presets, the rule sets that were kept, and the one that is `chosen`. @type {RulesListing} */
 export let rules;
 
 export async function loadRules() {
   takeIn(await get("rules"));
 }
 
-/** @param {any} listing */
+/** @param {RulesListing} listing */
 function takeIn(listing) {
   rules = listing;
   /** @type {HTMLElement} */ (document.getElementById("rules-name")).textContent = rules.chosen.name;
@@ -32,6 +33,7 @@ function takeIn(listing) {
 
 /** @param {HTMLElement} root */
 export async function rulesPage(root) {
+  /** @type {Record<string, FormField[]>} */
   const form = await get("rules/form");
   const problem = messageBox();
 
@@ -61,7 +63,7 @@ export async function rulesPage(root) {
 function chooser(change) {
   const { chosen, presets, kept } = rules;
   const names = Object.fromEntries([...kept, ...presets].map((one) => [one.id, one.name]));
-  const preset = presets.find((/** @type {any} */ one) => one.id === chosen.id);
+  const preset = presets.find((one) => one.id === chosen.id);
   const list = select(names, chosen.id, {
     "data-key": "rules",
     onchange: () => change(`rules/${list.value}/choose`),
@@ -107,7 +109,7 @@ function sheetOf(sheet) {
 
 /**
  * Return the form. Each change is checked at once, and shows in the sheet.
- * @param {Record<string, any[]>} form @param {HTMLElement} sheet @param {(path: string, content: any) => Promise<void>} change
+ * @param {Record<string, FormField[]>} form @param {HTMLElement} sheet @param {(path: string, content: any) => Promise<void>} change
  */
 function editor(form, sheet, change) {
   const { chosen } = rules;
@@ -126,7 +128,7 @@ function editor(form, sheet, change) {
   /** @type {Record<string, HTMLElement>} */
   const controls = {};
 
-  /** @param {any} described */
+  /** @param {DescribedRules} described */
   function mark(described) {
     for (const [option, control] of Object.entries(controls)) {
       control.classList.toggle("changed", option in described.set);
@@ -141,6 +143,7 @@ function editor(form, sheet, change) {
     clearWarnings();
     controls[option].after(problem);
     attempt(problem, async () => {
+      /** @type {DescribedRules} */
       const described = await post("rules/check", { preset: chosen.preset, options });
       fill(sheet, sheetOf(described.sheet));
       mark(described);
@@ -181,7 +184,7 @@ function editor(form, sheet, change) {
   );
 }
 
-/** @param {any} described One field of the form. @param {any} value @param {(value: any) => void} set */
+/** @param {FormField} described One field of the form. @param {any} value @param {(value: any) => void} set */
 function control({ option, label, kind, choices }, value, set) {
   if (kind === "switch") {
     return tick(label, {
@@ -191,7 +194,7 @@ function control({ option, label, kind, choices }, value, set) {
     });
   }
   if (kind === "several") {
-    const boxes = choices.map((/** @type {any} */ choice) =>
+    const boxes = choices.map((choice) =>
       tick(choice.label, { value: choice.value, checked: value.includes(choice.value) }),
     );
     const onchange = () => set([...group.querySelectorAll("input:checked")].map((box) => box.value));
@@ -200,9 +203,7 @@ function control({ option, label, kind, choices }, value, set) {
   }
   const more = { name: option, onchange: (/** @type {any} */ event) => set(event.target.value) };
   if (kind === "choice") {
-    const labels = Object.fromEntries(
-      choices.map((/** @type {any} */ choice) => [choice.value, choice.label]),
-    );
+    const labels = Object.fromEntries(choices.map((choice) => [choice.value, choice.label]));
     return field(label, select(labels, value, more));
   }
   const shape =

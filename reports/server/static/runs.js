@@ -1,5 +1,6 @@
 // Show work that takes time: its progress while it runs, and what can be done with it.
 
+/** @import { Run } from "answers" */
 import { button, element, fill, messageBox, paragraph, row } from "./dom.js";
 import { attempt, get, post, warn } from "./server.js";
 
@@ -13,7 +14,7 @@ const STATES = {
   finished: "Finished",
 };
 
-/** Return a list of runs. @param {any[]} runs @param {string} page The page that shows one. @param {() => void} onChange */
+/** Return a list of runs. @param {Run[]} runs @param {string} page The page that shows one. @param {() => void} onChange */
 export function runList(runs, page, onChange) {
   return runs.map((run) => {
     const problem = messageBox();
@@ -46,6 +47,7 @@ export async function finishedRun(root, id) {
     row(),
     messageBox(),
   ];
+  /** @type {Run} */
   let run = await get(`runs/${id}`);
   let shownState = "";
   warn(run.warnings ?? []);
@@ -75,7 +77,7 @@ export async function finishedRun(root, id) {
   return root.isConnected ? run : null;
 }
 
-/** @param {any} run */
+/** @param {Run} run */
 function statusOf(run) {
   if (run.state === "failed") return run.error;
   if (run.state === "stopped") return "Stopped. What was played so far is kept.";
@@ -85,7 +87,7 @@ function statusOf(run) {
   return `${run.stage}: about ${seconds < 90 ? `${seconds} seconds` : `${Math.round(seconds / 60)} minutes`} left.`;
 }
 
-/** Return the command that would repeat a run, folded away. @param {any} run */
+/** Return the command that would repeat a run, folded away. @param {Run} run */
 export function commandOf(run) {
   return element(
     "details",

@@ -1,5 +1,6 @@
 // The panel beside the table, with its settings and the log. Its controls stay in place while the others play.
 
+/** @import { EarlierDeal, TableState } from "answers" */
 import { element, field, fill, messageBox, select, tick } from "./dom.js";
 import { attempt, get } from "./server.js";
 
@@ -38,7 +39,7 @@ export class SidePanel {
     );
   }
 
-  /** @param {any} state */
+  /** @param {TableState} state */
   show(state) {
     const quiet = (/** @type {string} */ text) => element("p", { class: "quiet" }, text);
     fill(
@@ -55,7 +56,7 @@ export class SidePanel {
   showEarlierDeals() {
     const problem = messageBox();
     fill(this.earlier, problem);
-    const folded = (/** @type {any} */ { title, log }) =>
+    const folded = (/** @type {EarlierDeal} */ { title, log }) =>
       element("details", {}, element("summary", {}, title), element("ol", {}, log.map(entry)));
     return attempt(problem, async () => {
       const { deals } = await get(`games/${this.id}/earlier-deals`);

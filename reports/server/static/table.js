@@ -1,5 +1,6 @@
 // A game in play. The server judges every step, so this only keeps which cards are chosen, and sets the pace.
 
+/** @import { Help, TableState } from "answers" */
 import { card, cardRow } from "./cards.js";
 import { button, element, fill, linkButton, messageBox, paragraph, row, tick } from "./dom.js";
 import { felt, scoreTable } from "./felt.js";
@@ -11,12 +12,11 @@ const MILLISECONDS_TO_NOTICE = 700;
 const OUT_OF_DATE = 409;
 
 export class Table {
-  /** @param {HTMLElement} root @param {string} id */
-  constructor(root, id) {
+  /** @param {HTMLElement} root @param {string} id @param {TableState} state */
+  constructor(root, id, state) {
     this.root = root;
     this.id = id;
-    /** @type {any} */
-    this.state = null;
+    this.state = state;
     /** The places in the hand of the chosen cards. @type {Set<number>} */
     this.chosen = new Set();
     /** A hint or the tutor's warning. @type {HTMLElement | null} */
@@ -34,9 +34,10 @@ export class Table {
     this.sidePanel = new SidePanel(id);
     this.game = element("div", { class: "game" }, this.board, this.sidePanel.root);
     fill(root, this.spoken, this.game);
+    this.show(state);
   }
 
-  /** Show a new state of the game. @param {any} state */
+  /** Show a new state of the game. @param {TableState} state */
   show(state) {
     const hadFocus = this.game.contains(document.activeElement) || document.activeElement === document.body;
     this.state = state;
@@ -77,6 +78,7 @@ export class Table {
     };
     return this.whileBusy(async () => {
       const waiting = setTimeout(() => this.showHelp({ text: "Thinking…" }), MILLISECONDS_TO_NOTICE);
+      /** @type {TableState} */
       const state = await post(`games/${this.id}/step`, sent)
         .finally(() => {
           clearTimeout(waiting);
@@ -125,7 +127,7 @@ export class Table {
     });
   }
 
-  /** @param {any} help @param {HTMLElement[]} buttons */
+  /** @param {Pick<Help, "text"> & Partial<Help>} help @param {HTMLElement[]} buttons */
   showHelp({ text, picture }, ...buttons) {
     this.help = element("div", { class: "message help" }, text, row(picture && cardRow(picture), buttons));
     this.spoken.textContent = text;
@@ -150,7 +152,8 @@ export class Table {
         { class: "prompt" },
         state.stage === "others" ? `${state.log.at(-1) ?? ""} ${state.prompt}` : state.prompt,
       ),
-      opening?.points > 0 &&
+      opening &&
+        opening.points > 0 &&
         element(
           "p",
           { class: "count" },
@@ -159,7 +162,7 @@ export class Table {
       state.objection && !(opening && opening.points < opening.minimum) && paragraph(state.objection),
       this.message,
       this.help,
-      state.score ? scoreTable(state) : this.hand(),
+      state.score ? scoreTable(state.score, state.sides) : this.hand(),
       row(
         this.isElsewhere
           ? button("Play it here", () => location.reload(), { class: "main" })
@@ -181,7 +184,7 @@ export class Table {
       if (this.help?.classList.contains("warning")) this.help = null; // It was about the cards chosen before.
       this.draw();
     };
-    const held = hand.map((/** @type {string} */ symbol, /** @type {number} */ place) =>
+    const held = hand.map((symbol, place) =>
       card(symbol, {
         "aria-pressed": String(this.chosen.has(place)),
         "data-key": `card ${place}`,
@@ -222,7 +225,7 @@ export class Table {
           always,
         ];
       case "question":
-        return [does(state.yes, "yes", true), does(state.no, "no", true), always];
+        return [does(state.yes ?? "Yes", "yes", true), does(state.no ?? "No", "no", true), always];
       case "score":
         return does(state.is_last_deal ? "Finish the game" : "Next deal", "next-deal", true);
       case "over":

@@ -1,37 +1,12 @@
-"""`leaks` names a planted leak, and `guide` makes a handout that a player can read."""
+"""`guide` makes a handout that a player can read."""
 
 import json
 import re
-import shlex
 
 import pytest
 
-import simcore
 from simcore.plugins.loading import load_strategy
 from simcore.rules.options import Options
-
-PLANTED = {
-    "pile": "expert:take_pair_from=never,take_wild_from=never",
-    "opening": "expert:open_wait=always,open_wait_up_to=always",
-    "discard": "expert:freeze_at=always",
-}
-
-
-@pytest.mark.parametrize(("kind", "player"), PLANTED.items())
-def test_a_planted_leak_comes_first_with_an_example_that_replays(kind, player, command):
-    found = simcore.leaks(player, games=1000).to_json()
-    assert found["rows"][0]["kind"] == kind and found["rows"][0]["gain"]["low"] > 0
-    example = found["examples"][0]
-    assert example["kind"] == kind and example["loss"]["low"] > 0
-    record = command(*shlex.split(example["replay"])[1:], "--json").json
-    turn = record["deals"][example["deal"] - 1]["turns"][example["turn"] - 1]
-    assert turn["seat"] == example["seat"] and example["played"].items() <= turn.items()
-
-
-def test_a_player_is_not_its_own_teacher(tmp_path):
-    found = simcore.leaks("expert", rules="american", games=40, out=tmp_path)
-    assert found.teacher is None and found.rows.empty and found.examples.empty
-    assert simcore.load_run(tmp_path).result.to_json() == found.to_json()
 
 
 def test_a_guide_is_a_handout_with_no_jargon_before_its_appendix(command, tmp_path):

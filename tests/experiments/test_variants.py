@@ -1,14 +1,77 @@
-"""`variants` states only what two unlike players agree on, and a weak player is never the default."""
+"""`variants` measures what a rule does, and states only what two unlike players agree on."""
 
 import pytest
 
 import simcore
 from simcore.experiments.variants.agreement import DEPENDS, DOES_NOT_FINISH, Finding, agreed_size
+from simcore.experiments.variants.rules import single_changes
+from simcore.rules.loading import differences
 from simcore.stats.intervals import Estimate
-from tests.support import DATA
+from tests.support import rules_of
 
-pytestmark = pytest.mark.filterwarnings("ignore::simcore.rules.loading.RulesWarning")
-FAR_RULES = DATA / "far-rules-3.toml"
+
+def came_back(game):
+    totals, behind = game["start_scores"], 0
+    for deal in game["deals"]:
+        totals = [total + points for total, points in zip(totals, deal["points"], strict=True)]
+        behind = max(behind, max(totals) - totals[game["winner"]])
+    return 5 * behind >= max(totals)
+
+
+def test_variants_measure_what_the_games_did():
+    result = simcore.variants(
+        "classic", "classic-3", strategy="greedy", weaker="random", games=60, set={"target": 3000}
+    )
+    for rules, row in zip(("classic", "classic-3"), result.to_json()["rows"], strict=True):
+        games = list(
+            simcore.replay("greedy", "greedy", f"0-{row['games'] - 1}", rules=rules, set={"target": 3000})
+        )
+        sides, points = len(games[0]["scores"]), [p for g in games for d in g["deals"] for p in d["points"]]
+        leads = [sorted(game["scores"])[-1] - sorted(game["scores"])[-2] for game in games]
+        expected = {
+            "winning_margin": sum(leads) / len(games),
+            "blowout_rate": sum(2 * lead >= max(g["scores"]) for lead, g in zip(leads, games, strict=True))
+            / len(games),
+            "comeback_rate": sum(map(came_back, games)) / len(games),
+            "first_seat_edge": sum(g["winner"] == g["deals"][0]["first"] % sides for g in games) / len(games)
+            - 1 / sides,
+            "deal_score_spread": (sum(p * p for p in points) / len(points) - (sum(points) / len(points)) ** 2)
+            ** 0.5,
+        }
+        assert {name: row["measures"][name]["value"] for name in expected} == pytest.approx(expected)
+        assert row["measures"]["skill_per_game"]["value"] > row["measures"]["skill_per_deal"]["value"] > 0.5
+
+
+def test_variants_size_their_differences(write):
+    house = write("house.toml", "canastas_to_go_out = 2\ntie = 'draw'")
+    result = simcore.variants(
+        "classic", house, strategy="greedy", weaker="random", each_change=True, games=4000
+    )
+    first, canastas, tie, both = result.to_json()["rows"]
+    assert (canastas["rules"], tie["rules"]) == ("classic with canastas_to_go_out=2", "classic with tie=draw")
+    assert canastas["sizes"]["canastas_per_deal"] == both["sizes"]["canastas_per_deal"] == "much higher"
+    assert tie["sizes"]["canastas_per_deal"] == "negligible"
+    gap = both["measures"]["turns_per_deal"]["value"] - first["measures"]["turns_per_deal"]["value"]
+    assert both["differences"]["turns_per_deal"]["value"] == pytest.approx(gap)
+
+
+def test_options_that_are_valid_only_together_stay_together():
+    classic = rules_of()
+    groups = [
+        differences(classic.options, rules.options) for rules in single_changes(classic, rules_of("american"))
+    ]
+    assert (
+        ["upcard", "threes"] in groups
+        and ["opening_minimums", "opening_steps"] in groups
+        and ["splash"] in groups
+    )
+
+
+def test_retuning_is_done_and_reported(command):
+    words = ("variants", "classic", "bga", "--strategy", "meld-early:freeze_at=1", "--games", 2000)
+    assert "not tuned anew" in command(*words).out
+    result = command(*words, "--retune", "--json").json
+    assert result["retuned"] and all(row["params"]["freeze_at"] != 1 for row in result["rows"])
 
 
 def words(outcome):
@@ -80,23 +143,3 @@ def test_rule_sets_are_ranked_by_one_measure(command, tmp_path):
     assert f"The lowest is {rule_sets[1]}. The highest is {rule_sets[0]}." in text
     assert simcore.load_run(tmp_path).result.ranking == [rule_sets[1], rule_sets[2], rule_sets[0]]
     assert "Did you mean 'blowout_rate'" in command("variants", *rule_sets, "--rank", "blowout_rat").err
-
-
-def test_where_expert_loses_to_club_it_takes_no_seat_by_default():
-    assert simcore.leaks("random", rules=FAR_RULES, games=30).teacher == "club"
-    tips = simcore.tips("count-cards", rules=FAR_RULES, games=6)
-    assert set(tips.rows["strategy"]) == {"club"}
-    result = simcore.variants(FAR_RULES, f"{FAR_RULES}:max_deals=19", games=6)
-    assert set(result.by_player["player"]) == {"club"} and "plays alone" in result.setup["caution"]
-
-
-def test_where_expert_loses_to_club_it_says_so_first_when_it_is_named(command):
-    text = words(command("compare", "expert", "greedy", "--rules", FAR_RULES, "--games", 30))
-    assert text.index("expert is weaker than club") < text.index("of the games")
-
-
-def test_the_better_player_teaches_or_leaks_says_that_there_is_none(command):
-    assert simcore.leaks("club", rules=FAR_RULES, games=30).teacher == "greedy"
-    question = ("leaks", "greedy", "--rules", FAR_RULES, "--games", 30)
-    assert command(*question, "--json").json["teacher"] is None
-    assert "There is no teacher" in words(command(*question))

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import simcore
-from tests.browser.server import Seat, Server
-from tests.compatibility.release import LATER_RUNS, RUNS, answer, losses, missing_from
+from tests.reports.server.server import Seat, Server
+from tests.upgrades.release import LATER_RUNS, RUNS, answer, losses, missing_from
 
 ARCHIVE = zipfile.ZipFile(Path(__file__).with_name("0.2.0.zip"))
 ANSWERS = json.loads(ARCHIVE.read("answers.json"))

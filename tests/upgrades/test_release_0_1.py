@@ -11,8 +11,8 @@ from simcore import api
 from simcore.plugins.loading import load_strategy
 from simcore.upgrades import runs
 from strategies.tactics import discarding
-from tests.compatibility.release import QUESTIONS, RUNS, answer, losses, missing_from
 from tests.support import timeless
+from tests.upgrades.release import QUESTIONS, RUNS, answer, losses, missing_from
 
 ARCHIVE = zipfile.ZipFile(Path(__file__).with_name("0.1.0.zip"))
 ANSWERS = json.loads(ARCHIVE.read("answers.json"))

@@ -1,4 +1,4 @@
-"""Sweeps of rule options, rows for every deal, and the `win_rate` column."""
+"""`sweep` finds the best setting of parameters and of rule options."""
 
 import shlex
 
@@ -6,6 +6,29 @@ import pytest
 
 import simcore
 from tests.support import timeless
+
+
+def test_a_sweep_names_the_best_and_measures_it_again(command):
+    words = ("meld-early", "freeze_at=never,1..3:2,60", "--against", "greedy", "--games", "4k", "--json")
+    result = command("sweep", *words).json
+    rates = {row["params"]["freeze_at"]: row["win_rate"] for row in result["rows"]}
+    assert list(rates) == [1, 3, 60, "never"]
+    assert rates[3] == simcore.compare("meld-early:freeze_at=3", "greedy", games=4000).win_rate._asdict()
+    assert [result["best"]["params"], *result["tied"]] == [{"freeze_at": 60}, {"freeze_at": "never"}]
+    assert result["best"]["win_rate"] != rates[60] and not result["depends_on_opponent"]
+
+
+def test_a_sweep_says_when_the_best_depends_on_the_opponent_or_nothing_changes(command):
+    values = {"hold_pair_from": "always,never"}
+    assert not simcore.sweep("club", values, against=["club"], games=200).depends_on_opponent
+    holding = simcore.sweep(
+        "club", {"opening_wilds_from": [100, 129]}, against=["club", "greedy"], games=30_000
+    )
+    assert holding.depends_on_opponent
+    assert (
+        "very same games"
+        in command("sweep", "meld-early", "freeze_at=2,9", "--rules", "icelandic", "--games", 20).out
+    )
 
 
 def test_each_cell_of_a_sweep_of_rules_is_that_comparison(command):
@@ -46,33 +69,3 @@ def test_a_sweep_of_rules_is_saved_with_its_heat_map(command, tmp_path, axes):
 def test_a_sweep_of_rules_that_can_tell_nothing_is_refused(command, axis, cause):
     refused = command("sweep", "club", *axis.split())
     assert refused.code == 2 and cause in refused.err
-
-
-@pytest.mark.parametrize("rules", ["classic-3", "american"])
-def test_the_deals_are_those_of_the_records_and_add_up_to_the_games(rules):
-    options = {"rules": rules, "start_scores": "500:100"}
-    result = simcore.compare("club", "greedy", games=450, per_game=True, per_deal=True, **options)
-    deals, games = result.per_deal, result.per_game
-    by_game = deals.groupby("game")
-    counted = [name for name in games if name.startswith(("first_", "second_", "turns"))]
-    for name in counted:
-        is_cumulative = name.endswith(("_total", "_side"))
-        assert (by_game[name].last() if is_cumulative else by_game[name].sum()).tolist() == games[
-            name
-        ].tolist()
-    for record in simcore.replay("club", "greedy", "200-205", **options):
-        rows = by_game.get_group(record["game"]).itertuples()
-        for row, deal in zip(rows, record["deals"], strict=True):
-            assert (row.starting_seat, row.first_points) == (deal["first"], deal["points"][row.first_side])
-            assert row.first_points + row.second_points == sum(deal["points"])
-
-
-def test_deals_are_saved_and_may_be_deleted(command, tmp_path):
-    question = ("compare", "club", "greedy", "--games", 20, "--keep-deals")
-    assert "--out DIR" in command(*question).err
-    assert "at most 500,000" in command(*question[:4], "1m", "--keep-deals", "--out", tmp_path).err
-    assert command(*question, "--out", tmp_path).code == 0
-    in_memory = simcore.compare("club", "greedy", games=20, per_deal=True).per_deal
-    assert simcore.load_run(tmp_path).result.per_deal.equals(in_memory)
-    (tmp_path / "per_deal.csv").unlink()
-    assert simcore.load_run(tmp_path).result.per_deal is None

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import simcore
-from tests.browser.chromium import chromium
-from tests.browser.server import Seat, Server
+from tests.reports.server.chromium import chromium
+from tests.reports.server.server import Seat, Server
 from tests.support import MARKUP
 
 AXE = files("axe_playwright_python") / "axe.min.js"

@@ -2,7 +2,7 @@
 
 Run it with a checkout of the release first on the path:
 
-    PYTHONPATH=RELEASE python tests/compatibility/release.py tests/compatibility/0.2.0.zip
+    PYTHONPATH=RELEASE python tests/upgrades/release.py tests/upgrades/0.2.0.zip
 """
 
 import contextlib
@@ -27,8 +27,8 @@ import cli
 import simcore
 import simcore.api
 import strategies
-from tests.browser.server import Seat, Server
 from tests.manual import PAGES
+from tests.reports.server.server import Seat, Server
 
 # The command line of each saved run, by its folder. A later run may use the file that an earlier one saves.
 RUNS = {

@@ -24,7 +24,7 @@ from simcore.play.sitting import Setup, Sitting
 from simcore.rules.options import Options
 from simcore.rules.sheet import rule_sheet
 from tests import oracle
-from tests.browser.server import Seat, Server
+from tests.reports.server.server import Seat, Server
 from tests.strategies.test_contract import redeal
 from tests.support import MARKUP, PRESETS, PROGRAM, random_rules, rules_of
 
