@@ -3,13 +3,16 @@ VENV := .venv
 BIN := $(VENV)/bin
 NODE_TOOLS := tests/reports/server/node_modules
 
-.PHONY: demo test check-bounds lint docs pins benchmark install-check portability clean
+.PHONY: demo test test-slow check-bounds lint docs pins benchmark install-check portability clean
 
 demo: $(VENV)/.ready
 	$(BIN)/canasta-sim compare meld-early hold-pairs --games 1000000 --out demo
 
 test: $(VENV)/.ready-dev
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
+
+test-slow: $(VENV)/.ready-dev
+	$(BIN)/pytest -q -n 2 --dist worksteal -m slow
 
 check-bounds: $(VENV)/.ready-dev
 	CANASTA_SIM_CHECK_BOUNDS=1 $(BIN)/pytest -q tests/jit/check_bounds.py

@@ -1,8 +1,8 @@
 """Play the games behind docs/explanation/findings.md, print its tables and redraw its plots.
 
-    python benchmarks/findings.py                    # every section
-    python benchmarks/findings.py freeze tips        # only these
-    python benchmarks/findings.py --games 20         # a quick trial, which leaves docs/plots alone
+    python -m benchmarks.findings                    # every section
+    python -m benchmarks.findings freeze tips        # only these
+    python -m benchmarks.findings --games 20         # a quick trial, which leaves docs/plots alone
 
 Each section runs one canasta-sim command, and keeps the run and its full report under build/findings. A
 section that is stopped goes on from there. The plots of how `expert` plays come from expert_habits.py.

@@ -1,8 +1,6 @@
-"""Measure `expert` and `master` against the first release's nets, and `expert` under rules that it never met.
+"""Measure `expert` under rules that it never met, and `master` against `expert`.
 
-    python -m benchmarks.strong_players [nets] [house-rules] [master]
-
-The first release's nets come from git.
+python -m benchmarks.strong_players [house-rules] [master]
 """
 
 import statistics
@@ -11,26 +9,12 @@ from pathlib import Path
 
 import simcore
 from benchmarks.house_rules import random_house_rules
-from benchmarks.train_expert import FIRST_RELEASE, trained
 from reports.rendering.document import percent, percent_estimate
-from simcore.rules.loading import presets
 
 SEED = 2026
 FAR_RULES = Path(__file__).parents[1] / "tests" / "data" / "far-rules.toml"
 # The sets with lower numbers showed what the general net's training lacked, so they can no longer judge it.
 UNSEEN_RULE_SETS = range(30, 60)
-
-
-def first_release_net(preset: str) -> str:
-    """Return the file of the net with which the first release played a preset."""
-    return str(trained(f"{FIRST_RELEASE} {preset.replace('american-league', 'american-current')}"))
-
-
-def print_nets() -> None:
-    print("| Preset | Par | Wins |\n|---|---|---|")
-    for preset in presets():
-        result = simcore.compare("expert", first_release_net(preset), rules=preset, games=10_000, seed=SEED)
-        print(f"| `{preset}` | {percent(result.par)} | {percent_estimate(*result.win_rate)} |", flush=True)
 
 
 def print_house_rules() -> None:
@@ -48,17 +32,19 @@ def print_house_rules() -> None:
 
 
 def print_master() -> None:
-    for opponent, games in ((first_release_net("classic"), 400), ("club", 200)):
-        for player in ("expert", "master"):
-            result = simcore.compare(player, opponent, games=games, seed=SEED)
-            seconds = result.timing["play_seconds"]
-            print(
-                f"{player} against {opponent}: {percent_estimate(*result.win_rate)}, {seconds:.0f} s",
-                flush=True,
-            )
+    for player, opponent, games in (
+        ("master", "expert", 400),
+        ("master", "club", 200),
+        ("expert", "club", 200),
+    ):
+        result = simcore.compare(player, opponent, games=games, seed=SEED)
+        seconds = result.timing["play_seconds"]
+        print(
+            f"{player} against {opponent}: {percent_estimate(*result.win_rate)}, {seconds:.0f} s", flush=True
+        )
 
 
 if __name__ == "__main__":
-    parts = {"nets": print_nets, "house-rules": print_house_rules, "master": print_master}
+    parts = {"house-rules": print_house_rules, "master": print_master}
     for part in sys.argv[1:] or parts:
         parts[part]()

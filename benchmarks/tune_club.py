@@ -1,6 +1,6 @@
 """Tune `club` for each preset, and write strategies/club_tuned.toml.
 
-Run it with `python benchmarks/tune_club.py [PRESET ...]`.
+Run it with `python -m benchmarks.tune_club [PRESET ...]`.
 
 Each preset is tuned from the defaults in `Habits`, against them and `greedy`. A change that is worth less than
 a fifth of a percentage point is dropped, so that club has no habit for no reason.

@@ -80,6 +80,7 @@ def results(tmp_path_factory):
 
 
 @every_page
+@pytest.mark.slow
 def test_examples_show_their_real_output(page, tmp_path):
     text = page.read_text("utf-8")
     assert with_real_output(text, tmp_path) == text, OUTDATED
@@ -121,6 +122,7 @@ def test_every_command_option_is_documented(name):
     assert missing_from(documented, [*subcommands, *options]) == []
 
 
+@pytest.mark.slow
 def test_every_json_key_is_documented(results):
     text = reference("commands.md")
     for command, result in results.items():
@@ -128,6 +130,7 @@ def test_every_json_key_is_documented(results):
         assert missing_from(documented, result.to_json()) == [], command
 
 
+@pytest.mark.slow
 def test_every_dataframe_column_is_documented(results):
     text = reference("dataframes.md")
     for result in results.values():
@@ -138,6 +141,7 @@ def test_every_dataframe_column_is_documented(results):
                 assert missing_from(documented, [name, *frame.columns]) == [], name
 
 
+@pytest.mark.slow
 def test_every_measure_is_documented(results):
     comparison = results["compare"]
     tables = (comparison.summary, comparison.points, comparison.habits, comparison.play)

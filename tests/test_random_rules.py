@@ -51,6 +51,7 @@ def test_opening_minimums_by_deal(command):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_every_command(command, seed):
     run_all(command, SLOWER, rule_file(seed))
 

@@ -82,11 +82,11 @@ def _tell_of_warnings() -> None:
 
 def main() -> None:
     task = json.loads(sys.stdin.readline())
-    # A process that is started in the background may have been told to ignore Ctrl-C.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=_stop_when_free, args=[task["lock"]], daemon=True).start()
     _tell_of_warnings()
     try:
+        # A process that is started in the background may have been told to ignore Ctrl-C.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Thread(target=_stop_when_free, args=[task["lock"]], daemon=True).start()
         request = EXPERIMENTS[task["experiment"]].read(task["given"])
         with reporting_to(_Reporter()):
             _tell(command=plan_experiment(request).command)

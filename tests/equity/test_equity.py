@@ -28,6 +28,7 @@ def equity_of(rules):
         "classic-3:deals=3",
     ],
 )
+@pytest.mark.slow
 def test_every_tenth_is_within_two_points_on_fresh_games(rules):
     assert calibration(matchup("club", "club", rules, seed=1), 150_000).worst_gap < 0.02
 

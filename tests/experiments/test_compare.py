@@ -4,6 +4,7 @@ import pytest
 import simcore
 
 
+@pytest.mark.slow
 def test_intervals_of_real_games_cover_as_often_as_they_claim():
     truth = simcore.compare("meld-early:freeze_at=4", "greedy", games=200_000, seed=1000)
     runs = [

@@ -9,6 +9,7 @@ from simcore.plugins.loading import load_strategy
 from simcore.rules.options import Options
 
 
+@pytest.mark.slow
 def test_a_guide_is_a_handout_with_no_jargon_before_its_appendix(command, tmp_path):
     answer = command("guide", "--rules", "american", "--games", 300, "--out", tmp_path, "--json").json
     verdicts = {tip["tip"]: tip["verdict"] for tip in answer["tips"]}
@@ -28,6 +29,7 @@ def test_a_guide_is_a_handout_with_no_jargon_before_its_appendix(command, tmp_pa
     assert json.dumps(command("report", tmp_path, "--json").json) == json.dumps(answer)
 
 
+@pytest.mark.slow
 def test_a_guide_for_three_sides_gives_par(command):
     outcome = command("guide", "--rules", "classic-3:deals=2", "--games", 30)
     assert "with 3 sides, an even share is 33" in " ".join(outcome.out.split())

@@ -67,12 +67,14 @@ def test_opening_early_can_be_tested_at_any_minimum(rules):
 
 
 @pytest.mark.parametrize("experiment", false_claims.EXPERIMENTS, ids=lambda function: function.__name__)
+@pytest.mark.slow
 def test_equal_players_seldom_draw_a_claim(experiment):
     # At one in twenty, more than 5 of 40 comes up once in 70 tries. The benchmark has the power to say more.
     games = 40 if experiment is false_claims.tips else 300  # Watching a tip's every turn is slow.
     assert sum(experiment(seed, games) for seed in range(40)) <= 5
 
 
+@pytest.mark.slow
 def test_a_sweep_of_twenty_equal_settings_keeps_its_promise():
     assert sum(false_claims.sweep(seed, 200) for seed in range(150)) <= 7
 
@@ -89,6 +91,7 @@ def test_the_intervals_of_a_short_comparison_cover(games):
 
 
 @pytest.mark.parametrize("games", [2, 10])
+@pytest.mark.slow
 def test_the_intervals_of_short_variants_cover(games):
     def measures(games, seed):
         return simcore.variants("classic", "bga", strategy="greedy", weaker="random", games=games, seed=seed)

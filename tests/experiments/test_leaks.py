@@ -15,6 +15,7 @@ PLANTED = {
 
 
 @pytest.mark.parametrize(("kind", "player"), PLANTED.items())
+@pytest.mark.slow
 def test_a_planted_leak_comes_first_with_an_example_that_replays(kind, player, command):
     found = simcore.leaks(player, games=1000).to_json()
     assert found["rows"][0]["kind"] == kind and found["rows"][0]["gain"]["low"] > 0

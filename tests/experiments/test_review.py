@@ -42,6 +42,7 @@ def record_of(first, game=0, rules="classic"):
 
 
 @pytest.mark.parametrize("rules", ["classic", "american-league"])
+@pytest.mark.slow
 def test_a_weak_player_loses_more_and_the_figures_add_up(rules):
     review = simcore.review(record_of("random", rules=rules))
     assert review.luck["cards_low"] < review.luck["cards"] < review.luck["cards_high"]
@@ -69,6 +70,7 @@ def test_a_thrown_joker_is_found(write):
     assert thrown["grade"] != "fine" and thrown["best"].get("discard") != "Jo" and thrown["reason"]
 
 
+@pytest.mark.slow
 def test_nobody_is_blamed_for_obeying_a_partner(write):
     records = simcore.replay(write("refuses.py", ALWAYS_REFUSED), "expert", "0-9", set=ONE_DEAL)
 
@@ -115,6 +117,7 @@ def test_keeping_a_three_is_graded():
     assert number in set(decisions["turn"][decisions["kind"] == "keeping-three"])
 
 
+@pytest.mark.slow
 def test_a_lost_game_is_graded_by_points_and_starts_at_its_true_chance(command, write):
     (record,) = simcore.replay("random", "expert", start_scores="0:4900", set={"max_deals": 1})
     file = write("lost.jsonl", json.dumps(record))

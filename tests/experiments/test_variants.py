@@ -94,6 +94,7 @@ def test_a_change_is_stated_only_if_both_show_it(first, second, agreed):
     assert agreed_size(findings) == agreed_size(findings[::-1]) == agreed
 
 
+@pytest.mark.slow
 def test_fewer_blow_outs_with_fifteen_cards_is_a_quirk_of_club(command, tmp_path):
     text = words(command("variants", "classic", "classic:hand_size=15", "--games", 3000, "--out", tmp_path))
     assert "The effect on blow-outs depends on who plays" in text
@@ -106,6 +107,7 @@ def test_fewer_blow_outs_with_fifteen_cards_is_a_quirk_of_club(command, tmp_path
     assert row["by_player"]["expert"]["differences"]["blowout_rate"]["high"] > 0
 
 
+@pytest.mark.slow
 def test_a_change_of_net_does_not_pass_for_an_effect_of_the_rules():
     """Ten points more for a canasta change next to nothing, but they make `expert` play with its general net."""
     row = simcore.variants("classic", "classic:natural_canasta=510", games=3000).to_json()["rows"][1]

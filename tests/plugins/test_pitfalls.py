@@ -80,6 +80,7 @@ def test_built_ins_are_cached_and_numbas_settings_are_in_the_key(monkeypatch):
 @pytest.mark.parametrize(
     "line", ["compare {} greedy", "replay greedy {}", "advise --hand KK45 --melds AAA --drawn --strategy {}"]
 )
+@pytest.mark.slow
 def test_an_endless_loop_is_named_and_ctrl_c_ends_it(write, line):
     stuck = write("stuck.py", STUCK)
     patience = "import simcore.execution.watchdog as watchdog; watchdog.PATIENCE_SECONDS = 1"

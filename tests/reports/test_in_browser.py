@@ -42,6 +42,7 @@ REPORTS = [
 
 
 @pytest.mark.parametrize("line", REPORTS)
+@pytest.mark.slow
 def test_a_report_fits_a_phone_and_names_stay_text(command, write, tmp_path, monkeypatch, line):
     monkeypatch.chdir(tmp_path)
     line = line.replace("<script>", MARKUP)

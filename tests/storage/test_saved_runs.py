@@ -46,6 +46,7 @@ def saving(words, out):
 @pytest.mark.parametrize(
     "line", ["compare greedy random --games 60k --keep-games", "tune hold-pairs --games 60k --against greedy"]
 )
+@pytest.mark.slow
 def test_runs_killed_at_random_and_resumed_equal_unbroken_ones(command, tmp_path, played, line):
     words, rng = line.split(), random.Random(line)
     unbroken = command(*(word for word in words if word != "--keep-games"), "--json").json

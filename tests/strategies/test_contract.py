@@ -19,6 +19,7 @@ SEARCHER = "master:effort=2"
 pytestmark = pytest.mark.parametrize("name", [SEARCHER if name == "master" else name for name in installed()])
 
 
+@pytest.mark.slow
 def test_plays_legally_under_every_preset_and_random_rules(name):
     rule_sets = [rules_of(preset, {"max_deals": 10}) for preset in PRESETS]
     rule_sets += [random_rules(random.Random(seed)) for seed in range(200)]

@@ -136,6 +136,7 @@ def test_gradients_match_finite_differences():
         assert found == pytest.approx(wanted, abs=1e-4) and np.count_nonzero(found) > 30
 
 
+@pytest.mark.slow
 def test_its_games_are_the_same_on_a_generic_processor():
     words = [*PROGRAM, "compare", "expert", "expert:freeze_at=6", "--games", "200", "--json"]
     generic = subprocess.run(

@@ -12,6 +12,7 @@ from tests.support import timeless
 SHORT = ["train", "--from", "nothing", "--set", "target=1500", "--json"]
 
 
+@pytest.mark.slow
 def test_a_short_training_improves_on_its_start_and_its_file_is_a_strategy(command, tmp_path):
     file = tmp_path / "mine.npz"
     result = simcore.train(file, games=3000, start="nothing", out=tmp_path / "run")
@@ -53,6 +54,7 @@ def test_a_budget_of_minutes(tmp_path):
     assert simcore.train(tmp_path / "quick.npz", minutes=0.002, set={"target": 500}).games >= 256
 
 
+@pytest.mark.slow
 def test_retune_trains_the_expert(write):
     odd = write(
         "odd.toml", "natural_canasta = 0\nmixed_canasta = 0\ngoing_out = 2000\nblack_three_penalty = 200"

@@ -36,12 +36,14 @@ def play_to_the_end(server, level, seed):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.slow
 def test_a_whole_game_gives_a_record_that_the_oracle_passes(server, preset):
     server.use_rules(preset, max_deals=3)
     record = play_to_the_end(server, "club", PRESETS.index(preset))
     assert oracle.judge_record(record) == {"legal": True}
 
 
+@pytest.mark.slow
 def test_nobody_is_stuck_under_odd_rules(server):
     for seed in range(8):
         rules = random_rules(random.Random(seed))
@@ -295,6 +297,7 @@ def test_the_form_has_every_option_under_the_sheets_headings():
     assert list(form) == list(rule_sheet(rules_of("american").options))
 
 
+@pytest.mark.slow
 def test_each_question_is_answered_as_its_command_would(server, command, monkeypatch):
     server.use_rules("classic", deals=1)
     for question in (
@@ -309,6 +312,7 @@ def test_each_question_is_answered_as_its_command_would(server, command, monkeyp
         assert run["verdict"] in " ".join(command(*run["command"].split()[1:]).out.split())
 
 
+@pytest.mark.slow
 def test_games_and_runs_survive_a_crash(tmp_path):
     first = Server(tmp_path)
     seat = Seat(first)

@@ -96,6 +96,7 @@ def play_as_hinted(page, stage):
 
 
 @pytest.mark.parametrize("preset", ["classic", "american-league"])
+@pytest.mark.slow
 def test_a_whole_deal_by_clicking(server, page, preset):
     server.use_rules(preset, deals=1, tie="draw")
     page.goto(server.address)
@@ -217,6 +218,7 @@ def test_what_should_i_play(server, page):
     expect(page.get_by_label("Type: Our melds")).to_have_value("KKK 222Jo")
 
 
+@pytest.mark.slow
 def test_ask(server, page):
     server.post("rules/classic/choose")
     page.goto(f"{server.address}#ask")
@@ -235,6 +237,7 @@ def test_ask(server, page):
     expect(page.get_by_text("club is better")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_review(server, page):
     (record,) = simcore.replay("random", "club", set={"deals": 1})
     page.goto(f"{server.address}#review")
