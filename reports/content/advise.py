@@ -8,7 +8,10 @@ import json
 import textwrap
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
 
 from reports.content.notes import INTERVAL_NOTE, POINT_NOTE, win_points
 from reports.content.positions import play_picture, position_picture, read_choice
@@ -23,15 +26,11 @@ from reports.rendering.document import (
     number,
     percent_estimate,
 )
-from reports.rendering.plots import BLUE, GREY, ORANGE
+from reports.rendering.plots import BLUE, GREY, ORANGE, label_rows
 from simcore import Advice
 from simcore.messages.text import counted
 from simcore.notation.position.reading import position_from_json
 from simcore.stats.verdicts import NEGLIGIBLE
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.axes import Axes
 
 QUESTIONS = {
     "pile": "Take or draw?",
@@ -78,7 +77,7 @@ def advice_for_browser(advice: Advice) -> Document:
     )
 
 
-def _shown_plays(advice: Advice) -> "pd.DataFrame":
+def _shown_plays(advice: Advice) -> pd.DataFrame:
     moves = advice.moves
     is_marked = moves["is_strategys"] | moves["is_played"] | moves["is_tried"]
     return moves[(moves.index < _TOP_PLAYS_SHOWN) | is_marked | moves["play"].isin(advice.decisions["rival"])]
@@ -177,7 +176,7 @@ def _ending(move: Any) -> str:
     return f"{ends}, which {' and '.join(outcomes)}" if outcomes else f"{ends}, and the game goes on"
 
 
-def _plays_section(shown: "pd.DataFrame", strategy: str) -> Section:
+def _plays_section(shown: pd.DataFrame, strategy: str) -> Section:
     notes = [
         f"{INTERVAL_NOTE} 'Behind by' is how many points lower your chance to win is than with the best play. "
         "'Lead in this deal' is your side's score for the deal minus that of the opponents."
@@ -228,7 +227,7 @@ def _closing_notes(advice: Advice, strategy: str, plays_left_out: int) -> list[s
     ]
 
 
-def _draw_plays(shown: "pd.DataFrame", axes: "Axes") -> None:
+def _draw_plays(shown: pd.DataFrame, axes: Axes) -> None:
     for place, move in enumerate(shown.itertuples()):
         colour = BLUE if move.Index == 0 else GREY if move.too_close else ORANGE
         rate, error = 100 * move.win_rate, 100 * (move.behind_high - move.behind)
@@ -238,9 +237,6 @@ def _draw_plays(shown: "pd.DataFrame", axes: "Axes") -> None:
     labels = [
         textwrap.fill(play.replace("take the pile with", "take"), 34, max_lines=2) for play in shown["play"]
     ]
-    axes.set_yticks(range(len(shown)), labels)
-    xlabel = "Chance to win the game, %\nBlue: best. Grey: could be as good. Orange: worse."
-    axes.set(xlabel=xlabel, ylim=(len(shown) - 0.4, -0.6))
+    label_rows(axes, labels, "Chance to win the game, %\nBlue: best. Grey: could be as good. Orange: worse.")
     left, right = axes.get_xlim()
     axes.set_xlim(max(left, 0), min(right, 100))
-    axes.yaxis.grid(False)

@@ -1,7 +1,9 @@
 """The report of `leaks`: which kinds of decision cost a strategy most, and the habits behind that."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from matplotlib.axes import Axes
 
 from reports.content.notes import KIND_NAMES, more_games_hint, reading_notes, win_points
 from reports.content.positions import play_picture, position_picture, read_case
@@ -16,11 +18,8 @@ from reports.rendering.document import (
     percent_estimate,
     rate_change,
 )
-from reports.rendering.plots import BLUE, PALE_GREY, mark_zero
+from reports.rendering.plots import BLUE, PALE_GREY, draw_bars
 from simcore import Leaks
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _VERDICTS = {
     "leak": "a leak",
@@ -101,13 +100,8 @@ def _example_sections(example: Any, leaks: Leaks) -> list[Section]:
     ]
 
 
-def _draw_gains(leaks: Leaks, axes: "Axes") -> None:
+def _draw_gains(leaks: Leaks, axes: Axes) -> None:
     rows = leaks.rows
     colours = [BLUE if verdict in ("leak", "strength") else PALE_GREY for verdict in rows["verdict"]]
-    errors = 100 * (rows["gain_high"] - rows["gain"])
-    axes.barh(
-        rows["kind"].map(KIND_NAMES), 100 * rows["gain"], xerr=errors, color=colours, height=0.6, capsize=2
-    )
-    mark_zero(axes)
-    axes.set(xlabel="Extra wins per 100 games (grey: not proven)", ylim=(len(rows) - 0.4, -0.6))
-    axes.yaxis.grid(False)
+    labels, gains = list(rows["kind"].map(KIND_NAMES)), 100 * rows[["gain", "gain_low", "gain_high"]]
+    draw_bars(axes, labels, gains, colours, "Extra wins per 100 games (grey: not proven)")

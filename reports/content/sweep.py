@@ -6,9 +6,10 @@ the opponent changing fastest.
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from reports.content.meanings import meaning_of, settings_in_words
 from reports.content.notes import reading_notes
@@ -19,9 +20,6 @@ from simcore import Sweep
 from simcore.messages.text import listed
 from simcore.rules.options import option_text
 from simcore.stats.intervals import Floats
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_TIES_NAMED = 12
 _MOST_TICKS = 13
@@ -212,7 +210,7 @@ def _plots(sweep: Sweep) -> list[Plot]:
     ]
 
 
-def _draw_curves(sweep: Sweep, axes: "Axes") -> None:
+def _draw_curves(sweep: Sweep, axes: Axes) -> None:
     ((parameter, values),) = sweep.setup["values"].items()
     for index, opponent in enumerate(sweep.against):
         rate, low, high = 100 * _win_rates(sweep)[:, index].T
@@ -229,7 +227,7 @@ def _draw_curves(sweep: Sweep, axes: "Axes") -> None:
     legend_above(axes, columns=3)
 
 
-def _draw_heat_map(sweep: Sweep, opponent_index: int, axes: "Axes") -> None:
+def _draw_heat_map(sweep: Sweep, opponent_index: int, axes: Axes) -> None:
     (x_parameter, x_values), (y_parameter, y_values) = sweep.setup["values"].items()
     rates, lows, highs = 100 * _win_rates(sweep)[:, opponent_index].T
     grid = rates.reshape(len(x_values), len(y_values)).T
@@ -254,7 +252,7 @@ def _draw_heat_map(sweep: Sweep, opponent_index: int, axes: "Axes") -> None:
     axes.figure.colorbar(image, label=f"Games won, % (give or take {(highs - lows).max() / 2:.1f})")
 
 
-def _frame_cell(axes: "Axes", column: int, row: int) -> None:
+def _frame_cell(axes: Axes, column: int, row: int) -> None:
     from matplotlib.patches import Rectangle
 
     axes.add_patch(

@@ -7,20 +7,19 @@
 import math
 import re
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
 
 from reports.content.meanings import meaning_of
 from reports.content.notes import LONGEST_SUGGESTED_SECONDS, duration, reading_notes, whole_games
 from reports.content.provenance import provenance
 from reports.rendering.document import Document, Plot, Section, TextTable, percent, rate_change
-from reports.rendering.plots import mark_zero, plot_label, series_style
+from reports.rendering.plots import label_rows, mark_zero, plot_label, series_style
 from simcore import Tips
 from simcore.messages.text import listed
 from simcore.storage.setup import Setup
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.axes import Axes
 
 _HEADER = ("Tip", "Against", "Verdict", "Effect", "95 % interval", "Changes play", "Done anyway")
 _COLUMN_NOTES = (
@@ -68,7 +67,7 @@ def _verdict(tips: Tips) -> str:
     return " ".join(sentences)
 
 
-def _summary(rows: "pd.DataFrame") -> str:
+def _summary(rows: pd.DataFrame) -> str:
     """Return the words that name the tips that help and those that hurt."""
     if (rows["verdict"] == "never-applied").all():
         return f"{listed(rows['tip'])} changed no move"
@@ -129,7 +128,7 @@ def _tip_section(row: Any, setup: Setup) -> Section:
     return Section(row.tip, [" ".join(sentence for sentence in sentences if sentence)], code=row.replay)
 
 
-def _draw_effects(tips: Tips, axes: "Axes") -> None:
+def _draw_effects(tips: Tips, axes: Axes) -> None:
     names = list(tips.rows["tip"].drop_duplicates())
     pairings = tips.rows.groupby(["strategy", "against"], sort=False)
     for index, ((strategy, opponent), rows) in enumerate(pairings):
@@ -142,6 +141,6 @@ def _draw_effects(tips: Tips, axes: "Axes") -> None:
         label = f"{plot_label(strategy, 12)} against {plot_label(opponent, 12)}"
         axes.errorbar(effects, positions, xerr=errors, fmt=marker, color=colour, capsize=2, ms=5, label=label)
     mark_zero(axes)
-    axes.set_yticks(range(len(names)), [plot_label(name, 24) for name in names])
-    axes.set(xlabel="Extra wins per 100 games (lines: 95 % intervals)", ylim=(len(names) - 0.5, -0.5))
+    xlabel = "Extra wins per 100 games (lines: 95 % intervals)"
+    label_rows(axes, [plot_label(name, 24) for name in names], xlabel)
     axes.figure.legend(ncols=2, loc="outside upper center")

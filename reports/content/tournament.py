@@ -1,7 +1,9 @@
 """The report of `tournament`: a rating for each strategy, and the result of each pairing."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from matplotlib.axes import Axes
 
 from reports.content.notes import reading_notes
 from reports.content.provenance import provenance
@@ -15,11 +17,8 @@ from reports.rendering.document import (
     percent,
     percent_estimate,
 )
-from reports.rendering.plots import BLUE, plot_label
+from reports.rendering.plots import BLUE, label_rows, plot_label
 from simcore import Tournament
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def report(tournament: Tournament) -> Document:
@@ -112,10 +111,9 @@ def _pairings_section(tournament: Tournament) -> Section:
     return Section("Who beats whom", [note], table)
 
 
-def _draw_ratings(tournament: Tournament, axes: "Axes") -> None:
+def _draw_ratings(tournament: Tournament, axes: Axes) -> None:
     ratings = tournament.ratings
     positions = range(len(ratings))
     errors = [ratings["elo"] - ratings["low"], ratings["high"] - ratings["elo"]]
     axes.errorbar(ratings["elo"], positions, xerr=errors, fmt="o", color=BLUE, capsize=5, markersize=5)
-    axes.set_yticks(positions, [plot_label(name, 26) for name in ratings.index])
-    axes.set(xlabel="Elo rating (lines: 95 % intervals)", ylim=(len(ratings) - 0.5, -0.5))
+    label_rows(axes, [plot_label(name, 26) for name in ratings.index], "Elo rating (lines: 95 % intervals)")

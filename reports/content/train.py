@@ -1,16 +1,14 @@
 """The report of `train`: whether the newly trained net is better than the old one, and how it learned."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+
+from matplotlib.axes import Axes
 
 from reports.content.notes import INTERVAL_NOTE, par_clause
 from reports.content.provenance import provenance
 from reports.rendering.document import Document, Plot, Section, TextTable, number, percent_estimate
 from reports.rendering.plots import legend_above, mark_even_match, series_style
 from simcore import Training
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _COMPARISONS = {
     "first": "is better than",
@@ -49,7 +47,7 @@ def report(training: Training) -> Document:
     return Document(title, verdict, sections)
 
 
-def _draw_curve(training: Training, axes: "Axes") -> None:
+def _draw_curve(training: Training, axes: Axes) -> None:
     for index, (opponent, rows) in enumerate(training.curve.groupby("opponent", sort=False)):
         colour, marker = series_style(index)
         axes.fill_between(rows["games"], 100 * rows["low"], 100 * rows["high"], color=colour, alpha=0.2, lw=0)

@@ -1,7 +1,8 @@
 """The report of `tune`: whether tuning made the strategy better, and what each change is worth."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+
+from matplotlib.axes import Axes
 
 from reports.content.meanings import meaning_of
 from reports.content.notes import INTERVAL_NOTE, more_games_hint
@@ -16,13 +17,18 @@ from reports.rendering.document import (
     percent_estimate,
     rate_change,
 )
-from reports.rendering.plots import BLUE, GREY, ORANGE, PALE_GREY, legend_above, mark_zero, plot_label
+from reports.rendering.plots import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PALE_GREY,
+    draw_bars,
+    legend_above,
+    plot_label,
+)
 from simcore import Tuning
 from simcore.messages.text import listed
 from simcore.rules.options import option_text
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _WORTH_NOTE = (
     "'Worth' is how many wins in a hundred games the tuned strategy loses if that one change is undone. "
@@ -94,20 +100,17 @@ def _worth_section(tuning: Tuning) -> Section:
     return Section("What each change is worth", [_WORTH_NOTE], table, plot)
 
 
-def _draw_worth(tuning: Tuning, axes: "Axes") -> None:
-    worth, low, high = (100 * tuning.worth[column] for column in ("value", "low", "high"))
+def _draw_worth(tuning: Tuning, axes: Axes) -> None:
+    worth = 100 * tuning.worth[["value", "low", "high"]]
     labels = [
         f"{plot_label(parameter, 22)}: {plot_label(option_text(before))} → {plot_label(option_text(after))}"
         for parameter, before, after, *_ in tuning.worth.itertuples()
     ]
-    colours = [BLUE if is_clear else PALE_GREY for is_clear in (low > 0) | (high < 0)]
-    axes.barh(labels, worth, color=colours, xerr=[worth - low, high - worth], capsize=2, height=0.6)
-    mark_zero(axes)
-    axes.set(xlabel="Extra wins per 100 games (grey: could be luck)", ylim=(len(labels) - 0.4, -0.6))
-    axes.yaxis.grid(False)
+    colours = [BLUE if is_clear else PALE_GREY for is_clear in (worth["low"] > 0) | (worth["high"] < 0)]
+    draw_bars(axes, labels, worth, colours, "Extra wins per 100 games (grey: could be luck)")
 
 
-def _draw_search(tuning: Tuning, axes: "Axes") -> None:
+def _draw_search(tuning: Tuning, axes: Axes) -> None:
     games = tuning.search["games"]
     average, low, high = (100 * tuning.search[column] for column in ("mean", "tenth", "ninetieth"))
     axes.fill_between(games, low, high, color=BLUE, alpha=0.2, lw=0, label="Middle 80 %")

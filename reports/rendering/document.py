@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Any
 from reports.rendering.cards import CardRow
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from matplotlib.axes import Axes as Axes
+else:
+    Axes = Any  # matplotlib is slow to import, and is needed only to draw.
 
 _MOST_PLACES = 6
 
@@ -35,7 +37,7 @@ class Plot:
     """The name of its file, without `.png`."""
     description: str
     """The text that stands in for the picture, for a reader who cannot see it."""
-    draw: "Callable[[Axes], None]"
+    draw: Callable[[Axes], None]
     height: float = 3.6
     """The height in inches. All plots have the same width."""
 

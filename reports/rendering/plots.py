@@ -5,14 +5,14 @@ matplotlib is slow to import, so it is imported only when a plot is really drawn
 
 import functools
 import io
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from matplotlib.axes import Axes
 
 from reports.rendering.document import Plot
 from simcore.messages.text import printable
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 GREY = "#6b6b6b"
 PALE_GREY = "#bbbbbb"
@@ -39,17 +39,32 @@ def series_style(index: int) -> tuple[str, str]:
     return SERIES[index % len(SERIES)]
 
 
-def legend_above(axes: "Axes", columns: int, **entries: Any) -> None:
+def legend_above(axes: Axes, columns: int, **entries: Any) -> None:
     """Put the legend above the plot, where it hides nothing. `entries` may give `handles` and `labels`."""
     axes.legend(ncols=columns, loc="lower center", bbox_to_anchor=(0.5, 1), **entries)
 
 
-def mark_zero(axes: "Axes") -> None:
+def mark_zero(axes: Axes) -> None:
     """Draw the vertical line that stands for no difference."""
     axes.axvline(0, color="black", linewidth=1)
 
 
-def mark_even_match(axes: "Axes", win_rate: float) -> None:
+def label_rows(axes: Axes, labels: Sequence[str], xlabel: str) -> None:
+    """Label a plot that has a row for each of these, from the top down."""
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set(xlabel=xlabel, ylim=(len(labels) - 0.4, -0.6))
+    axes.yaxis.grid(False)
+
+
+def draw_bars(axes: Axes, labels: Sequence[str], estimates: Any, colours: Any, xlabel: str) -> None:
+    """Draw a bar from zero for each row of `estimates`, whose columns are a value, its low and its high."""
+    value, low, high = estimates.to_numpy(float).T
+    axes.barh(range(len(labels)), value, 0.6, xerr=[value - low, high - value], color=colours, capsize=2)
+    mark_zero(axes)
+    label_rows(axes, labels, xlabel)
+
+
+def mark_even_match(axes: Axes, win_rate: float) -> None:
     """Draw a line across a plot of percentages at the win rate that equally good strategies would have."""
     axes.axhline(100 * win_rate, color=GREY, linestyle="--", linewidth=1, label="Even match")
 

@@ -7,10 +7,9 @@ import os
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-import filelock
 import platformdirs
 import uvicorn
 
@@ -19,6 +18,7 @@ from reports.server.guard import Guard
 from reports.server.page_warnings import collect_warnings
 from simcore.messages.errors import BadInput
 from simcore.system.files import make_folder, replace_file
+from simcore.system.locks import sole_use
 
 HOST = "127.0.0.1"
 
@@ -62,21 +62,11 @@ def _private_folder(home: Path) -> Path:
     return home.absolute()
 
 
-@contextlib.contextmanager
-def _only_server_of(home: Path) -> Iterator[None]:
+def _only_server_of(home: Path) -> contextlib.AbstractContextManager[object]:
     """Keep a second server from changing the same games."""
-    try:
-        lock = filelock.FileLock(home / "lock").acquire(timeout=0)
-    except filelock.Timeout:
-        address = home / "address.txt"
-        where = f" Open {address.read_text('utf-8', 'replace')} in your browser." if address.exists() else ""
-        raise BadInput(f"canasta-sim serve is running already.{where}") from None
-    except OSError as error:
-        raise BadInput(
-            f"{home} cannot be written: {error.strerror}. Name another folder with --data."
-        ) from None
-    with lock:
-        yield
+    address = home / "address.txt"
+    where = f" Open {address.read_text('utf-8', 'replace')} in your browser." if address.exists() else ""
+    return sole_use(home / "lock", f"canasta-sim serve is running already.{where}")
 
 
 def _listening(port: int) -> socket.socket:

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from simcore.advice.decisions import DISCARD, GOING_OUT, PILE, Decisions
 from simcore.advice.measuring import MeasuredPlay, Measurement, lead, lead_in_points
 from simcore.advice.reasons import reason
-from simcore.advice.rollout_pool import COLUMNS, RolloutPool
+from simcore.advice.rollout_pool import RolloutPool
 from simcore.cards.packed import WILDS
 from simcore.engine.view import view_of
 from simcore.equity.model import Equity
 from simcore.execution.mode import default_size
 from simcore.messages.progress import current_listener
 from simcore.notation.plays import Play
+from simcore.search.full_rollouts import COLUMNS
 from simcore.stats.intervals import FIXED, Confidence, Estimate
 from simcore.system.waiting import wait_for
 

@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from simcore.advice.rollout_pool import COLUMNS, RolloutPool
+from simcore.advice.rollout_pool import RolloutPool
 from simcore.equity.deal_model import GROUPS
 from simcore.equity.model import Equity, sampling_variance
 from simcore.equity.self_play import NO_SIDE
 from simcore.equity.simulation import win_shares
 from simcore.notation.plays import Play
+from simcore.search.full_rollouts import COLUMNS
 from simcore.stats.intervals import FIXED, Confidence, Estimate, Floats, mean
 
 # How far one unusual rollout could lie from the mean. It keeps a sample that is all alike from looking exact.

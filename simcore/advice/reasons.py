@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simcore.advice.measuring import MeasuredPlay, lead_in_points, paired_gaps
-from simcore.advice.rollout_pool import COLUMNS
+from simcore.search.full_rollouts import COLUMNS
 from simcore.stats.intervals import FIXED, mean
 
 _GOOD, _BAD = 1, -1

@@ -4,13 +4,12 @@ Rollout number n has the same hidden cards for every move and on any number of t
 """
 
 import contextlib
-import contextvars
 import functools
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,15 +28,12 @@ from simcore.notation.plays import Play, Reply
 from simcore.notation.position.position import Position
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
-from simcore.search.full_rollouts import ROLLOUTS_A_CALL, RolloutResult, Rollouts, roll_out
+from simcore.search.full_rollouts import COLUMNS, ROLLOUTS_A_CALL, Rollouts, roll_out
 from simcore.search.halving import MAX_WIDTH, Search, search
 from simcore.search.memory import SeatedTable
 from simcore.search.rollouts import Decision
 from simcore.system.waiting import wait_for
 
-T = TypeVar("T")
-COLUMNS = tuple(RolloutResult.layout)
-"""The columns of a rollout's row. The last, `totals`, stands for one column for each side."""
 _SEARCH, _ROLL_OUT = (Program(one, "the search", group=(search, roll_out)) for one in (search, roll_out))
 PROGRAMS = (_SEARCH, walker_for(DealSampler))
 """What the analysis of a position calls compiled."""
@@ -119,21 +115,18 @@ class RolloutPool:
 
         `also` is a play to consider besides the usual ones. If `among` is given, only those plays are considered.
         """
-        return self._submit(self._search, width, deals, also, among)
+        return self.workbench.threads.submit(self._search, width, deals, also, among)
 
     def play(self, work: Sequence[tuple[Play, range]]) -> list[Ints]:
         """Try each move in its range of rollouts. Return an array a move, with a row for each rollout."""
         futures_by_move = [
             [
-                self._submit(self._play, move, numbers[start : start + ROLLOUTS_A_CALL])
+                self.workbench.threads.submit(self._play, move, numbers[start : start + ROLLOUTS_A_CALL])
                 for start in range(0, len(numbers), ROLLOUTS_A_CALL)
             ]
             for move, numbers in work
         ]
         return [np.concatenate([wait_for(future) for future in futures]) for futures in futures_by_move]
-
-    def _submit(self, work: Callable[..., T], *arguments: object) -> Future[T]:
-        return self.workbench.threads.submit(contextvars.copy_context().run, work, *arguments)
 
     def _search(self, width: int, deals: int, also: Play | None, among: Sequence[Play]) -> Searched:
         table, memory, _ = self.workbench.memory()

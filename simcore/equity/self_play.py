@@ -1,6 +1,5 @@
 """Sample deals of one strategy against itself: what each side scored, and how the table looked in some turns."""
 
-import contextvars
 from concurrent.futures import Executor
 from typing import NamedTuple
 
@@ -88,7 +87,7 @@ def sample_deals(
     A batch plays one game after another, each from the next totals of its `starts`. Its last game is cut short.
     """
     futures = [
-        threads.submit(contextvars.copy_context().run, _play_batch, matchup, number, totals, deals_a_batch)
+        threads.submit(_play_batch, matchup, number, totals, deals_a_batch)
         for number, totals in enumerate(starts)
     ]
     deals, pictures = zip(*map(wait_for, futures), strict=True)

@@ -18,8 +18,7 @@ from simcore.execution.loaded_matchup import LoadedMatchup, general_engine
 from simcore.execution.matchup import Matchup
 from simcore.execution.specialisation import specialised_engine
 from simcore.execution.sums import Ints, Sums
-from simcore.execution.tally import ADD_UP, Results, Tally, rows_of, start_tally, sums_of
-from simcore.jit.blocks import as_words
+from simcore.execution.tally import Tally, add_batch, rows_of, start_tally, sums_of
 
 # A chunk is at most this many times the largest that was timed, since a short timing is a poor guide.
 _MOST_GROWTH = 16
@@ -132,7 +131,6 @@ class ChunkWorker:
         loaded = self._load(chunk)
         sides = chunk.matchup.sides
         rotations_per_batch = MAX_BATCH // sides
-        results = Results.over(as_words(loaded.batch.results))
         rows = []
 
         began = time.perf_counter()
@@ -140,7 +138,7 @@ class ChunkWorker:
         for first_rotation in chunk.rotations[::rotations_per_batch]:
             rotations = min(rotations_per_batch, chunk.rotations.stop - first_rotation)
             self._play_games(loaded, first_rotation * sides, rotations * sides)
-            ADD_UP(self._tally, results, first_rotation, rotations)
+            add_batch(self._tally, loaded.batch, first_rotation, rotations)
             if chunk.keeps_rows:
                 rows.append(rows_of(self._tally, rotations * sides))
         sums = sums_of(self._tally)

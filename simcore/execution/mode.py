@@ -3,6 +3,7 @@
 This is the only module outside `simcore.jit` that asks which of the two is in force.
 """
 
+import contextvars
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, Literal, TypeVar
@@ -53,9 +54,16 @@ class InThisThread(Executor):
         return done
 
 
+class ThreadsWithContext(ThreadPoolExecutor):
+    """A pool whose tasks see the context variables of whoever submits them, such as the progress listener."""
+
+    def submit(self, work: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
+        return super().submit(contextvars.copy_context().run, work, *arguments, **keywords)
+
+
 def thread_pool(threads: int) -> Executor:
     """Return a pool of this many threads. The interpreter gains nothing from threads, so it gets none."""
-    return ThreadPoolExecutor(threads) if jit_enabled() else InThisThread()
+    return ThreadsWithContext(threads) if jit_enabled() else InThisThread()
 
 
 def run_interruptibly(work: Callable[[], T]) -> T:

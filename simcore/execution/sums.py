@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.engine.state import GameResult, SideResult
+from simcore.jit import Block
 
 Ints = NDArray[np.int64]
 
@@ -25,20 +26,27 @@ MARGIN_BINS = 100
 # A game's `excess_squares` can come near 2**63, so its bits from this one up are summed in another column.
 HIGH_BITS_FROM = 31
 
+
+class Outcome(Block):
+    """Who won a game and by how much, as worked out from its `GameResult`."""
+
+    games: int
+    win: int  # The first team's share of WHOLE_WIN.
+    win_squared: int
+    margin: int  # The first team's total less the others' mean, times the number of other sides.
+    margin_size: int  # The same without its sign.
+    drawn: int
+    lead: int  # The winner's total less the best of the others, and at least 0.
+    big_win: int  # 1 if the lead is at least half of the winner's total.
+    win_from_behind: int  # 1 if the winner once trailed by at least a fifth of its final total.
+    starter_win: int  # The share of WHOLE_WIN that went to the side that played first.
+    excess_squares_high: int
+
+
 SIDE_FIELDS = tuple(SideResult.layout)
 GAME_FIELDS = tuple(name for name in GameResult.layout if name != "sides")
 COLUMNS = (
-    "games",
-    "win",  # The first team's share of WHOLE_WIN.
-    "win_squared",
-    "margin",  # The first team's total less the others' mean, times the number of other sides.
-    "margin_size",  # The same without its sign.
-    "drawn",
-    "lead",  # The winner's total less the best of the others, and at least 0.
-    "big_win",  # 1 if the lead is at least half of the winner's total.
-    "win_from_behind",  # 1 if the winner once trailed by at least a fifth of its final total.
-    "starter_win",  # The share of WHOLE_WIN that went to the side that played first.
-    "excess_squares_high",
+    *Outcome.layout,
     *GAME_FIELDS,
     *(f"first_{name}" for name in SIDE_FIELDS),  # The first team's side.
     *(f"second_{name}" for name in SIDE_FIELDS),  # All the other sides, added together.
@@ -51,7 +59,14 @@ _SIGNATURE_COLUMNS = ("games", "win", "deals", "turns", "first_total", "second_t
 
 # The numbers of rotations at which the win rate so far can be recovered: ten to each power of ten, to 10**12.
 CHECKPOINTS = np.unique(np.round(10 ** (np.arange(121) / 10)).astype(np.int64))
-STAGE_COLUMNS = ("rotations", "win", "rotation_win_squared")
+
+
+class Stage(Block):
+    """The sums over the rotations from one checkpoint to the next."""
+
+    rotations: int
+    win: int
+    rotation_win_squared: int
 
 
 def _indices(columns: tuple[str, ...]) -> list[int]:
@@ -66,8 +81,8 @@ class Sums:
     """The sums, indexed by the rotation's number modulo BUCKETS and then by column."""
     margins: Ints = field(default_factory=lambda: np.zeros(2 * MARGIN_BINS, np.int64))
     """The games counted by final margin, in bins of `margin_step` around zero. The end bins are open."""
-    stages: Ints = field(default_factory=lambda: np.zeros((len(CHECKPOINTS), len(STAGE_COLUMNS)), np.int64))
-    """The sums of STAGE_COLUMNS over each stage, which is the rotations from one checkpoint to the next."""
+    stages: Ints = field(default_factory=lambda: np.zeros((len(CHECKPOINTS), Stage.word_count), np.int64))
+    """A `Stage` for each checkpoint."""
     missing: frozenset[str] = frozenset()
     """The columns that some of these games were saved without."""
 

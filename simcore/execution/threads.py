@@ -1,7 +1,6 @@
 """The executor that plays chunks on a pool of threads on this machine."""
 
 import collections
-import contextvars
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
@@ -38,8 +37,7 @@ class Threads:
         pending: collections.deque[Future[list[tuple[Chunk, ChunkResult]]]] = collections.deque()
         try:
             for task in self._sizer.tasks(requests, self.threads):
-                # A thread does not inherit context variables, such as the progress listener, by itself.
-                pending.append(pool.submit(contextvars.copy_context().run, play, task))
+                pending.append(pool.submit(play, task))
                 if pending[0].done() or len(pending) >= _TASKS_PER_THREAD * self.threads:
                     yield from wait_for(pending.popleft())
             while pending:

@@ -7,7 +7,6 @@ plays alone against each other one, and its rating comes from its mean win rate.
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,6 @@ Pairings = dict[tuple[int, int], Sums]
 """The sums of each pairing, by the indices of its first and second strategy."""
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Tournament(Result):
     """The outcome of `tournament`."""
 
@@ -84,9 +82,6 @@ def plan(request: TournamentRequest) -> plans.Plan[Tournament]:
             matches=matches,
             cycles=_cycles(matches, names),
             anytime_valid=stopping.stops_early,
-            setup=setup,
-            command=command,
-            timing=runner.timing,
         )
 
     return plans.Plan(setup, command, matchups, stopping, run)

@@ -3,7 +3,7 @@
 The learning itself is in `simcore.training`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
@@ -14,7 +14,6 @@ from simcore.experiments.framework import measures, plans
 from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner, on_threads
 from simcore.experiments.framework.running import python_function
-from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT
 from simcore.experiments.requests import TrainRequest
 from simcore.messages.errors import BadInput
 from simcore.messages.progress import ProgressListener, progress_stage, reporting_to
@@ -38,7 +37,6 @@ _FEWEST_TRIAL_GAMES = 200
 _MOST_TRIAL_GAMES = 10_000
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Training(Result):
     """The outcome of `train`. Every estimate is from deals that the training never saw."""
 
@@ -104,9 +102,6 @@ def plan(request: TrainRequest) -> plans.Plan[Training]:
             otherwise=old_net.about["rules_name"] if old_net else NOTHING,
             opponents=measures.as_frame(rates, "opponent"),
             curve=pd.DataFrame(checkpoint.curve, columns=CURVE_COLUMNS),
-            setup=setup,
-            command=command,
-            timing=runner.timing,
             improved=not training.awaits_trial,
         )
 
@@ -177,9 +172,8 @@ def _fresh_trial(
 ) -> tuple[Matchup, int]:
     """Return the matchup of the trained strategy against its old self on fresh decks, and its number of rotations."""
     rotations = min(max(training_games // 10, _FEWEST_TRIAL_GAMES), _MOST_TRIAL_GAMES) // matchup.sides
-    if runner.interrupted:
-        rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
-    return replace(matchup, first=Team.of(trained), seed=derived_seed(matchup.seed, "trial")), rotations
+    fresh = replace(matchup, first=Team.of(trained), seed=derived_seed(matchup.seed, "trial"))
+    return fresh, runner.affordable(rotations)
 
 
 train = python_function(TrainRequest, Training)

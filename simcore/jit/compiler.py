@@ -38,6 +38,7 @@ from simcore.jit.mode import jit_enabled
 from simcore.jit.numba_internals import ExceptionRecord, native_prototype
 from simcore.jit.target import load_object, target_machine
 from simcore.jit.toolchain import toolchain_digest
+from simcore.messages.context import holding
 from simcore.messages.progress import current_listener
 from simcore.system.checksums import digest
 from simcore.system.cores import available_cores
@@ -192,14 +193,9 @@ def key_of(function: Callable[..., Any], arguments: tuple[type, ...], *more: Any
     return reached.digest[:KEY_LENGTH] if reached.digest else UNCACHED + secrets.token_hex(16)
 
 
-@contextlib.contextmanager
-def code_unchanged() -> Iterator[None]:
+def code_unchanged() -> contextlib.AbstractContextManager[None]:
     """Within this block no function may be edited, so `key_of` hashes each one only once."""
-    token = _shared_graph.set(CodeGraph())
-    try:
-        yield
-    finally:
-        _shared_graph.reset(token)
+    return holding(_shared_graph, CodeGraph())
 
 
 def key_with_constants(key: str, constants: Mapping[FieldName, int]) -> str:

@@ -3,19 +3,15 @@
 import contextlib
 import contextvars
 import os
-from collections.abc import Iterator
+
+from simcore.messages.context import holding
 
 _interpreting = contextvars.ContextVar("interpreting", default=False)
 
 
-@contextlib.contextmanager
-def uncompiled() -> Iterator[None]:
+def uncompiled() -> contextlib.AbstractContextManager[None]:
     """Within this block everything runs in the interpreter, where `print` and debuggers work."""
-    token = _interpreting.set(True)
-    try:
-        yield
-    finally:
-        _interpreting.reset(token)
+    return holding(_interpreting, True)
 
 
 def jit_enabled() -> bool:

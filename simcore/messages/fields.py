@@ -6,7 +6,9 @@ browser's pages put their own in force for as long as they call the library.
 
 import contextlib
 import contextvars
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+
+from simcore.messages.context import holding
 
 HAS_DRAWN, HAS_NOT_DRAWN = "drawn is true", "drawn is false"
 """A switch is turned on and off in different ways, so each of its values has words of its own."""
@@ -19,11 +21,6 @@ def named(field: str, usually: str = "") -> str:
     return _own_words.get().get(field, usually or "--" + field.replace("_", "-"))
 
 
-@contextlib.contextmanager
-def fields_named(words: Mapping[str, str]) -> Iterator[None]:
+def fields_named(words: Mapping[str, str]) -> contextlib.AbstractContextManager[None]:
     """Let the messages that are made within the block use these words, which are given by field."""
-    token = _own_words.set({**_USUAL_WORDS, **words})
-    try:
-        yield
-    finally:
-        _own_words.reset(token)
+    return holding(_own_words, {**_USUAL_WORDS, **words})

@@ -8,6 +8,8 @@ import contextlib
 import contextvars
 from collections.abc import Iterator
 
+from simcore.messages.context import holding
+
 
 class ProgressListener:
     """Receives reports of progress and ignores them. A front end overrides the methods for what it shows."""
@@ -32,14 +34,9 @@ def current_listener() -> ProgressListener:
     return _listener.get(ProgressListener())
 
 
-@contextlib.contextmanager
-def reporting_to(listener: ProgressListener) -> Iterator[None]:
+def reporting_to(listener: ProgressListener) -> contextlib.AbstractContextManager[None]:
     """Make `listener` the current listener within the block."""
-    token = _listener.set(listener)
-    try:
-        yield
-    finally:
-        _listener.reset(token)
+    return holding(_listener, listener)
 
 
 class _SummingListener(ProgressListener):

@@ -23,7 +23,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from simcore.inputs.schemas import Schema, validated
 from simcore.inputs.toml_files import normalise_keys, read_toml
-from simcore.messages.errors import BadInput
+from simcore.messages.errors import BadInput, errors_about
 from simcore.messages.text import quote
 from simcore.system.files import check_writable, replace_file
 
@@ -60,11 +60,9 @@ class _TunedFile(Schema):
 def read_tuned_file(path: Path) -> tuple[str, dict[str, Any]]:
     """Return the strategy that a tuned file names, and the values that it gives to parameters."""
     table = read_toml(path)
-    try:
+    with errors_about(str(path)):
         contents = validated(_TunedFile, table)
         return contents.strategy, normalise_keys(contents.params, "params")
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
 
 
 def check_destination(path: Path, command: str) -> Path:

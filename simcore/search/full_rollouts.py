@@ -17,6 +17,21 @@ from simcore.search.rollouts import Decision, deal, make_move
 ROLLOUTS_A_CALL = 128
 
 
+class _Items(Block):
+    """Some sides' canastas and items of the score, added up."""
+
+    canastas: int
+    natural_canastas: int
+    canasta_points: int
+    going_out_points: int
+    three_points: int
+    special_points: int
+    meld_points: int
+    stranded_points: int
+    """The card points left in their hands."""
+    penalties: int
+
+
 class RolloutResult(Block):
     """How one rollout ended for the side that made the move."""
 
@@ -31,38 +46,23 @@ class RolloutResult(Block):
     """Whether the side was the first to take the pile after the move."""
     they_take_first: bool
     goes_out: bool
-    they_go_out: bool
     outright_winner: int
     """The side that won the game with a special hand, or NO_SIDE."""
-    canastas: int
-    natural_canastas: int
-    their_canastas: int
-
-    # These are the items of the score. Each of `their_` is the sum over the other sides.
-    canasta_points: int
-    their_canasta_points: int
-    going_out_points: int
-    their_going_out_points: int
-    three_points: int
-    their_three_points: int
-    special_points: int
-    their_special_points: int
-    meld_points: int
-    their_meld_points: int
-    stranded_points: int
-    """The card points left in the side's hands."""
-    their_stranded_points: int
-    penalties: int
-    their_penalties: int
-
     fined_for_sevens: bool
     """Whether it paid for three or more sevens in one hand."""
     fined_for_aces: bool
     fined_for_meld: bool
     """Whether it paid for an unfinished meld of sevens or aces."""
     fined_for_wild_meld: bool
+    ours: _Items
+    theirs: _Items
     totals: Row[int] = row(MAX_PLAYERS)
     """Every side's total after the deal."""
+
+
+_ONE_WORD_FIELDS = list(RolloutResult.layout)[: RolloutResult.layout["ours"].offset]
+COLUMNS = (*_ONE_WORD_FIELDS, *_Items.layout, *(f"their_{name}" for name in _Items.layout), "totals")
+"""The names of a `RolloutResult`'s words. The last stands for one word for each side."""
 
 
 class Rollouts(Block):
@@ -142,31 +142,20 @@ def _note_fines(result: RolloutResult, game: Game, own_side: int) -> None:
 
 def _note_scores(result: RolloutResult, game: Game, own_side: int) -> None:
     """Copy the figures of a deal that has been scored into `result`."""
-    own = game.result.sides[own_side]
     result.turns = game.result.turns
-    result.goes_out = own.outs > 0
-    result.canastas = own.canastas
-    result.natural_canastas = own.natural_canastas
-    result.canasta_points = own.canasta_points
-    result.going_out_points = own.going_out_points
-    result.three_points = own.three_points
-    result.special_points = own.special_points
-    result.meld_points = own.meld_points
-    result.stranded_points = -own.hand_points
-    result.penalties = -own.penalty_points
+    result.goes_out = game.result.sides[own_side].outs > 0
     for side in range(game.table.rules.sides):
-        other = game.result.sides[side]
-        result.totals[side] = other.total
-        if side != own_side:
-            result.they_go_out |= other.outs > 0
-            result.their_canastas += other.canastas
-            result.their_canasta_points += other.canasta_points
-            result.their_going_out_points += other.going_out_points
-            result.their_three_points += other.three_points
-            result.their_special_points += other.special_points
-            result.their_meld_points += other.meld_points
-            result.their_stranded_points -= other.hand_points
-            result.their_penalties -= other.penalty_points
+        scored, items = game.result.sides[side], result.ours if side == own_side else result.theirs
+        result.totals[side] = scored.total
+        items.canastas += scored.canastas
+        items.natural_canastas += scored.natural_canastas
+        items.canasta_points += scored.canasta_points
+        items.going_out_points += scored.going_out_points
+        items.three_points += scored.three_points
+        items.special_points += scored.special_points
+        items.meld_points += scored.meld_points
+        items.stranded_points -= scored.hand_points
+        items.penalties -= scored.penalty_points
 
 
 def _note_outcome(result: RolloutResult, game: Game, own_side: int) -> None:

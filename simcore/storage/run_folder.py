@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from simcore.messages.errors import BadInput
 from simcore.messages.text import listed, quote
 from simcore.storage import game_files, shards
@@ -27,6 +25,7 @@ from simcore.storage.result_files import RESULT, Storable, write_result
 from simcore.storage.shards import PROGRESS_FOLDER
 from simcore.system.checksums import write_checksummed
 from simcore.system.files import make_folder, remove_file, replace_file
+from simcore.system.locks import sole_use
 from simcore.upgrades.runs import new_keys
 
 # This file shows that a run has begun in the folder, so that the files beside it are ours to overwrite. The lock
@@ -74,29 +73,21 @@ class RunFolder:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep other processes from writing here. The system frees the lock if we are killed."""
+        """Keep other processes from writing here."""
         progress_folder = self.path / PROGRESS_FOLDER
         if not self._is_marked():
             self.check()
             replace_file(make_folder(progress_folder) / _MARKER, b"This folder holds a saved run's games.\n")
-        lock = filelock.FileLock(make_folder(progress_folder) / _LOCK)
-        try:
-            lock.acquire(timeout=0)
-        except filelock.Timeout:
-            raise BadInput(
-                f"Another process is writing to {quote(self.path, 200)}. Let it finish, or name another folder."
-            ) from None
-        except OSError as error:
-            raise BadInput(f"{self._option} cannot be written: {error.strerror}.") from None
-        try:
+        refusal = (
+            f"Another process is writing to {quote(self.path, 200)}. Let it finish, or name another folder."
+        )
+        with sole_use(make_folder(progress_folder) / _LOCK, refusal):
             holds_remains = self.check()
             if holds_remains:
                 shutil.rmtree(self.path / game_files.FOLDER, ignore_errors=True)
                 for path in progress_folder.glob("*.json"):
                     remove_file(path)
             yield
-        finally:
-            lock.release()
 
     def new_keys(self) -> dict[str, str]:
         """Return this run's key for each of its matchups whose games the folder holds under another."""

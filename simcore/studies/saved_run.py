@@ -3,6 +3,7 @@
 import functools
 import math
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -97,7 +98,8 @@ class SavedRun:
         timing = {"play_seconds": seconds, "games_per_second": games / seconds}
         (rules,) = self.rules.values()
         stopping_rule = StoppingRule(**self._reader.stopping_rule)
-        return comparison(played, stopping_rule, Options(**rules), self.setup, self.command, timing)
+        so_far = comparison(played, stopping_rule, Options(**rules), self.setup)
+        return replace(so_far, setup=self.setup, command=self.command, timing=timing)
 
     def _study(self) -> Study:
         """Return the study. Each experiment's state is taken from its own folder, which is written first."""

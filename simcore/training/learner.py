@@ -17,7 +17,7 @@ import dataclasses
 import functools
 import threading
 import types
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -28,6 +28,7 @@ from simcore.engine.table_rules import TableRules
 from simcore.jit import Block
 from simcore.jit.blocks import ArrayOf
 from simcore.jit.compiler import Program, compiled_or_none
+from simcore.messages.context import holding
 from simcore.plugins.trained_file import Tables
 
 Data = TypeVar("Data")
@@ -116,14 +117,9 @@ def run_in_steps(function: Callable[[Data, int, int], None], data: Data, steps: 
         list(pool.map(run_share, range(threads)))
 
 
-@contextlib.contextmanager
-def learning_on(threads: int) -> Iterator[None]:
+def learning_on(threads: int) -> contextlib.AbstractContextManager[None]:
     """Let `run_in_steps` use this many threads."""
-    token = _learning_threads.set(threads)
-    try:
-        yield
-    finally:
-        _learning_threads.reset(token)
+    return holding(_learning_threads, threads)
 
 
 def _bound(function: Callable[..., None], data: Any, numbers: int) -> Callable[..., Any]:

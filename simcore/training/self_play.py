@@ -4,9 +4,8 @@ Training goes in rounds. A round is split into batches of games, which threads o
 by side. The split does not depend on their number, so the same seed trains the same tables with any number.
 """
 
-import contextvars
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 
 from simcore.execution.cluster import Cluster
 from simcore.execution.matchup import Matchup, derived_seed
+from simcore.execution.mode import ThreadsWithContext
 from simcore.hands.model import HAND_MODEL, HandModel
 from simcore.plugins.nets import features_of
 from simcore.plugins.strategy import Team
@@ -92,7 +92,7 @@ class SelfPlay:
         self._hand_model = hand_model
         self._machines = machines
         self._rules_of_batch = rules_of_batch or (lambda batch: matchup.rules)
-        self._pool = ThreadPoolExecutor(machines.pool_threads)
+        self._pool = ThreadsWithContext(machines.pool_threads)
         self._first_place = 0
         self._batches: list[Future[_Reviewed]] = []
 
@@ -118,7 +118,7 @@ class SelfPlay:
         self._first_place = BATCHES_A_ROUND if self._first_place == 0 else 0
         batches = [games[start : start + GAMES_A_BATCH] for start in range(0, len(games), GAMES_A_BATCH)]
         self._batches = [
-            self._submit(self._play_batch, team, batch, place, tables, progress)
+            self._pool.submit(self._play_batch, team, batch, place, tables, progress)
             for place, batch in enumerate(batches, self._first_place)
         ]
 
@@ -130,7 +130,7 @@ class SelfPlay:
         tables = self.tables()
         # The label is hashed into the seed, so rewording it would change what a seed trains.
         seed = derived_seed(self.matchup.seed, f"lesson {next_games.start}")
-        learning = self._submit(self._learn, reviewed, seed, progress)
+        learning = self._pool.submit(self._learn, reviewed, seed, progress)
         self.play(next_games, tables, next_progress)
         wait_for(learning)
 
@@ -154,7 +154,3 @@ class SelfPlay:
             self._learner.learn([batch.lesson for batch in reviewed], seed, progress)
         if self._hand_model is not None:
             fit_hand_model(self._hand_model, [batch.hands for batch in reviewed], seed, progress)
-
-    def _submit(self, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        """Run `work` on the pool with this thread's context, which says whether to compile."""
-        return self._pool.submit(contextvars.copy_context().run, work, *arguments)

@@ -9,12 +9,11 @@ import math
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import filelock
 import numpy as np
 
 from simcore.engine.table_rules import table_rules
@@ -31,6 +30,7 @@ from simcore.rules.options import Options
 from simcore.stats.intervals import Estimate
 from simcore.system.checksums import digest
 from simcore.system.files import check_writable, remove_file, replace_file
+from simcore.system.locks import sole_use
 from simcore.training.self_play import GAMES_A_ROUND, Machines, RulesOfBatch, SelfPlay, with_tables
 from simcore.upgrades.nets import filled_out
 
@@ -180,21 +180,12 @@ class TrainingRun:
         described = {**about, "options": Options(**about["options"]).model_dump(mode="json")}
         return [key for key, value in self._identity.items() if described.get(key) != value]
 
-    @contextlib.contextmanager
-    def _locked(self) -> Iterator[None]:
+    def _locked(self) -> contextlib.AbstractContextManager[object]:
         """Keep any other process from training to the same file."""
         if not self.save:
-            yield
-            return
-        lock = filelock.FileLock(
-            Path(tempfile.gettempdir(), f"canasta-sim-{digest(str(self.save.resolve()))}.lock")
-        )
-        try:
-            held = lock.acquire(timeout=0)
-        except filelock.Timeout:
-            raise BadInput(f"Another process is training {quote(self.save, 200)}. Let it finish.") from None
-        with held:
-            yield
+            return contextlib.nullcontext()
+        lock = Path(tempfile.gettempdir(), f"canasta-sim-{digest(str(self.save.resolve()))}.lock")
+        return sole_use(lock, f"Another process is training {quote(self.save, 200)}. Let it finish.")
 
     def _progress(self, games: int, seconds: float) -> float:
         """Return the share of the budget that is spent, from 0 to 1."""

@@ -9,12 +9,13 @@ import pytest
 
 import simcore
 from simcore.advice.assessment import Assessment
-from simcore.advice.rollout_pool import COLUMNS, Searched
+from simcore.advice.rollout_pool import Searched
 from simcore.api import NOTHING
 from simcore.engine.state import Move
 from simcore.equity.deal_model import GROUPS
 from simcore.notation.position.reading import read_position
 from simcore.notation.position.recorded import recorded_position
+from simcore.search.full_rollouts import COLUMNS
 from tests.support import position, timeless
 
 

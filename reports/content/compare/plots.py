@@ -1,23 +1,19 @@
 """The three plots of `compare`. Blue stands for the first strategy and orange for the second."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
 from reports.rendering.document import label_of, number
-from reports.rendering.plots import BLUE, ORANGE, legend_above, mark_even_match, mark_zero, plot_label
+from reports.rendering.plots import BLUE, ORANGE, draw_bars, legend_above, mark_even_match, plot_label
 from simcore import Comparison
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # This percentage of the games may fall off each end of the histogram. A few freak results would otherwise
 # squeeze all the others into the middle.
 _OUTLIER_PERCENT = 0.02
 
 
-def draw_margins(result: Comparison, axes: "Axes") -> None:
+def draw_margins(result: Comparison, axes: Axes) -> None:
     """Draw a histogram of the first strategy's lead at the end of a game."""
     bins = result.margins
     percents = 100 * bins["games"] / result.games
@@ -45,7 +41,7 @@ def draw_margins(result: Comparison, axes: "Axes") -> None:
     _colour_legend(axes, result, "ahead")
 
 
-def draw_convergence(result: Comparison, axes: "Axes") -> None:
+def draw_convergence(result: Comparison, axes: Axes) -> None:
     """Draw the win rate and its interval against the number of games played so far."""
     # In a long run, the wide intervals of the first few games would flatten the rest of the curve.
     first_shown = min(result.games / 300, 1000)
@@ -61,21 +57,19 @@ def draw_convergence(result: Comparison, axes: "Axes") -> None:
     legend_above(axes, columns=3)
 
 
-def draw_points(result: Comparison, sources: pd.DataFrame, axes: "Axes") -> None:
+def draw_points(result: Comparison, sources: pd.DataFrame, axes: Axes) -> None:
     """Draw a bar for each source of points. `sources` holds the rows of `Comparison.points` to show."""
-    gains = sources["difference"]
-    errors = [gains - sources["low"], sources["high"] - gains]
-    labels = [label_of(source) for source in sources.index]
-    axes.barh(labels, gains, color=np.where(gains >= 0, BLUE, ORANGE), xerr=errors, capsize=3, height=0.6)
-    mark_zero(axes)
-    axes.invert_yaxis()
-    axes.yaxis.grid(False)
+    colours = np.where(sources["difference"] >= 0, BLUE, ORANGE)
+    xlabel = "Difference in points per game (black lines: 95 % intervals)"
+    draw_bars(
+        axes, list(map(label_of, sources.index)), sources[["difference", "low", "high"]], colours, xlabel
+    )
     limit = max([1, *sources["low"].abs(), *sources["high"].abs()]) * 1.1
-    axes.set(xlim=(-limit, limit), xlabel="Difference in points per game (black lines: 95 % intervals)")
+    axes.set_xlim(-limit, limit)
     _colour_legend(axes, result, "gains")
 
 
-def _colour_legend(axes: "Axes", result: Comparison, word: str) -> None:
+def _colour_legend(axes: Axes, result: Comparison, word: str) -> None:
     """Add a legend that names each colour's strategy, followed by `word`."""
     from matplotlib.patches import Patch
 

@@ -1,8 +1,7 @@
 """The plots of `variants`."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+from matplotlib.axes import Axes
 
 from reports.content.variants.figures import (
     LABELS,
@@ -11,15 +10,12 @@ from reports.content.variants.figures import (
     can_compare_skill,
     scale_of,
 )
-from reports.rendering.plots import legend_above, mark_zero, plot_label, series_style
+from reports.rendering.plots import label_rows, legend_above, mark_zero, plot_label, series_style
 from simcore.experiments.variants.agreement import DOES_NOT_FINISH
 from simcore.experiments.variants.measures import NOT_MEASURED, RATES
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
-
-def draw_lengths(rule_sets: list[RuleSetFigures], time_limit: float | None, axes: "Axes") -> None:
+def draw_lengths(rule_sets: list[RuleSetFigures], time_limit: float | None, axes: Axes) -> None:
     """Draw, for each rule set, the share of the games that are over after each number of minutes."""
     for index, one in enumerate(rule_sets):
         colour, marker = series_style(index)
@@ -34,7 +30,7 @@ def draw_lengths(rule_sets: list[RuleSetFigures], time_limit: float | None, axes
     legend_above(axes, columns=3)
 
 
-def draw_changes(base: RuleSetFigures, other: RuleSetFigures, axes: "Axes") -> None:
+def draw_changes(base: RuleSetFigures, other: RuleSetFigures, axes: Axes) -> None:
     """Draw each player's change in each measure: in percentage points for a rate, and otherwise in % of the base."""
     measures = [measure for measure in other.values if _can_be_drawn(measure, base, other)]
     height = 0.7 / len(other.by_player)
@@ -53,11 +49,9 @@ def draw_changes(base: RuleSetFigures, other: RuleSetFigures, axes: "Axes") -> N
                 capsize=2,
             )
         axes.barh(0, 0, color=colour, label=plot_label(player))
-    axes.set_yticks(range(len(measures)), [LABELS[measure] for measure in measures])
-    axes.set_ylim(len(measures) - 0.4, -0.6)
     mark_zero(axes)
-    axes.yaxis.grid(False)
-    axes.set_xlabel("Change in %\n(percentage points in rows marked %)\nPale: no change can be stated")
+    xlabel = "Change in %\n(percentage points in rows marked %)\nPale: no change can be stated"
+    label_rows(axes, [LABELS[measure] for measure in measures], xlabel)
     legend_above(axes, columns=2)
 
 
@@ -70,7 +64,7 @@ def _can_be_drawn(measure: str, base: RuleSetFigures, other: RuleSetFigures) -> 
     return measure in RATES or all(values[measure].value for values in base.by_player.values())
 
 
-def draw_ranking(ranked: list[RuleSetFigures], measure: str, axes: "Axes") -> None:
+def draw_ranking(ranked: list[RuleSetFigures], measure: str, axes: Axes) -> None:
     """Draw each player's value of one measure under each rule set."""
     for index, player in enumerate(ranked[0].by_player):
         colour, marker = series_style(index)
@@ -85,6 +79,5 @@ def draw_ranking(ranked: list[RuleSetFigures], measure: str, axes: "Axes") -> No
             capsize=3,
             label=plot_label(player),
         )
-    axes.set_yticks(range(len(ranked)), [plot_label(one.name) for one in ranked])
-    axes.set(xlabel=LABELS[measure], ylim=(len(ranked) - 0.4, -0.6))
+    label_rows(axes, [plot_label(one.name) for one in ranked], LABELS[measure])
     legend_above(axes, columns=2)

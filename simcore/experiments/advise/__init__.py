@@ -7,7 +7,6 @@ import os
 import time
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +38,6 @@ from simcore.rules.options import option_text
 _SPACED_KEYS = ("hand", "melds", "their_melds", "pile")
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Advice(Result):
     """The outcome of `advise`."""
 
@@ -96,8 +94,6 @@ def plan(request: AdviseRequest) -> plans.Plan[Advice]:
             fitted_games=fitted_games,
             warnings=parsed.warnings,
             decisions=decisions,
-            setup=setup,
-            command=command,
             timing=timing,
         )
 

@@ -5,7 +5,7 @@ first one's place, and what it wins there is par.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -34,7 +34,6 @@ MAX_GAMES_IN_MEMORY = 10_000_000
 MAX_GAMES_WITH_DEALS = 500_000
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Comparison(Result):
     """The outcome of `compare`. Estimates are for the first strategy, with 95 % intervals."""
 
@@ -122,9 +121,7 @@ def plan(request: CompareRequest) -> plans.Plan[Comparison]:
         if request.per_game:
             runner.rows[matchup.key] = []
         played = stopping.play(matchups, runner, interim, detailed=True)
-        result = comparison(
-            played, stopping, rules.options, setup, command, runner.timing, _why_same_play(matchup)
-        )
+        result = comparison(played, stopping, rules.options, setup, _why_same_play(matchup))
         if request.per_deal and not runner.interrupted:
             result = replace(result, per_deal=per_deal_frame(matchup, result.games, runner.jobs))
         if not request.per_game:
@@ -136,13 +133,7 @@ def plan(request: CompareRequest) -> plans.Plan[Comparison]:
 
 
 def comparison(
-    played: Sequence[Sums],
-    stopping: StoppingRule,
-    options: Options,
-    setup: Setup,
-    command: str,
-    timing: dict[str, float],
-    same_play_reason: str = "",
+    played: Sequence[Sums], stopping: StoppingRule, options: Options, setup: Setup, same_play_reason: str = ""
 ) -> Comparison:
     """Return the result of these games. `played` has the matchup's sums and, after an uneven start, those for par."""
     sums = played[0]
@@ -187,10 +178,7 @@ def comparison(
         per_game=None,
         per_deal=None,
         anytime_valid=stopping.stops_early,
-        setup=setup,
-        command=command,
         signature=sums.signature,
-        timing=timing,
     )
 
 

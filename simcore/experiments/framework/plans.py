@@ -1,7 +1,7 @@
 """An experiment that is ready to run, and the record of its setup that every result carries."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Generic, TypeVar, cast
 
 from simcore.execution.matchup import Matchup
@@ -42,6 +42,12 @@ class Plan(Generic[Answer]):
     programs: Sequence[Program] = ()
     """What it calls compiled, besides the engine. They are compiled ahead."""
     uses_engine: bool = True
+
+    def result(self, runner: Runner) -> Answer:
+        """Play, and return the result. It gets the plan's setup and the runner's timing, unless it has its own."""
+        found = self.run(runner)
+        setup, timing = found.setup or self.setup, found.timing or runner.timing
+        return replace(found, setup=setup, command=self.command, timing=timing)
 
     def manifest(self) -> Manifest:
         """Return what a saved run records of this plan."""

@@ -44,14 +44,21 @@ def table(
     return field(metadata={"table": _Table(columns, has_index, value, estimates, json_columns)})
 
 
+@typing.dataclass_transform(frozen_default=True, kw_only_default=True)
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Result:
-    """What all results have. A result whose JSON has another shape than its fields overrides the last two methods."""
+    """What all results have, which their `Plan` fills in. Each subclass is a frozen dataclass too.
 
-    setup: Setup
+    A result whose JSON has another shape than its fields overrides `to_json` and `restore`.
+    """
+
+    setup: Setup = field(default_factory=lambda: typing.cast(Setup, {}))
     """The rules, the players, the seed and the versions."""
-    command: str
-    timing: dict[str, float] = field(compare=False)
+    command: str = ""
+    timing: dict[str, float] = field(default_factory=dict, compare=False)
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, repr=False, kw_only=True)(cls)
 
     def __post_init__(self) -> None:
         for name, layout in self._layouts().items():

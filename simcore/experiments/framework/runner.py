@@ -21,6 +21,7 @@ from simcore.upgrades.runs import known_zero_columns
 
 STAGES = tuple(250 * 2**doublings for doublings in range(33))
 """Saved segments end at these counts of rotations, so that a run of another length can use most of them."""
+_ROTATIONS_AFTER_INTERRUPT = 100
 
 
 class _Part(NamedTuple):
@@ -151,6 +152,10 @@ class Runner:
     def artifact_path(self, name: str) -> Path | None:
         """Return a place in the saved run for a file of the experiment's own, or None if the run is not saved."""
         return self.store.artifact_path(name) if self.store else None
+
+    def affordable(self, rotations: int) -> int:
+        """Return how many of these rotations to play. After Ctrl-C, a few are enough to round off the result."""
+        return min(rotations, _ROTATIONS_AFTER_INTERRUPT) if self.interrupted else rotations
 
     def handle_interrupt(self) -> None:
         """Go on after Ctrl-C only to round off a partial result. Raise the interrupt again if none is wanted.

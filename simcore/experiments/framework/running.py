@@ -133,7 +133,7 @@ def run_plan(plan: Plan[Answer], runner: Runner, folder: RunFolder | None) -> An
             runner.store.rename(keys)
         folder.mark(PLAYING)
     try:
-        result = plan.run(runner)
+        result = plan.result(runner)
     except (StrategyFailure, BadInput) as failure:
         # A disk or a cluster that fails is no fault of the run, which can go on later.
         if folder and not isinstance(failure, EnvironmentFailure):

@@ -19,8 +19,6 @@ from simcore.stats.verdicts import verdict
 
 MAX_MATCHUPS = 10_000
 MOST_GAMES_WHEN_STOPPING_EARLY = 10_000_000
-ROTATIONS_AFTER_INTERRUPT = 100
-"""The most rotations of a matchup that are played after Ctrl-C, to round off the partial result."""
 # By default an experiment of many matchups plays about this many games in all, within the bounds for each matchup.
 _TABLE_GAMES = 1_000_000
 _FEWEST_A_MATCHUP = 1000

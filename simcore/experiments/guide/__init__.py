@@ -4,7 +4,7 @@ This file plans the work and shares out the time. `tips`, `habits`, `equity` and
 make the four parts.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -40,7 +40,6 @@ _TURNS_FOR_HABITS = 500_000
 _TRIAL_GAMES = 1000
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Guide(Result):
     """The outcome of `guide`."""
 
@@ -98,9 +97,6 @@ def plan(request: GuideRequest) -> plans.Plan[Guide]:
             tips=tip_rows(tests, played),
             habits=pd.DataFrame(habits, columns=RuleOfThumb._fields),
             quiz=pd.DataFrame(quiz, columns=QUIZ_COLUMNS),
-            setup=setup,
-            command=command,
-            timing=runner.timing,
             equity=pd.DataFrame(equity, columns=EQUITY_COLUMNS),
         )
 

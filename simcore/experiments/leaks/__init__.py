@@ -4,7 +4,7 @@ This file plays the same decks with a better player making one kind of decision 
 the habits behind the figures.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
@@ -31,7 +31,6 @@ _COLUMNS = ["kind", "gain", "gain_low", "gain_high", "verdict"]
 _VERDICTS = {"first": "leak", "second": "strength", "equal": "negligible", "undecided": "undecided"}
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Leaks(Result):
     """The outcome of `leaks`."""
 
@@ -105,9 +104,6 @@ def plan(request: LeaksRequest) -> plans.Plan[Leaks]:
             examples=examples,
             anytime_valid=stopping.stops_early,
             teacher=teacher.label if teacher else None,
-            setup=setup,
-            command=command,
-            timing=runner.timing,
         )
 
     programs = (disagreements.PROGRAM, *rollout_pool.PROGRAMS)

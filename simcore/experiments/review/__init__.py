@@ -6,7 +6,6 @@ decisions of each, and `luck` measures what the cards did.
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +33,6 @@ from simcore.system.checksums import digest
 _REVIEWER = "expert"
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Review(Result):
     """The outcome of `review`."""
 
@@ -90,8 +88,6 @@ def plan(request: ReviewRequest) -> plans.Plan[Review]:
             chances=chances,
             luck=luck,
             scores=played.scores,
-            setup=setup,
-            command=command,
             timing=timing,
         )
 

@@ -1,6 +1,5 @@
 """The play behind `review`: look into each turn of a record on a thread of its own, and gather the findings."""
 
-import contextvars
 import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -46,7 +45,7 @@ def review_game(
         equity = self_play_equity(matchup, workbench.threads)
         review_turn = functools.partial(_review_turn, workbench.on_calling_thread(), equity, matchup, seats)
         started = {
-            key: workbench.threads.submit(contextvars.copy_context().run, review_turn, turn)
+            key: workbench.threads.submit(review_turn, turn)
             for key, turn in zip(keys, played.turns, strict=True)
             if not runner.has_cached(key)
         }

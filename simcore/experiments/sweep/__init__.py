@@ -7,7 +7,7 @@ values.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import pandas as pd
@@ -18,12 +18,7 @@ from simcore.experiments.framework import measures, plans
 from simcore.experiments.framework.result import Result, plain_rows, table
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
-from simcore.experiments.framework.stopping import (
-    ROTATIONS_AFTER_INTERRUPT,
-    InterimEstimate,
-    StoppingRule,
-    table_stopping_rule,
-)
+from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, table_stopping_rule
 from simcore.experiments.requests import SweepRequest
 from simcore.experiments.sweep.values import axis_name, changed_rules, combinations, listed_axes, read_ranges
 from simcore.messages.errors import BadInput
@@ -41,7 +36,6 @@ Grid = Sequence[Sequence[Sums]]
 """Sums by setting, and then by opponent."""
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Sweep(Result):
     """The outcome of `sweep`."""
 
@@ -140,7 +134,7 @@ def plan(request: SweepRequest) -> plans.Plan[Sweep]:
     def run(runner: Runner) -> Sweep:
         for note in notes:
             current_listener().note(note)
-        return _play(settings, matchups, stopping, runner, setup, command)
+        return _play(settings, matchups, stopping, runner, setup)
 
     fresh_games = dict.fromkeys(range(len(opponents)), stopping.games(rules))
     return plans.Plan(setup, command, matchups, stopping, run, further_games=fresh_games)
@@ -163,12 +157,7 @@ def _notes_on_idle_parameters(
 
 
 def _play(
-    settings: list[Setting],
-    matchups: list[Matchup],
-    stopping: StoppingRule,
-    runner: Runner,
-    setup: Setup,
-    command: str,
+    settings: list[Setting], matchups: list[Matchup], stopping: StoppingRule, runner: Runner, setup: Setup
 ) -> Sweep:
     """Play a sweep. `matchups` has each setting against each opponent in turn."""
     against = [team["strategy"] for team in setup["against"]]
@@ -195,9 +184,7 @@ def _play(
     best, *tied = _contenders(grid, judging)
     contenders = [_contenders([[row[opponent]] for row in grid], judging) for opponent in range(len(against))]
 
-    rotations = played[0].total("rotations")
-    if runner.interrupted:
-        rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
+    rotations = runner.affordable(played[0].total("rotations"))
     fresh = [
         replace(matchup, seed=derived_seed(matchup.seed, "sweep")) for matchup in by_setting(matchups)[best]
     ]
@@ -214,9 +201,6 @@ def _play(
         depends_on_opponent=not set(contenders[0]).intersection(*contenders),
         changes_play=len(distinct_games) > 1 or len(settings) == 1,
         anytime_valid=stopping.stops_early,
-        setup=setup,
-        command=command,
-        timing=runner.timing,
         best_by_rules=[_best_of_group(group, settings, grid, judging_a_group) for group in groups],
     )
 

@@ -4,7 +4,7 @@ This file decides who tests which tip against whom. `files` reads the tips, and 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from simcore.experiments.requests import TipsRequest
 from simcore.experiments.tips.files import Tip, built_in_tips, read_tips
 from simcore.experiments.tips.trials import SHADOWED_GAMES, Trial, matchups_to_play, play_trials
 from simcore.inputs.parsing import choose
-from simcore.messages.errors import BadInput
+from simcore.messages.errors import BadInput, errors_about
 from simcore.messages.progress import current_listener
 from simcore.messages.text import listed, normalise_name, printable
 from simcore.plugins.loading import load_team
@@ -35,7 +35,6 @@ SIMPLE_OPPONENT = "greedy"
 _COST_OF_A_SHADOWED_GAME = 4
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Tips(Result):
     """The outcome of `tips`."""
 
@@ -121,15 +120,7 @@ def plan(request: TipsRequest) -> plans.Plan[Tips]:
         for note in notes:
             current_listener().note(note)
         rows, games = play_trials(trials, stopping, runner)
-        return Tips(
-            games=games,
-            rows=rows,
-            skipped=skipped,
-            anytime_valid=stopping.stops_early,
-            setup=setup,
-            command=command,
-            timing=runner.timing,
-        )
+        return Tips(games=games, rows=rows, skipped=skipped, anytime_valid=stopping.stops_early)
 
     matchups = matchups_to_play(trials)
     shadowing = min(stopping.games(rules), SHADOWED_GAMES) * _COST_OF_A_SHADOWED_GAME
@@ -217,11 +208,9 @@ def _who_tests_what(
 def _trial(tip: Tip, player: Strategy, opponent: Team, terms: Terms) -> Trial:
     if terms.start_scores is None:
         terms = replace(terms, start_scores=tip.start_scores)
-    try:
+    with errors_about(f"The tip {printable(tip.name)}"):
         followed = terms.matchup(player.with_values({**tip.both, **tip.follow}), opponent)
         ignored = terms.matchup(player.with_values({**tip.both, **tip.instead}), opponent)
-    except BadInput as error:
-        raise BadInput(f"The tip {printable(tip.name)}: {error}") from None
     return Trial(tip, player, followed, ignored)
 
 

@@ -10,7 +10,7 @@ from simcore.experiments.framework.fields import Scores
 from simcore.inputs.parsing import choose, yes_or_no
 from simcore.inputs.schemas import Schema, Settings, validated
 from simcore.inputs.toml_files import read_toml
-from simcore.messages.errors import BadInput
+from simcore.messages.errors import BadInput, errors_about
 from simcore.plugins.importing import import_entry_point
 from simcore.rules.options import Options, allowed_values
 
@@ -74,10 +74,8 @@ class _TipsFile(Schema):
 def read_tips(path: Path) -> list[Tip]:
     """Return the tips in a TOML file."""
     table = read_toml(path)
-    try:
+    with errors_about(str(path)):
         return [validated(Tip, tip) for tip in validated(_TipsFile, table).tip]
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
 
 
 def built_in_tips() -> list[Tip]:

@@ -11,7 +11,7 @@ from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import measures
 from simcore.experiments.framework.runner import Runner
-from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT, InterimEstimate, StoppingRule
+from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule
 from simcore.experiments.tips.files import Tip
 from simcore.observers.shadowing import agreement_rate, share_of_changed_deals
 from simcore.plugins.strategy import Strategy, Team
@@ -93,7 +93,7 @@ def _finding(
     """Judge one trial. The effect is shown with `confidence`, and the verdict rests on the `corrected` one."""
     followed = trial.followed
     games = with_tip.total("games")
-    shadowed_games = min(games, ROTATIONS_AFTER_INTERRUPT if runner.interrupted else SHADOWED_GAMES)
+    shadowed_games = runner.affordable(min(games, SHADOWED_GAMES))
     key = digest([followed.key, trial.ignored.key, trial.player.identity(followed.rules), shadowed_games])
     fired_rate, example_game, own_accord_rate = runner.cached(
         key, functools.partial(_shadow, trial, shadowed_games)

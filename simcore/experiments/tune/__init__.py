@@ -4,7 +4,6 @@
 search does not count as a gain.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -30,7 +29,6 @@ DEFAULT_GAMES = 2_000_000
 MAX_OPPONENTS = 20
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Tuning(Result):
     """The outcome of `tune`. Every estimate is from deals that the search never saw."""
 
@@ -101,10 +99,10 @@ def plan_for(
         tuner = Tuner(strategy, rivals, terms, budget, runner)
         with progress_stage("Tuning", budget):
             idle = [] if named else tuner.find_idle(names)
-            result = _search_and_measure(tuner, names, idle, setup, command)
+            result = _search_and_measure(tuner, names, idle, setup)
         if destination and not runner.interrupted:
             best = result.params if result.improved else strategy.shown_values(rules)
-            write_tuned_file(destination, strategy.source, best, result.command, result.improved)
+            write_tuned_file(destination, strategy.source, best, command, result.improved)
         return result
 
     further_games = dict.fromkeys(range(len(examples)), budget // len(examples))
@@ -120,9 +118,7 @@ def _check_budget(budget: int, parameter_count: int, games_a_setting: int) -> No
         raise BadInput(f"--games must be at least {fewest:,} for this many parameters and opponents.")
 
 
-def _search_and_measure(
-    tuner: Tuner, names: list[str], idle: list[str], setup: Setup, command: str
-) -> Tuning:
+def _search_and_measure(tuner: Tuner, names: list[str], idle: list[str], setup: Setup) -> Tuning:
     strategy, rules, runner = tuner.start, tuner.terms.rules, tuner.runner
     found, history = tuner.search([name for name in names if name not in idle])
     start_values = strategy.values(rules)
@@ -152,8 +148,6 @@ def _search_and_measure(
         worth=worth,
         search=history,
         setup={**setup, **plans.describe_meanings([strategy.with_values(changed)])},
-        command=command,
-        timing=runner.timing,
     )
 
 

@@ -13,7 +13,6 @@ from simcore.execution.sums import Sums
 from simcore.experiments.framework import measures
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.search_space import PROBES, Axis, idle_parameters
-from simcore.experiments.framework.stopping import ROTATIONS_AFTER_INTERRUPT
 from simcore.plugins.strategy import Strategy, Team
 from simcore.stats.intervals import Estimate
 
@@ -62,9 +61,7 @@ class Tuner:
             team = Team.of(self.start.with_values(values))
             matchups += [terms.matchup(team, rival) for rival in self.rivals]
         games_a_rotation = len(matchups) * terms.rules.options.sides
-        rotations = max(int(games / games_a_rotation), 1)
-        if self.runner.interrupted:
-            rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
+        rotations = self.runner.affordable(max(int(games / games_a_rotation), 1))
         played = self.runner.play(matchups, range(rotations), detailed=False)
         self.games += rotations * games_a_rotation
         return [played[first : first + len(self.rivals)] for first in range(0, len(played), len(self.rivals))]

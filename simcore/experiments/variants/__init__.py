@@ -6,7 +6,7 @@ how much skill counts. Each rule set is then compared with the first. `players` 
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any, Self
 
 import pandas as pd
@@ -17,11 +17,7 @@ from simcore.experiments.framework import plans
 from simcore.experiments.framework.result import Result, rows_by_index, table
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
-from simcore.experiments.framework.stopping import (
-    ROTATIONS_AFTER_INTERRUPT,
-    InterimEstimate,
-    table_stopping_rule,
-)
+from simcore.experiments.framework.stopping import InterimEstimate, table_stopping_rule
 from simcore.experiments.requests import VariantsRequest
 from simcore.experiments.variants.length import PERCENTILES, Pace, lengths_table, pace_of, timed_games
 from simcore.experiments.variants.measures import (
@@ -47,7 +43,6 @@ from simcore.storage.setup import Remarks
 _BY_RULE_SET = ("rules", "games", "params")
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
 class Variants(Result):
     """The outcome of `variants`."""
 
@@ -202,8 +197,6 @@ def plan(request: VariantsRequest) -> plans.Plan[Variants]:
             retuned=retune,
             anytime_valid=stopping.stops_early,
             setup={**setup, **(Remarks(nets=nets["nets"]) if second and not retune else nets)},
-            command=command,
-            timing=runner.timing,
             skill_is_fair=first.player.is_skill_fair,
             pace=asdict(pace) if pace else None,
             lengths=lengths_table(labels, [one.timed for one in own if one.timed]) if pace else None,
@@ -300,9 +293,7 @@ def _with_times(
     played = _by_rule_set(sums)
     if pace is None:
         return played
-    rotations = sums[0].total("rotations")
-    if runner.interrupted:
-        rotations = min(rotations, ROTATIONS_AFTER_INTERRUPT)
+    rotations = runner.affordable(sums[0].total("rotations"))
     timed = timed_games(matchups[::2], rotations, pace, runner)
     return [one._replace(timed=games) for one, games in zip(played, timed, strict=True)]
 
