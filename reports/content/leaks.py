@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from reports.content.notes import KIND_NAMES, more_games_hint, reading_notes, win_points
-from reports.content.positions import play_picture, position_picture, read_case
+from reports.content.positions import case_picture, read_case
 from reports.content.provenance import provenance, rules_of
 from reports.rendering.document import (
     Document,
@@ -86,17 +86,14 @@ def _example_sections(example: Any, leaks: Leaks) -> list[Section]:
     )
     cost = f"That cost {win_points(example.loss)} of the chance to win. {example.reason}"
     title = f"It {example.habit}"
-    pictures = [
-        *position_picture(position),
-        play_picture("It played", played),
-        play_picture("Better", best),
-    ]
     plays = f"It chose to {played}. Better: {best}."
     return [
         Section(title, [introduction], labelled_table(position.in_words()), on_page=False),
         Section(text=[plays, cost], code=example.replay, on_page=False),
         Section(title, [introduction], in_terminal=False),
-        Section(text=[cost], cards=pictures, code=example.replay, in_terminal=False),
+        Section(
+            text=[cost], cards=case_picture(position, played, best), code=example.replay, in_terminal=False
+        ),
     ]
 
 

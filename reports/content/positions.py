@@ -23,6 +23,11 @@ def read_case(row: Any, rules: Rules) -> tuple[Position, Play | Reply, Play | Re
     return position, played, best
 
 
+def case_picture(position: Position, played: Play | Reply, best: Play | Reply) -> list[CardRow]:
+    """Return a position as rows of cards, followed by what was played there and what was better."""
+    return [*position_picture(position), play_picture("Played", played), play_picture("Better", best)]
+
+
 def read_choice(cell: str, rules: Rules, top: int = NO_CARD) -> Play | Reply:
     """Return the play or the reply in a cell of a result's table. Only a take that is to be played needs `top`."""
     return choice_from_json(json.loads(cell), rules.options, top)

@@ -12,10 +12,7 @@ from reports.content.meanings import meanings_section
 from reports.content.provenance import HOW_TO_REPEAT
 from reports.rendering import html
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, percent_estimate
-from simcore import (
-    SavedRun,
-    Study,
-)
+from simcore import SavedRun, Study
 from simcore.experiments.framework.result import Result
 from simcore.messages.text import counted, listed
 from simcore.storage.manifest import FAILED, FINISHED

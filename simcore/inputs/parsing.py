@@ -152,17 +152,6 @@ def one_or_many(value: Any) -> list[Any]:
     return list(value) if is_several else [value]
 
 
-def flattened(values: Iterable[Any]) -> list[Any]:
-    """Return the values with any list among them unpacked, so that `f([a, b])` can mean `f(a, b)`."""
-    flat: list[Any] = []
-    for value in values:
-        if isinstance(value, list | tuple):
-            flat.extend(value)
-        else:
-            flat.append(value)
-    return flat
-
-
 def assignments(pairs: Iterable[str], example: str) -> dict[str, str]:
     """Read `key=value` strings into a dict with normalised keys. An error shows `example` as a good one."""
     values: dict[str, str] = {}

@@ -23,12 +23,10 @@ from simcore.messages.text import normalise_name, quote
 from simcore.rules.options import Options, option_text, without_effect
 
 _PRESET_FOLDER = Path(__file__).parent / "presets"
+_HAND_AND_FOOT = ("hand_and_foot", "hand_foot", "hand_&_foot", "handandfoot")
 # People may ask for these relatives of Canasta, which the options cannot describe.
 _UNSUPPORTED_GAMES = {
-    "hand_and_foot": "Hand and Foot, which deals each player two hands",
-    "hand_foot": "Hand and Foot, which deals each player two hands",
-    "hand_&_foot": "Hand and Foot, which deals each player two hands",
-    "handandfoot": "Hand and Foot, which deals each player two hands",
+    **dict.fromkeys(_HAND_AND_FOOT, "Hand and Foot, which deals each player two hands"),
     "pennies_from_heaven": "Pennies from Heaven, which deals each player two hands",
     "samba": "Samba, whose sequences need suits",
     "bolivia": "Bolivia, whose sequences need suits",

@@ -10,7 +10,9 @@ import json
 import re
 import tomllib
 
-from reports.content.rules import reference
+from reports.content.rules import options_by_heading
+from simcore.rules.loading import presets
+from simcore.rules.options import Options, option_text
 from tests.manual import DOCS, ROOT
 from tests.manual.examples import run_command
 
@@ -19,7 +21,29 @@ GENERATED = re.compile(r"<!-- generated: (?P<name>[^\n]*) -->\n.*?<!-- end gener
 
 
 def rule_options_page() -> str:
-    return reference() + "\n"
+    """Return the whole page that lists every option and every preset."""
+    parts = [
+        "# Rules reference",
+        "Generated from the options' declarations by `make docs`. Values are those of `classic`.\n"
+        "[Rules and house rules](../how-to/house-rules.md) says how to use them.",
+    ]
+    for heading, options in options_by_heading(Options()):
+        rows = [
+            (f"`{name}`", value if value == "none" else f"`{value}`", *rest) for name, value, *rest in options
+        ]
+        parts += [f"## {heading}", _table(("Option", "Value", "Allowed", "Meaning"), rows)]
+    rows = [
+        (f"`{name}`", file.get("base", ""), _changes(file), file["about"]["whose"])
+        for name, file in presets().items()
+    ]
+    return (
+        "\n\n".join([*parts, "## Presets", _table(("Preset", "Base", "Changes", "Whose rules"), rows)]) + "\n"
+    )
+
+
+def _changes(preset_file: dict) -> str:
+    changed = {key: value for key, value in preset_file.items() if key not in ("base", "about")}
+    return " ".join(f"`{key}={option_text(value)}`" for key, value in changed.items())
 
 
 def with_current_tables(page: str) -> str:

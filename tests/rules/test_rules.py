@@ -1,11 +1,11 @@
 import pytest
 
-from reports.content.rules import reference
 from simcore import BadInput
 from simcore.rules.loading import RulesWarning, load_rules, nearest_preset
 from simcore.rules.options import Options, allowed_values, without_effect
 from simcore.rules.sheet import rule_sheet
 from tests import oracle
+from tests.manual.tables import rule_options_page
 from tests.support import PRESETS, ROOT, rules_of
 
 CLEAN = 'base = "bga"\ntarget = 3000\nhand_size = 13\nsplash = true\nempty_pile_bans = ["7", "A"]\n'
@@ -170,4 +170,4 @@ def test_the_sheet_shows_every_option_that_has_effect(name):
 
 def test_the_reference_page_is_current():
     page = ROOT / "docs" / "reference" / "rule-options.md"
-    assert page.read_text("utf-8").strip() == reference(), "run `make docs`"
+    assert page.read_text("utf-8") == rule_options_page(), "run `make docs`"

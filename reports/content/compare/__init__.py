@@ -1,6 +1,6 @@
 """The report of `compare`: which of two strategies is better, where its points come from, and how each plays.
 
-Its plots are in `compare_plots.py`. "Par" is the win rate that the first strategy would have if it were
+Its plots are in `plots.py`. "Par" is the win rate that the first strategy would have if it were
 exactly as good as the second, and the "edge" is its win rate minus par. The report's text avoids both words.
 """
 
@@ -31,20 +31,9 @@ from reports.rendering.document import (
     speed,
 )
 from simcore import Comparison, Estimate
+from simcore.experiments.compare.measures import HABITS
 from simcore.messages.text import counted
 from simcore.stats.verdicts import games_to_decide
-
-# For each row of `Comparison.habits`, its label and its decimal places.
-_HABITS = {
-    "piles_per_deal": ("Piles taken per deal", 2),
-    "cards_taken_per_deal": ("Pile cards taken per deal", 1),
-    "canastas_per_deal": ("Canastas per deal", 2),
-    "natural_canastas_per_deal": ("Natural canastas per deal", 2),
-    "opened_rate": ("Opens, % of deals", 1),
-    "opening_turn": ("Turns it takes to open", 2),
-    "go_out_rate": ("Goes out, % of deals", 1),
-    "concealed_rate": ("Goes out concealed, % of deals", 2),
-}
 
 # With fewer games than this, the measured gain from sharing decks is itself mostly luck.
 _FEWEST_FOR_PAIRING_GAIN = 400
@@ -193,7 +182,7 @@ def _largest_gains(result: Comparison, sources: pd.DataFrame) -> str:
 
 def _habits_section(result: Comparison) -> Section:
     rows = []
-    for name, (label, places) in _HABITS.items():
+    for name, (_, _, label, places) in HABITS.items():
         scale = 100 if name.endswith("_rate") else 1
         rows.append(_side_by_side_row(label, result.habits.loc[name] * scale, places))
     return Section(

@@ -5,10 +5,13 @@ A `decision` in this file is one row of `Review.decisions`, as `itertuples` give
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
 
 from reports.content.notes import KIND_NAMES, POINT_NOTE, win_points
-from reports.content.positions import play_picture, position_picture, read_case, read_choice
+from reports.content.positions import case_picture, read_case, read_choice
 from reports.content.provenance import provenance, rules_of, scores_text
 from reports.rendering.document import Document, Plot, Section, TextTable, labelled_table, number, percent
 from reports.rendering.plots import BLUE, GREY, ORANGE, legend_above
@@ -17,10 +20,6 @@ from simcore.advice.decisions import KINDS
 from simcore.advice.grading import BLUNDER, DECIDED, DOUBTFUL, FINE, GRADES, LEAST_LOSSES, MISTAKE
 from simcore.messages.text import counted, listed
 from simcore.rules.loading import Rules
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.axes import Axes
 
 _MISTAKES_SHOWN = 5
 _MOST_LISTED = 20
@@ -105,7 +104,7 @@ def _decided_note(review: Review) -> list[str]:
     ]
 
 
-def costly_decisions(review: Review) -> "pd.DataFrame":
+def costly_decisions(review: Review) -> pd.DataFrame:
     """Return the decisions that were not fine: the worst grade first, and within a grade the largest loss."""
     costly = review.decisions[review.decisions["grade"] != FINE]
     by_loss = costly.sort_values("loss", ascending=False, kind="stable")
@@ -138,14 +137,9 @@ def _mistake_sections(decision: Any, review: Review) -> list[Section]:
     where = f"Deal {decision.deal}, turn {decision.turn}"
     title = f"{where}: {what} by seat {decision.seat}, which lost {what_it_lost(decision)}"
     plays = f"Played: {played}. Better: {best}."
-    pictures = [
-        *position_picture(position),
-        play_picture("Played", played),
-        play_picture("Better", best),
-    ]
     return [
         Section(title, [plays, decision.reason], labelled_table(position.in_words()), on_page=False),
-        Section(title, [decision.reason], cards=pictures, in_terminal=False),
+        Section(title, [decision.reason], cards=case_picture(position, played, best), in_terminal=False),
     ]
 
 
@@ -171,7 +165,7 @@ def _list_section(costly: Any, rules: Rules) -> Section:
     return Section("The smaller losses", more, table)
 
 
-def _draw_chances(review: Review, axes: "Axes") -> None:
+def _draw_chances(review: Review, axes: Axes) -> None:
     chances = review.chances
     axes.plot(100 * chances["chance"], color=BLUE)
     starts = chances.index[chances["turn"] == 0]

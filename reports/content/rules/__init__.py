@@ -1,4 +1,4 @@
-"""The reports of the `rules` commands, and the page of the manual that lists the rule options.
+"""The reports of the `rules` commands.
 
 Each report function returns both the data for `--json` and the document for people.
 """
@@ -12,8 +12,6 @@ from simcore.messages.text import counted
 from simcore.rules.loading import Rules, differences, preset, presets
 from simcore.rules.options import SECTIONS, Options, allowed_values, option_text
 from simcore.rules.sheet import rule_sheet
-
-_EMPTY_LIST = "none"
 
 
 class _OptionRow(NamedTuple):
@@ -86,7 +84,7 @@ def option_list(options: Options) -> JsonAndDocument:
     values = options.model_dump(mode="json")
     data = {}
     sections = []
-    for heading, rows in _options_by_heading(options):
+    for heading, rows in options_by_heading(options):
         table = TextTable(("Option", "Value", "Allowed", "Meaning"), rows, numbers_from=4)
         sections.append(Section(heading, table=table))
         for row in rows:
@@ -94,31 +92,7 @@ def option_list(options: Options) -> JsonAndDocument:
     return {"options": data}, Document("The options of a rule file and of --set", sections=sections)
 
 
-def reference() -> str:
-    """Return the Markdown of docs/reference/rule-options.md, which lists every option and every preset."""
-    lines = [
-        "# Rules reference",
-        "",
-        "Generated from the options' declarations by `make docs`. Values are those of `classic`.",
-        "[Rules and house rules](../how-to/house-rules.md) says how to use them.",
-    ]
-    for heading, rows in _options_by_heading(Options()):
-        lines += ["", f"## {heading}", "", "| Option | Value | Allowed | Meaning |", "|---|---|---|---|"]
-        for row in rows:
-            value = row.value if row.value == _EMPTY_LIST else f"`{row.value}`"
-            lines.append(f"| `{row.name}` | {value} | {row.allowed} | {row.meaning} |")
-    lines += ["", "## Presets", "", "| Preset | Base | Changes | Whose rules |", "|---|---|---|---|"]
-    for name, file in presets().items():
-        changes = [
-            f"`{key}={option_text(value)}`" for key, value in file.items() if key not in ("base", "about")
-        ]
-        lines.append(
-            f"| `{name}` | {file.get('base', '')} | {' '.join(changes)} | {file['about']['whose']} |"
-        )
-    return "\n".join(lines)
-
-
-def _options_by_heading(options: Options) -> Iterator[tuple[str, list[_OptionRow]]]:
+def options_by_heading(options: Options) -> Iterator[tuple[str, list[_OptionRow]]]:
     """Yield each heading with its options, in order."""
     for heading, names in SECTIONS.items():
         rows = [
@@ -131,7 +105,7 @@ def _options_by_heading(options: Options) -> Iterator[tuple[str, list[_OptionRow
 
 
 def _value_text(value: Any) -> str:
-    return option_text(value) or _EMPTY_LIST
+    return option_text(value) or "none"
 
 
 def _meaning(option: str) -> str:

@@ -9,7 +9,6 @@ from functools import partial
 from reports.content.notes import more_games_hint, reading_notes
 from reports.content.provenance import provenance
 from reports.content.variants.figures import (
-    LABELS,
     SKILL_MEASURES,
     RuleSetFigures,
     by_rule_set,
@@ -25,6 +24,7 @@ from simcore import Variants
 from simcore.experiments.variants.agreement import DEPENDS, direction_of
 from simcore.experiments.variants.measures import NOT_MEASURED
 from simcore.experiments.variants.tables import ranking
+from simcore.experiments.variants.vocabulary import LABELS
 from simcore.messages.text import listed
 
 _MOST_SIDE_BY_SIDE = 6

@@ -8,32 +8,10 @@ from reports.rendering.document import number, places_for
 from simcore import Variants
 from simcore.experiments.variants import minutes_by_percentile
 from simcore.experiments.variants.agreement import direction_of
-from simcore.experiments.variants.measures import RATES
+from simcore.experiments.variants.vocabulary import RATES
 from simcore.rules.loading import preset
 from simcore.stats.intervals import Estimate
 
-LABELS = {
-    "deals_per_game": "Deals per game",
-    "turns_per_deal": "Turns per deal",
-    "points_per_side_per_deal": "A side's points per deal",
-    "deal_score_spread": "Swing in a deal's points",
-    "winning_margin": "Winning margin",
-    "canastas_per_deal": "Canastas per deal",
-    "natural_canastas_per_deal": "Natural canastas per deal",
-    "pile_takes_per_deal": "Piles taken per deal",
-    "cards_per_pile": "Cards in a taken pile",
-    "go_out_rate": "Going out, % of deals",
-    "concealed_rate": "Going out concealed, % of deals",
-    "stock_out_rate": "Stock running out, % of deals",
-    "blowout_rate": "Blow-outs, % of games",
-    "comeback_rate": "Comebacks, % of games",
-    "first_seat_edge": "Advantage of starting, %",
-    "skill_per_game": "Skill in a game, %",
-    "skill_per_deal": "Skill in a deal, %",
-    "capped_games": "Games cut short",
-    "minutes_per_game": "Minutes per game",
-    "over_limit_rate": "Over the time limit, % of games",
-}
 SKILL_MEASURES = ("skill_per_game", "skill_per_deal")
 _MOST_PLACES = 2
 

@@ -1,52 +1,16 @@
 """The headline of `variants`: a few sentences on the differences that matter most, as far as the players agree."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from reports.content.variants.figures import LABELS, SKILL_MEASURES, RuleSetFigures, can_compare_skill, shown
+from reports.content.variants.figures import SKILL_MEASURES, RuleSetFigures, can_compare_skill, shown
 from reports.rendering.document import percent
-from simcore.experiments.variants.agreement import DEPENDS, NOT_CONFIRMED, WHOLE_GAME_MEASURES
+from simcore.experiments.variants.agreement import DEPENDS, NOT_CONFIRMED, direction_of, strength_of
 from simcore.experiments.variants.measures import NOT_CLEAR
+from simcore.experiments.variants.vocabulary import ALL_MEASURES, LABELS
 from simcore.messages.text import listed
 
 MOST_GAMES_OVER_LIMIT = 0.1
 """A rule set fits a time limit if no more than this share of its games run over."""
-
-
-class _Phrase(NamedTuple):
-    """How a sentence states a measure. The braces stand for its value, which has this many decimal places."""
-
-    text: str
-    places: int
-
-
-# Of two differences of the same size, the one that comes first here matters more to a player.
-_PHRASES = {
-    "minutes_per_game": _Phrase("a game takes about {} minutes", 0),
-    "deals_per_game": _Phrase("a game has {} deals", 1),
-    "skill_per_game": _Phrase("the better side wins {} % of the games", 0),
-    "blowout_rate": _Phrase("{} % of the games are blow-outs", 0),
-    "turns_per_deal": _Phrase("a deal lasts {} turns", 0),
-    "comeback_rate": _Phrase("{} % of the games are won from far behind", 0),
-    "stock_out_rate": _Phrase("the stock runs out in {} % of the deals", 0),
-    "pile_takes_per_deal": _Phrase("the pile is taken {} times a deal", 1),
-    "canastas_per_deal": _Phrase("a deal has {} canastas", 1),
-    "points_per_side_per_deal": _Phrase("a side scores {} points a deal", 0),
-    "winning_margin": _Phrase("a game is won by {} points", 0),
-    "deal_score_spread": _Phrase("a deal's score swings by {} points", 0),
-    "cards_per_pile": _Phrase("a taken pile has {} cards", 1),
-    "natural_canastas_per_deal": _Phrase("a deal has {} natural canastas", 1),
-    "concealed_rate": _Phrase("{} % of the deals end with a concealed hand", 0),
-    "first_seat_edge": _Phrase("starting is worth {} wins in 100 games", 0),
-}
-_WEIGHT_OF_SIZE = {
-    "much higher": 3,
-    "much lower": 3,
-    "higher": 2,
-    "lower": 2,
-    "slightly higher": 1,
-    "slightly lower": 1,
-}
 _MOST_EXTRA_PLACES = 3
 
 
@@ -60,7 +24,9 @@ def headline(
     elif time_limit is not None:
         sentences.append(_fit_and_skill(rule_sets, time_limit))
     else:
-        agreed = _weightiest_measures(rule_sets, lambda size: _WEIGHT_OF_SIZE.get(size, 0))
+        agreed = _weightiest_measures(
+            rule_sets, lambda size: 1 + strength_of(size) if direction_of(size) else 0
+        )
         sentences += [_contrast(measure, rule_sets) for measure in agreed[:2]]
         sentences.append(_disagreement(rule_sets))
     return " ".join(filter(None, sentences)) or _nothing_to_state(rule_sets, hint)
@@ -93,9 +59,11 @@ def _nothing_to_state(rule_sets: list[RuleSetFigures], hint: str) -> str:
 
 def _weightiest_measures(rule_sets: list[RuleSetFigures], weight_of: Callable[[str], int]) -> list[str]:
     """Return the measures whose size has any weight under some rule set, with the weightiest first."""
-    weights = {
-        measure: max(weight_of(one.sizes.get(measure, "")) for one in rule_sets) for measure in _PHRASES
-    }
+    stated = sorted(
+        (name for name in ALL_MEASURES if ALL_MEASURES[name].phrase),
+        key=lambda name: -ALL_MEASURES[name].interest,
+    )
+    weights = {name: max(weight_of(one.sizes.get(name, "")) for one in rule_sets) for name in stated}
     if not can_compare_skill(rule_sets):
         weights["skill_per_game"] = 0
     if weights["minutes_per_game"]:  # The number of deals would say the same again.
@@ -108,27 +76,26 @@ def _contrast(measure: str, rule_sets: list[RuleSetFigures]) -> str:
     candidates = [rule_sets[0], *(one for one in rule_sets if one.differs_in(measure))]
     by_value = sorted(candidates, key=lambda one: one.values[measure].value)
     earlier, later = sorted((by_value[0], by_value[-1]), key=rule_sets.index)
-    if (
-        len(earlier.by_player) > 1
-    ):  # The players were found to agree only on differences from the first rule set.
+    # The players were found to agree only on differences from the first rule set.
+    if len(earlier.by_player) > 1:
         earlier = rule_sets[0]
     return f"Under {later.name}, {_figures(measure, earlier, later)}."
 
 
 def _figures(measure: str, earlier: RuleSetFigures, later: RuleSetFigures) -> str:
     """Return what each player found of a measure under the later rule set, compared with the earlier."""
-    phrase = _PHRASES[measure]
-    unit = " %" if "%" in phrase.text else ""
+    words = ALL_MEASURES[measure]
+    unit = " %" if "%" in words.phrase else ""
     found = {}
     for player in later.by_player:
-        for places in range(phrase.places, phrase.places + _MOST_EXTRA_PLACES):
+        for places in range(words.places, words.places + _MOST_EXTRA_PLACES):
             found[player] = [
                 shown(measure, one.by_player[player][measure], places) for one in (earlier, later)
             ]
             if len(set(found[player])) > 1:
                 break
     (first, (before, after)), *others = found.items()
-    text = f"{phrase.text.format(after)}, compared with {before}{unit} under {earlier.name}"
+    text = f"{words.phrase.format(after)}, compared with {before}{unit} under {earlier.name}"
     if not others:
         return text
     second, (before, after) = others[0]
@@ -173,7 +140,7 @@ def _extremes(rule_sets: list[RuleSetFigures], measure: str, sign: int) -> list[
 def _ends_of_ranking(rule_sets: list[RuleSetFigures], measure: str) -> str:
     if measure in SKILL_MEASURES and not can_compare_skill(rule_sets):
         return "Skill cannot be compared fairly among these rule sets, so their order says little."
-    if measure in WHOLE_GAME_MEASURES:
+    if ALL_MEASURES[measure].needs_end:
         rule_sets = [one for one in rule_sets if one.finishes]
     if len(rule_sets) < 2:
         return ""

@@ -3,16 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from reports.content.variants.figures import (
-    LABELS,
-    SKILL_MEASURES,
-    RuleSetFigures,
-    can_compare_skill,
-    scale_of,
-)
+from reports.content.variants.figures import SKILL_MEASURES, RuleSetFigures, can_compare_skill, scale_of
 from reports.rendering.plots import label_rows, legend_above, mark_zero, plot_label, series_style
 from simcore.experiments.variants.agreement import DOES_NOT_FINISH
-from simcore.experiments.variants.measures import NOT_MEASURED, RATES
+from simcore.experiments.variants.measures import NOT_MEASURED
+from simcore.experiments.variants.vocabulary import LABELS, RATES
 
 
 def draw_lengths(rule_sets: list[RuleSetFigures], time_limit: float | None, axes: Axes) -> None:

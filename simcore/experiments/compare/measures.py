@@ -20,18 +20,18 @@ POINT_SOURCES = {
 """Each row of the table `points`, with the field of `SideResult` that it sums."""
 
 HABITS = {
-    "piles_per_deal": ("pile_takes", "deals"),
-    "cards_taken_per_deal": ("cards_taken", "deals"),
-    "canastas_per_deal": ("canastas", "deals"),
-    "natural_canastas_per_deal": ("natural_canastas", "deals"),
-    "opened_rate": ("openings", "deals"),
-    "opening_turn": ("opening_turns", "openings"),
-    "go_out_rate": ("outs", "deals"),
-    "concealed_rate": ("concealed_outs", "deals"),
+    "piles_per_deal": ("pile_takes", "deals", "Piles taken per deal", 2),
+    "cards_taken_per_deal": ("cards_taken", "deals", "Pile cards taken per deal", 1),
+    "canastas_per_deal": ("canastas", "deals", "Canastas per deal", 2),
+    "natural_canastas_per_deal": ("natural_canastas", "deals", "Natural canastas per deal", 2),
+    "opened_rate": ("openings", "deals", "Opens, % of deals", 1),
+    "opening_turn": ("opening_turns", "openings", "Turns it takes to open", 2),
+    "go_out_rate": ("outs", "deals", "Goes out, % of deals", 1),
+    "concealed_rate": ("concealed_outs", "deals", "Goes out concealed, % of deals", 2),
 }
-"""Each row of the table `habits`, with the field of `SideResult` that it sums and the count that it is divided by."""
+"""Each row of `habits`: the field of `SideResult` that it sums, what that is divided by, its label and its places."""
 
-_AT_MOST_ONCE_A_DEAL = [field for habit, (field, _) in HABITS.items() if habit.endswith("_rate")]
+_AT_MOST_ONCE_A_DEAL = [field for habit, (field, *_) in HABITS.items() if habit.endswith("_rate")]
 
 
 def play_ratios(sums: Sums) -> dict[str, tuple[Floats, Floats]]:
@@ -80,7 +80,7 @@ def points(sums: Sums, options: Options, confidence: Confidence) -> pd.DataFrame
 
 def habits(sums: Sums, confidence: Confidence) -> pd.DataFrame:
     """Return what a side of each strategy did."""
-    rows = {habit: _side_by_side(sums, field, per, confidence) for habit, (field, per) in HABITS.items()}
+    rows = {habit: _side_by_side(sums, field, per, confidence) for habit, (field, per, *_) in HABITS.items()}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("measure")
 
 

@@ -102,7 +102,7 @@ def _several(read: Callable[[Any], Any]) -> PlainValidator:
     def read_all(given: Any) -> tuple[Any, ...]:
         if isinstance(given, str) and given.startswith("["):
             raise BadInput('Each name in the list needs quotes, like: ["club", "greedy"]')
-        return tuple(map(read, parsing.flattened(parsing.one_or_many(given))))
+        return tuple(read(one) for part in parsing.one_or_many(given) for one in parsing.one_or_many(part))
 
     return PlainValidator(read_all)
 

@@ -20,16 +20,11 @@ from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import InterimEstimate, table_stopping_rule
 from simcore.experiments.requests import VariantsRequest
 from simcore.experiments.variants.length import PERCENTILES, Pace, lengths_table, pace_of, timed_games
-from simcore.experiments.variants.measures import (
-    MEASURES,
-    TIME_MEASURES,
-    RuleSetGames,
-    difference,
-    estimate,
-)
+from simcore.experiments.variants.measures import RuleSetGames, difference, estimate
 from simcore.experiments.variants.players import Player, adapter, choose_players, with_general_net
 from simcore.experiments.variants.rules import single_changes
 from simcore.experiments.variants.tables import PLAYER_COLUMNS, ranking, tables, unfinished_rule_sets
+from simcore.experiments.variants.vocabulary import ALL_MEASURES, MEASURES, TIME_MEASURES
 from simcore.inputs.parsing import choose
 from simcore.messages.errors import BadInput
 from simcore.messages.progress import progress_stage
@@ -224,8 +219,7 @@ def plan(request: VariantsRequest) -> plans.Plan[Variants]:
 def _measure_to_rank(name: str | None, time_limit: float | None) -> str | None:
     if name is None:
         return None
-    measures = (*MEASURES, *TIME_MEASURES)
-    measure = choose(name, measures, "a measure", f"The measures are {', '.join(measures)}.")
+    measure = choose(name, ALL_MEASURES, "a measure", f"The measures are {', '.join(ALL_MEASURES)}.")
     if measure == "over_limit_rate" and time_limit is None:
         raise BadInput("--rank over_limit_rate needs a limit. Add --time-limit MINUTES.")
     return measure

@@ -11,16 +11,6 @@ NOT_CONFIRMED = "not confirmed"
 DOES_NOT_FINISH = "does not finish"
 MOST_CAPPED = 0.05
 """Rules under which more than this share of a player's games reach `max_deals` do not finish."""
-WHOLE_GAME_MEASURES = (
-    "deals_per_game",
-    "winning_margin",
-    "blowout_rate",
-    "comeback_rate",
-    "first_seat_edge",
-    "skill_per_game",
-    "minutes_per_game",
-)
-"""Where games do not finish, these would measure the cap and not the rules."""
 _STRENGTHS = ("slightly", "", "much")
 
 
@@ -45,11 +35,12 @@ def confirmed_size(first: Finding, second: Finding, second_with_one_net: Finding
     """
     usual, controlled = agreed_size([first, second]), agreed_size([first, second_with_one_net])
     if direction_of(usual):
-        return min(usual, controlled, key=_strength) if direction_of(controlled) else NOT_CONFIRMED
+        return min(usual, controlled, key=strength_of) if direction_of(controlled) else NOT_CONFIRMED
     return controlled if usual == DEPENDS and controlled in (NEGLIGIBLE, NOT_CLEAR) else usual
 
 
-def _strength(size: str) -> int:
+def strength_of(size: str) -> int:
+    """Return 0 for a clear change that is slight, 1 for an ordinary one and 2 for a large one."""
     return _STRENGTHS.index(size.rpartition(" ")[0])
 
 
@@ -62,7 +53,7 @@ def agreed_size(findings: Sequence[Finding]) -> str:
         return NOT_CONFIRMED if direction_of(sizes[0]) else sizes[0]
     directions = set(map(direction_of, sizes))
     if directions in ({1}, {-1}):
-        return min(sizes, key=_strength)
+        return min(sizes, key=strength_of)
     if set(sizes) == {NEGLIGIBLE}:
         return NEGLIGIBLE
     intervals_part = max(one.change.low for one in findings) > min(one.change.high for one in findings)

@@ -13,36 +13,9 @@ from simcore.execution.sums import HIGH_BITS_FROM, WHOLE_WIN, Sums
 from simcore.experiments.compare.measures import play_ratios
 from simcore.experiments.framework.measures import sides_of, typical_deal_score
 from simcore.experiments.variants.length import TimedGames
+from simcore.experiments.variants.vocabulary import MEASURES, RATES, TIME_MEASURES
 from simcore.stats.intervals import Confidence, Estimate, Floats, clipped, jackknife
 
-MEASURES = (
-    "deals_per_game",
-    "turns_per_deal",
-    "points_per_side_per_deal",
-    "deal_score_spread",
-    "winning_margin",
-    "canastas_per_deal",
-    "natural_canastas_per_deal",
-    "pile_takes_per_deal",
-    "cards_per_pile",
-    "go_out_rate",
-    "concealed_rate",
-    "stock_out_rate",
-    "blowout_rate",
-    "comeback_rate",
-    "first_seat_edge",
-    "skill_per_game",
-    "skill_per_deal",
-    "capped_games",
-)
-"""The measures, in the order of the report."""
-TIME_MEASURES = ("minutes_per_game", "over_limit_rate")
-RATES = {
-    name
-    for name in (*MEASURES, *TIME_MEASURES)
-    if name.endswith("_rate") or name.startswith(("skill", "first_seat"))
-}
-"""The measures that are shares of the games or of the deals."""
 NOT_MEASURED, NEGLIGIBLE, NOT_CLEAR = "not measured", "negligible", "not clear"
 
 # A difference is negligible, slight or large from these sizes: in points for a rate, and otherwise as a share of the

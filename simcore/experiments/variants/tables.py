@@ -9,12 +9,12 @@ import pandas as pd
 from simcore.experiments.variants.agreement import (
     DOES_NOT_FINISH,
     MOST_CAPPED,
-    WHOLE_GAME_MEASURES,
     Finding,
     agreed_size,
     confirmed_size,
 )
 from simcore.experiments.variants.measures import RuleSetGames, difference, estimate, size_in_words
+from simcore.experiments.variants.vocabulary import ALL_MEASURES
 from simcore.stats.intervals import Confidence, Estimate
 
 PLAYER_COLUMNS = [
@@ -51,7 +51,7 @@ def tables(
 
     def finding(games: Sequence[RuleSetGames], index: int, name: str) -> Finding:
         change = difference(name, games[index], games[0], corrected)
-        if name in WHOLE_GAME_MEASURES and (unfinished[0] or unfinished[index]):
+        if ALL_MEASURES[name].needs_end and (unfinished[0] or unfinished[index]):
             return Finding(DOES_NOT_FINISH, change)
         return Finding(size_in_words(name, change, estimate(name, games[0], confidence).value), change)
 

@@ -19,9 +19,7 @@ from simcore.rules.options.pile import DiscardOptions, TakingOptions
 from simcore.rules.options.scoring import ScoringOptions
 from simcore.rules.options.special_entries import read_entry
 from simcore.rules.options.special_hands import SpecialHandOptions
-from simcore.rules.options.values import (
-    AllowedValues,
-)
+from simcore.rules.options.values import AllowedValues
 from simcore.rules.options.winning import WinningOptions
 
 __all__ = ["MAX_DEALS", "MAX_DECK", "MAX_PLAYERS", "MAX_TOTAL", "SECTIONS", "Options"]
