@@ -25,7 +25,7 @@ lint: $(VENV)/.ready-dev $(NODE_TOOLS)/.ready
 	$(NODE_TOOLS)/.bin/eslint --config tests/reports/server/eslint.config.js reports
 	$(NODE_TOOLS)/.bin/prettier --check --print-width 110 "reports/**/*.js"
 	mkdir -p build
-	$(BIN)/python -m reports.content.answers > build/answers.json
+	$(BIN)/python -m tests.reports.server.schema > build/answers.json
 	$(NODE_TOOLS)/.bin/json2ts --no-additionalProperties --no-unknownAny build/answers.json build/answers.d.ts
 	$(NODE_TOOLS)/.bin/tsc --project tests/reports/server
 

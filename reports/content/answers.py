@@ -1,13 +1,10 @@
 """The shape of each answer that the browser's pages get.
 
 The server checks every answer against its shape, and `make lint` checks the pages' JavaScript against the same shapes.
-Run as a program, this prints them as a JSON schema.
 """
 
-import json
 from typing import Any, Literal, NotRequired
 
-from pydantic import TypeAdapter
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic cannot read the standard library's.
 
 from reports.rendering.cards import CardRow
@@ -222,10 +219,3 @@ class EnteredCards(TypedDict):
     left: dict[str, int]
     sides: int
     wild_melds: bool
-
-
-if __name__ == "__main__":
-    shapes = {name: shape for name, shape in globals().items() if hasattr(shape, "__required_keys__")}
-    every_shape = TypedDict("every_shape", shapes)  # type: ignore[misc]
-    # The tool that turns this into TypeScript knows a tuple only by its older keyword.
-    print(json.dumps(TypeAdapter(every_shape).json_schema()).replace('"prefixItems"', '"items"'))

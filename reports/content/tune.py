@@ -17,15 +17,7 @@ from reports.rendering.document import (
     percent_estimate,
     rate_change,
 )
-from reports.rendering.plots import (
-    BLUE,
-    GREY,
-    ORANGE,
-    PALE_GREY,
-    draw_bars,
-    legend_above,
-    plot_label,
-)
+from reports.rendering.plots import BLUE, GREY, ORANGE, PALE_GREY, draw_bars, legend_above, plot_label
 from simcore import Tuning
 from simcore.messages.text import listed
 from simcore.rules.options import option_text

@@ -30,13 +30,7 @@ from simcore.cards.kinds import (
     TWO,
 )
 from simcore.jit import Value, checked_for_users, inline, lanes
-from simcore.jit.intrinsics import (
-    leading_zeros,
-    popcount,
-    trailing_zeros,
-    wrapping_mul,
-    wrapping_sub,
-)
+from simcore.jit.intrinsics import leading_zeros, popcount, trailing_zeros, wrapping_mul, wrapping_sub
 
 MAX_COPIES = 15
 

@@ -24,6 +24,11 @@ def how_to_install(extra: str) -> str:
     )
 
 
+def later_format(subject: str, found: object, newest: int) -> BadInput:
+    """Return the error for a file that a later canasta-sim has written."""
+    return BadInput(f"{subject} has format {found}, and this canasta-sim reads {newest}. Upgrade it.")
+
+
 @contextlib.contextmanager
 def errors_about(subject: str) -> Iterator[None]:
     """Put `subject`, such as a key or a file's name, before the message of any `BadInput` raised within."""

@@ -8,15 +8,7 @@ types have room only for possible cards, so these checks come before anything is
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from simcore.cards.kinds import (
-    ACE,
-    BLACK_THREE,
-    JOKER,
-    RED_THREE,
-    TWO,
-    WILD_MELD,
-    plural,
-)
+from simcore.cards.kinds import ACE, BLACK_THREE, JOKER, RED_THREE, TWO, WILD_MELD, plural
 from simcore.cards.melds import Melds
 from simcore.cards.packed import MAX_COPIES, NO_CARDS, Cards, Ranks
 from simcore.engine.faults import LEGAL, Fault, Reason, fault

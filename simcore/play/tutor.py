@@ -7,11 +7,11 @@ from simcore.engine.rulebook.pile import could_take
 from simcore.engine.state import DRAW, Action, Move, Phase
 from simcore.engine.stepper import NO, awaits_player
 from simcore.equity.model import self_play_equity
-from simcore.execution.matchup import Matchup
+from simcore.execution.matchup import Terms
 from simcore.notation.position.position import Position
 from simcore.notation.position.recorded import position_in
 from simcore.play.person import Person
-from simcore.plugins.strategy import Strategy, Team
+from simcore.plugins.strategy import Strategy
 from simcore.system.cores import available_cores
 
 
@@ -39,10 +39,8 @@ def warning_about(person: Person, action: Action, adviser: Strategy) -> Graded |
         position = position_in(play.pauses[-1] if took else play.game, play.rules, drawn=not took)
         move = Move(play.game.move.take, action.laid, action.choice, keep_three=play.game.move.keep_three)
 
-    team = Team.of(adviser)
-    matchup = Matchup(play.rules, team, team, 0, (0,) * play.rules.options.sides)
     with workbench_for(adviser, play.rules, available_cores()) as workbench:
-        equity = self_play_equity(matchup, workbench.threads)
+        equity = self_play_equity(Terms(play.rules).matchup(adviser, adviser), workbench.threads)
         pool = RolloutPool(position, workbench, seed=0)
         verdicts = grade_play(pool, equity, move, may_go_out=not person.view.refused, may_show_special=False)
     # The choice of the pile is warned of at the first step, and all else at the discard.

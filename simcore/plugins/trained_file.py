@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.messages.errors import BadInput
+from simcore.messages.errors import BadInput, later_format
 from simcore.messages.text import quote
 from simcore.rules.loading import differences
 from simcore.rules.options import Options
@@ -107,10 +107,7 @@ def read_net(path: Path) -> TrainedNet:
                 return net
     except _SIGNS_OF_DAMAGE:
         raise BadInput(f"{quote(path, 200)} is damaged, or was not written by `train`.") from None
-    raise BadInput(
-        f"{quote(path, 200)} has format {quote(about['format'])}, and this canasta-sim reads {FORMAT}. "
-        "Upgrade it."
-    )
+    raise later_format(quote(path, 200), quote(about["format"]), FORMAT)
 
 
 def _unpack(data: bytes) -> tuple[Any, Tables]:

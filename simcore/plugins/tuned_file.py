@@ -23,7 +23,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from simcore.inputs.schemas import Schema, validated
 from simcore.inputs.toml_files import normalise_keys, read_toml
-from simcore.messages.errors import BadInput, errors_about
+from simcore.messages.errors import BadInput, errors_about, later_format
 from simcore.messages.text import quote
 from simcore.system.files import check_writable, replace_file
 
@@ -49,9 +49,7 @@ class _TunedFile(Schema):
     def _refuse_other_files(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
         """Name a newer format or a rule file for what it is, before its keys are refused as unknown."""
         if str(table.get("format", FORMAT)) != str(FORMAT):
-            raise BadInput(
-                f"It has format {quote(table['format'])}, and this canasta-sim reads {FORMAT}. Upgrade it."
-            )
+            raise later_format("It", quote(table["format"]), FORMAT)
         if "base" in table:
             raise BadInput("It holds rules, not a strategy. Give it to --rules.")
         return table

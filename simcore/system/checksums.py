@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from simcore.messages.errors import BadInput
+from simcore.messages.errors import later_format
 from simcore.messages.text import quote
 from simcore.system.files import replace_file
 
@@ -40,10 +40,7 @@ def read_checksummed(path: Path, newest_format: int = FORMAT) -> dict[str, Any]:
     except (OSError, ValueError, TypeError, KeyError, RecursionError):
         raise DamagedFile from None
     if isinstance(content.get("format"), int) and content["format"] > newest_format:
-        raise BadInput(
-            f"{quote(path, 200)} has format {content['format']}, "
-            f"and this canasta-sim reads {newest_format}. Upgrade it."
-        )
+        raise later_format(quote(path, 200), content["format"], newest_format)
     if checksum != digest(content):
         raise DamagedFile
     return content

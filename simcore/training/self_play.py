@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from simcore.execution.cluster import Cluster
-from simcore.execution.matchup import Matchup, derived_seed
+from simcore.execution.matchup import Matchup, Terms, derived_seed
 from simcore.execution.mode import ThreadsWithContext
 from simcore.hands.model import HAND_MODEL, HandModel
 from simcore.plugins.nets import features_of
@@ -139,8 +139,8 @@ class SelfPlay:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
     def _play_batch(self, team: Team, games: range, place: int, tables: Tables, progress: float) -> _Reviewed:
-        rules = self._rules_of_batch(games.start // GAMES_A_BATCH)
-        matchup = Matchup(rules, team, team, self.matchup.seed, (0,) * rules.options.sides)
+        terms = Terms(self._rules_of_batch(games.start // GAMES_A_BATCH), self.matchup.seed)
+        matchup = terms.matchup(team, team)
         notebook = self._learner.notebook(place)
         hands = HandSamples()
         if self._machines.cluster:

@@ -9,14 +9,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from simcore.execution.loaded_matchup import compile_all
-from simcore.execution.matchup import Matchup, derived_seed
+from simcore.execution.matchup import Matchup, Terms, derived_seed
 from simcore.execution.mode import default_size
 from simcore.experiments.framework import measures
 from simcore.experiments.framework.runner import on_threads
 from simcore.jit import cache
 from simcore.messages.progress import ProgressListener, reporting_to
 from simcore.plugins.loading import load_strategy
-from simcore.plugins.strategy import Strategy, Team
+from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
 from simcore.stats.intervals import Estimate
 
@@ -60,14 +60,13 @@ def trial(strategy: Strategy, opponent: Strategy, rules: Rules) -> NetTrial | No
     most_rotations = default_size("trial rotations", _MOST_ROTATIONS)
     if not most_rotations:
         return None
-    sides = rules.options.sides
-    matchup = Matchup(rules, Team.of(strategy), Team.of(opponent), TRIAL_SEED, (0,) * sides)
+    matchup = Terms(rules, TRIAL_SEED).matchup(strategy, opponent)
     if stored := cache.TRIALS.read(matchup.key):
         games, win_rate = json.loads(stored)
     else:
         games, win_rate = _play(matchup, most_rotations)
         cache.TRIALS.write(matchup.key, json.dumps([games, win_rate]).encode())
-    return NetTrial(games, Estimate(*win_rate), par=1 / sides)
+    return NetTrial(games, Estimate(*win_rate), par=1 / matchup.sides)
 
 
 def _play(matchup: Matchup, most_rotations: int) -> tuple[int, Estimate]:
