@@ -67,14 +67,14 @@ def test_the_tutor_warns_of_a_blunder_and_lets_a_good_play_pass(server):
         seat.play_until("play", rng)
         before = seat.state
         wilds = [card for card in before["hand"] if card in ("2", "Jo")]
-        if "warning" in seat.step("throw", cards=(wilds or before["hand"])[-1:], with_tutor=True):
+        if seat.step("throw", cards=(wilds or before["hand"])[-1:], with_tutor=True)["warning"]:
             warnings.append(seat.state["warning"]["text"])
             assert server.get(f"games/{seat.id}") == before
             seat.step("follow-hint", with_tutor=True)
     assert warnings and all("it loses about" in warning for warning in warnings)
     seat.play_until("play", rng)
     *_, (_, best_discard, *_) = server.post(f"games/{seat.id}/hint")["picture"][1]
-    assert "warning" not in seat.step("throw", cards=best_discard, with_tutor=True)
+    assert seat.step("throw", cards=best_discard, with_tutor=True)["warning"] is None
 
 
 def test_an_illegal_move_is_explained_and_changes_nothing(server):
