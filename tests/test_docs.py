@@ -12,6 +12,7 @@ import pytest
 import cli
 import simcore
 import simcore.api
+from simcore.experiments.requests import EXPERIMENTS
 from tests.manual import DOCS, PAGES, ROOT
 from tests.manual.examples import CODE_BLOCK, is_current, shortened_like, with_real_output
 from tests.manual.tables import parameters_of, with_current_tables
@@ -28,6 +29,7 @@ def reference(name):
 
 def section(text, heading):
     """Return what stands under a `##` heading, up to the next one."""
+    assert f"\n## {heading}\n" in text, f"The page {text.splitlines()[0]!r} needs a section '## {heading}'."
     return text.split(f"\n## {heading}\n")[1].split("\n## ")[0]
 
 
@@ -124,6 +126,7 @@ def test_every_command_option_is_documented(name):
 
 @pytest.mark.slow
 def test_every_json_key_is_documented(results):
+    assert EXPERIMENTS.keys() <= results.keys(), "Add a small result to the fixture `results`."
     text = reference("commands.md")
     for command, result in results.items():
         documented = section(text, f"`{command}`") + section(text, "Shared JSON keys")
@@ -155,6 +158,14 @@ def test_every_member_and_column_of_a_saved_run_is_documented(tmp_path):
     assert missing_from(section(reference("python-api.md"), "Saved runs"), public_members(run)) == []
     assert missing_from(section(text, "`SavedRun`"), run.matchups.columns) == []
     assert missing_from(text, run.games().columns) == []
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_every_experiment_is_in_the_manuals_lists(name):
+    assert f"(#{name})" in reference("commands.md"), "Link to its section from the top of commands.md."
+    assert f"`{name}(" in reference("python-api.md"), "Give its signature in python-api.md."
+    in_studies = f"| `{name}` |" in section(reference("file-formats.md"), "Study files")
+    assert in_studies == EXPERIMENTS[name].can_be_in_study, "See the table of studies in file-formats.md."
 
 
 def test_every_public_name_is_documented():

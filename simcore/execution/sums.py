@@ -85,6 +85,7 @@ class Sums:
     """A `Stage` for each checkpoint."""
     missing: frozenset[str] = frozenset()
     """The columns that some of these games were saved without."""
+    is_brief: bool = False
 
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(
@@ -92,10 +93,13 @@ class Sums:
             self.margins + other.margins,
             self.stages + other.stages,
             self.missing | other.missing,
+            self.is_brief or other.is_brief,
         )
 
     def __getitem__(self, column: str) -> NDArray[np.float64]:
         """Return a column by bucket. A missing column is all NaN, so that whatever uses it is NaN too."""
+        if self.is_brief and column not in WIN_RATE_COLUMNS:
+            raise KeyError(f"{column} is not kept by bucket. Play these games with detailed=True.")
         if column in self.missing:
             return np.full(BUCKETS, np.nan)
         return self.buckets[:, COLUMNS.index(column)].astype(np.float64)
@@ -122,7 +126,7 @@ class Sums:
         WIN_RATE_COLUMNS stay by bucket. Every other column keeps only its total, in the first bucket. The
         margins and the stages are dropped.
         """
-        brief = Sums(missing=self.missing)
+        brief = Sums(missing=self.missing, is_brief=True)
         brief.buckets[0] = self.buckets.sum(axis=0)
         kept = _indices(WIN_RATE_COLUMNS)
         brief.buckets[:, kept] = self.buckets[:, kept]

@@ -47,9 +47,6 @@ class Tournament(Result):
             row["elo"] = Estimate(row["elo"], row.pop("low"), row.pop("high"))._asdict()
         return {"ratings": ratings, **self._json_without("ratings")}
 
-    def __repr__(self) -> str:
-        return str(self.ratings)
-
 
 def plan(request: TournamentRequest) -> plans.Plan[Tournament]:
     """Check a tournament, and return its plan."""

@@ -150,13 +150,9 @@ def mean(
 
 
 def ratio(
-    numerators: Floats,
-    denominators: Floats,
-    rotations: Floats,
-    floor: float = 0.0,
-    confidence: Confidence = FIXED,
+    numerators: Floats, denominators: Floats, rotations: Floats, floor: float, confidence: Confidence = FIXED
 ) -> Estimate:
-    """Estimate one total divided by another. The arrays are by bucket, as in `jackknife`."""
+    """Estimate one total divided by another. The arrays, by bucket, and `floor` are as in `jackknife`."""
     return jackknife(np.divide, rotations, numerators, denominators, floor=floor, confidence=confidence)
 
 

@@ -5,6 +5,11 @@ import shlex
 import pytest
 
 import simcore
+from simcore.execution.matchup import Terms
+from simcore.experiments.framework.runner import on_threads
+from simcore.experiments.framework.stopping import StoppingRule
+from simcore.plugins.loading import load_strategy
+from simcore.rules.loading import preset
 
 EXPERIMENTS = {
     "compare": "meld-early:freeze_at=4 greedy",
@@ -32,3 +37,14 @@ def test_a_precision_is_met_and_the_ceiling_holds():
     fixed = simcore.compare("meld-early", "greedy", games=precise.games)
     assert fixed.signature == precise.signature and fixed.win_rate.high < precise.win_rate.high
     assert simcore.compare("meld-early", "greedy", precision=0.01, games=3000).games == 3000
+
+
+def test_sums_that_serve_only_for_win_rates_give_no_other_interval():
+    club = load_strategy("club")
+    matchup = Terms(preset("classic")).matchup(club, club)
+    (brief,) = StoppingRule(20).play([matchup], on_threads(1))
+    (detailed,) = StoppingRule(20).play([matchup], on_threads(1), detailed=True)
+    assert brief.total("deals") == detailed["deals"].sum()
+    assert (brief["win"] == detailed["win"]).all()
+    with pytest.raises(KeyError, match="detailed=True"):
+        brief["deals"]

@@ -95,7 +95,7 @@ def options(preset="classic", changes=None):
     changes = changes or {}
     unknown = sorted(set(changes) - set(CLASSIC))
     if unknown:
-        raise ValueError(f"unknown options: {', '.join(unknown)}")
+        raise ValueError(f"unknown options: {', '.join(unknown)}. Add each default to CLASSIC in this file.")
     return deepcopy(PRESETS[preset] | changes)
 
 

@@ -35,7 +35,7 @@ def test_a_ratio_covers_as_often_as_it_claims(count):
     for _ in range(RUNS):
         deals = rng.poisson(5, count) + 1
         columns = (np.bincount(bucket, values) for values in (rng.poisson(3 * deals), deals, np.ones(count)))
-        covered += covers(ratio(*columns), 3)
+        covered += covers(ratio(*columns, floor=0), 3)
     assert 0.935 <= covered / RUNS <= 0.965
 
 

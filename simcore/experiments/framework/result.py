@@ -67,6 +67,9 @@ class Result:
                 # A swept parameter could be called `value` too, so the last such column is taken.
                 frame[layout.value] = frame[["value"]].iloc[:, -1]
 
+    def __repr__(self) -> str:
+        return str(next(iter(self.tables().values()), self.command))
+
     @classmethod
     def _layouts(cls) -> dict[str, _Table]:
         return {one.name: one.metadata["table"] for one in dataclasses.fields(cls) if one.metadata}

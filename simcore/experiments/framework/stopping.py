@@ -87,13 +87,13 @@ class StoppingRule:
         self,
         matchups: Sequence[Matchup],
         runner: Runner,
-        interim: Callable[[list[Sums]], InterimEstimate],
+        interim: Callable[[list[Sums]], InterimEstimate] | None = None,
         detailed: bool = False,
     ) -> list[Sums]:
         """Play the matchups until this rule is met, and return the sums of each.
 
-        `interim` gives the estimates from the sums so far. Several matchups advance together in stages, so that after
-        Ctrl-C there is a stage that all of them have reached.
+        `interim` gives the estimates by which to stop early. Unless `detailed`, the sums serve only for win rates.
+        Several matchups advance together in stages, so that after Ctrl-C there is a stage that all have reached.
         """
         sums: dict[str, Sums] = collections.defaultdict(Sums)
         last_stage: list[Sums] = []
@@ -108,7 +108,7 @@ class StoppingRule:
                         sums, matchups, range(start, end), detailed, self._likely_later(start, end)
                     )
                     last_stage = [sums[matchup.key] for matchup in matchups]
-                    if end in looks and end < self.rotations and self.is_met(interim(last_stage)):
+                    if interim and end in looks and end < self.rotations and self.is_met(interim(last_stage)):
                         break
         except KeyboardInterrupt:
             if is_one_matchup:

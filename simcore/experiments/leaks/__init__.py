@@ -50,9 +50,6 @@ class Leaks(Result):
     teacher: str | None
     """The player that helped. If none was better than the strategy, this is None and there are no rows."""
 
-    def __repr__(self) -> str:
-        return str(self.rows)
-
 
 def plan(request: LeaksRequest) -> plans.Plan[Leaks]:
     """Check a search for leaks, and return its plan."""

@@ -188,7 +188,7 @@ def _play(
     fresh = [
         replace(matchup, seed=derived_seed(matchup.seed, "sweep")) for matchup in by_setting(matchups)[best]
     ]
-    played_afresh = StoppingRule(rotations).play(fresh, runner, interim)
+    played_afresh = StoppingRule(rotations).play(fresh, runner)
 
     distinct_games = {tuple(sums.signature for sums in row) for row in grid}
     return Sweep(
