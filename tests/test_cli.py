@@ -109,6 +109,14 @@ def test_help_imports_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
 
 
+def test_an_answer_with_no_page_does_not_load_the_plotting_library():
+    program = (
+        "import sys, cli; code = cli.run(['compare', 'greedy', 'greedy', '--games', '2']);"
+        "sys.exit(code or 'matplotlib' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
+
+
 def test_print_works_uncompiled_and_stays_out_of_the_json(write):
     talker = write("talker.py", "def ask(view, params):\n    print('holding', view.hand)\n    return False")
     words = [*PROGRAM, "compare", talker, "greedy", "--games", "2", "--json"]

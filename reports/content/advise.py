@@ -11,12 +11,12 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 
 from reports.content.notes import INTERVAL_NOTE, POINT_NOTE, win_points
 from reports.content.positions import play_picture, position_picture, read_choice
 from reports.content.provenance import provenance, rules_of
 from reports.rendering.document import (
+    Axes,
     Document,
     Plot,
     Section,

@@ -3,12 +3,11 @@
 from functools import partial
 from typing import Any
 
-from matplotlib.axes import Axes
-
 from reports.content.notes import KIND_NAMES, more_games_hint, reading_notes, win_points
 from reports.content.positions import case_picture, read_case
 from reports.content.provenance import provenance, rules_of
 from reports.rendering.document import (
+    Axes,
     Document,
     Plot,
     Section,

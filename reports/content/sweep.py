@@ -9,12 +9,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from reports.content.meanings import meaning_of, settings_in_words
 from reports.content.notes import reading_notes
 from reports.content.provenance import provenance, rules_of, settings_text
-from reports.rendering.document import Document, Plot, Section, TextTable, percent_estimate
+from reports.rendering.document import Axes, Document, Plot, Section, TextTable, percent_estimate
 from reports.rendering.plots import legend_above, mark_even_match, plot_label, series_style
 from simcore import Sweep
 from simcore.messages.text import listed

@@ -10,12 +10,11 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 
 from reports.content.meanings import meaning_of
 from reports.content.notes import LONGEST_SUGGESTED_SECONDS, duration, reading_notes, whole_games
 from reports.content.provenance import provenance
-from reports.rendering.document import Document, Plot, Section, TextTable, percent, rate_change
+from reports.rendering.document import Axes, Document, Plot, Section, TextTable, percent, rate_change
 from reports.rendering.plots import label_rows, mark_zero, plot_label, series_style
 from simcore import Tips
 from simcore.messages.text import listed

@@ -3,11 +3,10 @@
 from functools import partial
 from typing import Any
 
-from matplotlib.axes import Axes
-
 from reports.content.notes import reading_notes
 from reports.content.provenance import provenance
 from reports.rendering.document import (
+    Axes,
     Document,
     Plot,
     Section,

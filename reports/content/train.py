@@ -2,11 +2,9 @@
 
 from functools import partial
 
-from matplotlib.axes import Axes
-
 from reports.content.notes import INTERVAL_NOTE, par_clause
 from reports.content.provenance import provenance
-from reports.rendering.document import Document, Plot, Section, TextTable, number, percent_estimate
+from reports.rendering.document import Axes, Document, Plot, Section, TextTable, number, percent_estimate
 from reports.rendering.plots import legend_above, mark_even_match, series_style
 from simcore import Training
 

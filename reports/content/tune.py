@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from matplotlib.axes import Axes
-
 from reports.content.meanings import meaning_of
 from reports.content.notes import INTERVAL_NOTE, more_games_hint
 from reports.content.provenance import provenance
 from reports.rendering.document import (
+    Axes,
     Document,
     Plot,
     Section,

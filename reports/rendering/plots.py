@@ -9,9 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from matplotlib.axes import Axes
-
-from reports.rendering.document import Plot
+from reports.rendering.document import Axes, Plot
 from simcore.messages.text import printable
 
 GREY = "#6b6b6b"

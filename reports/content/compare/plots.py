@@ -2,9 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
-from reports.rendering.document import label_of, number
+from reports.rendering.document import Axes, label_of, number
 from reports.rendering.plots import BLUE, ORANGE, draw_bars, legend_above, mark_even_match, plot_label
 from simcore import Comparison
 

@@ -8,12 +8,20 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 
 from reports.content.notes import KIND_NAMES, POINT_NOTE, win_points
 from reports.content.positions import case_picture, read_case, read_choice
 from reports.content.provenance import provenance, rules_of, scores_text
-from reports.rendering.document import Document, Plot, Section, TextTable, labelled_table, number, percent
+from reports.rendering.document import (
+    Axes,
+    Document,
+    Plot,
+    Section,
+    TextTable,
+    labelled_table,
+    number,
+    percent,
+)
 from reports.rendering.plots import BLUE, GREY, ORANGE, legend_above
 from simcore import Review
 from simcore.advice.decisions import KINDS

@@ -1,9 +1,9 @@
 """The plots of `variants`."""
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from reports.content.variants.figures import SKILL_MEASURES, RuleSetFigures, can_compare_skill, scale_of
+from reports.rendering.document import Axes
 from reports.rendering.plots import label_rows, legend_above, mark_zero, plot_label, series_style
 from simcore.experiments.variants.agreement import DOES_NOT_FINISH
 from simcore.experiments.variants.measures import NOT_MEASURED
