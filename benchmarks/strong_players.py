@@ -1,6 +1,8 @@
-"""Measure `expert` under rules that it never met, and `master` against `expert`.
+"""Measure `expert` under rules that it never met, and `master` beside `expert`.
 
 python -m benchmarks.strong_players [house-rules] [master]
+
+One of their opponents is a weaker net, which comes from git.
 """
 
 import statistics
@@ -9,6 +11,7 @@ from pathlib import Path
 
 import simcore
 from benchmarks.house_rules import random_house_rules
+from benchmarks.train_expert import FIRST_RELEASE, trained
 from reports.rendering.document import percent, percent_estimate
 
 SEED = 2026
@@ -32,16 +35,14 @@ def print_house_rules() -> None:
 
 
 def print_master() -> None:
-    for player, opponent, games in (
-        ("master", "expert", 400),
-        ("master", "club", 200),
-        ("expert", "club", 200),
-    ):
-        result = simcore.compare(player, opponent, games=games, seed=SEED)
-        seconds = result.timing["play_seconds"]
-        print(
-            f"{player} against {opponent}: {percent_estimate(*result.win_rate)}, {seconds:.0f} s", flush=True
-        )
+    for opponent, games in ((str(trained(f"{FIRST_RELEASE} classic")), 400), ("club", 200)):
+        for player in ("expert", "master"):
+            result = simcore.compare(player, opponent, games=games, seed=SEED)
+            seconds = result.timing["play_seconds"]
+            print(
+                f"{player} against {opponent}: {percent_estimate(*result.win_rate)}, {seconds:.0f} s",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
