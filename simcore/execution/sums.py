@@ -98,10 +98,10 @@ class Sums:
 
     def __getitem__(self, column: str) -> NDArray[np.float64]:
         """Return a column by bucket. A missing column is all NaN, so that whatever uses it is NaN too."""
-        if self.is_brief and column not in WIN_RATE_COLUMNS:
-            raise KeyError(f"{column} is not kept by bucket. Play these games with detailed=True.")
         if column in self.missing:
             return np.full(BUCKETS, np.nan)
+        if self.is_brief and column not in WIN_RATE_COLUMNS:
+            raise KeyError(f"{column} is not kept by bucket. Play these games with detailed=True.")
         return self.buckets[:, COLUMNS.index(column)].astype(np.float64)
 
     def total(self, column: str) -> int:

@@ -38,7 +38,7 @@ def play_each_player(rules, games, seed=0):
 @pytest.mark.parametrize("player", PLAYERS)
 def test_the_pinned_games_are_the_same_with_checks(player):
     pinned = json.loads(pins.PINS_FILE.read_text("utf-8"))
-    assert pins.signatures(player) == pinned[player]
+    assert pins.pin(player) == pinned[player]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
