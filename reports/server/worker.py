@@ -62,8 +62,9 @@ class _Reporter(ProgressListener):
             _tell(stage=self._stage, share=games / total, seconds_left=seconds_left)
 
 
-def _stop_when_free(lock: str) -> None:
+def _stop_when_free(lock: str, stopping: threading.Event) -> None:
     with filelock.FileLock(lock).acquire(poll_interval=_SECONDS_BETWEEN_NEWS):
+        stopping.set()
         _thread.interrupt_main()
 
 
@@ -83,10 +84,11 @@ def _tell_of_warnings() -> None:
 def main() -> None:
     task = json.loads(sys.stdin.readline())
     _tell_of_warnings()
+    stopping = threading.Event()
     try:
         # A process that is started in the background may have been told to ignore Ctrl-C.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Thread(target=_stop_when_free, args=[task["lock"]], daemon=True).start()
+        threading.Thread(target=_stop_when_free, args=[task["lock"], stopping], daemon=True).start()
         request = EXPERIMENTS[task["experiment"]].read(task["given"])
         with reporting_to(_Reporter()):
             _tell(command=plan_experiment(request).command)
@@ -95,7 +97,10 @@ def main() -> None:
         _tell(state=FINISHED, verdict=results.document_of(result).verdict)
     except (BadInput, StrategyFailure) as error:
         _tell(state=FAILED, error=str(error))
-    except (KeyboardInterrupt, BrokenPipeError):
+    except BaseException as error:
+        # A library that is interrupted may raise an error of its own in place of the KeyboardInterrupt.
+        if not (stopping.is_set() or isinstance(error, KeyboardInterrupt | BrokenPipeError)):
+            raise
         # The games so far have been saved, and threads in machine code would delay an ordinary exit.
         os._exit(0)
 
