@@ -4,6 +4,7 @@
 - The position: `View`, which is all that one seat knows, and `PastTurn`, one turn of its history.
 - Questions about the rules, such as `discards`, `can_take` and `wild_room`.
 - Searches for a play: `cheapest_opening`, `cheapest_take` and `going_out`.
+- Estimates from the visible cards, such as `deal_lead`, `feeding_ranks` and `toward_special_hand`.
 - Declarations for a strategy's `Params` class: `Param`, `Switch`, `Array` and `Scratch`.
 - Tools for fast code: `Value`, `inline`, `outline` and `lanes`.
 - Tools for a strategy that learns: `Learner`, `Deals`, `Tables`, `GridLayout`, `aligned`, `run_compiled`,
@@ -45,8 +46,24 @@ from simcore.engine.rulebook.pile import must_take
 from simcore.engine.rulebook.scoring import canasta_points, three_points
 from simcore.engine.rulebook.special_hands import special_value, wins_outright
 from simcore.engine.solvers.going_out import can_go_out, emptying_for_talon, going_out
-from simcore.engine.solvers.moves import can_lay, can_take, cheapest_take, hand_penalty, table_points
+from simcore.engine.solvers.moves import (
+    can_lay,
+    can_take,
+    cheapest_take,
+    feeding_ranks,
+    hand_penalty,
+    table_points,
+)
 from simcore.engine.solvers.openings import NEVER, cheapest_opening
+from simcore.engine.solvers.prospects import (
+    UNKNOWN_CARD,
+    deal_lead,
+    ends_game,
+    projected_points,
+    projected_points_at,
+    wins_game,
+)
+from simcore.engine.solvers.special_hands import toward_special_hand, toward_straight
 from simcore.engine.special_patterns import SpecialPattern
 from simcore.engine.state import DRAW, Move, PastTurn
 from simcore.engine.view import View
@@ -54,9 +71,10 @@ from simcore.hands.clues import clues_about
 from simcore.hands.grids import GridLayout
 from simcore.hands.model import blank_hand_model, pair_log_odds
 from simcore.jit import Value, inline, lanes, outline
+from simcore.jit.alignment import aligned
 from simcore.plugins.judge import Appraisal, DealOutcome, Judge
 from simcore.plugins.parameters import Array, Param, Scratch, Switch
-from simcore.plugins.trained_file import Tables, aligned
+from simcore.plugins.trained_file import Tables
 from simcore.search.lookahead import Lookahead
 from simcore.training.branches import FOLLOWING, MAIN_LINE, TRYING
 from simcore.training.learner import Deals, Learner, run_compiled, run_in_steps
@@ -89,6 +107,7 @@ __all__ = [
     "THREES",
     "TRYING",
     "TWO",
+    "UNKNOWN_CARD",
     "WILDS",
     "WILD_MELD",
     "Appraisal",
@@ -122,9 +141,12 @@ __all__ = [
     "cheapest_opening",
     "cheapest_take",
     "clues_about",
+    "deal_lead",
     "discards",
     "empties_hand",
     "emptying_for_talon",
+    "ends_game",
+    "feeding_ranks",
     "fined_melds",
     "goes_out",
     "going_out",
@@ -137,11 +159,16 @@ __all__ = [
     "must_take",
     "outline",
     "pair_log_odds",
+    "projected_points",
+    "projected_points_at",
     "run_compiled",
     "run_in_steps",
     "special_value",
     "table_points",
     "three_points",
+    "toward_special_hand",
+    "toward_straight",
     "wild_room",
+    "wins_game",
     "wins_outright",
 ]

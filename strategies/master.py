@@ -6,7 +6,7 @@ and looks about eight turns ahead. That makes it thousands of times slower than 
 
 from typing import Any
 
-from simcore.api import NO_CARD, Lookahead, Melds, Param, View
+from simcore.api import Lookahead, Melds, Param, View, discards
 from strategies import expert
 
 # Saved runs know this player by its version. Raise it whenever its games change.
@@ -35,4 +35,4 @@ def meld(view: View, params: Params) -> Melds:
 
 def discard(view: View, params: Any) -> int:
     planned = params.lookahead.discard(view)
-    return planned if planned != NO_CARD else expert.discard(view, params)
+    return planned if planned in discards(view) else expert.discard(view, params)

@@ -117,6 +117,8 @@ class Table(Block):
     """The ranks that other sides' canastas close to the side in turn."""
     refused: bool
     """Whether the player in turn asked to go out, and was told no."""
+    ruled_out: Ranks
+    """The discards that a playbook's lines have ruled out, for as long as its strategy chooses among the rest."""
     deal_number: int
     """The number of this deal in the game, counted from 1."""
     keeps_history: bool

@@ -1,13 +1,13 @@
 """Play a matchup's games a turn at a time, for an observer to watch. All of this module is compiled.
 
-The fused loop keeps only each game's result. Whatever needs more, such as a record of each turn or a count of habits,
+The fused loop keeps only each game's result. Whatever needs more, such as a record of each turn or a table of facts,
 is a subclass of `Observer`. `simcore.execution.watching` runs one from Python.
 """
 
 from simcore.engine.batch import Batch, start_numbered_game
-from simcore.engine.state import FAULT, Game, Phase
-from simcore.engine.step import advance
-from simcore.engine.stepper import pending
+from simcore.engine.state import FAULT, Action, Game, Phase
+from simcore.engine.step import advance, apply, strategy_action
+from simcore.engine.stepper import PROCEED, awaits_player, pending
 from simcore.jit import Block
 
 
@@ -28,6 +28,13 @@ class Observer(Block):
 
     def before_turn(self, game: Game) -> None:
         pass
+
+    def follows_turn(self, game: Game) -> bool:
+        """Return whether the coming turn is to be played a decision at a time, which is slower, for `before_action`."""
+        return False
+
+    def before_action(self, game: Game, action: Action) -> None:
+        """The strategy has chosen this answer to the question of `game.phase`. It has not been judged yet."""
 
     def after_turn(self, game: Game) -> None:
         """The turn was legal, and is in `game.move`."""
@@ -60,10 +67,21 @@ def walk(batch: Batch, observer: Observer, end: int, stride: int) -> bool:
             observer.after_dealing(game)
         elif phase == Phase.TURN:
             observer.before_turn(game)
-            advance(game)
+            if observer.follows_turn(game):
+                _follow_turn(game, observer)
+            else:
+                advance(game)
             if game.ending != FAULT:
                 observer.after_turn(game)
         else:
             advance(game)
             observer.after_scoring(game)
     return False
+
+
+def _follow_turn(game: Game, observer: Observer) -> None:
+    apply(game, PROCEED)
+    while awaits_player(game):
+        action = strategy_action(game)
+        observer.before_action(game, action)
+        apply(game, action)

@@ -21,6 +21,7 @@ from simcore.jit.compiler import (
 )
 from simcore.jit.helper import Compilation
 from simcore.jit.jobs import FieldName, Job
+from simcore.playbooks.player import BOOK_PLAYER
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.trained_file import Tables
@@ -63,6 +64,8 @@ def _compilations(matchups: Iterable[Matchup], uses_engine: bool) -> Iterator[Co
                 yield Compilation(
                     key, functools.partial(_compile_built_in, plugin.name, rules), head_start=head_start
                 )
+            if strategy.lines(matchup.rules):
+                yield BOOK_PLAYER.compilation()
         if uses_engine:
             yield Compilation(
                 key_with_constants(engine_key(), constants), functools.partial(general_engine, rules)

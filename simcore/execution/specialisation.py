@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from simcore.engine.batch import play_batch
-from simcore.engine.decisions import consult
+from simcore.engine.decisions import Hook, consult, decider
 from simcore.engine.state import Action, Game, Table
 from simcore.engine.view import View
 from simcore.execution.loaded_matchup import PLAY_BATCH_ARGUMENTS, LoadedMatchup, PlayBatch, engine_key
@@ -18,7 +18,6 @@ from simcore.jit.compiler import compiled_or_none, is_cached, make_caller
 from simcore.jit.fingerprint import fingerprint
 from simcore.jit.intrinsics import block_at
 from simcore.jit.jobs import UNCACHED, Job
-from simcore.plugins.plugin import Hook, decider
 from simcore.system.checksums import digest
 
 SPECIALISE_FROM_GAMES = 1_500_000
@@ -33,8 +32,11 @@ Consult = Callable[[Game, int, View], Action]
 def specialised_engine(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
     """Return a function to call in place of `play_batch`, on `loaded.batch` only.
 
-    Return None in the interpreter, or if the engine is not in the cache and `may_compile` is false.
+    Return None in the interpreter, or if the engine is not in the cache and `may_compile` is false. A matchup with a
+    playbook gets None too, since an edit to its lines must compile nothing.
     """
+    if any(seated.book for seated in loaded.seated):
+        return None
     return compiled_or_none(lambda: _specialise(loaded, may_compile))
 
 
@@ -60,7 +62,11 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
     job = Job(
         play_batch,
         PLAY_BATCH_ARGUMENTS,
-        constants={**rules.as_constants(), (Table, "keeps_history"): int(keeps_history)},
+        constants={
+            **rules.as_constants(),
+            (Table, "keeps_history"): int(keeps_history),
+            (Table, "ruled_out"): 0,
+        },
         replacements={consult: chain},
         extensions=[text for strategy in lineup for text in strategy.plugin.numba_extensions],
         optimise_twice=True,

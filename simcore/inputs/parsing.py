@@ -61,6 +61,17 @@ def whole_number(value: Any) -> int:
     raise BadInput(f"{quote(value)} is not a whole number.")
 
 
+def decimal_number(value: Any) -> float:
+    """Read a number that may have a decimal point. One that was written without it stays an int."""
+    text = with_plain_signs(str(value)).strip()
+    if re.fullmatch(r"[+-]?\d*\.\d+(e[+-]?\d{1,3})?", text) and not _WITH_AMBIGUOUS_POINT.fullmatch(text):
+        return float(text)
+    try:
+        return whole_number(value)
+    except BadInput as error:
+        raise BadInput(str(error).replace("a whole number", "a number")) from None
+
+
 def number_in_range(value: Any, low: int, high: int) -> int:
     """Read a whole number from `low` to `high` inclusive. The caller must put its name before any error."""
     number = whole_number(value)

@@ -89,3 +89,8 @@ def times(vector: Vector, pairs: NDArray[Any], width: int) -> Vector:
     products = weights * vector.reshape(-1, 1, 2)  # The axes are the pair, the output, and the pair's input.
     sums = products.sum(axis=(0, 2)).astype(np.int32)
     return np.asarray(sums, np.float32)
+
+
+def as_floats(vector: Vector) -> Vector:
+    """Return a vector of int16 as one of floats."""
+    return vector.astype(np.float32)

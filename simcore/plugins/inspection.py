@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from simcore.engine.decisions import Hook
 from simcore.inputs.parsing import choose
 from simcore.jit import Block
 from simcore.messages.errors import BadInput
@@ -17,7 +18,7 @@ from simcore.messages.text import listed, normalise_name, printable
 from simcore.plugins.judge import Judge
 from simcore.plugins.nets import GENERAL_NET
 from simcore.plugins.parameters import Declared
-from simcore.plugins.plugin import HOOKS, Hook
+from simcore.plugins.plugin import HOOKS
 from simcore.rules.loading import presets
 
 

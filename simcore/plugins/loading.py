@@ -5,10 +5,12 @@ one of these:
 
     club            an installed plug-in: a built-in, or an entry point of another package
     mine.py         a plug-in's file
-    tuned.toml      a strategy with its parameters set, as `tune --save` writes it
+    mine.toml       a playbook, or a strategy with its parameters set, as `playbook` and `tune` save them
     trained.npz     learned arrays for an installed plug-in, as `train --save` writes them
 
-A plug-in or a tuned file names a base, which is loaded in the same way. Throughout this module, `depth`
+Lines in brackets may follow any of them, as in `club[draw if pile < 5; hold]`.
+
+A plug-in or a TOML file names a base, which is loaded in the same way. Throughout this module, `depth`
 counts how many bases deep the loading is.
 """
 
@@ -19,34 +21,42 @@ import inspect
 import linecache
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from simcore.engine.decisions import Hook
+from simcore.facts.expressions import ALL_FACTS
 from simcore.inputs.parsing import assignments, choose
 from simcore.messages.errors import BadInput
 from simcore.messages.text import printable, quote
+from simcore.playbooks.actions import DECISIONS
+from simcore.playbooks.lines import read_line
 from simcore.plugins.identity import built_ins_used
 from simcore.plugins.importing import import_entry_point, import_file
 from simcore.plugins.inspection import own_declarations, own_hooks, own_judge, own_nets, own_presets
 from simcore.plugins.nets import fitted_to
 from simcore.plugins.parameters import Helper
-from simcore.plugins.plugin import HOOKS, Hook, Plugin
+from simcore.plugins.playbook_file import with_playbook, with_typed_lines
+from simcore.plugins.plugin import HOOKS, Plugin
 from simcore.plugins.strategy import Strategy, Team
+from simcore.plugins.strategy_file import read_strategy_file
 from simcore.plugins.trained_file import read_net
-from simcore.plugins.tuned_file import read_tuned_file
 from simcore.rules.loading import presets
 
 ENTRY_POINT_GROUP = "canasta_sim.strategies"
 DEFAULT_BASE = "greedy"
+PLAIN = "plain"
+"""The strategy under a playbook that names none."""
 _MAX_DEPTH = 20
 
 # A path runs to its suffix, and so may hold `:` and `+`.
-_PATH = re.compile(r".*?\.(py|toml|npz)(?=$|[:+])", re.IGNORECASE)
-# Any other name runs to the first `:` or `+`, apart from the colon of a Windows drive such as `C:\`.
-_PLAIN_NAME = re.compile(r"([A-Za-z]:(?=[\\/]))?[^:+]*")
+_PATH = re.compile(r".*?\.(py|toml|npz)(?=$|[:+[])", re.IGNORECASE)
+# Any other name runs to the first `:`, `+` or `[`, apart from the colon of a Windows drive such as `C:\`.
+_PLAIN_NAME = re.compile(r"([A-Za-z]:(?=[\\/]))?[^:+[]*")
+_LINES = re.compile(r"(?:\s*\[[^\]]*\])*")
 # Settings run to the first `+` that is not part of a number, as it is in `x=+5` and `x=1e+3`.
 _SETTINGS = re.compile(r":?(?P<settings>(?:[^+]|(?<==)\+|(?<=\de)\+)*)(?P<rest>.*)", re.DOTALL)
 
@@ -87,20 +97,30 @@ def _split_first(text: str, folder: Path) -> tuple[str, dict[str, str], str]:
     path = _PATH.match(text)
     name = path if path and os.path.isfile(folder / path[0]) else _PLAIN_NAME.match(text)
     assert name  # `_PLAIN_NAME` matches any text, and so does `_SETTINGS`.
-    after_name = _SETTINGS.match(text[name.end() :])
+    lines = _LINES.match(text, name.end())
+    assert lines
+    after_name = _SETTINGS.match(text[lines.end() :])
     assert after_name
+    if "[" in after_name["settings"]:
+        raise BadInput(
+            f"{quote(text, 100)} cannot be read. Lines go in brackets straight after the name, "
+            "like club[draw if pile < 5]:freeze_at=9."
+        )
     pairs = [pair for pair in after_name["settings"].split(",") if pair.strip()]
-    return name[0].strip(), assignments(pairs, "freeze_at=10"), after_name["rest"]
+    return text[: lines.end()].strip(), assignments(pairs, "freeze_at=10"), after_name["rest"]
 
 
 def _load(name: str, folder: Path, depth: int) -> Strategy:
     """Return the strategy of this name, which has no settings after it."""
     if depth > _MAX_DEPTH:
         raise BadInput(f"{quote(name)} is its own base. Name another strategy as the base.")
+    if with_lines := re.fullmatch(r"(.*)\[([^\]]*)\]", name, re.DOTALL):
+        base = _load(with_lines[1].strip() or PLAIN, folder, depth + 1)
+        return with_typed_lines(base, [text for text in with_lines[2].split(";") if text.strip()])
     path = (folder / name).expanduser()
     suffix = path.suffix.lower()
     if suffix == ".toml":
-        return _from_tuned_file(name, path, depth)
+        return _from_strategy_file(name, path, depth)
     if suffix == ".npz":
         return _from_trained_file(name, path)
     if suffix == ".py":
@@ -167,6 +187,10 @@ def _from_module(
             reads_history=bool(vars(module).get("READS_HISTORY")) or base.plugin.reads_history or searches,
             judge=own_judge(module) or base.plugin.judge,
             searches_with=base.plugin.searches_with or (base.plugin if searches else None),
+            lines=_left_to_lines(base.plugin.lines, hooks, base),
+            playbooks=vars(module).get("PLAYBOOKS") or _inherited_playbooks(hooks, base),
+            habit_lines=vars(module).get("HABIT_LINES", base.plugin.habit_lines),
+            line_parameters=inherited(base.plugin.line_parameters),
         )
         tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
         for typed_preset, values in vars(module).get("TUNED", {}).items():
@@ -174,6 +198,21 @@ def _from_module(
             tuned[preset] = {**tuned.get(preset, {}), **Strategy(name, plugin).parse_values(values)}
     base_values = inherited({**base.base_values, **base.given})
     return Strategy(name, replace(plugin, tuned=tuned), base_values=base_values, net=base.net)
+
+
+def _left_to_lines(texts: Sequence[str], hooks: Mapping[str, Hook], base: Strategy) -> tuple[str, ...]:
+    """Return the lines of a base, without those for the decisions that a plug-in makes with its own hooks."""
+    if not hooks:
+        return tuple(texts)
+    names = base.plugin.parameters.keys() - ALL_FACTS.keys()
+    return tuple(text for text in texts if DECISIONS[read_line(text, names).decision].hook not in hooks)
+
+
+def _inherited_playbooks(hooks: Mapping[str, Hook], base: Strategy) -> dict[str, dict[int, Sequence[str]]]:
+    return {
+        preset: {size: _left_to_lines(texts, hooks, base) for size, texts in by_size.items()}
+        for preset, by_size in base.plugin.playbooks.items()
+    }
 
 
 def _load_base(module: ModuleType, hooks: Mapping[str, Hook], folder: Path, depth: int) -> Strategy:
@@ -202,10 +241,9 @@ def _from_trained_file(name: str, path: Path) -> Strategy:
     return replace(base, name=name, net=fitted_to(base.plugin, net))
 
 
-def _from_tuned_file(name: str, path: Path, depth: int) -> Strategy:
-    """Return the strategy that a tuned file names, with the file's values."""
-    base_name, tuned_values = read_tuned_file(path)
+def _from_strategy_file(name: str, path: Path, depth: int) -> Strategy:
+    """Return the strategy that a TOML file names, with the file's values and lines."""
+    contents = read_strategy_file(path)
     with _naming_in_errors(name, depth):
-        base = load_strategy(base_name, path.parent, depth + 1)
-        values = {**base.base_values, **base.given, **base.parse_values(tuned_values)}
-    return Strategy(name, base.plugin, base_values=values, net=base.net)
+        base = load_strategy(contents.strategy or PLAIN, path.parent, depth + 1)
+        return with_playbook(base, name, path, contents.playbook, contents.params)

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from simcore.jit.alignment import aligned
 from simcore.messages.errors import BadInput
 from simcore.messages.text import quote
 from simcore.plugins.plugin import Plugin
-from simcore.plugins.trained_file import Tables, TrainedNet, aligned, read_net
+from simcore.plugins.trained_file import Tables, TrainedNet, read_net
 from simcore.rules.loading import differences, nearest_preset, preset
 from simcore.rules.options import Options, declaration
 from simcore.upgrades.nets import FIRST_FEATURES, upgraded_arrays

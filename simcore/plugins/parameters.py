@@ -49,6 +49,8 @@ class Param(Declared[T]):
     phrases: Mapping[str, str] = MappingProxyType({})
     """What its values mean, as `means` has set them. That for any number is under the key ""."""
 
+    can_be_tuned = True
+
     @overload
     def __init__(self: "Param[int]", default: int, low: int, high: int, help: str, **words: int) -> None: ...
     @overload

@@ -7,16 +7,14 @@ answers any question, and that function is what is compiled.
 import functools
 import types
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from simcore.cards.kinds import NO_CARD
-from simcore.cards.melds import NOTHING, Melds
+from simcore.cards.melds import Melds
 from simcore.engine.classic_family import family_constants
-from simcore.engine.decisions import ASK, DISCARD_ONLY, KEEP_THREE, MELD_ONLY, PERMIT, PLAY, TAKE
-from simcore.engine.rulebook.going_out import empties_hand
-from simcore.engine.state import Action, Move
+from simcore.engine.decisions import Hook, decider
+from simcore.engine.state import Move
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
 from simcore.jit import Block, CompileError
@@ -25,11 +23,13 @@ from simcore.jit.compiler import address_of, function_address, key_of, key_with_
 from simcore.jit.jobs import ExpectedSignature, FieldName, Job
 from simcore.messages.errors import BadInput
 from simcore.messages.text import printable
+from simcore.playbooks import LINES_VERSION
 from simcore.plugins.identity import plugin_identity
 from simcore.plugins.judge import Appraisal, DealOutcome, Judge
 from simcore.plugins.parameters import Array, Declared, Param
 from simcore.plugins.tracebacks import at_line, is_in_simcore
 from simcore.rules.options import Options
+from simcore.system.checksums import digest
 
 # A hook is a function `(view, params)` that makes one decision. These are their names and what each returns.
 HOOKS: dict[str, type] = {
@@ -41,7 +41,6 @@ HOOKS: dict[str, type] = {
     "keep_three": bool,
     "show_special": bool,
 }
-Hook = Callable[[View, Any], Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +74,14 @@ class Plugin:
     judge: Judge | None = None
     searches_with: "Plugin | None" = None
     """If it has a `Lookahead`, this is the plug-in that plays every seat in its searches."""
+    lines: tuple[str, ...] = ()
+    """The lines of a playbook that stands on top of its hooks."""
+    playbooks: Mapping[str, Mapping[int, Sequence[str]]] = field(default_factory=dict)
+    """The playbooks that it brings, by preset and by size. Its parameter `size` chooses among them."""
+    habit_lines: Callable[[TableRules, Mapping[str, Any]], Sequence[str]] | None = None
+    """Given rules and parameter values, this returns the lines that those values stand for."""
+    line_parameters: Mapping[str, Param[Any]] = field(default_factory=dict)
+    """The parameters that a playbook's file declares. No hook needs them, so they compile nothing."""
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle only the fields. Cached values, such as the code's address, hold only in this process."""
@@ -83,12 +90,21 @@ class Plugin:
     @functools.cached_property
     def identity(self) -> str:
         """The digest by which saved runs know this plug-in."""
-        return plugin_identity(self.hooks, self.declared, self.sources, self.built_ins)
+        of_code = plugin_identity(self.hooks, self.declared, self.sources, self.built_ins)
+        defaults = {name: parameter.default for name, parameter in self.line_parameters.items()}
+        return digest([of_code, LINES_VERSION, self.lines, defaults]) if self.lines else of_code
+
+    def with_lines(self, lines: Sequence[str], **changes: Any) -> "Plugin":
+        """Return a copy with these lines before its own, and with other fields changed. It has the same code."""
+        copy = replace(self, lines=(*lines, *self.lines), **changes)
+        vars(copy).update(params_class=self.params_class, code_key=self.code_key)
+        return copy
 
     @property
     def parameters(self) -> dict[str, Param[Any]]:
         """The declarations that a user can set, by name."""
-        return {name: item for name, item in self.declared.items() if isinstance(item, Param)}
+        declared = {name: item for name, item in self.declared.items() if isinstance(item, Param)}
+        return declared | dict(self.line_parameters)
 
     @property
     def arrays(self) -> dict[str, Any]:
@@ -163,31 +179,3 @@ def _does_not_compile(name: str, error: CompileError) -> str:
         explanations.append(f"{next(in_plugin, '')}Cause: {printable(fault.cause)}")
     count = f" It has {len(explanations)} faults." if error.others else ""
     return f"The strategy {printable(name)} does not compile.{count}\n" + "\n\n".join(explanations)
-
-
-def decider(
-    take: Hook, meld: Hook, discard: Hook, ask: Hook, permit: Hook, keep_three: Hook, show_special: Hook
-) -> Callable[[int, View, Any], Action]:
-    """Return one function that answers any of the engine's questions by calling the right hooks."""
-
-    def decide(question: int, view: View, params: Any) -> Action:
-        if question == PLAY or question <= MELD_ONLY:
-            laid = NOTHING if question == DISCARD_ONLY else meld(view, params)
-            if question == MELD_ONLY or not view.hand.holds(laid.cards):
-                # With cards that are not held, there is no sound view for `discard`. The engine will refuse them.
-                return Action(laid, NO_CARD)
-            after = view.after(laid)
-            # With one card left there is no choice, and with none `lowest` is NO_CARD.
-            card = after.hand.kinds.lowest if empties_hand(after) else discard(after, params)
-            return Action(laid, card)
-        if question == TAKE:
-            return Action(take(view, params), 0)
-        if question == ASK:
-            return Action(NOTHING, ask(view, params))
-        if question == PERMIT:
-            return Action(NOTHING, permit(view, params))
-        if question == KEEP_THREE:
-            return Action(NOTHING, keep_three(view, params))
-        return Action(NOTHING, show_special(view, params))
-
-    return decide

@@ -7,13 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.cards.melds import Melds
+from simcore.engine.decisions import Hook, decider
 from simcore.engine.state import Player
 from simcore.engine.view import View
+from simcore.jit.alignment import aligned
 from simcore.jit.intrinsics import Closure
+from simcore.playbooks.assembling import new_book
+from simcore.playbooks.book import Book
+from simcore.playbooks.player import BOOK_PLAYER, follow_book
 from simcore.plugins.parameters import Helper, Scratch
-from simcore.plugins.plugin import HOOKS, Hook, decider
+from simcore.plugins.plugin import HOOKS
 from simcore.plugins.strategy import Strategy
-from simcore.plugins.trained_file import Tables, aligned
+from simcore.plugins.trained_file import Tables
 from simcore.rules.loading import Rules
 
 _WORD_BYTES = 8
@@ -31,6 +36,8 @@ class DecisionError(Exception):
 
 class SeatedStrategy:
     """A strategy in one seat. `player` is what the engine takes, and `params` is what the hooks are handed.
+
+    If the strategy has lines, the engine calls the player of playbooks, and that calls the hooks.
 
     `player` holds raw addresses of memory that this object owns, so keep this object for as long as it plays.
     """
@@ -52,7 +59,7 @@ class SeatedStrategy:
         fields.update({name: value for name, (value, _) in self._helpers.items()})
         if shared:
             fields.update(shared)
-        self.params = plugin.params_class(**fields)
+        self.params = plugin.params_class(**{name: fields[name] for name in plugin.params_class.layout})
 
         # The engine calls a strategy by an address. In the interpreter there is no machine code to point to, so
         # `Closure` registers the Python function under the address of `params`, where the call will look for it.
@@ -64,6 +71,11 @@ class SeatedStrategy:
             scratch=self._scratch_memory.ctypes.data,
             scratch_bytes=self._scratch_memory.nbytes,
         )
+        self.book: Book | None = None
+        if lines := strategy.lines(rules):
+            self.book = new_book(lines, strategy.line_values(rules), self.player)
+            self._interpreted_book = Closure(follow_book, self.book)
+            self.player.code, self.player.params = BOOK_PLAYER.address(), self.book.address
 
 
 def _allocate_together(blanks: Mapping[str, NDArray[Any]]) -> tuple[NDArray[Any], Tables]:

@@ -8,15 +8,17 @@ A parameter's value comes from the last of these that has one:
 4. the values that the user wrote after the name.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from simcore.engine.table_rules import table_rules
+from simcore.facts.expressions import ALL_FACTS
 from simcore.inputs.parsing import choose
 from simcore.messages.errors import BadInput
 from simcore.messages.text import normalise_name, printable, quote
+from simcore.playbooks.lines import MAX_LINES, Line, read_line
 from simcore.plugins.nets import shipped_net
 from simcore.plugins.plugin import Plugin
 from simcore.plugins.trained_file import TrainedNet
@@ -52,7 +54,7 @@ class Strategy:
         """The file or the installed name that brings its code and arrays."""
         if self.plugin.file:
             return self.plugin.file
-        if self.net and self.net.file:
+        if self.net and self.net.file and not self.plugin.lines:
             return self.net.file
         return self.plugin.name
 
@@ -66,6 +68,14 @@ class Strategy:
     def with_values(self, values: Mapping[str, Any]) -> "Strategy":
         """Return a copy with these values, as if the user had written them after the name."""
         return replace(self, given={**self.given, **self.parse_values(values)})
+
+    def with_lines(self, lines: Sequence[Line]) -> "Strategy":
+        """Return a copy that follows these lines first. Its name is like `club[draw if pile < 5; hold]`."""
+        texts = [line.text for line in lines]
+        brackets = f"[{'; '.join(texts)}]" if texts else ""
+        source = self.source if isinstance(self.source, str) else self.source.absolute()
+        plugin = self.plugin.with_lines(texts, name=f"{source}{brackets}", file=None)
+        return replace(self, name=self.name + brackets, plugin=plugin)
 
     def with_defaults(self, values: Mapping[str, Any]) -> "Strategy":
         """Return a copy that has these values under any rules, without adding them to its label."""
@@ -116,6 +126,23 @@ class Strategy:
         """Return its own net, else the plug-in's best net for these rules, else None."""
         return self.net or shipped_net(self.plugin, rules.options)
 
+    def lines(self, rules: Rules) -> list[Line]:
+        """Return the lines that stand on top of its hooks under these rules. The first that fits decides."""
+        plugin = self.plugin
+        texts = list(plugin.lines)
+        if plugin.habit_lines:
+            texts += plugin.habit_lines(table_rules(rules.options), self.values(rules))
+        if plugin.playbooks:
+            by_size = plugin.playbooks[nearest_preset(rules.options, tuple(plugin.playbooks))]
+            most_lines = self.values(rules).get("size", MAX_LINES)
+            texts += by_size[max((size for size in by_size if size <= most_lines), default=min(by_size))]
+        names = plugin.parameters.keys() - ALL_FACTS.keys()
+        return [read_line(text, names) for text in texts]
+
+    def line_values(self, rules: Rules) -> dict[str, Any]:
+        """Return the values of the parameters that lines can use. A fact wins any clash of names."""
+        return {name: value for name, value in self.values(rules).items() if name not in ALL_FACTS}
+
     def without_search(self, rules: Rules) -> "Strategy":
         """Return the strategy that plays in its searches, with the same values and net, or else itself."""
         base = self.plugin.searches_with
@@ -158,7 +185,9 @@ class Strategy:
         """Return the parameters that are known to change no move under these rules, each with the reason."""
         if self.plugin.without_effect is None:
             return {}
-        return dict(self.plugin.without_effect(table_rules(rules.options), self.values(rules)))
+        reasons = self.plugin.without_effect(table_rules(rules.options), self.values(rules))
+        in_lines = {name for line in self.lines(rules) for name in line.names}
+        return {name: reason for name, reason in reasons.items() if name not in in_lines}
 
     def why_same_play(self, other: "Strategy", rules: Rules) -> str:
         """Return the reason why the two must play alike under these rules, or "" if they might differ."""

@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simcore.jit.alignment import aligned
 from simcore.messages.errors import BadInput, later_format
 from simcore.messages.text import quote
 from simcore.rules.loading import differences
@@ -31,7 +32,6 @@ Tables = Mapping[str, NDArray[Any]]
 FORMAT = 1
 MAX_BYTES = 200_000_000
 _ABOUT = "about"
-_CACHE_LINE_BYTES = 64
 # Between them, zipfile, numpy and json raise all of these for one damaged file or another.
 _SIGNS_OF_DAMAGE = (
     OSError,
@@ -84,15 +84,6 @@ class TrainedNet:
     def options(self) -> Options:
         """The rules for which it was trained."""
         return Options(**self.about["options"])
-
-
-def aligned(array: NDArray[Any]) -> NDArray[Any]:
-    """Return a copy of an array that starts on a cache line, where vector loads are quickest."""
-    memory = np.zeros(array.nbytes + _CACHE_LINE_BYTES, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE_BYTES  # The bytes from its address up to the next cache line.
-    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[...] = array
-    return copy
 
 
 def read_net(path: Path) -> TrainedNet:

@@ -7,6 +7,7 @@ halving, the weaker plays are dropped as the deals add up. A strategy with no ju
 
 from simcore.cards.melds import NOTHING
 from simcore.cards.packed import Cards
+from simcore.engine.game import is_won_outright
 from simcore.engine.rulebook.going_out import empties_hand
 from simcore.engine.state import DRAW, FAULT, IN_PLAY, Game, Move, Phase
 from simcore.engine.step import advance, apply, finish_turn, is_finished, strategy_action
@@ -248,6 +249,11 @@ def _outcome_value(memory: Search, game: Game) -> float:
         if side != view.side:
             best_other_total = max(best_other_total, game.table.sides[side].total)
             margin -= (game.table.sides[side].total - view.total_of(side)) / (sides - 1)
+    # A special hand can win the game whatever the totals, so the winner is put ahead.
+    if is_won_outright(game) and game.table.side == view.side:
+        total = max(total, best_other_total + 1)
+    elif is_won_outright(game):
+        best_other_total = max(best_other_total, total + 1)
     judge = memory.judge
     if judge.exists:
         outcome = DealOutcome(total, best_other_total, margin, is_finished(game))

@@ -60,6 +60,7 @@ def experiment_manifest(
                 "identity": strategy.plugin.identity,
                 "sources": dict(strategy.plugin.sources),
                 "built_ins": dict(strategy.plugin.built_ins),
+                **({"lines": strategy.plugin.lines} if strategy.plugin.lines else {}),
                 "defaults": {
                     name: one.shown(one.default) for name, one in strategy.plugin.parameters.items()
                 },
@@ -195,6 +196,8 @@ def _plugin_differences(name: str, saved: Mapping[str, Any], wanted: Mapping[str
     found = [f"the source of {quote(file)}" for file in _changed_keys(saved["sources"], wanted["sources"])]
     if any(saved["built_ins"].get(built_in) != version for built_in, version in wanted["built_ins"].items()):
         found.append(f"the player {quote(name)}, which has played differently since the run was saved")
+    if saved.get("lines") != wanted.get("lines"):
+        found.append(f"the lines of {quote(name)}")
     if not found and saved["identity"] not in (None, wanted["identity"]):
         found.append(f"the code or data that {quote(name)} loads")
     return found

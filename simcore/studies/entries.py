@@ -19,7 +19,7 @@ from simcore.experiments.requests import TrainRequest, TuneRequest
 from simcore.experiments.train import LEARNER, NEAREST
 from simcore.messages.errors import errors_about
 from simcore.messages.text import quote
-from simcore.plugins.tuned_file import TRIAL_ENDING
+from simcore.plugins.strategy_file import TRIAL_ENDING
 
 
 @dataclass(frozen=True)

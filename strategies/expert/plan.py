@@ -5,7 +5,7 @@ just prepared, so choosing the discard at once saves preparing it again. A plug-
 the two hooks with different positions, so the plan is kept with the hand and the stock for which it was made.
 """
 
-from simcore.api import JOKER, NO_CARD, View, inline, lanes
+from simcore.api import JOKER, NO_CARD, View, discards, inline, lanes
 from strategies.expert.arrays import HAS_PLAN, PLANNED_CARD, PLANNED_STOCK, NetArrays
 
 
@@ -32,4 +32,5 @@ def collect(view: View, net: NetArrays) -> int:
     is_same = net.planned_discard[PLANNED_STOCK] == view.stock
     for card in range(JOKER + 1):
         is_same &= net.planned_hand[0, card] == view.hand.count(card)
-    return int(net.planned_discard[PLANNED_CARD]) if is_same else NO_CARD
+    card = int(net.planned_discard[PLANNED_CARD])
+    return card if is_same and card in discards(view) else NO_CARD  # A playbook may have ruled it out since.

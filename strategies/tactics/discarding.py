@@ -7,7 +7,6 @@ from simcore.api import (
     CANASTA_SIZE,
     NATURALS,
     NO_CARDS,
-    NO_RANKS,
     WILDS,
     Cards,
     Ranks,
@@ -16,6 +15,7 @@ from simcore.api import (
     discards,
     inline,
 )
+from simcore.api import feeding_ranks as feeding_ranks
 from strategies.tactics.sevens_and_aces import crowded_ranks, hard_to_meld
 
 # A player who is expected to hold this many unseen cards of a rank is as likely as not to hold one. It is low
@@ -23,16 +23,6 @@ from strategies.tactics.sevens_and_aces import crowded_ranks, hard_to_meld
 _EVEN_ODDS_AT = 0.6
 # The chance that a player with a single natural takes the pile with it and a wild, where that is allowed.
 _TAKES_WITH_WILD = 0.4
-
-
-@inline
-def feeding_ranks(view: View) -> Ranks:
-    """Return the ranks that the next player could lay off to take the pile."""
-    if view.frozen_for(view.next_side):
-        return NO_RANKS
-    theirs = view.their_melds
-    takes_onto_canastas = view.rules.take_onto_canasta and not view.rules.closed_canastas
-    return theirs.ranks if takes_onto_canastas else theirs.ranks - theirs.canastas
 
 
 def careful_discard(view: View, freeze_at: int) -> int:

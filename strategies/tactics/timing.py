@@ -1,72 +1,12 @@
-"""Tactics for judging when to go out, and when the deal is about to end anyway.
+"""Tactics for judging when to go out, and when the deal is about to end anyway."""
 
-An argument called `out` holds the cards that the player would lay to go out, as `going_out` gives them.
-"""
-
-from simcore.api import CANASTA_SIZE, Melds, View, inline, table_points, three_points
-
-# The points that a card in another player's hand is assumed to be worth, when nothing is known of it.
-UNKNOWN_CARD = 13
-_BELOW_ANY_SCORE = -(2**60)
-
-
-@inline
-def projected_points_at(view: View, side: int, unknown_card: float) -> float:
-    """Return what a side would score for the deal if the viewing player went out now, without his bonus.
-
-    That is its points on the table, less the cards in its other players' hands. A card that the viewing
-    player cannot know costs `unknown_card` points.
-    """
-    points: float = table_points(view, side)
-    seat = side
-    while seat < view.rules.players:
-        if seat != view.seat:
-            known = view.known(seat)
-            points -= known.points + unknown_card * (view.hand_size(seat) - known.size)
-        seat += view.rules.sides
-    return points
-
-
-def projected_points(view: View, side: int) -> int:
-    """Return `projected_points_at`, with each unknown card at `UNKNOWN_CARD` points."""
-    return int(projected_points_at(view, side, UNKNOWN_CARD))
-
-
-def _scores_after(view: View, out: Melds, with_totals: bool) -> tuple[int, int]:
-    """Return our projected score after going out, and that of the best other side.
-
-    The scores are for the whole game if `with_totals` is true, and else for this deal alone.
-    """
-    after = view.after(out)
-    theirs = _BELOW_ANY_SCORE
-    for side in range(view.rules.sides):
-        if side != view.side:
-            their_total = view.total_of(side) if with_totals else 0
-            theirs = max(theirs, their_total + projected_points(after, side))
-    our_total = view.total if with_totals else 0
-    ours = our_total + projected_points(after, view.side) + view.rules.going_out
-    return ours, theirs
-
-
-def deal_lead(view: View, out: Melds) -> int:
-    """Return by how many points going out seems to win the deal. It is negative for a loss."""
-    ours, theirs = _scores_after(view, out, with_totals=False)
-    return ours - theirs
-
-
-def ends_game(view: View, out: Melds) -> bool:
-    """Return whether going out seems to end the game: this is the last deal, or a side reaches the target."""
-    if view.deals_left:
-        return view.deals_left == 1
-    ours, theirs = _scores_after(view, out, with_totals=True)
-    return max(ours, theirs) >= view.rules.target
-
-
-def wins_game(view: View, out: Melds) -> bool:
-    """Return whether going out seems to end the game with our side ahead of every other."""
-    ours, theirs = _scores_after(view, out, with_totals=True)
-    is_over = view.deals_left == 1 if view.deals_left else ours >= view.rules.target
-    return is_over and ours > theirs
+from simcore.api import CANASTA_SIZE, View, inline, three_points
+from simcore.api import UNKNOWN_CARD as UNKNOWN_CARD
+from simcore.api import deal_lead as deal_lead
+from simcore.api import ends_game as ends_game
+from simcore.api import projected_points as projected_points
+from simcore.api import projected_points_at as projected_points_at
+from simcore.api import wins_game as wins_game
 
 
 @inline

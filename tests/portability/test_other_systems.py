@@ -11,7 +11,7 @@ import cli
 import simcore
 from simcore.experiments.framework import running
 from simcore.jit.target import code_layout
-from simcore.plugins.tuned_file import read_tuned_file, write_tuned_file
+from simcore.plugins.strategy_file import read_strategy_file, write_tuned_file
 from simcore.studies.study_file import read_study
 from simcore.system.shell import shell_command
 
@@ -64,8 +64,8 @@ def test_a_plug_in_on_another_drive_is_named_in_full(tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(os.path, "relpath", across_drives)
-        write_tuned_file(tmp_path / "best.toml", tmp_path / "mine.py", {}, "", True)
-    assert Path(read_tuned_file(tmp_path / "best.toml")[0]) == tmp_path / "mine.py"
+        write_tuned_file(tmp_path / "best.toml", tmp_path / "mine.py", {}, "canasta-sim tune", True)
+    assert Path(read_strategy_file(tmp_path / "best.toml").strategy) == tmp_path / "mine.py"
 
 
 def test_two_files_on_one_drive_are_two_files(write):

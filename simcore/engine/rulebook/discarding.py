@@ -23,10 +23,14 @@ from simcore.jit import cold, inline, outline
 
 @inline
 def discards(view: View) -> Ranks:
-    """Return the cards that may be discarded now. Whether the player may go out is not judged."""
-    allowed = view.hand.kinds - view.rules.never_discarded
+    """Return the cards that may be discarded now. Whether the player may go out is not judged.
+
+    While a strategy chooses its discard under a playbook, these are only the cards that the lines like best.
+    """
+    allowed = view.hand.kinds - view.rules.never_discarded - view._table.ruled_out
     if not allowed or _empty_pile_bans_apply(view):
-        return _restricted_discards(view)
+        allowed = _restricted_discards(view)
+        return (allowed - view._table.ruled_out).otherwise(allowed)
     return allowed
 
 

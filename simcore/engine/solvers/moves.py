@@ -2,7 +2,7 @@
 
 from simcore.cards.kinds import ACE
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
-from simcore.cards.packed import NO_CARDS, Cards
+from simcore.cards.packed import NO_CARDS, NO_RANKS, Cards, Ranks
 from simcore.engine.rulebook.discarding import can_avoid_going_out, can_stay
 from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.pile import judge_take
@@ -63,3 +63,13 @@ def hand_penalty(rules: TableRules, hand: Cards) -> int:
     """Return what one player's hand costs if the deal ends now: its card points, and any fine for sevens or aces."""
     score = score_side(rules, NOTHING, NO_CARDS, NO_HANDS.with_hand(hand), STOCK_OUT)
     return -score.cards_in_hand - score.held_sevens_and_aces
+
+
+@inline
+def feeding_ranks(view: View) -> Ranks:
+    """Return the ranks that the next player could lay off to take the pile."""
+    if view.frozen_for(view.next_side):
+        return NO_RANKS
+    theirs = view.their_melds
+    takes_onto_canastas = view.rules.take_onto_canasta and not view.rules.closed_canastas
+    return theirs.ranks if takes_onto_canastas else theirs.ranks - theirs.canastas

@@ -63,20 +63,23 @@ def cheapest_opening(view: View, wild_cost: float = 1.0, start: Melds = NOTHING)
 
 
 @outline
-def cheapest_opening_take(view: View, wild_cost: float) -> Melds:
-    """Return the cheapest opening that takes the pile, or NOTHING. The top card must be a natural."""
+def cheapest_opening_take(view: View, wild_cost: float, start: Melds = NOTHING) -> Melds:
+    """Return the cheapest opening that takes the pile, or NOTHING. The top card must be a natural.
+
+    The opening includes `start`, which must hold no card of the top one's rank.
+    """
     top, rules = view.top, view.rules
     from_hand = min(view.hand.count(top), 2)
     if from_hand == 0 or (from_hand == 1 and (view.frozen or not rules.top_counts)):
         return NOTHING
-    pool = _spendable(view.hand - Cards.of(top, from_hand), wild_cost)
+    pool = _spendable(view.hand - start.cards - Cards.of(top, from_hand), wild_cost)
     if rules.top_counts:
-        start = lay(top, from_hand + 1)
+        start += lay(top, from_hand + 1)
         return _search(view, _Task(pool, start, uncounted=NOTHING, takes_pile=True, wild_cost=wild_cost))
-    task = _Task(pool, start=NOTHING, uncounted=lay(top, 3), takes_pile=True, wild_cost=wild_cost)
+    task = _Task(pool, start, uncounted=lay(top, 3), takes_pile=True, wild_cost=wild_cost)
     best = _search(view, task)
     if rules.pair_counts:
-        task = _Task(pool, start=lay(top, 2), uncounted=lay(top, 1), takes_pile=True, wild_cost=wild_cost)
+        task = _Task(pool, start + lay(top, 2), uncounted=lay(top, 1), takes_pile=True, wild_cost=wild_cost)
         best = task.cheaper(best, _search(view, task))
     return best
 

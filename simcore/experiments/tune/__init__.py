@@ -21,7 +21,7 @@ from simcore.messages.errors import BadInput
 from simcore.messages.progress import progress_stage
 from simcore.messages.text import printable
 from simcore.plugins.strategy import Strategy, Team, distinct
-from simcore.plugins.tuned_file import check_destination, write_tuned_file
+from simcore.plugins.strategy_file import check_destination, write_tuned_file
 from simcore.stats.intervals import Estimate
 from simcore.storage.setup import Setup
 
@@ -66,8 +66,8 @@ def plan_for(
     request: TuneRequest, terms: Terms, strategy: Strategy, opponents: list[Team]
 ) -> plans.Plan[Tuning]:
     """Return the plan of a tuning whose players are loaded already."""
-    parameters = strategy.plugin.parameters
-    if not parameters:
+    parameters = [name for name, parameter in strategy.plugin.parameters.items() if parameter.can_be_tuned]
+    if not strategy.plugin.parameters:
         raise BadInput(
             f"{printable(strategy.name)} has no parameters to tune. `canasta-sim strategies` lists those that do."
         )
@@ -78,7 +78,13 @@ def plan_for(
     named = list(
         dict.fromkeys(strategy.parameter_name(word) for text in request.params for word in list_items(text))
     )
-    names = named or list(parameters)
+    names = named or parameters
+    for name in named or (() if parameters else strategy.plugin.parameters):
+        if name not in parameters:
+            raise BadInput(
+                f"{name} has no range in which to search. Under [params], write it like: "
+                f"{name} = {{ value = 5, low = 1, high = 12 }}"
+            )
     # Wins against one opponent alone mislead, so the strategy as it starts is always a rival too.
     rivals = distinct([*opponents, start])
     budget = request.games or DEFAULT_GAMES

@@ -161,6 +161,15 @@ def _digits(context: Any, builder: Any, signature: Any, word: Any) -> Any:
 # Operations that go lane by lane.
 
 
+def _type_as_floats(vector: VectorType) -> Any:
+    return None if vector.is_float else VectorType(types.float32, vector.width)
+
+
+@_implements(reference.as_floats, _type_as_floats, VectorType)
+def _as_floats(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
+    return builder.sitofp(vector, signature.return_type.llvm_type)
+
+
 def _type_lanewise(first: VectorType, *others: Any) -> Any:
     """Return the type of the first operand, if each other one is a number or a vector of that type."""
     fits = all(other == first or isinstance(other, types.Number) for other in others)

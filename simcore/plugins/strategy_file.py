@@ -1,4 +1,4 @@
-"""Read and write a tuned file, which names a strategy and sets its parameters. `tune --save` writes one:
+"""Read and write a strategy's TOML file, which sets parameters or holds a playbook. `tune --save` writes this one:
 
     format = 1
     strategy = "hold-pairs"
@@ -10,39 +10,53 @@
     [params]
     pairs_kept = 3
 
-Users may also write one by hand, and then only `strategy` is needed.
+Users may also write one by hand, and then only `strategy` or `playbook` is needed. `playbook_file` explains the lines.
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import tomli_w
 from pydantic import BeforeValidator, Field, model_validator
 
-from simcore.inputs.schemas import Schema, validated
-from simcore.inputs.toml_files import normalise_keys, read_toml
+from simcore.inputs.schemas import Schema, Settings, validated
+from simcore.inputs.toml_files import read_toml
 from simcore.messages.errors import BadInput, errors_about, later_format
 from simcore.messages.text import quote
+from simcore.system.checksums import digest
 from simcore.system.files import check_writable, replace_file
 
 FORMAT = 1
+_PLAYBOOK_EXAMPLE = 'playbook = ["draw if pile < 5", "discard -10 if feeds"]'
 TRIAL_ENDING = ".trial"
 """A study's quick trial saves under names whose stems end in this. Any later tuning may replace those."""
 
 
-class _TunedFile(Schema):
-    """The contents of a tuned file. The values in `params` are checked later, by the strategy."""
+def _lines(given: Any) -> list[str]:
+    """Read a list of lines, or one text that has a line in each row."""
+    if isinstance(given, str):
+        if given.lstrip().startswith("["):
+            raise BadInput(f"Each line needs quotes, and a comma after it, like: {_PLAYBOOK_EXAMPLE}")
+        given = [row.partition("#")[0] for row in given.splitlines()]
+    if not isinstance(given, list) or not all(isinstance(line, str) for line in given):
+        raise BadInput(f"should be a list of lines in quotes, like: {_PLAYBOOK_EXAMPLE}")
+    return [line for line in given if line.strip()]
 
-    what = "a tuned file"
+
+class StrategyFile(Schema):
+    """The contents of a strategy's file. Its lines and the values in `params` are checked later."""
+
+    what = "a strategy's file"
     advice_on_unknown_key = "Values go under a line [params]."
 
     format: Any = FORMAT
-    strategy: Annotated[str, BeforeValidator(str)] = Field(examples=['strategy = "club"'])
-    params: dict[str, Any] = Field({}, examples=["params = { freeze_at = 10 }, or under a line [params]"])
+    strategy: Annotated[str, BeforeValidator(str)] = ""
+    playbook: Annotated[list[str], BeforeValidator(_lines)] = Field([])
+    params: Settings = Field({}, examples=["params = { freeze_at = 10 }, or under a line [params]"])
     tuned: Any = None
-    """A note of how `tune` found the values. It has no effect on play."""
+    """A note of how the values or the lines were found. It has no effect on play."""
 
     @model_validator(mode="before")
     @classmethod
@@ -52,15 +66,18 @@ class _TunedFile(Schema):
             raise later_format("It", quote(table["format"]), FORMAT)
         if "base" in table:
             raise BadInput("It holds rules, not a strategy. Give it to --rules.")
+        if isinstance(params := table.get("params"), Mapping) and "playbook" in params:
+            raise BadInput("playbook must stand above the line [params]. Move it up.")
+        if table.keys() <= {"format", "params", "tuned"}:
+            raise BadInput(f'It needs strategy or playbook. Write strategy = "club", or {_PLAYBOOK_EXAMPLE}')
         return table
 
 
-def read_tuned_file(path: Path) -> tuple[str, dict[str, Any]]:
-    """Return the strategy that a tuned file names, and the values that it gives to parameters."""
+def read_strategy_file(path: Path) -> StrategyFile:
+    """Return the contents of a strategy's file."""
     table = read_toml(path)
     with errors_about(str(path)):
-        contents = validated(_TunedFile, table)
-        return contents.strategy, normalise_keys(contents.params, "params")
+        return validated(StrategyFile, table)
 
 
 def check_destination(path: Path, command: str) -> Path:
@@ -76,27 +93,50 @@ def check_destination(path: Path, command: str) -> Path:
     earlier = _earlier_tuning(path).get("command")
     if earlier is None:
         raise BadInput(
-            f"--save {quote(path, 200)} exists, and was not written by `tune`. Choose another name."
+            f"--save {quote(path, 200)} exists, and was not written by `{command.split()[1]}`. Choose another name."
         )
     (old_question, _, old_games), (question, _, games) = (
         str(one).rpartition(" --games ") for one in (earlier, command)
     )
-    is_own = old_question == question and old_games.isdecimal() and int(old_games) <= int(games)
+    is_longer = old_question == question and old_games.isdecimal() and int(old_games) <= int(games)
+    is_own = earlier == command or is_longer
     if not is_own and not path.stem.endswith(TRIAL_ENDING):
         raise BadInput(
-            f"--save {quote(path, 200)} holds the result of another tuning: {quote(earlier, 300)}. "
+            f"--save {quote(path, 200)} holds the result of another search: {quote(earlier, 300)}. "
             "Choose another name, or remove it."
         )
     return path
 
 
 def _earlier_tuning(path: Path) -> dict[str, Any]:
-    """Return the note of how `tune` found a file's values. It is empty for any other file."""
+    """Return the note of how a file was found. It is empty for a user's own file, and once its lines are edited."""
     try:
-        note = read_toml(path).get("tuned")
+        table = read_toml(path)
     except (BadInput, OSError):
         return {}
-    return note if isinstance(note, dict) else {}
+    note = table.get("tuned")
+    if not isinstance(note, dict) or note.get("lines") != _checksum(table.get("playbook")):
+        return {}
+    return note
+
+
+def _checksum(lines: Any) -> str | None:
+    return None if lines is None else digest(str(lines))[:8]
+
+
+def write_playbook_file(path: Path, lines: Sequence[str], command: str) -> None:
+    """Write a playbook, with the `command` that found it."""
+    check_destination(path, command)  # Another search may have saved there in the meantime.
+    table = {
+        "format": FORMAT,
+        "playbook": list(lines),
+        "tuned": {"command": command, "lines": _checksum(list(lines))},
+    }
+    _write(path, table)
+
+
+def _write(path: Path, table: Mapping[str, Any]) -> None:
+    replace_file(path, f"# Use this file wherever a strategy goes.\n{tomli_w.dumps(table)}".encode())
 
 
 def write_tuned_file(
@@ -121,7 +161,7 @@ def write_tuned_file(
         "tuned": {"command": command, "improved": improved},
         "params": values,
     }
-    replace_file(path, f"# Use this file wherever a strategy goes.\n{tomli_w.dumps(table)}".encode())
+    _write(path, table)
 
 
 def _path_from(folder: Path, file: Path) -> str:

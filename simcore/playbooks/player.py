@@ -1,0 +1,158 @@
+"""Answer the engine's questions by a `Book`. All of this module is compiled, once for every playbook.
+
+The book's strategy is asked each question first, just as the engine would ask it. So where no line fits, it plays the
+very games that it plays alone.
+"""
+
+from simcore.cards.kinds import NO_CARD
+from simcore.cards.melds import NOTHING, Melds
+from simcore.cards.packed import NO_RANKS, Ranks
+from simcore.engine.decisions import (
+    ASK,
+    DISCARD_ONLY,
+    KEEP_THREE,
+    MELD_ONLY,
+    PERMIT,
+    SHOW_SPECIAL,
+    TAKE,
+    decider,
+)
+from simcore.engine.rulebook.discarding import can_stay, discards
+from simcore.engine.rulebook.going_out import goes_out
+from simcore.engine.rulebook.pile import must_take
+from simcore.engine.solvers.going_out import going_out
+from simcore.engine.solvers.moves import can_lay, cheapest_take
+from simcore.engine.state import Action
+from simcore.engine.view import View
+from simcore.facts.play import Offer
+from simcore.jit import Program, inline, outline
+from simcore.jit.intrinsics import call_at
+from simcore.playbooks.actions import (
+    ASKING,
+    DISCARDING,
+    GOING_OUT,
+    KEEPING_THREE,
+    NO,
+    NO_LINE,
+    PERMITTING,
+    PILE,
+    SHOWING,
+    YES,
+)
+from simcore.playbooks.book import FITS, Book, first_answer, has_lines, look_at, may_answer, run_steps
+from simcore.playbooks.laying import WILD_COST, edited_melds
+
+
+def take(view: View, book: Book) -> Melds:
+    own = _ask_strategy(book, TAKE, view).laid
+    if not may_answer(book, PILE, NO if own else YES) or must_take(view):
+        return own
+    offered = own if own else cheapest_take(view, WILD_COST)
+    if not offered or not (view.hand + view.pile).holds(offered.cards):
+        return own
+    answer = _answer(book, PILE, view, Offer(view.after_take(NOTHING), offered, view.top))
+    return offered if answer == YES else NOTHING if answer == NO else own
+
+
+def meld(view: View, book: Book) -> Melds:
+    laid = _ask_strategy(book, MELD_ONLY, view).laid
+    if not book.edits_melds or not view.hand.holds(laid.cards) or not can_stay(view):
+        return laid
+    is_going_out = goes_out(view.after(laid))
+    if may_answer(book, GOING_OUT, NO if is_going_out else YES):
+        out = laid if is_going_out else going_out(view)
+        answer = _answer(book, GOING_OUT, view, Offer(view, out, NO_CARD)) if out else NO_LINE
+        if answer == YES:
+            return out
+        if answer == NO and is_going_out:
+            laid, is_going_out = _staying_in(view, book), False
+    return laid if is_going_out else edited_melds(view, book, laid)
+
+
+@outline
+def _staying_in(view: View, book: Book) -> Melds:
+    """Return what the strategy lays when it may not go out. It is asked as if its partner had said no."""
+    was_refused = view._table.refused
+    view._table.refused = True
+    laid = _ask_strategy(book, MELD_ONLY, view).laid
+    is_legal = can_lay(view, laid)
+    view._table.refused = was_refused
+    return laid if is_legal else NOTHING
+
+
+def discard(view: View, book: Book) -> int:
+    allowed = discards(view)
+    best = best_discards(view, book, allowed) if has_lines(book, DISCARDING) else allowed
+    if best == allowed:
+        return _ask_strategy(book, DISCARD_ONLY, view).choice
+    if len(best) == 1:
+        return best.lowest
+    view._table.ruled_out = allowed - best
+    card = _ask_strategy(book, DISCARD_ONLY, view).choice
+    view._table.ruled_out = NO_RANKS
+    # A strategy need not choose from `discards`, but the lines bind it all the same.
+    return card if 0 <= card < NO_CARD and card in best else best.lowest
+
+
+@inline
+def best_discards(view: View, book: Book, allowed: Ranks) -> Ranks:
+    """Return those of the allowed cards to which the lines give the most points."""
+    look_at(book, DISCARDING, view)
+    run_steps(book, DISCARDING)
+    sheet, totals = book.sheet, book.lines[book.chapters[DISCARDING].first_line, FITS]
+    best, most = NO_RANKS, sheet[totals, allowed.lowest]
+    for card in allowed:
+        points = sheet[totals, card]
+        best = NO_RANKS if points > most else best
+        best |= Ranks.of(card) if points >= most else NO_RANKS
+        most = max(most, points)
+    return best.otherwise(allowed)
+
+
+def ask(view: View, book: Book) -> bool:
+    return _says_yes(view, book, ASK, ASKING)
+
+
+def permit(view: View, book: Book) -> bool:
+    return _says_yes(view, book, PERMIT, PERMITTING)
+
+
+def keep_three(view: View, book: Book) -> bool:
+    return _says_yes(view, book, KEEP_THREE, KEEPING_THREE)
+
+
+def show_special(view: View, book: Book) -> bool:
+    return _says_yes(view, book, SHOW_SPECIAL, SHOWING)
+
+
+@outline
+def _says_yes(view: View, book: Book, question: int, decision: int) -> bool:
+    own = _ask_strategy(book, question, view).choice != 0
+    if not has_lines(book, decision):
+        return own
+    answer = _answer(
+        book, decision, view, Offer(view, going_out(view) if decision == ASKING else NOTHING, NO_CARD)
+    )
+    return own if answer == NO_LINE else answer == YES
+
+
+@inline
+def _answer(book: Book, decision: int, view: View, offer: Offer) -> int:
+    look_at(book, decision, view)
+    return first_answer(book, decision, offer)
+
+
+@inline
+def _ask_strategy(book: Book, question: int, view: View) -> Action:
+    return call_at(Action, book.strategy.code, book.strategy.params, question, view)
+
+
+_decide = inline(decider(take, meld, discard, ask, permit, keep_three, show_special))
+
+
+def follow_book(question: int, view: View, book: Book) -> Action:
+    """Answer any of the engine's questions, as a compiled strategy does."""
+    return _decide(question, view, book)
+
+
+BOOK_PLAYER = Program(follow_book, "the player of playbooks", (int, View, Book))
