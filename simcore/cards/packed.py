@@ -110,6 +110,12 @@ class Ranks(Value):
         """Return the set that holds only this card, or the empty set for NO_CARD."""
         return Ranks((1 << _shift(card)) & _ONES)
 
+    @staticmethod
+    @inline
+    def above(first: lanes.Vector, second: lanes.Vector) -> "Ranks":
+        """Return the kinds in whose lanes the first vector is greater than the second."""
+        return Ranks(lanes.digits_above(first, second) & _ONES)
+
     @property
     def lowest(self) -> int:
         """The first member in the order 4 to A, black three, two, joker, red three; or NO_CARD if empty."""

@@ -148,6 +148,7 @@ def _check_number(value: Any) -> None:
         raise BadInput(f"{quote(value)} is too large. The limit is {MAX_NUMBER:,}.")
 
 
+@functools.lru_cache(maxsize=4096)
 def names_in(node: ast.expr) -> frozenset[str]:
     return frozenset(part.id for part in ast.walk(node) if isinstance(part, ast.Name))
 
@@ -165,6 +166,18 @@ def is_yes_or_no(node: ast.expr) -> bool:
 def comparisons_in(node: ast.Compare) -> list[tuple[ast.expr, ast.cmpop, ast.expr]]:
     """Return the links of a chain such as `3 < pile < 9`."""
     return list(zip([node.left, *node.comparators], node.ops, node.comparators, strict=False))
+
+
+def conjuncts(node: ast.expr) -> list[ast.expr]:
+    """Return the parts that must all hold for a condition to hold."""
+    match node:
+        case ast.BoolOp(ast.And(), parts):
+            return [one for part in parts for one in conjuncts(part)]
+        case ast.Compare():
+            return [
+                ast.Compare(left, [operation], [right]) for left, operation, right in comparisons_in(node)
+            ]
+    return [node]
 
 
 def value_of(node: ast.expr, values: Mapping[str, Any]) -> Any:

@@ -2,6 +2,7 @@
 
 A *sheet* is a table of floats with a row for each fact and a lane for each kind of card. A fact that is not about a
 rank has the same value in every lane. So one vector operation tests a condition for all the cards of a hand.
+Compiled code knows a sheet by its address.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -16,9 +17,10 @@ from simcore.cards.packed import Cards, Ranks
 from simcore.facts import play, rank, turn
 from simcore.facts.declaring import Fact
 from simcore.jit import Value, inline, lanes
+from simcore.jit.intrinsics import trailing_zeros
 
-Sheet = NDArray[np.float32]
 LANES = 16
+ROW_BYTES = 4 * LANES
 
 
 def _facts_in(module: ModuleType) -> list[Fact]:
@@ -28,8 +30,6 @@ def _facts_in(module: ModuleType) -> list[Fact]:
 TURN_FACTS, RANK_FACTS, PLAY_FACTS = map(_facts_in, (turn, rank, play))
 FACTS = {fact.name: fact for fact in (*TURN_FACTS, *RANK_FACTS, *PLAY_FACTS)}
 ROW_OF = {name: row for row, name in enumerate(FACTS)}
-ZEROS = len(FACTS)
-"""The row that follows the facts, which holds 0 in every lane."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,22 +51,22 @@ def wanted(names: Collection[str]) -> Wanted:
 
 
 @inline
-def _put_number(sheet: Sheet, row: int, number: int) -> None:
-    lanes.put(sheet, row, lanes.get(sheet, ZEROS, LANES) + int(number))
+def _put_number(sheet: int, row: int, number: int) -> None:
+    lanes.store(sheet + row * ROW_BYTES, lanes.filled(int(number), LANES))
 
 
 @inline
-def _put_vector(sheet: Sheet, row: int, vector: lanes.Vector) -> None:
-    lanes.put(sheet, row, lanes.as_floats(vector))
+def _put_vector(sheet: int, row: int, vector: lanes.Vector) -> None:
+    lanes.store(sheet + row * ROW_BYTES, lanes.as_floats(vector))
 
 
 @inline
-def _put_counts(sheet: Sheet, row: int, cards: Cards) -> None:
+def _put_counts(sheet: int, row: int, cards: Cards) -> None:
     _put_vector(sheet, row, cards.counts())
 
 
 @inline
-def _put_flags(sheet: Sheet, row: int, ranks: Ranks) -> None:
+def _put_flags(sheet: int, row: int, ranks: Ranks) -> None:
     _put_counts(sheet, row, Cards.each(ranks))
 
 
@@ -90,13 +90,18 @@ def _reader(name: str, facts: Sequence[Fact], put_by_type: dict[Any, Any]) -> Ca
     Compiled code cannot loop over functions, so the source is written out, with two lines for each fact. It holds
     nothing but the names of our own functions.
     """
-    source = [f"def {name}(subject, wanted_bits, target):"]
-    scope: dict[str, Any] = {"__name__": __name__}
+    source = [
+        f"def {name}(subject, wanted_bits, target):",
+        "    while wanted_bits:",
+        "        place = trailing_zeros(wanted_bits)",
+        "        wanted_bits &= wanted_bits - 1",
+    ]
+    scope: dict[str, Any] = {"__name__": __name__, "trailing_zeros": trailing_zeros}
     for place, fact in enumerate(facts):
         put = put_by_type[fact.function.__annotations__["return"]]
         scope |= {fact.name: fact.function, put.__name__: put}
-        source.append(f"    if wanted_bits & {1 << place}:")
-        source.append(f"        {put.__name__}(target, {ROW_OF[fact.name]}, {fact.name}(subject))")
+        source.append(f"        {'elif' if place else 'if'} place == {place}:")
+        source.append(f"            {put.__name__}(target, {ROW_OF[fact.name]}, {fact.name}(subject))")
     exec(compile("\n".join(source), __file__, "exec"), scope)
     reader: Callable[[Any, int, Any], None] = scope[name]
     return reader

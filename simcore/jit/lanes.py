@@ -11,6 +11,7 @@ The functions here are reference implementations, which the interpreter runs. In
 `backend.lanes` replaces each call with vector instructions that give the same result.
 """
 
+import ctypes
 from typing import Any, overload
 
 import numpy as np
@@ -30,6 +31,21 @@ def put(table: NDArray[Any], row: int, vector: Vector) -> None:
     """Store a vector in one row of a table. Raise IndexError as `get` does."""
     get(table, row, len(vector))  # This checks the row and the width.
     table[row] = vector
+
+
+def load(address: int, width: int) -> Vector:
+    """Return a copy of the floats at an address. Nothing checks that they are yours to read."""
+    return np.array((ctypes.c_float * width).from_address(int(address)), np.float32)
+
+
+def store(address: int, vector: Vector) -> None:
+    """Store a vector of floats at an address. Nothing checks that the memory is yours to write."""
+    ctypes.memmove(int(address), vector.astype(np.float32).tobytes(), 4 * len(vector))
+
+
+def filled(number: float, width: int) -> Vector:
+    """Return a vector of floats that has this number in every lane."""
+    return np.full(width, number, np.float32)
 
 
 def sum_of(table: NDArray[Any], rows: tuple[int, ...], width: int) -> Vector:
@@ -64,6 +80,19 @@ def minimum(first: Any, second: Any) -> Any:
 def where_above(first: Vector, second: Vector, vector: Vector) -> Vector:
     """Return `vector` in the lanes where `first` is greater than `second`, and zero in the others."""
     return np.where(first > second, vector, 0)
+
+
+def digits_above(first: Vector, second: Vector) -> int:
+    """Return a word with a hexadecimal digit for each of sixteen lanes: 1 where `first` is greater, and else 0."""
+    return sum(1 << 4 * lane for lane in np.flatnonzero(first > second).tolist())
+
+
+def largest(vector: Vector) -> float:
+    """Return the largest item of a vector of floats."""
+    while len(vector) > 1:
+        half = len(vector) // 2
+        vector = maximum(vector[:half], vector[half:])
+    return float(vector[0])
 
 
 def sqrt(vector: Vector) -> Vector:

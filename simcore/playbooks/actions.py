@@ -145,6 +145,8 @@ DECISIONS = {
         (("show", "Show a special hand"), ("do not show", "Play on with a special hand")),
     ),
 }
+LAYING = [number for number, decision in DECISIONS.items() if decision.hook == "meld"]
+"""The decisions that are made together, from one position. GOING_OUT is the first."""
 ACTIONS = {
     words: (number, answer)
     for number, decision in DECISIONS.items()

@@ -1,16 +1,16 @@
 """`Book`: a playbook as compiled code reads it, and the search for the first of its lines that fits.
 
-Each decision has a short list of *steps*, which work out its lines for every kind of card at once. A step reads rows
-of the book's sheet and writes one more. There is only one kind of step, so that running them needs no branch:
+The lines are worked out by *steps*, for every kind of card at once. A step reads rows of the book's sheet and writes
+one more. There is only one kind of step, so that running them needs no branch:
 
-    result = plus + (first * second if low < tested < high else 0)
+    result = plus + (first * second if low < tested < high, for each of three tests, else 0)
 
-With rows of zeros, ones and infinities as some of its inputs, that compares, adds, subtracts, multiplies, and joins
-conditions. `assembling` writes the steps.
+A usual line is one step. With rows of zeros, ones and infinities among their inputs, steps also add, subtract, multiply
+and join conditions in any way. `assembling` writes them.
 """
 
-from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import Melds
+from simcore.cards.packed import Ranks
 from simcore.engine.state import Player
 from simcore.engine.view import View
 from simcore.facts.play import Offer
@@ -19,22 +19,31 @@ from simcore.jit import Block, Row, inline, lanes, outline, row
 from simcore.jit.blocks import ArrayOf
 from simcore.playbooks.actions import DECISIONS, NO_LINE
 
-TESTED, LOW, HIGH, FIRST, SECOND, PLUS, RESULT = range(7)
-"""The columns of `Book.steps`."""
+TESTS = 3
+FIRST, SECOND, PLUS, RESULT = range(3 * TESTS, 3 * TESTS + 4)
+"""The last columns of `Book.steps`. Before them, each test has three: the tested row, its low and its high."""
 ANSWER, FITS = range(2)
-"""The columns of `Book.lines`: a line's answer, and the row that is not 0 where it fits."""
+"""The columns of `Book.lines`: a line's answer, and the row that is above 0 where it fits."""
 MOST_CHOICES = 48
 NOT_FORCED = -1
+
+
+class Task(Block):
+    """Some facts to read, and then some steps to run."""
+
+    wanted: Wanted
+    first_step: int
+    end_step: int
 
 
 class Chapter(Block):
     """The lines of one decision."""
 
-    wanted: Wanted
     answers: int
     """A bit for each answer that some line gives."""
-    first_step: int
-    end_step: int
+    summary: int
+    """The row that `look_at` fills. It holds each discard's points, or else is above 0 where some line may fit."""
+    for_offer: Task
     first_line: int
     end_line: int
 
@@ -60,14 +69,18 @@ class Trace(Block):
 
 
 class Book(Block):
-    """A playbook in one seat."""
+    """A playbook in one seat. It knows each row of its sheet by the row's address."""
 
     strategy: Player
     """The strategy that decides where no line fits."""
     edits_melds: bool
-    sheet: ArrayOf("float32", 2, True)  # type: ignore[valid-type]
+    sheet: int
+    memory: ArrayOf("float32", 2, True)  # type: ignore[valid-type]
+    """The sheet itself."""
     steps: ArrayOf("int64", 2, False)  # type: ignore[valid-type]
     lines: ArrayOf("int64", 2, False)  # type: ignore[valid-type]
+    for_position: Row[Task] = row(len(DECISIONS))
+    """The work of `look_at`. That of all the decisions about laying is one task, under the first of them."""
     chapters: Row[Chapter] = row(len(DECISIONS))
     next_line: int
     trace: Trace
@@ -86,24 +99,38 @@ def has_lines(book: Book, decision: int) -> bool:
 
 @outline
 def look_at(book: Book, decision: int, view: View) -> None:
-    """Read the facts of the position and of the ranks that a decision's lines use."""
-    wanted = book.chapters[decision].wanted
-    if wanted.of_turn:
-        read_turn_facts(view, wanted.of_turn, book.sheet)
-    if wanted.of_rank:
-        read_rank_facts(view, wanted.of_rank, book.sheet)
+    """Read the facts of a position that a decision's lines use, and fill its summary."""
+    task = book.for_position[decision]
+    read_turn_facts(view, task.wanted.of_turn, book.sheet)
+    read_rank_facts(view, task.wanted.of_rank, book.sheet)
+    _run_steps(book, task)
 
 
-@outline
-def run_steps(book: Book, decision: int) -> None:
-    """Work out a decision's lines from the facts on the sheet."""
-    sheet, steps = book.sheet, book.steps
-    for step in range(book.chapters[decision].first_step, book.chapters[decision].end_step):
-        tested = lanes.get(sheet, steps[step, TESTED], LANES)
-        amount = lanes.get(sheet, steps[step, FIRST], LANES) * lanes.get(sheet, steps[step, SECOND], LANES)
-        amount = lanes.where_above(tested, lanes.get(sheet, steps[step, LOW], LANES), amount)
-        amount = lanes.where_above(lanes.get(sheet, steps[step, HIGH], LANES), tested, amount)
-        lanes.put(sheet, steps[step, RESULT], amount + lanes.get(sheet, steps[step, PLUS], LANES))
+@inline
+def may_fit(book: Book, decision: int) -> Ranks:
+    """Return the ranks for which some line may fit, by the facts that `look_at` has read.
+
+    For a decision that is about no rank, that is all ranks or none.
+    """
+    return _above_zero(book.chapters[decision].summary)
+
+
+@inline
+def _above_zero(address: int) -> Ranks:
+    return Ranks.above(lanes.load(address, LANES), lanes.filled(0, LANES))
+
+
+@inline
+def _run_steps(book: Book, task: Task) -> None:
+    steps = book.steps
+    # With no index below 0, none needs wrapping round.
+    for step in range(max(task.first_step, 0), task.end_step):
+        amount = lanes.load(steps[step, FIRST], LANES) * lanes.load(steps[step, SECOND], LANES)
+        for column in range(0, 3 * TESTS, 3):
+            tested = lanes.load(steps[step, column], LANES)
+            amount = lanes.where_above(tested, lanes.load(steps[step, column + 1], LANES), amount)
+            amount = lanes.where_above(lanes.load(steps[step, column + 2], LANES), tested, amount)
+        lanes.store(steps[step, RESULT], amount + lanes.load(steps[step, PLUS], LANES))
 
 
 @outline
@@ -113,9 +140,8 @@ def first_answer(book: Book, decision: int, offer: Offer) -> int:
     if book.trace.is_on and _note_choice(book.trace, decision, offer):
         book.next_line = chapter.end_line
         return book.trace.forced_answer
-    if chapter.wanted.of_play:
-        read_play_facts(offer, chapter.wanted.of_play, book.sheet)
-    run_steps(book, decision)
+    read_play_facts(offer, chapter.for_offer.wanted.of_play, book.sheet)
+    _run_steps(book, chapter.for_offer)
     book.next_line = chapter.first_line
     return next_answer(book, decision, offer.rank)
 
@@ -126,7 +152,8 @@ def next_answer(book: Book, decision: int, rank: int) -> int:
     while book.next_line < book.chapters[decision].end_line:
         line = book.next_line
         book.next_line += 1
-        if book.sheet[book.lines[line, FITS], min(rank, NO_CARD)] != 0:
+        fitting = _above_zero(book.lines[line, FITS])
+        if fitting and not Ranks.of(rank) - fitting:  # This allows for a rank of NO_CARD.
             return int(book.lines[line, ANSWER])
     return NO_LINE
 

@@ -27,7 +27,7 @@ from simcore.playbooks.actions import (
     WILDS_ALONE,
     YES,
 )
-from simcore.playbooks.book import Book, first_answer, has_lines, look_at, may_answer, next_answer
+from simcore.playbooks.book import Book, first_answer, has_lines, may_answer, may_fit, next_answer
 
 WILD_COST = 4.0
 """When a line opens or takes the pile, it lays up to this many more cards to save a wild."""
@@ -36,12 +36,12 @@ _CARDS_TO_KEEP = 2  # One is the discard, and a player who keeps no other goes o
 
 @inline
 def edited_melds(view: View, book: Book, laid: Melds) -> Melds:
-    """Return the cards to lay, given those that the strategy would lay without going out."""
-    if view.rules.wild_melds and view.hand.wilds and has_lines(book, WILDS_ALONE):
+    """Return the cards to lay, given those that the strategy would lay without going out. Call `look_at` first."""
+    if view.rules.wild_melds and view.hand.wilds and may_fit(book, WILDS_ALONE):
         laid = _meld_wilds(view, book, laid)
     opening = NOTHING
     if not view.opened:
-        if not laid and not may_answer(book, OPENING, YES):
+        if not laid and not (may_answer(book, OPENING, YES) and may_fit(book, OPENING)):
             return NOTHING
         opening, laid = _open(view, book, laid)
         if not laid:
@@ -51,9 +51,9 @@ def edited_melds(view: View, book: Book, laid: Melds) -> Melds:
         laid, left_unfinished = _finish(view, book, laid)
     if has_lines(book, NATURALS_OF_RANK):
         laid = _lay_naturals(view, book, laid, opening, left_unfinished)
-    if view.hand.wilds and has_lines(book, PAIR_WITH_WILD):
+    if (view.hand.wilds > 0) & bool(may_fit(book, PAIR_WITH_WILD)):
         laid = _meld_pairs(view, book, laid)
-    if view.hand.wilds and has_lines(book, SPARE_WILD):
+    if (view.hand.wilds > 0) & bool(may_fit(book, SPARE_WILD)):
         laid = _add_wilds(view, book, laid)
     return laid
 
@@ -96,7 +96,6 @@ def _meld_wilds(view: View, book: Book, laid: Melds) -> Melds:
         if_yes = cheapest_opening(view, WILD_COST, wilds)
     if not view.opened and laid.wild_meld and not _is_playable(view, if_no):
         if_no = cheapest_opening(view, WILD_COST)
-    look_at(book, WILDS_ALONE, view)
     answer = first_answer(book, WILDS_ALONE, Offer(view, wilds, WILD_MELD))
     if answer == YES and _is_playable(view, if_yes):
         return if_yes
@@ -109,9 +108,8 @@ def _open(view: View, book: Book, laid: Melds) -> tuple[Melds, Melds]:
     cheapest = cheapest_opening(view, WILD_COST, laid.only(THE_WILD_MELD))
     needed = cheapest if not laid or laid.holds(cheapest) else NOTHING
     offered = needed if needed else laid
-    if not offered or not has_lines(book, OPENING):
+    if not offered or not may_fit(book, OPENING):
         return needed, laid
-    look_at(book, OPENING, view)
     answer = first_answer(book, OPENING, Offer(view, offered, NO_CARD))
     if answer == NO:
         return NOTHING, NOTHING
@@ -124,10 +122,8 @@ def _finish(view: View, book: Book, laid: Melds) -> tuple[Melds, Ranks]:
     within_reach = (view.melds.sizes + view.hand.only(NATURALS)).at_least(
         CANASTA_SIZE - min(view.hand.wilds, view.rules.max_wilds)
     )
-    ranks = within_reach - view.melds.canastas
+    ranks = (within_reach - view.melds.canastas) & may_fit(book, FINISHING)
     left_unfinished = NO_RANKS
-    if ranks:
-        look_at(book, FINISHING, view)
     for rank in ranks.downward:
         laid, is_declined = _finish_rank(view, book, laid, rank)
         left_unfinished |= Ranks.of(rank) if is_declined else NO_RANKS
@@ -164,9 +160,9 @@ def _finish_rank(view: View, book: Book, laid: Melds, rank: int) -> tuple[Melds,
 def _lay_naturals(view: View, book: Book, laid: Melds, opening: Melds, left_unfinished: Ranks) -> Melds:
     """Decide for the naturals of each rank that can be laid, but for those that finish a canasta."""
     finished = (view.melds + laid).canastas - view.melds.canastas
-    ranks = ((layable(view).cards.kinds | laid.cards.kinds) & NATURALS) - finished
-    if ranks:
-        look_at(book, NATURALS_OF_RANK, view)
+    ranks = (
+        (layable(view).cards.kinds | laid.cards.kinds) & NATURALS & may_fit(book, NATURALS_OF_RANK)
+    ) - finished
     for rank in ranks.downward:
         laid = _lay_rank(view, book, laid, rank, _part_for(opening, rank), rank in left_unfinished)
     return laid
@@ -206,8 +202,6 @@ def _meld_pairs(view: View, book: Book, laid: Melds) -> Melds:
     """Decide for each pair that has no meld to join."""
     ranks = view.hand.exactly(2) - view.melds.ranks
     ranks = _worth_asking(book, PAIR_WITH_WILD, ranks, laid.ranks)
-    if ranks:
-        look_at(book, PAIR_WITH_WILD, view)
     for rank in ranks.downward:
         part = _part_for(laid, rank)
         others = laid - part
@@ -230,8 +224,6 @@ def _add_wilds(view: View, book: Book, laid: Melds) -> Melds:
     ) - finished
     with_room = wild_room(view, laid).kinds - melds.natural_canastas - melds.sizes.exactly(CANASTA_SIZE - 1)
     ranks = _worth_asking(book, SPARE_WILD, getting_wilds | (with_room - finished), getting_wilds)
-    if ranks:
-        look_at(book, SPARE_WILD, view)
     for rank in ranks.downward:
         if_no = laid
         if rank in getting_wilds:
@@ -247,5 +239,6 @@ def _add_wilds(view: View, book: Book, laid: Melds) -> Melds:
 @inline
 def _worth_asking(book: Book, decision: int, ranks: Ranks, planned: Ranks) -> Ranks:
     """Return those of the ranks for which some line could change the plan."""
+    ranks &= may_fit(book, decision)
     to_add = ranks - planned if may_answer(book, decision, YES) else NO_RANKS
     return to_add | (ranks & planned if may_answer(book, decision, NO) else NO_RANKS)

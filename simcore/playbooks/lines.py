@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from simcore.facts.declaring import About
-from simcore.facts.expressions import ALL_FACTS, MAX_LENGTH, Expression, read_expression
+from simcore.facts.expressions import ALL_FACTS, MAX_LENGTH, Expression, conjuncts, read_expression
 from simcore.facts.words import (
     NO_PARAMETERS,
     Parameters,
@@ -57,7 +57,12 @@ class Line:
             )
         return " ".join([*words, "if", self.condition.text] if self.condition else words)
 
-    @property
+    @functools.cached_property
+    def clauses(self) -> list[ast.expr]:
+        """The parts of its condition that must all hold."""
+        return conjuncts(self.condition.tree) if self.condition else []
+
+    @functools.cached_property
     def names(self) -> frozenset[str]:
         """The facts and parameters in it."""
         return frozenset().union(*(part.names for part in (self.condition, self.points) if part))

@@ -6,7 +6,7 @@ very games that it plays alone.
 
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING, Melds
-from simcore.cards.packed import NO_RANKS, Ranks
+from simcore.cards.packed import NO_RANKS, Cards, Ranks
 from simcore.engine.decisions import (
     ASK,
     DISCARD_ONLY,
@@ -25,7 +25,8 @@ from simcore.engine.solvers.moves import can_lay, cheapest_take
 from simcore.engine.state import Action
 from simcore.engine.view import View
 from simcore.facts.play import Offer
-from simcore.jit import Program, inline, outline
+from simcore.facts.reading import LANES
+from simcore.jit import Program, inline, lanes, outline
 from simcore.jit.intrinsics import call_at
 from simcore.playbooks.actions import (
     ASKING,
@@ -39,18 +40,23 @@ from simcore.playbooks.actions import (
     SHOWING,
     YES,
 )
-from simcore.playbooks.book import FITS, Book, first_answer, has_lines, look_at, may_answer, run_steps
+from simcore.playbooks.book import Book, first_answer, has_lines, look_at, may_answer, may_fit
 from simcore.playbooks.laying import WILD_COST, edited_melds
+
+_BEYOND_ANY_POINTS = 3e38
 
 
 def take(view: View, book: Book) -> Melds:
     own = _ask_strategy(book, TAKE, view).laid
     if not may_answer(book, PILE, NO if own else YES) or must_take(view):
         return own
+    look_at(book, PILE, view)
+    if view.top not in may_fit(book, PILE):
+        return own
     offered = own if own else cheapest_take(view, WILD_COST)
     if not offered or not (view.hand + view.pile).holds(offered.cards):
         return own
-    answer = _answer(book, PILE, view, Offer(view.after_take(NOTHING), offered, view.top))
+    answer = first_answer(book, PILE, Offer(view.after_take(NOTHING), offered, view.top))
     return offered if answer == YES else NOTHING if answer == NO else own
 
 
@@ -58,10 +64,11 @@ def meld(view: View, book: Book) -> Melds:
     laid = _ask_strategy(book, MELD_ONLY, view).laid
     if not book.edits_melds or not view.hand.holds(laid.cards) or not can_stay(view):
         return laid
+    look_at(book, GOING_OUT, view)
     is_going_out = goes_out(view.after(laid))
-    if may_answer(book, GOING_OUT, NO if is_going_out else YES):
+    if may_answer(book, GOING_OUT, NO if is_going_out else YES) and may_fit(book, GOING_OUT):
         out = laid if is_going_out else going_out(view)
-        answer = _answer(book, GOING_OUT, view, Offer(view, out, NO_CARD)) if out else NO_LINE
+        answer = first_answer(book, GOING_OUT, Offer(view, out, NO_CARD)) if out else NO_LINE
         if answer == YES:
             return out
         if answer == NO and is_going_out:
@@ -98,15 +105,10 @@ def discard(view: View, book: Book) -> int:
 def best_discards(view: View, book: Book, allowed: Ranks) -> Ranks:
     """Return those of the allowed cards to which the lines give the most points."""
     look_at(book, DISCARDING, view)
-    run_steps(book, DISCARDING)
-    sheet, totals = book.sheet, book.lines[book.chapters[DISCARDING].first_line, FITS]
-    best, most = NO_RANKS, sheet[totals, allowed.lowest]
-    for card in allowed:
-        points = sheet[totals, card]
-        best = NO_RANKS if points > most else best
-        best |= Ranks.of(card) if points >= most else NO_RANKS
-        most = max(most, points)
-    return best.otherwise(allowed)
+    # The ceiling is far above any points for a card that is allowed, and far below them for any other.
+    ceiling = (lanes.as_floats(Cards.each(allowed, 2).counts()) - 1) * _BEYOND_ANY_POINTS
+    points = lanes.minimum(lanes.load(book.chapters[DISCARDING].summary, LANES), ceiling)
+    return (allowed - Ranks.above(lanes.filled(lanes.largest(points), LANES), points)).otherwise(allowed)
 
 
 def ask(view: View, book: Book) -> bool:
@@ -130,16 +132,11 @@ def _says_yes(view: View, book: Book, question: int, decision: int) -> bool:
     own = _ask_strategy(book, question, view).choice != 0
     if not has_lines(book, decision):
         return own
-    answer = _answer(
-        book, decision, view, Offer(view, going_out(view) if decision == ASKING else NOTHING, NO_CARD)
+    look_at(book, decision, view)
+    answer = first_answer(
+        book, decision, Offer(view, going_out(view) if decision == ASKING else NOTHING, NO_CARD)
     )
     return own if answer == NO_LINE else answer == YES
-
-
-@inline
-def _answer(book: Book, decision: int, view: View, offer: Offer) -> int:
-    look_at(book, decision, view)
-    return first_answer(book, decision, offer)
 
 
 @inline

@@ -146,6 +146,33 @@ def _put(context: Any, builder: Any, signature: Any, table: Any, row: Any, vecto
     return context.get_dummy_value()
 
 
+def _type_floats(first: Any, width: Any) -> Any:
+    return VectorType(types.float32, width.literal_value)
+
+
+@_implements(reference.load, _type_floats, types.Integer, types.IntegerLiteral)
+def _load(context: Any, builder: Any, signature: Any, address: Any, width: Any) -> Any:
+    pointer = builder.inttoptr(address, signature.return_type.llvm_type.as_pointer())
+    return builder.load(pointer, align=_TABLE_ALIGNMENT)
+
+
+@_implements(
+    reference.store,
+    lambda address, vector: types.none if vector.is_float else None,
+    types.Integer,
+    VectorType,
+)
+def _store(context: Any, builder: Any, signature: Any, address: Any, vector: Any) -> Any:
+    builder.store(vector, builder.inttoptr(address, vector.type.as_pointer()), align=_TABLE_ALIGNMENT)
+    return context.get_dummy_value()
+
+
+@_implements(reference.filled, _type_floats, types.Number, types.IntegerLiteral)
+def _filled(context: Any, builder: Any, signature: Any, number: Any, width: Any) -> Any:
+    item = context.cast(builder, number, signature.args[0], types.float32)
+    return _broadcast(builder, item, like=signature.return_type.llvm_type(None))
+
+
 @_implements(reference.digits, lambda word: VectorType(types.int16, 16), types.Integer)
 def _digits(context: Any, builder: Any, signature: Any, word: Any) -> Any:
     byte_type = ir.VectorType(ir.IntType(8), 8)
@@ -267,6 +294,31 @@ def _total(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
         upper = _select_lanes(builder, vector, range(half, 2 * half))
         vector = builder.fadd(lower, upper)
     return builder.fpext(builder.extract_element(vector, _INT32(0)), ir.DoubleType())
+
+
+@_implements(reference.largest, _type_total, VectorType)
+def _largest(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
+    while vector.type.count > 1:
+        half = vector.type.count // 2
+        lower = _select_lanes(builder, vector, range(half))
+        upper = _select_lanes(builder, vector, range(half, 2 * half))
+        vector = builder.select(builder.fcmp_ordered(">", lower, upper), lower, upper)
+    return builder.fpext(builder.extract_element(vector, _INT32(0)), ir.DoubleType())
+
+
+def _type_digits_above(first: VectorType, second: VectorType) -> Any:
+    return types.int64 if first == second and first.width == 16 else None
+
+
+@_implements(reference.digits_above, _type_digits_above, VectorType, VectorType)
+def _digits_above(context: Any, builder: Any, signature: Any, first: Any, second: Any) -> Any:
+    """Give each lane a byte, and then fold each two bytes into one."""
+    flags = builder.zext(
+        _is_above(builder, signature.args[0], first, second), ir.VectorType(ir.IntType(8), 16)
+    )
+    pairs = builder.bitcast(flags, ir.VectorType(ir.IntType(16), 8))
+    folded = builder.or_(pairs, builder.lshr(pairs, pairs.type([4] * 8)))
+    return builder.bitcast(builder.trunc(folded, ir.VectorType(ir.IntType(8), 8)), WORD)
 
 
 def _type_times(vector: VectorType, pairs: Any, width: Any) -> Any:
