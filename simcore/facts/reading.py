@@ -17,7 +17,6 @@ from simcore.cards.packed import Cards, Ranks
 from simcore.facts import play, rank, turn
 from simcore.facts.declaring import Fact
 from simcore.jit import Value, inline, lanes
-from simcore.jit.intrinsics import trailing_zeros
 
 LANES = 16
 ROW_BYTES = 4 * LANES
@@ -90,18 +89,13 @@ def _reader(name: str, facts: Sequence[Fact], put_by_type: dict[Any, Any]) -> Ca
     Compiled code cannot loop over functions, so the source is written out, with two lines for each fact. It holds
     nothing but the names of our own functions.
     """
-    source = [
-        f"def {name}(subject, wanted_bits, target):",
-        "    while wanted_bits:",
-        "        place = trailing_zeros(wanted_bits)",
-        "        wanted_bits &= wanted_bits - 1",
-    ]
-    scope: dict[str, Any] = {"__name__": __name__, "trailing_zeros": trailing_zeros}
+    source = [f"def {name}(subject, wanted_bits, target):"]
+    scope: dict[str, Any] = {"__name__": __name__}
     for place, fact in enumerate(facts):
         put = put_by_type[fact.function.__annotations__["return"]]
         scope |= {fact.name: fact.function, put.__name__: put}
-        source.append(f"        {'elif' if place else 'if'} place == {place}:")
-        source.append(f"            {put.__name__}(target, {ROW_OF[fact.name]}, {fact.name}(subject))")
+        source.append(f"    if wanted_bits & {1 << place}:")
+        source.append(f"        {put.__name__}(target, {ROW_OF[fact.name]}, {fact.name}(subject))")
     exec(compile("\n".join(source), __file__, "exec"), scope)
     reader: Callable[[Any, int, Any], None] = scope[name]
     return reader

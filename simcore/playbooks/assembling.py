@@ -15,9 +15,9 @@ from simcore.facts.reading import LANES, PLAY_FACTS, ROW_BYTES, wanted
 from simcore.facts.words import Parameters
 from simcore.jit.alignment import aligned
 from simcore.playbooks.actions import DECISIONS, DISCARDING, LAYING
-from simcore.playbooks.book import FITS, RESULT, Book, Task
+from simcore.playbooks.book import FITS, STARTS_SUM, Book, Task
 from simcore.playbooks.lines import Line
-from simcore.playbooks.steps import StepWriter
+from simcore.playbooks.steps import StepWriter, Term
 
 _ABOUT_PLAY = frozenset(fact.name for fact in PLAY_FACTS)
 _ONES_FOR_NATURALS = tuple(float(kind in NATURALS) for kind in range(LANES))
@@ -41,10 +41,10 @@ def new_book(lines: Sequence[Line], parameters: Parameters, strategy: Player) ->
     book = Book()
     book.words[:] = draft.book.words
     book.strategy, book.memory, book.sheet = strategy, memory, sheet
-    book.steps = sheet + ROW_BYTES * draft.steps
-    placed_lines = draft.lines.copy()
+    placed_steps, placed_lines = draft.steps.copy(), draft.lines.copy()
+    placed_steps[:, :STARTS_SUM] = sheet + ROW_BYTES * draft.steps[:, :STARTS_SUM]
     placed_lines[:, FITS] = sheet + ROW_BYTES * draft.lines[:, FITS]
-    book.lines = placed_lines
+    book.steps, book.lines = placed_steps, placed_lines
     for chapter in book.chapters:
         chapter.summary = sheet + ROW_BYTES * chapter.summary
     return book
@@ -70,10 +70,10 @@ def _draft(lines: tuple[Line, ...], parameters: tuple[tuple[str, float], ...]) -
         chapter.answers = sum({1 << line.answer for line in own})
         chapter.first_line = len(answers_and_rows)
         if decision != DISCARDING:
-            answers_and_rows += [(line.answer, writer.count_if(line.clauses, writer.zero)) for line in own]
+            answers_and_rows += [(line.answer, writer.sum([writer.one_if(line.clauses)])) for line in own]
         chapter.end_line = len(answers_and_rows)
         chapter.for_offer = _task(writer, first_step, own)
-    steps = np.array(writer.steps, np.int64).reshape(-1, RESULT + 1)
+    steps = np.array(writer.steps, np.int64).reshape(-1, STARTS_SUM + 1)
     return _Draft(
         book, writer.blank_sheet(), steps, np.array(answers_and_rows, np.int64).reshape(-1, FITS + 1)
     )
@@ -87,16 +87,13 @@ def _task(writer: StepWriter, first_step: int, lines: Sequence[Line]) -> Task:
 
 def _summary(writer: StepWriter, decision: int, lines: Sequence[Line]) -> int:
     """Write a decision's summary, and return its row."""
-    total = writer.zero
-    for line in lines:
-        if decision == DISCARDING:
-            total = _with_points(writer, line, total)
-        else:
-            total = writer.count_if([one for one in line.clauses if not names_in(one) & _ABOUT_PLAY], total)
-    return total
+    if decision == DISCARDING:
+        return writer.sum([_points(writer, line) for line in lines])
+    known_early = [[one for one in line.clauses if not names_in(one) & _ABOUT_PLAY] for line in lines]
+    return writer.sum([writer.one_if(clauses) for clauses in known_early])
 
 
-def _with_points(writer: StepWriter, line: Line, total: int) -> int:
+def _points(writer: StepWriter, line: Line) -> Term:
     assert line.points
     match line.points.tree:
         case ast.BinOp(points, ast.Mult(), factor):
@@ -105,4 +102,4 @@ def _with_points(writer: StepWriter, line: Line, total: int) -> int:
             first, second = writer.value(points), writer.one
     if line.fits_only_naturals:
         first = writer.only_in(_ONES_FOR_NATURALS, first)
-    return writer.where(line.clauses, first, second, total)
+    return writer.product_if(line.clauses, first, second)

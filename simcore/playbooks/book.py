@@ -1,12 +1,12 @@
 """`Book`: a playbook as compiled code reads it, and the search for the first of its lines that fits.
 
-The lines are worked out by *steps*, for every kind of card at once. A step reads rows of the book's sheet and writes
-one more. There is only one kind of step, so that running them needs no branch:
+The lines are worked out by *steps*, for every kind of card at once. A step reads rows of the book's sheet, adds to a
+running sum, and writes that sum in a row of its own. There is only one kind of step:
 
-    result = plus + (first * second if low < tested < high, for each of three tests, else 0)
+    sum += first * second if larger > smaller, for each of three pairs of rows, else 0
 
-A usual line is one step. With rows of zeros, ones and infinities among their inputs, steps also add, subtract, multiply
-and join conditions in any way. `assembling` writes them.
+A usual line is one step. With rows of constants among their inputs, steps also add, subtract, multiply and join
+conditions in any way. The module `steps` writes them.
 """
 
 from simcore.cards.melds import Melds
@@ -20,8 +20,8 @@ from simcore.jit.blocks import ArrayOf
 from simcore.playbooks.actions import DECISIONS, NO_LINE
 
 TESTS = 3
-FIRST, SECOND, PLUS, RESULT = range(3 * TESTS, 3 * TESTS + 4)
-"""The last columns of `Book.steps`. Before them, each test has three: the tested row, its low and its high."""
+FIRST, SECOND, RESULT, STARTS_SUM = range(2 * TESTS, 2 * TESTS + 4)
+"""The last columns of `Book.steps`. Before them, each test has two: the larger row and the smaller."""
 ANSWER, FITS = range(2)
 """The columns of `Book.lines`: a line's answer, and the row that is above 0 where it fits."""
 MOST_CHOICES = 48
@@ -122,15 +122,19 @@ def _above_zero(address: int) -> Ranks:
 
 @inline
 def _run_steps(book: Book, task: Task) -> None:
-    steps = book.steps
-    # With no index below 0, none needs wrapping round.
-    for step in range(max(task.first_step, 0), task.end_step):
+    steps, total = book.steps, lanes.filled(0, LANES)
+    for step in range(task.first_step, task.end_step):
         amount = lanes.load(steps[step, FIRST], LANES) * lanes.load(steps[step, SECOND], LANES)
-        for column in range(0, 3 * TESTS, 3):
-            tested = lanes.load(steps[step, column], LANES)
-            amount = lanes.where_above(tested, lanes.load(steps[step, column + 1], LANES), amount)
-            amount = lanes.where_above(lanes.load(steps[step, column + 2], LANES), tested, amount)
-        lanes.store(steps[step, RESULT], amount + lanes.load(steps[step, PLUS], LANES))
+        amount = _where_above(steps[step, 0], steps[step, 1], amount)
+        amount = _where_above(steps[step, 2], steps[step, 3], amount)
+        amount = _where_above(steps[step, 4], steps[step, 5], amount)
+        total = amount if steps[step, STARTS_SUM] else total + amount
+        lanes.store(steps[step, RESULT], total)
+
+
+@inline
+def _where_above(larger: int, smaller: int, amount: lanes.Vector) -> lanes.Vector:
+    return lanes.where_above(lanes.load(larger, LANES), lanes.load(smaller, LANES), amount)
 
 
 @outline

@@ -35,6 +35,14 @@ _CARDS_TO_KEEP = 2  # One is the discard, and a player who keeps no other goes o
 
 
 @inline
+def may_lay_more(view: View, book: Book) -> bool:
+    """Return whether some line might lay cards where the strategy lays none. This is a quick test, which needs no facts."""
+    if view.opened:
+        return (view.hand.wilds > 0) | bool(layable(view))
+    return may_answer(book, OPENING, YES) | may_answer(book, WILDS_ALONE, YES)
+
+
+@inline
 def edited_melds(view: View, book: Book, laid: Melds) -> Melds:
     """Return the cards to lay, given those that the strategy would lay without going out. Call `look_at` first."""
     if view.rules.wild_melds and view.hand.wilds and may_fit(book, WILDS_ALONE):

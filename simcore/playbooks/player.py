@@ -41,7 +41,7 @@ from simcore.playbooks.actions import (
     YES,
 )
 from simcore.playbooks.book import Book, first_answer, has_lines, look_at, may_answer, may_fit
-from simcore.playbooks.laying import WILD_COST, edited_melds
+from simcore.playbooks.laying import WILD_COST, edited_melds, may_lay_more
 
 _BEYOND_ANY_POINTS = 3e38
 
@@ -64,11 +64,13 @@ def meld(view: View, book: Book) -> Melds:
     laid = _ask_strategy(book, MELD_ONLY, view).laid
     if not book.edits_melds or not view.hand.holds(laid.cards) or not can_stay(view):
         return laid
-    look_at(book, GOING_OUT, view)
     is_going_out = goes_out(view.after(laid))
-    if may_answer(book, GOING_OUT, NO if is_going_out else YES) and may_fit(book, GOING_OUT):
-        out = laid if is_going_out else going_out(view)
-        answer = first_answer(book, GOING_OUT, Offer(view, out, NO_CARD)) if out else NO_LINE
+    out = laid if is_going_out else going_out(view) if may_answer(book, GOING_OUT, YES) else NOTHING
+    if not laid and not out and not may_lay_more(view, book):
+        return laid
+    look_at(book, GOING_OUT, view)
+    if out and may_fit(book, GOING_OUT):
+        answer = first_answer(book, GOING_OUT, Offer(view, out, NO_CARD))
         if answer == YES:
             return out
         if answer == NO and is_going_out:

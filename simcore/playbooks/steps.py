@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simcore.facts.expressions import MIRRORED, conjuncts, is_yes_or_no
-from simcore.facts.reading import LANES, ROW_OF
+from simcore.facts.reading import FACTS, LANES, ROW_OF
 from simcore.facts.words import Parameters, constant_of
-from simcore.playbooks.book import RESULT, TESTS
+from simcore.playbooks.book import TESTS
 
 # A limit of 0 is moved by this much. The next float to 0 would do, but some processors take that for 0.
 _NEXT_TO_ZERO = 1e-30
@@ -18,15 +18,22 @@ _ZERO = ast.Constant(0)
 
 
 class _Test(NamedTuple):
-    """It passes where the row lies strictly between the two limits."""
+    """It passes where one row is above the other."""
 
-    row: int
-    low: float = -math.inf
-    high: float = math.inf
+    larger: int
+    smaller: int
+
+
+class Term(NamedTuple):
+    """The product of two rows where all the tests pass, and 0 elsewhere."""
+
+    first: int
+    second: int
+    tests: Sequence[_Test] = ()
 
 
 class StepWriter:
-    """Collects steps, and the constant rows that they read. Each method returns the row that will hold its result."""
+    """Collects steps, and the constant rows that they read. To write something is to return the row that will hold it."""
 
     def __init__(self, parameters: Parameters) -> None:
         self.parameters = parameters
@@ -59,71 +66,72 @@ class StepWriter:
             case ast.UnaryOp(ast.UAdd(), operand):
                 return self.value(operand)
             case ast.UnaryOp(ast.USub(), operand):
-                return self.where([], self.value(operand), self.constant(-1.0), self.zero)
+                return self.sum([Term(self.value(operand), self.constant(-1.0))])
             case ast.BinOp(left, ast.Mult(), right):
-                return self.where([], self.value(left), self.value(right), self.zero)
+                return self.sum([Term(self.value(left), self.value(right))])
             case ast.BinOp(left, operation, right):
-                sign = 1.0 if isinstance(operation, ast.Add) else -1.0
-                return self.where([], self.value(right), self.constant(sign), self.value(left))
-        return self.count_if(conjuncts(node), self.zero)
+                sign = self.constant(1.0 if isinstance(operation, ast.Add) else -1.0)
+                return self.sum([Term(self.value(left), self.one), Term(self.value(right), sign)])
+        return self.sum([self.one_if(conjuncts(node))])
 
     def only_in(self, ones: tuple[float, ...], row: int) -> int:
         """Write a row's values in the lanes that have a 1, and 0 in the others."""
         for values, constant_row in self._constants.items():
             if constant_row == row and isinstance(values, float):
                 return self.constant(tuple(values * one for one in ones))
-        return self.where([], row, self.constant(ones), self.zero)
+        return self.sum([Term(row, self.constant(ones))])
 
-    def count_if(self, conditions: Sequence[ast.expr], plus: int) -> int:
-        """Write `plus`, and 1 more where all the conditions hold."""
-        return self.where(conditions, self.one, self.one, plus)
+    def sum(self, terms: Sequence[Term]) -> int:
+        """Write the sum of these terms."""
+        result = self.zero
+        for place, (first, second, tests) in enumerate(terms):
+            padded = [*tests, *[_Test(self.one, self.zero)] * (TESTS - len(tests))]
+            result = self._new_row()
+            self.steps.append([*(row for test in padded for row in test), first, second, result, place == 0])
+        return result
 
-    def where(self, conditions: Sequence[ast.expr], first: int, second: int, plus: int) -> int:
-        """Write `plus`, and `first * second` more where all the conditions hold."""
-        tests = [self._test(condition) for condition in conditions]
+    def one_if(self, conditions: Sequence[ast.expr]) -> Term:
+        """Return the term that is 1 where all the conditions hold."""
+        return self.product_if(conditions, self.one, self.one)
+
+    def product_if(self, conditions: Sequence[ast.expr], first: int, second: int) -> Term:
+        """Return the term that is the product of two rows where all the conditions hold."""
+        tests = [test for condition in conditions for test in self._tests(condition)]
         while len(tests) > TESTS:
-            first, second, tests = (
-                self._step(tests[:TESTS], first, second, self.zero),
-                self.one,
-                tests[TESTS:],
-            )
-        return self._step(tests, first, second, plus)
+            first, second, tests = self.sum([Term(first, second, tests[:TESTS])]), self.one, tests[TESTS:]
+        return Term(first, second, tests)
 
-    def _test(self, node: ast.expr) -> _Test:
+    def _tests(self, node: ast.expr) -> list[_Test]:
         match node:
             case ast.BoolOp(ast.Or(), parts):
-                count = self.zero
-                for part in parts:
-                    count = self.count_if(conjuncts(part), count)
-                return _Test(count, low=0.0)
+                return [_Test(self.sum([self.one_if(conjuncts(part)) for part in parts]), self.zero)]
             case ast.Compare(left, [ast.NotEq()], [right]):
-                return self._comparison(ast.Compare(left, [ast.Eq()], [right]), ast.Eq, _ZERO)
+                return [_Test(self.one, self.value(ast.Compare(left, [ast.Eq()], [right])))]
             case ast.Compare(left, [operation], [right]):
                 return self._comparison(left, type(operation), right)
             case ast.UnaryOp(ast.Not(), operand):
                 return self._comparison(operand, ast.Eq, _ZERO)
         if is_yes_or_no(node):
-            return _Test(self.value(node), low=0.0)
-        return self._test(ast.Compare(node, [ast.NotEq()], [_ZERO]))
+            return [_Test(self.value(node), self.zero)]
+        return self._tests(ast.Compare(node, [ast.NotEq()], [_ZERO]))
 
-    def _comparison(self, left: ast.expr, relation: Any, right: ast.expr) -> _Test:
+    def _comparison(self, left: ast.expr, relation: Any, right: ast.expr) -> list[_Test]:
         if constant_of(left, self.parameters) is not None:
             left, relation, right = right, MIRRORED.get(relation, relation), left
         limit = constant_of(right, self.parameters)
         if limit is None:
             left, limit = ast.BinOp(left, ast.Sub(), right), 0.0
-        below, above = _next_to(limit, -math.inf), _next_to(limit, math.inf)
-        low = {ast.Gt: limit, ast.GtE: below, ast.Eq: below}.get(relation, -math.inf)
-        high = {ast.Lt: limit, ast.LtE: above, ast.Eq: above}.get(relation, math.inf)
-        return _Test(self.value(left), low, high)
+        if relation is ast.Eq and limit == 0 and self._is_never_negative(left):
+            relation = ast.LtE
+        row, below, above = self.value(left), _next_to(limit, -math.inf), _next_to(limit, math.inf)
+        low = {ast.Gt: limit, ast.GtE: below, ast.Eq: below}.get(relation)
+        high = {ast.Lt: limit, ast.LtE: above, ast.Eq: above}.get(relation)
+        tests = [] if low is None else [_Test(row, self.constant(low))]
+        return tests if high is None else [*tests, _Test(self.constant(high), row)]
 
-    def _step(self, tests: Sequence[_Test], first: int, second: int, plus: int) -> int:
-        padded = [*tests, *[_Test(self.zero)] * (TESTS - len(tests))]
-        columns = [
-            row for test in padded for row in (test.row, self.constant(test.low), self.constant(test.high))
-        ]
-        self.steps.append([*columns, first, second, plus, self._new_row()])
-        return self.steps[-1][RESULT]
+    def _is_never_negative(self, node: ast.expr) -> bool:
+        is_fact = isinstance(node, ast.Name) and node.id not in self.parameters
+        return is_yes_or_no(node) or (is_fact and FACTS[ast.unparse(node)].low >= 0)
 
     def _new_row(self) -> int:
         self._row_count += 1
