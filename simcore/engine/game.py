@@ -139,6 +139,18 @@ def ends_game(game: Game) -> bool:
     return game.result.capped != 0
 
 
+def share_of_game(game: Game, side: int) -> float:
+    """Return a side's share of a finished game: 1 for a win, 0 for a loss, and an even part of a draw."""
+    if is_won_outright(game):
+        return 1.0 if game.table.side == side else 0.0
+    total, level_sides = game.table.sides[side].total, 0
+    for other in range(game.table.rules.sides):
+        if game.table.sides[other].total > total:
+            return 0.0
+        level_sides += game.table.sides[other].total == total
+    return 1 / level_sides
+
+
 def totals_of(game: Game) -> list[int]:
     """Return each side's total. This is not for compiled code."""
     return [side.total for side in game.table.sides][: game.table.rules.sides]

@@ -75,8 +75,8 @@ class Matchup:
     @property
     def speed_class(self) -> Hashable:
         """A value shared by matchups of the same rules and plug-ins, which play about equally fast."""
-        plugins = [member.plugin for member in self.members]
-        return (self.rules.label, *plugins)
+        code = [(*member.plugin.hooks.values(), bool(member.plugin.lines)) for member in self.members]
+        return (self.rules.label, *code)
 
     @property
     def labels(self) -> dict[str, Any]:

@@ -148,6 +148,18 @@ def next_threw(view: View) -> Cards:
     return view.discarded(view.next_seat)
 
 
+@_fact("you threw that rank in your last turn", "you did not throw that rank in your last turn")
+def i_just_threw(view: View) -> Ranks:
+    """Whether it was your latest discard."""
+    return Ranks.of(view.last_discard(view.seat))
+
+
+@_fact("the next player last threw that rank", "the next player did not last throw that rank")
+def next_just_threw(view: View) -> Ranks:
+    """Whether it was the next player's latest discard."""
+    return Ranks.of(view.last_discard(view.next_seat))
+
+
 @_remembered("the previous player has thrown {} of that rank")
 def previous_threw(view: View) -> Cards:
     """The number of cards of that rank that the previous player has thrown in this deal."""

@@ -29,6 +29,7 @@ def _facts_in(module: ModuleType) -> list[Fact]:
 TURN_FACTS, RANK_FACTS, PLAY_FACTS = map(_facts_in, (turn, rank, play))
 FACTS = {fact.name: fact for fact in (*TURN_FACTS, *RANK_FACTS, *PLAY_FACTS)}
 ROW_OF = {name: row for row, name in enumerate(FACTS)}
+FACT_COUNT = len(FACTS)
 
 
 @dataclass(frozen=True, slots=True)

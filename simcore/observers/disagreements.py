@@ -23,8 +23,8 @@ from simcore.notation.position.recorded import position_in
 from simcore.observers.disagreement_words import in_words
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
-from simcore.search.halving import JudgeCode, appraise_play
 from simcore.search.memory import SeatedTable
+from simcore.search.valuing import JudgeCode, appraise_play
 
 _MOST_NOTES = 128
 # A difference that the judge values at less than this is not worth a word.

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from simcore.cards.packed import NATURALS
 from simcore.engine.state import Player
 from simcore.facts.expressions import names_in
-from simcore.facts.reading import LANES, PLAY_FACTS, ROW_BYTES, wanted
+from simcore.facts.reading import FACTS, LANES, PLAY_FACTS, ROW_BYTES, wanted
 from simcore.facts.words import Parameters
 from simcore.jit.alignment import aligned
 from simcore.playbooks.actions import DECISIONS, DISCARDING, LAYING
 from simcore.playbooks.book import FITS, STARTS_SUM, Book, Task
 from simcore.playbooks.lines import Line
-from simcore.playbooks.steps import StepWriter, Term
+from simcore.playbooks.steps import ROW_OF_ONES, StepWriter, Term
 
 _ABOUT_PLAY = frozenset(fact.name for fact in PLAY_FACTS)
 _ONES_FOR_NATURALS = tuple(float(kind in NATURALS) for kind in range(LANES))
@@ -48,6 +48,17 @@ def new_book(lines: Sequence[Line], parameters: Parameters, strategy: Player) ->
     for chapter in book.chapters:
         chapter.summary = sheet + ROW_BYTES * chapter.summary
     return book
+
+
+def note_every_choice(book: Book) -> None:
+    """Make a book read every fact and stop at every choice, even where no line could fit. Its moves stay the same."""
+    for number, decision in DECISIONS.items():
+        has_meaning = wanted([name for name, fact in FACTS.items() if fact.about in decision.about])
+        chapter = book.chapters[number]
+        book.for_position[number].wanted, chapter.for_offer.wanted = wanted(FACTS), has_meaning
+        chapter.answers = -1
+        if number != DISCARDING:
+            chapter.summary = book.sheet + ROW_BYTES * ROW_OF_ONES
 
 
 @functools.lru_cache(maxsize=64)

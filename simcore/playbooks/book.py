@@ -9,12 +9,11 @@ A usual line is one step. With rows of constants among their inputs, steps also 
 conditions in any way. The module `steps` writes them.
 """
 
-from simcore.cards.melds import Melds
 from simcore.cards.packed import Ranks
 from simcore.engine.state import Player
 from simcore.engine.view import View
 from simcore.facts.play import Offer
-from simcore.facts.reading import LANES, Wanted, read_play_facts, read_rank_facts, read_turn_facts
+from simcore.facts.reading import FACT_COUNT, LANES, Wanted, read_play_facts, read_rank_facts, read_turn_facts
 from simcore.jit import Block, Row, inline, lanes, outline, row
 from simcore.jit.blocks import ArrayOf
 from simcore.playbooks.actions import DECISIONS, NO_LINE
@@ -49,12 +48,10 @@ class Chapter(Block):
 
 
 class Choice(Block):
-    """A decision that came up, with the play that was on offer."""
+    """A decision that came up, with its facts for the rank and the play that were in question."""
 
     decision: int
-    rank: int
-    laid_before: Melds
-    offered: Melds
+    facts: Row[float] = row(FACT_COUNT)
 
 
 class Trace(Block):
@@ -141,10 +138,10 @@ def _where_above(larger: int, smaller: int, amount: lanes.Vector) -> lanes.Vecto
 def first_answer(book: Book, decision: int, offer: Offer) -> int:
     """Return the answer of the first line that fits an offer, or NO_LINE. Call `look_at` before this."""
     chapter = book.chapters[decision]
-    if book.trace.is_on and _note_choice(book.trace, decision, offer):
+    read_play_facts(offer, chapter.for_offer.wanted.of_play, book.sheet)
+    if book.trace.is_on and _note_choice(book, decision, offer.rank):
         book.next_line = chapter.end_line
         return book.trace.forced_answer
-    read_play_facts(offer, chapter.for_offer.wanted.of_play, book.sheet)
     _run_steps(book, chapter.for_offer)
     book.next_line = chapter.first_line
     return next_answer(book, decision, offer.rank)
@@ -163,14 +160,16 @@ def next_answer(book: Book, decision: int, rank: int) -> int:
 
 
 @outline
-def _note_choice(trace: Trace, decision: int, offer: Offer) -> bool:
+def _note_choice(book: Book, decision: int, rank: int) -> bool:
     """Note a choice, and return whether its answer is forced. A forced run leaves the earlier notes as they are."""
+    trace = book.trace
     number = trace.count
     if number == MOST_CHOICES:
         return False
     trace.count += 1
     if trace.forced_choice == NOT_FORCED:
         choice = trace.choices[number]
-        choice.decision, choice.rank, choice.offered = decision, offer.rank, offer.laid
-        choice.laid_before = offer.before.melds
+        choice.decision = decision
+        for fact in range(FACT_COUNT):
+            choice.facts[fact] = book.memory[fact, rank]
     return number == trace.forced_choice

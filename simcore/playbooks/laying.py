@@ -36,7 +36,7 @@ _CARDS_TO_KEEP = 2  # One is the discard, and a player who keeps no other goes o
 
 @inline
 def may_lay_more(view: View, book: Book) -> bool:
-    """Return whether some line might lay cards where the strategy lays none. This is a quick test, which needs no facts."""
+    """Return whether some line might lay cards where the strategy lays none. This test needs no facts."""
     if view.opened:
         return (view.hand.wilds > 0) | bool(layable(view))
     return may_answer(book, OPENING, YES) | may_answer(book, WILDS_ALONE, YES)

@@ -15,6 +15,8 @@ from simcore.playbooks.book import TESTS
 # A limit of 0 is moved by this much. The next float to 0 would do, but some processors take that for 0.
 _NEXT_TO_ZERO = 1e-30
 _ZERO = ast.Constant(0)
+ROW_OF_ONES = len(ROW_OF)
+"""It is the first row after the facts."""
 
 
 class _Test(NamedTuple):
@@ -33,14 +35,14 @@ class Term(NamedTuple):
 
 
 class StepWriter:
-    """Collects steps, and the constant rows that they read. To write something is to return the row that will hold it."""
+    """Collects steps, and the constant rows that they read. A method that writes returns the row of its result."""
 
     def __init__(self, parameters: Parameters) -> None:
         self.parameters = parameters
         self.steps: list[list[int]] = []
         self._constants: dict[Any, int] = {}
         self._row_count = len(ROW_OF)
-        self.zero, self.one = self.constant(0.0), self.constant(1.0)
+        self.one, self.zero = self.constant(1.0), self.constant(0.0)
 
     def blank_sheet(self) -> Any:
         """Return a sheet that holds the constants, and has room for the facts and the results."""

@@ -5,21 +5,16 @@ hidden cards, each for about eight more turns, and the judge values the position
 halving, the weaker plays are dropped as the deals add up. A strategy with no judge plays each deal to its end.
 """
 
-from simcore.cards.melds import NOTHING
 from simcore.cards.packed import Cards
-from simcore.engine.game import is_won_outright
-from simcore.engine.rulebook.going_out import empties_hand
-from simcore.engine.state import DRAW, FAULT, IN_PLAY, Game, Move, Phase
-from simcore.engine.step import advance, apply, finish_turn, is_finished, strategy_action
-from simcore.engine.stepper import PROCEED, awaits_player, pending_view
-from simcore.engine.view import View, view_of
+from simcore.engine.state import DRAW, FAULT, Move
+from simcore.engine.view import view_of
 from simcore.jit import Block, Row, inline, outline, row
 from simcore.jit.blocks import ArrayOf
-from simcore.jit.intrinsics import call_at
-from simcore.plugins.judge import Appraisal, DealOutcome
+from simcore.plugins.judge import Appraisal
 from simcore.search.candidates import MAX_CANDIDATES, Candidates, add_candidate, list_candidates
 from simcore.search.hidden_cards import read_hands
 from simcore.search.rollouts import Decision, deal, make_move
+from simcore.search.valuing import JudgeCode, appraise_play, value_ahead
 
 MAX_WIDTH = 48
 _TURNS_AHEAD = 8
@@ -33,8 +28,6 @@ _HOPELESS_ERRORS, _TRIFLE = 1.5, 0.002
 # A play is not tried at all if the first opinion puts it this far behind.
 _OUT_OF_REACH = 0.3
 _VERDICT_WEIGHT = 1000.0
-# Without a judge, a deal is worth its margin in these points, and the game is worth this much more.
-_POINTS_A_UNIT, _GAME_VALUE = 1000.0, 3.0
 
 
 class Contender(Block):
@@ -48,16 +41,6 @@ class Contender(Block):
     """The sum of the values of its rollouts."""
     squared_gaps: float
     """The sum of the squares of their distances from those of the play that was leading."""
-
-
-class JudgeCode(Block):
-    """The addresses of the two functions of a strategy's `Judge`, and of the `params` of each."""
-
-    exists: bool
-    play: int
-    play_params: int
-    outcome: int
-    outcome_params: int
 
 
 class Search(Block):
@@ -217,52 +200,4 @@ def _rollout_value(memory: Search, move: Move) -> float:
     """Return the value of one rollout, which stops in a turn of the same player if the deal lasts that long."""
     game = memory.decision.game
     make_move(memory.decision, move)
-    players = game.table.rules.players
-    last_turn = (_TURNS_AHEAD + players - 1) // players * players
-    while game.ending == IN_PLAY and (game.result.turns < last_turn or not memory.judge.exists):
-        advance(game)
-    if game.ending == IN_PLAY:
-        apply(game, PROCEED)
-        while awaits_player(game) and game.phase != Phase.PLAY:
-            apply(game, strategy_action(game))
-    if game.ending == IN_PLAY:
-        view, action = pending_view(game), strategy_action(game)
-        if view.hand.holds(action.laid.cards) and not empties_hand(view.after(action.laid)):
-            return appraise_play(memory.judge, view, Move(NOTHING, action.laid, action.choice)).value
-        apply(game, action)
-        finish_turn(game)
-        while game.ending == IN_PLAY:  # The partner said no, or a talon keeps the player in.
-            advance(game)
-    return 0.0 if game.ending == FAULT else _outcome_value(memory, game)
-
-
-@outline
-def _outcome_value(memory: Search, game: Game) -> float:
-    """Score the deal that has ended, and return its value."""
-    view = view_of(memory.decision.dealer.dealt)
-    apply(game, PROCEED)
-    sides = view.rules.sides
-    total = game.table.sides[view.side].total
-    best_other_total = game.table.sides[view.next_side].total
-    margin = float(total - view.total)
-    for side in range(sides):
-        if side != view.side:
-            best_other_total = max(best_other_total, game.table.sides[side].total)
-            margin -= (game.table.sides[side].total - view.total_of(side)) / (sides - 1)
-    # A special hand can win the game whatever the totals, so the winner is put ahead.
-    if is_won_outright(game) and game.table.side == view.side:
-        total = max(total, best_other_total + 1)
-    elif is_won_outright(game):
-        best_other_total = max(best_other_total, total + 1)
-    judge = memory.judge
-    if judge.exists:
-        outcome = DealOutcome(total, best_other_total, margin, is_finished(game))
-        return call_at(Appraisal, judge.outcome, judge.outcome_params, view, outcome).value
-    result = int(total > best_other_total) - int(total < best_other_total) if is_finished(game) else 0
-    return margin / _POINTS_A_UNIT + _GAME_VALUE * result
-
-
-@inline
-def appraise_play(judge: JudgeCode, view: View, move: Move) -> Appraisal:
-    """Return the opinion that a judge has of a play."""
-    return call_at(Appraisal, judge.play, judge.play_params, view, move)
+    return value_ahead(memory.judge, game, view_of(memory.decision.dealer.dealt), 0, _TURNS_AHEAD)

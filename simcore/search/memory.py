@@ -12,8 +12,9 @@ from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
-from simcore.search.halving import JudgeCode, Search
+from simcore.search.halving import Search
 from simcore.search.rollouts import Decision
+from simcore.search.valuing import JudgeCode
 
 _USUAL_READER = "expert"
 

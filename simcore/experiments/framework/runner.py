@@ -2,26 +2,40 @@
 
 import collections
 import contextlib
+import functools
 import itertools
 import time
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from simcore.execution.chunks import Chunk, Executor
+from simcore.execution.cluster import Cluster
 from simcore.execution.loaded_matchup import LoadedMatchup, compile_all
 from simcore.execution.matchup import Matchup
+from simcore.execution.mode import thread_pool
 from simcore.execution.specialisation import SPECIALISE_FROM_GAMES, specialised_engine
 from simcore.execution.sums import Ints, Sums
 from simcore.execution.threads import Threads
 from simcore.messages.progress import current_listener
 from simcore.storage.result_store import ResultStore
+from simcore.system.waiting import wait_for
 from simcore.upgrades.runs import known_zero_columns
 
 STAGES = tuple(250 * 2**doublings for doublings in range(33))
 """Saved segments end at these counts of rotations, so that a run of another length can use most of them."""
 _ROTATIONS_AFTER_INTERRUPT = 100
+_TASKS_PER_THREAD = 3
+
+
+class Task(NamedTuple):
+    """Work that needs more than a matchup's sums. It is called as `work(matchup, games)`, and should be short."""
+
+    work: Callable[[Matchup, range], Any]
+    matchup: Matchup
+    games: range
 
 
 class _Part(NamedTuple):
@@ -140,6 +154,30 @@ class Runner:
                 if chunk.matchup.key in self.rows and result.rows is not None:
                     self.rows[chunk.matchup.key].append(result.rows)
                 yield _Part(chunk.matchup, result.sums, seconds)
+
+    def results_of(self, tasks: Iterable[Task]) -> Iterator[Any]:
+        """Yield what each task returns, in order. They run on the cluster if there is one, and else on threads."""
+        executor = self.executor
+
+        def run(work: Callable[..., Any], matchup: Matchup, games: range) -> Any:
+            if isinstance(executor, Cluster):
+                return executor.call(
+                    functools.partial(work, matchup.self_contained(), games), matchup, games.start
+                )
+            return work(matchup, games)
+
+        width = _TASKS_PER_THREAD * executor.threads
+        pool = thread_pool(width if isinstance(executor, Cluster) else executor.threads)
+        pending: collections.deque[Future[Any]] = collections.deque()
+        try:
+            for task in tasks:
+                pending.append(pool.submit(run, *task))
+                if len(pending) > width:
+                    yield wait_for(pending.popleft())
+            while pending:
+                yield wait_for(pending.popleft())
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def cached(self, key: str, compute: Callable[[], Any]) -> Any:
         """Return plain data that takes play to compute, from the store if it was computed before."""

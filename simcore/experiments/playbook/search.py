@@ -1,0 +1,170 @@
+"""Improve a playbook round by round.
+
+A round proposes several hundred edits, from the lessons of the round before. Fresh lessons pick a few dozen of those.
+Trials then measure fewer and fewer of them for longer and longer, and the best are made.
+"""
+
+import functools
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from simcore.discovery import edits as editing
+from simcore.discovery.beliefs import Belief, Beliefs
+from simcore.discovery.edits import Edit, edited
+from simcore.discovery.lessons import Lessons, lessons_from
+from simcore.discovery.simple_lines import SimpleLine
+from simcore.discovery.trials import WinCurve, gains_by_deals, win_curve
+from simcore.execution.matchup import Matchup, Terms, derived_seed
+from simcore.execution.sums import Sums
+from simcore.experiments.framework.runner import Runner, Task
+from simcore.observers.choices import Choices, Sampling, choices_met
+from simcore.playbooks.actions import DECISIONS, DISCARDING
+from simcore.playbooks.checking import why_never, why_not_under
+from simcore.plugins.loading import PLAIN, load_strategy
+from simcore.plugins.strategy import Strategy
+from simcore.system.checksums import digest
+
+RIVALS = ("club", "greedy", "club")
+"""A playbook fits its opponents, so it is searched against these and against itself."""
+JUDGE = "expert"
+TURNS_OF_A_ROUND = 100_000_000
+# The lessons of a round of that length have these turns and rows. A shorter round's have fewer.
+_TURNS_OF_LESSONS, _ROWS_A_DECISION, _ROWS_OF_DISCARDS = 800_000, 30_000, 300_000
+# Rounds take turns at these numbers of rollouts, and of turns in each.
+_ROLLOUTS = ((4, 4), (2, 12), (3, 8))
+# In a round of that length, each trial has this many edits. All have the same number of games.
+_EDITS_IN_TRIALS = (64, 40, 24, 14, 8, 6)
+_GAMES_FOR_A_CURVE = 3000
+_TURNS_A_TASK = 2_000_000
+# One deal that is played otherwise may well change this share of a game.
+_UNUSUAL_GAIN = 0.3
+
+
+def player_of(lines: Sequence[SimpleLine]) -> Strategy:
+    """Return the strategy that follows these lines."""
+    return load_strategy(PLAIN).with_lines([line.line for line in lines])
+
+
+def opponents_of(lines: Sequence[SimpleLine]) -> list[Strategy]:
+    """Return the opponents against which changes to these lines are measured."""
+    return [*map(load_strategy, RIVALS), player_of(lines)]
+
+
+class Search:
+    """A playbook, and what has been learned about changes to it."""
+
+    def __init__(
+        self,
+        lines: Sequence[SimpleLine],
+        size: int,
+        facts: Collection[str],
+        terms: Terms,
+        runner: Runner,
+        pilot: Sums,
+    ) -> None:
+        """`pilot` is the sums of some games under these rules, which show how long a game is."""
+        self.lines, self.rounds, self.games = list(lines), 0, 0
+        self._facts, self._terms, self._runner = facts, terms, runner
+        self.turns_a_game = pilot.total("turns") / pilot.total("games")
+        self._beliefs = Beliefs(size, pilot.total("deals") / pilot.total("games"))
+        self._lessons: dict[int, Lessons] = {}
+
+    def improve(self, games: int, known_lines: Sequence[SimpleLine]) -> None:
+        """Play one round of about this many games. The `known_lines` of other playbooks are proposed too."""
+        self.rounds += 1
+        lines, random = self.lines, np.random.default_rng(self._terms_for("proposals").seed)
+        self._lessons = self._lessons or self._new_lessons(games, "first")
+        proposed = [
+            *editing.simplifications(lines),
+            *editing.adjustments(lines),
+            *editing.new_clauses(lines, self._lessons, random),
+            *editing.new_lines(lines, self._lessons, random),
+            *(Edit(None, line) for line in known_lines),
+        ]
+        self._play_round(proposed, games)
+
+    def simplify(self, games: int) -> None:
+        """Play a round that removes the lines and the clauses that are not shown to help."""
+        self.rounds += 1
+        if self.lines:
+            self._play_round(editing.simplifications(self.lines), games)
+
+    def _terms_for(self, purpose: str) -> Terms:
+        return replace(self._terms, seed=derived_seed(self._terms.seed, f"{purpose} {self.rounds}"))
+
+    def _matchups(self, player: Strategy, purpose: str) -> list[Matchup]:
+        return [
+            self._terms_for(f"{purpose} {place}").matchup(player, opponent)
+            for place, opponent in enumerate(opponents_of(self.lines))
+        ]
+
+    def _length(self, games: int) -> float:
+        """Return the length of a round of these games, as a multiple of the usual one."""
+        return games * self.turns_a_game / TURNS_OF_A_ROUND
+
+    def _new_lessons(self, games: int, purpose: str) -> dict[int, Lessons]:
+        matchups = self._matchups(load_strategy(PLAIN), f"{purpose} lessons")
+        share = min(self._length(games), 1) / len(matchups)
+        rows = dict.fromkeys(DECISIONS, _ROWS_A_DECISION) | {DISCARDING: _ROWS_OF_DISCARDS}
+        rollouts, turns_ahead = _ROLLOUTS[self.rounds % len(_ROLLOUTS)]
+        sampling = Sampling(
+            {decision: math.ceil(share * count) for decision, count in rows.items()},
+            round(rollouts * min(max(self._length(games), 1), 3)),
+            turns_ahead,
+        )
+        judge = load_strategy(JUDGE).fixed_for(self._terms.rules)
+        work = functools.partial(choices_met, [line.line for line in self.lines], judge, sampling)
+        watched = range(math.ceil(share * _TURNS_OF_LESSONS / self.turns_a_game))
+        parts = list(self._runner.results_of(Task(work, matchup, watched) for matchup in matchups))
+        return {
+            decision: lessons_from(decision, Choices.joining(met), self._facts)
+            for decision in DECISIONS
+            if (met := [part.pop(decision) for part in parts if decision in part])
+        }
+
+    def _play_round(self, proposed: Sequence[Edit], games: int) -> None:
+        self._lessons = {}  # They are large, so the old ones go before the new are made.
+        self._lessons = self._new_lessons(games, "fresh")
+        self._beliefs.start_round(self.lines, proposed, self._lessons)
+        player, is_sound = player_of(self.lines), functools.cache(self._is_sound)
+        for_curve = range(min(_GAMES_FOR_A_CURVE, games // 100 + 1))
+        curves = list(
+            self._runner.results_of(
+                Task(win_curve, one, for_curve) for one in self._matchups(player, "curve")
+            )
+        )
+        for trial, usual_count in enumerate(_EDITS_IN_TRIALS):
+            count = max(round(usual_count * min(self._length(games), 1.5)), 3)
+            edits = self._beliefs.worth_a_trial(count, is_sound)
+            self._try(edits, self._matchups(player, f"trial {trial}"), curves, games // len(_EDITS_IN_TRIALS))
+        self.lines = self._beliefs.best_lines()
+
+    def _is_sound(self, edit: Edit) -> bool:
+        return not edit.new or not (
+            why_never(edit.new.line) or why_not_under(edit.new.line, self._terms.rules.options)
+        )
+
+    def _try(
+        self, edits: Sequence[Edit], matchups: Sequence[Matchup], curves: Sequence[WinCurve], games: int
+    ) -> None:
+        versions = [player_of(edited(self.lines, [edit])) for edit in edits]
+        each = max(games // (len(edits) + 1) // len(matchups), 1)
+        per_task = math.ceil(each / math.ceil(each * (len(edits) + 1) * self.turns_a_game / _TURNS_A_TASK))
+        tasks = [
+            Task(
+                functools.partial(gains_by_deals, versions, curve),
+                matchup,
+                range(each)[start : start + per_task],
+            )
+            for matchup, curve in zip(matchups, curves, strict=True)
+            for start in range(0, each, per_task)
+        ]
+        key = digest([each, [one.name for one in versions], [matchup.key for matchup in matchups]])
+        sums = self._runner.cached(key, lambda: np.sum(list(self._runner.results_of(tasks)), axis=0).tolist())
+        played = each * len(matchups)
+        self.games += played * (len(edits) + 1)
+        for edit, gain, squares in zip(edits, *sums, strict=True):
+            self._beliefs.learn(edit, Belief(gain / played, math.sqrt(squares + _UNUSUAL_GAIN**2) / played))
