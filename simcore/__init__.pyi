@@ -7,6 +7,10 @@ from .experiments.guide import Guide as Guide
 from .experiments.guide import guide as guide
 from .experiments.leaks import Leaks as Leaks
 from .experiments.leaks import leaks as leaks
+from .experiments.odds import Odds as Odds
+from .experiments.odds import odds as odds
+from .experiments.playbook import Playbook as Playbook
+from .experiments.playbook import playbook as playbook
 from .experiments.replay import replay as replay
 from .experiments.review import Review as Review
 from .experiments.review import review as review

@@ -2,17 +2,23 @@
 
 import sys
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 from reports.command_line.card_options import POSITION_OPTIONS
-from reports.command_line.options import page_option, request_command
+from reports.command_line.options import Decorator, page_option, request_command
 from reports.command_line.printing import print_file_name, print_result, progress, run_and_report
 from simcore.experiments.framework.request import Experiment
-from simcore.experiments.requests import EXPERIMENTS, AdviseRequest, BenchRequest, ReplayRequest
+from simcore.experiments.requests import EXPERIMENTS, AdviseRequest, BenchRequest, OddsRequest, ReplayRequest
 from simcore.messages.errors import BadInput
+
+_FURTHER_OPTIONS: dict[type, Sequence[Decorator]] = {
+    AdviseRequest: POSITION_OPTIONS,
+    OddsRequest: [click.option("--facts", is_flag=True, help="List the facts and their meanings, and stop.")],
+}
 
 
 def for_users(users: str) -> list[click.Command]:
@@ -21,11 +27,17 @@ def for_users(users: str) -> list[click.Command]:
 
 
 def _command_for(experiment: type[Experiment]) -> click.Command:
-    @request_command(experiment, *(POSITION_OPTIONS if experiment is AdviseRequest else ()))
-    def command(as_json: bool, **given: Any) -> None:
+    @request_command(experiment, *_FURTHER_OPTIONS.get(experiment, ()))
+    def command(as_json: bool, facts: bool = False, **given: Any) -> None:
+        if facts:
+            from reports.content.facts import list_of_facts
+
+            print_result(*list_of_facts(), as_json)
+            return
         request = experiment.read(given)
-        if given.get("per_deal") and not request.out:
-            raise BadInput("--keep-deals needs a folder to write to. Add --out DIR.")
+        for row in ("deal", "turn"):
+            if given.get(f"per_{row}") and not request.out:
+                raise BadInput(f"--keep-{row}s needs a folder to write to. Add --out DIR.")
         from simcore.experiments.framework.running import run_experiment
 
         run_and_report(

@@ -9,11 +9,11 @@ from typing import Any
 from reports.content.advise import QUESTIONS
 from reports.content.meanings import meanings_section
 from reports.content.notes import whole_games
+from reports.content.playbook import DEFAULTS, line_sections, worth_plot
 from reports.content.positions import play_picture, position_picture, read_choice
 from reports.content.provenance import provenance, rules_of
 from reports.rendering.document import Document, Section, TextTable, number, rate_change
 from simcore import Guide
-from simcore.experiments.guide.habits import TOPICS
 from simcore.experiments.guide.tips import DOES_NOT_APPLY
 from simcore.notation.position.reading import position_from_json
 from simcore.rules.loading import presets
@@ -149,16 +149,22 @@ def _tip_sections(guide: Guide) -> dict[str, Section]:
 def _habit_sections(guide: Guide) -> list[Section]:
     if guide.habits.empty:
         return []
-    sections = [Section("Rules of thumb", ["These describe what the computer does when it has the choice."])]
-    for topic in TOPICS:
-        habits = guide.habits[guide.habits["topic"] == topic]
+    habits = guide.habits
+    if not habits["line"].all():  # An earlier release saved rules of thumb here, which are no playbook.
         items = [f"{habit.rule} {habit.evidence}" for habit in habits.itertuples()]
-        sections.append(
-            Section(
-                topic, items=items or ["This choice hardly ever comes up under these rules."], is_part=True
-            )
-        )
-    return sections
+        return [Section("Rules of thumb", items=items)]
+    rows = [
+        (habit.topic, habit.rule, number(100 * habit.worth, 1, sign=True)) for habit in habits.itertuples()
+    ]
+    worth = (
+        "'Worth' is how many more games in 100 a computer wins with that line than without it, give or take "
+        f"{100 * (habits['worth_high'] - habits['worth']).max():.1f}, when it follows all the others."
+    )
+    return [
+        Section("The playbook", [f"{DEFAULTS} {worth}"]),
+        *line_sections(rows, "Worth"),
+        Section(plot=worth_plot(habits), in_terminal=False, is_screen_only=True),
+    ]
 
 
 def _quiz_sections(guide: Guide) -> list[Section]:

@@ -80,9 +80,8 @@ def _example_sections(example: Any, leaks: Leaks) -> list[Section]:
         if example.times_a_game >= 0.95
         else f"once in {1 / example.times_a_game:.1f} games"
     )
-    introduction = (
-        f"That happens about {often}. Here is game {example.game}, deal {example.deal}, turn {example.turn}."
-    )
+    as_tip = f" To test it, give `tips` the line: {example.line}." if example.line else ""
+    introduction = f"That happens about {often}.{as_tip} Here is game {example.game}, deal {example.deal}, turn {example.turn}."
     cost = f"That cost {win_points(example.loss)} of the chance to win. {example.reason}"
     title = f"It {example.habit}"
     plays = f"It chose to {played}. Better: {best}."

@@ -66,6 +66,13 @@ def strategy_report(strategy: Strategy, rules: Rules) -> JsonAndDocument:
         "without_effect": no_effect_reasons,
     }
     sections = [Section(text=[paragraph]) for paragraph in _paragraphs(plugin.about)]
+    lines = [(line.text, line.says(strategy.line_values(rules))) for line in strategy.lines(rules)]
+    if lines:
+        data["lines"] = [{"line": text, "says": says} for text, says in lines]
+        heading = (
+            f"Under {rules.label} it follows these lines. For each decision, the first that fits decides."
+        )
+        sections.append(Section(text=[heading], table=TextTable(("Line", "In words"), lines, numbers_from=2)))
     if plugin.parameters:
         sections += _parameter_sections(strategy, rules, values, no_effect_reasons)
     if len(plugin.presets) < len(presets()):

@@ -18,6 +18,7 @@ from reports.rendering.document import Axes, Document, Plot, Section, TextTable,
 from reports.rendering.plots import label_rows, mark_zero, plot_label, series_style
 from simcore import Tips
 from simcore.messages.text import listed
+from simcore.playbooks.lines import looks_like_line
 from simcore.storage.setup import Setup
 
 _HEADER = ("Tip", "Against", "Verdict", "Effect", "95 % interval", "Changes play", "Done anyway")
@@ -62,31 +63,38 @@ def _verdict(tips: Tips) -> str:
         for strategy, rows in against_first_opponent.groupby("strategy", sort=False)
     ]
     if tips.disagreements:
-        sentences.append(f"The strategies get different verdicts on {listed(tips.disagreements)}.")
+        sentences.append(
+            f"The strategies get different verdicts on {listed(map(_name, tips.disagreements))}."
+        )
     return " ".join(sentences)
 
 
 def _summary(rows: pd.DataFrame) -> str:
     """Return the words that name the tips that help and those that hurt."""
     if (rows["verdict"] == "never-applied").all():
-        return f"{listed(rows['tip'])} changed no move"
+        return f"{listed(map(_name, rows['tip']))} changed no move"
     if len(rows) == 1:
         return _one_tip(next(rows.itertuples()))
     parts = []
     for verdict, plural_verb in (("helps", "help"), ("hurts", "hurt")):
-        names = list(rows["tip"][rows["verdict"] == verdict])
+        names = list(map(_name, rows["tip"][rows["verdict"] == verdict]))
         if names:
             parts.append(f"{listed(names)} {verdict if len(names) == 1 else plural_verb}")
     return "; ".join(parts) or "no tip clearly helps or hurts"
 
 
+def _name(tip: str) -> str:
+    """Return a tip's name as it stands in a sentence."""
+    return f"“{tip}”" if looks_like_line(tip) else tip
+
+
 def _one_tip(row: Any) -> str:
     if row.verdict == "helps":
-        return f"{row.tip} helps: it wins about {whole_games(100 * row.value, 'more')} in 100"
+        return f"{_name(row.tip)} helps: it wins about {whole_games(100 * row.value, 'more')} in 100"
     if row.verdict == "hurts":
-        return f"{row.tip} hurts: it loses about {whole_games(-100 * row.value, 'more')} in 100"
+        return f"{_name(row.tip)} hurts: it loses about {whole_games(-100 * row.value, 'more')} in 100"
     most = whole_games(100 * max(row.high, -row.low))
-    return f"{row.tip} makes no clear difference: at most about {most} in 100 either way"
+    return f"{_name(row.tip)} makes no clear difference: at most about {most} in 100 either way"
 
 
 def _table_row(row: Any, tips: Tips) -> tuple[str, ...]:
@@ -103,6 +111,8 @@ def _table_row(row: Any, tips: Tips) -> tuple[str, ...]:
 
 def _change(row: Any, setup: Setup) -> str:
     """Return what the player did otherwise to follow a tip, in words and then as the two strategies."""
+    if f"[{row.tip}]" in row.follow:
+        return f"putting this line on top of the strategy, as in {row.follow}"
     follow, instead = (dict(re.findall(r"(\w+)=([^,]+)", label)) for label in (row.follow, row.instead))
     changed = [name for name in follow if follow[name] != instead.get(name) and name in instead]
     if not changed or "meanings" not in setup:
@@ -141,5 +151,5 @@ def _draw_effects(tips: Tips, axes: Axes) -> None:
         axes.errorbar(effects, positions, xerr=errors, fmt=marker, color=colour, capsize=2, ms=5, label=label)
     mark_zero(axes)
     xlabel = "Extra wins per 100 games (lines: 95 % intervals)"
-    label_rows(axes, [plot_label(name, 24) for name in names], xlabel)
+    label_rows(axes, [plot_label(name, 36) for name in names], xlabel)
     axes.figure.legend(ncols=2, loc="outside upper center")

@@ -69,6 +69,8 @@ class Section:
     """Whether the page shows only its title until that is clicked."""
     starts_page: bool = False
     """Whether it starts a new sheet when the page is printed."""
+    is_screen_only: bool = False
+    """Whether it is left out when the page is printed."""
     link: str = ""
     """The relative path of a page with more detail."""
 
@@ -85,6 +87,13 @@ class Document:
     """The name of a second file to which the page is saved, besides the usual one."""
     is_handout: bool = False
     """Whether it is for players to print. Its title then stands out, and it gets no notes on how it was made."""
+    is_one_page: bool = False
+    """Whether it is set closely enough to print on one sheet."""
+
+    @property
+    def plots(self) -> list[Plot]:
+        """Its plots, of which the first is the main one."""
+        return [section.plot for section in self.sections if section.plot]
 
 
 JsonAndDocument = tuple[Any, Document]

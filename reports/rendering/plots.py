@@ -3,14 +3,18 @@
 matplotlib is slow to import, so it is imported only when a plot is really drawn.
 """
 
+import contextlib
 import functools
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reports.rendering.document import Axes, Plot
 from simcore.messages.text import printable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 GREY = "#6b6b6b"
 PALE_GREY = "#bbbbbb"
@@ -93,14 +97,32 @@ def _drawable_letters() -> frozenset[int]:
     return frozenset(FT2Font(str(font)).get_charmap())
 
 
-def as_png(plot: Plot) -> bytes:
-    """Return a plot as a PNG, ignoring any settings in the user's matplotlibrc."""
+@contextlib.contextmanager
+def _drawn(plot: Plot, dpi: int) -> Iterator["Figure"]:
+    """Yield a plot as a figure, ignoring any settings in the user's matplotlibrc."""
     import matplotlib.style
     from matplotlib.figure import Figure
 
     with matplotlib.style.context(["default", _STYLE]):
-        figure = Figure(figsize=(6.8, plot.height), dpi=150, layout="constrained")
+        figure = Figure(figsize=(6.8, plot.height), dpi=dpi, layout="constrained")
         plot.draw(figure.add_subplot())
-        picture = io.BytesIO()
-        figure.savefig(picture, format="png", metadata={"Software": None})
+        yield figure
+
+
+def as_png(plot: Plot) -> bytes:
+    with _drawn(plot, dpi=150) as figure:
+        return _png_of(figure)
+
+
+def as_figure(plot: Plot) -> "Figure":
+    """Return a plot as a figure that a notebook shows by itself. It is not one of pyplot's."""
+    with _drawn(plot, dpi=100) as figure:
+        figure.draw_without_rendering()  # Its ticks are made only now, and must get our style.
+        vars(figure)["_repr_png_"] = functools.partial(_png_of, figure)
+        return figure
+
+
+def _png_of(figure: "Figure") -> bytes:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", metadata={"Software": None})
     return picture.getvalue()

@@ -62,6 +62,12 @@ class Beliefs:
             if edit.new not in lines or edit.moves_up
         }
 
+    def be_open_to(self, edits: Iterable[Edit]) -> None:
+        """Give these edits a trial soon, if they have had none. Lessons miss what a habit gains in the long run."""
+        for edit in edits:
+            if edit in self._now and edit not in self._tried:
+                self._now[edit] = Belief(0.0, 2 * _USUAL_EFFECT)
+
     def _by_lessons(self, edit: Edit, lessons: Lessons | None) -> Belief:
         if lessons is None:
             return Belief(0.0, _USUAL_EFFECT)

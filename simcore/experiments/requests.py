@@ -59,8 +59,9 @@ class CompareRequest(Experiment):
     first: Player = argument()
     second: Player = argument()
     per_deal: Switch = option(False, "With --out, also save a row for every deal.", flags=("--keep-deals",))
+    per_turn: Switch = option(False, "With --out, also save a row for every turn.", flags=("--keep-turns",))
     per_game: Switch = False
-    games: Games | None = games_option("The games to play; by default, 100,000.")
+    games: Games | None = games_option("The games to play; by default, 100,000, or 5,000 with --keep-turns.")
 
 
 class SweepRequest(Experiment):
@@ -111,14 +112,59 @@ class VariantsRequest(Experiment):
 
 
 class TipsRequest(Experiment):
-    """Is the usual advice true?"""
+    """Is this tip true?
+
+    Give a line in words, or the name of a built-in tip. With neither, it tests the usual advice.
+
+    \b
+    canasta-sim tips "draw if pile < 5 and we_opened"
+    """
 
     users = "players"
 
-    names: Texts = argument("[NAME | FILE.toml]...", default=())
+    names: Texts = argument("[LINE | NAME | FILE.toml]...", default=())
     all: Switch = option(False, "Test every tip that applies, not only the main ones.")
     strategy: Players = option((), "Who follows the tips; may be repeated. [club, expert]", "A")
     against: Players = _opponents("[the strategy itself, and greedy]")
+
+
+class OddsRequest(Experiment):
+    """How often does this happen?
+
+    It gives the mean of a condition or an amount over the turns of many games. --facts lists what it may use.
+
+    \b
+    canasta-sim odds could_open --when "own_turn == 1 and not we_opened" --by our_minimum
+    canasta-sim odds won --when "turn == 1" --by game_lead
+    """
+
+    users = "players"
+    without = ("until_decided", "keep_games")
+
+    expression: Text | None = argument("EXPRESSION", default=None, example='"took"')
+    when: Text | None = option(None, "Count only the turns that meet this condition.", "CONDITION")
+    by: Texts = option((), "Split the turns by this column or expression; may be given twice.", "COLUMN")
+    strategy: Player = option("expert", "Whose turns to count.", "A")
+    against: Player | None = option(None, "Its opponent. [the strategy itself]", "B")
+    games: Games | None = games_option("The games to play; by default, 100,000, or 20,000 with expert.")
+
+
+class PlaybookRequest(Experiment):
+    """What is the best short playbook for these rules?
+
+    It starts from the nearest one that comes with canasta-sim, and takes about three minutes.
+    """
+
+    users = "players"
+    without = ("start_scores", *EARLY_STOPPING, "keep_games")
+
+    size: Annotated[int, between(1, 60)] = option(20, "The most lines that it may have.", "N")
+    save: FilePath | None = option(
+        None, "Write the playbook to this file, to use as a strategy.", "FILE.toml"
+    )
+    no_counting: Switch = option(False, "Use no fact that needs a memory for cards.")
+    minutes: Duration | None = option(None, "A limit on the time, in place of --games or beside it.", "M")
+    games: Games | None = games_option("The games in all; by default, about 12 million under classic.")
 
 
 class TuneRequest(Experiment):

@@ -1,1 +1,1 @@
-"""Watch whole games, to count a strategy's habits or to find where another would play otherwise."""
+"""Watch whole games: to note their turns or their choices, or to find where another player would do otherwise."""

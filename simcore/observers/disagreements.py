@@ -1,4 +1,4 @@
-"""Collect the decisions in which a strategy and a teacher disagree, and say in words how they do.
+"""Collect the decisions in which a strategy and a teacher disagree.
 
 The teacher plays each of the first strategy's turns again on a copy, and its judge says what the difference is worth.
 """
@@ -20,7 +20,6 @@ from simcore.jit import Block, Row, outline, row
 from simcore.notation.plays import Play
 from simcore.notation.position.position import Position
 from simcore.notation.position.recorded import position_in
-from simcore.observers.disagreement_words import in_words
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
 from simcore.search.memory import SeatedTable
@@ -35,8 +34,8 @@ class Disagreement(NamedTuple):
     """One decision that the teacher would have made otherwise."""
 
     kind: str
-    habit: str
-    """What the strategy does, such as "takes piles of three cards or fewer that expert leaves"."""
+    answer: str
+    """The teacher's answer to that decision, such as "take the pile"."""
     loss: float
     """What the teacher's judge takes it to cost, in about the spread of a deal's margin."""
     game_number: int
@@ -63,10 +62,11 @@ def disagreements_in(matchup: Matchup, teacher: Strategy, games: range) -> Itera
             game = found.game.copy()
             view = view_of(game)
             played, better = (Play.of(move, view.top) for move in (found.played, found.better))
-            kind = Decisions(view, found.drawn, hidden_pile=0).kind_of_difference(played, better)
-            habit = in_words(kind, view, played, better).replace("the teacher", teacher.name)
+            decisions = Decisions(view, found.drawn, hidden_pile=0)
+            kind = decisions.kind_of_difference(played, better)
+            answer = found_answer.order if (found_answer := decisions.answers(better).get(kind)) else ""
             yield Disagreement(
-                kind, habit, found.loss, game.number, found.turn, game, found.drawn, played, better
+                kind, answer, found.loss, game.number, found.turn, game, found.drawn, played, better
             )
         notes.count = 0
 

@@ -19,7 +19,7 @@ from scipy.special import stdtrit
 
 Floats = NDArray[np.float64]
 ALPHA = 0.05
-_PSEUDO_COUNT = 4
+PSEUDO_COUNT = 4
 # A normal-mixture confidence sequence is tightest where u, which is rotations * rho**2, has this value.
 _TIGHTEST_U = 8.2
 
@@ -90,9 +90,9 @@ def share_variance(count: int, total: float, squares: float) -> float:
 
     The pseudo-observations are counted too: half of them are 0 and half are 1.
     """
-    padded_count = count + _PSEUDO_COUNT
-    padded_mean = (total + _PSEUDO_COUNT / 2) / padded_count
-    return (squares + _PSEUDO_COUNT / 2) / padded_count - padded_mean * padded_mean
+    padded_count = count + PSEUDO_COUNT
+    padded_mean = (total + PSEUDO_COUNT / 2) / padded_count
+    return (squares + PSEUDO_COUNT / 2) / padded_count - padded_mean * padded_mean
 
 
 def share(count: int, total: float, squares: float, confidence: Confidence = FIXED) -> Estimate:
@@ -100,8 +100,8 @@ def share(count: int, total: float, squares: float, confidence: Confidence = FIX
 
     On plain wins and losses this is the Agresti-Coull interval.
     """
-    padded_count = count + _PSEUDO_COUNT
-    padded_mean = (total + _PSEUDO_COUNT / 2) / padded_count
+    padded_count = count + PSEUDO_COUNT
+    padded_mean = (total + PSEUDO_COUNT / 2) / padded_count
     variance = share_variance(count, total, squares) / padded_count
     _, low, high = confidence.around(padded_mean, variance, padded_count, count)
     # The interval is centred on the padded mean, so it may need stretching to hold the measured one.
@@ -158,4 +158,4 @@ def ratio(
 
 def _pseudo_variance(floor: float, count: float) -> float:
     """Return what the pseudo-observations, each `floor` away, add to the variance of a mean of `count`."""
-    return _PSEUDO_COUNT * (floor / count) ** 2
+    return PSEUDO_COUNT * (floor / count) ** 2

@@ -1,5 +1,6 @@
 """Write a finished result to disk and read it back: `result.json`, and each table as CSV and as JSON."""
 
+import io
 import json
 import math
 from collections.abc import Mapping, Sequence
@@ -9,13 +10,14 @@ from typing import Any, Protocol
 import pandas as pd
 
 from simcore.messages.text import safe_csv_cell
+from simcore.storage.game_files import has_parquet
 from simcore.system.checksums import digest
 from simcore.system.files import replace_file
 from simcore.upgrades.results import may_lack_table, upgraded_result, upgraded_rows
 
 RESULT = "result.json"
-PER_DEAL = "per_deal"
-"""The one table that may have millions of rows. It holds only whole numbers, and is written only as CSV."""
+LONG_TABLES = ("per_deal", "per_turn")
+"""The tables that may have millions of rows. Each is one CSV file, but the turns are Parquet if pyarrow is there."""
 
 
 class Storable(Protocol):
@@ -31,10 +33,10 @@ def write_result(folder: Path, result: Storable) -> dict[str, str]:
     texts = {RESULT: json.dumps(result.to_json(), indent=2, allow_nan=False)}
     checksums = {}
     for name, frame in result.tables().items():
-        if name == PER_DEAL:
-            content = frame.to_csv(index=False).encode()
-            replace_file(folder / f"{name}.csv", content)
-            checksums[f"{name}.csv"] = digest(content)
+        if name in LONG_TABLES:
+            file, content = _long_table_file(name, frame)
+            replace_file(folder / file, content)
+            checksums[file] = digest(content)
             continue
         flat = frame.reset_index() if frame.index.name else frame
         # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
@@ -51,6 +53,15 @@ def write_result(folder: Path, result: Storable) -> dict[str, str]:
     return checksums
 
 
+def _long_table_file(name: str, frame: pd.DataFrame) -> tuple[str, bytes]:
+    if "strategy" not in frame:
+        return f"{name}.csv", frame.to_csv(index=False).encode()
+    if has_parquet():
+        return f"{name}.parquet", frame.to_parquet(index=False, compression="zstd")
+    safe = frame.assign(strategy=frame["strategy"].map(safe_csv_cell))
+    return f"{name}.csv", safe.to_csv(index=False).encode("utf-8-sig", errors="replace")
+
+
 def _finite(cell: Any) -> Any:
     """Return None for a number that JSON cannot hold, and otherwise the cell."""
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell
@@ -59,9 +70,10 @@ def _finite(cell: Any) -> Any:
 class StoredResult:
     """The files of a finished result, from which `Result.restore` rebuilds it."""
 
-    def __init__(self, folder: Path, has_deals: bool) -> None:
+    def __init__(self, folder: Path, long_tables: Mapping[str, Path]) -> None:
+        """`long_tables` gives the file of each such table that is there, and is sound."""
         self.folder = folder
-        self._has_deals = has_deals
+        self._long_tables = long_tables
         self.data: dict[str, Any] = upgraded_result(json.loads((folder / RESULT).read_bytes()))
 
     def table(
@@ -81,6 +93,13 @@ class StoredResult:
                 frame[column] = frame[column].infer_objects()
         return frame.set_index(frame.columns[0]) if has_index else frame
 
-    def per_deal(self) -> pd.DataFrame | None:
-        """Return the row for every deal, if the result has them."""
-        return pd.read_csv(self.folder / f"{PER_DEAL}.csv", dtype="int32") if self._has_deals else None
+    def long_table(self, name: str) -> pd.DataFrame | None:
+        """Return the rows for every deal or every turn, if the result has them and they can be read here."""
+        path = self._long_tables.get(name)
+        if path is None:
+            return None
+        if path.suffix == ".parquet":
+            return pd.read_parquet(io.BytesIO(path.read_bytes())) if has_parquet() else None
+        kinds = {"strategy": "category", "discard": "category", "won": float}
+        frame = pd.read_csv(path, dtype=kinds, keep_default_na=False)
+        return frame.astype(dict.fromkeys(frame.select_dtypes("int64"), "int32"))

@@ -33,7 +33,7 @@ from simcore.upgrades.runs import new_keys
 _MARKER = "canasta-sim.txt"
 _LOCK = "lock"
 _OUR_NAMES = (MANIFEST, PROGRESS_FOLDER, game_files.FOLDER)
-_OUR_ENDINGS = (".csv", ".png", ".json", ".html")
+_OUR_ENDINGS = (".csv", ".parquet", ".png", ".json", ".html")
 _MAX_DIFFERENCES_NAMED = 6
 
 

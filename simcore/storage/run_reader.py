@@ -10,7 +10,7 @@ from simcore.messages.errors import BadInput
 from simcore.messages.text import quote
 from simcore.storage import game_files
 from simcore.storage.manifest import read_manifest
-from simcore.storage.result_files import PER_DEAL, StoredResult
+from simcore.storage.result_files import LONG_TABLES, StoredResult
 from simcore.storage.result_store import ResultStore
 from simcore.storage.shards import Segment
 from simcore.system.checksums import DamagedFile, digest
@@ -36,14 +36,15 @@ class RunReader:
 
     def stored_result(self) -> StoredResult:
         """Return the files of the finished result, or raise `DamagedFile` if one is not as it was written."""
-        checksums = dict(self.manifest.get("files", {}))
-        # Its owner may have removed the large table of deals for the space, or saved it again from a spreadsheet.
-        deals, deals_checksum = self.folder / f"{PER_DEAL}.csv", checksums.pop(f"{PER_DEAL}.csv", None)
-        has_deals = deals.is_file() and digest(deals.read_bytes()) == deals_checksum
-        for name, checksum in checksums.items():
-            if digest((self.folder / Path(name).name).read_bytes()) != checksum:
+        long_tables = {}
+        for name, checksum in self.manifest.get("files", {}).items():
+            path = self.folder / Path(name).name
+            # Its owner may have removed a long table for the space, or saved it again from a spreadsheet.
+            if path.stem not in LONG_TABLES and digest(path.read_bytes()) != checksum:
                 raise DamagedFile(name)
-        return StoredResult(self.folder, has_deals)
+            if path.stem in LONG_TABLES and path.is_file() and digest(path.read_bytes()) == checksum:
+                long_tables[path.stem] = path
+        return StoredResult(self.folder, long_tables)
 
     def segments(self, key: str, detailed: bool, end: int | None = None) -> list[Segment]:
         """Return the saved segments of a matchup, up to the rotation `end` or else the last that was planned."""

@@ -1,7 +1,7 @@
 """One experiment of a study, and the files that it gets from earlier experiments.
 
-A `tune` or `train` saves a strategy that a later experiment may play with. The whole study is checked before that file
-exists, so the strategy that the file will be made from stands in for it until then.
+A `tune`, `train` or `playbook` saves a strategy that a later experiment may play with. The whole study is checked
+before that file exists, so the strategy that the file will be made from stands in for it until then.
 """
 
 import contextlib
@@ -15,7 +15,8 @@ from typing import Any
 from simcore.experiments.framework.plans import Plan
 from simcore.experiments.framework.request import Experiment
 from simcore.experiments.framework.running import plan_experiment
-from simcore.experiments.requests import TrainRequest, TuneRequest
+from simcore.experiments.playbook.finding import SHIPPED
+from simcore.experiments.requests import PlaybookRequest, TrainRequest, TuneRequest
 from simcore.experiments.train import LEARNER, NEAREST
 from simcore.messages.errors import errors_about
 from simcore.messages.text import quote
@@ -59,14 +60,17 @@ class Entry:
             return strategy
         making = maker._with_stand_ins()
         _, settings = _split(strategy)
-        return file_of(making.strategy if isinstance(making, TuneRequest) else LEARNER) + settings
+        if not isinstance(making, TuneRequest):
+            return (SHIPPED if isinstance(making, PlaybookRequest) else LEARNER) + settings
+        own_lines = making.strategy[making.strategy.find("[") : making.strategy.rfind("]") + 1]
+        return file_of(making.strategy) + own_lines + settings
 
 
 def saved_file(request: Experiment) -> str | None:
     """Return the file that an experiment saves, if any."""
     return (
         file_of(str(request.save))
-        if isinstance(request, TuneRequest | TrainRequest) and request.save
+        if isinstance(request, TuneRequest | TrainRequest | PlaybookRequest) and request.save
         else None
     )
 
@@ -78,7 +82,7 @@ def files_saved_by(entries: Sequence[Entry]) -> dict[str, Entry]:
 
 def files_needed(request: Experiment, earlier: Sequence[Entry]) -> dict[str, Entry]:
     """Return the files of earlier experiments that this one plays with or starts from."""
-    names = [member for team in request.players for member in team.split("+")]
+    names = [member for team in request.players for member in team.members]
     if isinstance(request, TrainRequest):
         names.append(request.start)
     saved = files_saved_by(earlier)
@@ -113,6 +117,6 @@ def file_of(strategy: str) -> str:
 
 
 def _split(strategy: str) -> tuple[str, str]:
-    """Return a strategy's name, and its settings from their colon on. A Windows drive's colon is in the name."""
-    name, *settings = re.split(r":(?![\\/])", strategy, maxsplit=1)
-    return name.strip(), "".join(f":{text}" for text in settings)
+    """Return a strategy's name, and the lines and settings that follow it. A Windows drive's colon is in the name."""
+    name, *rest = re.split(r"(?=:(?![\\/])|\[[^\]]*\]\s*(?:$|:|\[))", strategy, maxsplit=1)
+    return name.strip(), "".join(rest)

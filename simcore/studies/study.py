@@ -12,6 +12,7 @@ from simcore.execution.loaded_matchup import compile_all
 from simcore.experiments.framework.plans import Plan
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import InterruptedWithResult, open_executor, open_store, run_plan
+from simcore.experiments.framework.showing import Shown
 from simcore.experiments.requests import RunRequest
 from simcore.messages.errors import BadInput, EnvironmentFailure, StrategyFailure
 from simcore.messages.progress import current_listener
@@ -24,7 +25,7 @@ from simcore.studies.study_file import read_study
 
 
 @dataclass(frozen=True, repr=False)
-class Study:
+class Study(Shown):
     """The outcome of `run_study`."""
 
     title: str

@@ -17,6 +17,8 @@ _ADDED_KEYS: dict[str, dict[str, Any]] = {
 _ADDED_TABLES = {("advise", "decisions"), ("guide", "equity"), ("variants", "by_player")}
 _ADDED_COLUMNS: dict[tuple[str, str], dict[str, Any]] = {
     ("advise", "moves"): {"ends_deal": False},
+    ("guide", "habits"): {"line": "", **dict.fromkeys(("worth", "worth_low", "worth_high"), math.nan)},
+    ("leaks", "examples"): {"line": ""},
     ("review", "decisions"): {"by_points": False},
     ("tips", "rows"): {"own_accord_rate": math.nan},
 }

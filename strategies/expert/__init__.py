@@ -27,6 +27,7 @@ from simcore.api import (
     Melds,
     View,
     can_stay,
+    discards,
     goes_out,
     going_out,
     inline,
@@ -59,6 +60,7 @@ NETS = Path(__file__).with_name("nets")
 LEARNER = TDLearner
 JUDGE = Judge(judge.appraise_play, judge.appraise_outcome)
 WITHOUT_EFFECT = habits_without_effect
+HABIT_LINES = forced.discard_lines
 READS_HISTORY = True
 # In training it asks its partner if the stock is a multiple of this, so that the partner learns to answer.
 _ASKING_STOCK = 8
@@ -121,11 +123,11 @@ def meld(view: View, params: Params) -> Melds:
 
 
 def discard(view: View, params: Params) -> int:
-    """Discard the card that leaves the best position, of those that the forced habits allow."""
+    """Discard the card that leaves the best position."""
     planned = plan.collect(view, params)
     if planned != NO_CARD:
         return planned
-    allowed = forced.discards_by_habit(view, params)
+    allowed = discards(view)
     if len(allowed) <= 1 and not is_recording(view, params):
         return allowed.lowest
     context = turn_context(view, params)
@@ -156,7 +158,7 @@ def show_special(view: View, params: Params) -> bool:
 @inline
 def _plan_discard(view: View, params: Params, context: TurnContext) -> None:
     """Choose the discard, straight after a search that has laid nothing."""
-    allowed = forced.discards_by_habit(view, params)
+    allowed = discards(view)
     if len(allowed) > 1:
         accumulator = accumulator_of(view, context) if view.opened else accumulate(view, params, context)
         plan.keep(view, params, search.best_discard(view, params, accumulator, allowed).discard)

@@ -4,14 +4,15 @@ They have the names and meanings of `club`'s. Each is FREE by default, which lea
 other value binds it both ways: `freeze_at=10` freezes a pile of ten cards, and never freezes a smaller one.
 """
 
+from collections.abc import Mapping
+from typing import Any
+
 from simcore.api import (
-    BLACK_THREE,
     NATURALS,
     NEVER,
     NO_RANKS,
     NOTHING,
     WILD_MELD,
-    WILDS,
     Melds,
     Param,
     Ranks,
@@ -20,13 +21,12 @@ from simcore.api import (
     can_lay,
     can_stay,
     cheapest_opening,
-    discards,
     empties_hand,
     inline,
     outline,
 )
 from strategies.habits import Habits
-from strategies.tactics import discarding, exceptions, melding, sevens_and_aces, timing
+from strategies.tactics import exceptions, melding, sevens_and_aces, timing
 
 # These are the answers of the `should_` functions, and the values of a habit that is on or off. FREE is below
 # every other value of any habit, so `max(a, b, c) == FREE` tests in one branch that all three are free.
@@ -82,10 +82,10 @@ class ForcedHabits:
 
 @inline
 def has_habits(habits: ForcedHabits) -> bool:
-    """Return whether any habit is forced."""
+    """Return whether any habit is forced, other than those that are lines."""
     taking = max(habits.trap_stock, habits.take_wild_from, habits.take_pair_from)
     laying = changes_going_out(habits) or changes_melds(habits) or habits.open_wait != FREE
-    return taking != FREE or laying or _changes_discards(habits)
+    return taking != FREE or laying
 
 
 # Taking the pile, opening and going out.
@@ -260,50 +260,38 @@ def _if_legal(view: View, laid: Melds, otherwise: Melds) -> Melds:
 # Discarding.
 
 
-@inline
-def discards_by_habit(view: View, habits: ForcedHabits) -> Ranks:
-    """Return the legal discards that the habits leave for the net to choose from."""
-    allowed = discards(view)
-    return _narrow_discards(view, allowed, habits) if _changes_discards(habits) else allowed
-
-
-@inline
-def _changes_discards(habits: ForcedHabits) -> bool:
-    return max(habits.sevens_kept, habits.sevens_in_pile, habits.black_three_from, habits.freeze_at) != FREE
-
-
-@outline
-def _narrow_discards(view: View, allowed: Ranks, habits: ForcedHabits) -> Ranks:
-    """Narrow the `allowed` discards by each forced habit in turn, always leaving at least one."""
-    allowed = _sevens_and_aces_by_habit(view, allowed, habits)
-    safe_naturals = (allowed & NATURALS) - discarding.feeding_ranks(view)
-    if habits.black_three_from != FREE and BLACK_THREE in allowed:
-        if view.pile.size >= habits.black_three_from or not safe_naturals:
-            return Ranks.of(BLACK_THREE)
-        allowed -= Ranks.of(BLACK_THREE)
-    if habits.freeze_at != FREE:
-        freezes = discarding.should_freeze(view, habits.freeze_at, _FREEZE_MELDS if safe_naturals else 0)
-        if freezes and exceptions.could_win_frozen_pile(view):
-            return (allowed & WILDS).otherwise(allowed)
+def discard_lines(rules: Any, values: Mapping[str, Any]) -> list[str]:
+    """Return the lines that the habits of discarding stand for. Each habit's points outweigh all the later ones'."""
+    lines = (
+        _sevens_lines(rules, values["sevens_kept"], values["sevens_in_pile"])
+        if rules.pure_sevens_and_aces
+        else []
+    )
+    if (smallest_pile := values["black_three_from"]) != FREE:
+        lines.append(f"discard +16 if is_black_three and (pile >= {smallest_pile} or safe_ranks == 0)")
+        lines.append("discard -8 if is_black_three")
+    if (smallest_pile := values["freeze_at"]) != FREE:
+        has_targets = f"(their_melds - (their_wild_meld > 0) >= {_FREEZE_MELDS} or safe_ranks == 0)"
+        could_win_pile = f"(hand > {exceptions.SHORT_HAND} or pairs >= 1)"
+        freezes = f"pile >= {smallest_pile} and not frozen_for_them and {has_targets} and {could_win_pile}"
+        lines += [] if rules.frozen_never else [f"discard +4 if is_wild and {freezes}"]
         # Like club, it may still guard a large pile against a side that has not opened.
-        may_guard = view.frozen_for(view.next_side) and view.pile.size >= habits.freeze_at
-        if not view.frozen_for_all and not may_guard:
-            return (allowed - WILDS).otherwise(allowed)
-    return allowed
+        may_guard = f"frozen_for_them and pile >= {smallest_pile}"
+        lines.append(f"discard -2 if is_wild and not frozen_for_all and not ({may_guard})")
+    return lines
 
 
-@inline
-def _sevens_and_aces_by_habit(view: View, allowed: Ranks, habits: ForcedHabits) -> Ranks:
-    """Narrow the `allowed` discards by `sevens_kept` and `sevens_in_pile`."""
-    if habits.sevens_kept != FREE and view.rules.pure_sevens_and_aces:
-        surplus = allowed & sevens_and_aces.surplus(view, habits.sevens_kept, _PURE_MELD_FROM)
-        held_sets = view.hand.at_least(3) & sevens_and_aces.SEVENS_AND_ACES
-        allowed = surplus.otherwise(allowed - held_sets).otherwise(allowed)
-    if habits.sevens_in_pile == NEVER:
+def _sevens_lines(rules: Any, kept: int, most_in_pile: int) -> list[str]:
+    lines = []
+    if kept != FREE:
+        will_meld = f"held >= {_PURE_MELD_FROM} and our_meld == 0 and not is_dead"
+        surplus = f"held > {kept} and not ({will_meld})" if rules.held_pure else "false"
+        lines.append(f"discard +256 if (is_seven or is_ace) and {surplus}")
+        lines.append(f"discard -128 if (is_seven or is_ace) and held >= 3 and not ({surplus})")
+    if most_in_pile == NEVER:
         # A player with no limit throws a useless seven or ace just where a careful one would not.
-        filling = sevens_and_aces.filling_the_pile(view, _SEVENS_IN_PILE)
-        allowed = (allowed & filling & sevens_and_aces.hard_to_meld(view)).otherwise(allowed)
-    elif habits.sevens_in_pile != FREE:
-        filling = sevens_and_aces.filling_the_pile(view, habits.sevens_in_pile)
-        allowed = (allowed - filling).otherwise(allowed)
-    return allowed
+        is_useless = "(is_seven or is_ace and we_opened) and our_meld == 0 and held < 3"
+        lines.append(f"discard +64 if {is_useless} and in_pile >= {_SEVENS_IN_PILE}")
+    elif most_in_pile != FREE:
+        lines.append(f"discard -64 if (is_seven or is_ace) and in_pile >= {most_in_pile}")
+    return lines

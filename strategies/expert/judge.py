@@ -64,14 +64,10 @@ def _breaks_habit(view: View, move: Move, is_going_out: bool, habits: ForcedHabi
 
 @inline
 def _breaks_habit_of_turn(view: View, move: Move, is_going_out: bool, habits: ForcedHabits) -> bool:
-    """Return whether the melds or the discard break a habit. In `view`, any pile is already taken."""
+    """Return whether the melds break a habit. In `view`, any pile is already taken."""
     out = going_out(view)
     habit = forced.should_go_out(view, out, habits) if out else FREE
     if is_going_out or habit == YES:
         return habit == (NO if is_going_out else YES)
     habit = FREE if view.opened else forced.should_open(view, habits)
-    if habit == (NO if move.meld else YES) or forced.melds_by_habit(view, move.meld, habits) != move.meld:
-        return True
-    return move.discard != NO_CARD and move.discard not in forced.discards_by_habit(
-        view.after(move.meld), habits
-    )
+    return habit == (NO if move.meld else YES) or forced.melds_by_habit(view, move.meld, habits) != move.meld

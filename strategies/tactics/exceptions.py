@@ -3,13 +3,13 @@
 from simcore.api import View, inline
 
 # A player with no more cards than this before his discard has no hope of a frozen pile, unless he holds a pair.
-_SHORT_HAND = 4
+SHORT_HAND = 4
 
 
 @inline
 def could_win_frozen_pile(view: View) -> bool:
     """Return whether the player, who is about to discard, has cards with which to hope for a frozen pile."""
-    return view.hand.size > _SHORT_HAND or bool(view.hand.at_least(2))
+    return view.hand.size > SHORT_HAND or bool(view.hand.at_least(2))
 
 
 def is_last_deal(view: View) -> bool:

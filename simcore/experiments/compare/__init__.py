@@ -15,6 +15,7 @@ from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums, margin_step
 from simcore.experiments.compare import measures as compare_measures
 from simcore.experiments.compare.deal_rows import per_deal_frame
+from simcore.experiments.compare.turn_rows import per_turn_frame
 from simcore.experiments.framework import measures, plans
 from simcore.experiments.framework.result import Result, rows_by_index, table
 from simcore.experiments.framework.runner import Runner
@@ -22,16 +23,18 @@ from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, stopping_rule
 from simcore.experiments.requests import CompareRequest
 from simcore.messages.errors import BadInput
+from simcore.observers import turns
 from simcore.rules.options import Options
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
 from simcore.storage.game_files import game_frame
-from simcore.storage.result_files import StoredResult
+from simcore.storage.result_files import LONG_TABLES, StoredResult
 from simcore.storage.setup import Setup
 
 DEFAULT_GAMES = 100_000
 MAX_GAMES_IN_MEMORY = 10_000_000
 MAX_GAMES_WITH_DEALS = 500_000
+DEFAULT_GAMES_WITH_TURNS, MAX_GAMES_WITH_TURNS = 5000, 100_000
 
 
 class Comparison(Result):
@@ -64,6 +67,7 @@ class Comparison(Result):
     explanation: str
     """Why these games cannot tell the two apart, if they were the same or if their start decided them."""
     per_deal: pd.DataFrame | None = table()
+    per_turn: pd.DataFrame | None = table()
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -86,7 +90,8 @@ class Comparison(Result):
     @classmethod
     def restore(cls, stored: StoredResult, **known: Any) -> Self:
         capped_games = stored.data["play"]["capped_games"]
-        return super().restore(stored, capped_games=capped_games, per_game=None, per_deal=stored.per_deal())
+        rows = {name: stored.long_table(name) for name in LONG_TABLES}
+        return super().restore(stored, capped_games=capped_games, per_game=None, **rows)
 
     def __repr__(self) -> str:
         outcome = self.explanation or self.verdict
@@ -97,21 +102,25 @@ def plan(request: CompareRequest) -> plans.Plan[Comparison]:
     """Check a comparison, and return its plan."""
     rules = request.terms.rules
     matchup = request.terms.matchup(request.first.team, request.second.team)
-    stopping = stopping_rule(request, rules, DEFAULT_GAMES)
+    stopping = stopping_rule(request, rules, DEFAULT_GAMES_WITH_TURNS if request.per_turn else DEFAULT_GAMES)
     games = stopping.games(rules)
     if request.per_game and games > MAX_GAMES_IN_MEMORY + matchup.sides:
         raise BadInput(
             f"per_game keeps at most {MAX_GAMES_IN_MEMORY:,} games in memory. Ask for fewer games."
         )
-    if request.per_deal and games > MAX_GAMES_WITH_DEALS + matchup.sides:
-        raise BadInput(
-            f"A row for every deal is kept for at most {MAX_GAMES_WITH_DEALS:,} games. Ask for fewer with --games."
-        )
+    for is_wanted, row, most in (
+        (request.per_deal, "deal", MAX_GAMES_WITH_DEALS),
+        (request.per_turn, "turn", MAX_GAMES_WITH_TURNS),
+    ):
+        if is_wanted and games > most + matchup.sides:
+            raise BadInput(
+                f"A row for every {row} is kept for at most {most:,} games. Ask for fewer with --games."
+            )
     matchups = [matchup]
     if min(matchup.start_scores) != max(matchup.start_scores):
         matchups.append(replace(matchup, first=matchup.second))
     setup = plans.describe(request, matchups, first=matchup.first, second=matchup.second)
-    command = request.command(games=games, per_deal=False)
+    command = request.command(games=games, per_deal=False, per_turn=False)
 
     def interim(played: list[Sums]) -> InterimEstimate:
         win_rate = measures.win_rate(played[0], stopping.confidence)
@@ -124,12 +133,22 @@ def plan(request: CompareRequest) -> plans.Plan[Comparison]:
         result = comparison(played, stopping, rules.options, setup, _why_same_play(matchup))
         if request.per_deal and not runner.interrupted:
             result = replace(result, per_deal=per_deal_frame(matchup, result.games, runner.jobs))
+        if request.per_turn and not runner.interrupted:
+            result = replace(result, per_turn=per_turn_frame(matchup, played[0], runner.jobs))
         if not request.per_game:
             return result
         rows = np.concatenate(runner.rows[matchup.key])
         return replace(result, per_game=game_frame(rows, pd.RangeIndex(len(rows)), matchup.sides))
 
-    return plans.Plan(setup, command, matchups, stopping, run, detailed=True)
+    return plans.Plan(
+        setup,
+        command,
+        matchups,
+        stopping,
+        run,
+        detailed=True,
+        programs=[turns.PROGRAM] if request.per_turn else [],
+    )
 
 
 def comparison(
@@ -177,6 +196,7 @@ def comparison(
         convergence=compare_measures.convergence(sums, confidence),
         per_game=None,
         per_deal=None,
+        per_turn=None,
         anytime_valid=stopping.stops_early,
         signature=sums.signature,
     )

@@ -4,7 +4,6 @@ The engine keeps only running totals for a game. Here they are copied after each
 difference between one copy and the next. Ordinary runs thus pay nothing for it.
 """
 
-import functools
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,9 @@ from simcore.engine.state import SideResult
 from simcore.execution.deal_notes import MOST_DEALS, DealNotes
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
-from simcore.execution.mode import thread_pool
 from simcore.execution.sums import Ints
 from simcore.execution.watching import walker_for, watch_in_parts
+from simcore.experiments.framework.runner import Task, on_threads
 from simcore.jit.blocks import as_records
 from simcore.messages.progress import current_listener
 from simcore.rules.options import MAX_PLAYERS
@@ -30,15 +29,12 @@ def per_deal_frame(matchup: Matchup, games: int, threads: int) -> pd.DataFrame:
     walker_for(DealNotes).address()  # This compiles it, before the progress bar starts.
     listener = current_listener()
     listener.stage("Listing the deals")
-    tasks = [range(games)[start : start + _GAMES_PER_TASK] for start in range(0, games, _GAMES_PER_TASK)]
+    starts = range(0, games, _GAMES_PER_TASK)
+    tasks = [Task(_deals_of, matchup, range(games)[start : start + _GAMES_PER_TASK]) for start in starts]
     frames = []
-    pool = thread_pool(threads)
-    try:
-        for task, frame in zip(tasks, pool.map(functools.partial(_deals_of, matchup), tasks), strict=True):
-            frames.append(frame)
-            listener.played(task.stop, games)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for task, frame in zip(tasks, on_threads(threads).results_of(tasks), strict=True):
+        frames.append(frame)
+        listener.played(task.games.stop, games)
     return pd.concat(frames, ignore_index=True)
 
 

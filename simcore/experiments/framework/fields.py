@@ -6,6 +6,7 @@ Each kind reads whatever a command line, a study or Python may give, so no code 
 import functools
 import numbers
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -66,6 +67,11 @@ class PlayerName(str):
         from simcore.plugins.loading import load_team
 
         return load_team(self)
+
+    @property
+    def members(self) -> list[str]:
+        """The text of each partner. A plus sign among lines in brackets joins none."""
+        return re.split(r"\+(?![^[]*\])", self)
 
     @property
     def strategy(self) -> "Strategy":

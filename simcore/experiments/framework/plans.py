@@ -11,6 +11,7 @@ from simcore.experiments.framework.result import Result
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.stopping import StoppingRule
 from simcore.jit.compiler import Program
+from simcore.playbooks.checking import why_not_under
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.loading import Rules
 from simcore.rules.options import option_text
@@ -71,7 +72,23 @@ def describe(request: Request, matchups: Sequence[Matchup], **details: Any) -> S
         **describe_meanings(member for matchup in matchups for member in matchup.members),
         **versions(),
     }
+    if request.what != "tips":  # It says so in its own words.
+        add_remarks(cast(Setup, setup), _idle_lines(matchups))
     return cast(Setup, setup)
+
+
+def _idle_lines(matchups: Sequence[Matchup]) -> list[str]:
+    """Return a note for each of a user's lines that cannot fit under the rules of a matchup."""
+    players = {
+        (one.name, matchup.rules): one for matchup in matchups for one in matchup.members if one.plugin.lines
+    }
+    return [
+        f"Under {rules.label}, the line “{line.text}” of {name} can never fit, because {reason}."
+        for (name, rules), player in players.items()
+        for line in player.lines(rules)[: len(player.plugin.lines)]
+        if not line.names & player.line_values(rules).keys()
+        and (reason := why_not_under(line, rules.options))
+    ]
 
 
 def _as_plain_data(detail: Any, rules: Rules) -> Any:

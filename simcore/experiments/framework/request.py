@@ -131,7 +131,7 @@ class Request(Schema):
 
         def changed(value: Any) -> Any:
             if isinstance(value, PlayerName):
-                return PlayerName("+".join(map(change, value.split("+"))))
+                return PlayerName("+".join(map(change, value.members)))
             return tuple(map(changed, value)) if isinstance(value, tuple) else value
 
         return self.model_copy(update={name: changed(getattr(self, name)) for name in self.model_fields_set})

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
+from simcore.experiments.framework.showing import Shown
 from simcore.stats.intervals import Estimate
 from simcore.storage.result_files import StoredResult
 from simcore.storage.setup import Setup
@@ -46,7 +47,7 @@ def table(
 
 @typing.dataclass_transform(frozen_default=True, kw_only_default=True)
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Result:
+class Result(Shown):
     """What all results have, which their `Plan` fills in. Each subclass is a frozen dataclass too.
 
     A result whose JSON has another shape than its fields overrides `to_json` and `restore`.

@@ -183,6 +183,15 @@ class Runner:
         """Return plain data that takes play to compute, from the store if it was computed before."""
         return self.store.cached(key, compute) if self.store else compute()
 
+    def cached_play(self, key: str, games: int, play: Callable[[], Any]) -> Any:
+        """Do as `cached` does, and count this many games toward the run."""
+        began, was_saved = time.perf_counter(), self.has_cached(key)
+        found = self.cached(key, play)
+        self.games += games
+        self.saved_games += games * was_saved
+        self.seconds += time.perf_counter() - began
+        return found
+
     def has_cached(self, key: str) -> bool:
         """Return whether `cached` would have nothing to compute for this key."""
         return self.store is not None and self.store.has_cached(key)

@@ -20,13 +20,12 @@ from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
 from simcore.experiments.guide.equity import EQUITY_COLUMNS, equity_rows
-from simcore.experiments.guide.habits import RuleOfThumb, rules_of_thumb
+from simcore.experiments.guide.habits import HABIT_COLUMNS, habit_rows
 from simcore.experiments.guide.quiz import QUIZ_COLUMNS, quiz_rows
 from simcore.experiments.guide.tips import TIP_COLUMNS, TipTest, tip_rows, tip_tests
 from simcore.experiments.requests import GuideRequest
-from simcore.messages.progress import current_listener, progress_stage
-from simcore.observers import disagreements, habit_counts
-from simcore.observers.habit_counts import count_habits
+from simcore.messages.progress import progress_stage
+from simcore.observers import disagreements
 from simcore.plugins.loading import load_strategy, load_team
 from simcore.plugins.strategy import Team
 from simcore.stats.intervals import Estimate
@@ -36,7 +35,6 @@ from simcore.system.checksums import digest
 _TURNS_FOR_TIPS = 28_000_000
 # A strategy with no net is so much faster that it plays this many times the games.
 _MORE_GAMES_WITHOUT_NET = 4
-_TURNS_FOR_HABITS = 500_000
 _TRIAL_GAMES = 1000
 
 
@@ -44,14 +42,14 @@ class Guide(Result):
     """The outcome of `guide`."""
 
     strategy: str
-    """The player whose habits and answers these are."""
+    """The player whose tips and answers these are."""
     win_rate: Estimate
     """How often it beats `against` under these rules."""
     against: str
     tips: pd.DataFrame = table(TIP_COLUMNS, estimates=["effect"])
     """A row for each tip, the most helpful first. `effect` has a `_low` and a `_high` column too."""
-    habits: pd.DataFrame = table(RuleOfThumb._fields)
-    """A row for each rule of thumb."""
+    habits: pd.DataFrame = table(HABIT_COLUMNS, estimates=["worth"])
+    """A row for each line of the playbook. `worth` has `_low` and `_high` too."""
     quiz: pd.DataFrame = table(QUIZ_COLUMNS, estimates=["lead"], json_columns=["position", "best"])
     """A row for each quiz hand, with its answer. `lead` has `_low` and `_high` too."""
     equity: pd.DataFrame = table(EQUITY_COLUMNS)
@@ -80,27 +78,33 @@ def plan(request: GuideRequest) -> plans.Plan[Guide]:
             (tried,) = runner.play([trial], rotations)
         turns_a_game = tried.total("turns") / tried.total("games")
         played: dict[str, Sums] = {}
-        habits, quiz, equity = [], [], []
-        try:
-            _play_tips(tests, request.games or _default_games(tip_matchups, turns_a_game), runner, played)
-            habits = runner.cached(
-                digest(["habits", self_play.key]), lambda: _habits(self_play, turns_a_game)
+        habits: list[list[Any]] = []
+        quiz, equity = habits, habits
+
+        def result() -> Guide:
+            return Guide(
+                strategy=player.label,
+                win_rate=measures.win_rate(tried),
+                against=trial.second.label,
+                tips=tip_rows(tests, played),
+                habits=pd.DataFrame(habits, columns=HABIT_COLUMNS),
+                quiz=pd.DataFrame(quiz, columns=QUIZ_COLUMNS),
+                equity=pd.DataFrame(equity, columns=EQUITY_COLUMNS),
             )
+
+        try:
+            games = request.games or _default_games(tip_matchups, turns_a_game)
+            _play_tips(tests, games, runner, played)
+            habits = habit_rows(request.terms, tried, games, runner)
+            if runner.interrupted:
+                return result()
             quiz = runner.cached(digest(["quiz", self_play.key]), lambda: quiz_rows(self_play, runner.jobs))
             equity = runner.cached(digest(["equity", self_play.key]), lambda: _equity(self_play, runner.jobs))
         except KeyboardInterrupt:
             runner.handle_interrupt()
-        return Guide(
-            strategy=player.label,
-            win_rate=measures.win_rate(tried),
-            against=trial.second.label,
-            tips=tip_rows(tests, played),
-            habits=pd.DataFrame(habits, columns=RuleOfThumb._fields),
-            quiz=pd.DataFrame(quiz, columns=QUIZ_COLUMNS),
-            equity=pd.DataFrame(equity, columns=EQUITY_COLUMNS),
-        )
+        return result()
 
-    programs = (disagreements.PROGRAM, habit_counts.PROGRAM, *rollout_pool.PROGRAMS)
+    programs = (disagreements.PROGRAM, *rollout_pool.PROGRAMS)
     return plans.Plan(setup, command, [trial, *tip_matchups], None, run, programs=programs)
 
 
@@ -125,12 +129,6 @@ def _play_tips(tests: list[TipTest], games: int, runner: Runner, played: dict[st
     with progress_stage("Testing the tips", sum(rotations.values()) * tests[0].matchup.sides):
         for matchup in (matchup for test in tests for matchup in test.matchups):
             (played[matchup.key],) = runner.play([matchup], range(rotations[matchup.key]))
-
-
-def _habits(self_play: Matchup, turns_a_game: float) -> list[list[Any]]:
-    current_listener().stage("Watching how it plays")
-    counts = count_habits(self_play, default_size("games", max(int(_TURNS_FOR_HABITS / turns_a_game), 1)))
-    return [list(rule) for rule in rules_of_thumb(counts)]
 
 
 def _equity(self_play: Matchup, jobs: int) -> list[list[Any]]:

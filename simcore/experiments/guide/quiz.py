@@ -53,7 +53,7 @@ def quiz_rows(self_play: Matchup, jobs: int) -> list[list[Any]]:
 
 
 def _promising_cases(self_play: Matchup) -> Iterator[Disagreement]:
-    """Yield the pupils' mistakes, a kind at a time in turn, and within a kind a habit at a time."""
+    """Yield the pupils' mistakes, a kind at a time in turn, and within a kind an answer at a time."""
     games = range(default_size("quiz hands", _WATCHED_GAMES))
     cases = [
         case
@@ -64,11 +64,11 @@ def _promising_cases(self_play: Matchup) -> Iterator[Disagreement]:
         if case.game.hands[case.game.table.seat].size <= _MOST_IN_HAND
         and case.game.table.pile.size <= _MOST_IN_PILE
     ]
-    by_habit: dict[str, dict[str, list[Disagreement]]] = {kind: {} for kind in _KINDS}
+    by_answer: dict[str, dict[str, list[Disagreement]]] = {kind: {} for kind in _KINDS}
     for case in sorted(cases, key=_appeal, reverse=True):
         if case.drawn or case.kind == PILE:
-            by_habit[case.kind].setdefault(case.habit, []).append(case)
-    by_kind = {kind: _taking_turns(habits.values()) for kind, habits in by_habit.items()}
+            by_answer[case.kind].setdefault(case.answer, []).append(case)
+    by_kind = {kind: _taking_turns(answers.values()) for kind, answers in by_answer.items()}
     used_deals = set()
     # A kind that is listed twice is the same iterator twice, and so gives two cases in each round.
     for case in _taking_turns(by_kind[kind] for kind in _KINDS):

@@ -58,10 +58,7 @@ def tip_tests(players: Sequence[Strategy], terms: Terms) -> list[TipTest]:
         able = [player for player in players if tip.parameters <= player.plugin.parameters.keys()]
         if not able:
             continue
-        following, ignoring = (
-            able[0].with_values({**tip.both, **values}) for values in (tip.follow, tip.instead)
-        )
-        matchup = replace(terms, start_scores=tip.start_scores).matchup(following, ignoring)
+        matchup = replace(terms, start_scores=tip.start_scores).matchup(*tip.players(able[0]))
         tests.append(TipTest(tip, matchup, _why_not(tip, able[-1], matchup)))
     return tests
 

@@ -19,7 +19,7 @@ from simcore.experiments.framework.stopping import InterimEstimate, stopping_rul
 from simcore.experiments.leaks.examples import EXAMPLE_COLUMNS, find_examples
 from simcore.experiments.leaks.helped_player import helped_players
 from simcore.experiments.requests import LeaksRequest
-from simcore.observers import disagreements
+from simcore.observers import choices, disagreements
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.strategy import Strategy, Team
 from simcore.rules.loading import Rules
@@ -103,7 +103,7 @@ def plan(request: LeaksRequest) -> plans.Plan[Leaks]:
             teacher=teacher.label if teacher else None,
         )
 
-    programs = (disagreements.PROGRAM, *rollout_pool.PROGRAMS)
+    programs = (disagreements.PROGRAM, choices.PROGRAM, *rollout_pool.PROGRAMS)
     return plans.Plan(setup, command, [taught, *matchups], stopping, run, programs=programs)
 
 

@@ -1,6 +1,6 @@
-"""Find the habits behind a strategy's leaks, and a measured example of each."""
+"""Find the habits behind a strategy's leaks, as lines that it lacks, and a measured example of each."""
 
-import collections
+import itertools
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,19 +15,18 @@ from simcore.equity.model import Equity, self_play_equity
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.mode import default_size
 from simcore.experiments.framework.runner import Runner
+from simcore.experiments.leaks.missing_lines import lessons_for, missing_lines
 from simcore.messages.progress import current_listener
 from simcore.observers.disagreements import Disagreement, disagreements_in
 from simcore.plugins.strategy import Strategy, Team
 from simcore.system.checksums import digest
 
 EXAMPLE_COLUMNS = [
-    *("kind", "habit", "times_a_game", "played", "best", "loss", "loss_low", "loss_high", "reason"),
+    *("kind", "habit", "line", "times_a_game", "played", "best", "loss", "loss_low", "loss_high", "reason"),
     *("game", "deal", "turn", "seat", "position", "replay"),
 ]
 _WATCHED_GAMES = 200
 _HABITS_A_KIND, _MOST_HABITS = 3, 6
-# A habit is shown only if it has this share of the cost of its kind's worst.
-_LEAST_SHARE = 0.2
 _ROLLOUTS = 1500
 # The example is the first of a few clear cases whose cost the rollouts confirm. The very worst cases are freaks.
 _CASES_TRIED, _FREAK_SHARE = 3, 0.1
@@ -40,7 +39,7 @@ def find_examples(
     watched = min(games, default_size("games", _WATCHED_GAMES))
     rows = []
     if kinds and not runner.interrupted:
-        key = digest(["examples", matchup.key, teacher.identity(matchup.rules), kinds, watched])
+        key = digest(["missing lines", matchup.key, teacher.identity(matchup.rules), kinds, watched])
         try:
             rows = runner.cached(key, lambda: _example_rows(matchup, teacher, kinds, watched, runner.jobs))
         except KeyboardInterrupt:
@@ -53,37 +52,35 @@ def _example_rows(
 ) -> list[list[Any]]:
     listener = current_listener()
     listener.stage("Finding examples", "steps")
-    cases: dict[tuple[str, str], list[Disagreement]] = collections.defaultdict(list)
+    cases = []
     for found in disagreements_in(matchup, teacher, range(games)):
-        cases[found.kind, found.habit].append(found)
+        cases.append(found)
         listener.played(found.game_number, 2 * games)
+    lessons = lessons_for(matchup, teacher, range(games))
+    habits = [
+        (kind, missing)
+        for place, kind in enumerate(kinds)
+        for missing in itertools.islice(missing_lines(kind, lessons), max(_HABITS_A_KIND - place, 1))
+    ][:_MOST_HABITS]
 
     rows = []
-    habits = _costliest_habits(cases, kinds)
     with workbench_for(teacher, matchup.rules, jobs) as workbench:
         self_play = replace(matchup, first=Team.of(teacher), second=Team.of(teacher))
         equity = self_play_equity(self_play, workbench.threads)
-        for done, habit in enumerate(habits, 1):
-            ordered = sorted(cases[habit], key=lambda case: -case.loss)
-            clear_cases = ordered[int(_FREAK_SHARE * len(ordered)) :][:_CASES_TRIED]
+        for done, (kind, (line, turns)) in enumerate(habits, 1):
+            its_cases = [
+                case
+                for case in cases
+                if case.kind == kind and (case.game_number, case.game.table.deal_number, case.turn) in turns
+            ]
+            its_cases.sort(key=lambda case: -case.loss)
+            clear_cases = its_cases[int(_FREAK_SHARE * len(its_cases)) :][:_CASES_TRIED]
             measured = (_measured(case, matchup, workbench, equity) for case in clear_cases)
             if example := next(filter(None, measured), None):
-                rows.append([*habit, len(ordered) / games, *example])
+                habit = f"does not follow the line “{line.line.says().removesuffix('.')}”"
+                rows.append([kind, habit, line.text, len(turns) / games, *example])
             listener.played(games + games * done // len(habits), 2 * games)
     return rows
-
-
-def _costliest_habits(
-    cases: dict[tuple[str, str], list[Disagreement]], kinds: Sequence[str]
-) -> list[tuple[str, str]]:
-    """Return the habits to show. Within a kind, they are in order of what the judge takes all their cases to cost."""
-    costs = collections.Counter({habit: sum(case.loss for case in found) for habit, found in cases.items()})
-    chosen = []
-    for place, kind in enumerate(kinds):
-        of_kind = [(habit, cost) for habit, cost in costs.most_common() if habit[0] == kind]
-        most = max(_HABITS_A_KIND - place, 1)
-        chosen += [habit for habit, cost in of_kind[:most] if cost >= _LEAST_SHARE * of_kind[0][1]]
-    return chosen[:_MOST_HABITS]
 
 
 def _measured(case: Disagreement, matchup: Matchup, workbench: Workbench, equity: Equity) -> list[Any]:

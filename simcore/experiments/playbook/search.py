@@ -37,6 +37,8 @@ _TURNS_OF_LESSONS, _ROWS_A_DECISION, _ROWS_OF_DISCARDS = 800_000, 30_000, 300_00
 _ROLLOUTS = ((4, 4), (2, 12), (3, 8))
 # In a round of that length, each trial has this many edits. All have the same number of games.
 _EDITS_IN_TRIALS = (64, 40, 24, 14, 8, 6)
+# In each round, this many known lines and as many adjustments get a trial whatever the lessons say.
+_ON_TRUST = 12
 _GAMES_FOR_A_CURVE = 3000
 _TURNS_A_TASK = 2_000_000
 # One deal that is played otherwise may well change this share of a game.
@@ -77,20 +79,27 @@ class Search:
         self.rounds += 1
         lines, random = self.lines, np.random.default_rng(self._terms_for("proposals").seed)
         self._lessons = self._lessons or self._new_lessons(games, "first")
+        known = [Edit(None, line) for line in known_lines]
+        adjustments = list(editing.adjustments(lines))
+        on_trust = [
+            source[index]
+            for source in (known, adjustments)
+            for index in random.permutation(len(source))[:_ON_TRUST]
+        ]
         proposed = [
             *editing.simplifications(lines),
-            *editing.adjustments(lines),
+            *adjustments,
             *editing.new_clauses(lines, self._lessons, random),
             *editing.new_lines(lines, self._lessons, random),
-            *(Edit(None, line) for line in known_lines),
+            *known,
         ]
-        self._play_round(proposed, games)
+        self._play_round(proposed, on_trust, games)
 
     def simplify(self, games: int) -> None:
         """Play a round that removes the lines and the clauses that are not shown to help."""
         self.rounds += 1
         if self.lines:
-            self._play_round(editing.simplifications(self.lines), games)
+            self._play_round(editing.simplifications(self.lines), [], games)
 
     def _terms_for(self, purpose: str) -> Terms:
         return replace(self._terms, seed=derived_seed(self._terms.seed, f"{purpose} {self.rounds}"))
@@ -125,10 +134,11 @@ class Search:
             if (met := [part.pop(decision) for part in parts if decision in part])
         }
 
-    def _play_round(self, proposed: Sequence[Edit], games: int) -> None:
+    def _play_round(self, proposed: Sequence[Edit], on_trust: Sequence[Edit], games: int) -> None:
         self._lessons = {}  # They are large, so the old ones go before the new are made.
         self._lessons = self._new_lessons(games, "fresh")
         self._beliefs.start_round(self.lines, proposed, self._lessons)
+        self._beliefs.be_open_to(on_trust)
         player, is_sound = player_of(self.lines), functools.cache(self._is_sound)
         for_curve = range(min(_GAMES_FOR_A_CURVE, games // 100 + 1))
         curves = list(
@@ -163,8 +173,11 @@ class Search:
             for start in range(0, each, per_task)
         ]
         key = digest([each, [one.name for one in versions], [matchup.key for matchup in matchups]])
-        sums = self._runner.cached(key, lambda: np.sum(list(self._runner.results_of(tasks)), axis=0).tolist())
-        played = each * len(matchups)
-        self.games += played * (len(edits) + 1)
+        played, runner = each * len(matchups), self._runner
+        in_all = played * (len(edits) + 1)
+        sums = runner.cached_play(
+            key, in_all, lambda: np.sum(list(runner.results_of(tasks)), axis=0).tolist()
+        )
+        self.games += in_all
         for edit, gain, squares in zip(edits, *sums, strict=True):
             self._beliefs.learn(edit, Belief(gain / played, math.sqrt(squares + _UNUSUAL_GAIN**2) / played))

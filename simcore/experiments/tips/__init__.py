@@ -19,12 +19,13 @@ from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import table_stopping_rule
 from simcore.experiments.requests import TipsRequest
-from simcore.experiments.tips.files import Tip, built_in_tips, read_tips
+from simcore.experiments.tips.files import LineTip, Tip, built_in_tips, read_tips, tip_in_words
 from simcore.experiments.tips.trials import SHADOWED_GAMES, Trial, matchups_to_play, play_trials
 from simcore.inputs.parsing import choose
-from simcore.messages.errors import BadInput, errors_about
+from simcore.messages.errors import BadInput
 from simcore.messages.progress import current_listener
 from simcore.messages.text import listed, normalise_name, printable
+from simcore.playbooks.lines import looks_like_line
 from simcore.plugins.loading import load_team
 from simcore.plugins.strategy import Strategy, Team, distinct
 from simcore.rules.loading import Rules
@@ -71,7 +72,7 @@ def plan(request: TipsRequest) -> plans.Plan[Tips]:
     players_were_named = bool(request.strategy)
     players = distinct(name.strategy for name in request.strategy or map(PlayerName, DEFAULT_PLAYERS))
     built_in = suited_tips(rules, players[0])
-    named = _named_tips(names, built_in)
+    named = _named_tips(names, built_in, players[0], rules)
     left_out, caution = _players_left_out(players, rules, players_were_named)
     players = [player for player in players if player not in left_out]
     usual = [
@@ -145,15 +146,20 @@ def suited_tips(rules: Rules, player: Strategy) -> list[Tip]:
     return [next(filter(can_act, namesakes), namesakes[-1]) for namesakes in by_name.values()]
 
 
-def _named_tips(names: Sequence[str], built_in: list[Tip]) -> list[Tip]:
-    """Return the built-in tips of these names, and the tips in any files among them."""
+def _named_tips(names: Sequence[str], built_in: list[Tip], player: Strategy, rules: Rules) -> list[Tip]:
+    """Return the built-in tips of these names, the tips in any files among them, and those that are lines."""
     known = {tip.name: tip for tip in built_in}
-    named = []
+    named: list[Tip] = []
     for name in names:
         if name.lower().endswith(".toml"):
             named += read_tips(Path(name).expanduser())
+        elif looks_like_line(name) and normalise_name(name) not in map(normalise_name, known):
+            named.append(tip_in_words(name, player, rules))
         else:
-            advice = f"The tips are {listed(known)}. A file of your own ends in .toml."
+            advice = (
+                f"The tips are {listed(known)}. A file of your own ends in .toml, and a line of your own goes in "
+                'quotes, like "draw if pile < 5".'
+            )
             named.append(known[choose(name, known, "a tip", advice)])
     return named
 
@@ -187,7 +193,9 @@ def _who_tests_what(
 
     A tip that the user named is never skipped for a player that the user named, so that its error is seen.
     """
-    all_tips = {normalise_name(tip.name): tip for tip in (*usual, *named)}.values()
+    all_tips = {
+        tip.name if isinstance(tip, LineTip) else normalise_name(tip.name): tip for tip in (*usual, *named)
+    }.values()
     tests = []
     skipped = []
     for player in players:
@@ -208,9 +216,7 @@ def _who_tests_what(
 def _trial(tip: Tip, player: Strategy, opponent: Team, terms: Terms) -> Trial:
     if terms.start_scores is None:
         terms = replace(terms, start_scores=tip.start_scores)
-    with errors_about(f"The tip {printable(tip.name)}"):
-        followed = terms.matchup(player.with_values({**tip.both, **tip.follow}), opponent)
-        ignored = terms.matchup(player.with_values({**tip.both, **tip.instead}), opponent)
+    followed, ignored = (terms.matchup(one, opponent) for one in tip.players(player))
     return Trial(tip, player, followed, ignored)
 
 

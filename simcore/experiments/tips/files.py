@@ -1,4 +1,4 @@
-"""Read files of tips. A tip is two settings of a strategy that differ in one habit."""
+"""Read tips. A tip is a line in words, or else two settings of a strategy that differ in one habit."""
 
 import importlib.metadata
 from pathlib import Path
@@ -11,7 +11,11 @@ from simcore.inputs.parsing import choose, yes_or_no
 from simcore.inputs.schemas import Schema, Settings, validated
 from simcore.inputs.toml_files import read_toml
 from simcore.messages.errors import BadInput, errors_about
+from simcore.messages.text import printable
 from simcore.plugins.importing import import_entry_point
+from simcore.plugins.playbook_file import with_typed_lines
+from simcore.plugins.strategy import Strategy
+from simcore.rules.loading import Rules
 from simcore.rules.options import Options, allowed_values
 
 ENTRY_POINT_GROUP = "canasta_sim.tips"
@@ -59,9 +63,32 @@ class Tip(Schema):
         """The parameters that a strategy needs in order to test this tip."""
         return {*self.follow, *self.instead, *self.both}
 
+    def players(self, player: Strategy) -> tuple[Strategy, Strategy]:
+        """Return a strategy as it follows the tip, and as it does not."""
+        with errors_about(f"The tip {printable(self.name)}"):
+            return player.with_values({**self.both, **self.follow}), player.with_values(
+                {**self.both, **self.instead}
+            )
+
     def applies(self, options: Options) -> bool:
         """Return whether the tip is meant for these rules."""
         return all(getattr(options, name) == value for name, value in self.when.items())
+
+
+class LineTip(Tip):
+    """A tip in words. Its name is its line, which a strategy either follows or lacks."""
+
+    follow: Settings = Field(default={})
+    instead: Settings = Field(default={})
+
+    def players(self, player: Strategy) -> tuple[Strategy, Strategy]:
+        return with_typed_lines(player, [self.name]), player
+
+
+def tip_in_words(typed: str, player: Strategy, rules: Rules) -> LineTip:
+    """Return the tip of a line that a user typed. It may use the player's parameters."""
+    line = with_typed_lines(player, [typed]).lines(rules)[0]
+    return LineTip(name=line.text, says=line.says(player.line_values(rules)))
 
 
 class _TipsFile(Schema):

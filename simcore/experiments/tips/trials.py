@@ -12,8 +12,9 @@ from simcore.execution.sums import Sums
 from simcore.experiments.framework import measures
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule
-from simcore.experiments.tips.files import Tip
+from simcore.experiments.tips.files import LineTip, Tip
 from simcore.observers.shadowing import agreement_rate, share_of_changed_deals
+from simcore.playbooks.checking import why_not_under
 from simcore.plugins.strategy import Strategy, Team
 from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.verdicts import games_to_decide, verdict
@@ -36,8 +37,10 @@ class Trial(NamedTuple):
     @property
     def why_idle(self) -> str:
         """The reason why the tip cannot change a move, or "" if it might."""
-        with_tip = self.followed.first.members[0]
-        return with_tip.why_same_play(self.ignored.first.members[0], self.followed.rules)
+        with_tip, rules = self.followed.first.members[0], self.followed.rules
+        if isinstance(self.tip, LineTip):
+            return why_not_under(with_tip.lines(rules)[0], rules.options, with_tip.line_values(rules))
+        return with_tip.why_same_play(self.ignored.first.members[0], rules)
 
 
 class _Finding(NamedTuple):
@@ -120,6 +123,8 @@ def _finding(
 
 def _shadow(trial: Trial, games: int) -> list[Any]:
     """Return the share of deals that the tip changes, the first game that it changes, and the own-accord rate."""
+    if isinstance(trial.tip, LineTip):  # Where a line changes a move, the strategy never follows it untold.
+        return [*share_of_changed_deals(trial.followed, trial.ignored, games), None]
     left_to_itself = replace(trial.followed, first=Team.of(trial.player))
     own_accord_rate = agreement_rate(
         left_to_itself, trial.followed, trial.ignored, min(games, _OWN_ACCORD_GAMES)

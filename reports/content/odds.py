@@ -1,0 +1,188 @@
+"""The report of `odds`: how often something happens, or how large it is, in the turns that meet a condition."""
+
+import itertools
+import textwrap
+from functools import partial
+from graphlib import TopologicalSorter
+from typing import Any
+
+import numpy as np
+
+from reports.content.notes import reading_notes
+from reports.content.provenance import provenance
+from reports.rendering.document import Axes, Document, Plot, Section, TextTable, interval, number, places_for
+from reports.rendering.plots import label_rows, plot_label, series_style
+from simcore import Odds
+from simcore.facts.expressions import read_expression
+from simcore.facts.words import amount_in_words, condition_in_words
+from simcore.messages.text import counted
+from simcore.rules.options import option_text
+from simcore.system.shell import shell_command
+
+_NOT_CAUSES = (
+    "These are odds, and not causes. The turns in which a player does one thing differ in many ways from those in "
+    "which the player does another."
+)
+_ROTATION_NOTE = "Turns on the same cards go together, and the intervals allow for that."
+# The verdict and the plot leave out a row whose interval is this many times as wide as is usual in the table.
+_TOO_WIDE = 6
+_MOST_SERIES = 6
+
+
+def report(odds: Odds) -> Document:
+    setup = odds.setup
+    title = (
+        f"Odds under {setup['rules_name']}: the turns of {odds.strategy} in {counted(odds.games, 'game')} "
+        f"against {odds.against}"
+    )
+    closing = provenance(
+        setup, {one["strategy"]: one for one in (setup["strategy"], setup["against"])}.values(), odds.command
+    )
+    if odds.rows.empty:
+        verdict = f"No turn met the condition, so there is no figure. It asks for turns in which {_condition(odds)}."
+        advice = "Loosen the condition. If it is only rare, play more games with --games."
+        return Document(title, verdict, [Section(text=[advice]), *closing])
+    rows = odds.rows.to_dict(orient="records")
+    header = [*odds.by, "Turns", "How often" if odds.is_rate else "Mean", "95 % interval"]
+    cells = [
+        [*(_label(row[name]) for name in odds.by), f"{row['turns']:,}", *_figures(odds, row)] for row in rows
+    ]
+    splits = [f"'{name}' is {_in_words(name)}." for name in odds.by]
+    height = 3.8 if odds.by else 1.6
+    plot = Plot("odds", f"The mean of {odds.expression}", partial(_draw, odds), height)
+    sections = [
+        Section(text=splits, table=TextTable(header, cells, numbers_from=len(odds.by)), plot=plot),
+        Section(text=[" ".join([*reading_notes(odds.anytime_valid), _ROTATION_NOTE])]),
+        _causes(odds),
+    ]
+    return Document(title, _verdict(odds), [*sections, *closing])
+
+
+def _condition(odds: Odds) -> str:
+    return condition_in_words(read_expression(odds.when).tree) if odds.when else ""
+
+
+def _in_words(text: str) -> str:
+    expression = read_expression(text)
+    if expression.is_yes_or_no:
+        return f"whether {condition_in_words(expression.tree)}"
+    return "the card that you threw" if text == "discard" else amount_in_words(expression.tree)
+
+
+def _label(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else f"{value:,.10g}"
+
+
+def _figures(odds: Odds, row: Any) -> tuple[str, str]:
+    value, low, high = ((100 if odds.is_rate else 1) * row[part] for part in ("value", "low", "high"))
+    places = 1 if odds.is_rate else 0
+    return number(value, places_for(low, high, places)) + " %" * odds.is_rate, interval(low, high, places)
+
+
+def _clear_rows(odds: Odds) -> Any:
+    """Return the rows whose figures are sure enough to quote or to draw."""
+    rows = odds.rows
+    widths = rows["high"] - rows["low"]
+    by_turns = np.sqrt(rows["turns"])
+    return rows[widths <= _TOO_WIDE * np.average(widths, weights=by_turns)]
+
+
+def _verdict(odds: Odds) -> str:
+    expression = read_expression(odds.expression)
+    if odds.expression == "won":
+        subject = "the chance that your side wins the game"
+    elif odds.is_rate:
+        subject = f"the chance that {condition_in_words(expression.tree)}"
+    else:
+        subject = f"the mean of {amount_in_words(expression.tree)}"
+    start = f"When {_condition(odds)}, {subject}" if odds.when else f"Over all your turns, {subject}"
+    rows = _clear_rows(odds).sort_values("value", kind="stable").to_dict(orient="records")
+    if len(odds.rows) == 1:
+        figure, its_interval = _figures(odds, rows[0])
+        return f"{start} is {figure} ({its_interval})."
+    low, high = (
+        f"{_figures(odds, row)[0]} ({', '.join(f'{name}: {_label(row[name])}' for name in odds.by)})"
+        for row in (rows[0], rows[-1])
+    )
+    return f"{start} runs from {low} to {high}."
+
+
+def _causes(odds: Odds) -> Section:
+    if not odds.tip or "+" in odds.strategy.partition("[")[0]:
+        return Section(text=[_NOT_CAUSES])
+    setup = odds.setup
+    changes = [
+        word for name, value in setup["set"].items() for word in ("--set", f"{name}={option_text(value)}")
+    ]
+    words = [
+        "canasta-sim",
+        "tips",
+        odds.tip,
+        "--strategy",
+        odds.strategy,
+        "--rules",
+        setup["rules"],
+        *changes,
+    ]
+    return Section(
+        text=[f"{_NOT_CAUSES} To find what the choice itself is worth, test it as a tip:"],
+        code=shell_command(words),
+    )
+
+
+def _draw(odds: Odds, axes: Axes) -> None:
+    rows, scale = _clear_rows(odds), 100 if odds.is_rate else 1
+    measure = f"{textwrap.shorten(odds.expression, 40)}, {'% of turns' if odds.is_rate else 'mean'}"
+    if not odds.by:
+        value, low, high = scale * rows[["value", "low", "high"]].to_numpy(float)[0]
+        axes.barh(0, value, 0.5, xerr=[[value - low], [high - value]], color=series_style(0)[0], capsize=3)
+        label_rows(axes, [""], f"{measure} (line: 95 % interval)")
+        return
+    # The column with more values runs along the axis, and each value of the other has a line.
+    along, *others = sorted(odds.by, key=lambda name: -rows[name].nunique())
+    ticks = _in_order(rows, along, odds.by)
+    series = _in_order(rows, others[0], odds.by) if others else [None]
+    commonest = (
+        rows.groupby(others[0], sort=False)["turns"].sum().nlargest(_MOST_SERIES).index if others else [None]
+    )
+    for index, shown in enumerate(one for one in series if one in commonest):
+        part = rows[rows[others[0]] == shown] if others else rows
+        value, low, high = scale * part[["value", "low", "high"]].to_numpy(float).T
+        colour, marker = series_style(index)
+        is_ordered = along != "discard" and not isinstance(ticks[0], bool)
+        axes.errorbar(
+            [ticks.index(one) for one in part[along]],
+            value,
+            [value - low, high - value],
+            fmt=marker + "-" * is_ordered,
+            color=colour,
+            capsize=3,
+            label=_label(shown) if others else None,
+        )
+    labels = [_label(one) for one in ticks]
+    slant: dict[str, Any] = (
+        {"rotation": 40, "ha": "right"} if len(labels) * max(map(len, labels)) > 55 else {}
+    )
+    axes.set_xticks(range(len(labels)), labels, **slant)
+    axes.set(
+        xlabel=f"{plot_label(along, 40)} (lines: 95 % intervals)",
+        ylabel=measure,
+        xlim=(-0.5, len(labels) - 0.5),
+    )
+    if odds.is_rate:
+        axes.set_ylim(bottom=0)
+    if others:
+        axes.figure.legend(title=plot_label(others[0], 40), ncols=3, loc="outside upper center")
+
+
+def _in_order(rows: Any, name: str, by: list[str]) -> list[Any]:
+    """Return a column's values in their own order. The table is sorted by the first column, and then by the second."""
+    if name == by[0]:
+        return list(dict.fromkeys(rows[name].tolist()))
+    order: TopologicalSorter[Any] = TopologicalSorter({value: () for value in rows[name].tolist()})
+    for _, part in rows.groupby(by[0], sort=False):
+        for earlier, later in itertools.pairwise(part[name].tolist()):
+            order.add(later, earlier)
+    return list(order.static_order())

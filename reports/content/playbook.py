@@ -1,0 +1,94 @@
+"""The report of `playbook`: one page to print, with the lines as sentences and what each is worth."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from reports.content.provenance import provenance
+from reports.rendering.document import Axes, Document, Plot, Section, TextTable, percent_estimate, rate_change
+from reports.rendering.plots import BLUE, PALE_GREY, draw_bars
+from simcore import Playbook
+from simcore.messages.text import counted, listed
+from simcore.playbooks.actions import DECISIONS, DISCARDING
+
+DEFAULTS = (
+    "For each decision, follow the first line that fits. Where none fits, take the pile, open with few cards and few "
+    "wilds, finish canastas, lay all your naturals but a discard and one card, keep your other wilds, and go out. "
+    "'They' are the side that plays next."
+)
+_DISCARDS = "Add up each card's points, and throw the highest. Of equal cards, throw a black three or else the lowest."
+_WORTH_NOTE = (
+    "'Worth' is how many more games in 100 the playbook wins with that line than without it, against club, greedy "
+    "and itself. Lines work together, so a worth holds in this playbook and is no general law."
+)
+
+
+def report(playbook: Playbook) -> Document:
+    setup, lines = playbook.setup, playbook.lines
+    rows = [
+        (row.topic, row.says, "{} ({})".format(*rate_change(row.worth, row.worth_low, row.worth_high)))
+        for row in lines.itertuples()
+    ]
+    how_to_repeat, rules = provenance(setup, [], playbook.command)
+    sections = [
+        Section(text=[DEFAULTS]),
+        *line_sections(rows, "Worth"),
+        Section(text=[f"{_WORTH_NOTE} {_start(playbook)}"]),
+        Section(
+            "The lines as a strategy's file has them", code="\n".join(lines["line"]), is_screen_only=True
+        ),
+        Section(plot=worth_plot(lines) if len(lines) else None, in_terminal=False, is_screen_only=True),
+        *(replace(section, is_screen_only=True) for section in (how_to_repeat, rules)),
+    ]
+    title = f"A playbook of {counted(len(lines), 'line')} for {setup['rules_name']}"
+    return Document(title, _verdict(playbook), sections, is_one_page=True)
+
+
+def line_sections(rows: Iterable[Sequence[str]], last_title: str) -> list[Section]:
+    """Return a table of a playbook's lines for each topic. A row has a line's topic, its sentence and one more cell."""
+    by_topic: dict[str, list[Sequence[str]]] = {}
+    for topic, *cells in rows:
+        by_topic.setdefault(topic, []).append(cells)
+    return [
+        Section(
+            text=[_DISCARDS] if topic == DECISIONS[DISCARDING].topic else (),
+            table=TextTable((topic, last_title), cells),
+        )
+        for topic, cells in by_topic.items()
+    ]
+
+
+def _verdict(playbook: Playbook) -> str:
+    rates = [
+        f"{percent_estimate(row.value, row.low, row.high, 0)} against {row.Index}"
+        for row in playbook.win_rates.itertuples()
+    ]
+    par = "" if playbook.par == 0.5 else f" An even share is {100 * playbook.par:.0f} %."
+    return f"On fresh deals it wins {listed(rates)}.{par}"
+
+
+def _start(playbook: Playbook) -> str:
+    start = f"the playbook for {playbook.start} that comes with canasta-sim"
+    if not playbook.improved:
+        return f"The search found nothing better than {start}, so these are its lines."
+    gain, gain_interval = rate_change(*playbook.gain)
+    return (
+        f"The search started from {start}, and changed the games won in 100 by {gain} ({gain_interval}). "
+        "It never played against expert. The ranges are 95 % intervals."
+    )
+
+
+def worth_plot(lines: Any) -> Plot:
+    """Return the plot of a table that has the columns `line` and `worth`, with its low and its high."""
+    return Plot("playbook", "What each line is worth", partial(_draw_worths, lines), 1 + 0.22 * len(lines))
+
+
+def _draw_worths(lines: Any, axes: Axes) -> None:
+    colours = [BLUE if low > 0 else PALE_GREY for low in lines["worth_low"]]
+    labels = [textwrap.shorten(line, 52, placeholder=" …") for line in lines["line"]]
+    draw_bars(
+        axes, labels, 100 * lines[["worth", "worth_low", "worth_high"]], colours, "Extra wins per 100 games"
+    )
+    axes.tick_params(axis="y", labelsize=8)
