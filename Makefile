@@ -43,6 +43,7 @@ benchmark: $(VENV)/.ready-dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.saving
 	$(BIN)/python -m benchmarks.strength
+	$(BIN)/python -m benchmarks.playbooks
 	$(BIN)/python -m benchmarks.strong_players
 	$(BIN)/python -m benchmarks.training
 	$(BIN)/python -m benchmarks.hand_model

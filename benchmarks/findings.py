@@ -5,10 +5,11 @@
     python -m benchmarks.findings --games 20         # a quick trial, which leaves docs/plots alone
 
 Each section runs one canasta-sim command, and keeps the run and its full report under build/findings. A
-section that is stopped goes on from there. The plots of how `expert` plays come from expert_habits.py.
+section that is stopped goes on from there.
 """
 
 import json
+import shlex
 import shutil
 import subprocess
 import sys
@@ -44,6 +45,16 @@ def print_comparison(result: Json) -> None:
     """Print the second strategy's win rate, which is the one that the article quotes."""
     value, low, high = (100 * (1 - result["win_rate"][part]) for part in ("value", "high", "low"))
     print(f"{result['second']} wins {value:.2f} % ({low:.2f} to {high:.2f}) of {result['games']:,} games.")
+
+
+def print_odds(result: Json) -> None:
+    def rate(row: Json) -> str:
+        return "{:.1f} % ({:.1f} to {:.1f})".format(
+            *(100 * row["mean"][part] for part in ("value", "low", "high"))
+        )
+
+    rows = ([*map(str, row["by"].values()), f"{row['turns']:,}", rate(row)] for row in result["rows"])
+    print_table([*result["by"], "Turns", "How often"], rows)
 
 
 def print_sweep(result: Json) -> None:
@@ -139,6 +150,27 @@ def house_rule(name: str, usual: str = "classic", plots: dict[str, str] | None =
 
 
 SECTIONS = {
+    "opening": Section(
+        'odds could_open --when "own_turn == 1 and not we_opened" --by our_minimum', print_odds
+    ),
+    "safety": Section(
+        'odds next_took --when "not took and pile >= 10 and frozen_for_them and not is_wild and not is_black_three" '
+        "--by next_threw --against club",
+        print_odds,
+    ),
+    "safety-from-expert": Section(
+        'odds next_took --when "not took and pile >= 10 and frozen_for_them and not is_wild and not is_black_three" '
+        "--by next_threw",
+        print_odds,
+    ),
+    "lead": Section(
+        'odds won --when "turn == 1" --by game_lead --games 40k', print_odds, {"odds.png": "lead.png"}
+    ),
+    "taking": Section(
+        'odds took --when "could_take and pile <= 15" --by pile --by we_opened',
+        print_odds,
+        {"odds.png": "taking.png"},
+    ),
     "hold-pairs": Section(
         "compare meld-early hold-pairs --games 1m", print_comparison, {"points.png": "hold-pairs.png"}
     ),
@@ -164,13 +196,13 @@ SECTIONS = {
 def run_section(name: str, trial_games: int | None) -> None:
     """Run a section's command, print its figures and copy its plots. A trial keeps its plots to itself."""
     section = SECTIONS[name]
-    arguments = section.command.split()
+    arguments = shlex.split(section.command)
     runs, plots = RUNS, PLOTS
     if trial_games:
-        arguments = [*section.command.partition(" --games ")[0].split(), "--games", str(trial_games)]
+        arguments = [*shlex.split(section.command.partition(" --games ")[0]), "--games", str(trial_games)]
         runs = plots = RUNS / "trial"
 
-    print(f"\n## {name}: canasta-sim {' '.join(arguments)}\n", flush=True)
+    print(f"\n## {name}: canasta-sim {shlex.join(arguments)}\n", flush=True)
     command = [*CANASTA_SIM, *arguments, "--json", "--out", str(runs / name)]
     finished = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE)
     if finished.returncode:

@@ -6,6 +6,8 @@ import inspect
 import re
 
 import click
+import nbclient
+import nbformat
 import pandas as pd
 import pytest
 
@@ -66,7 +68,11 @@ def results(tmp_path_factory):
     (folder / "study.toml").write_text(ONE_COMPARISON, "utf-8")
     with contextlib.chdir(folder):
         return {
-            "compare": simcore.compare("club", "greedy", games=20, per_game=True, per_deal=True),
+            "compare": simcore.compare(
+                "club", "greedy", games=20, per_game=True, per_deal=True, per_turn=True
+            ),
+            "odds": simcore.odds("took", strategy="club", games=20),
+            "playbook": simcore.playbook(size=3, games=400),
             "sweep": simcore.sweep("club", {"freeze_at": [4, 10]}, games=20),
             "tournament": simcore.tournament("club", "greedy", games=20),
             "variants": simcore.variants("classic", "bga", games=20, time_limit=60),
@@ -141,7 +147,12 @@ def test_every_dataframe_column_is_documented(results):
         for name in public_members(result):
             frame = getattr(result, name)
             if isinstance(frame, pd.DataFrame):
-                assert missing_from(documented, [name, *frame.columns]) == [], name
+                assert (
+                    missing_from(
+                        documented + reference("facts.md") * (name == "per_turn"), [name, *frame.columns]
+                    )
+                    == []
+                ), name
 
 
 @pytest.mark.slow
@@ -150,6 +161,27 @@ def test_every_measure_is_documented(results):
     tables = (comparison.summary, comparison.points, comparison.habits, comparison.play)
     measures = [*(row for table in tables for row in table.index), *results["variants"].measures["measure"]]
     assert missing_from(reference("dataframes.md"), measures) == []
+
+
+@pytest.mark.slow
+def test_every_result_shows_itself_in_a_notebook(results):
+    for name, result in results.items():
+        page = result._repr_html_()
+        assert 'class="verdict"' in page and "<script" not in page and "<body" not in page, name
+        assert result.plot()._repr_png_().startswith(b"\x89PNG"), name
+
+
+@pytest.mark.slow
+def test_the_example_notebook_runs(tmp_path):
+    notebook = nbformat.read(ROOT / "examples" / "questions.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=tmp_path, timeout=600)
+    shown = [
+        kind
+        for cell in notebook.cells
+        for output in cell.get("outputs", ())
+        for kind in output.get("data", ())
+    ]
+    assert shown.count("image/png") >= 2 and shown.count("text/html") >= 3
 
 
 def test_every_member_and_column_of_a_saved_run_is_documented(tmp_path):

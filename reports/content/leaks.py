@@ -81,7 +81,8 @@ def _example_sections(example: Any, leaks: Leaks) -> list[Section]:
         else f"once in {1 / example.times_a_game:.1f} games"
     )
     as_tip = f" To test it, give `tips` the line: {example.line}." if example.line else ""
-    introduction = f"That happens about {often}.{as_tip} Here is game {example.game}, deal {example.deal}, turn {example.turn}."
+    place = f"game {example.game}, deal {example.deal}, turn {example.turn}"
+    introduction = f"That happens about {often}.{as_tip} Here is {place}."
     cost = f"That cost {win_points(example.loss)} of the chance to win. {example.reason}"
     title = f"It {example.habit}"
     plays = f"It chose to {played}. Better: {best}."

@@ -14,7 +14,7 @@ from simcore.discovery.simple_lines import SimpleLine
 from simcore.playbooks.actions import DISCARDING
 from simcore.playbooks.checking import why_never
 
-_LINE_PRICE, _CLAUSE_PRICE = 0.001, 0.0005
+_LINE_PRICE, _CLAUSE_PRICE = 0.0012, 0.0008
 # In a game of one deal, winning that deal by one more spread of its margin wins about this share of games more.
 _WINS_A_SPREAD = 0.38
 # The effect of an edit that is worth a trial is usually about this large.

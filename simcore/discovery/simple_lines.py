@@ -77,6 +77,9 @@ class SimpleLine(NamedTuple):
             set(clauses),
             key=lambda one: (FACTS[one.fact].about.name != "RANK", order.index(one.fact), one.text),
         )
+        for fact, relation, limit in ordered:
+            if fact == self.per and relation is EXACTLY:
+                return self._replace(clauses=tuple(ordered), points=self.points * limit, per="")
         return self._replace(clauses=tuple(ordered))
 
 

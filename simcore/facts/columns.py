@@ -1,5 +1,7 @@
 """The columns of the table of turns: where each turn is, its facts, what was done, and what came of it."""
 
+from dataclasses import replace
+
 from simcore.facts.declaring import About, Fact
 from simcore.facts.reading import RANK_FACTS, TURN_FACTS
 from simcore.rules.options import MAX_PLAYERS, MAX_TOTAL
@@ -10,13 +12,19 @@ def _flag(name: str, about: About, says: str, none: str) -> Fact:
 
 
 def _place(name: str, meaning: str, says: str, low: int = 0, high: int = MAX_TOTAL) -> Fact:
-    return Fact(name, About.PLACE, meaning, False, says, says.format(0), low=low, high=high)
+    return Fact(name, About.PLACE, meaning, False, says, says.format(low), low=low, high=high)
 
 
 PLACES = [
     _place("game", "The number of the game, counted from 0.", "the number of the game is {}"),
-    _place(
-        "turn", "The number of the turn in its deal, counted from 1.", "the number of the turn is {}", low=1
+    replace(
+        _place(
+            "turn",
+            "The number of the turn in its deal, counted from 1.",
+            "the number of the turn is {}",
+            low=1,
+        ),
+        none="it is the first turn of a deal",
     ),
     _place("seat", "Your seat, counted from 0.", "your seat is {}", high=MAX_PLAYERS - 1),
     _place("side", "Your side, counted from 0.", "your side is {}", high=MAX_PLAYERS - 1),
@@ -39,7 +47,7 @@ OUTCOMES = [
     Fact(
         "deal_margin",
         About.OUTCOME,
-        "Your side's points for the deal, less those of the best other side.",
+        "Your side's margin in the deal: its points less those of the best other side.",
         False,
         "your side won the deal by {} point{s}",
         "the deal was tied",

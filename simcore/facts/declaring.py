@@ -36,7 +36,7 @@ class Fact:
     says: str = ""
     """Its words in a sentence. `{}` stands for an amount such as "at least 3", and `{s}` for a plural's ending."""
     none: str = ""
-    """Its words when it is 0 or false, if `says` will not do."""
+    """Its words when it is 0 or false, or the first of something that is counted from 1, if `says` will not do."""
     each: str = ""
     """What one of it is called, to follow "for each". Only the facts that make sense as a factor have this."""
     low: int = 0

@@ -136,7 +136,17 @@ def _parsed(text: str) -> Expression:
             raise BadInput(f"It holds something that a condition cannot. {_GRAMMAR}")
         if isinstance(node, ast.Constant):
             _check_number(node.value)
-    return Expression(ast.unparse(tree), tree)
+    return Expression(_as_text(tree), tree)
+
+
+def _as_text(node: ast.expr) -> str:
+    """Python's own writer would put needless brackets into a row of three conditions."""
+    if not isinstance(node, ast.BoolOp):
+        return ast.unparse(node)
+    parts = [
+        f"({_as_text(part)})" if isinstance(part, ast.BoolOp) else _as_text(part) for part in node.values
+    ]
+    return (" and " if isinstance(node.op, ast.And) else " or ").join(parts)
 
 
 def _check_number(value: Any) -> None:

@@ -213,13 +213,18 @@ def game_lead(view: View) -> int:
     return view.total - view.total_of(view.next_side)
 
 
-@_fact("the number of the deal is {}", low=1, high=MAX_TOTAL)
+@_fact("the number of the deal is {}", "it is the first deal", low=1, high=MAX_TOTAL)
 def deal(view: View) -> int:
     """The number of the deal, counted from 1."""
     return view.deal_number
 
 
-@_fact("you have had {} turn{s} in this deal, counting this one", low=1, high=MAX_TOTAL)
+@_fact(
+    "you have had {} turn{s} in this deal, counting this one",
+    "it is your first turn of the deal",
+    low=1,
+    high=MAX_TOTAL,
+)
 def own_turn(view: View) -> int:
     """The number of this turn among your own in this deal, counted from 1."""
     return view.turn

@@ -91,8 +91,9 @@ def _fact_in_words(fact: Fact, relation: type, limit: float) -> str:
     if not math.isfinite(limit) or limit != int(limit):
         return ""
     is_count = fact.low >= 0 and fact.name != "won"
-    is_none = (relation, limit) == (ast.Eq, 0) or (
-        is_count and (relation, limit) in ((ast.LtE, 0), (ast.Lt, 1))
+    least = int(fact.low == 1)
+    is_none = (relation, limit) == (ast.Eq, least) or (
+        is_count and (relation, limit) in ((ast.LtE, least), (ast.Lt, least + 1))
     )
     is_some = is_count and (relation, limit) in ((ast.NotEq, 0), (ast.Gt, 0), (ast.GtE, 1))
     if fact.is_flag:

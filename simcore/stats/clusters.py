@@ -38,10 +38,13 @@ class ClusterSums(NamedTuple):
 def clustered_share(sums: ClusterSums, confidence: Confidence, rotations: int) -> Estimate:
     """Estimate the mean of observations from 0 to 1, as if they were as many independent ones as would tell as much.
 
-    While few clusters have differed, each is taken to tell no more than one observation.
+    While few clusters have shown both outcomes, each is taken to tell little more than one observation.
     """
-    mean, clusters = sums.mean, sums.clusters
-    count = min((mean * (1 - mean) + 1 / clusters) / (sums.variance + 1 / clusters**2), sums.observations)
+    mean, clusters, count = sums.mean, sums.clusters, sums.clusters
+    if 0 < mean < 1:
+        measured = min(mean * (1 - mean) / max(sums.variance, 1e-300), sums.observations)
+        evidence = min(min(mean, 1 - mean) * measured, clusters - 1)
+        count = measured ** (evidence / (evidence + 1)) * clusters ** (1 / (evidence + 1))
     padded = (mean * count + PSEUDO_COUNT / 2) / (count + PSEUDO_COUNT)
     variance = padded * (1 - padded) / (count + PSEUDO_COUNT)
     _, low, high = confidence.around(padded, variance, round(clusters) + PSEUDO_COUNT, rotations)

@@ -72,3 +72,5 @@ def test_outright_wins_are_counted_as_the_oracle_judges_them(write):
     wins = [one["strategies"][one["winner"]] != "club" for one in records]
     result = simcore.compare(player, "club", games=60, **given)
     assert result.win_rate.value == pytest.approx(sum(wins) / 60)
+    turns = simcore.compare(player, "club", games=60, per_turn=True, **given).per_turn
+    assert turns.query("strategy != 'club'").groupby("game")["won"].max().tolist() == wins

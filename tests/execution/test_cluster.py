@@ -56,7 +56,13 @@ def site(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "line", ["compare hold-pairs greedy --games 5000", "sweep hold-pairs pairs_kept=0..3 --precision 3"]
+    "line",
+    [
+        "compare hold-pairs greedy --games 5000",
+        "sweep hold-pairs pairs_kept=0..3 --precision 3",
+        "odds won --by game_lead --strategy hold-pairs[hold] --games 5000",
+        pytest.param("playbook --size 3 --games 2000", marks=pytest.mark.slow),
+    ],
 )
 def test_a_cluster_gives_exactly_the_local_result(site, command, played, line):
     remote = command(*line.split(), "--cluster", site.address, "--json")

@@ -23,6 +23,9 @@ class Tables(Block):
     product: ArrayOf("float32", 2, True)
     digits: ArrayOf("int16", 2, True)
     total: float
+    row_address: int
+    result_address: int
+    above: int
 
 
 def use_shared_operations(table, results, first_row, second_row, number):
@@ -51,6 +54,11 @@ def use_every_operation(tables: Tables, first_row: int, second_row: int, number:
     lanes.put(tables.float_results, 10, lanes.sqrt(floats * floats + 1.5))
     lanes.put(tables.digits, 0, lanes.digits(number * 0x123456789ABC))
     tables.total = lanes.total(floats)
+    row, other = lanes.load(tables.row_address, 16), lanes.filled(number, 16)
+    lanes.store(
+        tables.result_address, row * lanes.largest(row) + lanes.as_floats(lanes.digits(number * 0x1234567))
+    )
+    tables.above = lanes.digits_above(row, other / 1000)
     floats /= 3
     lanes.put(tables.float_results, 11, floats)
     lanes.put(tables.product, 0, lanes.times(lanes.get(tables.ints, first_row, WIDTH), tables.pairs, OUTPUTS))
@@ -67,11 +75,12 @@ def random_tables(seed, **replacements):
         "floats": (rng.normal(size=(ROWS, WIDTH)) * magnitudes).astype(np.float32),
         "pairs": rng.integers(-(2**15), 2**15, (WIDTH // 2, 2 * OUTPUTS), np.int16),
         "int_results": np.zeros((9, WIDTH), np.int16),
-        "float_results": np.zeros((12, WIDTH), np.float32),
+        "float_results": np.zeros((13, WIDTH), np.float32),
         "product": np.zeros((1, OUTPUTS), np.float32),
         "digits": np.zeros((1, 16), np.int16),
     }
-    return Tables(**(arrays | replacements))
+    addresses = {"row_address": arrays["floats"][1], "result_address": arrays["float_results"][12]}
+    return Tables(**(arrays | replacements), **{name: row.ctypes.data for name, row in addresses.items()})
 
 
 def test_every_operation_gives_the_same_bits():
@@ -80,7 +89,7 @@ def test_every_operation_gives_the_same_bits():
         interpreted, native = random_tables(seed), random_tables(seed)
         use_every_operation(interpreted, *numbers)
         compiled(use_every_operation)(native, *numbers)
-        assert native.total == interpreted.total, seed
+        assert (native.total, native.above) == (interpreted.total, interpreted.above), seed
         for name, array in native.arrays.items():
             assert array.tobytes() == interpreted.arrays[name].tobytes(), (seed, name)
 

@@ -38,7 +38,7 @@ TIMING = re.compile(
 )
 # The --games with which a command in an `sh` block is tried. `tune` refuses fewer than 1000.
 TRIAL_GAMES = dict.fromkeys(("compare", "sweep", "tournament", "variants", "tips", "train", "advise"), "20")
-TRIAL_GAMES |= {"bench": "20", "run": "20", "tune": "1000", "leaks": "20"}
+TRIAL_GAMES |= {"bench": "20", "run": "20", "tune": "1000", "leaks": "20", "odds": "20", "playbook": "400"}
 
 
 def with_real_output(page: str, folder: Path) -> str:

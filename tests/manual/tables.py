@@ -1,4 +1,4 @@
-"""Make the manual's tables of parameters, tips and rule options from their declarations in the code.
+"""Make the manual's tables of parameters, tips, facts, playbooks and rule options from their declarations in the code.
 
 A page asks for a table with a pair of comments, and everything between the two is replaced:
 
@@ -51,7 +51,9 @@ def with_current_tables(page: str) -> str:
 
     def remake(found):
         name = found["name"]
-        table = _tips() if name == "tips" else _parameters(name.removeprefix("parameters of "))
+        kind, _, subject = name.partition(" of ")
+        makers = {"tips": _tips, "parameters": _parameters, "facts": _facts, "playbook": _playbook}
+        table = makers[kind](*filter(None, [subject]))
         return f"<!-- generated: {name} -->\n{table}\n<!-- end generated -->"
 
     return GENERATED.sub(remake, page)
@@ -77,6 +79,32 @@ def _allowed(parameter: dict) -> str:
     if "true" in parameter["words"]:  # A switch with a third setting, `free`, is stored as a number.
         return ", ".join(words)
     return ", ".join([f"{parameter['low']:g} to {parameter['high']:g}", *words])
+
+
+def _facts() -> str:
+    by_subject: dict[str, list] = {}
+    for fact in json.loads(run_command(["odds", "--facts", "--json"]))["facts"]:
+        use = (
+            ""
+            if fact["in_odds"] == fact["in_tips"]
+            else ", for `odds` only"
+            if fact["in_odds"]
+            else ", for lines only"
+        )
+        meaning = fact["meaning"] + " *Memory.*" * fact["needs_memory"]
+        by_subject.setdefault(fact["about"] + use, []).append((f"`{fact['name']}`", meaning))
+    return "\n\n".join(
+        f"### {subject}\n\n{_table(('Name', 'Meaning'), rows)}" for subject, rows in by_subject.items()
+    )
+
+
+def _playbook(which: str) -> str:
+    """`which` is like `10 lines for classic`."""
+    size, *_, rules = which.split()
+    shown = json.loads(
+        run_command(["strategies", "show", f"playbook:size={size}", "--rules", rules, "--json"])
+    )
+    return "\n".join(f"{number}. {line['says']}" for number, line in enumerate(shown["lines"], 1))
 
 
 def _tips() -> str:

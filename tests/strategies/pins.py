@@ -32,6 +32,8 @@ PLAYERS = {
     "hold-pairs": "hold-pairs",
     "club": "club",
     "club with other habits": f"club:{_SHARED_HABITS},{_CLUB_HABITS}",
+    "plain": "plain",
+    "playbook": "playbook",
     "expert": "expert",
     "expert with forced habits": f"expert:{_SHARED_HABITS}",
     "master": "master:effort=8",

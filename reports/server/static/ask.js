@@ -59,7 +59,7 @@ export async function askPage(root, id) {
     question(
       "guide",
       "How should we play?",
-      "A handout to print: the tips that pay, rules of thumb and a quiz. It takes a few minutes.",
+      "A handout to print: the tips that pay, a playbook and a quiz. It takes a few minutes.",
     ),
     question("habit", "Does this habit pay?", "The same cards are played with the habit and without it.", {
       tip: ["The habit", select(choices.tips)],

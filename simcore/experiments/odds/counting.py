@@ -14,6 +14,7 @@ from simcore.observers.turns import turn_columns
 
 # With fewer turns than this to go by, the bins are chosen from all turns, and not only those that meet the condition.
 _FEWEST_FOR_BINS = 100
+_MOST_RANGES = 14
 _LARGEST_VALUE = 1e100
 
 
@@ -52,9 +53,8 @@ def choose_bins(question: Question, matchup: Matchup, games: range) -> list[Bins
     """Return the bins of each column by which the turns are split."""
     columns = turn_columns(question.names, False, matchup, games)
     met = _meeting(question, columns)
-    return [
-        bins_for(one.over(met if len(met["game"]) >= _FEWEST_FOR_BINS else columns)) for one in question.by
-    ]
+    sample = met if len(met["game"]) >= _FEWEST_FOR_BINS else columns
+    return [bins_for(one.over(sample), _MOST_RANGES // len(question.by)) for one in question.by]
 
 
 def count_turns(question: Question, all_bins: Sequence[Bins], matchup: Matchup, games: range) -> list[Cell]:
