@@ -10,7 +10,17 @@ import numpy as np
 
 from reports.content.notes import reading_notes
 from reports.content.provenance import provenance
-from reports.rendering.document import Axes, Document, Plot, Section, TextTable, interval, number, places_for
+from reports.rendering.document import (
+    Axes,
+    Document,
+    Plot,
+    Section,
+    TextTable,
+    interval,
+    number,
+    percent,
+    places_for,
+)
 from reports.rendering.plots import label_rows, plot_label, series_style
 from simcore import Odds
 from simcore.facts.expressions import read_expression
@@ -27,6 +37,8 @@ _ROTATION_NOTE = "Turns on the same cards go together, and the intervals allow f
 # The verdict and the plot leave out a row whose interval is this many times as wide as is usual in the table.
 _TOO_WIDE = 6
 _MOST_SERIES = 6
+# If every rate is below this, they get more decimal places.
+_SMALL_RATE = 0.01
 
 
 def report(odds: Odds) -> Document:
@@ -51,7 +63,11 @@ def report(odds: Odds) -> Document:
     height = 3.8 if odds.by else 1.6
     plot = Plot("odds", f"The mean of {odds.expression}", partial(_draw, odds), height)
     sections = [
-        Section(text=splits, table=TextTable(header, cells, numbers_from=len(odds.by)), plot=plot),
+        Section(
+            text=[" ".join(splits)] if splits else [],
+            table=TextTable(header, cells, numbers_from=len(odds.by)),
+            plot=plot,
+        ),
         Section(text=[" ".join([*reading_notes(odds.anytime_valid), _ROTATION_NOTE])]),
         _causes(odds),
     ]
@@ -77,8 +93,9 @@ def _label(value: Any) -> str:
 
 def _figures(odds: Odds, row: Any) -> tuple[str, str]:
     value, low, high = ((100 if odds.is_rate else 1) * row[part] for part in ("value", "low", "high"))
-    places = 1 if odds.is_rate else 0
-    return number(value, places_for(low, high, places)) + " %" * odds.is_rate, interval(low, high, places)
+    if odds.is_rate and odds.rows["value"].max() >= _SMALL_RATE:
+        return percent(value / 100), f"{number(low, 1)} to {number(high, 1)}"
+    return number(value, places_for(low, high, 0)) + " %" * odds.is_rate, interval(low, high)
 
 
 def _clear_rows(odds: Odds) -> Any:
@@ -163,7 +180,7 @@ def _draw(odds: Odds, axes: Axes) -> None:
         )
     labels = [_label(one) for one in ticks]
     slant: dict[str, Any] = (
-        {"rotation": 40, "ha": "right"} if len(labels) * max(map(len, labels)) > 55 else {}
+        {"rotation": 40, "ha": "right"} if len(labels) * max(map(len, labels)) > 70 else {}
     )
     axes.set_xticks(range(len(labels)), labels, **slant)
     axes.set(

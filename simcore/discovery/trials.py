@@ -26,6 +26,8 @@ class WinCurve(NamedTuple):
     pace: float
     """About how much the leading total grows in a deal."""
     weights: NDArray[np.float64]
+    win_rate: float
+    """The share of its games that was won."""
 
     def features(self, ends: DealEnds) -> NDArray[np.float64]:
         options = self.options
@@ -49,7 +51,9 @@ def win_curve(matchup: Matchup, games: range) -> WinCurve:
     ends = DealEnds(*(column[:, 0] for column in deal_ends(matchup, [], games)))
     is_last = ends.result != GOES_ON
     pace = np.mean(np.abs(np.maximum(ends.total, ends.best_other_total)[is_last]) / ends.deals_over[is_last])
-    curve = WinCurve(matchup.rules.options, max(float(pace), 1.0), np.zeros(4))
+    curve = WinCurve(
+        matchup.rules.options, max(float(pace), 1.0), np.zeros(4), float(ends.result[is_last].mean())
+    )
     results = ends.result[is_last][np.cumsum(is_last) - is_last][~is_last]
     features, weights = curve.features(ends)[~is_last], curve.weights
     for _ in range(

@@ -30,19 +30,19 @@ class Offer(Value):
         return self.before.after(self.laid)
 
 
-@_fact("that spends {} wild{s}")
+@_fact("the play spends {} wild{s}")
 def wilds_spent(offer: Offer) -> int:
     """The number of wilds that the play lays."""
     return offer.laid.cards.wilds
 
 
-@_fact("that lays {} card{s}")
+@_fact("the play lays {} card{s}")
 def cards_laid(offer: Offer) -> int:
     """The number of cards that the play lays, with the top card of a pile that it takes."""
     return offer.laid.cards.size
 
 
-@_fact("that leaves you {} card{s}")
+@_fact("the play leaves you {} card{s}")
 def cards_left(offer: Offer) -> int:
     """The number of cards in your hand after the play, before the discard."""
     return offer.after.hand.size
@@ -55,13 +55,16 @@ def meld_after(offer: Offer) -> int:
     return melds.wild_meld if offer.rank == WILD_MELD else melds.sizes.count(offer.rank)
 
 
-@_fact("that makes a canasta", "that makes no canasta")
+@_fact("the play makes a canasta", "the play makes no canasta")
 def makes_canasta(offer: Offer) -> bool:
     """Whether the play finishes a canasta."""
     return offer.after.melds.canastas != offer.before.melds.canastas
 
 
-@_fact("that starts a meld that is fined if unfinished", "that starts no meld that is fined if unfinished")
+@_fact(
+    "the play starts a meld that is fined if unfinished",
+    "the play starts no meld that is fined if unfinished",
+)
 def risks_fine(offer: Offer) -> bool:
     """Whether the play starts a meld that is fined if it stays unfinished."""
     rules = offer.before.rules

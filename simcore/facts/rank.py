@@ -102,8 +102,8 @@ def is_dead(view: View) -> Ranks:
 
 
 @_fact(
-    "your side's meld of that rank would be fined if unfinished",
-    "your side's meld of that rank risks no fine",
+    "that rank risks a fine (sevens, or aces with no wild)",
+    "that rank risks no fine",
 )
 def is_fined(view: View) -> Ranks:
     """Whether a meld of it must be finished without wilds or be fined, as with sevens under American rules."""

@@ -86,9 +86,9 @@ DECISIONS = {
         "meld",
         _LAYING,
         (
-            ("lay", "Lay the naturals of a rank"),
-            ("hold", "Keep the naturals of a rank in your hand"),
-            ("keep a pair", "Keep a pair of a rank in your hand and lay the rest"),
+            ("lay", "Lay your naturals"),
+            ("hold", "Hold your naturals back"),
+            ("keep a pair", "Keep a pair of a rank, and lay the rest"),
         ),
         (*_OF_A_NATURAL, "held >= 1", "wilds_spent == 0"),
     ),

@@ -14,10 +14,10 @@ from simcore.facts.expressions import names_in
 from simcore.facts.reading import FACTS, LANES, PLAY_FACTS, ROW_BYTES, wanted
 from simcore.facts.words import Parameters
 from simcore.jit.alignment import aligned
-from simcore.playbooks.actions import DECISIONS, DISCARDING, LAYING
+from simcore.playbooks.actions import DECISIONS, DISCARDING, LAYING, NO_LINE
 from simcore.playbooks.book import FITS, STARTS_SUM, Book, Task
 from simcore.playbooks.lines import Line
-from simcore.playbooks.steps import ROW_OF_ONES, StepWriter, Term
+from simcore.playbooks.steps import NO_ROW, ROW_OF_ONES, StepWriter, Term
 
 _ABOUT_PLAY = frozenset(fact.name for fact in PLAY_FACTS)
 _ONES_FOR_NATURALS = tuple(float(kind in NATURALS) for kind in range(LANES))
@@ -42,7 +42,8 @@ def new_book(lines: Sequence[Line], parameters: Parameters, strategy: Player) ->
     book.words[:] = draft.book.words
     book.strategy, book.memory, book.sheet = strategy, memory, sheet
     placed_steps, placed_lines = draft.steps.copy(), draft.lines.copy()
-    placed_steps[:, :STARTS_SUM] = sheet + ROW_BYTES * draft.steps[:, :STARTS_SUM]
+    rows = draft.steps[:, :STARTS_SUM]
+    placed_steps[:, :STARTS_SUM] = np.where(rows == NO_ROW, 0, sheet + ROW_BYTES * rows)
     placed_lines[:, FITS] = sheet + ROW_BYTES * draft.lines[:, FITS]
     book.steps, book.lines = placed_steps, placed_lines
     for chapter in book.chapters:
@@ -56,7 +57,7 @@ def note_every_choice(book: Book) -> None:
         has_meaning = wanted([name for name, fact in FACTS.items() if fact.about in decision.about])
         chapter = book.chapters[number]
         book.for_position[number].wanted, chapter.for_offer.wanted = wanted(FACTS), has_meaning
-        chapter.answers = -1
+        chapter.answers, chapter.sole_answer = -1, NO_LINE
         if number != DISCARDING:
             chapter.summary = book.sheet + ROW_BYTES * ROW_OF_ONES
 
@@ -79,6 +80,8 @@ def _draft(lines: tuple[Line, ...], parameters: tuple[tuple[str, float], ...]) -
     for decision, own in by_decision.items():
         chapter, first_step = book.chapters[decision], len(writer.steps)
         chapter.answers = sum({1 << line.answer for line in own})
+        if chapter.answers.bit_count() == 1 and not any(line.names & _ABOUT_PLAY for line in own):
+            chapter.sole_answer = own[0].answer
         chapter.first_line = len(answers_and_rows)
         if decision != DISCARDING:
             answers_and_rows += [(line.answer, writer.sum([writer.one_if(line.clauses)])) for line in own]

@@ -3,7 +3,7 @@
 The lines are worked out by *steps*, for every kind of card at once. A step reads rows of the book's sheet, adds to a
 running sum, and writes that sum in a row of its own. There is only one kind of step:
 
-    sum += first * second if larger > smaller, for each of three pairs of rows, else 0
+    sum += first * second if larger > smaller, for each of up to three pairs of rows, else 0
 
 A usual line is one step. With rows of constants among their inputs, steps also add, subtract, multiply and join
 conditions in any way. The module `steps` writes them.
@@ -20,7 +20,10 @@ from simcore.playbooks.actions import DECISIONS, NO_LINE
 
 TESTS = 3
 FIRST, SECOND, RESULT, STARTS_SUM = range(2 * TESTS, 2 * TESTS + 4)
-"""The last columns of `Book.steps`. Before them, each test has two: the larger row and the smaller."""
+"""The last columns of `Book.steps`. Before them, each test has two: the larger row and the smaller.
+
+A test or a second row that a step lacks is 0.
+"""
 ANSWER, FITS = range(2)
 """The columns of `Book.lines`: a line's answer, and the row that is above 0 where it fits."""
 MOST_CHOICES = 48
@@ -42,6 +45,8 @@ class Chapter(Block):
     """A bit for each answer that some line gives."""
     summary: int
     """The row that `look_at` fills. It holds each discard's points, or else is above 0 where some line may fit."""
+    sole_answer: int
+    """If all its lines give one answer whatever the play, that answer. The summary then says all. Else NO_LINE."""
     for_offer: Task
     first_line: int
     end_line: int
@@ -121,10 +126,15 @@ def _above_zero(address: int) -> Ranks:
 def _run_steps(book: Book, task: Task) -> None:
     steps, total = book.steps, lanes.filled(0, LANES)
     for step in range(task.first_step, task.end_step):
-        amount = lanes.load(steps[step, FIRST], LANES) * lanes.load(steps[step, SECOND], LANES)
-        amount = _where_above(steps[step, 0], steps[step, 1], amount)
-        amount = _where_above(steps[step, 2], steps[step, 3], amount)
-        amount = _where_above(steps[step, 4], steps[step, 5], amount)
+        amount = lanes.load(steps[step, FIRST], LANES)
+        if steps[step, SECOND]:
+            amount = amount * lanes.load(steps[step, SECOND], LANES)
+        if steps[step, 0]:
+            amount = _where_above(steps[step, 0], steps[step, 1], amount)
+            if steps[step, 2]:
+                amount = _where_above(steps[step, 2], steps[step, 3], amount)
+                if steps[step, 4]:
+                    amount = _where_above(steps[step, 4], steps[step, 5], amount)
         total = amount if steps[step, STARTS_SUM] else total + amount
         lanes.store(steps[step, RESULT], total)
 
@@ -134,9 +144,25 @@ def _where_above(larger: int, smaller: int, amount: lanes.Vector) -> lanes.Vecto
     return lanes.where_above(lanes.load(larger, LANES), lanes.load(smaller, LANES), amount)
 
 
-@outline
+@inline
 def first_answer(book: Book, decision: int, offer: Offer) -> int:
     """Return the answer of the first line that fits an offer, or NO_LINE. Call `look_at` before this."""
+    chapter = book.chapters[decision]
+    if chapter.sole_answer == NO_LINE:
+        return _answer_by_lines(book, decision, offer)
+    book.next_line = chapter.end_line
+    return chapter.sole_answer if _fits(chapter.summary, offer.rank) else NO_LINE
+
+
+@inline
+def _fits(address: int, rank: int) -> bool:
+    """Return whether a row is above 0 for a rank. For a rank of NO_CARD, its lanes are all alike."""
+    fitting = _above_zero(address)
+    return bool(fitting) & (not Ranks.of(rank) - fitting)
+
+
+@outline
+def _answer_by_lines(book: Book, decision: int, offer: Offer) -> int:
     chapter = book.chapters[decision]
     read_play_facts(offer, chapter.for_offer.wanted.of_play, book.sheet)
     if book.trace.is_on and _note_choice(book, decision, offer.rank):
@@ -153,8 +179,7 @@ def next_answer(book: Book, decision: int, rank: int) -> int:
     while book.next_line < book.chapters[decision].end_line:
         line = book.next_line
         book.next_line += 1
-        fitting = _above_zero(book.lines[line, FITS])
-        if fitting and not Ranks.of(rank) - fitting:  # This allows for a rank of NO_CARD.
+        if _fits(book.lines[line, FITS], rank):
             return int(book.lines[line, ANSWER])
     return NO_LINE
 

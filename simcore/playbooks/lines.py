@@ -19,10 +19,16 @@ from simcore.facts.words import (
 from simcore.inputs.parsing import with_plain_signs
 from simcore.messages.errors import BadInput, errors_about
 from simcore.messages.text import listed, quote, suggestion
-from simcore.playbooks.actions import ACTIONS, DECISIONS, DISCARDING, YES
+from simcore.playbooks.actions import ACTIONS, DECISIONS, DISCARDING, PILE, YES
 
 MAX_LINES = 100
 _EXAMPLE = '"draw if pile < 5 and we_opened"'
+_KINDS_OF_CARD = {
+    "is_wild": "a wild",
+    "is_black_three": "a black three",
+    "is_seven": "a seven",
+    "is_ace": "an ace",
+}
 _WHY_NO_MEANING = {
     About.DRAW: "It is known only once a player has drawn or taken.",
     About.RANK: "It is about one rank, and this decision has none. A fact such as pairs or our_longest may serve.",
@@ -79,14 +85,25 @@ class Line:
 
     def says(self, parameters: Parameters = NO_PARAMETERS) -> str:
         """Return it as an English sentence, with these values for its parameters."""
-        start = DECISIONS[self.decision].actions[self.answer - YES][1]
+        start, clauses = DECISIONS[self.decision].actions[self.answer - YES][1], self.clauses
         if self.points:
-            start = f"Score a {'natural' if self.fits_only_naturals else 'card'} "
-            start += _points_in_words(self.points.tree, parameters)
-        if not self.condition:
+            kinds = [one for one in clauses if isinstance(one, ast.Name) and one.id in _KINDS_OF_CARD][:1]
+            card = (
+                _KINDS_OF_CARD[kinds[0].id] if kinds else "a natural" if self.fits_only_naturals else "a card"
+            )
+            start = f"Score {card} {_points_in_words(self.points.tree, parameters)}"
+            clauses = [one for one in clauses if one not in kinds]
+        if not clauses:
             return f"{start}."
+        condition = condition_in_words(
+            ast.BoolOp(ast.And(), clauses) if clauses[1:] else clauses[0], parameters
+        )
+        if self.decision == PILE:
+            condition = condition.replace("that rank", "the top card's rank", 1).replace(
+                "the card ", "the top card "
+            )
         comma = "," if "," in start or "for each" in start else ""
-        return f"{start}{comma} if {condition_in_words(self.condition.tree, parameters)}."
+        return f"{start}{comma} if {condition}."
 
 
 def _points_in_words(points: ast.expr, parameters: Parameters) -> str:

@@ -15,6 +15,7 @@ from simcore.playbooks.book import TESTS
 # A limit of 0 is moved by this much. The next float to 0 would do, but some processors take that for 0.
 _NEXT_TO_ZERO = 1e-30
 _ZERO = ast.Constant(0)
+NO_ROW = -1
 ROW_OF_ONES = len(ROW_OF)
 """It is the first row after the facts."""
 
@@ -87,9 +88,9 @@ class StepWriter:
         """Write the sum of these terms."""
         result = self.zero
         for place, (first, second, tests) in enumerate(terms):
-            padded = [*tests, *[_Test(self.one, self.zero)] * (TESTS - len(tests))]
-            result = self._new_row()
-            self.steps.append([*(row for test in padded for row in test), first, second, result, place == 0])
+            padded = [*tests, *[_Test(NO_ROW, NO_ROW)] * (TESTS - len(tests))]
+            result, factor = self._new_row(), NO_ROW if second == self.one else second
+            self.steps.append([*(row for test in padded for row in test), first, factor, result, place == 0])
         return result
 
     def one_if(self, conditions: Sequence[ast.expr]) -> Term:

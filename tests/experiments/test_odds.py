@@ -38,12 +38,14 @@ def test_the_figures_are_those_of_the_table_of_turns(turns, expression, when, by
     assert [row["mean"]["value"] for row in rows] == pytest.approx(expected["mean"].tolist())
 
 
-def test_many_values_are_put_into_bins_that_hold_what_they_say(turns):
-    rows = simcore.odds("won", by="game_lead", games=600, seed=3, **PLAYERS).rows
+@pytest.mark.parametrize("by", ["game_lead", "pile", "stock"])
+def test_many_values_are_put_into_bins_that_hold_what_they_say(turns, by):
+    rows = simcore.odds("won", by=by, games=600, seed=3, **PLAYERS).rows
     assert 5 <= len(rows) <= 16 and rows["turns"].sum() == len(turns)
-    for label, count in zip(rows["game_lead"], rows["turns"], strict=True):
-        text = label.replace(",", "").replace("below", "game_lead <").replace("or more", "<= game_lead")
-        assert len(turns.query(text.replace("to", "<= game_lead <="))) == count
+    for label, count in zip(rows[by], rows["turns"], strict=True):
+        text = label.replace(",", "").replace("below", "x <").replace("or more", "<= x")
+        query = f"x == {text}" if text.isdecimal() else text.replace("to", "<= x <=")
+        assert len(turns.assign(x=turns[by]).query(query)) == count
 
 
 @pytest.mark.parametrize("expression", ["won", "took", "deal_margin", "froze and pile > 25"])

@@ -37,10 +37,10 @@ def turns_of(strategy, against="greedy", games=60, **options):
         (
             "discard 7 if is_black_three",
             "discard +7 if is_black_three",
-            "Score a card +7 if the card is a black three.",
+            "Score a black three +7.",
         ),
         ("discard \u22123*live", "discard -3 * live", None),
-        ("hold", "hold", "Keep the naturals of a rank in your hand."),
+        ("hold", "hold", "Hold your naturals back."),
     ],
 )
 def test_a_line_is_read_and_said(typed, text, says):

@@ -14,7 +14,8 @@ from simcore.observers.turns import turn_columns
 
 # With fewer turns than this to go by, the bins are chosen from all turns, and not only those that meet the condition.
 _FEWEST_FOR_BINS = 100
-_MOST_RANGES = 14
+# A column is put into about this many ranges at most, by the number of columns.
+_MOST_RANGES = {1: 14, 2: 8}
 _LARGEST_VALUE = 1e100
 
 
@@ -54,7 +55,7 @@ def choose_bins(question: Question, matchup: Matchup, games: range) -> list[Bins
     columns = turn_columns(question.names, False, matchup, games)
     met = _meeting(question, columns)
     sample = met if len(met["game"]) >= _FEWEST_FOR_BINS else columns
-    return [bins_for(one.over(sample), _MOST_RANGES // len(question.by)) for one in question.by]
+    return [bins_for(one.over(sample), _MOST_RANGES[len(question.by)]) for one in question.by]
 
 
 def count_turns(question: Question, all_bins: Sequence[Bins], matchup: Matchup, games: range) -> list[Cell]:

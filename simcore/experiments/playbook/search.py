@@ -40,7 +40,9 @@ _EDITS_IN_TRIALS = (64, 40, 24, 14, 8, 6)
 # In each round, this many known lines and as many adjustments get a trial whatever the lessons say.
 _ON_TRUST = 12
 _GAMES_FOR_A_CURVE = 3000
-_TURNS_A_TASK = 2_000_000
+# An opponent that is well beaten counts for less. To beat it further is mostly to learn its quirks.
+_WEIGHT_BY_WIN_RATE = ((0.8, 0.87), (1.0, 0.05))
+_TURNS_A_TASK = 1_500_000
 # One deal that is played otherwise may well change this share of a game.
 _UNUSUAL_GAIN = 0.3
 
@@ -140,7 +142,7 @@ class Search:
         self._beliefs.start_round(self.lines, proposed, self._lessons)
         self._beliefs.be_open_to(on_trust)
         player, is_sound = player_of(self.lines), functools.cache(self._is_sound)
-        for_curve = range(min(_GAMES_FOR_A_CURVE, games // 100 + 1))
+        for_curve = range(min(_GAMES_FOR_A_CURVE, games // 100 + 2))
         curves = list(
             self._runner.results_of(
                 Task(win_curve, one, for_curve) for one in self._matchups(player, "curve")
@@ -161,19 +163,20 @@ class Search:
         self, edits: Sequence[Edit], matchups: Sequence[Matchup], curves: Sequence[WinCurve], games: int
     ) -> None:
         versions = [player_of(edited(self.lines, [edit])) for edit in edits]
-        each = max(games // (len(edits) + 1) // len(matchups), 1)
-        per_task = math.ceil(each / math.ceil(each * (len(edits) + 1) * self.turns_a_game / _TURNS_A_TASK))
+        weights = np.interp([curve.win_rate for curve in curves], *_WEIGHT_BY_WIN_RATE)
+        counts = np.ceil(games / (len(edits) + 1) * weights / weights.sum()).astype(int).tolist()
+        per_task = math.ceil(_TURNS_A_TASK / (len(edits) + 1) / self.turns_a_game)
         tasks = [
             Task(
                 functools.partial(gains_by_deals, versions, curve),
                 matchup,
-                range(each)[start : start + per_task],
+                range(count)[start : start + per_task],
             )
-            for matchup, curve in zip(matchups, curves, strict=True)
-            for start in range(0, each, per_task)
+            for matchup, curve, count in zip(matchups, curves, counts, strict=True)
+            for start in range(0, count, per_task)
         ]
-        key = digest([each, [one.name for one in versions], [matchup.key for matchup in matchups]])
-        played, runner = each * len(matchups), self._runner
+        key = digest([counts, [one.name for one in versions], [matchup.key for matchup in matchups]])
+        played, runner = sum(counts), self._runner
         in_all = played * (len(edits) + 1)
         sums = runner.cached_play(
             key, in_all, lambda: np.sum(list(runner.results_of(tasks)), axis=0).tolist()
