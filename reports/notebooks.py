@@ -29,7 +29,5 @@ def main_figure(result: Any) -> "Figure":
     results = result.results.values() if isinstance(result, Study) else [result]
     plots = [plot for one in results for plot in document_of(one).plots]
     if not plots:
-        raise BadInput(
-            "This result has no plot. Its tables are DataFrames, which pandas can draw: see tables()."
-        )
+        raise BadInput(f"This result has nothing to plot. {document_of(result).verdict}")
     return as_figure(plots[0])

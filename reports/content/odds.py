@@ -1,6 +1,7 @@
 """The report of `odds`: how often something happens, or how large it is, in the turns that meet a condition."""
 
 import itertools
+import re
 import textwrap
 from functools import partial
 from graphlib import TopologicalSorter
@@ -23,7 +24,8 @@ from reports.rendering.document import (
 )
 from reports.rendering.plots import label_rows, plot_label, series_style
 from simcore import Odds
-from simcore.facts.expressions import read_expression
+from simcore.facts.declaring import About
+from simcore.facts.expressions import ALL_FACTS, read_expression
 from simcore.facts.words import amount_in_words, condition_in_words
 from simcore.messages.text import counted
 from simcore.rules.options import option_text
@@ -32,6 +34,10 @@ from simcore.system.shell import shell_command
 _NOT_CAUSES = (
     "These are odds, and not causes. The turns in which a player does one thing differ in many ways from those in "
     "which the player does another."
+)
+_RANK_NOTE = (
+    "A fact about a rank is for the card that was thrown at the end of the turn, and never for the top of the pile. "
+    "With no discard it is 0."
 )
 _ROTATION_NOTE = "Turns on the same cards go together, and the intervals allow for that."
 # The verdict and the plot leave out a row whose interval is this many times as wide as is usual in the table.
@@ -53,13 +59,17 @@ def report(odds: Odds) -> Document:
     if odds.rows.empty:
         verdict = f"No turn met the condition, so there is no figure. It asks for turns in which {_condition(odds)}."
         advice = "Loosen the condition. If it is only rare, play more games with --games."
-        return Document(title, verdict, [Section(text=[advice]), *closing])
+        return Document(title, _of_the_discard(verdict), [Section(text=[advice]), *closing])
     rows = odds.rows.to_dict(orient="records")
     header = [*odds.by, "Turns", "How often" if odds.is_rate else "Mean", "95 % interval"]
     cells = [
         [*(_label(row[name]) for name in odds.by), f"{row['turns']:,}", *_figures(odds, row)] for row in rows
     ]
-    splits = [f"'{name}' is {_in_words(name)}." for name in odds.by]
+    splits = [f"'{name}' is {_of_the_discard(_in_words(name))}." for name in odds.by]
+    names = frozenset().union(
+        *(read_expression(text).names for text in (odds.expression, odds.when, *odds.by) if text)
+    )
+    splits += [_RANK_NOTE] if any(ALL_FACTS[name].about is About.RANK for name in names) else []
     height = 3.8 if odds.by else 1.6
     plot = Plot("odds", f"The mean of {odds.expression}", partial(_draw, odds), height)
     sections = [
@@ -71,7 +81,14 @@ def report(odds: Odds) -> Document:
         Section(text=[" ".join([*reading_notes(odds.anytime_valid), _ROTATION_NOTE])]),
         _causes(odds),
     ]
-    return Document(title, _verdict(odds), [*sections, *closing])
+    return Document(title, _of_the_discard(_verdict(odds)), [*sections, *closing])
+
+
+def _of_the_discard(words: str) -> str:
+    """Return words about the rank in question, which in a turn is that of its discard."""
+    return re.sub(r"\bthe card\b(?! that)", "the card that you threw", words).replace(
+        "that rank", "the rank you threw"
+    )
 
 
 def _condition(odds: Odds) -> str:

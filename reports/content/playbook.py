@@ -12,17 +12,19 @@ from reports.rendering.plots import BLUE, PALE_GREY, draw_bars
 from simcore import Playbook
 from simcore.messages.text import counted, listed
 from simcore.playbooks.actions import DECISIONS, DISCARDING
+from simcore.playbooks.lines import DISCARD_POINTS
 
 DEFAULTS = (
     "For each decision, follow the first line that fits. Where none fits, take the pile, open with few cards and few "
     "wilds, finish canastas, lay all your naturals but a discard and one card, keep your other wilds, and go out. "
     "'They' are the side that plays next."
 )
-_DISCARDS = "Add up each card's points, and throw the highest. Of equal cards, throw a black three or else the lowest."
+_DISCARDS = f"{DISCARD_POINTS} Of equal cards, throw a black three or else the lowest."
 _WORTH_NOTE = (
     "'Worth' is how many more games in 100 the playbook wins with that line than without it, against club, greedy "
     "and itself. Lines work together, so a worth holds in this playbook and is no general law."
 )
+_ROUGH_WIDTH = 0.1
 
 
 def report(playbook: Playbook) -> Document:
@@ -66,13 +68,15 @@ def _verdict(playbook: Playbook) -> str:
         for row in playbook.win_rates.itertuples()
     ]
     par = "" if playbook.par == 0.5 else f" An even share is {100 * playbook.par:.0f} %."
-    return f"On fresh deals it wins {listed(rates)}.{par}"
+    is_rough = (playbook.win_rates["high"] - playbook.win_rates["low"]).max() > _ROUGH_WIDTH
+    hint = " This run was too short to show much. Give it more --games or --minutes." if is_rough else ""
+    return f"On fresh deals it wins {listed(rates)}.{par}{hint}"
 
 
 def _start(playbook: Playbook) -> str:
     start = f"the playbook for {playbook.start} that comes with canasta-sim"
     if not playbook.improved:
-        return f"The search found nothing better than {start}, so these are its lines."
+        return f"The search found nothing clearly better than {start}, so these are its lines."
     gain, gain_interval = rate_change(*playbook.gain)
     return (
         f"The search started from {start}, and changed the games won in 100 by {gain} ({gain_interval}). "

@@ -6,6 +6,8 @@ from typing import Any
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, number, speed
 from simcore.messages.errors import BadInput
 from simcore.messages.text import listed
+from simcore.playbooks.checking import why_not_under
+from simcore.playbooks.lines import DISCARD_POINTS
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules, nearest_preset, presets
@@ -66,13 +68,11 @@ def strategy_report(strategy: Strategy, rules: Rules) -> JsonAndDocument:
         "without_effect": no_effect_reasons,
     }
     sections = [Section(text=[paragraph]) for paragraph in _paragraphs(plugin.about)]
-    lines = [(line.text, line.says(strategy.line_values(rules))) for line in strategy.lines(rules)]
-    if lines:
-        data["lines"] = [{"line": text, "says": says} for text, says in lines]
-        heading = (
-            f"Under {rules.label} it follows these lines. For each decision, the first that fits decides."
-        )
-        sections.append(Section(text=[heading], table=TextTable(("Line", "In words"), lines, numbers_from=2)))
+    if lines := strategy.lines(rules):
+        data["lines"] = [
+            {"line": line.text, "says": line.says(strategy.line_values(rules))} for line in lines
+        ]
+        sections.insert(0 if plugin.lines else len(sections), _lines_section(strategy, rules))
     if plugin.parameters:
         sections += _parameter_sections(strategy, rules, values, no_effect_reasons)
     if len(plugin.presets) < len(presets()):
@@ -88,6 +88,20 @@ def strategy_report(strategy: Strategy, rules: Rules) -> JsonAndDocument:
         text.append(f"Its {which}, which holds what it has learned, was made by this command:")
         sections.append(Section(text=text, code=command))
     return data, Document(strategy.label, sections=sections)
+
+
+def _lines_section(strategy: Strategy, rules: Rules) -> Section:
+    lines, values = strategy.lines(rules), strategy.line_values(rules)
+    rows = []
+    for line in lines:
+        reason = why_not_under(line, rules.options, values)
+        rows.append(
+            (line.text, f"{line.says(values)} This never fits: {reason}." if reason else line.says(values))
+        )
+    text = [f"Under {rules.label} it follows these lines. For each decision, the first that fits decides."]
+    text += [DISCARD_POINTS] if any(line.points for line in lines) else []
+    text += ["Where none fits, it plays as is described below them."] if strategy.plugin.lines else []
+    return Section(text=[" ".join(text)], table=TextTable(("Line", "In words"), rows, numbers_from=2))
 
 
 def _parameter_sections(

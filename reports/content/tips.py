@@ -18,7 +18,7 @@ from reports.rendering.document import Axes, Document, Plot, Section, TextTable,
 from reports.rendering.plots import label_rows, mark_zero, plot_label, series_style
 from simcore import Tips
 from simcore.messages.text import listed
-from simcore.playbooks.lines import looks_like_line
+from simcore.playbooks.lines import DISCARD_POINTS, looks_like_line
 from simcore.storage.setup import Setup
 
 _HEADER = ("Tip", "Against", "Verdict", "Effect", "95 % interval", "Changes play", "Done anyway")
@@ -129,7 +129,8 @@ def _tip_section(row: Any, setup: Setup) -> Section:
     start = "" if starts_at_zero else f", in games that start at {row.start_scores}"
     sentences = [
         row.says,
-        f"This was tested by {_change(row, setup)}{start}.",
+        DISCARD_POINTS if row.tip.startswith(("discard +", "discard -")) else "",
+        "" if row.verdict == "never-applied" else f"This was tested by {_change(row, setup)}{start}.",
         row.note,
     ]
     if row.replay:

@@ -110,7 +110,11 @@ class Beliefs:
             edit: mean - _price(edit) - error * (0.5 if _price(edit) < 0 else 1.2)
             for edit, (mean, error) in self._now.items()
         }
-        good = [edit for edit, gain in gains.items() if gain > 0 and edit in self._tried]
+        # A simplification that hardly ever changes a move needs no trial.
+        is_harmless = {edit for edit, (_, error) in self._now.items() if _price(edit) < 0 and error < _DRIFT}
+        good = [
+            edit for edit, gain in gains.items() if gain > 0 and (edit in self._tried or edit in is_harmless)
+        ]
         made = list(compatible(sorted(good, key=lambda edit: -gains[edit]), 2))
         while len(edited(self._lines, made)) > self._size:
             made = self._with_one_line_fewer(made, gains)

@@ -45,7 +45,13 @@ def edited(lines: Lines, edits: Iterable[Edit]) -> list[SimpleLine]:
             first.append(new)
         replacements[old] = None if moves_up else new
     kept = (replacements.get(line, line) for line in lines)
-    return sorted(dict.fromkeys([*first, *filter(None, kept)]), key=lambda line: line.decision)
+    points: dict[SimpleLine, int] = {}  # Discard lines that differ only in their points become one.
+    for line in dict.fromkeys([*first, *filter(None, kept)]):
+        points[line._replace(points=0)] = points.get(line._replace(points=0), 0) + line.points
+    merged = [
+        line._replace(points=total) for line, total in points.items() if total or line.decision != DISCARDING
+    ]
+    return sorted(merged, key=lambda line: line.decision)
 
 
 def simplifications(lines: Lines) -> list[Edit]:

@@ -49,13 +49,14 @@ _ALLOWED_NODES = (
 _GRAMMAR = (
     "Use facts, numbers, + - *, < <= > >= == !=, and, or, not and brackets, like: pile < 5 and we_opened"
 )
+_FOR_A_CARD = "For a card, use facts such as is_wild or card_points."
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "×": "*"})
 # Each pattern is a slip that people make, with its fix.
 _SLIPS = {
     r"[&|]|!(?!=)": "Write the words and, or and not.",
     r"=[<>]|<>": "Write <=, >= or !=.",
     r"/": "There is no division. Multiply the other side, like: 2 * hand < pile",
-    r",": "Write numbers with no comma, like 1500 or 0.5, and join conditions with and or or.",
+    r",": "Write numbers with no comma, like 1500 or 0.5. Join conditions with `and`, and lines in brackets with ;",
     r"(?<![\w.])[1-9]\d{0,2}\.\d{3}(?!\d)": "A number such as 1.500 could be 1500 or 1.5. Write one of those.",
     r"#": "It cannot hold a comment.",
 }
@@ -89,7 +90,7 @@ def read_expression(typed: str, parameters: Collection[str] = ()) -> Expression:
         raise BadInput(f"It has {len(typed):,} characters, and the limit is {MAX_LENGTH}. Shorten it.")
     expression = _parsed(_with_whole_names(typed, tuple(parameters)))
     for name in sorted(expression.names - ALL_FACTS.keys() - set(parameters)):
-        hint = suggestion(name, [*ALL_FACTS, *parameters])
+        hint = _FOR_A_CARD if "discard" in expression.names else suggestion(name, [*ALL_FACTS, *parameters])
         raise BadInput(" ".join(filter(None, [f"{quote(name)} is not a fact.", hint, LIST_OF_FACTS])))
     return expression
 
@@ -136,6 +137,11 @@ def _parsed(text: str) -> Expression:
             raise BadInput(f"It holds something that a condition cannot. {_GRAMMAR}")
         if isinstance(node, ast.Constant):
             _check_number(node.value)
+        if isinstance(node, ast.BoolOp) and not all(map(names_in, node.values)):
+            raise BadInput(
+                "A number stands alone beside `and` or `or`. Name the fact each time, like: "
+                "our_minimum == 90 or our_minimum == 120"
+            )
     return Expression(_as_text(tree), tree)
 
 
@@ -151,9 +157,7 @@ def _as_text(node: ast.expr) -> str:
 
 def _check_number(value: Any) -> None:
     if not isinstance(value, int | float):
-        raise BadInput(
-            f"{quote(value)} is not a number. For a card, use facts such as is_wild or card_points."
-        )
+        raise BadInput(f"{quote(value)} is not a number. {_FOR_A_CARD}")
     if value > MAX_NUMBER:
         raise BadInput(f"{quote(value)} is too large. The limit is {MAX_NUMBER:,}.")
 

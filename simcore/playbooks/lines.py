@@ -22,12 +22,24 @@ from simcore.messages.text import listed, quote, suggestion
 from simcore.playbooks.actions import ACTIONS, DECISIONS, DISCARDING, PILE, YES
 
 MAX_LINES = 100
+DISCARD_POINTS = (
+    "The points of a discard are no score: add up each card's, and throw the card that has the most."
+)
 _EXAMPLE = '"draw if pile < 5 and we_opened"'
 _KINDS_OF_CARD = {
     "is_wild": "a wild",
     "is_black_three": "a black three",
     "is_seven": "a seven",
     "is_ace": "an ace",
+}
+_SYNONYMS = {
+    "do not take": "draw",
+    "leave": "draw",
+    "do not draw": "take",
+    "do not go out": "play on",
+    "do not play on": "go out",
+    "do not lay": "hold",
+    "do not hold": "lay",
 }
 _WHY_NO_MEANING = {
     About.DRAW: "It is known only once a player has drawn or taken.",
@@ -132,7 +144,7 @@ def read_line(typed: str, parameters: Collection[str] = ()) -> Line:
 
 def _plain(typed: str) -> str:
     text = " ".join(with_plain_signs(typed).lower().split()).removesuffix(".")
-    return re.sub(r"^don['’]?t\b", "do not", text)
+    return re.sub(r"^(don['’]?t|never)\b", "do not", text).removeprefix("always ")
 
 
 @functools.lru_cache(maxsize=4096)
@@ -140,8 +152,12 @@ def _read(typed: str, parameters: tuple[str, ...]) -> Line:
     if len(typed) > MAX_LENGTH:
         raise BadInput(f"It has {len(typed):,} characters, and the limit is {MAX_LENGTH}. Shorten it.")
     start, *conditions = re.split(r",? ?\b(?:if|when)\b ?", _plain(typed))
+    if ";" in typed:
+        raise BadInput(
+            'It holds several lines. Put each in quotes of its own, like "draw if pile < 5" "hold if frozen".'
+        )
     if len(conditions) > 1:
-        raise BadInput("It has more than one `if`. Join its conditions with and, or make two lines.")
+        raise BadInput("It has more than one `if`. Join its conditions with `and`, or make two lines.")
     if conditions == [""]:
         raise BadInput(f"Nothing follows `if`. Write a line like {_EXAMPLE}.")
     condition = read_expression(conditions[0], parameters) if conditions else None
@@ -157,7 +173,8 @@ def _read(typed: str, parameters: tuple[str, ...]) -> Line:
 
 
 def _action(typed: str) -> tuple[int, int]:
-    words = re.sub(r"[-_]", " ", typed)
+    words = re.sub(r" (the pile|a canasta)$", "", re.sub(r"[-_]", " ", typed))
+    words = _SYNONYMS.get(words, words)
     if words in ACTIONS:
         return ACTIONS[words]
     if any(words.startswith(f"{action} ") for action in ACTIONS) and re.search(r"[<>=_]|unless", typed):

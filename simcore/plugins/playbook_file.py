@@ -79,7 +79,9 @@ def with_playbook(
             span = validated(_Range, given) if isinstance(given, Mapping) else None
             values[key] = span.value if span else given
             if key in own_names:
-                declared[key] = _own_parameter(values[key], span, _help_for(key, lines))
+                declared[key] = _own_parameter(values[key], span, _help_for(key, lines)).means(
+                    f"{key} at {{}}"
+                )
             elif span:
                 declared[key] = _narrowed(base.plugin.parameters[key], span)
     plugin = base.plugin

@@ -104,7 +104,7 @@ class Plugin:
     def parameters(self) -> dict[str, Param[Any]]:
         """The declarations that a user can set, by name."""
         declared = {name: item for name, item in self.declared.items() if isinstance(item, Param)}
-        return declared | dict(self.line_parameters)
+        return {**self.line_parameters, **declared, **self.line_parameters}
 
     @property
     def arrays(self) -> dict[str, Any]:

@@ -93,7 +93,8 @@ def check_destination(path: Path, command: str) -> Path:
     earlier = _earlier_tuning(path).get("command")
     if earlier is None:
         raise BadInput(
-            f"--save {quote(path, 200)} exists, and was not written by `{command.split()[1]}`. Choose another name."
+            f"--save {quote(path, 200)} exists, and was not written by `{command.split()[1]}` "
+            "or has been edited since. Choose another name."
         )
     (old_question, _, old_games), (question, _, games) = (
         str(one).rpartition(" --games ") for one in (earlier, command)
@@ -109,34 +110,34 @@ def check_destination(path: Path, command: str) -> Path:
 
 
 def _earlier_tuning(path: Path) -> dict[str, Any]:
-    """Return the note of how a file was found. It is empty for a user's own file, and once its lines are edited."""
+    """Return the note of how a file was found. It is empty for a user's own file, and for one that has been edited."""
     try:
-        table = read_toml(path)
+        table, text = read_toml(path), path.read_text("utf-8", errors="replace")
     except (BadInput, OSError):
         return {}
     note = table.get("tuned")
-    if not isinstance(note, dict) or note.get("lines") != _checksum(table.get("playbook")):
+    if not isinstance(note, dict) or text != _text_of(table):
         return {}
-    return note
+    return note if note.get("checksum") in (None, _checksum(table)) else {}
 
 
-def _checksum(lines: Any) -> str | None:
-    return None if lines is None else digest(str(lines))[:8]
+def _checksum(table: Mapping[str, Any]) -> str:
+    return digest(tomli_w.dumps({key: value for key, value in table.items() if key != "tuned"}))[:8]
+
+
+def _text_of(table: Mapping[str, Any]) -> str:
+    return f"# Use this file wherever a strategy goes.\n{tomli_w.dumps(table)}"
+
+
+def _write(path: Path, table: Mapping[str, Any]) -> None:
+    checked = {**table, "tuned": {**table["tuned"], "checksum": _checksum(table)}}
+    replace_file(path, _text_of(checked).encode())
 
 
 def write_playbook_file(path: Path, lines: Sequence[str], command: str) -> None:
     """Write a playbook, with the `command` that found it."""
     check_destination(path, command)  # Another search may have saved there in the meantime.
-    table = {
-        "format": FORMAT,
-        "playbook": list(lines),
-        "tuned": {"command": command, "lines": _checksum(list(lines))},
-    }
-    _write(path, table)
-
-
-def _write(path: Path, table: Mapping[str, Any]) -> None:
-    replace_file(path, f"# Use this file wherever a strategy goes.\n{tomli_w.dumps(table)}".encode())
+    _write(path, {"format": FORMAT, "playbook": list(lines), "tuned": {"command": command}})
 
 
 def write_tuned_file(

@@ -285,7 +285,7 @@ def _sevens_lines(rules: Any, kept: int, most_in_pile: int) -> list[str]:
     lines = []
     if kept != FREE:
         will_meld = f"held >= {_PURE_MELD_FROM} and our_meld == 0 and not is_dead"
-        surplus = f"held > {kept} and not ({will_meld})" if rules.held_pure else "false"
+        surplus = f"held > {kept if rules.held_pure else NEVER} and not ({will_meld})"
         lines.append(f"discard +256 if (is_seven or is_ace) and {surplus}")
         lines.append(f"discard -128 if (is_seven or is_ace) and held >= 3 and not ({surplus})")
     if most_in_pile == NEVER:

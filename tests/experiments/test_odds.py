@@ -101,6 +101,7 @@ def test_a_bad_question_gets_its_cause(words, cause, command):
         ("deal_margin", "could_go_out", "went_out", "play on"),
         ("next_took", "pile >= 10", "next_threw", "discard +10 if next_threw >= 1 and pile >= 10"),
         ("won", "turn == 1", "game_lead", ""),
+        ("won", "could_go_out and turn > 20", "went_out", ""),
         ("took", "pile < 4", "held", ""),
     ],
 )

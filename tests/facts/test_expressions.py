@@ -74,6 +74,8 @@ def test_a_condition_is_read_as_people_type_it(typed):
         ("__import__('os').system('x')", "cannot"),
         ("pile.real > 1", "cannot"),
         ("9 ** 9 ** 9 > pile", "cannot"),
+        ("our_minimum == 90 or 120", "Name the fact each time"),
+        ("discard == K", "For a card"),
         ("pile == 'K'", "not a number"),
         ("pile < 1e400", "too large"),
         ("pile < 5 and " * 50 + "frozen", "limit is 500"),

@@ -40,6 +40,7 @@ def turns_of(strategy, against="greedy", games=60, **options):
             "Score a black three +7.",
         ),
         ("discard \u22123*live", "discard -3 * live", None),
+        ("Never take the pile if frozen", "draw if frozen", None),
         ("hold", "hold", "Hold your naturals back."),
     ],
 )
@@ -194,6 +195,10 @@ def test_a_file_is_a_strategy_whose_numbers_can_be_swept_and_tuned(write, tmp_pa
     assert simcore.compare(f"{file}:small=7", by_hand, games=40).same_play
     assert simcore.sweep(file, {"small": [1, 12]}, against="greedy", games=200).rows["value"].nunique() == 2
     tuning = simcore.tune(file, params="small", games=1000, save=tmp_path / "tuned.toml")
+    saved = (tmp_path / "tuned.toml").read_text()
+    for edited in (saved + "# Mine.\n", saved.replace("freeze_at = 9", "freeze_at = 8")):
+        with pytest.raises(BadInput, match="edited since"):
+            simcore.tune(file, params="small", games=1000, save=write("edited.toml", edited))
     assert (
         1 <= tuning.params["small"] <= 12
         and len(load_strategy(tmp_path / "tuned.toml").lines(rules_of())) == 2

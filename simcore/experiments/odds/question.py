@@ -94,11 +94,13 @@ def tip_to_test(question: Question) -> str:
             given = [split.text if split.is_yes_or_no else f"{split.text} >= 1"]
         # A question's facts about a rank are for the card thrown, so they suit no other decision.
         about = {About.TURN, About.RANK} if decision == DISCARDING else {About.TURN}
-        usable = [
-            f"({ast.unparse(one)})"
-            for one in clauses
-            if all(COLUMNS[name].about in about for name in names_in(one))
+        # A clause about what was possible or done only says that the choice came up.
+        kept = [
+            one for one in clauses if any(COLUMNS[name].about is not About.CHOICE for name in names_in(one))
         ]
+        if any(COLUMNS[name].about not in about for one in kept for name in names_in(one)):
+            continue
+        usable = [f"({ast.unparse(one)})" for one in kept]
         with contextlib.suppress(BadInput):
             line = read_line(" if ".join([start, " and ".join([*given, *usable])]).removesuffix(" if "))
             if not why_never(line):

@@ -50,7 +50,7 @@ class Playbook(Result):
     gain: Estimate
     """In win rate, of the lines that the search found over those that it started from."""
     improved: bool
-    """Whether the search found better lines. If not, `lines` are those that it started from."""
+    """Whether the search found clearly better lines. If not, `lines` are those that it started from."""
 
     def to_json(self) -> dict[str, Any]:
         return {**super().to_json(), "win_rates": rows_by_index(self.win_rates.drop(columns="win_rate"))}
@@ -119,7 +119,7 @@ def _measured(
     games_before = runner.games
     with progress_stage("Trying it on fresh deals", max(games, 1)):
         (gain,) = finding.gains_over(found, [start], fresh("start"), int(_FOR_THE_START * games), runner)
-        improved = gain.value > 0 or len(start) > size
+        improved = gain.low > 0 or len(start) > size or runner.interrupted
         lines = found if improved else start
         worths = finding.worths_of(lines, fresh("worth"), int(_FOR_WORTHS * games), runner)
         rotations = runner.affordable(rotations_for(int(_FOR_AN_OPPONENT * games) + 1, terms.rules))
