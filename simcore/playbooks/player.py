@@ -17,7 +17,7 @@ from simcore.engine.decisions import (
     TAKE,
     decider,
 )
-from simcore.engine.rulebook.discarding import can_stay, discards
+from simcore.engine.rulebook.discarding import can_avoid_going_out, can_stay, discards
 from simcore.engine.rulebook.going_out import goes_out
 from simcore.engine.rulebook.pile import must_take
 from simcore.engine.solvers.going_out import going_out
@@ -47,7 +47,26 @@ _BEYOND_ANY_POINTS = 3e38
 
 
 def take(view: View, book: Book) -> Melds:
-    own = _ask_strategy(book, TAKE, view).laid
+    laid = _take_by_lines(view, book, _ask_strategy(book, TAKE, view).laid)
+    must_go_out = bool(laid) and not can_avoid_going_out(view.after_take(laid))
+    return NOTHING if must_go_out and _plays_on(view, book, laid) else laid
+
+
+@outline
+def _plays_on(view: View, book: Book, laid: Melds) -> bool:
+    """Return whether a line declines a take that would leave the player no choice but to go out."""
+    if (
+        must_take(view)
+        or not may_answer(book, GOING_OUT, NO)
+        or not (view.hand + view.pile).holds(laid.cards)
+    ):
+        return False
+    look_at(book, GOING_OUT, view)
+    return first_answer(book, GOING_OUT, Offer(view.after_take(NOTHING), laid, NO_CARD)) == NO
+
+
+@inline
+def _take_by_lines(view: View, book: Book, own: Melds) -> Melds:
     if not may_answer(book, PILE, NO if own else YES) or must_take(view):
         return own
     look_at(book, PILE, view)

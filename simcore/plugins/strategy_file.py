@@ -116,9 +116,10 @@ def _earlier_tuning(path: Path) -> dict[str, Any]:
     except (BadInput, OSError):
         return {}
     note = table.get("tuned")
-    if not isinstance(note, dict) or text != _text_of(table):
+    if not isinstance(note, dict):
         return {}
-    return note if note.get("checksum") in (None, _checksum(table)) else {}
+    is_edited = "checksum" in note and (note["checksum"] != _checksum(table) or text != _text_of(table))
+    return {} if is_edited else note
 
 
 def _checksum(table: Mapping[str, Any]) -> str:

@@ -42,7 +42,7 @@ def test_python_and_the_command_line_take_the_same_arguments(name):
     in_python = set(inspect.signature(getattr(simcore, name)).parameters) - {"per_game", "keys"}
     on_command_line = {parameter.name for parameter in cli.canasta_sim.commands[name].params}
     assert in_python <= on_command_line
-    assert on_command_line - in_python == {"as_json", "no_compile"} or name == "advise"
+    assert on_command_line - in_python - {"facts"} == {"as_json", "no_compile"} or name == "advise"
 
 
 def test_python_refuses_an_option_that_the_command_does_not_take():

@@ -119,9 +119,8 @@ def test_each_action_does_what_it_says():
     ).all()
     patient = in_turns("play on if stock > 20").query("could_go_out and stock > 25")
     assert len(patient) and not patient["went_out"].any()
-    assert (
-        in_turns("hold; discard +1 * held")["held"].max() >= 4 > in_turns("discard +1 * held")["held"].max()
-    )
+    holding, laying = (in_turns(lines).query("we_opened") for lines in ("hold", "lay"))
+    assert holding["hand"].mean() > laying["hand"].mean() + 2
     assert in_turns("do not finish")["our_canastas"].mean() < 0.7 * turns_of("plain")["our_canastas"].mean()
     assert in_turns("add a wild")["wilds"].mean() < 0.8 * turns_of("plain")["wilds"].mean()
     assert (

@@ -243,8 +243,8 @@ def test_a_program_may_have_its_own_package_called_strategies(write, tmp_path):
         from pathlib import Path
         print(compiled(import_file(Path("mine.py"))[0].answer)(0))
     """
-    source = "from strategies.tactics.special_hands import _larger\ndef answer(x: int) -> int:\n"
-    write("mine.py", HEAD + source + "    return _larger(Cards.of(KING, 2), Cards.of(ACE)).size")
+    source = "from strategies.expert.features.bands import even_band\ndef answer(x: int) -> int:\n"
+    write("mine.py", HEAD + source + "    return even_band(0.0, 1.0, 2)")
     env = os.environ | {"CANASTA_SIM_CACHE": str(tmp_path / "cache")}
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=tmp_path, env=env, capture_output=True, text=True

@@ -26,7 +26,7 @@ def test_a_tuning_does_not_replace_another(command, tmp_path):
     before = saved.read_bytes()
     for other in (["hold-pairs"], ["meld-early", "--rules", "bga"], ["meld-early", "--seed", 1]):
         refused = command("tune", *other, "--games", 2000, "--save", saved)
-        assert refused.code == 2 and "another tuning" in refused.err and saved.read_bytes() == before
+        assert refused.code == 2 and "another search" in refused.err and saved.read_bytes() == before
     assert command("tune", "meld-early", "--games", 3000, "--save", saved).code == 0
 
 

@@ -131,7 +131,7 @@ def public_surface():
     for found in pkgutil.walk_packages(strategies.__path__, "strategies."):
         if not found.name.startswith("strategies.expert."):
             for name, thing in vars(importlib.import_module(found.name)).items():
-                if inspect.isfunction(thing) and thing.__module__ == found.name and name[0] != "_":
+                if inspect.isfunction(thing) and name[0] != "_":
                     lines.update(_describe(f"{found.name}.{name}", thing))
     rules = simcore.api.View.rules.fget.__annotations__["return"]
     lines.update(f"view.rules.{name}" for name in rules.layout)
