@@ -53,6 +53,7 @@ def new_book(lines: Sequence[Line], parameters: Parameters, strategy: Player) ->
 
 def note_every_choice(book: Book) -> None:
     """Make a book read every fact and stop at every choice, even where no line could fit. Its moves stay the same."""
+    book.edits_melds = True
     for number, decision in DECISIONS.items():
         has_meaning = wanted([name for name, fact in FACTS.items() if fact.about in decision.about])
         chapter = book.chapters[number]

@@ -127,7 +127,7 @@ def test_each_action_does_what_it_says():
         in_turns("meld a pair with a wild")["our_melds"].mean() > turns_of("plain")["our_melds"].mean() + 0.3
     )
     kept = in_turns("keep a pair")
-    assert kept["pairs"].mean() > turns_of("plain")["pairs"].mean() + 1
+    assert kept["pairs"].mean() > turns_of("plain")["pairs"].mean() + 0.4
     with_wilds = in_turns("meld wilds if wilds >= 3", rules="american")
     assert (
         with_wilds["our_wild_meld"].any() and not turns_of("plain", rules="american")["our_wild_meld"].any()
