@@ -32,7 +32,7 @@ def sampled_turns(matchup: Matchup, games: int) -> list[TurnLog]:
     # Each odd game repeats the deals of the one before, which in self-play gives the same game.
     logs = record_games(matchup, range(0, 2 * games, 2))
     turns = [turn for log in logs for deal in log.deals for turn in deal.turns[SAMPLED_TURNS]]
-    return [turn for turn in turns if not turn.before.table.seats[turn.seat].talon_size]
+    return [turn for turn in turns if not turn.before.table.seats[turn.seat].packet_size]
 
 
 def brier_score(turns: Sequence[TurnLog], matchup: Matchup) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 
 from simcore.messages.errors import BadInput
 from simcore.rules.loading import Rules, load_rules, presets
-from simcore.rules.options import Options, allowed_values
+from simcore.rules.options import CANASTA, Options, allowed_values, options_of
 
 # A rule set changes one of these shares of its preset's options, so some are near a preset and some far from all.
 _SHARES_CHANGED = (0.05, 0.15, 0.3, 0.6)
@@ -70,7 +70,7 @@ def _rounds_of_stock(options: Options) -> float:
 
 def _random_changes(rng: random.Random) -> dict[str, Any]:
     share = rng.choice(_SHARES_CHANGED)
-    names = [name for name in Options.model_fields if name not in _SET_TOGETHER and rng.random() < share]
+    names = [name for name in options_of(CANASTA) if name not in _SET_TOGETHER and rng.random() < share]
     changes = {name: _random_value(rng, name) for name in names}
     if rng.random() < share:
         changes["players"], changes["sides"] = rng.choice(_SEATINGS)
@@ -84,7 +84,7 @@ def _random_changes(rng: random.Random) -> dict[str, Any]:
 def _random_value(rng: random.Random, name: str) -> Any:
     if name in _CHOICES:
         return rng.choice(_CHOICES[name])
-    default, words = Options.model_fields[name].default, list(allowed_values(name).words)
+    default, words = Options.model_fields[name].default, list(allowed_values(name, CANASTA).words)
     if isinstance(default, bool):
         return rng.random() < 0.5
     if words:

@@ -3,7 +3,7 @@
 - Cards: the kinds from `FOUR` to `RED_THREE`, and `Cards`, `Ranks` and `Melds`, which hold them.
 - The position: `View`, which is all that one seat knows, and `PastTurn`, one turn of its history.
 - Questions about the rules, such as `discards`, `can_take` and `wild_room`.
-- Searches for a play: `cheapest_opening`, `cheapest_take` and `going_out`.
+- Searches for a play: `cheapest_opening`, `cheapest_take`, `going_out` and `reaching_foot`.
 - Estimates from the visible cards, such as `deal_lead`, `feeding_ranks` and `toward_special_hand`.
 - Declarations for a strategy's `Params` class: `Param`, `Switch`, `Array` and `Scratch`.
 - Tools for fast code: `Value`, `inline`, `outline` and `lanes`.
@@ -40,18 +40,19 @@ from simcore.cards.kinds import (
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
 from simcore.engine.rulebook.discarding import can_stay, discards
-from simcore.engine.rulebook.going_out import empties_hand, goes_out
+from simcore.engine.rulebook.going_out import canastas_lacking, empties_hand, goes_out
 from simcore.engine.rulebook.melding import fined_melds, layable, wild_room
 from simcore.engine.rulebook.pile import must_take
 from simcore.engine.rulebook.scoring import canasta_points, three_points
 from simcore.engine.rulebook.special_hands import special_value, wins_outright
-from simcore.engine.solvers.going_out import can_go_out, emptying_for_talon, going_out
+from simcore.engine.solvers.going_out import can_go_out, emptying_for_talon, going_out, reaching_foot
 from simcore.engine.solvers.moves import (
     can_lay,
     can_take,
     cheapest_take,
     feeding_ranks,
     hand_penalty,
+    one_step,
     table_points,
 )
 from simcore.engine.solvers.openings import NEVER, cheapest_opening
@@ -137,6 +138,7 @@ __all__ = [
     "can_stay",
     "can_take",
     "canasta_points",
+    "canastas_lacking",
     "card_points",
     "cheapest_opening",
     "cheapest_take",
@@ -157,10 +159,12 @@ __all__ = [
     "lay_wilds",
     "layable",
     "must_take",
+    "one_step",
     "outline",
     "pair_log_odds",
     "projected_points",
     "projected_points_at",
+    "reaching_foot",
     "run_compiled",
     "run_in_steps",
     "special_value",

@@ -3,6 +3,7 @@
 It takes the piles worth having, keeps pairs back while the pile is frozen, counts cards to discard safely,
 freezes big piles, and watches the score before going out. Under American rules it also steers clear of the
 fines for sevens and aces, starts a wild meld when it can finish one, and chases a special hand that is near.
+In Hand and Foot it hurries to its foot, plans clean and dirty canastas for the quota, and shuns piles with threes.
 Its defaults are tuned for each preset.
 """
 
@@ -15,6 +16,7 @@ from simcore.api import (
     NATURALS,
     NEVER,
     NOTHING,
+    RED_THREE,
     WILDS,
     Melds,
     Ranks,
@@ -34,8 +36,9 @@ from simcore.api import (
     must_take,
     outline,
 )
+from strategies import club_with_foot
 from strategies.habits import Habits
-from strategies.tactics import discarding, exceptions, melding, sevens_and_aces, special_hands, timing
+from strategies.tactics import books, discarding, exceptions, melding, sevens_and_aces, special_hands, timing
 from strategies.without_effect import rules_of_thumb_without_effect
 
 # Saved runs know this player by its version. Raise it whenever its games change.
@@ -62,6 +65,8 @@ def take(view: View, params: Params) -> Melds:
     after = view.after_take(laid)
     if not can_stay(after):
         return laid if _wants_to_go_out(after, going_out(after), params) else NOTHING
+    if view.rules.hand_and_foot:
+        return laid if club_with_foot.is_worth_taking(view, laid, params) else NOTHING
     if sevens_and_aces.take_risks_fine(view, laid, params.pure_meld_from, params.trap_stock):
         return NOTHING
     if not view.opened or after.melds.canastas != view.melds.canastas:
@@ -80,6 +85,8 @@ def meld(view: View, params: Params) -> Melds:
     if not can_stay(view) or (out and _wants_to_go_out(view, out, params)):
         return out
     is_closing = timing.deal_is_closing(view, params.unload_stock, params.unload_hand)
+    if view.rules.hand_and_foot:
+        return club_with_foot.melds_to_lay(view, is_closing, params)
     if view.opened:
         return melding.without_going_out(view, _worth_laying(view, NOTHING, is_closing, params))
     return _open(view, is_closing, params)
@@ -88,6 +95,8 @@ def meld(view: View, params: Params) -> Melds:
 def discard(view: View, params: Params) -> int:
     """Discard a surplus seven or ace, a black three, a wild to freeze or guard the pile, or the cheapest natural."""
     allowed = discards(view)
+    if view.rules.hand_and_foot and (RED_THREE in allowed or (BLACK_THREE in allowed and view.foot_is_down)):
+        return books.worst_three(allowed).lowest
     if _is_chasing_special_hand(view, params):
         allowed = (allowed & special_hands.spare_cards(view).kinds).otherwise(allowed)
     surplus = allowed & sevens_and_aces.surplus(view, params.sevens_kept, params.pure_meld_from)
@@ -116,6 +125,10 @@ def ask(view: View, params: Params) -> bool:
 
 
 def permit(view: View, params: Params) -> bool:
+    if view.rules.hand_and_foot:
+        return books.cost_of_going_out_now(view) < params.permit_below or timing.deal_is_closing(
+            view, params.unload_stock, params.unload_hand
+        )
     return timing.stranded_points(view) < params.permit_below
 
 
@@ -157,7 +170,7 @@ def _wants_to_go_out(view: View, out: Melds, params: Params) -> bool:
         return True
     if timing.controls_pile(view, params.milk_from):
         return False
-    spare_canastas = len(view.after(out).melds.canastas) - view.rules.canastas_to_go_out
+    spare_canastas = view.after(out).melds.canasta_count - view.rules.canastas_to_go_out
     return spare_canastas >= params.extra_canastas and timing.deal_lead(view, out) >= params.out_lead
 
 

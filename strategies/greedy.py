@@ -1,7 +1,8 @@
 """Takes every pile, melds everything, goes out at once and throws its lowest single card.
 
 It is the baseline, and it never looks at the opponents. Its play is defined for the `classic` rules, and
-under other rules it makes the nearest legal play.
+under other rules it makes the nearest legal play. In Hand and Foot it goes to its foot as soon as it can, keeps clean
+only the melds that the quota needs clean, and throws its threes first.
 """
 
 from simcore.api import (
@@ -21,6 +22,7 @@ from simcore.api import (
     can_stay,
     can_take,
     card_points,
+    cheapest_take,
     discards,
     empties_hand,
     fined_melds,
@@ -31,6 +33,7 @@ from simcore.api import (
     outline,
     wild_room,
 )
+from strategies.tactics import books
 from strategies.tactics.melding import finish_canasta, safe_to_lay
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES, crowded_ranks, starts_fined_meld
 
@@ -42,6 +45,8 @@ VERSION = 1
 
 def take(view: View, params: object) -> Melds:
     """Take the pile whenever possible: by a lay-off, else with a pair, else with a natural and a wild."""
+    if view.rules.hand_and_foot:
+        return cheapest_take(view)
     top = view.top
     held = view.hand.count(top)
     if not view.opened:
@@ -60,6 +65,8 @@ def take(view: View, params: object) -> Melds:
 
 def meld(view: View, params: object) -> Melds:
     """Open as soon as possible, lay every natural, finish canastas with wilds, and go out if that can be."""
+    if view.rules.hand_and_foot:
+        return books.all_that_can_be_laid(view, 1.0)
     opening = NOTHING
     if not view.opened:
         opening = _opening(view, view.hand, NOTHING)
@@ -73,9 +80,11 @@ def meld(view: View, params: object) -> Melds:
 
 
 def discard(view: View, params: object) -> int:
-    """Discard a black three, else a seven or ace that risks a fine, else the lowest single or lowest card."""
+    """Discard a three, else a seven or ace that risks a fine, else the lowest single or lowest card."""
     allowed = discards(view)
     urgent = (allowed & Ranks.of(BLACK_THREE)).otherwise(allowed & crowded_ranks(view))
+    if view.rules.hand_and_foot:
+        urgent = books.worst_three(allowed)
     singles = allowed & view.hand.exactly(1)
     return urgent.otherwise(singles).otherwise(allowed).lowest
 
@@ -213,7 +222,7 @@ def _nearest_legal(view: View, laid: Melds, opening: Melds) -> Melds:
     if can_lay(view, laid):
         return laid
     after = view.after(laid)
-    has_canastas = len(after.melds.canastas) >= view.rules.canastas_to_go_out
+    has_canastas = after.melds.canasta_count >= view.rules.canastas_to_go_out
     if has_canastas and empties_hand(after) and going_out(view):
         return going_out(view)
     if opening and can_lay(view, opening):

@@ -275,4 +275,27 @@ class Habits:
         "waiting to open only at a minimum of {} points or less",
         always="waiting to open at any minimum",
     )
+
+    # Hand and Foot
+    foot_wilds = Param(
+        NEVER, 0, 6, "Lay up to this many wilds in one turn in order to reach the foot.", always=NEVER
+    ).means("spending up to {} wilds to reach the foot", always="spending any wilds to reach the foot")
+    hurry_within = Param(
+        3, 0, 8,
+        "While the foot is down, meld pairs with a wild once no more than this many cards are left that can only be "
+        "discarded.",
+        always=NEVER,
+    ).means(
+        "melding pairs with wilds within {} discards of the foot",
+        always="always melding pairs with wilds while the foot is down",
+    )
+    spare_clean = Param(
+        1, 0, 6, "Put no wild on this many melds, the longest, besides those that the quota needs clean."
+    ).means("keeping {} more melds clean than the quota needs")
+    threes_taken = Param(
+        2, 0, 6,
+        "Take the pile only if that brings no more than this many threes. A red one that costs 300 or more counts "
+        "twice.",
+        always=NEVER,
+    ).means("taking piles that bring at most {} threes", always="taking piles whatever threes they bring")
     # fmt: on

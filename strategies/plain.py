@@ -3,6 +3,9 @@
 It takes the pile, opens with few cards and few wilds, finishes canastas, and lays all its naturals but a discard and
 one more card. It keeps its other wilds, and goes out when it can. It throws a black three, or else its lowest card.
 It starts no meld that is fined if it stays unfinished.
+
+In Hand and Foot it also goes to its foot when it can, puts no wild on the longest melds while the quota needs them clean,
+and throws a red three before a black one.
 """
 
 from simcore.api import (
@@ -22,7 +25,7 @@ from simcore.api import (
     lay,
     must_take,
 )
-from strategies.tactics import melding, sevens_and_aces
+from strategies.tactics import books, melding, sevens_and_aces
 
 # Saved runs know this player by its version. Raise it whenever its games change.
 VERSION = 1
@@ -38,6 +41,8 @@ def take(view: View, params: object) -> Melds:
 
 
 def meld(view: View, params: object) -> Melds:
+    if view.rules.hand_and_foot:
+        return books.all_that_can_be_laid(view, _WILD_COST)
     out = going_out(view)
     if out or not can_stay(view):
         return out
@@ -56,6 +61,8 @@ def meld(view: View, params: object) -> Melds:
 
 def discard(view: View, params: object) -> int:
     allowed = discards(view)
+    if view.rules.hand_and_foot:
+        return books.worst_three(allowed).otherwise(allowed).lowest
     return (allowed & Ranks.of(BLACK_THREE)).otherwise(allowed).lowest
 
 

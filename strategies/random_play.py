@@ -18,6 +18,8 @@ from simcore.api import (
     lay,
     lay_wilds,
     must_take,
+    one_step,
+    reaching_foot,
     wild_room,
 )
 
@@ -41,11 +43,13 @@ def meld(view: View, params: object) -> Melds:
     out = going_out(view)
     if not can_stay(view) or (out and view.chance(0.5)):
         return out
+    if view.foot_is_down and reaching_foot(view) and view.chance(0.75):
+        return reaching_foot(view)
     laid = NOTHING if view.opened or view.chance(0.5) else cheapest_opening(view)
     if laid and emptying_for_talon(view) and view.chance(0.5):
         return emptying_for_talon(view)
     for _ in range(view.random_below(4)):
-        with_more = laid + _random_cards(view.after(laid), view)
+        with_more = one_step(view, laid, _random_cards(view.after(laid), view))
         if can_lay(view, with_more):
             laid = with_more
     return laid

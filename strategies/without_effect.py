@@ -49,6 +49,12 @@ def habits_without_effect(rules: Any, values: Mapping[str, Any]) -> dict[str, st
         rule_out("rush_threes", because="threes need no canasta to score under these rules")
     if not rules.special_hands:
         rule_out("chase_within", because="these rules have no special hands")
+    if rules.hand_and_foot:
+        of_canasta = ("open_cheaply", "open_keeping", "keep_pure_from", "cap_at_four")
+        rule_out(*of_canasta, because="it is a habit of Canasta, and not of Hand and Foot")
+    else:
+        of_hand_and_foot = ("foot_wilds", "hurry_within", "spare_clean", "threes_taken")
+        rule_out(*of_hand_and_foot, because="it is a habit of Hand and Foot")
     return reasons
 
 

@@ -189,6 +189,7 @@ class FormField(TypedDict):
 
 
 class DescribedRules(TypedDict):
+    game: str
     preset: str
     set: dict[str, Any]
     options: dict[str, Any]

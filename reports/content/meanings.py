@@ -8,7 +8,7 @@ from reports.content.provenance import rules_of
 from reports.rendering.document import Section, labelled_table
 from simcore.messages.text import listed
 from simcore.rules.loading import preset
-from simcore.rules.options import Options, option_text
+from simcore.rules.options import Options, declaration, option_text
 from simcore.rules.sheet import rule_sheet
 
 Setup = Mapping[str, Any]
@@ -37,7 +37,10 @@ def meanings_section(setup: Setup, with_parameters: bool = True) -> list[Section
     rows = []
     for rules in setup.get("rule_sets") or [setup]:
         rows += _changed_rules(rules)
-    rows += [(name, str(Options.model_fields[name].description)) for name in setup.get("rule_options", ())]
+    rows += [
+        (name, declaration(name, rules_of(setup).options.game).meaning)
+        for name in setup.get("rule_options", ())
+    ]
     for name, by_value in setup.get("meanings", {}).items() if with_parameters else ():
         shown = list(by_value.items())[:_MOST_VALUES_EXPLAINED]
         rows += [(f"{name} = {value}", f"{meaning[0].upper()}{meaning[1:]}.") for value, meaning in shown]
@@ -69,7 +72,7 @@ def rule_meaning(rules: Setup, name: str) -> str:
     removed = [
         f"This no longer holds: {sentence}" for sentence in without_change if sentence not in with_change
     ]
-    return " ".join(added[:2] or removed[:1]) or str(Options.model_fields[name].description)
+    return " ".join(added[:2] or removed[:1]) or declaration(name, options.game).meaning
 
 
 def _sentences(options: Options) -> list[str]:

@@ -19,7 +19,7 @@ from simcore.rules.loading import Rules
 def read_case(row: Any, rules: Rules) -> tuple[Position, Play | Reply, Play | Reply]:
     """Return the `position` of a row of a result's table, with what was `played` there and what was `best`."""
     position = position_from_json(json.loads(row.position), rules)
-    played, best = (read_choice(text, rules) for text in (row.played, row.best))
+    played, best = (read_choice(text, position) for text in (row.played, row.best))
     return position, played, best
 
 
@@ -28,9 +28,9 @@ def case_picture(position: Position, played: Play | Reply, best: Play | Reply) -
     return [*position_picture(position), play_picture("Played", played), play_picture("Better", best)]
 
 
-def read_choice(cell: str, rules: Rules, top: int = NO_CARD) -> Play | Reply:
-    """Return the play or the reply in a cell of a result's table. Only a take that is to be played needs `top`."""
-    return choice_from_json(json.loads(cell), rules.options, top)
+def read_choice(cell: str, position: Position) -> Play | Reply:
+    """Return the play or the reply in a cell of a result's table."""
+    return choice_from_json(json.loads(cell), position.rules.options, position.game.table)
 
 
 def position_picture(position: Position) -> list[CardRow]:
@@ -48,7 +48,8 @@ def play_picture(label: str, choice: Play | Reply, note: str = "") -> CardRow:
     keys, parts = choice.to_json(), []
     if choice.take:
         parts += _laid_groups(keys["take"], "take the pile with") or [CardGroup("take the pile")]
-    parts += _laid_groups(groups(choice.meld), "lay")
+    parts += _laid_groups(keys.get("meld", []), "lay")
+    parts += _laid_groups(keys.get("foot_meld", []), "from the foot, lay")
     if choice.discard != NO_CARD:
         parts.append(CardGroup("then throw" if parts else "throw", [SYMBOLS[choice.discard]]))
     if choice.special:

@@ -19,7 +19,7 @@ from reports.server.shelves import NotFound, Shelf
 from reports.server.uploads import as_file, download
 from simcore.messages.errors import BadInput
 from simcore.rules.loading import Rules, load_rules, preset, presets
-from simcore.rules.options import Options, without_effect
+from simcore.rules.options import GAME_NAMES, Options, without_effect
 from simcore.rules.sheet import rule_sheet
 from simcore.rules.template import rule_file_text
 from simcore.system.files import replace_file
@@ -151,11 +151,13 @@ def _tidy_name(name: str) -> str:
 def _preset_name(identifier: str) -> str:
     """Return a name such as `Classic, 2 players` for `classic-2`."""
     name = re.sub(r"-(\d)", r", \1 players", identifier).replace("-teams", " in two teams")
-    return name.replace("-", " ").capitalize().replace("Bga", "Board Game Arena")
+    name = re.sub(r"foot-(\w+)", lambda found: f"foot, {found[1]}", name)
+    return name.replace("-", " ").capitalize().replace("Bga", "Board Game Arena").replace("foot", "Foot")
 
 
 def _described(rules: Rules) -> answers.DescribedRules:
     return {
+        "game": rules.options.game,
         "preset": rules.preset,
         "set": rules.changes,
         "options": rules.options.model_dump(mode="json"),
@@ -166,7 +168,12 @@ def _described(rules: Rules) -> answers.DescribedRules:
 
 def _in_words_of_form(message: str) -> str:
     """Return an error about options with the form's labels in place of their names."""
-    labels = {field["option"]: field["label"] for fields in rule_form().values() for field in fields}
+    labels = {
+        field["option"]: field["label"]
+        for game in reversed(GAME_NAMES)
+        for fields in rule_form(game).values()
+        for field in fields
+    }
     message = message.removeprefix("--set: ")
     option, colon, problem = message.partition(": ")
     if colon and option in labels:
@@ -186,8 +193,8 @@ def routes(rule_sets: RuleSets) -> APIRouter:
         return rule_sets.listing()
 
     @router.get("/form")
-    def form() -> dict[str, list[answers.FormField]]:
-        return rule_form()
+    def forms() -> dict[str, dict[str, list[answers.FormField]]]:
+        return {game: rule_form(game) for game in GAME_NAMES}
 
     @router.post("/check")
     def check(draft: Draft) -> answers.DescribedRules:

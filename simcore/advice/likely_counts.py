@@ -63,7 +63,7 @@ def _draw_counts(position: Position, pictures: TablePictures) -> tuple[Ints, Int
     sizes = np.repeat(placed_sizes, _DRAWN, axis=0)
     if seats:
         alike = rng.choice(_nearest_pictures(position, pictures), _DRAWN)
-        talons = np.array([table.seats[seat].talon_size for seat in seats])
+        talons = np.array([table.seats[seat].packet_size for seat in seats])
         sizes[:, seats] = np.maximum(pictures.hand_sizes[alike][:, seats] - talons, fewest[seats])
 
     threes = np.repeat(placed_threes, _DRAWN, axis=0)
@@ -108,7 +108,7 @@ def _nearest_pictures(position: Position, pictures: TablePictures) -> Ints:
     table, open_counts = position.game.table, position.open_counts
     rules = table.rules
     sizes = {
-        seat: table.seats[seat].hand_size + table.seats[seat].talon_size for seat in range(rules.players)
+        seat: table.seats[seat].hand_size + table.seats[seat].packet_size for seat in range(rules.players)
     }
     sizes[0] -= rules.draw * position.drawn
     pairs = [
@@ -120,7 +120,7 @@ def _nearest_pictures(position: Position, pictures: TablePictures) -> Ints:
         pairs.append((pictures.stock, table.stock))
     distance = np.zeros(len(pictures.pile))
     for side in range(rules.sides):
-        melded = table.sides[side].melds.cards.size
+        melded = table.sides[side].melds.all_cards.size
         pairs.append((pictures.melded[:, side], melded))
         distance += _WEIGHT_OF_OPENING**2 * ((pictures.melded[:, side] > 0) != (melded > 0))
     for column, value in pairs:

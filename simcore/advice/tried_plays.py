@@ -90,7 +90,7 @@ def _without_joining_words(text: str) -> str:
 def _legal_move(play: TriedPlay, position: Position, view: View) -> Move:
     options = position.rules.options
     try:
-        move: Move = read_play(play, options, view.top)
+        move: Move = read_play(play, options, position.game.table)
     except UnplayableMove as error:
         raise BadInput(explain(error.fault, options, view.minimum)) from None
     if play.draw and move.take:
@@ -107,6 +107,10 @@ def _legal_move(play: TriedPlay, position: Position, view: View) -> Move:
 
 def _judge(move: Move, position: Position, view: View) -> tuple[Move, Fault]:
     """Return the move to try and its fault. A play must stop where unknown cards are picked up."""
+    if move.foot_meld:
+        raise BadInput(
+            "Nobody sees a foot before picking it up. End the play with the last card of the hand."
+        )
     finishes_turn = bool(move.meld) or move.discard != NO_CARD or move.special
     if not position.drawn and not move.take:
         if finishes_turn:

@@ -1,7 +1,7 @@
-"""`Cards`, a collection of cards, and `Ranks`, a set of kinds of card. Each is packed into one 64-bit word.
+"""`Cards`, a collection of cards, and `Ranks`, a set of kinds of card. Each is packed into a 64-bit word.
 
 Read the word in hexadecimal, and there is one digit (four bits) for each kind, with the fours at the right.
-In a `Cards` the digit is a count from 0 to 15, which is enough for three packs. In a `Ranks` it is 1 or 0:
+In a `Cards` the digit is a count from 0 to 15, which is enough for Canasta. In a `Ranks` it is 1 or 0:
 
     kind                   (unused) 3r Jo  2 3b  A  K  Q  J  T  9  8  7  6  5  4
     Cards: 4 4 K K K Jo        0     0  1  0  0  0  3  0  0  0  0  0  0  0  0  2
@@ -11,8 +11,11 @@ So one machine instruction works on all kinds at once, a technique known as SWAR
 Adding two words joins two hands. Multiplying a `Ranks` by n gives n cards of each member, and multiplying it
 by 15 gives a mask for the members' digits.
 
-Only this module reads or writes the bits. `melds.py` relies on one fact about them: a count that passes 15
-carries into the digit of the next kind (see `Cards.wide_count`).
+Hand and Foot has up to 32 cards of a kind. It is played by wide programs (see `simcore.jit.width`), in which a `Cards`
+has a second word, with each count's second hexadecimal digit. So 20 kings are a 4 in the first word and a 1 in the
+second.
+
+Only this module reads or writes the bits.
 """
 
 from collections.abc import Iterator
@@ -29,10 +32,12 @@ from simcore.cards.kinds import (
     SYMBOLS,
     TWO,
 )
-from simcore.jit import Value, checked_for_users, inline, lanes
+from simcore.jit import WIDE, Value, checked_for_users, inline, lanes, wide_field
 from simcore.jit.intrinsics import leading_zeros, popcount, trailing_zeros, wrapping_mul, wrapping_sub
 
-MAX_COPIES = 15
+ONE_DIGIT = 15
+"""The most cards of a kind that a narrow program can count."""
+MAX_COPIES = 255
 
 _ONES = 0x111_1111_1111_1111  # A 1 in the digit of every kind.
 _NATURAL_ONES = 0x111_1111_1111  # A 1 in the digit of every natural rank.
@@ -41,6 +46,7 @@ _LOW_BITS = 7 * _ONES  # The other three bits.
 _CARRY_BITS = _ONES << 4  # The bits at which a carry or a borrow arrives from the digit below.
 _UNUSED_SHIFT = 4 * NO_CARD  # Where the unused digit starts.
 _LOW_DIGIT_OF_BYTES = 0x0F0F_0F0F_0F0F_0F0F
+_FIRST_SIX_DIGITS = 0xFF_FFFF
 
 
 def _multiplier(weights: list[int]) -> int:
@@ -80,17 +86,76 @@ def _weighted_sum(bits: int, multiplier: int) -> int:
     return (wrapping_mul(pair_counts, multiplier) >> 56) & 255
 
 
+@inline
+def _points(bits: int) -> int:
+    """Return the points of the cards that one word counts. Those below the ace must be worth at most 1,275."""
+    units = _weighted_sum(bits, _POINTS_MULTIPLIER)
+    units += _ACE_EXTRA * ((bits >> 4 * ACE) & 15)
+    units += _TWO_EXTRA * ((bits >> 4 * TWO) & 15)
+    units += _JOKER_EXTRA * ((bits >> 4 * JOKER) & 15)
+    return POINT_UNIT * units
+
+
+@inline
+def _nonzero_digits(bits: int) -> int:
+    # Two shifts OR the four bits of each digit into its lowest bit.
+    folded = bits | (bits >> 2)
+    return (folded | (folded >> 1)) & _ONES
+
+
+@inline
+def _digits_at_least(bits: int, wanted: int) -> int:
+    """Return a 1 for each natural rank whose digit is `wanted` or more. `wanted` is from 0 to 16."""
+    # Split each count into its top bit, worth 8, and a remainder from 0 to 7. Adding 8 - n to a remainder
+    # sets the digit's top bit just when the remainder is n or more, and never carries into the next
+    # digit. For n = 3, a remainder of 2 gives 0b0111, and one of 3 gives 0b1000.
+    remainders = bits & (7 * _NATURAL_ONES)
+    has_eight = bits >> 3
+    if wanted <= 8:
+        reaches_wanted = (remainders + (8 - wanted) * _NATURAL_ONES) >> 3
+        return (reaches_wanted | has_eight) & _NATURAL_ONES
+    reaches_rest = (remainders + (16 - wanted) * _NATURAL_ONES) >> 3  # Here n is `wanted - 8`.
+    return reaches_rest & has_eight & _NATURAL_ONES
+
+
+@inline
+def _digit_differences(ours: int, theirs: int) -> tuple[int, int]:
+    """Subtract each digit by itself, modulo 16. Return the differences, and a 1 for each digit that went below 0."""
+    # With our top bits set and theirs cleared, no digit needs to borrow from its neighbour. The XOR then puts the
+    # top bits right.
+    low_difference = (ours | _TOP_BITS) - (theirs & _LOW_BITS)
+    difference = low_difference ^ ((ours ^ ~theirs) & _TOP_BITS)
+    # A digit went below 0 if only they have its top bit, or if the top bits agree and the difference has it.
+    borrows = (~ours & theirs) | (~(ours ^ theirs) & difference)
+    return difference, (borrows >> 3) & _ONES
+
+
+@inline
+def _borrows(ours: int, theirs: int) -> int:
+    """Return 0 only if each of our digits is at least as large as theirs."""
+    # A difference equals the XOR of its operands except at the bits from which it borrowed. One digit
+    # borrows from the next only if we have too few of some kind.
+    borrows = ours ^ theirs ^ wrapping_sub(ours, theirs)
+    # The unused digit is not 0 if theirs came from subtracting cards that were not there.
+    return (borrows & _CARRY_BITS) | (theirs >> _UNUSED_SHIFT)
+
+
+@inline
 def _refuse_too_many_copies(ranks: "Ranks", copies: int = 1) -> None:
-    if copies < 0 or copies > MAX_COPIES:
-        raise ValueError("the number of cards must be from 0 to 15")
+    if copies < 0 or copies > (MAX_COPIES if WIDE else ONE_DIGIT):
+        raise ValueError("the number of cards must be from 0 to 15, or to 255 in Hand and Foot")
 
 
 def refuse_overflow(cards: "Cards", other: "Cards") -> None:
     """Raise an error if the two together have more cards of a kind than a `Cards` can count."""
-    # A sum equals the XOR of its operands except at the bits into which it carried. One digit carries into the
-    # next only if its count has passed 15.
-    if ((cards._bits + other._bits) ^ cards._bits ^ other._bits) & _CARRY_BITS:
-        raise OverflowError("Cards can hold at most 15 of a kind")
+    if WIDE:
+        has_overflowed = not (cards + other).holds(cards)
+    else:
+        # A sum equals the XOR of its operands except at the bits into which it carried. One digit carries into the
+        # next only if its count has passed 15.
+        has_overflowed = ((cards._bits + other._bits) ^ cards._bits ^ other._bits) & _CARRY_BITS != 0
+    if has_overflowed:
+        raise OverflowError("Cards can hold at most 15 of a kind, or 255 in Hand and Foot")
 
 
 def refuse_missing_cards(cards: "Cards", other: "Cards") -> None:
@@ -223,41 +288,45 @@ class Cards(Value):
     """
 
     _bits: int
+    _sixteens: int = wide_field(0)
 
     @staticmethod
     def of(card: int, copies: int = 1) -> "Cards":
         """Return this many copies of one card. NO_CARD gives no cards."""
-        if copies < 0 or copies > MAX_COPIES:
-            raise ValueError("the number of cards must be from 0 to 15")
+        _refuse_too_many_copies(NO_RANKS, copies)
         one_copy = (1 << _shift(card)) & _ONES
+        if WIDE:
+            return Cards(one_copy * (int(copies) & 15), one_copy * (int(copies) >> 4))
         return Cards(one_copy * int(copies))
 
     @staticmethod
     @checked_for_users(_refuse_too_many_copies)
     def each(ranks: Ranks, copies: int = 1) -> "Cards":
         """Return this many copies of each of these ranks."""
-        return Cards(ranks._bits * (int(copies) & MAX_COPIES))
+        if WIDE:
+            return Cards(ranks._bits * (int(copies) & 15), ranks._bits * ((int(copies) >> 4) & 15))
+        return Cards(ranks._bits * (int(copies) & 15))
 
     def count(self, card: int) -> int:
         """Return the number of cards of this kind."""
-        return (self._bits >> _shift(card)) & 15
+        shift = _shift(card)
+        if WIDE:
+            return ((self._bits >> shift) & 15) + 16 * ((self._sixteens >> shift) & 15)
+        return (self._bits >> shift) & 15
 
     @inline
     def counts(self) -> lanes.Vector:
         """Return the number of cards of every kind, as a vector of sixteen int16 lanes."""
+        if WIDE:
+            sixteens: lanes.Vector = lanes.digits(self._sixteens) * 16
+            return lanes.digits(self._bits) + sixteens
         return lanes.digits(self._bits)
-
-    def wide_count(self, card: int) -> int:
-        """Return a count that may pass 15, because it also uses the digit of the next kind.
-
-        `Melds` counts its wild meld in this way. For ordinary cards, use `count`.
-        """
-        return (self._bits >> _shift(card)) & 255
 
     @property
     def size(self) -> int:
         """The number of cards."""
-        return _weighted_sum(self._bits, _SIZE_MULTIPLIER)
+        size = _weighted_sum(self._bits, _SIZE_MULTIPLIER)
+        return size + 16 * _weighted_sum(self._sixteens, _SIZE_MULTIPLIER) if WIDE else size
 
     @property
     def wilds(self) -> int:
@@ -266,25 +335,23 @@ class Cards(Value):
 
     @property
     def points(self) -> int:
-        """The sum of the cards' points."""
-        units = _weighted_sum(self._bits, _POINTS_MULTIPLIER)
-        units += _ACE_EXTRA * self.count(ACE)
-        units += _TWO_EXTRA * self.count(TWO)
-        units += _JOKER_EXTRA * self.count(JOKER)
-        return POINT_UNIT * units
+        """The sum of the cards' points. Where `lowest_ten` may change them, use `view.points_of(cards)`."""
+        if WIDE:
+            low_ranks = self._bits & _FIRST_SIX_DIGITS
+            return _points(low_ranks) + _points(self._bits - low_ranks) + 16 * _points(self._sixteens)
+        return _points(self._bits)
 
     @property
     def _has_two_or_more(self) -> bool:
         """Whether `size` is at least 2. This is quicker than counting."""
         # `bits & (bits - 1)` is not 0 if two bits are set, and `bits & ~_ONES` if some count is above 1.
-        return (self._bits & ((self._bits - 1) | ~_ONES)) != 0
+        evidence = self._bits & ((self._bits - 1) | ~_ONES)
+        return (evidence | self._sixteens if WIDE else evidence) != 0
 
     @property
     def kinds(self) -> Ranks:
         """Every kind of which there is a card, wilds and threes included."""
-        # Two shifts OR the four bits of each digit into its lowest bit.
-        folded = self._bits | (self._bits >> 2)
-        return Ranks((folded | (folded >> 1)) & _ONES)
+        return Ranks(_nonzero_digits(self._bits | self._sixteens if WIDE else self._bits))
 
     @inline
     def at_least(self, copies: int) -> Ranks:
@@ -292,16 +359,13 @@ class Cards(Value):
         wanted = min(max(int(copies), 0), 16)
         if wanted == 1:
             return self.kinds & NATURALS
-        # Split each count into its top bit, worth 8, and a remainder from 0 to 7. Adding 8 - n to a remainder
-        # sets the digit's top bit just when the remainder is n or more, and never carries into the next
-        # digit. For n = 3, a remainder of 2 gives 0b0111, and one of 3 gives 0b1000.
-        remainders = self._bits & (7 * _NATURAL_ONES)
-        has_eight = self._bits >> 3
-        if wanted <= 8:
-            reaches_wanted = (remainders + (8 - wanted) * _NATURAL_ONES) >> 3
-            return Ranks((reaches_wanted | has_eight) & _NATURAL_ONES)
-        reaches_rest = (remainders + (16 - wanted) * _NATURAL_ONES) >> 3  # Here n is `wanted - 8`.
-        return Ranks(reaches_rest & has_eight & _NATURAL_ONES)
+        if WIDE:
+            if copies > 16:
+                return NATURALS - Cards.each(NATURALS, min(copies, MAX_COPIES)).without(self).kinds
+            return Ranks(
+                _digits_at_least(self._bits, wanted) | _nonzero_digits(self._sixteens) & _NATURAL_ONES
+            )
+        return Ranks(_digits_at_least(self._bits, wanted))
 
     @inline
     def exactly(self, copies: int) -> Ranks:
@@ -310,29 +374,23 @@ class Cards(Value):
 
     def only(self, ranks: Ranks) -> "Cards":
         """Return the cards of these kinds."""
-        return Cards(self._bits & (15 * ranks._bits))
+        mask = 15 * ranks._bits
+        return Cards(self._bits & mask, self._sixteens & mask) if WIDE else Cards(self._bits & mask)
 
     def holds(self, other: "Cards") -> bool:
         """Return whether every card of `other` is here."""
-        # A difference equals the XOR of its operands except at the bits from which it borrowed. One digit
-        # borrows from the next only if we have too few of some kind.
-        borrows = self._bits ^ other._bits ^ wrapping_sub(self._bits, other._bits)
-        # The unused digit is not 0 if `other` came from subtracting cards that were not there.
-        unused_digit = other._bits >> _UNUSED_SHIFT
-        return ((borrows & _CARRY_BITS) | unused_digit) == 0
+        if WIDE:
+            _, borrowed = _digit_differences(self._bits, other._bits)
+            return _borrows(self._sixteens, other._sixteens + borrowed) == 0
+        return _borrows(self._bits, other._bits) == 0
 
     def without(self, other: "Cards") -> "Cards":
         """Return the cards that remain when those of `other` are taken away. No count goes below 0."""
-        ours, theirs = self._bits, other._bits
-        # Subtract each digit by itself, modulo 16. With our top bits set and theirs cleared, no digit needs
-        # to borrow from its neighbour. The XOR then puts the top bits right.
-        low_difference = (ours | _TOP_BITS) - (theirs & _LOW_BITS)
-        difference = low_difference ^ ((ours ^ ~theirs) & _TOP_BITS)
-        # A digit went below 0 if only they have its top bit, or if the top bits agree and the difference has
-        # it.
-        borrows = (~ours & theirs) | (~(ours ^ theirs) & difference)
-        negative_digits = (borrows >> 3) & _ONES
-        return Cards(difference & ~(15 * negative_digits))
+        difference, negative = _digit_differences(self._bits, other._bits)
+        if WIDE:
+            sixteens, negative = _digit_differences(self._sixteens, other._sixteens + negative)
+            return Cards(difference & ~(15 * negative), sixteens & ~(15 * negative))
+        return Cards(difference & ~(15 * negative))
 
     def common(self, other: "Cards") -> "Cards":
         """Return the cards that are in both collections: of each kind, the smaller count."""
@@ -340,17 +398,27 @@ class Cards(Value):
 
     @checked_for_users(refuse_overflow)
     def __add__(self, other: "Cards") -> "Cards":
+        if WIDE:
+            # Without their top bits, no two digits carry into the next. The XOR then adds the top bits.
+            ours, theirs = self._bits, other._bits
+            low_sum = (ours & _LOW_BITS) + (theirs & _LOW_BITS)
+            one_top_bit = (ours ^ theirs) & _TOP_BITS
+            carries = (((ours & theirs) | (one_top_bit & low_sum)) >> 3) & _ONES
+            return Cards(low_sum ^ one_top_bit, self._sixteens + other._sixteens + carries)
         return Cards(self._bits + other._bits)
 
     @checked_for_users(refuse_missing_cards)
     def __sub__(self, other: "Cards") -> "Cards":
+        if WIDE:
+            difference, borrowed = _digit_differences(self._bits, other._bits)
+            return Cards(difference, self._sixteens - other._sixteens - borrowed)
         return Cards(self._bits - other._bits)
 
     def __contains__(self, card: int) -> bool:
         return self.count(card) != 0
 
     def __bool__(self) -> bool:
-        return self._bits != 0
+        return (self._bits | self._sixteens if WIDE else self._bits) != 0
 
     def __len__(self) -> int:
         return self.size
@@ -360,8 +428,7 @@ class Cards(Value):
 
     def _tail(self) -> "Cards":
         # Clearing the unused digit makes sure that a loop ends, even over the result of a bad subtraction.
-        counts = self._bits & (15 * _ONES)
-        return Cards(counts - Cards.of(self._head())._bits)
+        return self.only(Ranks(_ONES)) - Cards.of(self._head())
 
     def __iter__(self) -> Iterator[int]:
         return (card for card in self.kinds for _ in range(self.count(card)))
@@ -371,7 +438,44 @@ class Cards(Value):
         return " ".join(SYMBOLS[card] * self.count(card) for card in order if card in self)
 
 
+@dataclass(frozen=True, slots=True)
+class Tally(Value):
+    """A small count for each kind, which takes one word in programs of either width.
+
+    A count that passes 15 runs on into the digit of the next kind, and `long_count` reads the two as one.
+    """
+
+    _bits: int
+
+    @staticmethod
+    def of(card: int, count: int) -> "Tally":
+        return Tally(((1 << _shift(card)) & _ONES) * int(count))
+
+    @staticmethod
+    def like(cards: Cards) -> "Tally":
+        """Return the counts of these cards, none of which may pass 15."""
+        return Tally(cards._bits)
+
+    @property
+    def counts(self) -> Cards:
+        """The same counts as a `Cards`."""
+        return Cards(self._bits)
+
+    def long_count(self, card: int) -> int:
+        return (self._bits >> _shift(card)) & 255
+
+    def only(self, ranks: Ranks) -> "Tally":
+        return Tally(self._bits & (15 * ranks._bits))
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self._bits + other._bits)
+
+    def __sub__(self, other: "Tally") -> "Tally":
+        return Tally(self._bits - other._bits)
+
+
 NO_CARDS = Cards(0)
+NO_TALLY = Tally(0)
 NO_RANKS = Ranks(0)
 NATURALS = Ranks(_NATURAL_ONES)
 WILDS = Ranks.of(TWO) | Ranks.of(JOKER)

@@ -2,11 +2,12 @@
 
 Most rule sets belong to this *Classic family*. The engine and each strategy are compiled once for all of
 them, with those features fixed as absent, so the optimiser drops their code. That plays faster and compiles
-sooner. All other rule sets share a second compilation, which reads every rule from memory.
+sooner. All other rules of Canasta share a second compilation, which reads every rule from memory. Hand and Foot has a
+third, which is wide, and in which the options that only Canasta has are fixed.
 """
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from simcore.engine.table_rules import TableRules, table_rules
 from simcore.jit.jobs import FieldName
@@ -43,15 +44,22 @@ _FIXED_FIELDS = (
     "special_pattern_count",
     "special_after_partner_opens",
 )
+_VARYING_IN_HAND_AND_FOOT = ("bonus_threes", "closed_canastas", "wild_melds", "never_discarded")
+_FIXED_IN_HAND_AND_FOOT = (
+    *(name for name in _FIXED_FIELDS if name not in _VARYING_IN_HAND_AND_FOOT),
+    *("hand_and_foot", "concealed", "forced_take", "black_threes_meld", "out_after_black_three"),
+)
 
 
 @functools.lru_cache(maxsize=256)
 def family_constants(options: Options) -> Mapping[FieldName, int]:
-    """Return the fields that may be compiled in as constants: none, unless the rules are in the family."""
-    classic = _fixed_words(Options())
-    return classic if _fixed_words(options) == classic else {}
+    """Return the fields that may be compiled in as constants: none, unless the rules are in a family."""
+    if options.hand_and_foot:
+        return _fixed_words(options, _FIXED_IN_HAND_AND_FOOT)
+    classic = _fixed_words(Options(), _FIXED_FIELDS)
+    return classic if _fixed_words(options, _FIXED_FIELDS) == classic else {}
 
 
-def _fixed_words(options: Options) -> dict[FieldName, int]:
+def _fixed_words(options: Options, names: Iterable[str]) -> dict[FieldName, int]:
     words = table_rules(options).as_constants()
-    return {(TableRules, name): words[TableRules, name] for name in _FIXED_FIELDS}
+    return {(TableRules, name): words[TableRules, name] for name in names}

@@ -6,12 +6,13 @@ the shuffle's key, so how far the shuffle has got never changes a card.
 
 from simcore.cards.kinds import BLACK_THREE, NO_CARD, RED_THREE
 from simcore.cards.melds import NOTHING
-from simcore.cards.packed import NO_CARDS, NO_RANKS, Cards
+from simcore.cards.packed import NO_CARDS, NO_RANKS, Cards, Ranks
+from simcore.engine.pile_order import clear_pile, put_on_pile
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import IN_PLAY, STOCK_OUT, Game, Phase
 from simcore.engine.table_rules import opening_minimum
 from simcore.jit import Row, cold, inline, outline
-from simcore.jit.intrinsics import mul_high, wrapping_mul
+from simcore.jit.intrinsics import copy_items, mul_high, wrapping_mul
 
 # The shuffle runs this many cards past the one that is needed, so that few draws have to resume it.
 _SHUFFLE_AHEAD = 10
@@ -19,7 +20,7 @@ _SHUFFLE_AHEAD = 10
 
 def new_shuffle(game: Game, key: int) -> None:
     """Sort the deck, and begin the shuffle that `key` determines."""
-    game.deck = game.table.rules.sorted_deck
+    copy_items(game.deck, game.table.rules.sorted_deck, game.table.rules.deck_size)
     game.shuffle_key = key
     game.shuffled = 0
 
@@ -45,7 +46,7 @@ def shuffle_to(game: Game, depth: int) -> None:
 
 
 @inline
-def _swap(deck: Row[Cards], place: int, choices: int, word: int) -> int:
+def _swap(deck: Row[Ranks], place: int, choices: int, word: int) -> int:
     """Bring one of the next `choices` cards to this place, and return what is left of the random word."""
     # Read the word as a fraction from 0 to 1, and multiply it by `choices`. The whole part picks the card,
     # and the fractional part is random enough to pick the next: 0.7364 * 10 picks card 7 and leaves 0.364.
@@ -58,14 +59,17 @@ def _swap(deck: Row[Cards], place: int, choices: int, word: int) -> int:
 def draw_card(game: Game) -> Cards:
     """Remove the top card of the stock, which must not be empty, and return it."""
     place = game.table.rules.deck_size - game.table.stock
+    if game.table.rules.hand_and_foot:
+        buried_drawn = game.buried - game.table.stock
+        place = place + game.buried if buried_drawn < 0 else game.first_buried + buried_drawn
     if place >= game.shuffled:
         shuffle_to(game, place + 1)
     game.table.stock -= 1
-    return game.deck[place]
+    return Cards.each(game.deck[place])
 
 
 def draw_cards(game: Game, count: int) -> Cards:
-    """Remove `count` cards from the stock, or all that are left, and return them."""
+    """Remove `count` cards from the stock, or all that are left, and return them. No card may be buried yet."""
     place = game.table.rules.deck_size - game.table.stock
     count = min(count, game.table.stock)
     if place + count > game.shuffled:
@@ -73,7 +77,7 @@ def draw_cards(game: Game, count: int) -> Cards:
     game.table.stock -= count
     cards = NO_CARDS
     for index in range(place, place + count):
-        cards += game.deck[index]
+        cards += Cards.each(game.deck[index])
     return cards
 
 
@@ -112,7 +116,7 @@ def _staying_three(game: Game, drew_in_turn: bool) -> Cards:
     """Return the three that `last_three_stays` leaves in the hand, or no cards."""
     rules = game.table.rules
     if game.table.stock == 0 and rules.last_three_stays and drew_in_turn:
-        return game.deck[rules.deck_size - 1].only(rules.bonus_threes)
+        return Cards.each(game.deck[rules.deck_size - 1] & rules.bonus_threes)
     return NO_CARDS
 
 
@@ -123,6 +127,11 @@ def deal(game: Game, first: int) -> None:
     shuffle_to(game, rules.players * rules.hand_size + _SHUFFLE_AHEAD)
     for turn in range(rules.players):
         _deal_hand(game, _seat_after(game, first, turn))
+    if rules.hand_and_foot:
+        for turn in range(rules.players):
+            seat = _seat_after(game, first, turn)
+            game.packets[seat] = draw_cards(game, rules.foot_size)
+            game.table.seats[seat].packet_size = rules.foot_size
     if rules.talons[0] and not rules.talons_from_stock:
         for index in range(rules.sides):
             game.dealt_talons[index] = draw_cards(game, rules.talons[index])
@@ -141,6 +150,9 @@ def _clear_table(game: Game, first: int) -> None:
     table.deal_number = game.result.deals + 1
     table.openings = 0
     table.closed = NO_RANKS
+    if rules.hand_and_foot:
+        table.refused = table.has_walked = False
+        game.buried = 0
     table.seat = first
     table.side = table.seats[first].side
     game.ending = IN_PLAY
@@ -158,7 +170,7 @@ def _deal_hand(game: Game, index: int) -> None:
     hand_size = game.table.rules.hand_size
     seat = game.table.seats[index]
     seat.hand_size = hand_size
-    seat.talon_size = 0
+    seat.packet_size = 0
     seat.has_melded = False
     seat.turns = 0
     seat.turn_after_opening = 0
@@ -168,7 +180,7 @@ def _deal_hand(game: Game, index: int) -> None:
     if game.table.keeps_history:
         game.table.histories[index].count = 0
     game.hands[index] = draw_cards(game, hand_size)
-    game.waiting_talons[index] = NO_CARDS
+    game.packets[index] = NO_CARDS
 
 
 @inline
@@ -181,10 +193,15 @@ def _seat_after(game: Game, first: int, turns: int) -> int:
 def _turn_upcards(game: Game) -> None:
     """Start the pile: turn cards from the stock until one is turned that the rules allow on top."""
     table = game.table
-    table.pile, table.top = NO_CARDS, NO_CARD
+    clear_pile(table)
+    first_turned = table.rules.deck_size - table.stock
     while table.rules.has_upcard and table.stock:
-        card = draw_card(game)
-        table.pile += card
-        table.top = card.kinds.lowest
+        put_on_pile(table, draw_card(game).kinds.lowest)
         if table.top not in table.rules.upcard_skips:
             break
+    if table.rules.hand_and_foot and table.rules.bury_upcards and table.pile.size > 1:
+        top = table.top
+        game.buried, game.first_buried = table.pile.size - 1, first_turned
+        table.stock += game.buried
+        clear_pile(table)
+        put_on_pile(table, top)

@@ -51,6 +51,9 @@ class Reason(enum.IntEnum):
     NEW_MELD_NEEDS_PAIR = enum.auto()
     CANASTA_NEEDS_PAIR = enum.auto()
     MUST_TAKE = enum.auto()
+    PILE_TOO_SMALL = enum.auto()
+    TAKE_BEFORE_OPENING = enum.auto()
+    WILD_TOP_NEEDS_PAIR = enum.auto()
 
     # Discarding.
     MUST_DISCARD = enum.auto()
@@ -69,6 +72,14 @@ class Reason(enum.IntEnum):
     OUT_AFTER_BLACK_THREE = enum.auto()
     UNFINISHED_MELD = enum.auto()
     PARTNER_SAID_NO = enum.auto()
+    TOO_FEW_MIXED_CANASTAS = enum.auto()
+    TOO_FEW_WILD_CANASTAS = enum.auto()
+    PARTNER_NOT_IN_FOOT = enum.auto()
+
+    # The partner's answer, as a written move of Hand and Foot gives it.
+    MUST_ASK = enum.auto()
+    COULD_NOT_ASK = enum.auto()
+    STAYED_AFTER_YES = enum.auto()
 
     # Special hands.
     SPECIAL_AFTER_OPENING = enum.auto()
@@ -79,6 +90,8 @@ class Reason(enum.IntEnum):
     CANNOT_KEEP_THREE = enum.auto()
     DRAW_WAS_EMPTY = enum.auto()
     DRAW_WAS_NOT_EMPTY = enum.auto()
+    FOOT_NOT_REACHED = enum.auto()
+    FOOT_ENDED_DEAL = enum.auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,7 +64,9 @@ def score_of(game: Game, side_index: int) -> Score:
     held = NO_HANDS
     seat = side_index
     while seat < rules.players:
-        held = held.with_hand(game.hands[seat])
+        held = held.with_hand(
+            game.hands[seat] + game.packets[seat] if rules.hand_and_foot else game.hands[seat]
+        )
         seat += rules.sides
     return score_side(rules, side.melds, side.threes, held, ending)
 
@@ -116,8 +118,8 @@ def _add_score(game: Game, side_index: int, score: Score) -> None:
     result.special_points += score.special_hand
     result.penalty_points += score.penalties
     result.hand_points += score.cards_in_hand
-    result.canastas += len(side.melds.canastas)
-    result.natural_canastas += len(side.melds.natural_canastas)
+    result.canastas += side.melds.canasta_count
+    result.natural_canastas += side.melds.natural_canasta_count
 
 
 def ends_game(game: Game) -> bool:

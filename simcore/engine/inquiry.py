@@ -5,7 +5,8 @@ Compiled functions take only blocks and ints, so the question and its answer tra
 
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import Cards
-from simcore.engine.rulebook.going_out import goes_out, is_concealed
+from simcore.engine.faults import Fault
+from simcore.engine.rulebook.going_out import goes_out, is_concealed, judge_answer
 from simcore.engine.rulebook.legality import judge_move
 from simcore.engine.rulebook.melding import judge_step
 from simcore.engine.rulebook.pile import judge_take
@@ -70,6 +71,12 @@ def judge_turn(inquiry: Inquiry) -> int:
     if not goes_out(before_discard):
         return IN_PLAY
     return CONCEALED if is_concealed(before_discard) else WENT_OUT
+
+
+def judge_finished_turn(game: Game, seat: int) -> Fault:
+    """Judge whether `game.partner_answer` fits the turn of Hand and Foot that this seat has just played."""
+    foot_is_down = game.table.seats[seat].packet_size > 0
+    return judge_answer(game.table.rules, game.partner_answer, game.ending == WENT_OUT, foot_is_down)
 
 
 def score_position(inquiry: Inquiry, ending: int) -> None:

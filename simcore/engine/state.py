@@ -12,7 +12,7 @@ from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import Cards, Ranks
 from simcore.engine.faults import Fault
 from simcore.engine.table_rules import TableRules
-from simcore.jit import Block, Row, Value, row
+from simcore.jit import Block, Row, Value, row, wide_field
 from simcore.rules.options import MAX_DECK, MAX_PLAYERS
 
 # The values of `Game.ending`: the deal goes on, or this is how it ended. FAULT means an illegal move.
@@ -21,6 +21,9 @@ IN_PLAY, WENT_OUT, CONCEALED, SPECIAL_HAND, STOCK_OUT, FAULT = range(6)
 # A deal's points count in `squared_points` only up to this size, so that sums of many games fit in 64 bits.
 # The rest of a larger square goes to `excess_squares`.
 LARGEST_SQUARED = 50_000
+
+CARDS_A_WORD = 15
+"""`Table.pile_order` holds this many cards in each of its words."""
 
 REMEMBERED_TURNS = 16
 """The history of a deal keeps this many of each seat's latest turns."""
@@ -49,8 +52,8 @@ class Seat(Block):
 
     side: int
     hand_size: int
-    talon_size: int
-    """The size of the talon that waits for this seat's next turn."""
+    packet_size: int
+    """The number of its cards that lie face down: a talon that waits for its next turn, or its foot."""
     has_melded: bool
     turns: int
     """How many turns the seat has finished in this deal."""
@@ -126,6 +129,12 @@ class Table(Block):
     seats: Row[Seat] = row(MAX_PLAYERS)
     sides: Row[Side] = row(MAX_PLAYERS)
     rules: TableRules
+    takeable: Cards
+    """In Hand and Foot, the cards that a take would bring, the top one included."""
+    has_walked: bool
+    """Whether the player in turn has picked up the foot in the middle of this turn, which is called walking."""
+    pile_order: Row[int] = row(MAX_DECK // CARDS_A_WORD + 1)
+    """In Hand and Foot, the pile from the bottom up. Only `simcore.engine.pile_order` reads or writes it."""
     histories: Row[History] = row(MAX_PLAYERS)
 
 
@@ -143,6 +152,8 @@ class Move(Value):
     passes: bool = False
     """Whether the player leaves the pile although the stock has no card to give, which ends the deal."""
     keep_three: bool = False
+    foot_meld: Melds = wide_field(NOTHING)
+    """The cards laid from the foot, by a player who picked it up in the middle of the turn."""
 
 
 DRAW = Move(NOTHING, NOTHING, NO_CARD)
@@ -238,8 +249,8 @@ class Game(Block):
     The stepper and `advance` reset it to 0 when a turn starts.
     """
     hands: Row[Cards] = row(MAX_PLAYERS)
-    waiting_talons: Row[Cards] = row(MAX_PLAYERS)
-    """The talons that have been earned and not yet picked up, by seat."""
+    packets: Row[Cards] = row(MAX_PLAYERS)
+    """The cards that lie face down for each seat: a talon that it has earned, or its foot."""
     dealt_talons: Row[Cards] = row(MAX_PLAYERS)
     """The talons that were set aside in the deal, in the order in which openings earn them."""
     players: Row[Player] = row(MAX_PLAYERS)
@@ -248,8 +259,10 @@ class Game(Block):
     """The key of the random stream that shuffles this deal."""
     shuffled: int
     """How many cards from the top of the deck are in their final places."""
-    deck: Row[Cards] = row(MAX_DECK)
-    """One card in each place, top first. The stock is the last `table.stock` cards of the deck."""
+    buried: int
+    """How many turned cards went under the stock. They keep their places in `deck`, but are drawn last."""
+    first_buried: int
+    """The place of the first of them."""
     decks_key: int
     """The key from which every deal's `shuffle_key` is derived."""
     phase: int
@@ -260,3 +273,5 @@ class Game(Block):
     """The action that is being passed to or from `step`."""
     given_move: Move
     """The move that is being passed to `step`."""
+    deck: Row[Ranks] = row(MAX_DECK)
+    """One card in each place, top first. The stock is the last `table.stock` cards of the deck."""

@@ -153,8 +153,28 @@ def _apply_actions(game: Game, move: Move) -> Fault:
 
     _play_at(game, Phase.TAKE, Action(move.take, 0))
     _play_at(game, Phase.SHOW_SPECIAL, YES if move.special else NO)
+    if game.table.rules.hand_and_foot:
+        return _apply_plays_with_foot(game, move)
     _play_at(game, Phase.PLAY, Action(move.meld, move.discard))
     _play_at(game, Phase.ASK, NO)
+    return game.fault if game.ending == FAULT else LEGAL
+
+
+def _apply_plays_with_foot(game: Game, move: Move) -> Fault:
+    """Lay the cards of the hand and of the foot, and discard. A partner who must be asked says yes."""
+    if pending(game).phase != Phase.PLAY:
+        return game.fault if game.ending == FAULT else LEGAL
+    view, laid = pending_view(game), move.meld
+    if view.foot_is_down and view.hand == laid.cards:
+        play_action(game, Action(laid, NO_CARD))
+        if game.ending == STOCK_OUT and (move.foot_meld or move.discard != NO_CARD):
+            return fault(Reason.FOOT_ENDED_DEAL)
+        laid = move.foot_meld
+    elif move.foot_meld:
+        return fault(Reason.FOOT_NOT_REACHED)
+    _play_at(game, Phase.PLAY, Action(laid, move.discard))
+    _play_at(game, Phase.ASK, NO)
+    _play_at(game, Phase.PERMIT, YES)
     return game.fault if game.ending == FAULT else LEGAL
 
 

@@ -4,7 +4,8 @@ A game goes through these phases. Those in brackets are skipped unless the playe
 
     DEAL -> TURN -> [KEEP_THREE] -> TAKE -> [SHOW_SPECIAL] -> PLAY -> [ASK -> PERMIT] -> TURN ...
 
-A partner's no leads from PERMIT back to PLAY. The end of a deal leads to SCORE, and from there to DEAL or
+A partner's no leads from PERMIT back to PLAY. In Hand and Foot it leads back to TAKE if the play took the pile,
+`must_ask` skips ASK, and a PLAY that lays the whole hand is followed by another, from the foot. The end of a deal leads to SCORE, and from there to DEAL or
 GAME_OVER. An illegal action leads to FAULT, which is final, so try a person's action on a copy first.
 
 All that the stepper remembers is in the `Game`, so a copy resumes where the original stood. At a TURN pause,
@@ -18,11 +19,11 @@ from simcore.cards.melds import NOTHING, Melds
 from simcore.engine import turn
 from simcore.engine.dealing import deal
 from simcore.engine.game import deal_next, next_first_seat, settle_deal
-from simcore.engine.rulebook.going_out import goes_out
+from simcore.engine.rulebook.going_out import goes_out, walks
 from simcore.engine.rulebook.legality import judge_play
 from simcore.engine.rulebook.pile import judge_take, must_take
 from simcore.engine.rulebook.special_hands import is_keeping_three, may_keep_three
-from simcore.engine.state import FAULT, IN_PLAY, Action, Game, Move, Phase
+from simcore.engine.state import DRAW, FAULT, IN_PLAY, Action, Game, Move, Phase
 from simcore.engine.view import View, view_of
 from simcore.jit import Value, inline, outline
 
@@ -72,11 +73,19 @@ def pending_view(game: Game) -> View:
     take = game.move.take
     if not take or not awaits_player(game):
         return view
+    if view.rules.hand_and_foot:
+        return view if game.table.has_walked or game.phase == Phase.PERMIT else view.after_take(take)
     hand = view.hand
     if game.phase != Phase.PERMIT:  # The partner's hand is not changed by the take.
         picked_up = game.taken_pile - game.taken_pile.only(view.rules.bonus_threes)
         hand = hand + picked_up - take.cards
     return View(game.table, hand, view.melds + take, True)
+
+
+@inline
+def planned_melds(game: Game) -> Melds:
+    """Return the cards of the latest answer to PLAY."""
+    return game.move.foot_meld if game.table.rules.hand_and_foot and game.table.has_walked else game.move.meld
 
 
 @outline
@@ -117,6 +126,7 @@ def enter_turn(game: Game, has_drawn: bool) -> None:
     The player is taken to have picked up any talon and tabled the threes, so a three in hand is one kept.
     """
     game.move = Move(NOTHING, NOTHING, NO_CARD, keep_three=is_keeping_three(view_of(game)))
+    game.table.has_walked = False
     if has_drawn:
         _pause_after_draw(game)
     else:
@@ -142,7 +152,9 @@ def _start_turn(game: Game) -> None:
 
 def _prepare(game: Game, keep_three: bool) -> None:
     game.move = Move(NOTHING, NOTHING, NO_CARD, keep_three=keep_three)
-    if game.table.rules.turn_has_preliminaries:
+    if game.table.rules.hand_and_foot:
+        turn.start_with_foot(game)
+    elif game.table.rules.turn_has_preliminaries:
         turn.prepare(game, keep_three)
     game.phase = Phase.TAKE
     if game.ending != IN_PLAY:
@@ -155,7 +167,8 @@ def _take(game: Game, take: Melds) -> None:
     if problem:
         turn.end_by_fault(game, problem, Move(take, NOTHING, NO_CARD))
         return
-    turn.take_pile(game, view, take)
+    if not view.rules.hand_and_foot:
+        turn.take_pile(game, view, take)
     game.move = Move(take, NOTHING, NO_CARD, keep_three=game.move.keep_three)
     game.phase = Phase.PLAY
 
@@ -183,12 +196,14 @@ def _show_special(game: Game, shows: bool) -> None:
 def _lay_and_discard(game: Game, laid: Melds, discard: int) -> None:
     """Judge the rest of the turn, and play it. If it goes out, first offer to ask the partner."""
     view = pending_view(game)
-    game.move = Move(game.move.take, laid, discard, keep_three=game.move.keep_three)
+    game.move = turn.with_play(game, game.move, laid, discard)
     problem = judge_play(view, laid, discard)
     if problem:
         turn.end_by_fault(game, problem, game.move)
     elif goes_out(view.after(laid)) and turn.may_ask(view):
         game.phase = Phase.ASK
+        if turn.must_ask(view):
+            _ask(game, True)
     else:
         _complete(game)
 
@@ -206,9 +221,19 @@ def _permit(game: Game, permitted: bool) -> None:
     game.phase = Phase.PLAY
     if permitted:
         _complete(game)
+    elif game.table.rules.hand_and_foot and game.move.take and not game.table.has_walked:
+        game.move, game.phase = DRAW, Phase.TAKE
 
 
 def _complete(game: Game) -> None:
     """Put `game.move`, which has been judged legal, on the table."""
-    turn.complete(game, pending_view(game).after(game.move.meld), game.move)
+    after = pending_view(game).after(planned_melds(game))
+    if after.rules.hand_and_foot:
+        if after.took:
+            turn.take_pile(game, view_of(game), game.move.take)
+        if walks(after):
+            turn.walk(game, after)
+            game.phase = Phase.PLAY if game.ending == IN_PLAY else Phase.TURN
+            return
+    turn.complete(game, after, game.move)
     game.phase = Phase.TURN

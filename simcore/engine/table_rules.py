@@ -7,16 +7,28 @@ import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from simcore.cards.kinds import ACE, NO_CARD, RED_THREE, SEVEN, WILD_MELD, copies_in_a_pack
-from simcore.cards.packed import NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
+from simcore.cards.kinds import (
+    ACE,
+    BLACK_THREE,
+    EIGHT,
+    NO_CARD,
+    POINTS,
+    RED_THREE,
+    SEVEN,
+    WILD_MELD,
+    copies_in_a_pack,
+)
+from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
 from simcore.engine.special_patterns import SpecialPattern, special_patterns
 from simcore.jit import Block, Row, inline, row
 from simcore.rules.options import MAX_DECK, MAX_PLAYERS, Options
+from simcore.rules.options.declaring import MAX_PACKS
 from simcore.rules.options.special_entries import MAX_ENTRIES
 from simcore.rules.options.values import MAX_LIST
 
 SEVENS_AND_ACES = Ranks.of(SEVEN) | Ranks.of(ACE)
-_THREE_COUNTS = 16  # `three_scores` covers every count of one card that a `Cards` can hold.
+_THREE_COUNTS = 2 * MAX_PACKS + 1
+_POINTS_OF_DEMOTION = POINTS[EIGHT] - POINTS[SEVEN]
 # For each `wild_ratio`, these are the naturals that a meld needs to hold a second wild, and a third.
 _NATURALS_FOR_WILDS = {"any": (2, 2), "equal": (2, 3), "majority": (3, 4), "double": (4, 6)}
 
@@ -37,16 +49,17 @@ else:
         pass
 
 
-class TableRules(_PlainOptions, read_only=True):
+class TableRules(_PlainOptions, read_only=True, wide_if="hand_and_foot"):
     """The rules of a game, which a strategy reads as `view.rules`.
 
     Every option that is a number or a flag is a field of the same name, without being listed here.
     """
 
     # These are derived from the options whose values are words or lists.
+    hand_and_foot: bool
     american_threes: bool
     bonus_threes: Ranks
-    """The threes that are tabled for a bonus: the red ones, or all."""
+    """The threes that are tabled for a bonus: the red ones, all, or none."""
     has_upcard: bool
     upcard_skips: Ranks
     """The cards that may not start on top of the pile, so that another is turned onto them."""
@@ -56,6 +69,10 @@ class TableRules(_PlainOptions, read_only=True):
     naturals_for_two_wilds: int
     """The naturals that a meld needs in order to hold two wilds."""
     naturals_for_three_wilds: int
+    shelves_canastas: bool
+    """Whether a finished canasta makes way for another meld of its rank."""
+    demoted_ranks: Ranks
+    """The ranks that `lowest_ten` makes worth 5 points and not 10."""
     black_threes_meld: bool
     black_threes_last_act: bool
     opening_needs_three_naturals: bool
@@ -66,6 +83,10 @@ class TableRules(_PlainOptions, read_only=True):
     """Whether the pile's top card counts toward an opening that takes the pile."""
     pair_counts: bool
     """Whether the pair that takes the pile counts toward the opening."""
+    opens_before_taking: bool
+    """Whether a side that has not opened may not take the pile."""
+    takeable_tops: Ranks
+    """The cards that may be on top of a pile that is taken."""
     frozen_always: bool
     frozen_never: bool
     freezers: Ranks
@@ -102,7 +123,7 @@ class TableRules(_PlainOptions, read_only=True):
     """The points for 0, 1, 2... bonus threes of one colour."""
     opening_steps: Row[int] = row(MAX_LIST)  # type: ignore[assignment]
     opening_minimums: Row[int] = row(MAX_LIST)  # type: ignore[assignment]
-    sorted_deck: Row[Cards] = row(MAX_DECK)
+    sorted_deck: Row[Ranks] = row(MAX_DECK)
     """The deck before it is shuffled, with one card in each place."""
     special_patterns: Row[SpecialPattern] = row(MAX_ENTRIES)
     """The hands of `more_specials`."""
@@ -117,6 +138,14 @@ def opening_minimum(rules: TableRules, total: int, deal_number: int) -> int:
     for step in range(rules.steps):
         steps_reached += total >= rules.opening_steps[step]  # Adding 0 or 1 saves a branch.
     return rules.opening_minimums[steps_reached]
+
+
+@inline
+def points_under(rules: TableRules, cards: Cards) -> int:
+    """Return the sum of these cards' points under these rules."""
+    if rules.hand_and_foot and rules.demoted_ranks:
+        return cards.points - _POINTS_OF_DEMOTION * cards.only(rules.demoted_ranks).size
+    return cards.points
 
 
 @functools.lru_cache(maxsize=256)
@@ -139,11 +168,12 @@ def _deal_fields(options: Options) -> dict[str, Any]:
     """Return the fields that govern the deck, the deal and the start of a turn."""
     deck = whole_deck(options)
     american_threes = options.threes == "american"
-    upcard_skips = {"black-three-stays": WILDS | _bonus_threes(options), "natural": WILDS | THREES}
+    upcard_skips = {"black-three-stays": WILDS | Ranks.of(RED_THREE), "natural": WILDS | THREES}
     return {
         "deck": deck,
         "deck_size": deck.size,
-        "sorted_deck": list(map(Cards.of, deck)),
+        "sorted_deck": list(map(Ranks.of, deck)),
+        "hand_and_foot": options.hand_and_foot,
         "american_threes": american_threes,
         "bonus_threes": _bonus_threes(options),
         "has_upcard": options.upcard != "none",
@@ -163,6 +193,8 @@ def _melding_fields(options: Options) -> dict[str, Any]:
         "wilds_may_outnumber": wild_ratio == "any",
         "naturals_for_two_wilds": for_two_wilds,
         "naturals_for_three_wilds": for_three_wilds,
+        "shelves_canastas": options.closed_canastas and options.repeat_ranks,
+        "demoted_ranks": sum(map(Cards.of, range(EIGHT, EIGHT + options.lowest_ten - 8)), NO_CARDS).kinds,
         "black_threes_meld": options.threes == "classic" and options.black_threes != "never",
         "black_threes_last_act": options.black_threes == "last-act",
         "opening_needs_three_naturals": options.opening_needs == "three-naturals",
@@ -178,8 +210,12 @@ def _melding_fields(options: Options) -> dict[str, Any]:
 def _pile_fields(options: Options) -> dict[str, Any]:
     """Return the fields that govern taking the pile and discarding."""
     smallest_pile = {"always": 1, "unless-single": 2, "never": MAX_DECK + 1}
-    freezers = WILDS | (THREES if options.black_three_freezes else Ranks.of(RED_THREE))
+    freezers = WILDS | (
+        THREES if options.black_three_freezes else _bonus_threes(options) - Ranks.of(BLACK_THREE)
+    )
     return {
+        "opens_before_taking": options.opening_with_pile == "never",
+        "takeable_tops": NATURALS | (WILDS if options.wild_melds and options.take_wild_top else NO_RANKS),
         "frozen_always": options.frozen == "always",
         "frozen_never": options.frozen == "never",
         "freezers": NO_RANKS if options.frozen == "never" else freezers,
@@ -196,6 +232,8 @@ def _ending_fields(options: Options) -> dict[str, Any]:
     # No threes score nothing, and more threes than the option lists score its last value.
     listed = [0, *options.three_scores]
     three_scores = [listed[min(count, len(listed) - 1)] for count in range(_THREE_COUNTS)]
+    if options.hand_and_foot:
+        three_scores = [count * options.red_three_bonus for count in range(_THREE_COUNTS)]
     patterns = special_patterns(options.more_specials, whole_deck(options))
     return {
         "unfinished_bars_out": _named_ranks(options.unfinished_bars_out),
@@ -212,7 +250,7 @@ def _ending_fields(options: Options) -> dict[str, Any]:
 
 
 def _bonus_threes(options: Options) -> Ranks:
-    return THREES if options.threes == "american" else Ranks.of(RED_THREE)
+    return {"american": THREES, "classic": Ranks.of(RED_THREE), "penalty": NO_RANKS}[options.threes]
 
 
 def _named_ranks(words: Iterable[str]) -> Ranks:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import Melds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, Cards, Ranks
+from simcore.cards.repeats import with_step, with_top_first
 from simcore.engine.history import recall, turns_in
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game, History, PastTurn, Seat, Side, Table
-from simcore.engine.table_rules import TableRules
+from simcore.engine.table_rules import TableRules, points_under
 from simcore.jit import Value, checked_for_users, inline
 from simcore.jit.intrinsics import mul_high, shift_right
 
@@ -22,7 +23,7 @@ def _refuse_cards_not_in_hand(view: "View", laid: Melds) -> None:
 
 
 def _refuse_cards_not_at_hand(view: "View", laid: Melds) -> None:
-    if not (view.hand + view.pile).holds(laid.cards):
+    if not (view.hand + view.takeable).holds(laid.cards):
         raise ValueError("it lays a card that is in neither the hand nor the pile. Test with can_take")
 
 
@@ -49,14 +50,30 @@ class View(Value):
     @inline
     def after(self, laid: Melds) -> "View":
         """Return the view once these cards from the hand are laid."""
+        if self.rules.hand_and_foot and self.rules.shelves_canastas:
+            return View(self._table, self.hand - laid.cards, with_step(self.melds, laid), self.took)
         return View(self._table, self.hand - laid.cards, self.melds + laid, self.took)
 
     @checked_for_users(_refuse_cards_not_at_hand)
     @inline
     def after_take(self, laid: Melds) -> "View":
         """Return the view once these cards, the top one among them, are laid and the pile is picked up."""
-        picked_up = self._table.pile - self._table.pile.only(self.rules.bonus_threes)
+        picked_up = self._taken - self._taken.only(self.rules.bonus_threes)
+        if self.rules.hand_and_foot and self.rules.shelves_canastas:
+            melds = with_step(self.melds, with_top_first(self.melds, laid, self._table.top))
+            return View(self._table, self.hand + picked_up - laid.cards, melds, True)
         return View(self._table, self.hand + picked_up - laid.cards, self.melds + laid, True)
+
+    @property
+    @inline
+    def _taken(self) -> Cards:
+        """The cards of the pile that a take moves, whether or not this view is from after one."""
+        return self._table.takeable if self.rules.hand_and_foot else self._table.pile
+
+    @inline
+    def points_of(self, cards: Cards) -> int:
+        """Return the sum of these cards' points under the rules of this game."""
+        return points_under(self.rules, cards)
 
     # The player and the player's side.
 
@@ -72,6 +89,12 @@ class View(Value):
     def opened(self) -> bool:
         """Whether the side has any melds, those laid in this turn included."""
         return bool(self.melds)
+
+    @property
+    @inline
+    def foot_is_down(self) -> bool:
+        """Whether the player has a foot still to pick up, and so may empty the hand without going out."""
+        return self.rules.hand_and_foot and self._table.seats[self.seat].packet_size > 0
 
     @property
     def minimum(self) -> int:
@@ -140,11 +163,19 @@ class View(Value):
     @property
     def pile(self) -> Cards:
         """All the cards in the pile, the top one included."""
+        if self.rules.hand_and_foot and self.took:
+            return self._table.pile - self._table.takeable
         return NO_CARDS if self.took else self._table.pile
 
     @property
+    @inline
+    def takeable(self) -> Cards:
+        """The cards that a take would bring, the top one included. In Canasta that is the whole pile."""
+        return NO_CARDS if self.took else self._taken
+
+    @property
     def top(self) -> int:
-        """The top card of the pile, or NO_CARD."""
+        """The top card of the pile; or NO_CARD if there is none, or once the player has taken it."""
         return NO_CARD if self.took else self._table.top
 
     @property
@@ -202,14 +233,18 @@ class View(Value):
 
     def talon_size(self, seat: int) -> int:
         """Return the size of the talon that waits for that seat's next turn, or 0."""
-        return self._seat(seat).talon_size
+        return 0 if self.rules.hand_and_foot else self._seat(seat).packet_size
+
+    def foot_size(self, seat: int) -> int:
+        """Return the number of cards in that seat's foot, or 0 once it has been picked up. In Canasta it is 0."""
+        return self._seat(seat).packet_size if self.rules.hand_and_foot else 0
 
     def known(self, seat: int) -> Cards:
         """Return the cards that the seat took with the pile, and has not laid or discarded since."""
         return self._seat(seat).known
 
     def discarded(self, seat: int) -> Cards:
-        """Return all that the seat has discarded in this deal. The count of each kind stops at 15."""
+        """Return all that the seat has discarded in this deal. In Canasta, the count of each kind stops at 15."""
         return self._seat(seat).discarded
 
     def last_discard(self, seat: int) -> int:
@@ -222,7 +257,7 @@ class View(Value):
 
     def threes_of(self, side: int) -> Cards:
         """Return the bonus threes that the side has tabled, with any in a pile that it is taking."""
-        from_pile = self._table.pile.only(self.rules.bonus_threes)
+        from_pile = self._taken.only(self.rules.bonus_threes)
         return self._side(side).threes + (from_pile if self.took and side == self.side else NO_CARDS)
 
     def total_of(self, side: int) -> int:
@@ -243,15 +278,15 @@ class View(Value):
 
     @property
     def unseen(self) -> Cards:
-        """The cards whose place the player cannot know: in the stock, a talon, or a hand and not `known`."""
+        """The cards whose place the player cannot know: in the stock, a talon, a foot, or a hand and not `known`."""
         table, rules = self._table, self.rules
-        laid_this_turn = self.melds.cards - self.earlier_melds.cards
+        laid_this_turn = self.melds.all_cards - self.earlier_melds.all_cards
         # The player's own `known` cards are taken out here because the last loop adds every seat's.
         seen = self.hand + laid_this_turn - table.seats[self.seat].known
         # Of a pile that was taken, all but the bonus threes are already counted in the hand or the melds.
-        seen += table.pile.only(rules.bonus_threes) if self.took else table.pile
+        seen += self._taken.only(rules.bonus_threes) + self.pile if self.took else table.pile
         for side in range(rules.sides):
-            seen += table.sides[side].melds.cards + table.sides[side].threes
+            seen += table.sides[side].melds.all_cards + table.sides[side].threes
         for seat in range(rules.players):
             seen += table.seats[seat].known
         return rules.deck - seen

@@ -124,7 +124,7 @@ def _take_picture(game: Game, picture: _Picture) -> None:
     table, rules = game.table, game.table.rules
     for step in range(rules.players):
         seat = table.seats[(table.seat + step) % rules.players]
-        picture.hand_sizes[step] = seat.hand_size + seat.talon_size
+        picture.hand_sizes[step] = seat.hand_size + seat.packet_size
     for step in range(rules.sides):
         picture.melded[step] = table.sides[(table.side + step) % rules.sides].melds.cards.size
     picture.pile = table.pile.size

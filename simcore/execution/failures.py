@@ -4,6 +4,7 @@ Each report names the strategy, shows the position, and gives the command that p
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
@@ -79,12 +80,12 @@ def fault_lines(game: Game, options: Options) -> list[str]:
     """Return lines that show the broken rule, the move and the position of a game stopped by a fault."""
     table = game.table
     side = table.sides[table.side]
-    has_picked_up_pile = bool(game.move.take) and not table.pile
+    has_picked_up_pile = bool(game.move.take) and not table.pile and not options.hand_and_foot
     pile = game.taken_pile if has_picked_up_pile else table.pile
     top = game.taken_top if has_picked_up_pile else table.top
     return [
         f"Rule:   {explain(game.fault, options, side.minimum)}",
-        f"Move:   {keys_in_words(Play.of(game.move, top).to_json())}",
+        f"Move:   {keys_in_words(replace(Play.of(game.move, table), top=top).to_json())}",
         *_position_lines(table, game.hands[table.seat], side.melds, pile, top),
     ]
 

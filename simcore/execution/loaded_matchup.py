@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from simcore.engine.batch import Batch, play_batch
 from simcore.engine.classic_family import family_constants
@@ -20,7 +20,7 @@ from simcore.jit.compiler import (
     translate,
 )
 from simcore.jit.helper import Compilation
-from simcore.jit.jobs import FieldName, Job
+from simcore.jit.jobs import Job
 from simcore.playbooks.player import BOOK_PLAYER
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.seating import SeatedStrategy
@@ -45,14 +45,17 @@ def compiling(
     A run needs the engine only if it counts whole games.
     """
     # A helper starts from the end, and each of the other programs waits for the step.
-    later = (program.compilation() for program in (*programs, *([STEP] if programs else [])))
+    matchups = list(matchups)
+    widths = dict.fromkeys(matchup.rules.options.hand_and_foot for matchup in matchups)
+    with_step = (*programs, *([STEP] if programs else []))
+    later = (program.in_width(wide).compilation() for wide in widths for program in with_step)
     return compiling_side_by_side(_compilations(matchups, uses_engine), later)
 
 
 def _compilations(matchups: Iterable[Matchup], uses_engine: bool) -> Iterator[Compilation]:
     for matchup in matchups:
         rules = matchup.rules.options
-        constants = family_constants(rules)
+        constants, wide = family_constants(rules), rules.hand_and_foot
         for strategy in matchup.members:
             plugin = strategy.plugin
             key = key_with_constants(plugin.code_key, constants)
@@ -60,35 +63,37 @@ def _compilations(matchups: Iterable[Matchup], uses_engine: bool) -> Iterator[Co
                 yield Compilation(key, functools.partial(plugin.compile, rules), is_built_in=False)
             else:
                 # Only a strategy with a judge is large enough to be worth sharing between two processes.
-                head_start = functools.partial(_translate_hooks, plugin.name) if plugin.judge else None
+                head_start = functools.partial(_translate_hooks, plugin.name, wide) if plugin.judge else None
                 yield Compilation(
                     key, functools.partial(_compile_built_in, plugin.name, rules), head_start=head_start
                 )
             if strategy.lines(matchup.rules):
-                yield BOOK_PLAYER.compilation()
+                yield BOOK_PLAYER.in_width(wide).compilation()
         if uses_engine:
             yield Compilation(
                 key_with_constants(engine_key(), constants), functools.partial(general_engine, rules)
             )
-    if uses_engine:
-        yield ADD_UP.compilation()
+            yield ADD_UP.in_width(wide).compilation()
 
 
 def _compile_built_in(name: str, rules: Options) -> None:
     load_strategy(name).plugin.compile(rules)
 
 
-def _translate_hooks(name: str) -> None:
-    translate(load_strategy(name).plugin.hook_signatures)
+def _translate_hooks(name: str, wide: bool) -> None:
+    translate(load_strategy(name).plugin.hook_signatures, wide)
 
 
 def general_engine(rules: Options) -> PlayBatch:
     """Return `play_batch`, compiled for the family of these rules. It plays any strategies."""
-    return compiled_or_none(lambda: _compile_engine(family_constants(rules))) or play_batch
+    return compiled_or_none(lambda: _compile_engine(rules)) or play_batch
 
 
-def _compile_engine(constants: Mapping[FieldName, int]) -> PlayBatch:
-    job = Job(play_batch, PLAY_BATCH_ARGUMENTS, constants=constants, optimise_twice=True)
+def _compile_engine(rules: Options) -> PlayBatch:
+    constants = family_constants(rules)
+    job = Job(
+        play_batch, PLAY_BATCH_ARGUMENTS, constants=constants, optimise_twice=True, wide=rules.hand_and_foot
+    )
     return make_caller(key_with_constants(engine_key(), constants), job, "the engine")
 
 

@@ -6,18 +6,19 @@ Each function answers for every kind of card at once. A flag gives the kinds for
 from functools import partial
 
 from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, POINT_UNIT, POINT_UNITS, POINTS, SEVEN
-from simcore.cards.packed import MAX_COPIES, NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
+from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
 from simcore.engine.solvers.moves import feeding_ranks
 from simcore.engine.solvers.special_hands import toward_special_hand
 from simcore.engine.view import View
 from simcore.facts.declaring import About, fact
 from simcore.jit import lanes
+from simcore.rules.options.declaring import MAX_PACKS
 
 _UNITS = sum((Cards.of(card, units) for card, units in enumerate(POINT_UNITS)), NO_CARDS)
 # To take a frozen pile is to lay its top card and a pair.
 _TOP_AND_PAIR = 3
 _fact = partial(fact, About.RANK)
-_count = partial(fact, About.RANK, counts_its_rank=True, high=MAX_COPIES)
+_count = partial(fact, About.RANK, counts_its_rank=True, high=4 * MAX_PACKS)
 _remembered = partial(_count, needs_memory=True)
 
 

@@ -143,13 +143,13 @@ def their_melds(view: View) -> int:
 @_fact("your side has {} canasta{s}", high=_MOST_MELDS)
 def our_canastas(view: View) -> int:
     """The number of your side's canastas."""
-    return len(view.melds.canastas)
+    return view.melds.canasta_count
 
 
 @_fact("they have {} canasta{s}", high=_MOST_MELDS)
 def their_canastas(view: View) -> int:
     """The number of their canastas."""
-    return len(view.their_melds.canastas)
+    return view.their_melds.canasta_count
 
 
 @_fact(

@@ -60,7 +60,7 @@ def clues_about(view: View, seat: int, unseen: Cards, memory: int = EVERYTHING) 
     side = view.side_of(seat)
     known = view.known(seat)
     hidden = max(view.hand_size(seat) - known.size, 0)
-    drawn = rules.deck_size - rules.players * rules.hand_size - view.stock
+    drawn = rules.deck_size - rules.players * (rules.hand_size + rules.foot_size) - view.stock
     return Clues(
         unseen=unseen,
         known=known,

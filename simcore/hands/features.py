@@ -52,6 +52,11 @@ def kind_rows(view: View, clues: Clues, card: int) -> tuple[int, int, int, int, 
 
     unseen, known = clues.unseen.count(card), clues.known.count(card)
     face_up = max(view.rules.deck.count(card) - unseen - view.hand.count(card), 0)
+    if view.rules.hand_and_foot:
+        # The grids are laid out for two packs, so the counts are scaled to those.
+        packs = view.rules.packs
+        unseen, face_up = (2 * unseen + packs - 1) // packs, 2 * face_up // packs
+        share = _SHARES[min(int(32 * packs * clues.share), len(_SHARES) - 1)]
     own_meld, feared_meld = _meld_status(clues.melds, card), _meld_status(clues.feared, card)
     has_meld, is_feared = card in clues.melds, card in clues.feared
     threw = conduct.threw.count(card)

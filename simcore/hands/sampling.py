@@ -18,10 +18,11 @@ from simcore.hands.model import TILTS, HandModel, exponential
 from simcore.jit import Block, Row, inline, outline, row
 from simcore.jit.intrinsics import shift_right
 from simcore.rules.options import MAX_DECK
+from simcore.rules.options.declaring import MAX_PACKS
 
 KINDS = RED_THREE
 """The model covers the kinds below this one. A red three never stays in a hand for long."""
-_COUNTS = 16
+_COUNTS = 4 * MAX_PACKS + 1
 
 
 class SeatRows(Block):

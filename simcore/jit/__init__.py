@@ -14,8 +14,10 @@ from simcore.jit.jobs import CompileError, NativeError
 from simcore.jit.mode import jit_enabled, uncompiled
 from simcore.jit.preconditions import checked_for_users
 from simcore.jit.values import Value, cold, inline, outline
+from simcore.jit.width import WIDE, wide_field
 
 __all__ = [
+    "WIDE",
     "Block",
     "CompileError",
     "NativeError",
@@ -31,4 +33,5 @@ __all__ = [
     "row",
     "shared",
     "uncompiled",
+    "wide_field",
 ]

@@ -25,6 +25,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.jit.values import Value, value_fields
+from simcore.jit.width import DECIDING_FIELDS
 
 T = TypeVar("T")
 Words = NDArray[np.int64]
@@ -178,14 +179,19 @@ class Block:
     Compiled code handles a block as a pointer. Assigning to a field that is a block or a row copies the data.
 
     The fields of `class Rules(Block, read_only=True)` are set once, by the constructor's keywords. A class
-    that is made at run time gives `fields={name: kind}` in place of annotations.
+    that is made at run time gives `fields={name: kind}` in place of annotations. `wide_if` names a field which, if it is
+    true, calls for a wide program. See `simcore.jit.width`.
     """
 
     layout: ClassVar[dict[str, Field]]
     word_count: ClassVar[int]
     read_only: ClassVar[bool]
+    width_offsets: ClassVar[tuple[int, ...]] = ()
+    """Where its own `wide_if` field lies, and those of the blocks inside it."""
 
-    def __init_subclass__(cls, read_only: bool = False, fields: dict[str, Any] | None = None) -> None:
+    def __init_subclass__(
+        cls, read_only: bool = False, fields: dict[str, Any] | None = None, wide_if: str | None = None
+    ) -> None:
         if fields is None:
             fields = _annotated_fields(cls)
         else:
@@ -200,6 +206,12 @@ class Block:
             cls.layout[name] = Field(name, kind, cls.word_count)
             cls.word_count += word_count_of(kind)
             setattr(cls, name, cls.layout[name])
+        cls.width_offsets = tuple(
+            field.offset + offset
+            for name, field in cls.layout.items()
+            for offset in ((0,) if name == wide_if else getattr(field.kind, "width_offsets", ()))
+        )
+        DECIDING_FIELDS.update([wide_if] if wide_if else [])
 
     def __init__(self, **values: Any) -> None:
         self.words: Words = np.zeros(max(self.word_count, 1), np.int64)
@@ -219,10 +231,14 @@ class Block:
         """The address of the first word, which is valid for as long as the block exists."""
         return self.words.ctypes.data
 
+    @property
+    def needs_wide_program(self) -> bool:
+        return any(map(self.words.item, self.width_offsets))
+
     def as_constants(self) -> dict[tuple[type["Block"], str], int]:
-        """Return the word of each one-word field, in the form that a `Job` takes as its `constants`."""
-        one_word_fields = [field for field in self.layout.values() if word_count_of(field.kind) == 1]
-        return {(type(self), field.name): self.words.item(field.offset) for field in one_word_fields}
+        """Return the first word of each number and value, in the form that a `Job` takes as its `constants`."""
+        fields = [field for field in self.layout.values() if not isinstance(field.kind, RowOf | ArrayOf)]
+        return {(type(self), field.name): self.words.item(field.offset) for field in fields}
 
     def copy(self) -> Self:
         """Return a block with a copy of the words. As with `over`, Python cannot reach its array fields."""

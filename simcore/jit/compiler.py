@@ -16,7 +16,7 @@ import secrets
 import threading
 import typing
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from simcore.jit import cache
@@ -59,7 +59,7 @@ def compiled(function: F, label: str = "part of the engine") -> F:
     Each argument must be annotated as an int or a `Block` class, and the result must be an int or None. The
     compiled form runs without the GIL, and raises `NativeError` in place of any exception.
     """
-    return typing.cast(F, _caller_of_program(Program(function, label))) if jit_enabled() else function
+    return typing.cast(F, Program(function, label)) if jit_enabled() else function
 
 
 def shared(label: str) -> Callable[[F], F]:
@@ -90,12 +90,19 @@ class Program:
     """The types of its arguments, if they are not those with which it is annotated."""
     group: tuple[Callable[..., Any], ...] = ()
     """Functions, itself among them, that call so many of the same helpers that they are best compiled as one."""
+    wide: bool = False
+    """A call chooses the width by its arguments. To compile ahead or to get an address, use `in_width`."""
+
+    def in_width(self, wide: bool) -> "Program":
+        return self if wide == self.wide else replace(self, wide=wide)
 
     @property
     def job(self) -> Job:
         first, *others = self.group or [inspect.unwrap(self.function)]
         further_entries = [(function, argument_types(function)) for function in others]
-        return Job(first, self.arguments or argument_types(first), further_entries=further_entries)
+        return Job(
+            first, self.arguments or argument_types(first), further_entries=further_entries, wide=self.wide
+        )
 
     @property
     def entry(self) -> int:
@@ -111,16 +118,15 @@ class Program:
 
     def __call__(self, *arguments: Block | int) -> int:
         """Run it as machine code, or else in the interpreter."""
-        return (
-            _caller_of_program(self)(*arguments)
-            if jit_enabled()
-            else inspect.unwrap(self.function)(*arguments)
-        )
+        if not jit_enabled():
+            return typing.cast(int, inspect.unwrap(self.function)(*arguments))
+        wide = any(isinstance(argument, Block) and argument.needs_wide_program for argument in arguments)
+        return _caller_of_program(self.in_width(wide))(*arguments)
 
 
 @functools.cache
 def _key_of_program(program: Program) -> str:
-    return key_of(program.job.function, program.job.arguments, program.job.further_entries)
+    return key_of(program.job.function, program.job.arguments, program.job.further_entries, program.wide)
 
 
 @functools.cache
@@ -148,11 +154,11 @@ def compiling_side_by_side(now: Iterable[Compilation], later: Iterable[Compilati
         yield
 
 
-def translate(signatures: Sequence[ExpectedSignature]) -> None:
+def translate(signatures: Sequence[ExpectedSignature], wide: bool) -> None:
     """Translate these functions and all that they call into the cache, for a later build to link."""
     from simcore.jit import backend
 
-    backend.translate(signatures)
+    backend.translate(signatures, wide)
 
 
 def function_address(compile_function: Callable[[], int]) -> int:
@@ -224,7 +230,7 @@ def address_of(key: str, job: Job, label: str, entry: int = 0) -> int:
                 if not key.startswith(UNCACHED):
                     cache.PROGRAMS.write(key, stored)
                 cache.delete_least_used()
-            _addresses[key] = _load(stored, symbols)
+            _addresses[key] = _load(stored, symbols, job.wide)
         return _addresses[key][entry]
 
 
@@ -236,7 +242,7 @@ def _build(job: Job, symbols: list[str]) -> bytes:
     return " ".join(outside_symbols).encode() + b"\n" + code
 
 
-def _load(entry: bytes, symbols: list[str]) -> list[int]:
+def _load(entry: bytes, symbols: list[str], wide: bool) -> list[int]:
     """Load a cache entry into this process, and return the addresses of these symbols."""
     first_line, _, code = entry.partition(b"\n")
     outside_symbols = set(first_line.decode().split())
@@ -244,5 +250,8 @@ def _load(entry: bytes, symbols: list[str]) -> list[int]:
         from simcore.jit.backend import start_runtime
 
         start_runtime()
-    addresses = {name: _shared_programs[name].address() for name in outside_symbols & _shared_programs.keys()}
+    addresses = {
+        name: _shared_programs[name].in_width(wide).address()
+        for name in outside_symbols & _shared_programs.keys()
+    }
     return load_object(code, symbols, addresses)

@@ -12,7 +12,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from simcore.jit.blocks import Block
+from simcore.jit.blocks import Block, Row
 
 T = TypeVar("T")
 _ALL_BITS = (1 << 64) - 1
@@ -72,6 +72,12 @@ def leading_zeros(word: int) -> int:
 def clear(block: Block) -> None:
     """Set every field of a block to zero."""
     block.words[:] = 0
+
+
+def copy_items(target: Row[T], source: Row[T], count: int) -> None:
+    """Copy the first `count` items of a row into another."""
+    for index in range(count):
+        target[index] = source[index]
 
 
 def clear_bytes(address: int, count: int) -> None:

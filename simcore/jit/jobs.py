@@ -83,6 +83,8 @@ class Job(NamedTuple):
     """More functions to call from outside, with their arguments. They share all helpers with the first."""
     optimise_twice: bool = False
     """A second round of optimising adds a fifth to LLVM's time, and speeds the engine up by as much as a tenth."""
+    wide: bool = False
+    """See `simcore.jit.width`."""
 
 
 def argument_types(function: Callable[..., Any]) -> tuple[type, ...]:

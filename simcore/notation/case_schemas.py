@@ -21,9 +21,19 @@ from simcore.messages.errors import BadInput
 from simcore.messages.text import normalise_name, quote
 from simcore.notation.cards import read_cards
 from simcore.rules.loading import Rules, load_rules
-from simcore.rules.options import MAX_DEALS, MAX_TOTAL
+from simcore.rules.options import GAME_NAMES, MAX_DEALS, MAX_TOTAL, Options
 
 MAX_GROUPS = 200
+_HAND_AND_FOOT_KEYS = (
+    "foot",
+    "feet",
+    "foot_down",
+    "foot_meld",
+    "other_feet_down",
+    "partner_foot_down",
+    "answer",
+)
+_CANASTA_KEYS = ("special", "special_hand", "keep_three", "just_opened", "talon_sizes")
 _WAYS_OF_GOING_OUT = ("no", "out", "concealed")
 _GOING_OUT_SYNONYMS = {"none": "no", "null": "no", "false": "no", "": "no", "true": "out", "yes": "out"}
 
@@ -113,6 +123,19 @@ class UnderRules(Noted):
         return load_rules(self.rules, self.changes)
 
 
+def refuse_keys_of_other_game(written: Schema, options: Options) -> None:
+    """Refuse a key that has a value although it means nothing in the game that these rules are for."""
+    other_game, keys = (
+        ("Canasta", _CANASTA_KEYS) if options.hand_and_foot else ("Hand and Foot", _HAND_AND_FOOT_KEYS)
+    )
+    for key in keys:
+        value = getattr(written, key, None)
+        if value or (key == "answer" and value is not None):
+            raise BadInput(
+                f"{key} belongs to {other_game}, and these are rules of {GAME_NAMES[options.game]}."
+            )
+
+
 class WrittenMove(Noted):
     """What a player does in one turn."""
 
@@ -121,7 +144,11 @@ class WrittenMove(Noted):
     take: MeldText | None = None
     """The cards laid from the hand with the pile's top card. Empty text takes the pile with none."""
     meld: MeldText | None = None
+    foot_meld: MeldText | None = None
+    """The cards laid from the foot, by a player who has just laid the whole hand."""
     discard: CardText = ""
+    answer: Annotated[bool | None, PlainValidator(yes_or_no)] = None
+    """In Hand and Foot, what the partner said, if the player asked to go out."""
     special: Flag = False
     """Whether the player shows a special hand."""
     passes: Flag = Field(default=False, alias="pass")
@@ -153,6 +180,12 @@ class TurnCase(WrittenMove, PlayerSituation):
     """The pile from the bottom to the top."""
     refused: Flag = False
     """Whether the partner has said no to going out, after this draw or take."""
+    foot: CardList = ()
+    """What the player's foot holds, while it is down."""
+    foot_down: Flag = False
+    stock: CardList = ()
+    """The top of the stock, top first, which replaces any bonus threes in the foot."""
+    partner_foot_down: Flag = False
 
 
 class ScoreCase(UnderRules):
@@ -162,6 +195,8 @@ class ScoreCase(UnderRules):
 
     melds: MeldText = ""
     hands: SeveralCardTexts | None = None
+    feet: SeveralCardTexts | None = None
+    """The feet that are still down."""
     threes: CardText = ""
     went_out: Annotated[str, PlainValidator(_as_way_of_going_out)] = "no"
     """One of `no`, `out` and `concealed`."""

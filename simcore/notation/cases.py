@@ -8,9 +8,10 @@ types have room only for possible cards, so these checks come before anything is
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from simcore.cards.kinds import ACE, BLACK_THREE, JOKER, RED_THREE, TWO, WILD_MELD, plural
-from simcore.cards.melds import Melds
-from simcore.cards.packed import MAX_COPIES, NO_CARDS, Cards, Ranks
+from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, JOKER, RED_THREE, TWO, WILD_MELD, plural
+from simcore.cards.melds import NOTHING, Melds
+from simcore.cards.packed import NO_CARDS, ONE_DIGIT, Cards, Ranks
+from simcore.cards.repeats import meld_size, with_canastas_shelved
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.inquiry import Inquiry, judge_meld_on_table
 from simcore.engine.state import Table
@@ -108,23 +109,43 @@ def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:
             )
         by_rank.setdefault(frozenset(group.ranks), []).append(group)
     inquiry = new_inquiry(options)
-    for parts in by_rank.values():
+    for parts in [[group] for group in groups] if options.hand_and_foot else by_rank.values():
         meld_fault = judge_wild_overflow(parts)
         if not meld_fault:
             inquiry.meld = as_melds(parts)
+            if options.closed_canastas and len(cards_in(parts)) > CANASTA_SIZE:
+                meld_fault = fault(Reason.PAST_SEVEN, Ranks.of(parts[0].rank))
+        if not meld_fault:
             judge_meld_on_table(inquiry)  # This is too little work to be worth compiling.
             meld_fault = inquiry.game.fault
         if meld_fault:
             meld = " ".join(map(str, parts))
             raise BadInput(f"The meld {meld} could never lie on the table. {explain(meld_fault, options, 0)}")
-    return as_melds(groups)
+    return side_melds(groups, options)
+
+
+def side_melds(groups: Sequence[Group], options: Options) -> Melds:
+    """Return a side's melds from groups that make legal ones. In Hand and Foot each group is a whole meld."""
+    if not options.hand_and_foot:
+        return as_melds(groups)
+    shelves, melds = table_rules(options).shelves_canastas, NOTHING
+    for group in sorted(groups, key=lambda group: -len(group.cards)):
+        if meld_size(melds, group.rank):
+            allowed = "only one unfinished meld" if shelves else "only one meld"
+            both = " and ".join(str(other) for other in groups if other.rank == group.rank)
+            raise BadInput(
+                f"The melds {both} could never lie on the table: a side has {allowed} of each rank."
+            )
+        melds += as_melds([group])
+        melds = with_canastas_shelved(melds) if shelves else melds
+    return melds
 
 
 def judge_wild_overflow(groups: Sequence[Group]) -> Fault:
     """Return the fault of a meld that is given more wilds than a `Melds` can count, or LEGAL."""
     wilds_by_rank = Counter(group.rank for group in groups for card in group.cards if card in (TWO, JOKER))
     for rank, count in wilds_by_rank.items():
-        if rank != WILD_MELD and count > MAX_COPIES:
+        if rank != WILD_MELD and count > ONE_DIGIT:
             reason = Reason.TOO_MANY_WILDS if rank <= ACE else Reason.BLACK_THREES_WITH_WILDS
             return fault(reason, Ranks.of(rank))
     return LEGAL

@@ -12,6 +12,7 @@ from simcore.rules.options import Options
 
 _WHAT_COUNTS_IN_A_TAKE = {
     "top-counts": "In taking the pile, only its top card and the cards laid with it count.",
+    "never": "",
     "pair-counts": "In taking the pile, none of its cards count, not even the top one.",
     "neither-counts": "In taking the pile, neither its top card nor the pair that matches it counts.",
 }
@@ -19,6 +20,13 @@ _ABOUT_THE_WHOLE_TURN = {
     Reason.NOT_SPECIAL: "These cards are not one of the special hands of 14 cards that these rules score.",
     Reason.MIXED_MOVE: "A pass or a special hand is a whole turn: nothing else can go with it.",
     Reason.DRAW_WAS_NOT_EMPTY: "The stock still had a card to draw, so the player cannot pass.",
+    Reason.FOOT_NOT_REACHED: "Cards can be laid from the foot only in the turn that lays the last card of the hand.",
+    Reason.FOOT_ENDED_DEAL: "The foot held fewer than two cards, which ends the deal: nothing more may be played.",
+    Reason.MUST_ASK: "The player must ask the partner before going out, and needs a yes. Give the answer.",
+    Reason.COULD_NOT_ASK: "Only a player who has a partner, and who has picked up the foot, can ask to go out.",
+    Reason.STAYED_AFTER_YES: "The partner said yes, so the player must go out.",
+    Reason.PARTNER_NOT_IN_FOOT: "Nobody may go out until every player of the side has picked up the foot.",
+    Reason.TAKE_BEFORE_OPENING: "A side that has not opened may not take the pile.",
 }
 
 
@@ -43,6 +51,8 @@ def _about_threes_and_special_hands(options: Options) -> dict[Reason, str]:
     draw = "gave no card"
     if options.last_three_stays:
         draw += ", or gave a bonus three as the last card of the stock"
+    if options.hand_and_foot:
+        draw += ", or the foot held fewer than two cards"
     return {
         Reason.SPECIAL_AFTER_OPENING: f"A special hand can be shown only {when}.",
         Reason.CANNOT_KEEP_THREE: f"A three may be kept only toward a straight, {when}.",
@@ -56,6 +66,7 @@ def _about_melds(fault: Fault, options: Options) -> dict[Reason, str]:
         stays_pure = "Sevens never take a wild."
     else:
         stays_pure = "Aces take a wild only in the opening, or if they already hold one."
+    next_meld = " To start another meld, write it as a group of its own." if options.repeat_ranks else ""
     too_few_for_wilds = {
         "majority": f"A meld needs more naturals than wilds, and the {melds} would not have that.",
         "double": f"A meld needs two naturals for each wild, and the {melds} would have fewer.",
@@ -63,7 +74,7 @@ def _about_melds(fault: Fault, options: Options) -> dict[Reason, str]:
     return {
         Reason.NOT_HELD: f"The move lays more {_cards_of(fault) or 'cards'} than the player holds.",
         Reason.NOT_A_MELD: "The cards laid do not form melds: a meld is naturals of one rank, and wilds.",
-        Reason.RED_THREE_LAID: "Red threes are tabled for a bonus; they are never melded.",
+        Reason.RED_THREE_LAID: "Red threes are never melded.",
         Reason.TOO_FEW_NATURALS: f"A meld needs at least two naturals, and the {melds} would have fewer.",
         Reason.TOO_FEW_CARDS: f"A meld needs at least three cards, and the {melds} would be fewer.",
         Reason.TOO_MANY_WILDS: (
@@ -71,7 +82,7 @@ def _about_melds(fault: Fault, options: Options) -> dict[Reason, str]:
         ),
         Reason.WILDS_OUTNUMBER: too_few_for_wilds,
         Reason.WILD_ON_CANASTA: f"No wild may be added to a finished canasta, and the {melds} are one.",
-        Reason.PAST_SEVEN: f"A canasta is closed at seven cards, and the {melds} would have more.",
+        Reason.PAST_SEVEN: f"A canasta is closed at seven cards, and the {melds} would have more.{next_meld}",
         Reason.NO_WILD_MELDS: (
             "Wilds cannot form a meld of their own. To add one to a meld, name it, like K:2."
         ),
@@ -116,8 +127,8 @@ def _about_taking_the_pile(fault: Fault, options: Options) -> dict[Reason, str]:
     card = _card_of(fault)
     pair = f"a natural pair of {_cards_of(fault)}"
     forbidden_pile = "the pile" if options.take_with_one_card == "never" else "a pile of one card"
-    three = "a three" if options.black_three_freezes else "red three"
-    frozen_for_now = f"frozen, by a wild or {three} in it or until you open"
+    three = " or a three" if options.black_three_freezes else " or red three" * (options.threes != "penalty")
+    frozen_for_now = f"frozen, by a wild{three} in it or until you open"
     frozen = "always frozen" if options.frozen == "always" else frozen_for_now
     return {
         Reason.PILE_EMPTY: "The pile is empty, so there is nothing to take.",
@@ -128,6 +139,8 @@ def _about_taking_the_pile(fault: Fault, options: Options) -> dict[Reason, str]:
         Reason.OPENING_NEEDS_PAIR: f"Opening by taking the pile needs {pair} from the hand.",
         Reason.NEW_MELD_NEEDS_PAIR: f"Taking the pile for a new meld needs {pair} from the hand.",
         Reason.CANASTA_NEEDS_PAIR: f"Taking the pile for a finished canasta needs {pair}.",
+        Reason.PILE_TOO_SMALL: f"A pile of fewer than {options.smallest_pile:,} cards may not be taken.",
+        Reason.WILD_TOP_NEEDS_PAIR: f"To take {card}, lay it in the meld of wilds with two more {_cards_of(fault)}.",
         Reason.MUST_TAKE: (
             "The stock is empty and the top card fits the side's meld, so the pile must be taken."
         ),
@@ -158,6 +171,12 @@ def _about_going_out(fault: Fault, options: Options) -> dict[Reason, str]:
             "A card must be kept after the discard."
         ),
         Reason.TOO_FEW_NATURAL_CANASTAS: f"Going out needs {natural_canastas}, and {side_has}.",
+        Reason.TOO_FEW_MIXED_CANASTAS: (
+            f"Going out needs {counted(options.mixed_canastas_to_go_out, 'mixed canasta')}, and {side_has}."
+        ),
+        Reason.TOO_FEW_WILD_CANASTAS: (
+            f"Going out needs {counted(options.wild_canastas_to_go_out, 'wild canasta')}, and {side_has}."
+        ),
         Reason.FINAL_DISCARD: "To go out, the last card must be discarded, not laid.",
         Reason.OUT_AFTER_BLACK_THREE: (
             "Nobody may go out in a turn that began with a black three on the pile."

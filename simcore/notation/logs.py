@@ -11,6 +11,7 @@ from simcore.engine.game import score_of, totals_of, winner
 from simcore.engine.rulebook.scoring import Score
 from simcore.engine.state import Game, Phase
 from simcore.engine.stepper import pending
+from simcore.engine.view import view_of
 from simcore.notation.plays import Play
 from simcore.rules.loading import Rules
 from simcore.upgrades.games import changes_to_store
@@ -36,7 +37,7 @@ class TurnLog:
 
     @functools.cached_property
     def move(self) -> Play:
-        return Play.of(self.after.move, self.before.table.top)
+        return Play.of(self.after.move, self.before.table)
 
     @property
     def asked(self) -> bool:
@@ -58,13 +59,31 @@ class TurnLog:
     def drawn(self) -> Cards:
         """The cards that came from the stock in this turn, replacements for threes included."""
         move, before = self.move, self.before
-        played = move.take.cards + move.meld.cards + Cards.of(move.discard) + self.tabled
-        held_before = before.hands[self.seat] + before.waiting_talons[self.seat]
-        from_pile = before.table.pile if move.take else NO_CARDS
-        return self.after.hands[self.seat] + played - held_before - from_pile
+        played = (move.take + move.meld + move.foot_meld).cards + Cards.of(move.discard) + self.tabled
+        held_before = before.hands[self.seat] + self.picked_up
+        return self.after.hands[self.seat] + played - held_before - self.taken
+
+    @property
+    def taken(self) -> Cards:
+        """The cards that came from the pile in this turn."""
+        return view_of(self.before).takeable if self.move.take else NO_CARDS
+
+    @property
+    def picked_up(self) -> Cards:
+        """The talon or the foot that the player picked up in this turn."""
+        is_still_down = self.before.table.rules.hand_and_foot and self.after.packets[self.seat]
+        return NO_CARDS if is_still_down else self.before.packets[self.seat]
+
+    @property
+    def walked(self) -> bool:
+        """Whether the player laid the whole hand, and played on from the foot."""
+        return self.before.table.rules.hand_and_foot and bool(self.picked_up and self.before.hands[self.seat])
 
     def record(self) -> dict[str, Any]:
         """Return the turn as it is written in a game record."""
+        if self.before.table.rules.hand_and_foot:
+            answer = {"answer": "no" if self.refused else "yes"} if self.asked else {}
+            return {"seat": self.seat, **self.move.to_json(), **answer}
         flags = {"keep_three": self.move.keep_three, "asked": self.asked, "refused": self.refused}
         return {"seat": self.seat, **self.move.to_json(), **{key: True for key in flags if flags[key]}}
 
@@ -85,7 +104,7 @@ class DealLog:
         shuffle_to(game, deck_size)  # Play shuffles only the top of the deck.
         return {
             "first": game.table.seat,
-            "deck": " ".join(SYMBOLS[card.kinds.lowest] for card in list(game.deck)[:deck_size]),
+            "deck": " ".join(SYMBOLS[card.lowest] for card in list(game.deck)[:deck_size]),
             "turns": [turn.record() for turn in self.turns],
             "points": [score.points for score in self.scores],
         }

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from simcore.cards.kinds import ACE, FOUR, NO_CARD, SYMBOLS
-from simcore.cards.melds import NOTHING, groups, lay
+from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import Ranks
+from simcore.cards.repeats import with_step, with_top_first
 from simcore.engine.faults import Fault, Reason, fault
-from simcore.engine.state import DRAW, Move, Phase
+from simcore.engine.rulebook.going_out import walks
+from simcore.engine.state import DRAW, Move, Phase, Table
+from simcore.engine.view import View
 from simcore.inputs.schemas import validated
 from simcore.jit import inline
 from simcore.messages.errors import BadInput, errors_about
-from simcore.notation.case_schemas import WrittenMove
+from simcore.notation.case_schemas import WrittenMove, refuse_keys_of_other_game
 from simcore.notation.cases import (
     card_with_extra_copies,
     cards_in,
@@ -23,7 +26,8 @@ from simcore.notation.cases import (
     colour_bare_threes,
     judge_wild_overflow,
 )
-from simcore.notation.melds import Group, as_melds, read_groups
+from simcore.notation.melds import Group, read_groups
+from simcore.notation.steps import read_step, step_groups, top_card_laid
 from simcore.rules.options import Options
 
 
@@ -36,10 +40,14 @@ class Play(Move):
 
     top: int = NO_CARD
     """The card that lay on top of the pile. A written take lists only the cards from the hand."""
+    onto: Melds | None = None
+    """The side's melds before the turn, if the rules allow several of a rank. A written group is for one of them."""
 
     @staticmethod
-    def of(move: Move, top: int) -> "Play":
-        return Play(move.take, move.meld, move.discard, move.special, move.passes, move.keep_three, top)
+    def of(move: Move, table: Table) -> "Play":
+        """Return a move that is made at this table, on which none of it has been laid yet."""
+        parts = move.take, move.meld, move.discard, move.special, move.passes, move.keep_three, move.foot_meld
+        return Play(*parts, table.top, _melds_if_repeated(table))
 
     @property
     def is_draw(self) -> bool:
@@ -56,9 +64,14 @@ class Play(Move):
         """Return it as plain data, such as `{"take": ["KK"], "discard": "4"}`. A draw has no keys."""
         keys: dict[str, Any] = {}
         if self.take:
-            keys["take"] = groups(self.take - lay(self.top, 1) if self.top in self.take.cards else self.take)
+            keys["take"] = step_groups(
+                self.take, self.onto, self.top if self.top in self.take.cards else None
+            )
+        melds = _after(self.onto, self.take, self.top)
         if self.meld:
-            keys["meld"] = groups(self.meld)
+            keys["meld"] = step_groups(self.meld, melds)
+        if self.foot_meld:
+            keys["foot_meld"] = step_groups(self.foot_meld, _after(melds, self.meld))
         if self.discard != NO_CARD:
             is_a_card = 0 <= self.discard < NO_CARD  # A faulty strategy can return any number.
             keys["discard"] = SYMBOLS[self.discard] if is_a_card else str(self.discard)
@@ -74,7 +87,17 @@ class Play(Move):
 
 
 def _outcome(move: Move) -> tuple[object, ...]:
-    return bool(move.take), move.take + move.meld, move.discard, move.special
+    return bool(move.take), move.take + move.meld, move.foot_meld, move.discard, move.special
+
+
+def _melds_if_repeated(table: Table) -> Melds | None:
+    return table.sides[table.side].melds if table.rules.shelves_canastas else None
+
+
+def _after(melds: Melds | None, laid: Melds, top: int = NO_CARD) -> Melds | None:
+    if melds is None:
+        return None
+    return with_step(melds, with_top_first(melds, laid, top) if laid and top <= ACE else laid)
 
 
 def keys_in_words(keys: Mapping[str, Any]) -> str:
@@ -84,6 +107,8 @@ def keys_in_words(keys: Mapping[str, Any]) -> str:
         parts.append(f"take the pile with {' '.join(keys['take'])}" if keys["take"] else "take the pile")
     if keys.get("meld"):
         parts.append(f"lay {' '.join(keys['meld'])}")
+    if keys.get("foot_meld"):
+        parts.append(f"lay {' '.join(keys['foot_meld'])} from the foot")
     if keys.get("discard"):
         parts.append(f"discard {keys['discard']}")
     if keys.get("special"):
@@ -94,9 +119,13 @@ def keys_in_words(keys: Mapping[str, Any]) -> str:
 
 
 @inline
-def decided_part(move: Move, drawn: bool, hidden_pile: int) -> Move:
+def decided_part(view: View, move: Move, drawn: bool, hidden_pile: int) -> Move:
     """Return as much of a whole turn as can be decided before it brings unknown cards into the hand."""
     if drawn or (move.take and not hidden_pile):
+        if view.rules.hand_and_foot and walks(
+            (view.after_take(move.take) if move.take else view).after(move.meld)
+        ):
+            return Move(move.take, move.meld, NO_CARD)
         return move
     return Move(move.take, NOTHING, NO_CARD, keep_three=move.keep_three) if move.take else DRAW
 
@@ -155,12 +184,17 @@ class Reply(NamedTuple):
         return QUESTIONS[self.question].orders[self.says_yes]
 
 
-def choice_from_json(keys: Mapping[str, Any], options: Options, top: int = NO_CARD) -> Play | Reply:
+def choice_from_json(keys: Mapping[str, Any], options: Options, table: Table) -> Play | Reply:
     """Return the play or the reply whose `to_json` gave these keys."""
     for phase, question in QUESTIONS.items():
         if question.key in keys:
             return Reply(phase, keys[question.key])
-    return read_play(validated(WrittenMove, keys), options, top)
+    return read_play(validated(WrittenMove, keys), options, table)
+
+
+def answer_of(answer: bool | None, asked: bool = False, refused: bool = False) -> int:
+    """Return the partner's answer as `Game.partner_answer` holds it, from any of the keys that can give it."""
+    return -1 if refused or answer is False else int(asked or bool(answer))
 
 
 class UnplayableMove(Exception):
@@ -173,33 +207,41 @@ class UnplayableMove(Exception):
 
 
 def read_play(
-    written: WrittenMove, options: Options, top: int, bare_three: int | None = None, keep_three: bool = False
+    written: WrittenMove,
+    options: Options,
+    table: Table,
+    bare_three: int | None = None,
+    keep_three: bool = False,
 ) -> Play:
-    """Return the play that was written, or raise `UnplayableMove`. The play may still be illegal.
+    """Return the play that was written for the seat in turn, or raise `UnplayableMove`. It may still be illegal.
 
-    `top` is the card on top of the pile, and `bare_three` is the card that a discard written `3` stands for.
+    `bare_three` is the card that a discard written `3` stands for.
     """
-    with errors_about("take"):
-        take = read_groups(written.take or "", options.wild_melds)
-    with errors_about("meld"):
-        meld = read_groups(written.meld or "", options.wild_melds)
+    refuse_keys_of_other_game(written, options)
+    steps = {}
+    for key in ("take", "meld", "foot_meld"):
+        if getattr(written, key) is not None:
+            with errors_about(key):
+                steps[key] = read_groups(getattr(written, key), options.wild_melds)
     discard = _read_discard(written.discard, options, bare_three)
 
-    packing_fault = _judge_packing(take + meld, options)
-    if packing_fault:
-        understood: dict[str, Any] = {}
-        if written.take is not None:
-            understood["take"] = list(map(str, take))
-        if written.meld is not None:
-            understood["meld"] = list(map(str, meld))
-        if discard != NO_CARD:
-            understood["discard"] = SYMBOLS[discard]
-        raise UnplayableMove(packing_fault, understood)
-
-    # If no natural is on top, any card will mark the play as a take, which the rule book then refuses.
-    top = top if top <= ACE else FOUR
-    taken = NOTHING if written.take is None else as_melds(take) + lay(top, 1)
-    return Play(taken, as_melds(meld), discard, written.special, written.passes, keep_three, top)
+    # If no card that can be taken is on top, any other will mark the play as a take, which the rule book then refuses.
+    top = table.top if table.top < NO_CARD and table.top in table.rules.takeable_tops else FOUR
+    problem = _judge_packing([group for step in steps.values() for group in step], options)
+    laid, melds = dict.fromkeys(("take", "meld", "foot_meld"), NOTHING), _melds_if_repeated(table)
+    for key, step in steps.items():
+        if not problem:
+            laid[key], problem = read_step(step, melds, top_card_laid(top) if key == "take" else NOTHING)
+            melds = _after(melds, laid[key])
+    if problem:
+        understood: dict[str, Any] = {key: list(map(str, step)) for key, step in steps.items()}
+        raise UnplayableMove(
+            problem, understood | ({} if discard == NO_CARD else {"discard": SYMBOLS[discard]})
+        )
+    flags = written.special, written.passes, keep_three
+    return Play(
+        laid["take"], laid["meld"], discard, *flags, laid["foot_meld"], top, _melds_if_repeated(table)
+    )
 
 
 def _read_discard(text: str, options: Options, bare_three: int | None) -> int:

@@ -11,8 +11,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from simcore.cards.kinds import NO_CARD, plural
-from simcore.cards.packed import Cards
+from simcore.cards.packed import Ranks
 from simcore.engine.game import next_first_seat, start_game, totals_of, winner
+from simcore.engine.inquiry import judge_finished_turn
 from simcore.engine.state import FAULT, IN_PLAY, Game, Phase
 from simcore.engine.step import apply, apply_move
 from simcore.engine.stepper import DEAL_AS_STACKED, PROCEED, pending
@@ -22,7 +23,7 @@ from simcore.inputs.schemas import validated
 from simcore.messages.errors import BadInput
 from simcore.notation.explanations import explain
 from simcore.notation.logs import GameLog, TurnLog
-from simcore.notation.plays import UnplayableMove, read_play
+from simcore.notation.plays import UnplayableMove, answer_of, read_play
 from simcore.notation.record_schemas import WrittenDeal, WrittenGame, WrittenTurn
 from simcore.rules.loading import Rules, load_rules, preset
 from simcore.rules.options import MAX_TOTAL, Options
@@ -149,7 +150,7 @@ def _start_deal(game: Game, deal: WrittenDeal, options: Options) -> None:
             raise _IllegalRecord(f"the deck has {counts[card]} {plural(card)}, not {copies}.")
     deck = game.deck
     for place, card in enumerate(deal.deck):
-        deck[place] = Cards.of(card)
+        deck[place] = Ranks.of(card)
     apply(game, DEAL_AS_STACKED)
 
 
@@ -160,14 +161,16 @@ def _follow_turn(game: Game, turn: WrittenTurn, options: Options) -> None:
     if turn.seat != table.seat:
         raise _IllegalRecord(f"It is the turn of seat {table.seat}, not {turn.seat}.")
     try:
-        move = read_play(turn, options, table.top, keep_three=turn.keep_three)
+        move = read_play(turn, options, table, keep_three=turn.keep_three)
     except UnplayableMove as error:
         raise _IllegalRecord(explain(error.fault, options, 0)) from None
     apply_move(game, move)
     if game.ending == FAULT:
         reason = explain(game.fault, options, table.sides[table.side].minimum)
         raise _IllegalRecord(f"{reason} Seat {turn.seat} held {game.hands[turn.seat] or 'no cards'}.")
-    game.partner_answer = -1 if turn.refused else int(turn.asked)
+    game.partner_answer = answer_of(turn.answer, turn.asked, turn.refused)
+    if options.hand_and_foot and (problem := judge_finished_turn(game, turn.seat)):
+        raise _IllegalRecord(explain(problem, options, 0))
 
 
 def _score_deal(game: Game, deal: WrittenDeal) -> None:

@@ -105,7 +105,10 @@ def choices_met(
     own_copy = notes.book
     own_copy.arrays = book.arrays
     _interpreted = Closure(follow_book, own_copy)
-    notes.player.code, notes.player.params = BOOK_PLAYER.address(), own_copy.address
+    notes.player.code, notes.player.params = (
+        BOOK_PLAYER.in_width(rules.options.hand_and_foot).address(),
+        own_copy.address,
+    )
     watch(loaded, notes, games, guest=strategy.label)
     decisions = np.unique(notes.places[: notes.count, _DECISION]).tolist()
     return {decision: _choices(notes, decision, games) for decision in decisions}

@@ -61,7 +61,7 @@ def disagreements_in(matchup: Matchup, teacher: Strategy, games: range) -> Itera
             found = notes.found[index]
             game = found.game.copy()
             view = view_of(game)
-            played, better = (Play.of(move, view.top) for move in (found.played, found.better))
+            played, better = (Play.of(move, game.table) for move in (found.played, found.better))
             decisions = Decisions(view, found.drawn, hidden_pile=0)
             kind = decisions.kind_of_difference(played, better)
             answer = found_answer.order if (found_answer := decisions.answers(better).get(kind)) else ""

@@ -33,7 +33,7 @@ class GameInPlay:
         self.actions: list[Action] = []
         self.log = GameLog(rules, names=[])
         with compiling([Terms(rules).matchup(one, one) for one in lineup], [STEP], uses_engine=False):
-            STEP.address()
+            STEP.in_width(rules.options.hand_and_foot).address()
         self._seated = [SeatedStrategy(strategy, rules) for strategy in lineup]
         batch = Batch(seed=seed, lineup=[seated.player for seated in self._seated])
         batch.game.table.rules = table_rules(rules.options)

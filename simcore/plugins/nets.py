@@ -36,7 +36,8 @@ def shipped_net(plugin: Plugin, options: Options) -> TrainedNet | None:
 
 @functools.lru_cache(maxsize=256)
 def _differs_little(options: Options, preset_name: str) -> bool:
-    return all(declaration(name).is_minor for name in differences(options, preset(preset_name).options))
+    differing = differences(options, preset(preset_name).options)
+    return "game" not in differing and all(declaration(name, options.game).is_minor for name in differing)
 
 
 @functools.lru_cache(maxsize=64)

@@ -20,7 +20,7 @@ from simcore.engine.view import View
 from simcore.jit import Block, CompileError
 from simcore.jit.bounds import is_built_in
 from simcore.jit.compiler import address_of, function_address, key_of, key_with_constants
-from simcore.jit.jobs import ExpectedSignature, FieldName, Job
+from simcore.jit.jobs import ExpectedSignature, Job
 from simcore.messages.errors import BadInput
 from simcore.messages.text import printable
 from simcore.playbooks import LINES_VERSION
@@ -122,7 +122,7 @@ class Plugin:
 
         The entries 1 and 2 are the two functions of its judge.
         """
-        return function_address(lambda: self._address(family_constants(rules), entry))
+        return function_address(lambda: self._address(rules, entry))
 
     @property
     def _judge_entries(self) -> list[tuple[Callable[..., Appraisal], tuple[type, ...]]]:
@@ -151,7 +151,8 @@ class Plugin:
         arguments = (View, self.params_class)
         return [ExpectedSignature(self.hooks[name], arguments, returns) for name, returns in HOOKS.items()]
 
-    def _address(self, constants: Mapping[FieldName, int], entry: int) -> int:
+    def _address(self, rules: Options, entry: int) -> int:
+        constants = family_constants(rules)
         # The judge comes first, so that a helper process can meanwhile translate the hooks.
         signatures = [ExpectedSignature(*judging, Appraisal) for judging in self._judge_entries]
         signatures += self.hook_signatures
@@ -164,6 +165,7 @@ class Plugin:
             constants,
             extensions=self.numba_extensions,
             further_entries=self._judge_entries,
+            wide=rules.hand_and_foot,
         )
         try:
             return address_of(key_with_constants(self.code_key, constants), job, self.name, entry)

@@ -75,7 +75,10 @@ class SeatedStrategy:
         if lines := strategy.lines(rules):
             self.book = new_book(lines, strategy.line_values(rules), self.player)
             self._interpreted_book = Closure(follow_book, self.book)
-            self.player.code, self.player.params = BOOK_PLAYER.address(), self.book.address
+            self.player.code, self.player.params = (
+                BOOK_PLAYER.in_width(rules.options.hand_and_foot).address(),
+                self.book.address,
+            )
 
 
 def _allocate_together(blanks: Mapping[str, NDArray[Any]]) -> tuple[NDArray[Any], Tables]:

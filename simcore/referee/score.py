@@ -26,7 +26,7 @@ from simcore.messages.text import counted, listed
 from simcore.notation import cases
 from simcore.notation.card_spellings import BARE_THREE
 from simcore.notation.cards import MAX_TEXT, read_cards
-from simcore.notation.case_schemas import ScoreCase
+from simcore.notation.case_schemas import ScoreCase, refuse_keys_of_other_game
 from simcore.notation.explanations import explain
 from simcore.notation.melds import Group
 from simcore.rules.loading import preset, presets
@@ -43,8 +43,9 @@ def score(case: Mapping[str, Any]) -> dict[str, Any]:
     rules = written.load_rules()
     options = rules.options
     melds = cases.melds_of_key("melds", written.melds, options)
-    threes = cases.cards_of_key("threes", written.threes, RED_THREE if options.threes == "classic" else None)
-    hands = _read_hands(written.hands, options)
+    threes = cases.cards_of_key("threes", written.threes, None if options.threes == "american" else RED_THREE)
+    refuse_keys_of_other_game(written, options)
+    hands, feet = _read_hands(written.hands, options), _read_hands(written.feet, options, "feet")
     ending = _ENDINGS[written.went_out]
     if written.special_hand is not None:
         if melds or any(hands) or ending != STOCK_OUT:
@@ -53,7 +54,7 @@ def score(case: Mapping[str, Any]) -> dict[str, Any]:
         hands = [cases.colour_bare_threes(special_hand, options)]
         ending = SPECIAL_HAND
 
-    inquiry = _set_up(melds, threes, hands, options)
+    inquiry = _set_up(melds, threes, hands + feet, options)
     compiled(score_position, "the rules of scoring")(inquiry, ending)
     if ending == SPECIAL_HAND:
         warnings = [] if inquiry.score.points else [_why_not_special(cases.packed(hands[0]), options)]
@@ -69,15 +70,16 @@ def score(case: Mapping[str, Any]) -> dict[str, Any]:
         "threes": str(side.threes),
         "hands": [str(cases.packed(hand)) for hand in hands],
         "hand_sizes": list(map(len, hands)),
+        **({"feet": [str(cases.packed(foot)) for foot in feet]} if options.hand_and_foot else {}),
     }
 
 
-def _read_hands(written: str | list[str] | None, options: Options) -> list[list[int]]:
+def _read_hands(written: str | list[str] | None, options: Options, key: str = "hands") -> list[list[int]]:
     """Return the cards of each player, given a list with a string for each, or one string for all."""
     if written is None:
         return []
     texts = _split_hands(written, options) if isinstance(written, str) else written
-    with errors_about("hands"):
+    with errors_about(key):
         if len(texts) > 1 and sum(map(len, texts)) < MAX_TEXT // 2:
             # Reading the hands together refuses a `J2` that only the suits in another hand make ambiguous.
             read_cards(" / ".join(texts))
@@ -102,6 +104,10 @@ def _set_up(melds: list[Group], threes: list[int], hands: list[list[int]], optio
     side.melds = cases.melds_on_table(melds, options)
     side.threes = cases.packed(threes)
     if side.threes.kinds - inquiry.game.table.rules.bonus_threes:
+        if options.threes == "penalty":
+            raise BadInput(
+                "threes: no three is tabled under these rules. List any that are held with the hands."
+            )
         bonus_threes = "red threes (3r)" if options.threes == "classic" else "threes (3r, 3b)"
         raise BadInput(f"threes: only {bonus_threes} are tabled under these rules, not {side.threes}.")
     for hand in hands:

@@ -20,14 +20,21 @@ from simcore.inputs.parsing import assignments, choose
 from simcore.inputs.toml_files import normalise_keys, read_toml
 from simcore.messages.errors import BadInput, errors_about
 from simcore.messages.text import normalise_name, quote
-from simcore.rules.options import Options, option_text, without_effect
+from simcore.rules.options import (
+    CANASTA,
+    GAME_NAMES,
+    Options,
+    is_an_option,
+    option_text,
+    options_of,
+    without_effect,
+)
 
 _PRESET_FOLDER = Path(__file__).parent / "presets"
-_HAND_AND_FOOT = ("hand_and_foot", "hand_foot", "hand_&_foot", "handandfoot")
+_OTHER_NAMES = dict.fromkeys(("hand_foot", "hand_&_foot", "handandfoot"), "hand-and-foot")
 # People may ask for these relatives of Canasta, which the options cannot describe.
 _UNSUPPORTED_GAMES = {
-    **dict.fromkeys(_HAND_AND_FOOT, "Hand and Foot, which deals each player two hands"),
-    "pennies_from_heaven": "Pennies from Heaven, which deals each player two hands",
+    "pennies_from_heaven": "Pennies from Heaven, in which a canasta earns the second hand",
     "samba": "Samba, whose sequences need suits",
     "bolivia": "Bolivia, whose sequences need suits",
     "burraco": "Burraco, whose sequences need suits",
@@ -38,7 +45,7 @@ _WITH_CHANGES = re.compile(r"(?P<name>(?:[A-Za-z]:[\\/])?+[^:]*):(?P<changes>.+)
 # A comma starts another change only if a name and `=` follow it. Any other belongs to a list or a number.
 _BETWEEN_CHANGES = re.compile(r",(?=[^,=]*=)")
 # In finding the nearest preset, a difference in one of these options counts as several in the others.
-_DISTANCE_WEIGHTS = {"players": 5, "sides": 5, "frozen": 5}
+_DISTANCE_WEIGHTS = {"game": 1000, "players": 5, "sides": 5, "frozen": 5}
 _ADVICE_ON_UNKNOWN_OPTION = (
     "`canasta-sim rules show --options` lists them all. "
     "A strategy's parameter goes after its name, like club:freeze_at=4."
@@ -88,10 +95,17 @@ def preset(name: str) -> Rules:
         raise BadInput(
             f"canasta-sim does not cover {unsupported}. `canasta-sim rules` lists the rule sets that it does."
         )
-    name = choose(name, presets(), "a preset")
+    name = choose(_OTHER_NAMES.get(normalise_name(name), name), presets(), "a preset")
     changes = {key: value for key, value in presets()[name].items() if key != "about"}
+    if "game" in changes:
+        return Rules(name, name, Options(**changes))
     base = preset(changes.pop("base")).options if "base" in changes else Options()
     return Rules(name, name, _with_changes(base, {name: changes}))
+
+
+def presets_of(game: str) -> list[str]:
+    """Return the names of one game's presets."""
+    return [name for name in presets() if preset(name).options.game == game]
 
 
 def differences(first: Options, second: Options) -> list[str]:
@@ -209,7 +223,7 @@ def _with_changes(base: Options, changes_by_source: dict[str, dict[str, Any]]) -
     for source, changes in changes_by_source.items():
         for name, value in changes.items():
             with errors_about(source):
-                _refuse_unknown_option(name, value)
+                _refuse_unknown_option(name, value, base.game)
             values[name] = value
             source_of[name] = source
     try:
@@ -218,11 +232,18 @@ def _with_changes(base: Options, changes_by_source: dict[str, dict[str, Any]]) -
         raise BadInput(_first_problem(error, source_of)) from None
 
 
-def _refuse_unknown_option(name: str, value: Any) -> None:
+def _refuse_unknown_option(name: str, value: Any, game: str) -> None:
     if isinstance(value, dict):
         table_name = quote(name).removeprefix("'").removesuffix("'")
         raise BadInput(f"options go at the top of the file. Remove the line [{table_name}].")
-    choose(name, Options.model_fields, "an option", _ADVICE_ON_UNKNOWN_OPTION)
+    if is_an_option(name) and name not in options_of(game):
+        (other_game,) = GAME_NAMES.keys() - {game}
+        example = "classic" if other_game == CANASTA else other_game
+        raise BadInput(
+            f"{name} is an option of {GAME_NAMES[other_game]}, and these are rules of {GAME_NAMES[game]}. "
+            f"Leave it out, or start from a preset such as {example}."
+        )
+    choose(name, options_of(game), "an option", _ADVICE_ON_UNKNOWN_OPTION)
 
 
 def _first_problem(error: ValidationError, source_of: dict[str, str]) -> str:

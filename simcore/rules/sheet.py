@@ -5,7 +5,7 @@ The sentences come from the options' declarations. A test checks that every opti
 
 from collections.abc import Iterator, Mapping
 
-from simcore.rules.options import SECTIONS, Options, declaration, without_effect
+from simcore.rules.options import Options, declaration, sections_of, without_effect
 
 
 def rule_sheet(options: Options) -> dict[str, list[str]]:
@@ -19,13 +19,13 @@ def rule_sheet(options: Options) -> dict[str, list[str]]:
             for sentence in _sentences(name, options)
             if sentence
         ]
-        for heading, names in SECTIONS.items()
+        for heading, names in sections_of(options.game).items()
     }
     return {heading: sentences for heading, sentences in sheet.items() if sentences}
 
 
 def _sentences(name: str, options: Options) -> Iterator[str]:
-    says, value = declaration(name).says, getattr(options, name)
+    says, value = declaration(name, options.game).says, getattr(options, name)
     if isinstance(says, str):
         yield says.format(value) if value else ""
     elif isinstance(says, Mapping):

@@ -10,7 +10,7 @@ from pathlib import Path
 from simcore.messages.errors import BadInput
 from simcore.messages.text import quote
 from simcore.rules.loading import Rules
-from simcore.rules.options import SECTIONS, Options, allowed_values
+from simcore.rules.options import allowed_values, declaration, sections_of
 from simcore.system.files import write_new
 
 _HEADER = """\
@@ -32,11 +32,11 @@ def rule_file_text(rules: Rules) -> str:
     """Return the text of a rule file that gives these rules."""
     lines = [_HEADER.format(base=rules.preset)]
     values = rules.options.model_dump(mode="json")
-    changed = rules.changes
-    for section, names in SECTIONS.items():
+    changed, game = rules.changes, rules.options.game
+    for section, names in sections_of(game).items():
         lines += [f"####### {section} #######", ""]
         for name in names:
-            explanation = f"{Options.model_fields[name].description} ({allowed_values(name).allowed})"
+            explanation = f"{declaration(name, game).meaning} ({allowed_values(name, game).allowed})"
             lines += textwrap.wrap(explanation, 100, initial_indent="## ", subsequent_indent="## ")
             setting = f"{name} = {json.dumps(values[name])}"
             lines += [setting if name in changed else f"# {setting}", ""]

@@ -58,7 +58,7 @@ def list_candidates(found: Candidates, decision: Decision, offers_special: bool)
         return
     view = view_of(decision.dealer.dealt)
     own_move = decision.game.move
-    _add(found, view, decided_part(own_move, decision.drawn, decision.dealer.hidden_pile))
+    _add(found, view, decided_part(view, own_move, decision.drawn, decision.dealer.hidden_pile))
     if not decision.drawn:
         _add_draw_and_takes(found, decision, own_move.take)
         return
@@ -82,12 +82,12 @@ def _add_draw_and_takes(found: Candidates, decision: Decision, own_take: Melds) 
     if not must_take(view):
         _add(found, view, DRAW)
     top = view.top
-    if top > ACE:  # The top card is not a natural, or the pile is empty.
+    if top not in view.rules.takeable_tops:
         return
     _add_take(found, decision, own_take)
     for wild_cost in WILD_COSTS:
         _add_take(found, decision, cheapest_take(view, wild_cost))
-    if view.opened and top not in view.melds.cards and view.hand.wilds:
+    if view.opened and top <= ACE and top not in view.melds.cards and view.hand.wilds:
         # The solver always prefers a natural pair, so add the take with one natural and a wild.
         _add_take(found, decision, lay(top, 2) + lay_wilds(top, 1, view.hand))
 
@@ -118,7 +118,8 @@ def _add_whole_turns(found: Candidates, before: View, take: Melds, own_move: Mov
     """
     view = before.after_take(take) if take else before
     plans = found.plans
-    list_plans(plans, view, own_move.meld)
+    # After a partner's no, the strategy may have drawn in place of this take.
+    list_plans(plans, view, own_move.meld if own_move.take == take else NOTHING)
     for index in range(plans.count):
         allowed = _discards_after(view, plans.plans[index])
         tried = allowed if index == 0 else (allowed & Ranks.of(own_move.discard)).otherwise(allowed)

@@ -4,8 +4,9 @@ The other hands follow the hand model, so they fit what those seats have done. D
 fixes all the hidden cards, so that different moves can be compared on the same deals.
 """
 
-from simcore.cards.kinds import BLACK_THREE, RED_THREE
+from simcore.cards.kinds import BLACK_THREE, NO_CARD, RED_THREE
 from simcore.cards.packed import NATURALS, NO_CARDS, THREES, WILDS, Cards, Ranks
+from simcore.engine.pile_order import card_at, clear_pile, put_on_pile
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game
 from simcore.engine.view import view_of
@@ -68,7 +69,7 @@ def read_hands(dealer: Dealer, model: HandModel) -> None:
 
 @outline
 def deal_hidden_cards(dealer: Dealer, key: int, keeps_counts: bool) -> None:
-    """Make `dealt` the position with cards in the pile, the other hands, the talons and the stock.
+    """Make `dealt` the position with cards in the pile, the other hands, the talons or feet, and the stock.
 
     Each place may hold every kind of card that the places before it may. So with a blank model, this order makes
     every deal that fits the position equally likely. `key` is the seed. With `keeps_counts`, even the counts that the
@@ -86,10 +87,13 @@ def deal_hidden_cards(dealer: Dealer, key: int, keeps_counts: bool) -> None:
         if seat != table.seat:
             dealer.unseen -= game.hands[seat] - table.seats[seat].known
 
-    table.pile += _pick(dealer, dealer.hidden_pile, hidden_pile_kinds(rules))
+    if rules.hand_and_foot:
+        _fill_ordered_pile(dealer)
+    else:
+        table.pile += _pick(dealer, dealer.hidden_pile, hidden_pile_kinds(rules))
     _fill_hands(dealer)
     for index in range(rules.players):
-        game.waiting_talons[index] = _pick(dealer, table.seats[index].talon_size, _ANY_CARD)
+        game.packets[index] = _pick(dealer, table.seats[index].packet_size, _ANY_CARD)
         is_set_aside = index >= table.openings and not rules.talons_from_stock
         game.dealt_talons[index] = _pick(dealer, rules.talons[index] if is_set_aside else 0, _ANY_CARD)
     _shuffle_stock(dealer)
@@ -107,6 +111,19 @@ def _set_counts(game: Game, counts: Counts) -> None:
 
 
 @inline
+def _fill_ordered_pile(dealer: Dealer) -> None:
+    """Lay the pile again, with a card in each place that the position leaves unknown."""
+    if dealer.hidden_pile:
+        given, table = dealer.position.table, dealer.dealt.table
+        clear_pile(table)
+        for place in range(given.pile.size + dealer.hidden_pile):
+            card = card_at(given, place)
+            if card == NO_CARD:
+                card = _pick(dealer, 1, hidden_pile_kinds(table.rules)).kinds.lowest
+            put_on_pile(table, card)
+
+
+@inline
 def _fill_hands(dealer: Dealer) -> None:
     """Fill the other hands. The next seat's matters most, so it has the first choice of the cards."""
     game = dealer.dealt
@@ -114,8 +131,8 @@ def _fill_hands(dealer: Dealer) -> None:
     rules = table.rules
     for step in range(1, rules.players):
         seat = (table.seat + step) % rules.players
-        # American threes stay in a hand until its first turn. All others are tabled at once.
-        if table.seats[seat].turns or not rules.american_threes:
+        # American threes stay in a hand until its first turn, and so do red threes that are no bonus.
+        if table.seats[seat].turns or (RED_THREE in rules.bonus_threes and not rules.american_threes):
             game.hands[seat] += _pick_by_model(dealer, seat)
     for seat in range(rules.players):
         if seat != table.seat:
@@ -124,9 +141,9 @@ def _fill_hands(dealer: Dealer) -> None:
 
 @inline
 def _pick_by_model(dealer: Dealer, seat: int) -> Cards:
-    """Remove from `unseen` the cards that this seat lacks, as far as there are any but bonus threes."""
+    """Remove from `unseen` the cards that this seat lacks, as far as there are any but bonus or red threes."""
     game = dealer.dealt
-    available = dealer.unseen - dealer.unseen.only(game.table.rules.bonus_threes)
+    available = dealer.unseen - dealer.unseen.only(game.table.rules.bonus_threes | Ranks.of(RED_THREE))
     size = min(game.table.seats[seat].hand_size - game.hands[seat].size, available.size)
     cards = sample_hand(dealer.sampler, dealer.factors[seat], available, size, _next_random_word(dealer))
     dealer.unseen -= cards
@@ -143,9 +160,9 @@ def _shuffle_stock(dealer: Dealer) -> None:
         for _ in range(dealer.unseen.count(card)):
             other = first + mul_high(_next_random_word(dealer), place - first + 1)
             deck[place] = deck[other]
-            deck[other] = Cards.of(card)
+            deck[other] = Ranks.of(card)
             place += 1
-    game.shuffled = deck_size
+    game.shuffled, game.buried = deck_size, 0
 
 
 @outline

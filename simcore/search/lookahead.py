@@ -69,7 +69,7 @@ class Lookahead(Helper[Searcher]):
     def seat(self, strategy: Strategy, rules: Rules) -> tuple[Searcher, Any]:
         table = SeatedTable(strategy.without_search(rules), rules)
         memory = table.new_search()
-        code = Program(_answer, "the search").address()
+        code = Program(_answer, "the search", wide=rules.options.hand_and_foot).address()
         return Searcher(code, memory.address), (table, Closure(_answer, memory))
 
 
@@ -77,6 +77,9 @@ def _answer(request: _Request, view: View, memory: Search) -> Action:
     """Answer a hook. One search decides a whole turn, so the later hooks of that turn read what it found."""
     if request.question == DISCARD_ONLY:
         return Action(NOTHING, memory.plan.discard if view.hand == memory.hand_after_plan else NO_CARD)
+    if request.question == TAKE and view.refused:
+        memory.hand_after_take = NO_CARDS
+        return consult(memory.decision.game, TAKE, view)
     if request.question == TAKE:
         memory.plan = _best_move(memory, view, False, request.deals)
         memory.hand_after_take = view.after_take(memory.plan.take).hand if memory.plan.take else NO_CARDS

@@ -9,7 +9,7 @@ from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
 from simcore.cards.packed import NATURALS, Ranks
 from simcore.engine.rulebook.going_out import empties_hand
 from simcore.engine.rulebook.melding import layable
-from simcore.engine.solvers.going_out import emptying_for_talon, going_out
+from simcore.engine.solvers.going_out import emptying_for_talon, going_out, reaching_foot
 from simcore.engine.solvers.moves import can_lay
 from simcore.engine.solvers.openings import NEVER, cheapest_opening
 from simcore.engine.view import View
@@ -37,7 +37,10 @@ def list_plans(found: Plans, view: View, strategy_plan: Melds) -> None:
     _add(found, view, strategy_plan)
     _add(found, view, NOTHING)
     _add(found, view, going_out(view))
-    _add(found, view, emptying_for_talon(view))
+    if view.rules.hand_and_foot:
+        _add(found, view, reaching_foot(view))
+    else:
+        _add(found, view, emptying_for_talon(view))
     if view.opened:
         _add(found, view, layable(view))
     else:

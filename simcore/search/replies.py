@@ -8,14 +8,14 @@ from simcore.cards.packed import Cards
 from simcore.engine.random_streams import random_word
 from simcore.engine.rulebook.melding import layable
 from simcore.engine.solvers.going_out import going_out
-from simcore.engine.state import DRAW, Action, Game, Move, Phase
+from simcore.engine.state import DRAW, Move, Phase
 from simcore.engine.step import apply_at, finish_turn
 from simcore.engine.stepper import NO, YES, enter_turn
 from simcore.engine.view import View, view_of
 from simcore.jit import inline
 from simcore.jit.intrinsics import mul_high
 from simcore.search.hidden_cards import random_card
-from simcore.search.rollouts import Decision, deal, make_move, start_rollout
+from simcore.search.rollouts import Decision, deal, make_move, play_up_to_asking, start_rollout
 
 _MOST_EXCHANGES = 3000
 # One in this many of the exchanges that make a hand worse is kept, so that the search does not get stuck.
@@ -34,15 +34,9 @@ def make_reply(decision: Decision, move: Move, question: int, says_yes: bool) ->
         make_move(decision, DRAW)
     else:
         start_rollout(decision)
-        _play_up_to_asking(game, move)
+        play_up_to_asking(game, move)
     apply_at(game, question, YES if says_yes else NO)
     finish_turn(game)
-
-
-def _play_up_to_asking(game: Game, move: Move) -> None:
-    apply_at(game, Phase.TAKE, Action(move.take, 0))
-    apply_at(game, Phase.SHOW_SPECIAL, YES if move.special else NO)
-    apply_at(game, Phase.PLAY, Action(move.meld, move.discard))
 
 
 def _let_partner_ask(decision: Decision) -> None:
@@ -62,7 +56,7 @@ def _let_partner_ask(decision: Decision) -> None:
     view = view_of(game)
     out = going_out(view)
     if out:
-        _play_up_to_asking(game, Move(game.move.take, out, view.after(out).hand.kinds.lowest))
+        play_up_to_asking(game, Move(game.move.take, out, view.after(out).hand.kinds.lowest))
         apply_at(game, Phase.ASK, YES)
 
 

@@ -9,9 +9,9 @@ from simcore.cards.melds import Melds
 from simcore.engine.game import start_game
 from simcore.engine.random_streams import random_word
 from simcore.engine.solvers.moves import can_take
-from simcore.engine.state import Action, Game, Move
-from simcore.engine.step import apply, apply_move, finish_turn
-from simcore.engine.stepper import DRAW_FROM_STOCK, enter_turn
+from simcore.engine.state import Action, Game, Move, Phase
+from simcore.engine.step import apply, apply_at, apply_move, finish_turn
+from simcore.engine.stepper import DRAW_FROM_STOCK, NO, YES, enter_turn
 from simcore.engine.view import view_of
 from simcore.jit import Block, outline
 from simcore.search.hidden_cards import Dealer, deal_hidden_cards
@@ -56,10 +56,23 @@ def make_move(decision: Decision, move: Move) -> None:
     start_rollout(decision)
     # A whole turn can be given only if the cards that it brings into the hand are known.
     if decision.drawn or (bool(move.take) and not decision.dealer.hidden_pile):
-        apply_move(decision.game, move)
+        if (
+            decision.game.table.rules.hand_and_foot
+        ):  # The partner may say no, and a foot is still to be played.
+            play_up_to_asking(decision.game, move)
+            apply_at(decision.game, Phase.ASK, NO)
+            finish_turn(decision.game)
+        else:
+            apply_move(decision.game, move)
     else:
         take_or_draw(decision.game, move.take)
         finish_turn(decision.game)
+
+
+def play_up_to_asking(game: Game, move: Move) -> None:
+    apply_at(game, Phase.TAKE, Action(move.take, 0))
+    apply_at(game, Phase.SHOW_SPECIAL, YES if move.special else NO)
+    apply_at(game, Phase.PLAY, Action(move.meld, move.discard))
 
 
 def take_or_draw(game: Game, take: Melds) -> None:

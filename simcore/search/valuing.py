@@ -42,7 +42,9 @@ def value_ahead(judge: JudgeCode, game: Game, start: View, first_turn: int, turn
             apply(game, strategy_action(game))
     if game.ending == IN_PLAY:
         view, action = pending_view(game), strategy_action(game)
-        if view.hand.holds(action.laid.cards) and not empties_hand(view.after(action.laid)):
+        if view.hand.holds(action.laid.cards) and (
+            view.foot_is_down or not empties_hand(view.after(action.laid))
+        ):
             return appraise_play(judge, view, Move(NOTHING, action.laid, action.choice)).value
         apply(game, action)
         finish_turn(game)

@@ -22,6 +22,8 @@ def changes_to_store(rules: Rules) -> dict[str, Any]:
 def stored_rules(preset_name: str, changes: Mapping[str, Any]) -> Rules:
     """Return the rules of a stored game."""
     base = preset(preset_name)
+    if base.options.hand_and_foot:
+        return load_rules(base, changes)
     as_played = load_rules(load_rules(base, {"special_wins": 0}), changes)
     return load_rules(base, as_played.changes)
 

@@ -142,7 +142,7 @@ def should_go_out(view: View, out: Melds, habits: ForcedHabits) -> int:
     if habits.milk_from != FREE and timing.controls_pile(view, habits.milk_from):
         return NO
     if habits.extra_canastas != FREE:
-        spare_canastas = len(view.after(out).melds.canastas) - view.rules.canastas_to_go_out
+        spare_canastas = view.after(out).melds.canasta_count - view.rules.canastas_to_go_out
         return YES if spare_canastas >= habits.extra_canastas else NO
     return YES if habits.milk_from == NEVER else FREE
 
@@ -224,7 +224,7 @@ def _wilds_by_habit(view: View, laid: Melds, habits: ForcedHabits) -> Melds:
         laid = _if_legal(view, melding.finish_canastas(view, laid, kept_pure), laid)
     if habits.wilds_kept != FREE:
         laid = _if_legal(view, melding.finish_canastas(view, laid, kept_pure, habits.wilds_kept), laid)
-    if len(view.melds.canastas) >= view.rules.canastas_to_go_out:
+    if view.melds.canasta_count >= view.rules.canastas_to_go_out:
         for rank in laid.wilds.kinds:
             if view.after(laid).hand.wilds < habits.wilds_kept:
                 laid = _if_legal(view, laid - laid.only(Ranks.of(rank)), laid)

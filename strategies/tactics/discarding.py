@@ -16,6 +16,7 @@ from simcore.api import (
     inline,
 )
 from simcore.api import feeding_ranks as feeding_ranks
+from strategies.tactics.books import worst_three
 from strategies.tactics.sevens_and_aces import crowded_ranks, hard_to_meld
 
 # A player who is expected to hold this many unseen cards of a rank is as likely as not to hold one. It is low
@@ -28,17 +29,22 @@ _TAKES_WITH_WILD = 0.4
 def careful_discard(view: View, freeze_at: int) -> int:
     """Return a discard that breaks up as little as possible and does not fit the next side's melds.
 
-    A black three goes first, then a seven or ace that risks a fine. If the pile has `freeze_at` cards or more
+    A three goes first, then a seven or ace that risks a fine. If the pile has `freeze_at` cards or more
     and the next side has opened, a wild is thrown to freeze it.
     """
     allowed = discards(view)
     urgent = (allowed & Ranks.of(BLACK_THREE)).otherwise(allowed & crowded_ranks(view))
+    if view.rules.hand_and_foot:
+        urgent = worst_three(allowed)
     if urgent:
         return urgent.lowest
     wilds = allowed & WILDS
     if wilds and should_freeze(view, freeze_at, 1):
         return wilds.lowest
     naturals = allowed & NATURALS
+    if view.rules.hand_and_foot and view.frozen_for(view.next_side):
+        naturals = (naturals - view.melds.ranks).otherwise(naturals)
+        return (naturals & view.hand.exactly(1)).otherwise(naturals).otherwise(allowed).lowest
     safe = (naturals - view.their_melds.ranks).otherwise(naturals - feeding_ranks(view))
     choices = safe.otherwise(allowed)
     singles = choices & view.hand.exactly(1)
@@ -109,7 +115,7 @@ def outlook(view: View, counts_cards: bool) -> Outlook:
         known = thrown = NO_CARDS
         unseen = view.rules.deck - view.hand
         for side in range(view.rules.sides):
-            unseen -= view.melds_of(side).cards + view.threes_of(side)
+            unseen -= view.melds_of(side).all_cards + view.threes_of(side)
     share = (view.hand_size(seat) - known.size) / max(unseen.size, 1)
     single_will_do = view.rules.take_with_wild and not view.frozen_for(view.next_side)
     return Outlook(feeding_ranks(view), known, thrown, unseen, share, single_will_do)

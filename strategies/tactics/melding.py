@@ -55,7 +55,9 @@ def finish_canastas(view: View, laid: Melds, spared: Ranks = NO_RANKS, wilds_kep
     for missing in range(1, min(view.hand.wilds, view.rules.max_wilds) + 1):
         ranks = (view.melds + laid).sizes.exactly(CANASTA_SIZE - missing) - spared
         for rank in ranks.downward:
-            is_needed = len((view.melds + laid).canastas) < view.rules.canastas_to_go_out
+            is_needed = (view.melds + laid).canasta_count < view.rules.canastas_to_go_out
+            if view.rules.hand_and_foot:
+                is_needed |= (view.melds + laid).mixed_canasta_count < view.rules.mixed_canastas_to_go_out
             if is_needed or (view.hand - laid.cards).wilds - missing >= wilds_kept:
                 laid += finish_canasta(view, laid, rank)
     return laid
@@ -104,8 +106,8 @@ def cap_at_four(view: View, laid: Melds) -> Melds:
 
 
 def without_going_out(view: View, laid: Melds) -> Melds:
-    """Return as much of `laid` as leaves a discard and a card to keep, or go out if nothing else is legal."""
-    while laid and (empties_hand(view.after(laid)) or not can_lay(view, laid)):
+    """Return as much of `laid` as leaves a discard and a card or a foot to keep, or go out if nothing else is legal."""
+    while laid and ((empties_hand(view.after(laid)) and not view.foot_is_down) or not can_lay(view, laid)):
         melds = view.melds + laid
         # Hold back single cards first, then whole melds, and what finishes a canasta last.
         finishing = melds.canastas - view.melds.canastas

@@ -1,6 +1,6 @@
 """Tactics for judging when to go out, and when the deal is about to end anyway."""
 
-from simcore.api import CANASTA_SIZE, View, inline, three_points
+from simcore.api import CANASTA_SIZE, View, canastas_lacking, inline, three_points
 from simcore.api import UNKNOWN_CARD as UNKNOWN_CARD
 from simcore.api import deal_lead as deal_lead
 from simcore.api import ends_game as ends_game
@@ -12,7 +12,9 @@ from simcore.api import wins_game as wins_game
 @inline
 def _opponent_may_go_out(view: View, side: int) -> bool:
     melds = view.melds_of(side)
-    return side != view.side and len(melds.canastas) >= view.rules.canastas_to_go_out and bool(melds)
+    if view.rules.hand_and_foot:
+        return side != view.side and not canastas_lacking(view.rules, melds)
+    return side != view.side and melds.canasta_count >= view.rules.canastas_to_go_out and bool(melds)
 
 
 def they_may_go_out(view: View) -> bool:
@@ -33,7 +35,9 @@ def deal_is_closing(view: View, stock: int, cards: int) -> bool:
     is_closing = view.stock < stock
     if cards:
         for seat in range(view.rules.players):
-            is_closing |= view.hand_size(seat) <= cards and _opponent_may_go_out(view, view.side_of(seat))
+            is_closing |= view.hand_size(seat) + view.foot_size(seat) <= cards and _opponent_may_go_out(
+                view, view.side_of(seat)
+            )
     return is_closing
 
 
@@ -58,7 +62,7 @@ def threes_at_stake(view: View) -> int:
     most = 0
     if view.rules.threes_need_canastas:
         for side in range(view.rules.sides):
-            if len(view.melds_of(side).canastas) < view.rules.threes_need_canastas:
+            if view.melds_of(side).canasta_count < view.rules.threes_need_canastas:
                 most = max(most, three_points(view.rules, view.threes_of(side)))
     return most
 

@@ -121,7 +121,7 @@ def test_special_hands_under_random_entries(seed):
 
 def assert_all_cards_are_there(game):
     table, rules = game.table, game.table.rules
-    places = [table.pile, *game.hands, *game.waiting_talons, *game.dealt_talons]
+    places = [table.pile, *game.hands, *game.packets, *game.dealt_talons]
     places += list(game.deck)[rules.deck_size - table.stock : rules.deck_size]
     places += [side.melds.cards + side.threes for side in table.sides]
     assert sum(places[1:], places[0]) == rules.deck

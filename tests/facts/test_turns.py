@@ -76,7 +76,7 @@ def expected_rows(record):
         for index, turn in enumerate(turns):
             seat, side, card = deal.seat, deal.side_of(deal.seat), turn.get("discard") or ""
             ready = copy.deepcopy(deal)
-            ready.hands[seat] += ready.waiting_talons[seat]
+            ready.hands[seat] += ready.packets[seat]
             ready.table_threes(
                 seat, int(bool(turn.get("keep_three"))), rules["last_three_stays"] and bool(deal.stock)
             )

@@ -28,7 +28,7 @@ class Deal:
 
         # By seat
         self.hands = [[] for _ in range(players)]
-        self.waiting_talons = [[] for _ in range(players)]
+        self.packets = [[] for _ in range(players)]
         self.has_melded = [False] * players
         self.just_opened = [False] * players
         # By side
@@ -105,8 +105,8 @@ class Deal:
             )
             require(may_choose, "this player may not choose to keep a three")
 
-        self.hands[seat] += self.waiting_talons[seat]
-        self.waiting_talons[seat] = []
+        self.hands[seat] += self.packets[seat]
+        self.packets[seat] = []
         last_stays = rules["last_three_stays"] and bool(self.stock)
         three_stayed = self.table_threes(seat, keep, last_stays)
 
@@ -145,7 +145,7 @@ class Deal:
             self.went_out[side] = "concealed" if outcome.concealed else "out"
             self.over = True
         elif opens:
-            self.waiting_talons[seat] = self.give_talon(talon)
+            self.packets[seat] = self.give_talon(talon)
             for partner in range(side, self.rules["players"], self.rules["sides"]):
                 self.just_opened[partner] = partner != seat
         self.seat = (seat + 1) % self.rules["players"]

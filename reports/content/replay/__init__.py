@@ -66,8 +66,8 @@ def _turn_line(turn: TurnLog) -> str:
 def actions(turn: TurnLog) -> Iterator[str]:
     """Yield a phrase for each thing that the player did in a turn, in order."""
     move, before, after = turn.move, turn.before, turn.after
-    if before.waiting_talons[turn.seat]:
-        yield f"picks up the talon {before.waiting_talons[turn.seat]}"
+    if before.packets[turn.seat]:
+        yield f"picks up the talon {before.packets[turn.seat]}"
     if turn.drawn:
         yield f"draws {turn.drawn}"
     if move.take:
@@ -82,8 +82,8 @@ def actions(turn: TurnLog) -> Iterator[str]:
         yield f"{'then' if move.take else 'lays'} {move.meld}"
     if move.discard != NO_CARD:
         yield f"discards {SYMBOLS[move.discard]}"
-    if after.waiting_talons[turn.seat]:
-        yield f"earns a talon of {counted(after.waiting_talons[turn.seat].size, 'card')}"
+    if after.packets[turn.seat]:
+        yield f"earns a talon of {counted(after.packets[turn.seat].size, 'card')}"
     if move.special:
         yield "shows a special hand"
     if move.passes:

@@ -10,7 +10,7 @@ from reports.content.provenance import settings_text
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable
 from simcore.messages.text import counted
 from simcore.rules.loading import Rules, differences, preset, presets
-from simcore.rules.options import SECTIONS, Options, allowed_values, option_text
+from simcore.rules.options import GAME_NAMES, Options, allowed_values, declaration, option_text, sections_of
 from simcore.rules.sheet import rule_sheet
 
 
@@ -55,14 +55,19 @@ def rule_set_report(rules: Rules) -> JsonAndDocument:
         "options": rules.options.model_dump(mode="json"),
         "sheet": sheet,
     }
-    return data, Document(f"Canasta: {rules.label}", sections=sections, is_handout=True)
+    return data, Document(
+        f"{GAME_NAMES[rules.options.game]}: {rules.label}", sections=sections, is_handout=True
+    )
 
 
 def difference_report(first: Rules, second: Rules) -> JsonAndDocument:
     """Return the report of `rules diff`, which lists the options in which two rule sets differ."""
-    names = differences(first.options, second.options)
-    first_values = first.options.model_dump(mode="json")
-    second_values = second.options.model_dump(mode="json")
+    dumps = [
+        {"game": rules.options.game, **rules.options.model_dump(mode="json")} for rules in (first, second)
+    ]
+    # An option that only one of the games has is None in the other.
+    names = [name for name in differences(first.options, second.options) if name in dumps[0] | dumps[1]]
+    first_values, second_values = ({name: dump.get(name) for name in names} for dump in dumps)
     data = {
         "first": first.label,
         "second": second.label,
@@ -71,7 +76,12 @@ def difference_report(first: Rules, second: Rules) -> JsonAndDocument:
     if not names:
         return data, Document(f"{first.label} and {second.label} are the same rules.")
     rows = [
-        (name, _value_text(first_values[name]), _value_text(second_values[name]), _meaning(name))
+        (
+            name,
+            _value_text(first_values[name]),
+            _value_text(second_values[name]),
+            _meaning(name, second.options),
+        )
         for name in names
     ]
     table = TextTable(("Option", first.label, second.label, "Meaning"), rows, numbers_from=4)
@@ -94,10 +104,13 @@ def option_list(options: Options) -> JsonAndDocument:
 
 def options_by_heading(options: Options) -> Iterator[tuple[str, list[_OptionRow]]]:
     """Yield each heading with its options, in order."""
-    for heading, names in SECTIONS.items():
+    for heading, names in sections_of(options.game).items():
         rows = [
             _OptionRow(
-                name, _value_text(getattr(options, name)), allowed_values(name).allowed, _meaning(name)
+                name,
+                _value_text(getattr(options, name)),
+                allowed_values(name, options.game).allowed,
+                _meaning(name, options),
             )
             for name in names
         ]
@@ -105,8 +118,10 @@ def options_by_heading(options: Options) -> Iterator[tuple[str, list[_OptionRow]
 
 
 def _value_text(value: Any) -> str:
-    return option_text(value) or "none"
+    return "(no such option)" if value is None else option_text(value) or "none"
 
 
-def _meaning(option: str) -> str:
-    return Options.model_fields[option].description or ""
+def _meaning(option: str, options: Options) -> str:
+    return (
+        "This is the game that is played." if option == "game" else declaration(option, options.game).meaning
+    )

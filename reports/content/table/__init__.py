@@ -80,12 +80,12 @@ def table_state(sitting: Sitting) -> answers.TableState:
         "goal": f"{counted(options.deals, 'deal')}" if options.deals else f"Game to {options.target:,}",
         **_stage(sitting, names),
         "hand": _symbols(hand),
-        "talon": table.seats[SEAT].talon_size,
+        "talon": table.seats[SEAT].packet_size,
         "others": [
             {
                 "name": names[seat],
                 "cards": table.seats[seat].hand_size,
-                "talon": table.seats[seat].talon_size,
+                "talon": table.seats[seat].packet_size,
                 "in_turn": seat == play.seat,
             }
             for seat in range(1, options.players)
@@ -241,7 +241,7 @@ def _turn_in_words(turn: TurnLog, names: list[str]) -> str:
 def _public_actions(turn: TurnLog) -> Iterator[str]:
     """Yield what everyone saw of a turn."""
     move, before, after = turn.move, turn.before.table, turn.after.table
-    if before.seats[turn.seat].talon_size:
+    if before.seats[turn.seat].packet_size:
         yield "picked up the talon"
     if turn.tabled:
         yield f"put down {cards_in_words(turn.tabled)}"
@@ -255,8 +255,8 @@ def _public_actions(turn: TurnLog) -> Iterator[str]:
         yield f"laid {melds_in_words(move.take + move.meld)}"
     if move.discard != NO_CARD:
         yield f"threw {a_card(move.discard)}"
-    if after.seats[turn.seat].talon_size:
-        yield f"earned a talon of {counted(after.seats[turn.seat].talon_size, 'card')}"
+    if after.seats[turn.seat].packet_size:
+        yield f"earned a talon of {counted(after.seats[turn.seat].packet_size, 'card')}"
     if move.special:
         yield "showed a special hand"
     if turn.after.ending in (WENT_OUT, CONCEALED):

@@ -59,7 +59,9 @@ def _restricted_discards(view: View) -> Ranks:
 
 @inline
 def can_stay(view: View) -> bool:
-    """Return whether the player can discard now and still hold a card, so that he need not go out."""
+    """Return whether the player can discard now and still hold a card or a foot, so that he need not go out."""
+    if view.rules.hand_and_foot:
+        return view.hand._has_two_or_more or view.foot_is_down
     holds_ordinary_discard = view.hand != view.hand.only(view.rules.never_discarded)
     if not view.hand._has_two_or_more:
         return False

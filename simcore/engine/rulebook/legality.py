@@ -8,6 +8,7 @@ turn is legal only as a whole: a take or a meld that leaves no legal way to end 
 - Black threes may be laid only in a turn that goes out. With `black_threes = last-act`, that turn has no
   discard.
 - A player who draws from the stock and goes out concealed is bound by none of the rules in `opening`.
+- In Hand and Foot, one who lays his whole hand picks up his foot, and `judge_play` is asked again for what follows.
 """
 
 from simcore.cards.kinds import BLACK_THREE, NO_CARD
@@ -27,9 +28,18 @@ from simcore.jit import cold, inline, outline
 
 @outline
 def judge_move(view: View, move: Move) -> Fault:
-    """Judge a whole turn. `view` is from before the take if there is one, and else from after the draw."""
+    """Judge a whole turn. `view` is from before the take if there is one, and else from after the draw.
+
+    No view shows a foot, so a turn that walks into one is judged only that far.
+    """
     if move.passes or move.special:
-        if move.take or move.meld or move.discard != NO_CARD or (move.passes and move.special):
+        if (
+            move.take
+            or move.meld
+            or move.foot_meld
+            or move.discard != NO_CARD
+            or (move.passes and move.special)
+        ):
             return fault(Reason.MIXED_MOVE)
         if move.special:
             return judge_special(view)
@@ -58,7 +68,7 @@ def judge_meld(view: View, laid: Melds) -> Fault:
     if problem:
         return problem
     after = view.after(laid)
-    if not goes_out(after) and not discards(after):
+    if not view.rules.hand_and_foot and not goes_out(after) and not discards(after):
         return fault(Reason.NOTHING_TO_DISCARD)
     return LEGAL
 

@@ -7,7 +7,8 @@ pile, or those laid afterwards. Every meld must be legal after each step.
 - A meld of naturals holds at most `max_wilds` wilds; without `wilds_may_outnumber`, no more than its
   naturals. A `wild_ratio` can ask for more naturals still.
 - Without `wilds_on_canastas`, a step adds no wild to a meld of naturals that was a canasta before it.
-- With `closed_canastas`, no meld may pass seven cards.
+- With `closed_canastas`, no meld may pass seven cards. With `repeat_ranks` too, a side may then start another meld of
+  that rank, even in the same step.
 - With `wild_melds`, three or more wilds form a meld of their own. With `wild_meld_first`, a step puts no wild
   elsewhere if that meld is unfinished both before and after it.
 - With `pure_sevens_and_aces`, sevens never take a wild. Aces take one only in the opening step, or later if
@@ -20,10 +21,11 @@ pile, or those laid afterwards. Every meld must be legal after each step.
 from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, RED_THREE, SEVEN
 from simcore.cards.melds import THE_WILD_MELD, Melds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, Cards, Ranks
+from simcore.cards.repeats import overflowing, split_layer, with_canastas_shelved
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.table_rules import TableRules
 from simcore.engine.view import View
-from simcore.jit import inline
+from simcore.jit import cold, inline
 
 MIN_MELD_SIZE = 3
 MIN_NATURALS = 2
@@ -43,6 +45,28 @@ def judge_held(hand: Cards, laid: Melds) -> Fault:
 @inline
 def judge_step(view: View, laid: Melds) -> Fault:
     """Judge whether every meld is legal once these cards are laid. Opening and going out are not judged."""
+    if view.rules.hand_and_foot and view.rules.shelves_canastas and overflowing(view.melds, laid):
+        return _judge_layers(view, laid)
+    return _judge_layer(view, laid)
+
+
+@cold
+def _judge_layers(view: View, laid: Melds) -> Fault:
+    """Judge a step that finishes a meld and goes on into the next of its rank."""
+    if not laid.is_sound:
+        return fault(Reason.NOT_A_MELD)
+    while laid:
+        layer, laid = split_layer(view.melds, laid)
+        problem = _judge_layer(view, layer)
+        if problem:
+            return problem
+        view = View(view._table, view.hand, with_canastas_shelved(view.melds + layer), view.took)
+    return LEGAL
+
+
+@inline
+def _judge_layer(view: View, laid: Melds) -> Fault:
+    """Judge cards that go to one meld of each rank."""
     rules = view.rules
     after = view.melds + laid
     involves_wilds = laid != Melds.of(laid.naturals)
@@ -90,7 +114,7 @@ def _judge_wilds(view: View, laid: Melds) -> Fault:
         excess_wilds = after.wilds.without(_wilds_by_ratio(rules, after.naturals))
         if excess_wilds:
             return fault(Reason.WILDS_OUTNUMBER, excess_wilds.kinds)
-    if not rules.wilds_on_canastas and getting_wilds & view.melds.canastas:
+    if not rules.wilds_on_canastas and getting_wilds & view.melds.sizes.at_least(CANASTA_SIZE):
         return fault(Reason.WILD_ON_CANASTA, getting_wilds & view.melds.canastas)
 
     if laid.wild_meld:
@@ -163,7 +187,7 @@ def wild_room_within(view: View, laid: Melds, may_mix_canasta: bool) -> Cards:
         return NO_CARDS
     ranks = _ready_for_wilds(view, after) - _pure_ranks(view) - view.closed_ranks
     if not rules.wilds_on_canastas:
-        ranks -= view.melds.canastas
+        ranks -= view.melds.sizes.at_least(CANASTA_SIZE)
     # These `Cards` hold a number of wilds for each rank, and `common` takes the smaller of two numbers.
     limits = Cards.each(ranks, rules.max_wilds)
     if not rules.wilds_may_outnumber:

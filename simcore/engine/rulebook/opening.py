@@ -31,8 +31,9 @@ def judge_opening(view: View, step: Melds, from_pile: Cards) -> Fault:
     with_wilds = counted.wilds.kinds
     from_hand = counted.naturals - from_pile
     is_splash = rules.splash and bool(from_hand.at_least(CANASTA_SIZE) - with_wilds)
-    if counted.points < view.minimum and not is_splash:
-        return fault(Reason.BELOW_MINIMUM, counted.ranks, counted.points)
+    points = view.points_of(counted.cards)
+    if points < view.minimum and not is_splash:
+        return fault(Reason.BELOW_MINIMUM, counted.ranks, points)
     if not rules.opening_mixed_canasta and counted.canastas & with_wilds:
         return fault(Reason.OPENING_MIXED_CANASTA, counted.canastas & with_wilds)
     if not (counted.wild_meld and rules.wild_meld_meets_opening_needs):

@@ -17,11 +17,16 @@ When a side opens by taking the pile, cards under the top one never count. By `o
 - `neither-counts`: a natural pair is needed, and the opening step is the cards laid from the hand, less that
   pair.
 - `pair-counts`: as `neither-counts`; or else all the cards laid from the hand are the opening step.
+
+In Hand and Foot, a take brings at most `take_cards` cards, and needs a pile of `smallest_pile`. With
+`opening_with_pile = never`, it needs a side that has opened. With `take_wild_top`, a wild on top may be laid in the meld
+of wilds with two of the same card from the hand, frozen or not.
 """
 
 from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, NO_CARD
-from simcore.cards.melds import Melds, lay
+from simcore.cards.melds import THE_WILD_MELD, Melds, lay
 from simcore.cards.packed import NO_CARDS, Cards, Ranks
+from simcore.cards.repeats import with_top_first
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.rulebook.discarding import can_stay
 from simcore.engine.rulebook.melding import judge_held, judge_step
@@ -39,6 +44,8 @@ def could_take(view: View) -> bool:
     has_natural_and_wild = (held == 1) & (view.hand.wilds > 0)
     needs_no_pair = (not view.frozen) & (can_lay_off | has_natural_and_wild)
     top_is_natural = view.top <= ACE
+    if view.rules.hand_and_foot:
+        return (view.top in view.rules.takeable_tops) & ((held >= 2) | (top_is_natural & needs_no_pair))
     return top_is_natural & ((held >= 2) | needs_no_pair)
 
 
@@ -46,7 +53,9 @@ def could_take(view: View) -> bool:
 def judge_take(view: View, laid: Melds) -> Fault:
     """Judge the cards laid to take the pile, the top one among them. The rest of the turn is not judged."""
     top = view.top
-    if top > ACE:
+    if view.rules.hand_and_foot and top in view.rules.takeable_tops:
+        return _judge_take_with_foot(view, laid)
+    if view.rules.hand_and_foot or top > ACE:
         return fault(Reason.PILE_EMPTY if top == NO_CARD else Reason.TOP_NOT_NATURAL, Ranks.of(top))
     problem = judge_held(view.hand + Cards.of(top), laid)
     if problem:
@@ -68,6 +77,28 @@ def judge_take(view: View, laid: Melds) -> Fault:
     return _judge_opening_take(view, laid)
 
 
+@outline
+def _judge_take_with_foot(view: View, laid: Melds) -> Fault:
+    """Judge a take in Hand and Foot, of a pile whose top card allows one."""
+    rules, top = view.rules, view.top
+    if view.pile.size < rules.smallest_pile:
+        return fault(Reason.PILE_TOO_SMALL)
+    if rules.opens_before_taking and not view.opened:
+        return fault(Reason.TAKE_BEFORE_OPENING)
+    problem = judge_held(view.hand + Cards.of(top), laid)
+    if problem:
+        return problem
+    if top not in laid.cards:
+        return fault(Reason.TOP_NOT_LAID, Ranks.of(top))
+    if top <= ACE:
+        problem = _judge_use_of_top(view, top, laid.cards.count(top) < 3)
+    elif not laid.is_sound or laid.only(THE_WILD_MELD).cards.count(top) < 3:
+        problem = fault(Reason.WILD_TOP_NEEDS_PAIR, Ranks.of(top))
+    if not problem:
+        problem = judge_step(view, with_top_first(view.melds, laid, top) if rules.shelves_canastas else laid)
+    return problem if problem or view.opened else _judge_opening_take(view, laid)
+
+
 @inline
 def _judge_use_of_top(view: View, top: int, lacks_pair: bool) -> Fault:
     """Judge how the top card is used. A natural pair will always do, and the other ways may not."""
@@ -87,7 +118,7 @@ def _judge_use_of_top(view: View, top: int, lacks_pair: bool) -> Fault:
 @outline
 def _judge_opening_take(view: View, laid: Melds) -> Fault:
     """Judge a take as an opening, counting the cards that `opening_with_pile` lets count."""
-    if view.rules.top_counts:
+    if view.rules.hand_and_foot or view.rules.top_counts:
         problem = judge_opening(view, laid, Cards.of(view.top))
     else:
         without_top_and_pair = laid - lay(view.top, 3)
@@ -113,7 +144,7 @@ def _judge_counted_part(view: View, step: Melds) -> Fault:
 @inline
 def must_take(view: View) -> bool:
     """Return whether the stock is empty and the rules make this player take the pile."""
-    return view.stock == 0 and _is_take_forced(view)
+    return not view.rules.hand_and_foot and view.stock == 0 and _is_take_forced(view)
 
 
 @cold

@@ -12,16 +12,19 @@ and minus the points of the cards in its players' hands. Every bonus and penalty
 - Bonus threes score by their number in each colour, and count minus unless the side has what `threes_need`
   asks for. By `held_threes`, one still in a hand counts with the tabled ones, or minus 5.
 - With `melds_need_canasta`, the melded cards of a side with no canasta count minus.
+
+In Hand and Foot, a foot that is still down counts like a hand, and each three in either costs its penalty. Each tabled
+three earns `red_three_bonus`. A `sevens_canasta` above 0 replaces the bonus for a natural canasta of sevens.
 """
 
 from dataclasses import asdict, dataclass
 
-from simcore.cards.kinds import BLACK_THREE, POINTS, RED_THREE, WILD_MELD
+from simcore.cards.kinds import BLACK_THREE, CANASTA_SIZE, POINTS, RED_THREE, SEVEN, WILD_MELD
 from simcore.cards.melds import Melds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, Cards
 from simcore.engine.rulebook.melding import pure_melds
 from simcore.engine.state import CONCEALED, STOCK_OUT, WENT_OUT
-from simcore.engine.table_rules import SEVENS_AND_ACES, TableRules
+from simcore.engine.table_rules import SEVENS_AND_ACES, TableRules, points_under
 from simcore.jit import Value, inline
 
 # With `held_threes = five-points`, a bonus three of either colour costs the card points of a black three.
@@ -89,6 +92,8 @@ def score_side(rules: TableRules, melds: Melds, threes: Cards, held: Held, endin
 
     `threes` are the bonus threes that it has tabled. `ending` is WENT_OUT or CONCEALED if this side went out.
     """
+    if rules.hand_and_foot:
+        return _score_with_feet(rules, melds, threes, held.cards, ending)
     canastas = melds.canastas
     natural = melds.natural_canastas
     pure_ranks = pure_melds(melds) if rules.pure_sevens_and_aces else NO_RANKS
@@ -112,6 +117,24 @@ def score_side(rules: TableRules, melds: Melds, threes: Cards, held: Held, endin
 
 
 @inline
+def _score_with_feet(rules: TableRules, melds: Melds, threes: Cards, held: Cards, ending: int) -> Score:
+    sevens = 0
+    if rules.sevens_canasta:
+        on_table = melds.cards.count(SEVEN) >= CANASTA_SIZE and SEVEN not in melds.wilds
+        sevens = on_table + melds.shelf.pure.counts.count(SEVEN)
+    return Score(
+        natural_canastas=(melds.natural_canasta_count - sevens) * rules.natural_canasta,
+        mixed_canastas=melds.mixed_canasta_count * rules.mixed_canasta,
+        pure_canastas=sevens * rules.sevens_canasta,
+        wild_canasta=melds.wild_canasta_count * rules.wild_canasta,
+        going_out=_going_out_bonus(rules, ending),
+        threes=three_points(rules, threes) * _sign_of_threes(rules, melds),
+        melded_cards=points_under(rules, melds.all_cards),
+        cards_in_hand=-hand_cost(rules, held),
+    )
+
+
+@inline
 def canasta_points(rules: TableRules, melds: Melds) -> int:
     """Return the bonuses for the canastas among these melds, of every sort."""
     return score_side(rules, melds, NO_CARDS, NO_HANDS, STOCK_OUT).canastas
@@ -120,7 +143,9 @@ def canasta_points(rules: TableRules, melds: Melds) -> int:
 @inline
 def hand_cost(rules: TableRules, cards: Cards) -> int:
     """Return what these cards cost if the deal ends with them in hand, apart from `held_pure`."""
-    cost = (cards - cards.only(THREES)).points
+    cost = points_under(rules, cards - cards.only(THREES))
+    if rules.hand_and_foot:
+        cost += cards.count(RED_THREE) * rules.red_three_penalty
     if not rules.american_threes:
         cost += cards.count(BLACK_THREE) * rules.black_three_penalty
     if not rules.held_threes_as_tabled:
@@ -152,7 +177,7 @@ def three_points(rules: TableRules, threes: Cards) -> int:
 
 def _sign_of_threes(rules: TableRules, melds: Melds) -> int:
     """Return 1 if the side's threes count plus, -1 if they count minus, and 0 if they count nothing."""
-    canastas = len(melds.canastas)
+    canastas = melds.canasta_count
     if canastas < rules.threes_need_canastas:
         return -1 if canastas == 0 else 0
     return -1 if rules.threes_need_meld and not melds else 1

@@ -8,7 +8,7 @@ from simcore.cards.melds import NOTHING, Melds, lay_wilds
 from simcore.cards.packed import NO_RANKS, Cards, Ranks
 from simcore.engine.rulebook.melding import MIN_MELD_SIZE
 from simcore.engine.rulebook.pile import could_take
-from simcore.engine.solvers.going_out import emptying_for_talon, going_out
+from simcore.engine.solvers.going_out import emptying_for_talon, going_out, reaching_foot
 from simcore.engine.solvers.moves import cheapest_take
 from simcore.engine.solvers.openings import cheapest_opening, cheapest_opening_take
 from simcore.engine.table_rules import SEVENS_AND_ACES
@@ -20,7 +20,7 @@ def has_opening(view: View) -> bool:
     """Return whether the side has yet to open, and the player could open from the hand now."""
     if view.opened:
         return False
-    if cheapest_opening(view) or going_out(view) or emptying_for_talon(view):
+    if cheapest_opening(view) or going_out(view) or emptying_for_talon(view) or reaching_foot(view):
         return True
     return _opens_with_fined_melds(view, takes_pile=False)
 
@@ -29,6 +29,8 @@ def has_take(view: View) -> bool:
     """Return whether the player could take the pile."""
     if not could_take(view):
         return False
+    if view.rules.hand_and_foot and view.top > ACE:
+        return bool(cheapest_take(view))
     return bool(cheapest_take(view)) or (not view.opened and _opens_with_fined_melds(view, takes_pile=True))
 
 

@@ -1,4 +1,4 @@
-"""Find a way to go out, if there is one.
+"""Find a way to go out, or to reach the foot, if there is one.
 
 To go out, a player must lay every natural but the discard, so there are only a few choices to search: which
 card to discard, how many wilds to put in the wild meld, and which meld of an opening to keep free of wilds.
@@ -7,7 +7,18 @@ For each choice the other wilds are placed greedily, and the legal result that s
 
 from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, NO_CARD, SEVEN, TWO, WILD_MELD
 from simcore.cards.melds import NOTHING, Melds, lay, lay_wilds
-from simcore.cards.packed import MAX_COPIES, NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
+from simcore.cards.packed import (
+    MAX_COPIES,
+    NATURALS,
+    NO_CARDS,
+    NO_RANKS,
+    ONE_DIGIT,
+    THREES,
+    WILDS,
+    Cards,
+    Ranks,
+)
+from simcore.cards.repeats import joined_steps
 from simcore.engine.rulebook.going_out import barring_melds, empties_for_talon, goes_out
 from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MIN_NATURALS, MOST_WILDS, wild_room_within
@@ -41,6 +52,10 @@ def going_out(view: View) -> Melds:
 
     Of several ways, it prefers one that finishes canastas and puts no wild on a natural one.
     """
+    if view.rules.hand_and_foot:
+        may_be_possible = not view.foot_is_down and not view.refused and _has_few_strays(view)
+        return _emptying(view, NO_RANKS) if may_be_possible and _could_meet_quota(view) else NOTHING
+
     # Three quick tests rule out most hands before any search.
     rules, hand = view.rules, view.hand
 
@@ -64,8 +79,44 @@ def going_out(view: View) -> Melds:
     return _best_way_to_empty(view, lone_cards, stays_in=False)
 
 
+@inline
+def reaching_foot(view: View, spared: Ranks = NO_RANKS) -> Melds:
+    """Return cards to lay that leave at most the discard, while the foot is down; or NOTHING if there is no way.
+
+    The melds of the `spared` ranks get no wild. It prefers to lay every card, and so to play on from the foot at once.
+    """
+    return _emptying(view, spared) if view.foot_is_down and _has_few_strays(view) else NOTHING
+
+
+@inline
+def _has_few_strays(view: View) -> bool:
+    """Return whether at most one card has no meld to join or to start. This is for Hand and Foot."""
+    hand, ranks = view.hand, view.melds.ranks
+    strays = len(hand.exactly(1) - ranks) + hand.only(THREES).size
+    return (strays <= 1) & (len(hand.exactly(2) - ranks) <= hand.wilds)
+
+
+@inline
+def _could_meet_quota(view: View) -> bool:
+    """Return False if the hand cannot make the canastas that the side lacks. This is for Hand and Foot."""
+    rules, melds, hand = view.rules, view.melds, view.hand
+    sizes, usable_wilds = melds.sizes + hand, min(hand.wilds, rules.max_wilds)
+    most = len(sizes.at_least(CANASTA_SIZE - usable_wilds)) + melds.shelf.cards.size // CANASTA_SIZE
+    if rules.shelves_canastas:
+        most += sizes.without(Cards.each(NATURALS, CANASTA_SIZE)).only(NATURALS).size // MIN_MELD_SIZE
+    return (
+        most + rules.wild_melds * (melds.wild_meld + hand.wilds) // CANASTA_SIZE >= rules.canastas_to_go_out
+    )
+
+
+@inline
+def _emptying(view: View, spared: Ranks) -> Melds:
+    strays = (view.hand.exactly(1) - view.melds.ranks) | (view.hand.kinds & THREES)
+    return _best_way_to_empty(view, strays, False, spared)
+
+
 @outline
-def _best_way_to_empty(view: View, lone_cards: Ranks, stays_in: bool) -> Melds:
+def _best_way_to_empty(view: View, lone_cards: Ranks, stays_in: bool, spared: Ranks = NO_RANKS) -> Melds:
     """Return the way to empty the hand that scores most, or NOTHING.
 
     It must go out, or with `stays_in` must not. If there is a lone card, that must be the discard.
@@ -74,10 +125,10 @@ def _best_way_to_empty(view: View, lone_cards: Ranks, stays_in: bool) -> Melds:
     if stranded.size > 1:
         return NOTHING
     lone_cards |= stranded.kinds
-    best = _best_within(view, lone_cards, stays_in, may_mix_canasta=True)
+    best = _best_within(view, lone_cards, stays_in, spared, may_mix_canasta=True)
     if not best and not view.opened and not view.rules.opening_mixed_canasta:
         # Only a player who goes out concealed may open with a mixed canasta, so try again without one.
-        best = _best_within(view, lone_cards, stays_in, may_mix_canasta=False)
+        best = _best_within(view, lone_cards, stays_in, spared, may_mix_canasta=False)
     return best
 
 
@@ -91,14 +142,16 @@ def _stranded_naturals(view: View) -> Cards:
         too_few |= hand.exactly(2)
     barred = (too_few & without_meld) | view.closed_ranks
     stranded = hand.only(barred)
-    if rules.closed_canastas:
+    if rules.closed_canastas and not (rules.hand_and_foot and rules.shelves_canastas):
         room = Cards.each(NATURALS, CANASTA_SIZE).without(view.melds.sizes)
         stranded += hand.only(NATURALS - barred).without(room)
     return stranded
 
 
 @outline
-def _best_within(view: View, lone_cards: Ranks, stays_in: bool, may_mix_canasta: bool) -> Melds:
+def _best_within(
+    view: View, lone_cards: Ranks, stays_in: bool, spared: Ranks, may_mix_canasta: bool
+) -> Melds:
     rules = view.rules
     may_need_wild_free = not view.opened and (rules.opening_needs_wild_free_meld or rules.splash)
     wild_free_choices = view.hand.at_least(MIN_MELD_SIZE) if may_need_wild_free else NO_RANKS
@@ -109,17 +162,22 @@ def _best_within(view: View, lone_cards: Ranks, stays_in: bool, may_mix_canasta:
         discard = untried.highest if attempt else NO_CARD
         untried -= Ranks.of(discard)
         cards = view.hand - Cards.of(discard)
-        most_in_wild_meld = min(cards.wilds, MAX_COPIES) if rules.wild_melds else 0
+        most_in_wild_meld = (
+            min(cards.wilds, MAX_COPIES if rules.hand_and_foot else ONE_DIGIT) if rules.wild_melds else 0
+        )
         for in_wild_meld in range(most_in_wild_meld + 1):
             if in_wild_meld and view.melds.wild_meld + in_wild_meld < MIN_MELD_SIZE:
                 continue
             for choice in range(len(wild_free_choices) + 1):
                 # The subset numbers run 0, 1, 2, 4...: first no rank, and then each rank by itself.
                 wild_free = wild_free_choices.subset((1 << choice) >> 1)
-                laid = _lay_all(view, cards, in_wild_meld, wild_free, may_mix_canasta)
+                if rules.hand_and_foot:
+                    laid = _lay_all_in_layers(view, cards, in_wild_meld, spared)
+                else:
+                    laid = _lay_all(view, cards, in_wild_meld, wild_free, may_mix_canasta)
                 is_legal = laid.cards == cards and not judge_meld(view, laid)
                 if is_legal and empties_for_talon(view.after(laid)) == stays_in:
-                    points = score_side(rules, view.melds + laid, NO_CARDS, NO_HANDS, WENT_OUT).points
+                    points = score_side(rules, view.after(laid).melds, NO_CARDS, NO_HANDS, WENT_OUT).points
                     if points > best_points or not best:
                         best, best_points = laid, points
         if discard == NO_CARD and best:
@@ -128,6 +186,18 @@ def _best_within(view: View, lone_cards: Ranks, stays_in: bool, may_mix_canasta:
             if not best.wilds.only(could_be_natural):
                 break
     return best
+
+
+@inline
+def _lay_all_in_layers(view: View, cards: Cards, in_wild_meld: int, wild_free: Ranks) -> Melds:
+    """Do as `_lay_all` does. Where a rank has too many cards for one meld, its naturals first finish canastas."""
+    first = NOTHING
+    if view.rules.shelves_canastas:
+        sizes = view.melds.sizes + cards
+        for rank in sizes.at_least(CANASTA_SIZE + 1):
+            first += lay(rank, cards.count(rank) - sizes.count(rank) % CANASTA_SIZE)
+    rest = _lay_all(view.after(first), cards - first.cards, in_wild_meld, wild_free, True)
+    return joined_steps(view.melds, first, rest) if first else rest
 
 
 def _lay_all(view: View, cards: Cards, in_wild_meld: int, wild_free: Ranks, may_mix_canasta: bool) -> Melds:
@@ -159,6 +229,8 @@ def _lay_all(view: View, cards: Cards, in_wild_meld: int, wild_free: Ranks, may_
 
     # The rest go wherever they fit, and to the natural canastas last.
     natural = melds.natural_canastas
+    if view.rules.hand_and_foot:
+        laid = _dirty_fewest_melds(view, laid, cards, room)
     for rank in (room.kinds - natural).downward:
         laid = _add_wilds(laid, cards, room, rank, MOST_WILDS)
     for rank in natural:
@@ -166,10 +238,26 @@ def _lay_all(view: View, cards: Cards, in_wild_meld: int, wild_free: Ranks, may_
     return laid
 
 
+@inline
+def _dirty_fewest_melds(view: View, laid: Melds, cards: Cards, room: Cards) -> Melds:
+    """Return `laid` with the other wilds where they do least harm in Hand and Foot, which prizes clean melds."""
+    melds = view.melds + laid
+    if not view.foot_is_down:
+        lacking = view.rules.mixed_canastas_to_go_out - melds.mixed_canasta_count
+        for rank in (melds.natural_canastas & room.kinds).subset((1 << max(lacking, 0)) - 1):
+            laid = _add_wilds(laid, cards, room, rank, 1)
+    for rank in (view.melds + laid).wilds.kinds & room.kinds:
+        laid = _add_wilds(laid, cards, room, rank, MOST_WILDS)
+    for size in range(MIN_MELD_SIZE, CANASTA_SIZE):
+        for rank in melds.sizes.exactly(size) & room.kinds:
+            laid = _add_wilds(laid, cards, room, rank, MOST_WILDS)
+    return laid
+
+
 def _canastas_to_keep_natural(view: View, melds: Melds, with_room: Ranks) -> Ranks:
     """Return the natural canastas that have room for a wild, but must take none if the side is to go out."""
     at_risk = melds.natural_canastas & with_room
-    needed = view.rules.natural_canastas_to_go_out - len(melds.natural_canastas - at_risk)
+    needed = view.rules.natural_canastas_to_go_out - melds.natural_canasta_count + len(at_risk)
     # A subset number of n binary ones chooses the n lowest ranks.
     return at_risk.subset((1 << max(needed, 0)) - 1)
 

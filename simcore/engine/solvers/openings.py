@@ -72,6 +72,8 @@ def cheapest_opening_take(view: View, wild_cost: float, start: Melds = NOTHING) 
     from_hand = min(view.hand.count(top), 2)
     if from_hand == 0 or (from_hand == 1 and (view.frozen or not rules.top_counts)):
         return NOTHING
+    if rules.hand_and_foot and (rules.opens_before_taking or view.pile.size < rules.smallest_pile):
+        return NOTHING
     pool = _spendable(view.hand - start.cards - Cards.of(top, from_hand), wild_cost)
     if rules.top_counts:
         start += lay(top, from_hand + 1)
@@ -207,7 +209,7 @@ def _build(view: View, task: _Task, ranks: Ranks, wilds: int, qualifying: Ranks)
 
     # Complete the remaining pairs with naturals, and then add the highest naturals until the minimum is met.
     laid += Melds.of(Cards.each(laid.sizes.exactly(2) & _spare_cards(view, task, laid).kinds))
-    while laid.points < view.minimum:
+    while view.points_of(laid.cards) < view.minimum:
         addable = _spare_cards(view, task, laid).kinds & laid.ranks
         if not addable:
             return NOTHING
@@ -248,7 +250,7 @@ def _spare_cards(view: View, task: _Task, laid: Melds) -> Cards:
 
 
 def _is_legal(view: View, task: _Task, laid: Melds) -> bool:
-    """Return whether an opening is legal, and leaves a card to discard and one to keep."""
+    """Return whether an opening is legal, and leaves a card to discard and one to keep, or a foot."""
     if task.takes_pile:
         return not judge_take(view, laid) and can_stay(view.after_take(laid))
-    return not judge_meld(view, laid) and not empties_hand(view.after(laid))
+    return not judge_meld(view, laid) and (view.foot_is_down or not empties_hand(view.after(laid)))

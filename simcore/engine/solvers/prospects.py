@@ -4,6 +4,7 @@ An argument called `out` holds the cards that the player would lay to go out, as
 """
 
 from simcore.cards.melds import Melds
+from simcore.engine.rulebook.scoring import hand_cost
 from simcore.engine.solvers.moves import table_points
 from simcore.engine.view import View
 from simcore.jit import inline
@@ -17,7 +18,7 @@ _BELOW_ANY_SCORE = -(2**60)
 def projected_points_at(view: View, side: int, unknown_card: float) -> float:
     """Return what a side would score for the deal if the viewing player went out now, without his bonus.
 
-    That is its points on the table, less the cards in its other players' hands. A card that the viewing
+    That is its points on the table, less the cards in its other players' hands and feet. A card that the viewing
     player cannot know costs `unknown_card` points.
     """
     points: float = table_points(view, side)
@@ -25,6 +26,10 @@ def projected_points_at(view: View, side: int, unknown_card: float) -> float:
     while seat < view.rules.players:
         if seat != view.seat:
             known = view.known(seat)
+            if view.rules.hand_and_foot:
+                # Players throw their threes away, but nobody has yet seen those in a foot.
+                mean_cost = hand_cost(view.rules, view.rules.deck) / view.rules.deck_size
+                points -= hand_cost(view.rules, known) - known.points + mean_cost * view.foot_size(seat)
             points -= known.points + unknown_card * (view.hand_size(seat) - known.size)
         seat += view.rules.sides
     return points

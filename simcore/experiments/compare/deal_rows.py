@@ -26,7 +26,8 @@ _ONLY_FOR_GAMES = ("total", "squared_points", "worst_deficit", "won_outright")
 
 def per_deal_frame(matchup: Matchup, games: int, threads: int) -> pd.DataFrame:
     """Return the deals of a matchup's first `games` games, which must have been played before without a failure."""
-    walker_for(DealNotes).address()  # This compiles it, before the progress bar starts.
+    # This compiles it, before the progress bar starts.
+    walker_for(DealNotes).in_width(matchup.rules.options.hand_and_foot).address()
     listener = current_listener()
     listener.stage("Listing the deals")
     starts = range(0, games, _GAMES_PER_TASK)

@@ -12,7 +12,7 @@ from simcore.messages.errors import BadInput
 from simcore.messages.text import normalise_name, quote
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules, load_rules
-from simcore.rules.options import Options
+from simcore.rules.options import Options, is_an_option
 
 _NUMBER = r"-?\d{1,12}(?:\.\d{1,12})?"
 _RANGE = re.compile(rf"({_NUMBER})\.\.({_NUMBER})(?::({_NUMBER}))?")
@@ -51,7 +51,7 @@ def read_ranges(given: str | Iterable[Any]) -> list[ValueRange]:
 def axis_name(strategy: Strategy, typed_name: str) -> str:
     """Return the parameter or the rule option that the user's name spells. A parameter comes first."""
     name = normalise_name(typed_name)
-    if name in strategy.plugin.parameters or name not in Options.model_fields:
+    if name in strategy.plugin.parameters or not is_an_option(name):
         return strategy.parameter_name(typed_name)
     if name == "sides":
         raise BadInput(

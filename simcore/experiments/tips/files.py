@@ -1,8 +1,9 @@
 """Read tips. A tip is a line in words, or else two settings of a strategy that differ in one habit."""
 
+import contextlib
 import importlib.metadata
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -16,7 +17,7 @@ from simcore.plugins.importing import import_entry_point
 from simcore.plugins.playbook_file import with_typed_lines
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
-from simcore.rules.options import Options, allowed_values
+from simcore.rules.options import GAME_NAMES, Options, allowed_values
 
 ENTRY_POINT_GROUP = "canasta_sim.tips"
 """A package offers tips under this group of entry points, each written `package:file.toml`."""
@@ -30,10 +31,19 @@ def _not_empty(value: Any) -> Any:
 
 
 def _option_values(given: dict[str, Any]) -> dict[str, Any]:
-    readers: dict[str, Any] = {
-        name: allowed_values(choose(name, Options.model_fields, "an option")).func for name in given
+    return {
+        name: _value_in_either_game(choose(name, Options.model_fields, "an option"), value)
+        for name, value in given.items()
     }
-    return {name: readers[name](value) for name, value in given.items()}
+
+
+def _value_in_either_game(name: str, value: Any) -> Any:
+    if name == "game":
+        return choose(value, GAME_NAMES, "a game")
+    in_canasta, in_hand_and_foot = (cast(Any, allowed_values(name, game).func) for game in GAME_NAMES)
+    with contextlib.suppress(BadInput):
+        return in_hand_and_foot(value)
+    return in_canasta(value)
 
 
 class Tip(Schema):

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from simcore.messages.errors import BadInput
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules, RulesWarning, differences, load_rules, preset
-from simcore.rules.options import SECTIONS, Options
+from simcore.rules.options import CANASTA, Options, sections_of
 
 # These options say when a game ends. They leave the play of a deal as it is, so no player needs tuning for them.
-_LENGTH_OPTIONS = set(SECTIONS["Winning"])
+_LENGTH_OPTIONS = set(sections_of(CANASTA)["Winning"])
 
 
 def is_skill_fair(strategy: Strategy, all_rules: list[Rules], singles: list[Rules]) -> list[bool]:
@@ -40,6 +40,8 @@ def _same_deals(first: Options, second: Options) -> bool:
 
 def single_changes(first: Rules, other: Rules) -> list[Rules]:
     """Return `first` with each option in which `other` differs, and with the fewest more that make it valid."""
+    if first.options.game != other.options.game:
+        return []  # No rule set lies between the two games.
     differing = differences(first.options, other.options)
     found = [next(_valid_changes(first, other, name, differing)) for name in differing]
     return [rules for rules in found if rules.options != other.options]

@@ -56,8 +56,24 @@ def _load(context: Any, builder: Any, kind: Any, pointer: Any) -> Any:
         return pointer
     if isinstance(kind, ArrayOf):
         return _load_array(context, builder, kind, pointer)
-    words = (builder.load(_advance(builder, pointer, index)) for index in range(word_count_of(kind)))
+    words = (builder.load(_advance(builder, pointer, index)) for index in _words_in_use(kind))
     return _from_words(context, builder, kind, words)
+
+
+def _fields_in_use(kind: Any) -> Iterator[tuple[Any, int]]:
+    """Yield the kind and the offset of each field that a class of values has in this width."""
+    offset, in_use = 0, numba_type(kind).fields
+    for name, field_kind in value_fields(kind).items():
+        if name in in_use:
+            yield field_kind, offset
+        offset += word_count_of(field_kind)
+
+
+def _words_in_use(kind: Any) -> list[int]:
+    """Return the offsets of the words that a number or a `Value` has in this width."""
+    if kind in (int, bool, float):
+        return [0]
+    return [offset + index for part, offset in _fields_in_use(kind) for index in _words_in_use(part)]
 
 
 def _from_words(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
@@ -68,7 +84,7 @@ def _from_words(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> 
         return builder.icmp_unsigned("!=", next(words), WORD(0))
     if kind is float:
         return builder.bitcast(next(words), ir.DoubleType())
-    fields = [_from_words(context, builder, field_kind, words) for field_kind in value_fields(kind).values()]
+    fields = [_from_words(context, builder, field_kind, words) for field_kind, _ in _fields_in_use(kind)]
     return make_struct(context, builder, numba_type(kind), fields)
 
 
@@ -97,9 +113,10 @@ def _store(builder: Any, kind: Any, pointer: Any, value: Any) -> None:
     elif kind is float:
         builder.store(builder.bitcast(value, WORD), pointer)
     else:
-        for index, field_kind in enumerate(value_fields(kind).values()):
-            _store(builder, field_kind, pointer, builder.extract_value(value, index))
-            pointer = _advance(builder, pointer, word_count_of(field_kind))
+        for index, (field_kind, offset) in enumerate(_fields_in_use(kind)):
+            _store(
+                builder, field_kind, _advance(builder, pointer, offset), builder.extract_value(value, index)
+            )
 
 
 # Blocks.
@@ -139,7 +156,8 @@ def _get_field(context: Any, builder: Any, block_type: Any, block: Any, name: st
         return block  # A bound method is represented by the block that it is bound to.
     field = block_type.cls.layout[name]
     pointer = _advance(builder, block, field.offset)
-    if block_type.cls.read_only and not _is_held_by_pointer(field.kind) and word_count_of(field.kind) == 1:
+    is_loaded = not _is_held_by_pointer(field.kind) and not isinstance(field.kind, ArrayOf)
+    if block_type.cls.read_only and is_loaded and _words_in_use(field.kind) == [0]:
         word = constant_or(builder, block_type.cls, name, builder.load(pointer))
         return _from_words(context, builder, field.kind, iter([word]))
     return _load(context, builder, field.kind, pointer)

@@ -9,7 +9,8 @@ from numba.extending import lower_builtin, type_callable
 
 from simcore.jit import intrinsics as reference
 from simcore.jit.backend.calls import emit_native_call
-from simcore.jit.backend.numba_types import WORD, WORD_BYTES, BlockType, numba_type
+from simcore.jit.backend.numba_types import WORD, WORD_BYTES, BlockType, RowType, numba_type
+from simcore.jit.blocks import word_count_of
 
 _DOUBLE_WORD = ir.IntType(128)
 
@@ -75,6 +76,20 @@ def _type_clear(context: Any) -> Any:
 def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     size = WORD_BYTES * signature.args[0].cls.word_count
     cgutils.memset(builder, values[0], WORD(size), 0)
+    return context.get_dummy_value()
+
+
+@type_callable(reference.copy_items)
+def _type_copy_items(context: Any) -> Any:
+    return lambda target, source, count: types.none
+
+
+@lower_builtin(reference.copy_items, RowType, RowType, types.int64)
+def _copy_items(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    target, source, count = values
+    cgutils.raw_memcpy(
+        builder, target, source, count, WORD_BYTES * word_count_of(signature.args[0].kind.item)
+    )
     return context.get_dummy_value()
 
 

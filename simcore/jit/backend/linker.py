@@ -18,6 +18,7 @@ from simcore.jit.backend.diagnosis import with_python_type_names
 from simcore.jit.backend.lowering import Lowered, lower, our_compilation
 from simcore.jit.backend.numba_types import numba_type, widened
 from simcore.jit.jobs import SHARED_PREFIX, CompileError, ExpectedSignature, FieldName, Job, argument_types
+from simcore.jit.width import translating
 
 
 def start_runtime() -> None:
@@ -28,16 +29,16 @@ def start_runtime() -> None:
 
 
 @contextlib.contextmanager
-def _compiling(extensions: Sequence[str]) -> Iterator[None]:
-    with global_compiler_lock, our_compilation(extensions), warnings.catch_warnings():
+def _compiling(extensions: Sequence[str], wide: bool) -> Iterator[None]:
+    with global_compiler_lock, our_compilation(extensions), translating(wide), warnings.catch_warnings():
         warnings.simplefilter("ignore", errors.NumbaWarning)
         start_runtime()
         yield
 
 
-def translate(signatures: Sequence[ExpectedSignature]) -> None:
+def translate(signatures: Sequence[ExpectedSignature], wide: bool) -> None:
     """Make the fragments of these built-in functions."""
-    with _compiling(()):
+    with _compiling((), wide):
         _check_signatures(signatures)
 
 
@@ -47,7 +48,7 @@ def build(job: Job, symbols: Sequence[str], target: Any) -> tuple[bytes, list[st
     Return the object code, in which the job's entries are named `symbols`, and the outside symbols that it
     uses. Each of those is either a shared function's, or one that `start_runtime` provides.
     """
-    with _compiling(job.extensions):
+    with _compiling(job.extensions, job.wide):
         for group in job.expected_signatures:
             _check_signatures(group)
         entries = [_lower(*entry).name for entry in ((job.function, job.arguments), *job.further_entries)]

@@ -26,6 +26,7 @@ from simcore.jit.code_graph import FRAGMENT_PREFIX, CodeGraph
 from simcore.jit.jobs import KEY_LENGTH, UNCACHED, CompileError, shared_symbol
 from simcore.jit.preconditions import without_check
 from simcore.jit.toolchain import toolchain_digest
+from simcore.jit.width import is_translating_wide
 
 _DEBUGGING_FUNCTIONS = ("print", "breakpoint")
 # These are LLVM's attributes for `@outline` and `@cold`. numba adds the one for `@inline` itself.
@@ -110,7 +111,9 @@ def _find_or_translate(
     function: Callable[..., Any], argument_types: tuple[Any, ...], compilation: _Compilation
 ) -> Lowered:
     extensions = () if is_trusted(function) else compilation.extensions
-    reach = compilation.graph.reach(function, contents(argument_types), toolchain_digest(), extensions)
+    reach = compilation.graph.reach(
+        function, contents(argument_types), toolchain_digest(), extensions, is_translating_wide()
+    )
     key = reach.digest[:KEY_LENGTH] if reach.digest else UNCACHED + secrets.token_hex(16)
     name = f"{compilation.graph.fragment_prefix(function)}_{key}"
     found = fragments.find(name)

@@ -16,6 +16,7 @@ from numba.extending import models, register_model
 
 from simcore.jit.blocks import ArrayOf, Block, RowOf
 from simcore.jit.values import Value, value_fields
+from simcore.jit.width import is_translating_wide, wide_fields
 
 WORD = ir.IntType(64)
 WORD_BYTES = 8
@@ -38,7 +39,22 @@ class BlockType(ClassType):
 
 
 class ValueType(ClassType):
-    """The type of a `Value`."""
+    """The type of a `Value` in a program of one width."""
+
+    def __init__(self, cls: type, wide: bool) -> None:
+        self.wide = wide
+        super().__init__(cls)
+
+    @property
+    def key(self) -> Any:
+        return self.cls, self.wide
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The name and the type of each field that exists in this width."""
+        left_out = () if self.wide else wide_fields(self.cls)
+        kinds = value_fields(self.cls).items()
+        return {name: _type_in(self.wide, kind, False) for name, kind in kinds if name not in left_out}
 
 
 class SequenceType(ValueType, types.IterableType):
@@ -92,9 +108,13 @@ class CallableType(types.Callable):
         return (), True
 
 
-@functools.cache
 def numba_type(kind: Any, read_only: bool = False) -> Any:
     """Return numba's type for the kind of a field or an argument. `read_only` matters only for a row."""
+    return _type_in(is_translating_wide(), kind, read_only)
+
+
+@functools.cache
+def _type_in(wide: bool, kind: Any, read_only: bool) -> Any:
     if isinstance(kind, RowOf):
         return RowType(kind, read_only)
     if isinstance(kind, ArrayOf):
@@ -102,7 +122,7 @@ def numba_type(kind: Any, read_only: bool = False) -> Any:
     if issubclass(kind, Block):
         return BlockType(kind)
     if issubclass(kind, Value):
-        return SequenceType(kind) if hasattr(kind, "_head") else ValueType(kind)
+        return SequenceType(kind, wide) if hasattr(kind, "_head") else ValueType(kind, wide)
     return {int: types.int64, bool: types.boolean, float: types.float64}[kind]
 
 
@@ -144,8 +164,7 @@ class _ValueModel(models.StructModel):
     """A value is a structure of its fields."""
 
     def __init__(self, manager: Any, modelled: ValueType) -> None:
-        members = [(name, numba_type(kind)) for name, kind in value_fields(modelled.cls).items()]
-        super().__init__(manager, modelled, members)
+        super().__init__(manager, modelled, list(modelled.fields.items()))
 
 
 @register_model(CursorType)

@@ -19,6 +19,7 @@ from numba.core.registry import cpu_target
 from simcore.jit import numba_internals
 from simcore.jit.backend.inference import RememberingContext, TypeInference
 from simcore.jit.backend.unassigned import CheckUnassigned
+from simcore.jit.backend.width import FixWidth
 from simcore.jit.bounds import checks_all_bounds, is_built_in, is_trusted
 
 # Only these operators have a special form for a constant operand.
@@ -102,7 +103,7 @@ _PASSES_FOR_BUILT_IN_CODE = (
 
 
 class _Compiler(compiler.CompilerBase):
-    """numba's usual passes, with our own versions of two, and one more for users' code."""
+    """numba's usual passes, with our own versions of two, and one more for built-in code or for users'."""
 
     def define_pipelines(self) -> list[PassManager]:
         manager = PassManager("nopython")
@@ -112,6 +113,8 @@ class _Compiler(compiler.CompilerBase):
                 manager.add_pass(CheckUnassigned, "check for variables that have no value")
             if step in _PASSES_FOR_BUILT_IN_CODE or not is_plain:
                 manager.add_pass(_OUR_PASSES.get(step, step), description)
+            if step is untyped_passes.FixupArgs and is_plain:
+                manager.add_pass(FixWidth, "drop what belongs to the other width")
         manager.finalize()
         return [manager]
 

@@ -32,6 +32,7 @@ from simcore.jit.backend.numba_types import (
     numba_type,
 )
 from simcore.jit.values import Value, ValueClass, value_fields
+from simcore.jit.width import wide_fields
 
 # Making a value.
 
@@ -63,14 +64,16 @@ def make_struct(context: Any, builder: Any, struct_type: Any, fields: Any) -> An
 
 @lower_builtin(Constructor, types.VarArg(types.Any))
 def _construct(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return make_struct(context, builder, signature.return_type, values)
+    made = signature.return_type
+    by_name = dict(zip(value_fields(made.cls), values, strict=True))
+    return make_struct(context, builder, made, [by_name[name] for name in made.fields])
 
 
 @lower_constant(ValueType)
 def _constant(context: Any, builder: Any, value_type: ValueType, value: Value) -> Any:
     fields = [
-        context.get_constant_generic(builder, numba_type(kind), getattr(value, name))
-        for name, kind in value_fields(value_type.cls).items()
+        context.get_constant_generic(builder, field_type, getattr(value, name))
+        for name, field_type in value_type.fields.items()
     ]
     return make_struct(context, builder, value_type, fields)
 
@@ -98,9 +101,12 @@ class _Attributes(AttributeTemplate):
 
 @lower_getattr_generic(ValueType)
 def _attribute(context: Any, builder: Any, value_type: ValueType, value: Any, name: str) -> Any:
-    field_names = list(value_fields(value_type.cls))
+    field_names = list(value_type.fields)
     if name in field_names:
         return builder.extract_value(value, field_names.index(name))
+    if name in wide_fields(value_type.cls):
+        field_type = numba_type(value_fields(value_type.cls)[name])
+        return context.get_constant_generic(builder, field_type, wide_fields(value_type.cls)[name])
     member = getattr(value_type.cls, name)
     if isinstance(member, property) and member.fget:
         return emit_call(context, builder, member.fget, [value_type], [value])
@@ -164,10 +170,10 @@ def _emit_equal(context: Any, builder: Any, operand_type: Any, left: Any, right:
     if not isinstance(operand_type, ValueType):
         return context.generic_compare(builder, operator.eq, (operand_type, operand_type), (left, right))
     all_equal = cgutils.true_bit
-    for index, kind in enumerate(value_fields(operand_type.cls).values()):
+    for index, field_type in enumerate(operand_type.fields.values()):
         left_field = builder.extract_value(left, index)
         right_field = builder.extract_value(right, index)
-        is_equal = _emit_equal(context, builder, numba_type(kind), left_field, right_field)
+        is_equal = _emit_equal(context, builder, field_type, left_field, right_field)
         all_equal = builder.and_(all_equal, is_equal)
     return all_equal
 

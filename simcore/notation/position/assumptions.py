@@ -20,6 +20,8 @@ from simcore.messages.text import counted
 _SMALLEST_USUAL_HAND = 5
 # A guessed hand is never adjusted to more than this many cards above the number dealt.
 _LARGEST_USUAL_GAIN = 4
+# In Hand and Foot a player lays what he can, so once his side has opened his hand stays near this size.
+_USUAL_HAND_WITH_FOOT = 7
 
 
 class GivenCounts(NamedTuple):
@@ -34,7 +36,7 @@ class GivenCounts(NamedTuple):
     has_pile: bool
     """Whether the user said anything of the pile."""
     in_talons: int
-    """The number of cards in talons, earned or not."""
+    """The number of cards in feet, or in talons whether earned or not."""
 
 
 class OpenCounts(NamedTuple):
@@ -117,7 +119,9 @@ class _Placement:
         return self.outside_hands - self.tabled_threes - self.stock - self.extra_pile_cards
 
     def _fewest_cards(self, seat: int) -> int:
-        return max(self.game.table.seats[seat].known.size, 1)
+        player = self.game.table.seats[seat]
+        may_be_empty = player.packet_size and self.given.hand_sizes[seat - 1] == 0
+        return max(player.known.size, 0 if may_be_empty else 1)
 
     def _first_hand_size(self, seat: int, given_size: int | None) -> int:
         if given_size is None:
@@ -232,13 +236,15 @@ def _usual_hand_size(game: Game, seat: int) -> int:
     side = seat % rules.sides
     melds = table.sides[side].melds
     size = float(rules.hand_size)
+    if rules.hand_and_foot and melds:
+        return _USUAL_HAND_WITH_FOOT
     if rules.draw > 1:
         # Each turn adds a card to a hand and to the pile, so the others have gained about as much as seat 0.
         own_gain = game.hands[0].size + table.sides[0].melds.cards.size / players_per_side - rules.hand_size
         size += max(own_gain, table.pile.size / rules.players)
     if melds:
         talon_waits = any(
-            table.seats[member].talon_size for member in range(side, rules.players, rules.sides)
+            table.seats[member].packet_size for member in range(side, rules.players, rules.sides)
         )
         # Which side opened first is not known, so each is given the mean of the talons that were earned.
         talon = 0 if talon_waits else sum(list(rules.talons)[: table.openings]) / table.openings

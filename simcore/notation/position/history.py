@@ -8,7 +8,7 @@ from collections import Counter
 from typing import Any
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
-from simcore.cards.packed import MAX_COPIES, NO_CARDS, Cards
+from simcore.cards.packed import MAX_COPIES, NO_CARDS, ONE_DIGIT, Cards
 from simcore.engine.state import Game, Seat
 from simcore.engine.view import view_of
 from simcore.inputs.parsing import number_within
@@ -64,7 +64,7 @@ def read_history(written: WrittenPosition, game: Game, options: Options) -> None
                 f"discarded: Give the discards of all {len(seats)} players, yours first, separated by /."
             )
         for seat, discards in zip(seats, written.discarded, strict=True):
-            _set_discards(seat, discards)
+            _set_discards(seat, discards, MAX_COPIES if options.hand_and_foot else ONE_DIGIT)
 
     if written.history is not None:
         if len(written.history) != len(seats):
@@ -94,10 +94,10 @@ def deals_played(written: WrittenPosition, options: Options) -> int:
     return number_within(written.deal, 1, options.max_deals, "deal") - 1
 
 
-def _set_discards(seat: Seat, discards: list[int]) -> None:
+def _set_discards(seat: Seat, discards: list[int], most_copies: int) -> None:
     seat.turns = len(discards)  # Every finished turn ends with a discard.
     seat.last_discard = discards[-1] if discards else NO_CARD
     # A card can be discarded, picked up and discarded again, more often than a `Cards` can count.
     seat.discarded = NO_CARDS
     for card, count in Counter(discards).items():
-        seat.discarded += Cards.of(card, min(count, MAX_COPIES))
+        seat.discarded += Cards.of(card, min(count, most_copies))

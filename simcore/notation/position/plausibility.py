@@ -7,6 +7,7 @@ because people often leave out cards that do not bear on their question.
 from simcore.cards.packed import THREES
 from simcore.engine.rulebook.special_hands import may_keep_three
 from simcore.engine.state import Game
+from simcore.engine.table_rules import points_under
 from simcore.engine.view import view_of
 from simcore.messages.errors import BadInput
 from simcore.messages.fields import HAS_DRAWN, HAS_NOT_DRAWN, named
@@ -98,7 +99,7 @@ def likely_mistakes(game: Game, drawn: bool) -> list[str]:
 def _hand_size_warnings(game: Game, drawn: bool) -> list[str]:
     """Warn of a hand of the wrong size. The right size is known only until the side opens."""
     view, rules = view_of(game), game.table.rules
-    if view.opened:
+    if view.opened or (rules.hand_and_foot and rules.draw > 1 and view.hand.size >= rules.hand_size):
         return []
     size, dealt = view.hand.size, rules.hand_size
     expected = dealt + 1 if drawn else dealt
@@ -124,10 +125,11 @@ def _minimum_warnings(game: Game) -> list[str]:
     for index in range(rules.sides):
         side = game.table.sides[index]
         may_be_splash = rules.splash and side.melds.natural_canastas
-        if side.melds and side.melds.points < side.minimum and not may_be_splash:
+        points = points_under(rules, side.melds.all_cards)
+        if side.melds and points < side.minimum and not may_be_splash:
             whose = "Your" if index == 0 else "Their"
             warnings.append(
-                f"{whose} melds come to {side.melds.points} points, which cannot have met "
+                f"{whose} melds come to {points} points, which cannot have met "
                 f"the minimum of {side.minimum}. Check the melds and the score."
             )
     return warnings

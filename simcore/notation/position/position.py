@@ -17,6 +17,7 @@ from simcore.messages.text import counted, listed
 from simcore.notation.card_names import cards_in_words
 from simcore.notation.plays import Play, decided_part
 from simcore.notation.position.assumptions import OpenCounts
+from simcore.notation.position.feet import foot_keys
 from simcore.notation.position.guessed import guessed_key
 from simcore.notation.position.history import history_keys
 from simcore.rules.loading import Rules
@@ -54,7 +55,7 @@ class Position:
 
     def play(self, move: Move) -> Play:
         """Return as much of a move as can be decided here."""
-        play = Play.of(decided_part(move, self.drawn, self.hidden_pile), self.game.table.top)
+        play = Play.of(decided_part(self.view, move, self.drawn, self.hidden_pile), self.game.table)
         return replace(play, passes=not self.game.table.stock) if play.is_draw else play
 
     def to_json(self) -> dict[str, Any]:
@@ -67,6 +68,7 @@ class Position:
             rule_keys["rules"] = self.rules.preset
         if self.rules.changes:
             rule_keys["set"] = self.rules.changes
+        talons = {"talon_sizes": [seat.packet_size for seat in others]}
         keys = {
             **rule_keys,
             "hand": str(self.game.hands[table.seat]),
@@ -81,7 +83,7 @@ class Position:
             "their_threes": [str(side.threes) for side in theirs],
             "stock": table.stock,
             "hand_sizes": [seat.hand_size for seat in others],
-            "talon_sizes": [seat.talon_size for seat in others],
+            **(foot_keys(self.game) if options.hand_and_foot else talons),
             "known": [str(seat.known) for seat in others],
             **history_keys(self.game),
         }
@@ -108,7 +110,13 @@ class Position:
 
     @property
     def hand_in_words(self) -> str:
-        return f"{counted(self.view.hand.size, 'card')}, {'after' if self.drawn else 'before'} the draw"
+        view = self.view
+        foot = (
+            ", with the foot still down"
+            if view.foot_is_down
+            else ", from the foot" * view.rules.hand_and_foot
+        )
+        return f"{counted(view.hand.size, 'card')}, {'after' if self.drawn else 'before'} the draw{foot}"
 
     @property
     def stock_in_words(self) -> str:
@@ -124,5 +132,7 @@ class Position:
                 part += f" (including {cards_in_words(view.known(seat))})"
             if view.talon_size(seat):
                 part += f" and a talon of {view.talon_size(seat)}"
+            if view.rules.hand_and_foot:
+                part += " and a foot" if view.foot_size(seat) else " in the foot"
             parts.append(part)
         return f"In order of play: {listed(parts)}"

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
+from simcore.engine.pile_order import lay_out_pile
 from simcore.engine.state import Game
 from simcore.engine.table_rules import opening_minimum, table_rules
 from simcore.engine.turn import close_ranks
@@ -18,8 +19,9 @@ from simcore.messages.errors import BadInput
 from simcore.messages.fields import named
 from simcore.messages.text import counted
 from simcore.notation import cases
-from simcore.notation.melds import as_melds
+from simcore.notation.case_schemas import refuse_keys_of_other_game
 from simcore.notation.position.assumptions import GivenCounts, OpenCounts, assume_missing_counts
+from simcore.notation.position.feet import place_feet
 from simcore.notation.position.guessed import GUESSED, without_guesses
 from simcore.notation.position.history import deals_played, read_history
 from simcore.notation.position.plausibility import likely_mistakes, refuse_impossible
@@ -39,6 +41,7 @@ def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) 
     was_played = rules_in_play is not None
     rules = rules_in_play or written.load_rules()
     options = rules.options
+    refuse_keys_of_other_game(written, options)
     cards = read_visible_cards(written, options)
     for melds in () if was_played else cards.melds:
         cases.melds_on_table(melds, options)  # This refuses a meld that could never lie there.
@@ -48,17 +51,19 @@ def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) 
         refuse_impossible(game, options, written.drawn, written.pile.count(NO_CARD))
 
     talons = _unearned_talons(game, options)
-    _place_waiting_talons(written, game, options)
+    _place_talons(written, game, options)
+    assumed_feet = place_feet(written, game) if options.hand_and_foot else []
     _refuse_empty_hands(written, game, options)
     counts = _given_counts(written, game, talons)
     pile = [NO_CARD] * assume_missing_counts(game, counts) + list(written.pile)
+    lay_out_pile(game.table, pile)
     return Position(
         rules,
         game,
         written.drawn,
         pile=" ".join("?" if card == NO_CARD else SYMBOLS[card] for card in pile),
         hidden_pile=pile.count(NO_CARD),
-        assumed=[*cards.assumed, *_other_assumptions(written, game, options, pile)],
+        assumed=[*cards.assumed, *assumed_feet, *_other_assumptions(written, game, options, pile)],
         warnings=[] if was_played else likely_mistakes(game, written.drawn),
         open_counts=OpenCounts.of(counts),
     )
@@ -76,8 +81,7 @@ def _lay_out(written: WrittenPosition, cards: VisibleCards, options: Options) ->
     table = game.table
     table.rules = table_rules(options)
     table.keeps_history = True
-    table.pile = cases.packed(written.pile)  # NO_CARD packs to nothing, so this leaves unknown cards out.
-    table.top = written.pile[-1] if written.pile else NO_CARD
+    lay_out_pile(table, written.pile)
     game.result.deals = deals_played(written, options)
     table.deal_number = game.result.deals + 1
     _set_up_sides(game, cards, _totals(written, options), options)
@@ -105,7 +109,7 @@ def _set_up_sides(game: Game, cards: VisibleCards, totals: list[int], options: O
     table = game.table
     for index in range(options.sides):
         side = table.sides[index]
-        side.melds = as_melds(cards.melds[index])
+        side.melds = cases.side_melds(cards.melds[index], options)
         side.threes = cases.packed(cards.threes[index])
         side.total = totals[index]
         side.minimum = opening_minimum(table.rules, side.total, table.deal_number)
@@ -137,7 +141,7 @@ def _unearned_talons(game: Game, options: Options) -> tuple[int, ...]:
     return tuple(0 if index < game.table.openings else size for index, size in enumerate(options.talons))
 
 
-def _place_waiting_talons(written: WrittenPosition, game: Game, options: Options) -> None:
+def _place_talons(written: WrittenPosition, game: Game, options: Options) -> None:
     """Give each other player the talon that he has earned and has yet to pick up."""
     table = game.table
     for index, size in enumerate(_size_for_each("talon_sizes", written.talon_sizes, options.players - 1), 1):
@@ -148,13 +152,13 @@ def _place_waiting_talons(written: WrittenPosition, game: Game, options: Options
             raise BadInput(
                 "talon_sizes: a talon waits only for a player who has just opened, and has the rules' size."
             )
-        seat.talon_size = size
+        seat.packet_size = size
 
 
 def _refuse_empty_hands(written: WrittenPosition, game: Game, options: Options) -> None:
-    """Refuse a hand of no cards, unless its player has emptied it to wait for a talon."""
+    """Refuse a hand of no cards, unless its player has emptied it to wait for a talon or a foot."""
     for seat, size in zip(list(game.table.seats)[1:], written.hand_sizes or (), strict=False):
-        if size == 0 and not (options.talon_opener_may_empty and seat.talon_size):
+        if size == 0 and not ((options.talon_opener_may_empty or options.hand_and_foot) and seat.packet_size):
             raise BadInput(
                 f"{named('hand_sizes', 'hand_sizes')}: a player with no cards has gone out. "
                 "Give each a size from 1, or ?."
@@ -166,13 +170,15 @@ def _given_counts(written: WrittenPosition, game: Game, unearned_talons: tuple[i
     unknown_threes = [0] if written.threes is None else []
     if written.their_threes is None:
         unknown_threes += range(1, rules.sides)
+    if not rules.bonus_threes:
+        unknown_threes = []
     return GivenCounts(
         stock=written.stock,
         hand_sizes=_size_for_each("hand_sizes", written.hand_sizes, rules.players - 1),
         sides_with_unknown_threes=unknown_threes,
         hidden_pile=written.pile.count(NO_CARD),
         has_pile=bool(written.pile),
-        in_talons=sum(unearned_talons) + sum(seat.talon_size for seat in game.table.seats),
+        in_talons=sum(unearned_talons) + sum(seat.packet_size for seat in game.table.seats),
     )
 
 
@@ -204,5 +210,6 @@ def _other_assumptions(written: WrittenPosition, game: Game, options: Options, p
     if deal_matters and not {"deal", "deals_played"} & written.model_fields_set:
         assumed.append("This is the first deal of the game.")
     if NO_CARD in pile:
-        assumed.append("No unknown card of the pile freezes it.")
+        is_always_frozen = options.hand_and_foot and options.frozen == "always"
+        assumed.append(f"No unknown card of the pile {'is wild' if is_always_frozen else 'freezes it'}.")
     return assumed

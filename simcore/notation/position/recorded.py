@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
-from simcore.cards.packed import Cards
+from simcore.cards.melds import NOTHING
+from simcore.engine.pile_order import pile_in_order
 from simcore.engine.rulebook.pile import could_take
 from simcore.engine.state import Action, Game, Move, Phase, Table
 from simcore.engine.step import apply, start_turn
@@ -86,37 +87,51 @@ def recorded_position(record: Mapping[str, Any], deal: Any, turn: Any, drawn: bo
     return position_in(game, rules, drawn, found.move)
 
 
-def pauses_of_turn(turn: TurnLog) -> Iterator[tuple[Game, bool]]:
-    """Yield the game wherever the player of a turn had a play to choose, and whether he had drawn by then."""
-    game = turn.before.copy()
-    start_turn(game, turn.move.keep_three)
+class Pause(NamedTuple):
+    """A moment in a turn at which the player had a play to choose."""
+
+    game: Game
+    drawn: bool
+    move: Move
+    """The rest of the turn, as it was played."""
+
+
+def pauses_of_turn(turn: TurnLog) -> Iterator[Pause]:
+    """Yield the moments before the draw, after it, and after walking into the foot, as far as the turn had them."""
+    game, move = turn.before.copy(), turn.move
+    start_turn(game, move.keep_three)
     if pending(game).phase != Phase.TAKE:
         return
     if could_take(view_of(game)):
-        yield game.copy(), False
-    if not turn.move.take and not turn.move.passes:
+        yield Pause(game.copy(), False, move)
+    if not move.take and not move.passes:
         apply(game, DRAW_FROM_STOCK)
-        yield game, True
+        yield Pause(game, True, move)
+    if turn.walked and pending(in_foot := before_last_step(turn)).phase == Phase.PLAY:
+        yield Pause(in_foot, True, Move(NOTHING, move.foot_meld, move.discard))
 
 
 def positions_of_turn(turn: TurnLog, rules: Rules) -> Iterator[Position]:
     """Yield what the player knew at each of `pauses_of_turn`."""
-    return (position_in(game, rules, drawn, turn.move) for game, drawn in pauses_of_turn(turn))
+    return (position_in(pause.game, rules, pause.drawn, pause.move) for pause in pauses_of_turn(turn))
 
 
-def before_laying(turn: TurnLog) -> Game:
-    """Return the game of a turn that does not pass, once the player has drawn or taken the pile."""
+def before_last_step(turn: TurnLog) -> Game:
+    """Return the game of a turn that does not pass, once the player holds the cards from which to discard."""
     game = turn.before.copy()
     start_turn(game, turn.move.keep_three)
     apply(game, Action(turn.move.take, 0))
+    if turn.walked:
+        apply(game, Action(turn.move.meld, NO_CARD))
     return game
 
 
 def position_of_partner(turn: TurnLog, rules: Rules) -> Position:
-    """Return what the partner knew on being asked in this turn. It shows any take as already on the table."""
-    game = before_laying(turn)
+    """Return what the partner knew on being asked in this turn. In Canasta, any take is already on the table."""
+    game = before_last_step(turn)
     view = pending_view(game)
-    game.table.sides[view.side].melds = view.melds
+    if not rules.options.hand_and_foot:
+        game.table.sides[view.side].melds = view.melds
     ask_partner(game, view)
     return position_in(game, rules, drawn=False)
 
@@ -155,7 +170,4 @@ def _without_hidden_cards(whole: Game) -> Game:
 
 def _pile_text(table: Table) -> str:
     """Return the pile as it is written, with its top card last."""
-    if table.top == NO_CARD:
-        return ""
-    under_top = table.pile - Cards.of(table.top)
-    return " ".join(SYMBOLS[card] for card in [*under_top, table.top])
+    return " ".join(SYMBOLS[card] for card in pile_in_order(table))

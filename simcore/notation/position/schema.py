@@ -88,6 +88,10 @@ class WrittenPosition(PlayerSituation):
     hand_sizes: Annotated[list[int | None] | None, PlainValidator(_as_sizes)] = None
     talon_sizes: Annotated[list[int | None] | None, PlainValidator(_as_sizes)] = None
     """The size of the talon that waits for each other player."""
+    foot_down: Flag | None = None
+    """In Hand and Foot, whether the player has yet to pick up the foot."""
+    other_feet_down: Annotated[list[bool] | None, PlainValidator(_as_answers)] = None
+    """The same for each other player."""
     threes: SeveralCardTexts | None = None
     their_threes: SeveralCardTexts | None = None
     known: SeveralCardTexts | None = None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from simcore.cards.kinds import NO_CARD
+from simcore.cards.kinds import NO_CARD, RED_THREE
 from simcore.engine.table_rules import table_rules
 from simcore.messages.errors import BadInput, errors_about
 from simcore.messages.fields import named
@@ -76,11 +76,12 @@ def _read_cards_of_each(
 def _read_threes(key: str, written: str | list[str] | None, sides: int, options: Options) -> list[list[int]]:
     """Return the tabled threes of this many sides. A three stays bare only if it could be either colour."""
     bonus_threes = table_rules(options).bonus_threes
-    bare_three = bonus_threes.lowest if len(bonus_threes) == 1 else BARE_THREE
+    bare_three = BARE_THREE if len(bonus_threes) > 1 else RED_THREE
     with errors_about(key):
         threes = _read_cards_of_each(written, sides, "other side", bare_three)
     if any(card != BARE_THREE and card not in bonus_threes for side in threes for card in side):
-        raise BadInput(f"{named(key, key)}: only bonus threes are tabled. Write them like: 3r 3r")
+        advice = "Write them like: 3r 3r" if bonus_threes else "These rules have none."
+        raise BadInput(f"{named(key, key)}: only bonus threes are tabled. {advice}")
     return threes
 
 
@@ -98,6 +99,8 @@ def _read_their_melds(written: str | list[str], options: Options) -> tuple[list[
         return [cases.melds_of_key("their_melds", text, options) for text in texts], []
 
     groups = cases.melds_of_key("their_melds", written, options)
+    if other_sides == 1 and options.hand_and_foot:
+        return [groups], []
     assumed = []
     if other_sides > 1 and groups:
         assumed.append(

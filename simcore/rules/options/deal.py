@@ -4,12 +4,28 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 from simcore.messages.text import counted
-from simcore.rules.options.declaring import MAX_PLAYERS, Flag, Section, option
+from simcore.rules.options.declaring import (
+    BOTH_GAMES,
+    MAX_PACKS,
+    MAX_PLAYERS,
+    ONLY_HAND_AND_FOOT,
+    Flag,
+    Need,
+    Section,
+    option,
+)
 from simcore.rules.options.special_hands import when_special_hands_count
 from simcore.rules.options.values import number, one_of
 
 if TYPE_CHECKING:
     from simcore.rules.options import Options
+
+
+_RED_THREES_ARE_TABLED = (
+    "Put a red three on the table at once and draw a replacement. "
+    "One found in the pile goes on the table too, but is not replaced."
+)
+_END_OF_STOCK = "If your draw adds no card to your hand, the deal ends. The pile may still be taken when the stock is empty."
 
 
 def _table(rules: "Options") -> str:
@@ -40,14 +56,20 @@ def _threes(rules: "Options") -> Iterator[str]:
         if rules.straight:
             yield f"{when_special_hands_count(rules)}, you may keep one three, toward a straight."
     else:
-        yield (
-            "Put a red three on the table at once and draw a replacement. "
-            "One found in the pile goes on the table too, but is not replaced."
-        )
+        yield _RED_THREES_ARE_TABLED
+    yield _END_OF_STOCK
+
+
+def _threes_and_the_foot(rules: "Options") -> Iterator[str]:
     yield (
-        "If your draw adds no card to your hand, the deal ends. "
-        "The pile may still be taken when the stock is empty."
+        "If you lay your last card, pick up your foot and play on. If you discard it, pick up your foot at the start "
+        "of your next turn."
     )
+    if rules.threes == "classic":
+        yield _RED_THREES_ARE_TABLED
+        yield "If a foot then holds fewer than two cards, the deal ends."
+    yield "Any card in your hand may be discarded."
+    yield _END_OF_STOCK
 
 
 def _last_three(rules: "Options") -> Iterator[str]:
@@ -82,16 +104,28 @@ class DealOptions(Section):
     heading = "The deal"
 
     players: Annotated[int, number(2, MAX_PLAYERS)] = option(
-        4, "This is the number of players at the table.", label="Players", says=_table
+        4,
+        "This is the number of players at the table.",
+        label="Players",
+        says=_table,
+        games=BOTH_GAMES,
     )
     sides: Annotated[int, number(2, MAX_PLAYERS)] = option(
         2,
         "This is the number of sides, which must divide the players evenly. Play passes from each side to the next, "
         "and partners share their melds, threes and score.",
         label="Sides",
+        games=BOTH_GAMES,
     )
     packs: Annotated[int, number(2, 3)] = option(
-        2, "This many packs are shuffled together, each of 52 cards and its jokers.", label="Packs"
+        2,
+        "This many packs are shuffled together, each of 52 cards and its jokers.",
+        label="Packs",
+        hand_and_foot={
+            "values": number(2, MAX_PACKS),
+            "meaning": "This many packs are shuffled together, each of 52 cards and 2 jokers.",
+            "says": _wilds,
+        },
     )
     jokers_per_pack: Annotated[int, number(0, 3)] = option(
         2,
@@ -105,6 +139,19 @@ class DealOptions(Section):
         "Each player is dealt this many cards. The hands and any dealt talons must leave at least 10 cards.",
         label="Cards dealt to each player",
         says="Each gets {} cards. The first player moves on one seat with each deal.",
+        hand_and_foot={
+            "meaning": "Each player is dealt a hand of this many cards. Hands and feet must leave at least 10 cards.",
+            "label": "Cards in each hand",
+            "is_minor": True,
+        },
+    )
+    foot_size: Annotated[int, number(7, 20)] = option(
+        0,
+        "Each player is also dealt a foot of this many cards, which lies face down until the hand is used up.",
+        label="Cards in each foot",
+        says="Each also gets a foot of {} cards, which stays face down until the hand is used up.",
+        is_minor=True,
+        games=ONLY_HAND_AND_FOOT,
     )
     upcard: _Upcard = option(
         "black-three-stays",
@@ -118,6 +165,23 @@ class DealOptions(Section):
             "none": "The pile starts empty.",
         },
         is_minor=True,
+        games=BOTH_GAMES,
+    )
+    bury_upcards: Flag = option(
+        False,
+        "If true, all the cards that were turned to start the pile go under the stock, except the top one. If false, "
+        "they stay in the pile.",
+        label="Turned cards other than the top one go under the stock",
+        says={
+            True: "The other turned cards go under the stock.",
+            False: "The other turned cards stay in the pile.",
+        },
+        needs=Need(
+            "upcard = black-three-stays or natural",
+            lambda rules: rules.upcard in ("black-three-stays", "natural"),
+        ),
+        is_minor=True,
+        games=ONLY_HAND_AND_FOOT,
     )
 
 
@@ -129,6 +193,7 @@ class TurnOptions(Section):
         "A player draws this many cards from the stock in a turn.",
         label="Cards drawn from the stock",
         says=_draw,
+        games=BOTH_GAMES,
     )
     threes: _Threes = option(
         "classic",
@@ -136,6 +201,17 @@ class TurnOptions(Section):
         "american, all threes earn a bonus, and upcard must be none.",
         label="Threes",
         says=_threes,
+        hand_and_foot={
+            "values": one_of(
+                {
+                    "penalty": "all threes are only good for discarding",
+                    "classic": "red threes are bonus cards",
+                }
+            ),
+            "meaning": "With penalty, threes of both colours are held and discarded like any card. With classic, red "
+            "threes are put on the table for a bonus.",
+            "says": _threes_and_the_foot,
+        },
     )
     last_three_stays: Flag = option(
         False,

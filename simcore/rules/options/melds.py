@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from simcore.messages.text import counted
 from simcore.rules.options.declaring import (
+    BOTH_GAMES,
     CLASSIC_THREES,
+    ONLY_HAND_AND_FOOT,
     WILD_MELDS,
     WILDS_IN_MELDS,
     Flag,
@@ -23,11 +25,18 @@ def _meld(rules: "Options") -> str:
         contents = f"at least two naturals and at most {counted(rules.max_wilds, 'wild')}"
     else:
         contents = "no wilds"
-    return f"A meld is three or more cards of a rank, with {contents}. A side has only one meld of each rank."
+    melds = "unfinished meld" if rules.closed_canastas and rules.repeat_ranks else "meld"
+    threes = " Threes are never melded." if rules.hand_and_foot else ""
+    return f"A meld is three or more cards of a rank, with {contents}. A side has only one {melds} of each rank.{threes}"
 
 
 def _canasta(rules: "Options") -> str:
     more = "no more" if rules.closed_canastas else "more"
+    if rules.hand_and_foot:
+        return (
+            f"Seven cards are a canasta, or book, and {more} may be added. "
+            "It is natural (clean) if it has no wild, and otherwise mixed (dirty)."
+        )
     return (
         f"Seven cards are a canasta, and {more} may be added. "
         "It is natural if it has no wild, and otherwise mixed."
@@ -57,7 +66,11 @@ class MeldOptions(Section):
     heading = "Melds"
 
     max_wilds: Annotated[int, number(0, 3)] = option(
-        3, "A meld of naturals may hold at most this many wilds.", label="Most wilds in a meld", says=_meld
+        3,
+        "A meld of naturals may hold at most this many wilds.",
+        label="Most wilds in a meld",
+        says=_meld,
+        games=BOTH_GAMES,
     )
     wilds_may_outnumber: Flag = option(
         True,
@@ -81,6 +94,10 @@ class MeldOptions(Section):
             "double": "A meld must hold two naturals for each wild.",
         },
         needs=Need("max_wilds above 1", lambda rules: rules.max_wilds > 1),
+        hand_and_foot={
+            "meaning": "A meld needs at least as many naturals as wilds (equal), more naturals than wilds (majority), "
+            "or at least twice as many (double). With any, only max_wilds limits its wilds."
+        },
     )
     wilds_on_canastas: Flag = option(
         True,
@@ -91,18 +108,29 @@ class MeldOptions(Section):
             "max_wilds above 0 and closed_canastas = false",
             lambda rules: rules.max_wilds > 0 and not rules.closed_canastas,
         ),
+        games=BOTH_GAMES,
     )
     closed_canastas: Flag = option(
         False,
         "If true, no meld may have more than seven cards.",
         label="No card may be added to a canasta of seven",
         says=_canasta,
+        games=BOTH_GAMES,
+    )
+    repeat_ranks: Flag = option(
+        False,
+        "If true, a side may start another meld of a rank once all its melds of that rank are canastas.",
+        label="After a canasta, another meld of its rank may be started",
+        says="Once a meld is a canasta, you may start another of its rank.",
+        needs=Need("closed_canastas = true", lambda rules: rules.closed_canastas),
+        games=ONLY_HAND_AND_FOOT,
     )
     wild_melds: Flag = option(
         False,
         "If true, three or more wilds form a meld of their own. Seven make a canasta, though not a natural one.",
         label="Three or more wilds form a meld of their own",
         says="Three or more wilds form a meld of their own; seven are a wild canasta.",
+        games=BOTH_GAMES,
     )
     wild_meld_first: Flag = option(
         False,
@@ -148,4 +176,5 @@ class MeldOptions(Section):
         },
         needs=CLASSIC_THREES,
         is_minor=True,
+        otherwise="never",
     )

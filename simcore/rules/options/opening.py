@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 from simcore.messages.text import counted, listed
-from simcore.rules.options.declaring import MAX_TOTAL, WILDS_IN_MELDS, Flag, Need, Section, option
+from simcore.rules.options.declaring import (
+    BOTH_GAMES,
+    MAX_TOTAL,
+    WILDS_IN_MELDS,
+    Flag,
+    Need,
+    Section,
+    option,
+)
 from simcore.rules.options.special_entries import MAX_POINTS
 from simcore.rules.options.values import number, numbers, one_of
 
@@ -88,6 +96,7 @@ class OpeningOptions(Section):
         "game has the first minimum, the second deal the second, and all later deals the last.",
         label="The minimum depends on",
         is_minor=True,
+        games=BOTH_GAMES,
     )
     opening_minimums: Annotated[tuple[int, ...], numbers(0, MAX_POINTS)] = option(
         (15, 50, 90, 120),
@@ -96,6 +105,7 @@ class OpeningOptions(Section):
         label="Minimums in card points, the lowest first",
         says=_minimums,
         is_minor=True,
+        games=BOTH_GAMES,
     )
     opening_steps: Annotated[tuple[int, ...], numbers(-MAX_TOTAL, MAX_TOTAL)] = option(
         (0, 1500, 3000),
@@ -104,6 +114,7 @@ class OpeningOptions(Section):
         label="Scores from which the next minimum applies, like 0, 1500, 3000",
         needs=Need("opening_by = score", lambda rules: rules.opening_by == "score"),
         is_minor=True,
+        games=BOTH_GAMES,
     )
     opening_needs: _OpeningNeeds = option(
         "nothing",
@@ -140,6 +151,7 @@ class OpeningOptions(Section):
                 "If you open by taking the pile, its top card counts toward the minimum, "
                 "but the cards under it do not."
             ),
+            "never": "You may not take the pile until your side has opened.",
             "pair-counts": (
                 "To open by taking the pile, you need a natural pair. The top card does not count toward the "
                 "minimum; the pair does, if it is part of a meld from your hand."
@@ -148,6 +160,13 @@ class OpeningOptions(Section):
                 "To open by taking the pile, you need a natural pair. Neither the pair nor the top card counts "
                 "toward the minimum."
             ),
+        },
+        hand_and_foot={
+            "values": one_of(
+                {"top-counts": "its top card counts toward the minimum", "never": "that is not allowed"}
+            ),
+            "meaning": "With top-counts, a side may open by taking the pile, and its top card counts toward the "
+            "minimum. With never, a side that has not opened may not take the pile.",
         },
     )
     talons: Annotated[tuple[int, ...], numbers(1, 7)] = option(

@@ -3,9 +3,17 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-from simcore.messages.text import listed
-from simcore.rules.options.declaring import Flag, Need, Section, option
-from simcore.rules.options.values import any_of, one_of
+from simcore.messages.text import counted, listed
+from simcore.rules.options.declaring import (
+    BOTH_GAMES,
+    ONLY_HAND_AND_FOOT,
+    WILD_MELDS,
+    Flag,
+    Need,
+    Section,
+    option,
+)
+from simcore.rules.options.values import any_of, number, one_of
 
 if TYPE_CHECKING:
     from simcore.rules.options import Options
@@ -14,7 +22,13 @@ _UNFROZEN_PILE = Need("a pile that is not always frozen", lambda rules: rules.fr
 
 
 def _taking(rules: "Options") -> Iterator[str]:
-    yield "The top card must be a natural. Lay it at once, and then pick up the rest."
+    if rules.take_cards == 1:
+        yield "The top card must be a natural. Lay it at once. You get no other card."
+    else:
+        rest = (
+            f"up to {counted(rules.take_cards - 1, 'card')} from under it" if rules.take_cards else "the rest"
+        )
+        yield f"The top card must be a natural. Lay it at once, and then pick up {rest}."
     if rules.frozen == "always":
         yield "You always need a natural pair of its rank from your hand."
     else:
@@ -24,9 +38,11 @@ def _taking(rules: "Options") -> Iterator[str]:
             ways.append("with one natural and a wild")
         yield f"Lay it {listed(ways, 'or')}."
     if rules.frozen == "classic":
-        three = "any three" if rules.black_three_freezes else "a red three"
+        three = (
+            " or any three" if rules.black_three_freezes else " or a red three" * (rules.threes != "penalty")
+        )
         yield (
-            f"The pile is frozen while it holds a wild or {three}, and for a side that has not opened. "
+            f"The pile is frozen while it holds a wild{three}, and for a side that has not opened. "
             "Then only the natural pair will do."
         )
     if rules.frozen == "never":
@@ -73,6 +89,7 @@ class TakingOptions(Section):
         "red three, and for a side that has not opened. It can instead be frozen always, or never.",
         label="The pile is frozen",
         says=_taking,
+        games=BOTH_GAMES,
     )
     black_three_freezes: Flag = option(
         False,
@@ -87,6 +104,7 @@ class TakingOptions(Section):
         "If false, taking the pile for a new meld needs a natural pair, and one natural with a wild will not do.",
         label="The pile may be taken with one natural and a wild",
         needs=_UNFROZEN_PILE,
+        games=BOTH_GAMES,
     )
     take_onto_canasta: Flag = option(
         True,
@@ -94,6 +112,35 @@ class TakingOptions(Section):
         "canastas.",
         label="Its top card may be laid on your finished canasta without a pair",
         needs=_UNFROZEN_PILE,
+        games=BOTH_GAMES,
+    )
+    take_cards: Annotated[int, number(0, 20)] = option(
+        0,
+        "A player who takes the pile gets this many cards from its top, the top card included. With 0, he gets the "
+        "whole pile.",
+        label="Cards that a take brings, the top one included (0 for the whole pile)",
+        games=ONLY_HAND_AND_FOOT,
+    )
+    smallest_pile: Annotated[int, number(1, 1000)] = option(
+        1,
+        "A pile of fewer cards than this may not be taken. With 1000, no pile ever is.",
+        label="The pile may be taken once it has this many cards",
+        says=lambda rules: (
+            f"A pile of fewer than {rules.smallest_pile:,} cards may not be taken."
+            if rules.smallest_pile > 1
+            else ""
+        ),
+        games=ONLY_HAND_AND_FOOT,
+    )
+    take_wild_top: Flag = option(
+        False,
+        "If true, a wild on top of the pile may be taken, frozen or not, by laying it in the meld of wilds with two of "
+        "the same card from the hand.",
+        label="A wild on top may be taken for the meld of wilds, with two of the same card",
+        says="A wild on top may be taken too, if you lay it in a meld of wilds with two of the same card.",
+        needs=WILD_MELDS,
+        is_minor=True,
+        games=ONLY_HAND_AND_FOOT,
     )
     take_with_one_card: _TakeWithOneCard = option(
         "unless-single",
@@ -105,6 +152,7 @@ class TakingOptions(Section):
             "unless-single": "A player with one card may not take a pile of one card.",
         },
         is_minor=True,
+        otherwise="always",
     )
     forced_take: Flag = option(
         True,
@@ -115,6 +163,7 @@ class TakingOptions(Section):
         "discard.",
         needs=_UNFROZEN_PILE,
         is_minor=True,
+        otherwise=False,
     )
 
 

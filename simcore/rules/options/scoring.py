@@ -3,11 +3,21 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-from simcore.cards.kinds import ACE, BLACK_THREE, JOKER, KING, POINTS, SEVEN
+from simcore.cards.kinds import ACE, BLACK_THREE, EIGHT, JOKER, KING, NAMES, POINTS, SEVEN
 from simcore.messages.text import listed
-from simcore.rules.options.declaring import CLASSIC_THREES, WILD_MELDS, Flag, Need, Points, Section, option
+from simcore.rules.options.declaring import (
+    BOTH_GAMES,
+    CLASSIC_THREES,
+    ONLY_HAND_AND_FOOT,
+    WILD_MELDS,
+    Flag,
+    Need,
+    Points,
+    Section,
+    option,
+)
 from simcore.rules.options.special_entries import MAX_POINTS
-from simcore.rules.options.values import numbers, one_of
+from simcore.rules.options.values import number, numbers, one_of
 
 if TYPE_CHECKING:
     from simcore.rules.options import Options
@@ -23,12 +33,14 @@ _THREES_NEED = {
 
 
 def _card_scores(rules: "Options") -> Iterator[str]:
+    lowest_ten = EIGHT + rules.lowest_ten - 8
     yield (
-        f"Cards: joker {POINTS[JOKER]}; ace and two {POINTS[ACE]}; king to eight {POINTS[KING]}; "
-        f"seven to four {POINTS[SEVEN]}."
+        f"Cards: joker {POINTS[JOKER]}; ace and two {POINTS[ACE]}; king to {NAMES[lowest_ten]} {POINTS[KING]}; "
+        f"{NAMES[lowest_ten - 1]} to four {POINTS[SEVEN]}."
     )
     exception = ", but minus if the side has no canasta" if rules.melds_need_canasta else ""
-    yield f"Melded cards count plus{exception}. Cards in hand count minus."
+    held = "in a hand or a foot" if rules.hand_and_foot else "in hand"
+    yield f"Melded cards count plus{exception}. Cards {held} count minus."
 
 
 def _canastas(rules: "Options") -> str:
@@ -92,11 +104,33 @@ class ScoringOptions(Section):
         label="Melded cards count minus if the side has no canasta",
         says=_card_scores,
     )
+    lowest_ten: Annotated[int, number(8, 10)] = option(
+        8,
+        "This is the lowest rank that is worth 10 points, in an opening as in the score. Lower ranks are worth 5.",
+        label="The lowest rank that is worth 10 points",
+        says=_card_scores,
+        is_minor=True,
+        games=ONLY_HAND_AND_FOOT,
+    )
     natural_canasta: Points = option(
-        500, "A canasta with no wild earns this bonus.", label="A natural canasta", says=_canastas
+        500,
+        "A canasta with no wild earns this bonus.",
+        label="A natural canasta",
+        says=_canastas,
+        games=BOTH_GAMES,
     )
     mixed_canasta: Points = option(
-        300, "A canasta of naturals and wilds earns this bonus.", label="A mixed canasta"
+        300,
+        "A canasta of naturals and wilds earns this bonus.",
+        label="A mixed canasta",
+        games=BOTH_GAMES,
+    )
+    sevens_canasta: Points = option(
+        0,
+        "If above 0, a natural canasta of sevens earns this bonus in place of natural_canasta.",
+        label="A natural canasta of sevens (0 if it is like any other)",
+        says="A natural canasta of sevens scores {:,} instead.",
+        games=ONLY_HAND_AND_FOOT,
     )
     pure_canasta: Points = option(
         2500,
@@ -110,6 +144,7 @@ class ScoringOptions(Section):
         label="A wild canasta",
         says=_wild_canasta,
         needs=WILD_MELDS,
+        games=BOTH_GAMES,
     )
     four_jokers_extra: Points = option(
         0,
@@ -124,13 +159,18 @@ class ScoringOptions(Section):
         needs=WILD_MELDS,
     )
     going_out: Points = option(
-        100, "The side that goes out earns this bonus.", label="Going out", says=_going_out
+        100,
+        "The side that goes out earns this bonus.",
+        label="Going out",
+        says=_going_out,
+        games=BOTH_GAMES,
     )
     concealed: Points = option(
         200,
         "A player who goes out having laid nothing in earlier turns earns this bonus in place of going_out. With 0, "
         "there is no going out concealed.",
         label="Going out concealed (0 if there is no such thing)",
+        otherwise=0,
     )
     three_scores: Annotated[tuple[int, ...], numbers(0, MAX_POINTS)] = option(
         (100, 200, 300, 800, 1000, 1200),
@@ -140,12 +180,24 @@ class ScoringOptions(Section):
         says=_three_scores,
         is_minor=True,
     )
+    red_three_bonus: Points = option(
+        0,
+        "With classic threes, each red three on the table earns this bonus.",
+        label="Each red three on the table",
+        says=lambda rules: (
+            f"Each red three on the table: {rules.red_three_bonus:,}.{_THREES_NEED[rules.threes_need]}"
+        ),
+        needs=CLASSIC_THREES,
+        is_minor=True,
+        games=ONLY_HAND_AND_FOOT,
+    )
     threes_need: _ThreesNeed = option(
         "meld",
         "A side's bonus threes count against it unless it has a meld (meld) or a canasta (canasta); with nothing, "
         "they always count for it. With two-canastas, they count against a side with no canasta, and score nothing "
         "for a side with one.",
         label="Bonus threes count plus",
+        hand_and_foot={"needs": CLASSIC_THREES},
     )
     held_threes: _HeldThrees = option(
         "as-tabled",
@@ -159,6 +211,12 @@ class ScoringOptions(Section):
         ),
         is_minor=True,
     )
+    red_three_penalty: Points = option(
+        0,
+        "Each red three left in a hand or a foot costs this many points.",
+        label="The cost of a red three in a hand or a foot",
+        games=ONLY_HAND_AND_FOOT,
+    )
     black_three_penalty: Points = option(
         5,
         "With classic threes, each black three left in a hand costs this many points.",
@@ -167,6 +225,15 @@ class ScoringOptions(Section):
             f"A black three counts {POINTS[BLACK_THREE]} melded, and costs {rules.black_three_penalty:,} in hand."
         ),
         needs=CLASSIC_THREES,
+        hand_and_foot={
+            "meaning": "Each black three left in a hand or a foot costs this many points.",
+            "says": lambda rules: (
+                f"In a hand or a foot, a red three costs {rules.red_three_penalty:,}, "
+                f"and a black three {rules.black_three_penalty:,}."
+            ),
+            "needs": None,
+            "is_minor": True,
+        },
     )
     unfinished_pure: Points = option(
         2500,

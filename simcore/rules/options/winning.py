@@ -3,7 +3,14 @@
 from typing import TYPE_CHECKING, Annotated
 
 from simcore.messages.text import counted
-from simcore.rules.options.declaring import MAX_DEALS, MAX_TOTAL, Need, Section, option
+from simcore.rules.options.declaring import (
+    BOTH_GAMES,
+    MAX_DEALS,
+    MAX_TOTAL,
+    Need,
+    Section,
+    option,
+)
 from simcore.rules.options.values import number, one_of
 
 if TYPE_CHECKING:
@@ -30,12 +37,14 @@ class WinningOptions(Section):
         label="The game ends when a side reaches",
         needs=Need("deals = 0", lambda rules: rules.deals == 0),
         is_minor=True,
+        games=BOTH_GAMES,
     )
     deals: Annotated[int, number(0, 20)] = option(
         0,
         "If above 0, the game ends after this many deals, and the target plays no part. The highest total wins.",
         label="Instead, play a fixed number of deals (0 to play to the score above)",
         is_minor=True,
+        games=BOTH_GAMES,
     )
     tie: _Tie = option(
         "play-on",
@@ -44,6 +53,7 @@ class WinningOptions(Section):
         label="After a tie",
         says=_end,
         is_minor=True,
+        games=BOTH_GAMES,
     )
     max_deals: Annotated[int, number(1, MAX_DEALS)] = option(
         100,
@@ -52,4 +62,5 @@ class WinningOptions(Section):
         label="Stop a game that has still not ended after this many deals",
         says=lambda rules: f"It also ends after {counted(rules.max_deals, 'deal')}.",
         is_minor=True,
+        games=BOTH_GAMES,
     )

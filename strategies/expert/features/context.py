@@ -185,8 +185,8 @@ def banked_points(view: View, context: TurnContext) -> int:
 @inline
 def progress_of(view: View, melds: Melds) -> int:
     """Return how near a side with these melds is to going out, from NOT_OPEN to MAY_GO_OUT."""
-    lacking = view.rules.canastas_to_go_out - len(melds.canastas)
-    lacking = max(lacking, view.rules.natural_canastas_to_go_out - len(melds.natural_canastas))
+    lacking = view.rules.canastas_to_go_out - melds.canasta_count
+    lacking = max(lacking, view.rules.natural_canastas_to_go_out - melds.natural_canasta_count)
     if_open = MAY_GO_OUT - min(max(lacking, 0), 2)
     return if_open * bool(melds)  # With no melds this is 0, NOT_OPEN, and takes no branch.
 

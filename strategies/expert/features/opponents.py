@@ -53,7 +53,7 @@ def _next_side_rows(view: View, context: TurnContext) -> tuple[int, ...]:
     return (
         grids.THEIR_SHORTFALL.at(at_risk, context.turns_left, context.their_progress),
         grids.THEIR_OPENING.at(minimum, context.their_progress, context.with_next.wilds),
-        grids.THEIR_MELDS.at(largest_unfinished(melds.sizes), len(melds.canastas), unfinished),
+        grids.THEIR_MELDS.at(largest_unfinished(melds.sizes), melds.canasta_count, unfinished),
         grids.THEIR_THREES.at(threes, context.their_progress, len(fined_melds(view.rules, melds))),
         grids.THEIR_WILDS.at(melds.wild_meld, context.unseen.wilds),
     )
@@ -80,7 +80,7 @@ def _rival_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int,
                 )
 
     ours = view.total + context.own_threes + view.earlier_melds.points
-    ours += view.rules.mixed_canasta * len(view.earlier_melds.canastas)
+    ours += view.rules.mixed_canasta * view.earlier_melds.canasta_count
     has_rivals = view.rules.sides > 2
     their_score = _score_of(view, context, view.next_side) if has_rivals else context.best_other_score
     their_lead = even_band((their_score - ours) / context.spread, 0.75, 4)
@@ -92,7 +92,7 @@ def _rival_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int,
     return (
         grids.THREAT.at(context.smallest_ready_hand, rival_progress + 1, context.turns_left),
         grids.RIVAL.at(
-            largest_unfinished(rival_melds.sizes), len(rival_melds.canastas), band(COARSE, rival_hand_size)
+            largest_unfinished(rival_melds.sizes), rival_melds.canasta_count, band(COARSE, rival_hand_size)
         ),
         grids.STANDINGS.at(their_lead, rival_lead, deals_left),
     )

@@ -33,8 +33,8 @@ def table_outlook_rows(view: View, context: TurnContext, progress: int) -> tuple
     rules, melds = view.rules, view.melds
     at_risk = stake_band(shortfall(view, view.side), context.spread)
     they_may_go_out = context.smallest_ready_hand > 0
-    canastas = max(rules.canastas_to_go_out - len(melds.canastas), 0)
-    natural_canastas = max(rules.natural_canastas_to_go_out - len(melds.natural_canastas), 0)
+    canastas = max(rules.canastas_to_go_out - melds.canasta_count, 0)
+    natural_canastas = max(rules.natural_canastas_to_go_out - melds.natural_canasta_count, 0)
     is_barred = bool(melds.unfinished & rules.unfinished_bars_out) or bool(fined_melds(rules, melds))
     near_canastas = len(melds.sizes.at_least(CANASTA_SIZE - 2) - melds.canastas)
     near_canastas += (melds.wild_meld >= CANASTA_SIZE - 2) & (WILD_MELD not in melds.canastas)

@@ -158,12 +158,12 @@ def _score_rows(view: View, context: TurnContext, position: _Position) -> tuple[
     theirs_past_target = even_band(theirs - target, width, 5)
     they_are_close = context.their_progress >> 1  # This is 1 from ONE_CANASTA_SHORT (2) up, and else 0.
     half_unseen_wilds = context.unseen.wilds >> 1
-    their_canastas = len(context.their_melds.canastas)
+    their_canastas = context.their_melds.canasta_count
     return (
         grids.OWN_THREES.at(threes_band(context.own_threes), position.progress, they_are_close),
         grids.PROJECTED.at(ours_past_target, theirs_past_target, even_band(ours - theirs, width, 3)),
         grids.OWN_WILD_MELD.at(melds.wild_meld, position.hand.wilds, half_unseen_wilds),
-        grids.CANASTAS.at(len(melds.canastas), len(melds.natural_canastas), their_canastas),
+        grids.CANASTAS.at(melds.canasta_count, melds.natural_canasta_count, their_canastas),
     )
 
 

@@ -44,8 +44,8 @@ def _hoped_for_points(view: View, side: int) -> int:
 def points_on_table(view: View, side: int, computed_share: float, turns_left: int) -> int:
     """Return the points that a side can count on for its melds and threes. See `NetArrays.computed_share`."""
     rules, melds = view.rules, view.melds_of(side)
-    extra_for_naturals = (rules.natural_canasta - rules.mixed_canasta) * len(melds.natural_canastas)
-    plain_bonuses = rules.mixed_canasta * len(melds.canastas) + extra_for_naturals
+    extra_for_naturals = (rules.natural_canasta - rules.mixed_canasta) * melds.natural_canasta_count
+    plain_bonuses = rules.mixed_canasta * melds.canasta_count + extra_for_naturals
     plain = melds.points + plain_bonuses + three_points(rules, view.threes_of(side))
     computed = _hoped_for_points(view, side) - urgency(turns_left) * shortfall(view, side)
     return plain + int(computed_share * (computed - plain))
