@@ -1,13 +1,14 @@
 """Draw random house rules, on which the general net is trained and measured."""
 
+import contextlib
 import itertools
 import random
 import warnings
 from typing import Any
 
 from simcore.messages.errors import BadInput
-from simcore.rules.loading import Rules, load_rules, presets
-from simcore.rules.options import CANASTA, Options, allowed_values, options_of
+from simcore.rules.loading import Rules, load_rules, preset, presets, presets_of
+from simcore.rules.options import CANASTA, HAND_AND_FOOT, Options, allowed_values, options_of
 
 # A rule set changes one of these shares of its preset's options, so some are near a preset and some far from all.
 _SHARES_CHANGED = (0.05, 0.15, 0.3, 0.6)
@@ -92,3 +93,58 @@ def _random_value(rng: random.Random, name: str) -> Any:
             rng.choice(words) if isinstance(default, str) else rng.sample(words, rng.randint(0, len(words)))
         )
     return int(default * rng.choice(_POINT_FACTORS))
+
+
+_FOOT_CHOICES: dict[str, list[Any]] = {
+    "hand_size": [7, 11, 13, 15],
+    "foot_size": [7, 11, 13, 15],
+    "draw": [1, 2, 2],
+    "lowest_ten": [8, 9, 10],
+    "max_wilds": [1, 2, 3],
+    "opening_minimums": [[0], [50], [50, 90, 120, 150], [60, 90, 120, 150]],
+    "take_cards": [0, 0, 3, 5, 7, 10],
+    "smallest_pile": [1, 5, 7, 1000],
+    "sevens_canasta": [0, 1500, 5000],
+    "red_three_penalty": [5, 100, 300, 500],
+    "black_three_penalty": [5, 5, 100],
+    "deals": [1, 3, 4, 6],
+}
+_QUOTAS = [(1, 0, 0), (2, 1, 1), (2, 0, 0), (3, 1, 1), (3, 1, 2), (4, 2, 2), (5, 2, 3), (5, 3, 2), (7, 3, 4)]
+_QUOTA_OPTIONS = ("canastas_to_go_out", "natural_canastas_to_go_out", "mixed_canastas_to_go_out")
+_NOT_DRAWN_ALONE = (
+    *_SET_TOGETHER,
+    *_QUOTA_OPTIONS,
+    "wild_canastas_to_go_out",
+    "packs",
+    "opening_by",
+    "target",
+)
+
+
+def random_hand_and_foot_rules(seed: str) -> Rules:
+    """Return a preset of Hand and Foot with some of its options changed. The same seed gives the same rules."""
+    rng = random.Random(seed)
+    while True:
+        base, share = preset(rng.choice(presets_of(HAND_AND_FOOT))), rng.choice(_SHARES_CHANGED)
+        names = [
+            name
+            for name in options_of(HAND_AND_FOOT)
+            if name in _FOOT_CHOICES or name not in _NOT_DRAWN_ALONE
+        ]
+        changes = {
+            name: _random_foot_value(rng, name, base.options) for name in names if rng.random() < share
+        }
+        if rng.random() < share:
+            changes["players"], changes["sides"] = rng.choice(_SEATINGS)
+            changes["packs"] = changes["players"] + rng.choice([0, 1, 1, 2])
+        if rng.random() < 2 * share:
+            changes |= dict(zip(_QUOTA_OPTIONS, rng.choice(_QUOTAS), strict=True), wild_canastas_to_go_out=0)
+        with contextlib.suppress(BadInput), warnings.catch_warnings(action="ignore"):
+            return load_rules(base, changes)
+
+
+def _random_foot_value(rng: random.Random, name: str, base: Options) -> Any:
+    if choices := _FOOT_CHOICES.get(name) or list(allowed_values(name, HAND_AND_FOOT).words):
+        return rng.choice(choices)
+    value = getattr(base, name)
+    return rng.random() < 0.5 if isinstance(value, bool) else int(value * rng.choice((0.5, 1.5, 2)))

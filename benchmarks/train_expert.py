@@ -16,12 +16,13 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.house_rules import random_house_rules, random_short_deal_rules
+from benchmarks.house_rules import random_hand_and_foot_rules, random_house_rules, random_short_deal_rules
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.nets import GENERAL_NET
 from simcore.plugins.strategy import Team
-from simcore.rules.loading import Rules, preset
+from simcore.rules.loading import Rules, preset, presets_of
+from simcore.rules.options import HAND_AND_FOOT
 from simcore.training.self_play import Machines
 from simcore.training.training_run import TrainingRun
 
@@ -32,7 +33,7 @@ FIRST_RELEASE = "659937d"
 
 class Recipe(NamedTuple):
     start: str
-    """The net that training starts from: another of these, or one of the first release's."""
+    """The net that training starts from: another of these, or one of the first release's. "" is none."""
     games: int
 
 
@@ -81,6 +82,8 @@ RECIPES = {
     "american-current 7": Recipe("american-current 6", 300_000),
     "american-league 3": Recipe("american-current 7", 60_000),
     "american 6": Recipe("american 5", 300_000),
+    HAND_AND_FOOT: Recipe("", 40_000),
+    f"{HAND_AND_FOOT} 2": Recipe(HAND_AND_FOOT, 480_000),
 }
 LAST_STAGES = {stage.split()[0]: stage for stage in RECIPES}
 
@@ -100,18 +103,18 @@ def trained(name: str) -> Path:
 
 def train(name: str, file: Path) -> None:
     net_name = name.split()[0]
-    is_general = net_name == GENERAL_NET
-    rules = preset("classic" if is_general else net_name)
+    rules_of_batch = {GENERAL_NET: training_rules, HAND_AND_FOOT: hand_and_foot_rules}.get(net_name)
+    rules, start = preset("classic" if net_name == GENERAL_NET else net_name), RECIPES[name].start
     team = Team.of(load_strategy("expert"))
     training = TrainingRun(
         matchup=Matchup(rules, team, team, derived_seed(1, name), (0,) * rules.options.sides),
-        start=load_strategy(str(trained(RECIPES[name].start))).net,
+        start=load_strategy(str(trained(start))).net if start else None,
         games=RECIPES[name].games,
         seconds=None,
         save=file,
         command=f"python -m benchmarks.train_expert {net_name}",
-        rules_of_batch=training_rules if is_general else None,
-        is_general=is_general,
+        rules_of_batch=rules_of_batch,
+        is_general=rules_of_batch is not None,
     )
     _, checkpoint = training.run(Machines(jobs=1), evaluate=lambda team, games: {}, on_interrupt=sys.exit)
     if training.awaits_trial:  # Each stage of a recipe is kept, and the last is measured by `strength.py`.
@@ -123,6 +126,14 @@ def training_rules(batch: int) -> Rules:
     """Return the rules of one batch. Short deals need play of their own, so every third batch has them."""
     draw_rules = random_house_rules if batch % 3 else random_short_deal_rules
     return draw_rules(f"training {batch}")
+
+
+def hand_and_foot_rules(batch: int) -> Rules:
+    """Return the rules of one batch. Of every eight, two have the usual rules, two another preset's, and four random."""
+    if batch % 2:
+        return random_hand_and_foot_rules(f"training {batch}")
+    usual, *others = presets_of(HAND_AND_FOOT)
+    return preset(others[batch // 4 % len(others)] if batch % 4 else usual)
 
 
 if __name__ == "__main__":

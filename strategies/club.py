@@ -125,10 +125,8 @@ def ask(view: View, params: Params) -> bool:
 
 
 def permit(view: View, params: Params) -> bool:
-    if view.rules.hand_and_foot:
-        return books.cost_of_going_out_now(view) < params.permit_below or timing.deal_is_closing(
-            view, params.unload_stock, params.unload_hand
-        )
+    if view.rules.hand_and_foot and timing.deal_is_closing(view, params.unload_stock, params.unload_hand):
+        return True
     return timing.stranded_points(view) < params.permit_below
 
 

@@ -128,8 +128,9 @@ def _decision_sections(advice: Advice) -> list[Section]:
     main_decision, *others = advice.decisions.itertuples()
     best = next(advice.moves.itertuples())
     rival = next(advice.moves[advice.moves["play"] == main_decision.rival].itertuples())
+    position = position_from_json(advice.position, rules_of(advice.setup))
     pictures = [
-        play_picture(label, read_choice(move.keys, rules_of(advice.setup)), _ending(move).capitalize())
+        play_picture(label, read_choice(move.keys, position), _ending(move).capitalize())
         for label, move in (("Best play", best), ("Compared with", rival))
     ]
     reasons = [main_decision.reason] if _has_a_winner(main_decision) else []

@@ -180,13 +180,14 @@ def _quiz_sections(guide: Guide) -> list[Section]:
     ]
     answers = [Section("Answers", starts_page=True, in_terminal=False)]
     for place, hand in enumerate(guide.quiz.itertuples(), 1):
-        picture = position_picture(position_from_json(json.loads(hand.position), rules))
+        position = position_from_json(json.loads(hand.position), rules)
+        picture = position_picture(position)
         questions.append(
             Section(f"Hand {place}. {QUESTIONS[hand.kind]}", cards=picture, in_terminal=False, is_part=True)
         )
         answer = f"{hand.answer[0].upper()}{hand.answer[1:]}"
         worth = f"This wins about {whole_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}. {hand.reason}"
-        play = [play_picture("The play", read_choice(hand.best, rules))] if json.loads(hand.best) else []
+        play = [play_picture("The play", read_choice(hand.best, position))] if json.loads(hand.best) else []
         answers.append(
             Section(f"Hand {place}. {answer}.", [worth], cards=play, in_terminal=False, is_part=True)
         )

@@ -115,5 +115,6 @@ def _pile_row(position: Position) -> CardRow:
         return CardRow("Pile", [CardGroup("Empty.")], stock)
     *under, top = pile
     frozen = ", frozen" if view.frozen_for_all and not view.rules.frozen_always else ""
-    unknown_first = sorted(under, key=lambda card: card != UNKNOWN)
+    # In Hand and Foot the order decides what a take brings.
+    unknown_first = under if view.rules.hand_and_foot else sorted(under, key=lambda card: card != UNKNOWN)
     return CardRow("Pile", pile_groups(top, unknown_first), f"{counted(len(pile), 'card')}{frozen}. {stock}")

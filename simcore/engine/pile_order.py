@@ -18,6 +18,15 @@ def card_at(table: Table, place: int) -> int:
 
 
 @inline
+def cards_below(table: Table, place: int, count: int) -> Cards:
+    """Return the `count` cards that lie just below this place in the pile, or as many as there are."""
+    cards = NO_CARDS
+    for below in range(max(place - count, 0), place):
+        cards += Cards.of(card_at(table, below))
+    return cards
+
+
+@inline
 def _set_last_card(table: Table, place: int, card: int) -> None:
     word, shift = place // CARDS_A_WORD, 4 * (place % CARDS_A_WORD)
     table.pile_order[word] = table.pile_order[word] & ((1 << shift) - 1) | (card << shift)
@@ -51,9 +60,7 @@ def remove_takeable(table: Table) -> None:
     table.pile -= table.takeable
     size = table.pile.size
     table.top = card_at(table, size - 1) if size else NO_CARD
-    table.takeable = NO_CARDS
-    for place in range(max(size - table.rules.take_cards, 0), size):
-        table.takeable += Cards.of(card_at(table, place))
+    table.takeable = cards_below(table, size, table.rules.take_cards)
 
 
 def lay_out_pile(table: Table, cards: Sequence[int]) -> None:

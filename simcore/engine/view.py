@@ -10,6 +10,7 @@ from simcore.cards.melds import Melds
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, Cards, Ranks
 from simcore.cards.repeats import with_step, with_top_first
 from simcore.engine.history import recall, turns_in
+from simcore.engine.pile_order import cards_below
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game, History, PastTurn, Seat, Side, Table
 from simcore.engine.table_rules import TableRules, points_under
@@ -172,6 +173,13 @@ class View(Value):
     def takeable(self) -> Cards:
         """The cards that a take would bring, the top one included. In Canasta that is the whole pile."""
         return NO_CARDS if self.took else self._taken
+
+    @property
+    def under_discard(self) -> Cards:
+        """The cards of the pile that the next player would get by taking this turn's discard."""
+        if self.rules.hand_and_foot and self.rules.take_cards:
+            return cards_below(self._table, self.pile.size, self.rules.take_cards - 1)
+        return self.pile
 
     @property
     def top(self) -> int:

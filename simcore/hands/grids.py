@@ -7,7 +7,7 @@ weight = table[HAND.at(view.hand.wilds, view.opened)]
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from simcore.jit import Value, inline, lanes
@@ -28,6 +28,12 @@ class Grid(Value):
     length4: int = 1
     length5: int = 1
     length6: int = 1
+
+    def reshaped(self, **axes: int) -> "Grid":
+        """Return a grid with other axes over the same rows, for a net in which this one is idle. It is not compiled."""
+        if math.prod(axes.values()) > math.prod(astuple(self)[1:]):
+            raise ValueError("the new axes need more rows than the grid has")
+        return Grid(self.first_row, *axes.values())
 
     @inline
     def at(

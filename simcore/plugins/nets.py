@@ -12,7 +12,7 @@ from simcore.messages.errors import BadInput
 from simcore.messages.text import quote
 from simcore.plugins.plugin import Plugin
 from simcore.plugins.trained_file import Tables, TrainedNet, read_net
-from simcore.rules.loading import differences, nearest_preset, preset
+from simcore.rules.loading import differences, nearest_preset, preset, presets_of
 from simcore.rules.options import Options, declaration
 from simcore.upgrades.nets import FIRST_FEATURES, upgraded_arrays
 
@@ -21,17 +21,18 @@ GENERAL_NET = "general"
 
 
 def shipped_net(plugin: Plugin, options: Options) -> TrainedNet | None:
-    """Return the plug-in's best net for these rules, or None if it brings none.
+    """Return the plug-in's best net for these rules, or None if it brings none for that game.
 
     That is the nearest preset's net if the rules differ from that preset only in minor options, or if the
-    plug-in has no general net.
+    plug-in has no general net, which is always for Canasta.
     """
-    presets = tuple(name for name in plugin.nets if name != GENERAL_NET)
+    presets = tuple(name for name in presets_of(options.game) if name in plugin.nets)
     if presets:
         nearest = nearest_preset(options, presets)
-        if GENERAL_NET not in plugin.nets or _differs_little(options, nearest):
+        if options.hand_and_foot or GENERAL_NET not in plugin.nets or _differs_little(options, nearest):
             return _read_once(plugin, plugin.nets[nearest])
-    return _read_once(plugin, plugin.nets[GENERAL_NET]) if plugin.nets else None
+    has_general = GENERAL_NET in plugin.nets and not options.hand_and_foot
+    return _read_once(plugin, plugin.nets[GENERAL_NET]) if has_general else None
 
 
 @functools.lru_cache(maxsize=256)

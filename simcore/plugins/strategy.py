@@ -23,7 +23,7 @@ from simcore.plugins.nets import shipped_net
 from simcore.plugins.plugin import Plugin
 from simcore.plugins.trained_file import TrainedNet
 from simcore.rules.loading import Rules, nearest_preset
-from simcore.rules.options import Options
+from simcore.rules.options import GAME_NAMES, Options
 
 
 @dataclass(frozen=True)
@@ -124,6 +124,12 @@ class Strategy:
 
     def net_for(self, rules: Rules) -> TrainedNet | None:
         """Return its own net, else the plug-in's best net for these rules, else None."""
+        if self.net and self.net.options.game != rules.options.game:
+            trained_for, wanted = (GAME_NAMES[options.game] for options in (self.net.options, rules.options))
+            raise BadInput(
+                f"{printable(self.label)} was trained for {trained_for}, and cannot play {wanted}. "
+                f"Use {printable(self.plugin.name)}, or train a net under these rules."
+            )
         return self.net or shipped_net(self.plugin, rules.options)
 
     def lines(self, rules: Rules) -> list[Line]:

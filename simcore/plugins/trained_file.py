@@ -20,8 +20,8 @@ from numpy.typing import NDArray
 from simcore.jit.alignment import aligned
 from simcore.messages.errors import BadInput, later_format
 from simcore.messages.text import quote
-from simcore.rules.loading import differences
-from simcore.rules.options import Options
+from simcore.rules.loading import differences, preset, presets_of
+from simcore.rules.options import HAND_AND_FOOT, Options
 from simcore.system.checksums import digest
 from simcore.system.files import read_bytes, replace_file
 from simcore.upgrades.nets import upgraded_about
@@ -71,7 +71,13 @@ class TrainedNet:
 
     def is_trained_for(self, options: Options) -> bool:
         """Return whether it was trained for these rules. A hand that wins outright is shown without asking the net."""
-        return set(differences(self.options, options)) <= {"special_wins"} and not self.is_general
+        if (
+            self.is_general
+        ):  # Hand and Foot's was trained on all its presets, and has no others to stand in for.
+            return self.options.hand_and_foot and any(
+                preset(name).options == options for name in presets_of(HAND_AND_FOOT)
+            )
+        return set(differences(self.options, options)) <= {"special_wins"}
 
     @functools.cached_property
     def digest(self) -> str:

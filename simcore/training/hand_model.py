@@ -6,8 +6,8 @@ the likelihood. Its gradient for the tilts is the true hand less a hand that the
 
 from collections.abc import Sequence
 
-from simcore.cards.kinds import ACE
-from simcore.cards.packed import Cards
+from simcore.cards.kinds import ACE, RED_THREE
+from simcore.cards.packed import Cards, Ranks
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import Game
 from simcore.engine.view import view_of
@@ -36,7 +36,7 @@ _FIRST_RATE, _LAST_RATE = 2e-3, 1e-4
 
 
 class HandSample(Block):
-    """One seat's hand at one moment, and what another seat knew of it. Bonus threes are left out."""
+    """One seat's hand at one moment, and what another seat knew of it. Bonus and red threes are left out."""
 
     seat: SeatRows
     unseen: Cards
@@ -44,9 +44,10 @@ class HandSample(Block):
     hidden: Cards
 
 
-class HandSamples(Block):
+class HandSamples(Block, wide_if="hand_and_foot"):
     """The samples of one batch of self-play."""
 
+    hand_and_foot: bool
     count: int
     samples: Row[HandSample] = row(_MOST_SAMPLES)
 
@@ -67,12 +68,14 @@ def sometimes_sample(taken: HandSamples, game: Game) -> None:
 
     sample = taken.samples[taken.count]
     taken.count += 1
+    taken.hand_and_foot = view.rules.hand_and_foot
+    left_out = view.rules.bonus_threes | Ranks.of(RED_THREE)
     unseen = view.unseen
     hidden = game.hands[seat] - view.known(seat)
     find_rows(sample.seat, view, clues_about(view, seat, unseen, memory))
-    sample.unseen = unseen - unseen.only(view.rules.bonus_threes)
+    sample.unseen = unseen - unseen.only(left_out)
     sample.known = view.known(seat)
-    sample.hidden = hidden - hidden.only(view.rules.bonus_threes)
+    sample.hidden = hidden - hidden.only(left_out)
 
 
 class _Fit(Block):

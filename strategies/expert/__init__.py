@@ -1,7 +1,8 @@
 """A strong and fast player: it picks each move by a small value net, which it learned by playing itself.
 
-It has a net for each preset and a general one for house rules, and `train` teaches it any table.
-Each of its parameters forces one of `club`'s habits on it; where a parameter is left `free`, it chooses for itself.
+It has a net for each preset of Canasta, a general one for house rules, and one for Hand and Foot.
+`train` teaches it any table. Each of its parameters forces one of `club`'s habits on it; where a parameter is left
+`free`, it chooses for itself.
 """
 
 # The docstring above is for players, since `strategies show` prints it. For programmers, the parts are:
@@ -23,8 +24,10 @@ from pathlib import Path
 from simcore.api import (
     NO_CARD,
     NOTHING,
+    RED_THREE,
     Judge,
     Melds,
+    Ranks,
     View,
     can_stay,
     discards,
@@ -127,7 +130,7 @@ def discard(view: View, params: Params) -> int:
     planned = plan.collect(view, params)
     if planned != NO_CARD:
         return planned
-    allowed = discards(view)
+    allowed = _discards_to_weigh(view)
     if len(allowed) <= 1 and not is_recording(view, params):
         return allowed.lowest
     context = turn_context(view, params)
@@ -156,9 +159,18 @@ def show_special(view: View, params: Params) -> bool:
 
 
 @inline
+def _discards_to_weigh(view: View) -> Ranks:
+    """Return the allowed discards. In Hand and Foot a red three goes first, unless a black one costs as much."""
+    allowed = discards(view)
+    if view.rules.hand_and_foot and view.rules.red_three_penalty > view.rules.black_three_penalty:
+        return (allowed & Ranks.of(RED_THREE)).otherwise(allowed)
+    return allowed
+
+
+@inline
 def _plan_discard(view: View, params: Params, context: TurnContext) -> None:
     """Choose the discard, straight after a search that has laid nothing."""
-    allowed = discards(view)
+    allowed = _discards_to_weigh(view)
     if len(allowed) > 1:
         accumulator = accumulator_of(view, context) if view.opened else accumulate(view, params, context)
         plan.keep(view, params, search.best_discard(view, params, accumulator, allowed).discard)

@@ -107,3 +107,17 @@ WILD_STAKES = _grid(prize=8, fine=6, melds_need_canasta=2)
 OTHER_STAKES = _grid(going_out=6, concealed=3, black_three_penalty=3, threes_need=4)
 
 TABLE_ROWS = _layout.rows
+
+
+# Hand and Foot has nets of its own. In them, these take the rows of grids that only Canasta needs (features/feet.py).
+FOOT = FINES.reshaped(hand_size=15, foot_is_down=2, stuck_cards=6)
+HELD_THREES = HELD_FINES.reshaped(red=4, black=5, foot_is_down=2, threat=6)
+TO_EMPTY = NEAR_SPECIAL.reshaped(foot_is_down=2, wilds=5, loose_pairs=3, stuck_cards=4, phase=3)
+QUOTA = SHORTFALL.reshaped(natural=3, mixed=3, wild=2, foot_is_down=2, partner_foot=2, longest_clean=5)
+BOOKS = OWN_THREES.reshaped(long_clean_melds=4, long_dirty_melds=4, foot_is_down=2, lacking=3)
+THEIR_QUOTA = THEIR_SHORTFALL.reshaped(next_foot=2, previous_foot=2, natural=3, mixed=3, lacking=5)
+PARTNER_FOOT = THEIR_THREES.reshaped(foot_is_down=2, hand_size=12, own_foot_is_down=2, holds_three=2)
+PILE_THREES = PILE_WILDS.reshaped(wilds=3, size=6, black=4, red=3)
+FOOT_DEALING = DEALING.reshaped(cards_dealt=5, has_bonus_threes=2, take_cards=4, smallest_pile=3)
+FOOT_RULES = OPENING_RULES.reshaped(opens_before_taking=2, shelves=2, must_ask=2, partner_in_foot=2, sevens=2)
+FOOT_STAKES = PURE_STAKES.reshaped(red_three_penalty=8, mixed=4, wild=2, canastas=4)

@@ -11,6 +11,7 @@ from simcore.api import (
     View,
     can_stay,
     cheapest_take,
+    empties_hand,
     goes_out,
     going_out,
     inline,
@@ -38,9 +39,11 @@ def appraise_play(view: View, move: Move, params: Any) -> Appraisal:
     elif view.stock == 0 and move != DRAW and going_out(taken):
         value = value_of_last_turn(after, params)
     else:
-        phase = AFTER_DISCARD if move.discard != NO_CARD else BEFORE_DISCARD
+        # The net is never asked about a last card, since there is no choice to make.
+        discard = NO_CARD if view.foot_is_down and empties_hand(after) else move.discard
+        phase = AFTER_DISCARD if discard != NO_CARD else BEFORE_DISCARD
         accumulator = accumulate(after, params, turn_context(taken, params))
-        value = value_of(after, params, accumulator, BEFORE_DRAW if move == DRAW else phase, move.discard)
+        value = value_of(after, params, accumulator, BEFORE_DRAW if move == DRAW else phase, discard)
     breaks_habit = forced.has_habits(params) and _breaks_habit(view, move, is_going_out, params)
     return Appraisal(value, -1 if breaks_habit else 0)
 

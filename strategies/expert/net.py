@@ -101,6 +101,8 @@ def _value(view: View, net: NetArrays, accumulator: Accumulator, phase: int, dis
     context = accumulator.context
     banked = accumulator.banked if view.melds == accumulator.melds else banked_points(view, context)
     changed_ranks = ((view.melds - accumulator.melds).ranks | Ranks.of(discard)) & NATURALS
+    if view.rules.hand_and_foot and view.melds.shelf != accumulator.melds.shelf:
+        changed_ranks = NATURALS
     # Opening, or freezing the pile, changes the rows of every rank.
     if view.opened != bool(accumulator.melds) or is_frozen_after(context, discard) != context.frozen:
         changed_ranks = NATURALS

@@ -18,7 +18,7 @@ from strategies.tactics import special_hands, timing
 
 # With more cards lacking than this, a straight is not worth a thought.
 _MOST_LACKING = 3
-# By rule of thumb, a partner may go out if that strands fewer points than this.
+# By rule of thumb, a partner may go out if that strands fewer points than this, or in Hand and Foot no foot.
 _PERMIT_BELOW = 100
 # The net overrules a rule of thumb only where it sees a gain of this many spreads. So a net that has never been
 # trained on a question follows the rule.
@@ -35,7 +35,10 @@ def keeps_three(view: View, net: NetArrays) -> bool:
 
 def permits(view: View, net: NetArrays) -> bool:
     """Return whether to let the partner go out."""
-    return _says_yes(view, net, SAYING_YES, SAYING_NO, timing.stranded_points(view) < _PERMIT_BELOW)
+    by_rule = (
+        not view.foot_is_down if view.rules.hand_and_foot else timing.stranded_points(view) < _PERMIT_BELOW
+    )
+    return _says_yes(view, net, SAYING_YES, SAYING_NO, by_rule)
 
 
 @outline

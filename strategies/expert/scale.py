@@ -27,6 +27,8 @@ def point_scale(rules: Any) -> float:
     if rules.pure_sevens_and_aces:
         variance += _squared(0.5 * rules.pure_canasta) + _squared(0.3 * rules.unfinished_pure)
         variance += _squared(0.2 * rules.held_pure)
+    if rules.hand_and_foot:
+        variance += _squared(1.0 * rules.red_three_penalty)
     if rules.wild_melds:
         variance += _squared(0.55 * rules.wild_canasta) + _squared(0.25 * rules.unfinished_wild)
     scale: float = variance**0.5 * (1 + _EACH_FURTHER_CANASTA * (rules.canastas_to_go_out - 1))

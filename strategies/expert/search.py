@@ -29,7 +29,9 @@ from simcore.api import (
     lay,
     lay_wilds,
     layable,
+    one_step,
     outline,
+    reaching_foot,
     table_points,
 )
 from strategies.expert.arrays import NetArrays
@@ -45,6 +47,7 @@ from strategies.expert.net import (
     value_of_discard,
 )
 from strategies.expert.reward import going_out_reward, stock_out_reward
+from strategies.tactics import books
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
 # This bias outweighs any value. By its values alone, the net would too often go out into a lost game.
@@ -81,7 +84,7 @@ def might_lay(view: View) -> bool:
 
 def has_nothing_to_lay(view: View) -> bool:
     """Return True if the search would find nothing to lay. It is slower than `might_lay`, and sees more."""
-    if going_out(view):
+    if going_out(view) or (view.rules.hand_and_foot and reaching_foot(view)):
         return False
     if view.opened:
         return not _ranks_to_try(view)
@@ -133,7 +136,7 @@ def value_of_last_turn(view: View, net: NetArrays) -> float:
 @outline
 def _better_way_out(view: View, out: Melds, staying: Melds) -> Melds:
     """Return `out`, unless it scores more to lay the cards of the best way to stay, and then the rest."""
-    other = staying + going_out(view.after(staying))
+    other = one_step(view, staying, going_out(view.after(staying)))
     is_way_out = goes_out(view.after(other)) and can_lay(view, other)
     scores_more = table_points(view.after(other), view.side) > table_points(view.after(out), view.side)
     return other if is_way_out and scores_more else out
@@ -148,13 +151,17 @@ def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float,
     accumulator = accumulate(view, net, context)
     if view.opened:
         laying_nothing = _try_laying(view, net, accumulator, no_choice(noise), NOTHING)
-        return _climb(view, net, accumulator, laying_nothing)
+        best = _climb(view, net, accumulator, laying_nothing)
+        return _try_the_foot(view, net, accumulator, best) if view.rules.hand_and_foot else best
 
     # Opening changes the rows of every rank, so each climb below has an accumulator made after the opening.
     best = _best_opening(view, net, accumulator, no_choice(noise))
     if best.laid and must_open:
         return _climb(view, net, accumulate(view.after(best.laid), net, context), best)
     value_of_waiting = value_before_discard(view, net, accumulator)
+    if view.rules.hand_and_foot:
+        to_the_foot = _try_the_foot(view, net, accumulator, no_choice(noise))
+        best = to_the_foot if to_the_foot.score > best.score else best
     if best.laid:
         best = _climb(view, net, accumulate(view.after(best.laid), net, context), best)
     elif view.rules.talon_opener_may_empty and emptying_for_talon(view):
@@ -163,6 +170,18 @@ def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float,
         value = value_before_discard(view.after(emptying), net, accumulator)
         best = best.consider(view, emptying, NO_CARD, value)
     return best.consider(view, NOTHING, NO_CARD, value_of_waiting)
+
+
+@outline
+def _try_the_foot(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:
+    """Return the best of `best` and the ways to reach the foot: with any wilds, and sparing the longest clean melds."""
+    by_any_means = reaching_foot(view)
+    if by_any_means:
+        best = _try_laying(view, net, accumulator, best, by_any_means)
+        sparing = reaching_foot(view, books.kept_clean(view, view.melds + layable(view), 1))
+        if sparing and sparing != by_any_means:
+            best = _try_laying(view, net, accumulator, best, sparing)
+    return best
 
 
 # An accumulator is large, and copying it for a call is slow. So only the test, which needs none, is a call.
@@ -177,7 +196,7 @@ def _try_laying(view: View, net: NetArrays, accumulator: Accumulator, best: Choi
 
 @outline
 def _can_lay_and_stay(view: View, laid: Melds) -> bool:
-    return can_lay(view, laid) and not empties_hand(view.after(laid))
+    return can_lay(view, laid) and (view.foot_is_down or not empties_hand(view.after(laid)))
 
 
 def _best_opening(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:
@@ -283,14 +302,14 @@ def _try_rank(view: View, net: NetArrays, accumulator: Accumulator, best: Choice
     # Try all the naturals with the wilds that finish the canasta, and with one wild.
     missing = CANASTA_SIZE - size - held
     if 0 < missing <= min(hand.wilds, view.rules.max_wilds):
-        finishing = laid + lay(rank, held) + lay_wilds(rank, missing, hand)
+        finishing = one_step(view, laid, lay(rank, held) + lay_wilds(rank, missing, hand))
         best = _try_laying(view, net, accumulator, best, finishing)
     if hand.wilds and (missing > 1 or (size >= CANASTA_SIZE and rank in after.melds.wilds)):
-        with_one_wild = laid + lay(rank, held) + lay_wilds(rank, 1, hand)
+        with_one_wild = one_step(view, laid, lay(rank, held) + lay_wilds(rank, 1, hand))
         best = _try_laying(view, net, accumulator, best, with_one_wild)
         # If one wild helps, a second may too.
         if best.laid == with_one_wild and missing > 2 and hand.wilds > 1:
-            with_two_wilds = laid + lay(rank, held) + lay_wilds(rank, 2, hand)
+            with_two_wilds = one_step(view, laid, lay(rank, held) + lay_wilds(rank, 2, hand))
             best = _try_laying(view, net, accumulator, best, with_two_wilds)
     return best
 

@@ -19,7 +19,6 @@ from simcore.api import (
     View,
     can_lay,
     can_stay,
-    canastas_lacking,
     cheapest_opening,
     going_out,
     hand_penalty,
@@ -147,12 +146,6 @@ def with_pairs(view: View, laid: Melds, wilds_kept: int) -> Melds:
 def stuck_cards(view: View) -> int:
     """Return the number of cards that can only be discarded: the threes, and single cards with no meld to join."""
     return view.hand.only(THREES).size + len(view.hand.exactly(1) - view.melds.ranks)
-
-
-@inline
-def may_go_out(view: View, seat: int) -> bool:
-    """Return whether this player is in the foot, and on a side that has its quota."""
-    return not view.foot_size(seat) and not canastas_lacking(view.rules, view.melds_of(view.side_of(seat)))
 
 
 def cost_of_going_out_now(view: View) -> float:

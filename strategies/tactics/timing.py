@@ -7,6 +7,7 @@ from simcore.api import ends_game as ends_game
 from simcore.api import projected_points as projected_points
 from simcore.api import projected_points_at as projected_points_at
 from simcore.api import wins_game as wins_game
+from strategies.tactics import books
 
 
 @inline
@@ -70,9 +71,10 @@ def threes_at_stake(view: View) -> int:
 def stranded_points(view: View) -> int:
     """Return what the viewing player would lose if his partner went out now.
 
-    That is the points in his hand, and a bonus for each canasta that he could finish with at most one wild.
+    That is the points in his hand and any foot, and a bonus for each canasta that he could finish with at most one wild.
     """
     unfinished = view.melds.unfinished
     sizes_with_hand = view.melds.sizes + view.hand.only(unfinished)
     finishable = sizes_with_hand.at_least(CANASTA_SIZE - min(view.hand.wilds, 1)) & unfinished
-    return view.hand.points + view.rules.mixed_canasta * len(finishable)
+    held = int(books.cost_of_going_out_now(view)) if view.rules.hand_and_foot else view.hand.points
+    return held + view.rules.mixed_canasta * len(finishable)

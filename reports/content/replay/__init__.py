@@ -7,10 +7,11 @@ from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.packed import Cards
 from simcore.engine.game import is_won_outright
 from simcore.engine.rulebook.scoring import itemised
-from simcore.engine.state import CONCEALED, WENT_OUT
+from simcore.engine.state import CONCEALED, STOCK_OUT, WENT_OUT
 from simcore.execution.recording import ReplayedGame
 from simcore.messages.text import counted, listed, printable
 from simcore.notation.logs import DealLog, GameLog, TurnLog
+from simcore.notation.steps import step_groups
 
 # A turn's actions are padded to this width, so that the hands after them line up.
 _ACTIONS_WIDTH = 58
@@ -45,7 +46,8 @@ def _deal_start(deal: DealLog, deal_number: int) -> Iterator[str]:
     minimums = " : ".join(str(side.minimum) for side in sides)
     yield f"Deal {deal_number}. Scores {totals}, minimums {minimums}. Seat {table.seat} starts."
     for seat in range(table.rules.players):
-        yield f"  Seat {seat} holds {deal.start.hands[seat]}"
+        foot = f", and a foot of {deal.start.packets[seat]}" if table.rules.hand_and_foot else ""
+        yield f"  Seat {seat} holds {deal.start.hands[seat]}{foot}"
     for index, side in enumerate(sides):
         if side.threes:
             yield f"  Side {index} tables {side.threes}"
@@ -66,27 +68,37 @@ def _turn_line(turn: TurnLog) -> str:
 def actions(turn: TurnLog) -> Iterator[str]:
     """Yield a phrase for each thing that the player did in a turn, in order."""
     move, before, after = turn.move, turn.before, turn.after
-    if before.packets[turn.seat]:
-        yield f"picks up the talon {before.packets[turn.seat]}"
+    with_feet, keys = before.table.rules.hand_and_foot, move.to_json()
+    picks_up = f"picks up the {'foot' if with_feet else 'talon'} {turn.picked_up}"
+    if turn.picked_up and not turn.walked:
+        yield picks_up
     if turn.drawn:
         yield f"draws {turn.drawn}"
     if move.take:
-        yield f"takes the pile of {before.table.pile.size} and lays {move.take}"
+        pile = before.table.pile
+        taken = f"the pile of {pile.size}" if turn.taken == pile else f"{turn.taken} from the pile"
+        yield f"takes {taken} and lays {' '.join(step_groups(move.take, move.onto))}"
     if turn.tabled:
         yield f"tables {turn.tabled}"
     if move.keep_three and after.hands[turn.seat].only(before.table.rules.bonus_threes):
         yield "keeps a three"
-    if after.partner_answer:
-        yield f"asks to go out and is told {'yes' if after.partner_answer > 0 else 'no'}"
+    asks = [f"asks to go out and is told {'no' if turn.refused else 'yes'}"] * turn.asked
+    yield from [] if turn.walked else asks
     if move.meld:
-        yield f"{'then' if move.take else 'lays'} {move.meld}"
+        yield f"{'then' if move.take else 'lays'} {' '.join(keys['meld'])}"
+    if turn.walked:
+        yield from [picks_up, *asks]
+    if move.foot_meld:
+        yield f"lays {' '.join(keys['foot_meld'])}"
     if move.discard != NO_CARD:
         yield f"discards {SYMBOLS[move.discard]}"
-    if after.packets[turn.seat]:
+    if after.packets[turn.seat] and not with_feet:
         yield f"earns a talon of {counted(after.packets[turn.seat].size, 'card')}"
     if move.special:
         yield "shows a special hand"
-    if move.passes:
+    if with_feet and turn.picked_up and after.ending == STOCK_OUT and after.hands[turn.seat].size < 2:
+        yield "holds fewer than two cards: the deal ends"
+    elif move.passes:
         three_stays = before.table.rules.last_three_stays and before.table.stock
         yield f"finds {'a three at the end of the stock' if three_stays else 'the stock empty'}: the deal ends"
     if after.ending == WENT_OUT:
@@ -103,7 +115,11 @@ def deal_scores(deal: DealLog) -> Iterator[str]:
         side = end.table.sides[index]
         threes = f", threes {side.threes}" if side.threes else ""
         hands = [str(end.hands[seat]) or "nothing" for seat in range(index, rules.players, rules.sides)]
-        yield f"  Side {index} has melds {side.melds or 'none'}{threes}; holds {' / '.join(hands)}"
+        feet = [
+            str(end.packets[seat]) for seat in range(index, rules.players, rules.sides) if end.packets[seat]
+        ]
+        unplayed = f"; never picked up {' / '.join(feet)}" if feet and rules.hand_and_foot else ""
+        yield f"  Side {index} has melds {side.melds or 'none'}{threes}; holds {' / '.join(hands)}{unplayed}"
 
         items = [
             f"{label_of(source).lower()} {number(points, sign=True)}"

@@ -11,6 +11,7 @@ from reports.rendering.cards import CardGroup, CardRow
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import groups
 from simcore.cards.packed import Cards
+from simcore.engine.pile_order import pile_in_order
 from simcore.engine.state import Game
 from simcore.execution.recording import ReplayedGame
 from simcore.messages.text import counted, listed
@@ -80,7 +81,12 @@ def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardR
         )
     pile = [CardGroup("Empty.")]
     if table.top != NO_CARD:
-        pile = pile_groups(SYMBOLS[table.top], card_group(table.pile - Cards.of(table.top)).cards)
+        pile = pile_groups(
+            SYMBOLS[table.top],
+            [SYMBOLS[card] for card in pile_in_order(table)[:-1]]
+            if table.rules.hand_and_foot
+            else card_group(table.pile - Cards.of(table.top)).cards,
+        )
     frozen = ", frozen" if table.pile.only(table.rules.freezers) and not table.rules.frozen_always else ""
     rows.append(
         CardRow(
@@ -89,5 +95,8 @@ def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardR
         )
     )
     for seat, name in enumerate(names):
-        rows.append(CardRow(f"▶ {name}" if seat == mover else name, [card_group(game.hands[seat])]))
+        cards = [card_group(game.hands[seat])]
+        if table.rules.hand_and_foot and game.packets[seat]:
+            cards.append(card_group(game.packets[seat])._replace(caption="Foot"))
+        rows.append(CardRow(f"▶ {name}" if seat == mover else name, cards))
     return rows

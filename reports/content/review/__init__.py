@@ -156,7 +156,7 @@ def _list_section(costly: Any, rules: Rules) -> Section:
         (
             f"{decision.deal}, {decision.turn}",
             str(decision.seat),
-            *(str(read_choice(cell, rules)) for cell in (decision.played, decision.best)),
+            *map(str, read_case(decision, rules)[1:]),
             decision.grade,
             f"{decision.points_lost:,.0f} in the deal"
             if decision.by_points

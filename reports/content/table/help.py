@@ -48,7 +48,7 @@ def _hint(sitting: Sitting, changes: int) -> Hint:
     play, view = sitting.play, sitting.person.view
     if position := position_to_advise_on(sitting.person):
         advice = simcore.advise(position.to_json(), strategy=sitting.adviser.label, rollouts=_HINT_ROLLOUTS)
-        best = read_choice(advice.moves["keys"][0], play.rules, view.top)
+        best = read_choice(advice.moves["keys"][0], position)
         if isinstance(best, Play) and not best.special:  # He has chosen not to show it already.
             if play.phase == Phase.TAKE:
                 best = replace(best, meld=NOTHING, discard=NO_CARD)

@@ -39,10 +39,10 @@ def departures_in(
 ) -> list[Departure]:
     """Return the plays of one turn that differ from the reviewer's, measured for this side."""
     found = []
-    for game, drawn in pauses_of_turn(turn):
+    for game, drawn, move in pauses_of_turn(turn):
         seed = derived_seed(matchup.seed, f"luck {turn.deal} {turn.number} {drawn}")
         pool = RolloutPool(Position(matchup.rules, game, drawn, pile=""), workbench, seed)
-        moves = wait_for(pool.search(1, deals=0)).strategys_move, pool.position.play(turn.move)
+        moves = wait_for(pool.search(1, deals=0)).strategys_move, pool.position.play(move)
         if moves[0] != moves[1]:
             next_first_side = (game.result.first_seat + turn.deal) % matchup.sides
             measurement = Measurement(pool, equity, side, next_first_side)

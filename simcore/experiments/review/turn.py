@@ -8,6 +8,7 @@ from typing import Any
 from simcore.advice.grading import FINE, Cost, grade_play, grade_reply
 from simcore.advice.measuring import Measurement
 from simcore.advice.rollout_pool import RolloutPool, Workbench
+from simcore.cards.melds import NOTHING
 from simcore.engine.rulebook.special_hands import may_keep_three
 from simcore.engine.solvers.going_out import going_out
 from simcore.engine.state import CONCEALED, DRAW, WENT_OUT, Move, Phase
@@ -21,7 +22,8 @@ from simcore.notation.logs import TurnLog
 from simcore.notation.plays import QUESTIONS, Play, Reply
 from simcore.notation.position.position import Position
 from simcore.notation.position.recorded import (
-    before_laying,
+    before_last_step,
+    pauses_of_turn,
     position_in,
     position_of_partner,
     positions_of_turn,
@@ -53,8 +55,7 @@ class TurnReview:
     def chance(self) -> float | None:
         """Return the player's chance of winning after his play, as far as he could tell. It is None if he had none."""
         for position in positions_of_turn(self.turn, self.matchup.rules):
-            if position.drawn or self.turn.move.take:
-                move = position.play(self.turn.move)
+            if (move := position.played) and (position.drawn or move.take):
                 rollouts = default_size("rollouts", _ROLLOUTS_FOR_CHANCE)
                 (play,) = Measurement(self._pool(position), self.equity).play_up_to([move], rollouts)
                 return float(play.chance.mean())
@@ -62,13 +63,12 @@ class TurnReview:
 
     def _plays(self) -> Iterator[Row]:
         turn = self.turn
-        for position in positions_of_turn(turn, self.matchup.rules):
+        for game, drawn, move in pauses_of_turn(turn):
+            position = position_in(game, self.matchup.rules, drawn, move)
             pool = self._pool(position)
             if turn.asked and not turn.refused:  # Going out is less of a risk for a player who asks first.
                 pool = pool.replying(Reply(Phase.ASK, True))
-            for kind, played, best, cost in grade_play(
-                pool, self.equity, turn.move, may_go_out=not turn.refused
-            ):
+            for kind, played, best, cost in grade_play(pool, self.equity, move, may_go_out=not turn.refused):
                 yield self._row(position, kind, played, best, cost)
 
     def _keeping_three(self) -> Iterator[Row]:
@@ -78,7 +78,7 @@ class TurnReview:
             yield self._reply_row(position, Reply(Phase.KEEP_THREE, kept))
 
     def _asking(self) -> Iterator[Row]:
-        if (move := self._going_out_move()) is not None:
+        if not self.matchup.rules.options.must_ask and (move := self._going_out_move()) is not None:
             *_, position = positions_of_turn(self.turn, self.matchup.rules)
             yield self._reply_row(position, Reply(Phase.ASK, self.turn.asked), move)
 
@@ -93,13 +93,17 @@ class TurnReview:
         went_out = turn.after.ending in (WENT_OUT, CONCEALED)
         if not went_out and (not turn.refused or turn.move.passes):
             return None
-        view = pending_view(before_laying(turn))
+        view = pending_view(before_last_step(turn))
         if not may_ask(view):
             return None
         if went_out:
-            return turn.move
+            return Move(NOTHING, turn.move.foot_meld, turn.move.discard) if turn.walked else turn.move
         out = going_out(view)  # A record does not say what he would have laid.
-        return Move(turn.move.take, out, view.after(out).hand.kinds.lowest) if out else None
+        return (
+            Move(NOTHING if turn.walked else turn.move.take, out, view.after(out).hand.kinds.lowest)
+            if out
+            else None
+        )
 
     def _reply_row(self, position: Position, reply: Reply, move: Move = DRAW) -> Row:
         cost = grade_reply(self._pool(position), self.equity, reply, move)

@@ -1,5 +1,6 @@
 """Read and write the keys of a position that say whose foot is still down, in Hand and Foot."""
 
+import itertools
 from typing import Any
 
 from simcore.engine.state import Game
@@ -28,7 +29,8 @@ def place_feet(written: WrittenPosition, game: Game) -> list[str]:
             f"{named('other_feet_down', 'other_feet_down')} needs a yes or a no for each of the "
             f"{rules.players - 1} other players, in order of play."
         )
-    for seat, is_down in enumerate([written.foot_down, *(others or [None] * (rules.players - 1))]):
+    given = [written.foot_down, *(others or [])]
+    for seat, is_down in itertools.zip_longest(range(rules.players), given):
         melded = table.sides[seat % rules.sides].melds.all_cards.size
         if is_down is False and not melded:
             whose = "Their" if seat % rules.sides else "Your"

@@ -11,6 +11,7 @@ only the rows that differ.
     ranks.py         seven rows for each natural rank, which change when that rank is laid or discarded
     own_side.py      rows for the hand, the pile and the side as a whole
     outlook.py       more of those, for fines, safe discards, special hands and yes-or-no questions
+    feet.py          rows that Hand and Foot has in place of some of those
     discard.py       rows for the risk of the discard
 
 `../grids.py` lays the grids out in the table, and `bands.py` turns large counts into small ones.

@@ -12,12 +12,13 @@ from simcore.api import (
     Ranks,
     Value,
     View,
+    canastas_lacking,
     inline,
     outline,
     three_points,
 )
 from strategies.expert.arrays import NetArrays
-from strategies.expert.features.bands import ROUGH, band, stake_band
+from strategies.expert.features.bands import ROUGH, STOCK, band, stake_band
 from strategies.expert.features.danger import Danger, danger_from_next
 from strategies.expert.features.preparation import win_model
 from strategies.expert.features.stakes import points_on_table
@@ -42,6 +43,7 @@ class TurnContext(Value):
 
     their_melds: Melds
     pile: Cards
+    """The cards that would go with the discard to whoever takes it."""
     pile_band: int
     """The rough size of the pile, with this turn's discard on it."""
     frozen: bool
@@ -101,8 +103,11 @@ def turn_context(view: View, net: NetArrays) -> TurnContext:
     model = win_model(view, net)
     computed_share = float(net.computed_share[0])
     extra_for_natural = rules.natural_canasta - rules.mixed_canasta
-    unseen = view.unseen
+    unseen, pile = view.unseen, view.pile
     turns_left = turns_left_for(view, unseen)
+    danger = danger_from_next(view, net, unseen)
+    if rules.hand_and_foot:
+        unseen, pile = _as_if_two_packs(unseen, rules.packs), view.under_discard
     next_seat, previous_seat = view.next_seat, view.previous_seat
     with_partner = NO_CARDS if view.partner == view.seat else view.known(view.partner)
     pure_ranks = SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
@@ -116,8 +121,8 @@ def turn_context(view: View, net: NetArrays) -> TurnContext:
     others_banked, best_other_score = _other_sides_points(view, computed_share, turns_left)
     return TurnContext(
         their_melds=view.their_melds,
-        pile=view.pile,
-        pile_band=band(ROUGH, view.pile.size + 1),
+        pile=pile,
+        pile_band=band(ROUGH, pile.size + 1),
         frozen=view.frozen_for_all,
         freezers=rules.freezers,
         closed_ranks=view.closed_ranks,
@@ -142,7 +147,7 @@ def turn_context(view: View, net: NetArrays) -> TurnContext:
         computed_share=computed_share,
         turns_left=turns_left,
         smallest_ready_hand=_smallest_ready_hand(view),
-        danger=danger_from_next(view, net, unseen),
+        danger=danger,
         own_known=view.known(view.seat),
         own_threw=view.discarded(view.seat).kinds,
         plain_stakes=(extra_for_natural > 0) + (stake_band(extra_for_natural, model.spread) >= 3),
@@ -152,12 +157,27 @@ def turn_context(view: View, net: NetArrays) -> TurnContext:
 
 
 @inline
+def _as_if_two_packs(cards: Cards, packs: int) -> Cards:
+    """Return these cards with each count scaled to two packs, for which the grids are laid out."""
+    scaled = NO_CARDS
+    for card in cards.kinds:
+        scaled += Cards.of(card, (2 * cards.count(card) + packs - 1) // packs)
+    return scaled
+
+
+@inline
+def stock_band(view: View) -> int:
+    """Return the band of the stock. In Hand and Foot it is about three times as large."""
+    return band(STOCK, (view.stock + 2) // 3 if view.rules.hand_and_foot else view.stock)
+
+
+@inline
 def _smallest_ready_hand(view: View) -> int:
     smallest = 0
     for seat in range(view.rules.players):
         side = view.side_of(seat)
         if side != view.side and progress_of(view, view.melds_of(side)) == MAY_GO_OUT:
-            size = max(view.hand_size(seat), 1)
+            size = max(view.hand_size(seat) + view.foot_size(seat), 1)
             smallest = min(smallest, size) if smallest else size
     return smallest
 
@@ -187,6 +207,8 @@ def progress_of(view: View, melds: Melds) -> int:
     """Return how near a side with these melds is to going out, from NOT_OPEN to MAY_GO_OUT."""
     lacking = view.rules.canastas_to_go_out - melds.canasta_count
     lacking = max(lacking, view.rules.natural_canastas_to_go_out - melds.natural_canasta_count)
+    if view.rules.hand_and_foot:
+        lacking = canastas_lacking(view.rules, melds)
     if_open = MAY_GO_OUT - min(max(lacking, 0), 2)
     return if_open * bool(melds)  # With no melds this is 0, NOT_OPEN, and takes no branch.
 

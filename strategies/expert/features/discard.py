@@ -1,6 +1,18 @@
 """The features of a discard: how likely the next player is to take the pile, and what he would get."""
 
-from simcore.api import ACE, BLACK_THREE, CANASTA_SIZE, JOKER, NATURALS, NO_CARD, TWO, Cards, View, inline
+from simcore.api import (
+    ACE,
+    BLACK_THREE,
+    CANASTA_SIZE,
+    JOKER,
+    NATURALS,
+    NO_CARD,
+    RED_THREE,
+    TWO,
+    Cards,
+    View,
+    inline,
+)
 from strategies.expert import grids
 from strategies.expert.features.bands import COARSE, MEDIUM, ROUGH, band
 from strategies.expert.features.context import TurnContext, is_frozen_after
@@ -27,6 +39,8 @@ def discard_rows(view: View, context: TurnContext, card: int) -> tuple[int, int,
 
     # These are sums and products of conditions, which take no branch.
     card_class = (card >= BLACK_THREE) + (card >= TWO) + (card >= JOKER)  # A natural is 0, and a joker 3.
+    if view.rules.hand_and_foot and card == RED_THREE:
+        card_class = 1
     obstacles = needs_pair + (not context.their_melds)
     pile_size = context.pile.size + 1
     coarse_pile = band(COARSE, pile_size)

@@ -14,6 +14,14 @@ def rule_rows(view: View, spread: float) -> tuple[int, ...]:
 @inline
 def _table_rows(view: View) -> tuple[int, ...]:
     rules = view.rules
+    if rules.hand_and_foot:
+        take_cards = 3 if rules.take_cards == 0 else (rules.take_cards > 4) + (rules.take_cards > 8)
+        smallest_pile = (rules.smallest_pile > 3) + (rules.smallest_pile > 20)
+        cards_dealt = (rules.hand_size + rules.foot_size - 14) // 4
+        return (
+            grids.SEATING.at(rules.players - 2, rules.sides - 2, rules.packs > rules.players, rules.draw - 1),
+            grids.FOOT_DEALING.at(cards_dealt, bool(rules.bonus_threes), take_cards, smallest_pile),
+        )
     hand_size = (rules.hand_size - 6) // 3
     talons = 1 + rules.talons_from_stock if rules.talons[0] else 0
     return (
@@ -30,6 +38,15 @@ def _melding_rows(view: View) -> tuple[int, ...]:
     needs = rules.opening_needs_three_naturals + 2 * rules.opening_needs_wild_free_meld
     counts_from_pile = rules.top_counts + rules.pair_counts
     wild_meld_first = rules.wild_melds & rules.wild_meld_first
+    opening_row = grids.OPENING_RULES.at(needs, counts_from_pile, rules.splash, rules.black_threes_meld)
+    if rules.hand_and_foot:
+        opening_row = grids.FOOT_RULES.at(
+            rules.opens_before_taking,
+            rules.shelves_canastas,
+            rules.must_ask,
+            rules.partner_in_foot,
+            rules.sevens_canasta > rules.natural_canasta,
+        )
     return (
         grids.WILD_LIMITS.at(rules.max_wilds, ratio, naturals_before_wild, rules.wilds_on_canastas),
         grids.MELD_RULES.at(
@@ -39,7 +56,7 @@ def _melding_rows(view: View) -> tuple[int, ...]:
             rules.pure_sevens_and_aces,
             rules.canasta_closes_rank,
         ),
-        grids.OPENING_RULES.at(needs, counts_from_pile, rules.splash, rules.black_threes_meld),
+        opening_row,
     )
 
 
@@ -69,7 +86,7 @@ def _pile_and_ending_rows(view: View) -> tuple[int, ...]:
 def _scoring_rows(view: View, spread: float) -> tuple[int, ...]:
     """Return the rows for the prizes and fines. One that cannot arise counts as 0."""
     rules = view.rules
-    pure, wild = rules.pure_sevens_and_aces, rules.wild_melds
+    wild = rules.wild_melds
     concealed_extra = stake_band(rules.concealed - rules.going_out, spread) >> 1
     black_three_penalty = stake_band(rules.black_three_penalty, spread) >> 1
     threes_need = rules.threes_need_meld + rules.threes_need_canastas + bool(rules.threes_need_canastas)
@@ -77,11 +94,7 @@ def _scoring_rows(view: View, spread: float) -> tuple[int, ...]:
         grids.CANASTA_PRIZES.at(
             stake_band(rules.natural_canasta, spread), stake_band(rules.mixed_canasta, spread)
         ),
-        grids.PURE_STAKES.at(
-            stake_band(pure * rules.pure_canasta, spread),
-            stake_band(pure * rules.unfinished_pure, spread),
-            stake_band(pure * rules.held_pure, spread),
-        ),
+        _fines_row(view, spread),
         grids.WILD_STAKES.at(
             stake_band(wild * rules.wild_canasta, spread),
             stake_band(wild * rules.unfinished_wild, spread),
@@ -90,4 +103,22 @@ def _scoring_rows(view: View, spread: float) -> tuple[int, ...]:
         grids.OTHER_STAKES.at(
             stake_band(rules.going_out, spread), concealed_extra, black_three_penalty, threes_need
         ),
+    )
+
+
+@inline
+def _fines_row(view: View, spread: float) -> int:
+    rules = view.rules
+    if rules.hand_and_foot:
+        return grids.FOOT_STAKES.at(
+            stake_band(rules.red_three_penalty, spread),
+            rules.mixed_canastas_to_go_out,
+            rules.wild_canastas_to_go_out,
+            rules.canastas_to_go_out // 2,
+        )
+    pure = rules.pure_sevens_and_aces
+    return grids.PURE_STAKES.at(
+        stake_band(pure * rules.pure_canasta, spread),
+        stake_band(pure * rules.unfinished_pure, spread),
+        stake_band(pure * rules.held_pure, spread),
     )

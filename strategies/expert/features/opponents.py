@@ -2,17 +2,17 @@
 
 from simcore.api import NOTHING, View, fined_melds, inline, three_points
 from strategies.expert import grids
+from strategies.expert.features import feet
 from strategies.expert.features.bands import (
     COARSE,
     FINE,
-    STOCK,
     band,
     even_band,
     minimum_band,
     stake_band,
     threes_band,
 )
-from strategies.expert.features.context import TurnContext, largest_unfinished, progress_of
+from strategies.expert.features.context import TurnContext, largest_unfinished, progress_of, stock_band
 from strategies.expert.features.stakes import points_on_table, shortfall
 from strategies.expert.reward import BELOW_ANY_TOTAL, WinModel, best_other_total
 
@@ -36,8 +36,10 @@ def _neighbour_rows(view: View, context: TurnContext) -> tuple[int, ...]:
     previous_hand_size = band(FINE, view.hand_size(previous_seat))
     previous_progress = progress_of(view, view.melds_of(view.side_of(previous_seat)))
     return (
-        grids.STOCK_LEFT.at(band(STOCK, view.stock), context.their_progress, previous_progress),
-        grids.NEXT_HAND.at(next_hand_size, context.their_progress, view.talon_size(next_seat)),
+        grids.STOCK_LEFT.at(stock_band(view), context.their_progress, previous_progress),
+        grids.NEXT_HAND.at(
+            next_hand_size, context.their_progress, view.talon_size(next_seat) + view.foot_size(next_seat)
+        ),
         grids.PREVIOUS_HAND.at(previous_hand_size, previous_progress, context.with_previous.wilds),
     )
 
@@ -51,10 +53,14 @@ def _next_side_rows(view: View, context: TurnContext) -> tuple[int, ...]:
     threes = threes_band(three_points(view.rules, view.threes_of(view.next_side)))
     at_risk = stake_band(shortfall(view, view.next_side), context.spread)
     return (
-        grids.THEIR_SHORTFALL.at(at_risk, context.turns_left, context.their_progress),
+        feet.their_quota_row(view)
+        if view.rules.hand_and_foot
+        else grids.THEIR_SHORTFALL.at(at_risk, context.turns_left, context.their_progress),
         grids.THEIR_OPENING.at(minimum, context.their_progress, context.with_next.wilds),
         grids.THEIR_MELDS.at(largest_unfinished(melds.sizes), melds.canasta_count, unfinished),
-        grids.THEIR_THREES.at(threes, context.their_progress, len(fined_melds(view.rules, melds))),
+        feet.partner_row(view)
+        if view.rules.hand_and_foot
+        else grids.THEIR_THREES.at(threes, context.their_progress, len(fined_melds(view.rules, melds))),
         grids.THEIR_WILDS.at(melds.wild_meld, context.unseen.wilds),
     )
 
@@ -76,7 +82,7 @@ def _rival_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int,
                 rival_progress, rival_melds, rival_hand_size = (
                     progress,
                     view.melds_of(side),
-                    view.hand_size(side),
+                    view.hand_size(side) + view.foot_size(side),
                 )
 
     ours = view.total + context.own_threes + view.earlier_melds.points

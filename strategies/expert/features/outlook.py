@@ -11,6 +11,7 @@ from simcore.api import (
     inline,
 )
 from strategies.expert import grids
+from strategies.expert.features import feet
 from strategies.expert.features.bands import COARSE, ROUGH, band, even_band, stake_band
 from strategies.expert.features.context import (
     AFTER_DISCARD,
@@ -39,7 +40,9 @@ def table_outlook_rows(view: View, context: TurnContext, progress: int) -> tuple
     near_canastas = len(melds.sizes.at_least(CANASTA_SIZE - 2) - melds.canastas)
     near_canastas += (melds.wild_meld >= CANASTA_SIZE - 2) & (WILD_MELD not in melds.canastas)
     return (
-        grids.SHORTFALL.at(at_risk, context.turns_left, they_may_go_out, progress),
+        feet.quota_row(view)
+        if rules.hand_and_foot
+        else grids.SHORTFALL.at(at_risk, context.turns_left, they_may_go_out, progress),
         grids.NEEDS.at(canastas, natural_canastas, is_barred, near_canastas, context.their_progress),
     )
 
@@ -59,7 +62,9 @@ def hand_outlook_rows(
     next_hand_size = band(ROUGH, view.hand_size(view.next_seat))
     pairs = (len(hand.at_least(2)) + 1) >> 1
     return (
-        grids.HELD_FINES.at(surplus, fine, discards_left, context.smallest_ready_hand > 0),
+        feet.held_threes_row(view, context, hand)
+        if view.rules.hand_and_foot
+        else grids.HELD_FINES.at(surplus, fine, discards_left, context.smallest_ready_hand > 0),
         grids.SAFE_CARDS.at(
             safe_cards, band(COARSE, context.pile.size + 1), needs_pair, next_hand_size, pairs
         ),
@@ -74,6 +79,8 @@ def _special_hand_or_question_row(
     if phase in (SAYING_YES, SAYING_NO):
         return _answer_row(view, context, phase == SAYING_YES, banked)
     rules = view.rules
+    if rules.hand_and_foot:
+        return feet.emptying_row(view, hand, phase)
     if not rules.special_hands:
         return grids.NEAR_SPECIAL.at(_FAR_FROM_SPECIAL)
     holds_three = bool(hand.only(THREES))

@@ -11,6 +11,7 @@ from simcore.api import (
     CANASTA_SIZE,
     JOKER,
     NO_RANKS,
+    RED_THREE,
     WILDS,
     Cards,
     Ranks,
@@ -20,12 +21,12 @@ from simcore.api import (
     inline,
 )
 from strategies.expert import grids
+from strategies.expert.features import feet
 from strategies.expert.features.bands import (
     COARSE,
     FINE,
     MEDIUM,
     ROUGH,
-    STOCK,
     band,
     even_band,
     minimum_band,
@@ -39,6 +40,7 @@ from strategies.expert.features.context import (
     is_frozen_after,
     largest_unfinished,
     progress_of,
+    stock_band,
 )
 from strategies.expert.features.outlook import hand_outlook_rows, table_outlook_rows
 
@@ -140,8 +142,10 @@ def _count_rows(view: View, context: TurnContext, position: _Position) -> tuple[
         grids.HELD_WILDS.at(hand.wilds, hand.count(JOKER), progress, their_progress),
         grids.BLACK_THREES.at(hand.count(BLACK_THREE), coarse_pile, their_progress),
         grids.PILE.at(position.phase, medium_pile, position.frozen, position.opened, their_progress),
-        grids.PILE_WILDS.at(pile.wilds, coarse_pile, pile.count(BLACK_THREE), pile.count(JOKER)),
-        grids.TIME_LEFT.at(band(STOCK, view.stock), progress, band(COARSE, hand.size)),
+        feet.pile_threes_row(pile, position.pile_size)
+        if view.rules.hand_and_foot
+        else grids.PILE_WILDS.at(pile.wilds, coarse_pile, pile.count(BLACK_THREE), pile.count(JOKER)),
+        grids.TIME_LEFT.at(stock_band(view), progress, band(COARSE, hand.size)),
         grids.PARTNER.at(band(FINE, partner_hand_size), progress, context.with_partner.wilds),
     )
 
@@ -160,7 +164,9 @@ def _score_rows(view: View, context: TurnContext, position: _Position) -> tuple[
     half_unseen_wilds = context.unseen.wilds >> 1
     their_canastas = context.their_melds.canasta_count
     return (
-        grids.OWN_THREES.at(threes_band(context.own_threes), position.progress, they_are_close),
+        feet.books_row(view)
+        if view.rules.hand_and_foot
+        else grids.OWN_THREES.at(threes_band(context.own_threes), position.progress, they_are_close),
         grids.PROJECTED.at(ours_past_target, theirs_past_target, even_band(ours - theirs, width, 3)),
         grids.OWN_WILD_MELD.at(melds.wild_meld, position.hand.wilds, half_unseen_wilds),
         grids.CANASTAS.at(melds.canasta_count, melds.natural_canasta_count, their_canastas),
@@ -194,6 +200,8 @@ def _hand_shape_rows(view: View, context: TurnContext, position: _Position) -> t
     melded = view.melds.ranks
     pairs = hand.at_least(2)
     loose_cards = len(hand.exactly(1) - melded) + hand.count(BLACK_THREE)
+    if view.rules.hand_and_foot:
+        loose_cards += hand.count(RED_THREE)
     loose_pairs = len(pairs - hand.at_least(3) - melded)
     taking_ranks = len(_taking_ranks(view, position) - context.closed_ranks)
     previous_hand_size = band(COARSE, view.hand_size(view.previous_seat))
@@ -245,7 +253,9 @@ def _held_card_rows(view: View, context: TurnContext, position: _Position) -> tu
     return (
         _special_hand_or_opening_row(view, context, position),
         grids.EXPOSED.at(hand_points, context.their_progress, band(COARSE, context.smallest_hand)),
-        grids.FINES.at(fined, fined_sets, band(STOCK, view.stock), they_may_go_out),
+        feet.foot_row(view, hand)
+        if view.rules.hand_and_foot
+        else grids.FINES.at(fined, fined_sets, stock_band(view), they_may_go_out),
     )
 
 

@@ -68,7 +68,9 @@ def find_rank_rows(
     previous_threw = _among(context.previous_threw)
     is_frozen, pile_size = int(frozen), context.pile_band
 
-    lanes.put(rows, 0, grids.OWN_MELD.at_each(pure, held, own_meld_or_closed, unseen))
+    # Hand and Foot has no pure ranks, so that axis says whether the foot is down.
+    own_kind = pure + int(view.foot_is_down) if view.rules.hand_and_foot else pure
+    lanes.put(rows, 0, grids.OWN_MELD.at_each(own_kind, held, own_meld_or_closed, unseen))
     lanes.put(rows, 1, grids.IN_PLAY.at_each(rank_class, is_frozen, held, own_status, their_status, in_pile))
     lanes.put(rows, 2, grids.THEIR_MELD.at_each(pure, their_meld, unseen, with_opponents))
     lanes.put(

@@ -8,6 +8,7 @@ import numpy as np
 
 from simcore.api import (
     BLACK_THREE,
+    RED_THREE,
     Cards,
     Ranks,
     View,
@@ -43,6 +44,8 @@ def _hoped_for_points(view: View, side: int) -> int:
 @inline
 def points_on_table(view: View, side: int, computed_share: float, turns_left: int) -> int:
     """Return the points that a side can count on for its melds and threes. See `NetArrays.computed_share`."""
+    if view.rules.hand_and_foot:
+        return table_points(view, side)
     rules, melds = view.rules, view.melds_of(side)
     extra_for_naturals = (rules.natural_canasta - rules.mixed_canasta) * melds.natural_canasta_count
     plain_bonuses = rules.mixed_canasta * melds.canasta_count + extra_for_naturals
@@ -65,7 +68,9 @@ def points_at_risk_in_hand(
     rules = view.rules
     extra_for_three = 0 if rules.american_threes else rules.black_three_penalty - _BLACK_THREE_POINTS
     cost = urgency(turns_left) * (hand.points + extra_for_three * hand.count(BLACK_THREE))
-    if rules.pure_sevens_and_aces:
+    if rules.hand_and_foot:
+        cost += urgency(turns_left) * rules.red_three_penalty * hand.count(RED_THREE)
+    elif rules.pure_sevens_and_aces:
         discards_needed = surplus_pure_cards(hand, pure_ranks) - may_discard
         fines = rules.held_pure * len(hand.at_least(3) & pure_ranks) * (discards_needed > 0)
         cost += urgency(turns_left + 1 - discards_needed) * fines

@@ -1,0 +1,112 @@
+"""The features that only Hand and Foot has: the feet, the threes in hand and pile, and the quota of canastas."""
+
+from simcore.api import (
+    BLACK_THREE,
+    CANASTA_SIZE,
+    NATURALS,
+    RED_THREE,
+    THREES,
+    Cards,
+    Melds,
+    View,
+    canastas_lacking,
+    inline,
+)
+from strategies.expert import grids
+from strategies.expert.features.bands import COARSE, FINE, band
+from strategies.expert.features.context import AFTER_DISCARD, TurnContext, largest_unfinished
+
+_LONG_MELD = 5
+
+
+@inline
+def _stuck_cards(view: View, hand: Cards) -> int:
+    return hand.only(THREES).size + len(hand.exactly(1) - view.melds.ranks)
+
+
+@inline
+def _naturals_lacking(view: View, melds: Melds) -> int:
+    return max(view.rules.natural_canastas_to_go_out - melds.natural_canasta_count, 0)
+
+
+@inline
+def _mixed_lacking(view: View, melds: Melds) -> int:
+    return max(view.rules.mixed_canastas_to_go_out - melds.mixed_canasta_count, 0)
+
+
+@inline
+def _partner_foot_is_down(view: View) -> bool:
+    return view.partner != view.seat and view.foot_size(view.partner) > 0
+
+
+@inline
+def foot_row(view: View, hand: Cards) -> int:
+    """Return the row for how many turns the hand is from being empty."""
+    return grids.FOOT.at(band(FINE, hand.size), view.foot_is_down, _stuck_cards(view, hand))
+
+
+@inline
+def emptying_row(view: View, hand: Cards, phase: int) -> int:
+    """Return the row for what the hand needs in order to be emptied."""
+    loose_pairs = len(hand.exactly(2) - view.melds.ranks)
+    stuck = _stuck_cards(view, hand)
+    return grids.TO_EMPTY.at(view.foot_is_down, hand.wilds, loose_pairs, stuck, min(phase, AFTER_DISCARD))
+
+
+@inline
+def held_threes_row(view: View, context: TurnContext, hand: Cards) -> int:
+    """Return the row for the threes in hand, by how soon an opponent could go out."""
+    threat = band(COARSE, context.smallest_ready_hand) + 1 if context.smallest_ready_hand else 0
+    return grids.HELD_THREES.at(hand.count(RED_THREE), hand.count(BLACK_THREE), view.foot_is_down, threat)
+
+
+@inline
+def pile_threes_row(pile: Cards, pile_size: int) -> int:
+    return grids.PILE_THREES.at(
+        pile.wilds, band(COARSE, pile_size), pile.count(BLACK_THREE), pile.count(RED_THREE)
+    )
+
+
+@inline
+def quota_row(view: View) -> int:
+    """Return the row for the canastas that our side lacks."""
+    melds = view.melds
+    lacks_wild = melds.wild_canasta_count < view.rules.wild_canastas_to_go_out
+    return grids.QUOTA.at(
+        _naturals_lacking(view, melds),
+        _mixed_lacking(view, melds),
+        lacks_wild,
+        view.foot_is_down,
+        _partner_foot_is_down(view),
+        largest_unfinished(melds.sizes.only(NATURALS - melds.wilds.kinds)),
+    )
+
+
+@inline
+def books_row(view: View) -> int:
+    """Return the row for our melds that are nearly canastas."""
+    melds = view.melds
+    long_melds = melds.sizes.at_least(_LONG_MELD) - melds.sizes.at_least(CANASTA_SIZE)
+    clean, dirty = len(long_melds - melds.wilds.kinds), len(long_melds & melds.wilds.kinds)
+    return grids.BOOKS.at(clean, dirty, view.foot_is_down, canastas_lacking(view.rules, melds))
+
+
+@inline
+def their_quota_row(view: View) -> int:
+    melds = view.their_melds
+    return grids.THEIR_QUOTA.at(
+        view.foot_size(view.next_seat) > 0,
+        view.foot_size(view.previous_seat) > 0,
+        _naturals_lacking(view, melds),
+        _mixed_lacking(view, melds),
+        canastas_lacking(view.rules, melds),
+    )
+
+
+@inline
+def partner_row(view: View) -> int:
+    hand_size = view.hand_size(view.partner) if view.partner != view.seat else 0
+    holds_three = bool(view.known(view.partner).only(THREES))
+    return grids.PARTNER_FOOT.at(
+        _partner_foot_is_down(view), band(FINE, hand_size), view.foot_is_down, holds_three
+    )
