@@ -34,12 +34,19 @@ CLASSIC = "fear_melds,freeze_at,freeze_melds,hold_pair_from,take_wild_from,extra
 AMERICAN = (
     "wild_price,wild_meld_from,pure_meld_from,sevens_in_pile,trap_stock,cap_at_four,rush_threes,chase_within"
 )
+HAND_AND_FOOT = (
+    "fear_pairs,discard_low,trust_discards,unload_hand,unload_stock,hold_frozen_from,take_pair_from,out_lead,"
+    "wilds_hoarded,wilds_kept,wild_price,extra_canastas,permit_below,black_three_from,"
+    "foot_wilds,hurry_within,spare_clean,threes_taken"
+)
 
 
 def tuned_values(preset: str) -> dict[str, Any]:
     """Return the parameters that are worth changing under a preset, with their new values."""
     defaults = [f"{name}={habit.default}" for name, habit in vars(Habits).items() if isinstance(habit, Param)]
     params = (EVERYWHERE, AMERICAN if preset.startswith("american") else CLASSIC)
+    if preset.startswith("hand-and-foot"):
+        params = (HAND_AND_FOOT, "wild_meld_from" if preset.endswith("pagat") else "open_wait")
     tuning = simcore.tune(
         f"club:{','.join(defaults)}", against="greedy", params=params, rules=preset, games=GAMES, seed=SEED
     )

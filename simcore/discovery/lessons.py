@@ -115,7 +115,9 @@ class DiscardLessons(Lessons):
 
     def __init__(self, decision: int, choices: Choices, facts: Collection[str]) -> None:
         super().__init__(decision, choices, facts)
-        self._is_natural = (choices.facts["is_wild"] == 0) & (choices.facts["is_black_three"] == 0)
+        self._is_natural = (
+            sum(choices.facts[name] for name in ("is_wild", "is_black_three", "is_red_three")) == 0
+        )
         starts_turn = np.r_[True, (np.diff(choices.places, axis=0) != 0).any(axis=1)]
         self._starts, self._turn_of = np.flatnonzero(starts_turn), np.cumsum(starts_turn) - 1
         self._place_in_turn = (np.arange(len(choices)) - self._starts[self._turn_of]).astype(np.int16)

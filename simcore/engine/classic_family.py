@@ -2,8 +2,9 @@
 
 Most rule sets belong to this *Classic family*. The engine and each strategy are compiled once for all of
 them, with those features fixed as absent, so the optimiser drops their code. That plays faster and compiles
-sooner. All other rules of Canasta share a second compilation, which reads every rule from memory. Hand and Foot has a
-third, which is wide, and in which the options that only Canasta has are fixed.
+sooner. All other rules of Canasta share a second compilation, which reads every rule from memory. Hand and Foot has two
+wide ones, in which the options that only Canasta has are fixed. The usual rules also have open canastas, no meld of
+wilds and the usual card points.
 """
 
 import functools
@@ -11,7 +12,8 @@ from collections.abc import Iterable, Mapping
 
 from simcore.engine.table_rules import TableRules, table_rules
 from simcore.jit.jobs import FieldName
-from simcore.rules.options import Options
+from simcore.rules.loading import preset
+from simcore.rules.options import HAND_AND_FOOT, Options
 
 # A rule set is in the family if all these fields of `TableRules` are as under the Classic rules. Rules that
 # Classic players often vary are left out, so that comparing such variants needs only one compilation.
@@ -49,13 +51,19 @@ _FIXED_IN_HAND_AND_FOOT = (
     *(name for name in _FIXED_FIELDS if name not in _VARYING_IN_HAND_AND_FOOT),
     *("hand_and_foot", "concealed", "forced_take", "black_threes_meld", "out_after_black_three"),
 )
+_FIXED_IN_USUAL_HAND_AND_FOOT = (
+    *_FIXED_IN_HAND_AND_FOOT,
+    *("closed_canastas", "shelves_canastas", "wild_melds", "takeable_tops", "demoted_ranks"),
+)
 
 
 @functools.lru_cache(maxsize=256)
 def family_constants(options: Options) -> Mapping[FieldName, int]:
     """Return the fields that may be compiled in as constants: none, unless the rules are in a family."""
     if options.hand_and_foot:
-        return _fixed_words(options, _FIXED_IN_HAND_AND_FOOT)
+        usual = _fixed_words(preset(HAND_AND_FOOT).options, _FIXED_IN_USUAL_HAND_AND_FOOT)
+        is_usual = _fixed_words(options, _FIXED_IN_USUAL_HAND_AND_FOOT) == usual
+        return usual if is_usual else _fixed_words(options, _FIXED_IN_HAND_AND_FOOT)
     classic = _fixed_words(Options(), _FIXED_FIELDS)
     return classic if _fixed_words(options, _FIXED_FIELDS) == classic else {}
 

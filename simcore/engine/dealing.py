@@ -6,7 +6,7 @@ the shuffle's key, so how far the shuffle has got never changes a card.
 
 from simcore.cards.kinds import BLACK_THREE, NO_CARD, RED_THREE
 from simcore.cards.melds import NOTHING
-from simcore.cards.packed import NO_CARDS, NO_RANKS, Cards, Ranks
+from simcore.cards.packed import NO_CARDS, NO_RANKS, NO_TALLY, ONE_DIGIT, Cards, Ranks, Tally
 from simcore.engine.pile_order import clear_pile, put_on_pile
 from simcore.engine.random_streams import random_word
 from simcore.engine.state import IN_PLAY, STOCK_OUT, Game, Phase
@@ -76,6 +76,14 @@ def draw_cards(game: Game, count: int) -> Cards:
         shuffle_to(game, place + count)
     game.table.stock -= count
     cards = NO_CARDS
+    if game.table.rules.hand_and_foot:
+        # A few cards cannot overflow a tally, which is quicker to add to.
+        for start in range(place, place + count, ONE_DIGIT):
+            few = NO_TALLY
+            for index in range(start, min(start + ONE_DIGIT, place + count)):
+                few += Tally.like(Cards.each(game.deck[index]))
+            cards += few.counts
+        return cards
     for index in range(place, place + count):
         cards += Cards.each(game.deck[index])
     return cards

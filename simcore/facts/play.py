@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import partial
 
-from simcore.cards.kinds import WILD_MELD
+from simcore.cards.kinds import CANASTA_SIZE
 from simcore.cards.melds import Melds
+from simcore.cards.repeats import meld_size
 from simcore.engine.rulebook.melding import fined_melds
 from simcore.engine.solvers import prospects
 from simcore.engine.view import View
@@ -51,14 +52,18 @@ def cards_left(offer: Offer) -> int:
 @fact(About.MELD, "the meld then has {} card{s}", low=3)
 def meld_after(offer: Offer) -> int:
     """The number of cards in the meld after the play."""
-    melds = offer.after.melds
-    return melds.wild_meld if offer.rank == WILD_MELD else melds.sizes.count(offer.rank)
+    size = meld_size(offer.before.melds + offer.laid, offer.rank)
+    return (
+        min(size, CANASTA_SIZE)
+        if offer.before.rules.hand_and_foot and offer.before.rules.closed_canastas
+        else size
+    )
 
 
 @_fact("the play makes a canasta", "the play makes no canasta")
 def makes_canasta(offer: Offer) -> bool:
     """Whether the play finishes a canasta."""
-    return offer.after.melds.canastas != offer.before.melds.canastas
+    return offer.after.melds.canasta_count != offer.before.melds.canasta_count
 
 
 @_fact(

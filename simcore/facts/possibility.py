@@ -42,6 +42,9 @@ _LAWS = (
     "frozen or not frozen_for_all",
     "frozen_for_them or not frozen_for_all",
     "not (is_wild and is_black_three)",
+    "not (is_wild and is_red_three)",
+    "not (is_black_three and is_red_three)",
+    "take_red_threes <= take_threes",
     "not (is_wild and feeds)",
     "not (is_seven and is_ace)",
     "not (wins_game and loses_game)",
@@ -58,11 +61,16 @@ def laws_of(options: Options) -> dict[str, str]:
     """Return what always holds under these rules, each with the reason."""
     has_partner = options.players > options.sides
     by_reason = {
-        "nobody has a partner": (not has_partner, "partner_hand partner_threw partner_picked"),
+        "nobody has a partner": (
+            not has_partner,
+            "partner_hand partner_threw partner_picked partner_foot_down",
+        ),
         "the pile is never frozen": (options.frozen == "never", "frozen frozen_for_them frozen_for_all"),
         "the pile is always frozen": (options.frozen == "always", "feeds"),
         "black threes are tabled": (options.threes == "american", "is_black_three"),
         "there is no meld of wilds": (not options.wild_melds, "our_wild_meld their_wild_meld"),
+        "there are no feet": (not options.hand_and_foot, "foot_down partner_foot_down opponent_in_foot"),
+        "red threes are tabled": (options.threes != "penalty", "is_red_three take_red_threes"),
         "there is no talon": (not options.talons, "talon"),
         "there are no special hands": (not options.best_special_hand, "in_special"),
         "sevens and aces are not fined": (not options.pure_sevens_and_aces, "is_fined"),

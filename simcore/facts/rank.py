@@ -5,7 +5,16 @@ Each function answers for every kind of card at once. A flag gives the kinds for
 
 from functools import partial
 
-from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, POINT_UNIT, POINT_UNITS, POINTS, SEVEN
+from simcore.cards.kinds import (
+    ACE,
+    BLACK_THREE,
+    CANASTA_SIZE,
+    POINT_UNIT,
+    POINT_UNITS,
+    POINTS,
+    RED_THREE,
+    SEVEN,
+)
 from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
 from simcore.engine.solvers.moves import feeding_ranks
 from simcore.engine.solvers.special_hands import toward_special_hand
@@ -48,10 +57,17 @@ def their_meld(view: View) -> Cards:
     return view.their_melds.sizes
 
 
-@_fact("the card is worth {} point{s}", low=POINT_UNIT, high=max(POINTS))
+@_fact("your meld of that rank holds a wild", "your side has no wild on that rank")
+def is_dirty(view: View) -> Ranks:
+    """Whether your side's meld of that rank holds a wild."""
+    return view.melds.wilds.kinds
+
+
+@_fact("the card is worth {} point{s}", high=max(POINTS))
 def card_points(view: View) -> lanes.Vector:
     """The points that one such card is worth."""
-    return _UNITS.counts() * POINT_UNIT
+    units = _UNITS - Cards.each(view.rules.demoted_ranks) if view.rules.hand_and_foot else _UNITS
+    return units.counts() * POINT_UNIT
 
 
 @_fact("the card is wild", "the card is not wild")
@@ -64,6 +80,12 @@ def is_wild(view: View) -> Ranks:
 def is_black_three(view: View) -> Ranks:
     """Whether it is a black three."""
     return Ranks.of(BLACK_THREE)
+
+
+@_fact("the card is a red three", "the card is not a red three")
+def is_red_three(view: View) -> Ranks:
+    """Whether it is a red three."""
+    return Ranks.of(RED_THREE)
 
 
 @_fact("the card is a seven", "the card is not a seven")
@@ -98,7 +120,7 @@ def blocks(view: View) -> Ranks:
 @_fact("your side can lay no more of that rank", "your side can still lay that rank")
 def is_dead(view: View) -> Ranks:
     """Whether your side can lay no more of it, because its canasta is full or the rank is closed."""
-    full = view.melds.canastas & NATURALS
+    full = view.melds.sizes.at_least(CANASTA_SIZE)
     return view.closed_ranks | (full if view.rules.closed_canastas else NO_RANKS)
 
 

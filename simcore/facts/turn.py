@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Any
 
-from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, SEVEN
+from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, RED_THREE, SEVEN
 from simcore.cards.melds import Melds
-from simcore.cards.packed import NATURALS
+from simcore.cards.packed import NATURALS, THREES
+from simcore.engine.rulebook.going_out import canastas_lacking
 from simcore.engine.rulebook.melding import MIN_MELD_SIZE, fined_melds
 from simcore.engine.rulebook.talons import earns_talon
 from simcore.engine.solvers.moves import feeding_ranks, table_points
@@ -15,7 +16,7 @@ from simcore.facts.declaring import About, fact
 from simcore.rules.options import MAX_DECK, MAX_TOTAL
 
 SPECIAL_HAND_SIZE = 14
-_MOST_MELDS = len(NATURALS) + 1  # The last is the meld of wilds.
+_MOST_MELDS = MAX_DECK // CANASTA_SIZE
 _POINTS: dict[str, Any] = {"low": -MAX_TOTAL, "high": MAX_TOTAL}
 _fact = partial(fact, About.TURN)
 
@@ -131,13 +132,17 @@ def they_opened(view: View) -> bool:
 @_fact("your side has {} meld{s}", high=_MOST_MELDS)
 def our_melds(view: View) -> int:
     """The number of your side's melds, its canastas included."""
-    return len(view.melds.ranks) + (view.melds.wild_meld > 0)
+    return _meld_count(view.melds)
 
 
 @_fact("they have {} meld{s}", high=_MOST_MELDS)
 def their_melds(view: View) -> int:
     """The number of their melds, their canastas included."""
-    return len(view.their_melds.ranks) + (view.their_melds.wild_meld > 0)
+    return _meld_count(view.their_melds)
+
+
+def _meld_count(melds: Melds) -> int:
+    return len(melds.ranks) + (melds.wild_meld > 0) + melds.shelf.cards.size // CANASTA_SIZE
 
 
 @_fact("your side has {} canasta{s}", high=_MOST_MELDS)
@@ -313,3 +318,76 @@ def short_of_special(view: View) -> int:
     if view.opened or not view.rules.special_hands:
         return SPECIAL_HAND_SIZE
     return max(SPECIAL_HAND_SIZE - toward_special_hand(view).size, 0)
+
+
+# What Hand and Foot adds.
+
+
+@_fact("your foot is still down", "you have picked up your foot")
+def foot_down(view: View) -> bool:
+    """Whether you have a foot still to pick up."""
+    return view.foot_is_down
+
+
+@_fact("your partner's foot is still down", "your partner has no foot to pick up")
+def partner_foot_down(view: View) -> bool:
+    """Whether your partner has a foot still to pick up."""
+    return view.partner != view.seat and view.foot_size(view.partner) > 0
+
+
+@_fact("an opponent has picked up a foot", "no opponent has picked up a foot")
+def opponent_in_foot(view: View) -> bool:
+    """Whether any opponent has picked up a foot."""
+    found = False
+    if view.rules.hand_and_foot:
+        for seat in range(view.rules.players):
+            found |= view.side_of(seat) != view.side and not view.foot_size(seat)
+    return found
+
+
+@_fact("you hold {} red three{s}")
+def red_threes(view: View) -> int:
+    """The number of red threes in your hand."""
+    return view.hand.count(RED_THREE)
+
+
+@_fact("you hold {} card{s} that you could only discard", "you hold no card that you could only discard")
+def stuck(view: View) -> int:
+    """The number of cards in your hand that cannot be melded: threes, and single cards with no meld to join."""
+    return view.hand.only(THREES).size + len(view.hand.exactly(1) - view.melds.ranks)
+
+
+@_fact("a take would bring {} three{s}", needs_memory=True)
+def take_threes(view: View) -> int:
+    """The number of threes that taking the pile would add to your hand."""
+    return view.takeable.only(THREES - view.rules.bonus_threes).size
+
+
+@_fact("a take would bring {} red three{s}", needs_memory=True)
+def take_red_threes(view: View) -> int:
+    """The number of red threes that taking the pile would add to your hand."""
+    return 0 if RED_THREE in view.rules.bonus_threes else view.takeable.count(RED_THREE)
+
+
+@_fact(
+    "your side needs {} more canasta{s} to go out", "your side has the canastas to go out", high=_MOST_MELDS
+)
+def we_need(view: View) -> int:
+    """The number of canastas that your side lacks for going out, given the sorts that the rules ask for."""
+    return canastas_lacking(view.rules, view.melds)
+
+
+@_fact("they need {} more canasta{s} to go out", "they have the canastas to go out", high=_MOST_MELDS)
+def they_need(view: View) -> int:
+    """The number of canastas that they lack for going out."""
+    return canastas_lacking(view.rules, view.their_melds)
+
+
+@_fact(
+    "your side needs {} more natural canasta{s}",
+    "your side has the natural canastas that it needs",
+    high=_MOST_MELDS,
+)
+def naturals_needed(view: View) -> int:
+    """The number of natural (clean) canastas that your side lacks for going out."""
+    return max(view.rules.natural_canastas_to_go_out - view.melds.natural_canasta_count, 0)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.cards.kinds import BLACK_THREE, NO_CARD
+from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING
-from simcore.cards.packed import Ranks
+from simcore.cards.packed import THREES, Ranks
 from simcore.engine.batch import is_first_teams_turn
 from simcore.engine.rulebook.discarding import discards
 from simcore.engine.rulebook.going_out import empties_hand
@@ -233,7 +233,7 @@ def _note_discards(notes: _Notes, game: Game, played: Move) -> float:
         return _NOT_VALUED
     value = _value(notes, game, played)
     # Where lines have chosen the discard, the strategy's own preference is taken to be that of `plain`.
-    preferred = Ranks.of(BLACK_THREE if notes.has_lines else played.discard)
+    preferred = Ranks.of((allowed & THREES).highest if notes.has_lines else played.discard)
     for is_rest in range(2):
         for card in allowed - preferred if is_rest else allowed & preferred:
             place = _new_row(notes, game, DISCARDING)

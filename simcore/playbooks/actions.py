@@ -7,6 +7,7 @@ from simcore.facts.declaring import About
 (
     PILE,
     GOING_OUT,
+    TO_THE_FOOT,
     OPENING,
     WILDS_ALONE,
     FINISHING,
@@ -18,7 +19,7 @@ from simcore.facts.declaring import About
     PERMITTING,
     KEEPING_THREE,
     SHOWING,
-) = range(13)
+) = range(14)
 
 NO_LINE, YES, NO, KEEP_A_PAIR = range(4)
 """A line's answer to its decision. Only the naturals of a rank have a third answer."""
@@ -40,7 +41,8 @@ class Decision(NamedTuple):
 
 _DRAWN = (About.TURN, About.DRAW)
 _LAYING = (*_DRAWN, About.RANK, About.PLAY, About.MELD)
-_OF_A_NATURAL = ("not is_wild", "not is_black_three")
+_NOT_A_THREE = ("not is_black_three", "not is_red_three")
+OF_A_NATURAL = ("not is_wild", *_NOT_A_THREE)
 
 DECISIONS = {
     PILE: Decision(
@@ -48,7 +50,7 @@ DECISIONS = {
         "take",
         (About.TURN, About.RANK, About.PLAY, About.MELD),
         (("take", "Take the pile"), ("draw", "Draw, and leave the pile")),
-        (*_OF_A_NATURAL, "pile >= 1", "in_pile >= 1", "cards_laid >= 1", "held >= 2 or not frozen"),
+        (*_NOT_A_THREE, "pile >= 1", "in_pile >= 1", "cards_laid >= 1", "held >= 2 or not frozen"),
     ),
     GOING_OUT: Decision(
         "Going out",
@@ -56,6 +58,16 @@ DECISIONS = {
         (*_DRAWN, About.PLAY, About.GOING_OUT),
         (("go out", "Go out"), ("play on", "Play on when you could go out")),
         ("cards_left <= 1", "hand >= 2"),
+    ),
+    TO_THE_FOOT: Decision(
+        "Melding",
+        "meld",
+        (*_DRAWN, About.PLAY),
+        (
+            ("go to the foot", "Empty your hand to reach your foot"),
+            ("do not go to the foot", "Stay out of your foot when you could reach it"),
+        ),
+        ("foot_down", "cards_left <= 1"),
     ),
     OPENING: Decision(
         "Opening",
@@ -79,7 +91,7 @@ DECISIONS = {
         "meld",
         _LAYING,
         (("finish", "Finish a canasta"), ("do not finish", "Do not finish a canasta")),
-        (*_OF_A_NATURAL, "makes_canasta", "meld_after >= 7", "our_meld <= 6"),
+        (*OF_A_NATURAL, "makes_canasta", "meld_after >= 7", "our_meld <= 6"),
     ),
     NATURALS_OF_RANK: Decision(
         "Melding",
@@ -90,7 +102,7 @@ DECISIONS = {
             ("hold", "Hold your naturals back"),
             ("keep a pair", "Keep a pair of a rank, and lay the rest"),
         ),
-        (*_OF_A_NATURAL, "held >= 1", "wilds_spent == 0"),
+        (*OF_A_NATURAL, "held >= 1", "wilds_spent == 0"),
     ),
     PAIR_WITH_WILD: Decision(
         "Melding",
@@ -100,7 +112,7 @@ DECISIONS = {
             ("meld a pair with a wild", "Meld a pair with a wild"),
             ("do not meld a pair with a wild", "Do not meld a pair with a wild"),
         ),
-        (*_OF_A_NATURAL, "held == 2", "our_meld == 0", "wilds >= 1", "meld_after == 3", "not makes_canasta"),
+        (*OF_A_NATURAL, "held == 2", "our_meld == 0", "wilds >= 1", "meld_after == 3", "not makes_canasta"),
     ),
     SPARE_WILD: Decision(
         "Melding",
@@ -110,7 +122,7 @@ DECISIONS = {
             ("add a wild", "Add a wild to a meld without finishing it"),
             ("do not add a wild", "Add no wild to a meld that it does not finish"),
         ),
-        (*_OF_A_NATURAL, "wilds >= 1", "wilds_spent == 1", "not makes_canasta"),
+        (*OF_A_NATURAL, "wilds >= 1", "wilds_spent == 1", "not makes_canasta"),
     ),
     DISCARDING: Decision(
         "Discarding",

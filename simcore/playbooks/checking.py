@@ -44,7 +44,7 @@ def why_never(line: Line, earlier: Sequence[Line] = (), parameters: Mapping[str,
 
 
 def _given(line: Line) -> tuple[str, ...]:
-    naturals = ("not is_wild", "not is_black_three") if line.fits_only_naturals else ()
+    naturals = actions.OF_A_NATURAL if line.fits_only_naturals else ()
     pair = ("held >= 2",) if line.answer == KEEP_A_PAIR else ()
     return (*DECISIONS[line.decision].given, *naturals, *pair)
 
@@ -73,10 +73,15 @@ def why_not_under(line: Line, options: Options, parameters: Mapping[str, float] 
         actions.SHOWING: no_special,
         actions.KEEPING_THREE: no_special,
         actions.WILDS_ALONE: (not options.wild_melds, "there is no meld of wilds"),
+        actions.TO_THE_FOOT: (not options.hand_and_foot, "there are no feet"),
     }.get(line.decision, (False, ""))
+    if line.decision == actions.ASKING and options.must_ask:
+        never_arises, reason = True, "a player must always ask"
     if never_arises:
         return f"{reason} under these rules"
     laws = laws_of(options)
+    if line.decision == actions.PILE and not (options.wild_melds and options.take_wild_top):
+        laws["not is_wild"] = "a wild on top is never taken"
     ranges = {name: (value, value) for name, value in parameters.items()}
     if line.condition is None or can_be_true(line.condition, (*_given(line), *laws), ranges):
         return ""

@@ -168,6 +168,8 @@ def _finish_rank(view: View, book: Book, laid: Melds, rank: int) -> tuple[Melds,
 def _lay_naturals(view: View, book: Book, laid: Melds, opening: Melds, left_unfinished: Ranks) -> Melds:
     """Decide for the naturals of each rank that can be laid, but for those that finish a canasta."""
     finished = (view.melds + laid).canastas - view.melds.canastas
+    if view.rules.hand_and_foot and view.rules.shelves_canastas:
+        finished = (view.melds + laid).sizes.at_least(CANASTA_SIZE)
     ranks = (
         (layable(view).cards.kinds | laid.cards.kinds) & NATURALS & may_fit(book, NATURALS_OF_RANK)
     ) - finished

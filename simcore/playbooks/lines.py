@@ -29,6 +29,7 @@ _EXAMPLE = '"draw if pile < 5 and we_opened"'
 _KINDS_OF_CARD = {
     "is_wild": "a wild",
     "is_black_three": "a black three",
+    "is_red_three": "a red three",
     "is_seven": "a seven",
     "is_ace": "an ace",
 }

@@ -18,9 +18,10 @@ from simcore.engine.decisions import (
     decider,
 )
 from simcore.engine.rulebook.discarding import can_avoid_going_out, can_stay, discards
-from simcore.engine.rulebook.going_out import goes_out
+from simcore.engine.rulebook.going_out import empties_hand, goes_out
+from simcore.engine.rulebook.melding import layable
 from simcore.engine.rulebook.pile import must_take
-from simcore.engine.solvers.going_out import going_out
+from simcore.engine.solvers.going_out import going_out, reaching_foot
 from simcore.engine.solvers.moves import can_lay, cheapest_take
 from simcore.engine.state import Action
 from simcore.engine.view import View
@@ -38,6 +39,7 @@ from simcore.playbooks.actions import (
     PERMITTING,
     PILE,
     SHOWING,
+    TO_THE_FOOT,
     YES,
 )
 from simcore.playbooks.book import Book, first_answer, has_lines, look_at, may_answer, may_fit
@@ -58,7 +60,7 @@ def _plays_on(view: View, book: Book, laid: Melds) -> bool:
     if (
         must_take(view)
         or not may_answer(book, GOING_OUT, NO)
-        or not (view.hand + view.pile).holds(laid.cards)
+        or not (view.hand + view.takeable).holds(laid.cards)
     ):
         return False
     look_at(book, GOING_OUT, view)
@@ -73,7 +75,7 @@ def _take_by_lines(view: View, book: Book, own: Melds) -> Melds:
     if view.top not in may_fit(book, PILE):
         return own
     offered = own if own else cheapest_take(view, WILD_COST)
-    if not offered or not (view.hand + view.pile).holds(offered.cards):
+    if not offered or not (view.hand + view.takeable).holds(offered.cards):
         return own
     answer = first_answer(book, PILE, Offer(view.after_take(NOTHING), offered, view.top))
     return offered if answer == YES else NOTHING if answer == NO else own
@@ -83,6 +85,8 @@ def meld(view: View, book: Book) -> Melds:
     laid = _ask_strategy(book, MELD_ONLY, view).laid
     if not book.edits_melds or not view.hand.holds(laid.cards) or not can_stay(view):
         return laid
+    if view.rules.hand_and_foot and view.foot_is_down:
+        return _melds_before_foot(view, book, laid)
     is_going_out = goes_out(view.after(laid))
     out = laid if is_going_out else going_out(view) if may_answer(book, GOING_OUT, YES) else NOTHING
     if not laid and not out and not may_lay_more(view, book):
@@ -95,6 +99,25 @@ def meld(view: View, book: Book) -> Melds:
         if answer == NO and is_going_out:
             laid, is_going_out = _staying_in(view, book), False
     return laid if is_going_out else edited_melds(view, book, laid)
+
+
+@inline
+def _melds_before_foot(view: View, book: Book, laid: Melds) -> Melds:
+    """Decide whether to go to the foot. Cards that do so are not edited, any more than cards that go out."""
+    is_reaching = bool(laid) and empties_hand(view.after(laid))
+    reaching = laid if is_reaching else reaching_foot(view) if may_answer(book, TO_THE_FOOT, YES) else NOTHING
+    if not laid and not reaching and not may_lay_more(view, book):
+        return laid
+    look_at(book, GOING_OUT, view)
+    if reaching and may_fit(book, TO_THE_FOOT):
+        answer = first_answer(book, TO_THE_FOOT, Offer(view, reaching, NO_CARD))
+        if answer == YES:
+            return reaching
+        if answer == NO and is_reaching:
+            naturals = layable(view)
+            stays = can_lay(view, naturals) and not empties_hand(view.after(naturals))
+            laid, is_reaching = naturals if stays else NOTHING, False
+    return laid if is_reaching else edited_melds(view, book, laid)
 
 
 @outline

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from reports.content.notes import KIND_NAMES, POINT_NOTE, win_points
-from reports.content.positions import case_picture, read_case, read_choice
+from reports.content.positions import case_picture, read_case
 from reports.content.provenance import provenance, rules_of, scores_text
 from reports.rendering.document import (
     Axes,

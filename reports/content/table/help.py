@@ -45,7 +45,7 @@ def _from_the_start(sitting: Sitting) -> str:
 
 @functools.lru_cache(maxsize=1)  # Following a hint asks for it a second time.
 def _hint(sitting: Sitting, changes: int) -> Hint:
-    play, view = sitting.play, sitting.person.view
+    play = sitting.play
     if position := position_to_advise_on(sitting.person):
         advice = simcore.advise(position.to_json(), strategy=sitting.adviser.label, rollouts=_HINT_ROLLOUTS)
         best = read_choice(advice.moves["keys"][0], position)

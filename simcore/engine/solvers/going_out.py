@@ -101,6 +101,9 @@ def _could_meet_quota(view: View) -> bool:
     """Return False if the hand cannot make the canastas that the side lacks. This is for Hand and Foot."""
     rules, melds, hand = view.rules, view.melds, view.hand
     sizes, usable_wilds = melds.sizes + hand, min(hand.wilds, rules.max_wilds)
+    could_be_natural = len(sizes.at_least(CANASTA_SIZE) - melds.wilds.kinds) + melds.shelf.pure.counts.size
+    if could_be_natural < rules.natural_canastas_to_go_out and not rules.shelves_canastas:
+        return False
     most = len(sizes.at_least(CANASTA_SIZE - usable_wilds)) + melds.shelf.cards.size // CANASTA_SIZE
     if rules.shelves_canastas:
         most += sizes.without(Cards.each(NATURALS, CANASTA_SIZE)).only(NATURALS).size // MIN_MELD_SIZE
@@ -112,6 +115,10 @@ def _could_meet_quota(view: View) -> bool:
 @inline
 def _emptying(view: View, spared: Ranks) -> Melds:
     strays = (view.hand.exactly(1) - view.melds.ranks) | (view.hand.kinds & THREES)
+    if view.foot_is_down and view.opened and not view.hand.wilds and not view.rules.closed_canastas:
+        return Melds.of(
+            view.hand - view.hand.only(strays)
+        )  # There is nothing to choose, and nothing can be illegal.
     return _best_way_to_empty(view, strays, False, spared)
 
 
@@ -158,7 +165,8 @@ def _best_within(
     best, best_points = NOTHING, 0
     # Without a lone card, the first discard tried is NO_CARD, which means laying the whole hand.
     untried = lone_cards.otherwise(view.hand.kinds)
-    for attempt in range(1 if lone_cards else 0, len(untried) + 1):
+    must_discard = rules.hand_and_foot and rules.final_discard and not view.foot_is_down
+    for attempt in range(1 if lone_cards or must_discard else 0, len(untried) + 1):
         discard = untried.highest if attempt else NO_CARD
         untried -= Ranks.of(discard)
         cards = view.hand - Cards.of(discard)
