@@ -49,10 +49,9 @@ def habits_without_effect(rules: Any, values: Mapping[str, Any]) -> dict[str, st
         rule_out("rush_threes", because="threes need no canasta to score under these rules")
     if not rules.special_hands:
         rule_out("chase_within", because="these rules have no special hands")
-    if rules.hand_and_foot:
-        of_canasta = ("open_cheaply", "open_keeping", "keep_pure_from", "cap_at_four")
-        rule_out(*of_canasta, because="it is a habit of Canasta, and not of Hand and Foot")
-    else:
+    if rules.must_ask and rules.players > rules.sides:
+        rule_out("ask_partner", because="a player must always ask under these rules")
+    if not rules.hand_and_foot:
         of_hand_and_foot = ("foot_wilds", "hurry_within", "spare_clean", "threes_taken")
         rule_out(*of_hand_and_foot, because="it is a habit of Hand and Foot")
     return reasons
@@ -70,5 +69,8 @@ def rules_of_thumb_without_effect(rules: Any, values: Mapping[str, Any]) -> dict
         reasons["freeze_at"] = reasons["freeze_melds"] = f"{reason} under these rules"
     if rules.frozen_always or not rules.take_with_wild:
         reasons["take_wild_from"] = "a natural and a wild never take the pile under these rules"
+    if rules.hand_and_foot:
+        of_canasta = ("open_cheaply", "open_keeping", "keep_pure_from", "cap_at_four")
+        reasons |= dict.fromkeys(of_canasta, "it is a habit of Canasta, and not of Hand and Foot")
     declared = {name: reason for name, reason in reasons.items() if name in values}
     return declared | habits_without_effect(rules, values)

@@ -51,6 +51,14 @@ POSITION_OPTIONS = (
     click.option(
         "--talon-sizes", metavar="N,N,N", help="The sizes of the talons that wait for their next turns."
     ),
+    click.option(
+        "--foot-down",
+        is_flag=False,
+        flag_value="yes",
+        metavar="YES|NO",
+        help="In Hand and Foot, whether you have yet to pick up your foot.",
+    ),
+    click.option("--other-feet-down", metavar="YES,NO,NO", help="The same for the others, in order of play."),
     cards_option("--threes", "The bonus threes that your side has tabled."),
     cards_option("--their-threes", "The bonus threes that the other side has tabled."),
     cards_option("--known", "Cards known to be in the others' hands, in order of play, like 'KK / / 9'."),

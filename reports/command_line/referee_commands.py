@@ -35,6 +35,12 @@ from reports.command_line.printing import print_result, progress
 @cards_option("--discard", "Discard this card.")
 @click.option("--special", is_flag=True, help="Show the hand as a special hand.")
 @click.option("--pass", is_flag=True, help="Leave the pile when the stock is empty.")
+@cards_option("--foot", "In Hand and Foot, the cards of a foot that is still down.")
+@click.option("--foot-down", is_flag=True, help="The foot is still down, but its cards do not matter.")
+@cards_option("--foot-meld", "Lay these from the foot, after laying the whole hand.")
+@cards_option("--stock", "The top of the stock, top first, to replace the foot's bonus threes.")
+@click.option("--partner-foot-down", is_flag=True, help="A partner's foot is still down.")
+@click.option("--answer", metavar="YES|NO", help="In Hand and Foot, the partner's answer about going out.")
 @shared_options("rules", "set")
 def check(as_json: bool, **case: Any) -> None:
     """Is this turn legal?
@@ -53,6 +59,7 @@ def check(as_json: bool, **case: Any) -> None:
 @click.command()
 @cards_option("--melds", "The side's melds, like 'KKKKK22 999'.")
 @cards_option("--hands", "What a player still holds. Repeat it for each player, or separate them with /.")
+@cards_option("--feet", "In Hand and Foot, each foot that is still down. Repeat it, or separate them with /.")
 @cards_option("--threes", "The bonus threes that the side has tabled.")
 @click.option(
     "--went-out", is_flag=False, flag_value="out", metavar="out|concealed", help="This side went out."

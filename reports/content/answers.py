@@ -21,6 +21,7 @@ class OtherSeat(TypedDict):
     name: str
     cards: int
     talon: int
+    foot: int
     in_turn: bool
 
 
@@ -75,11 +76,16 @@ class TableState(Stage):
     goal: str
     hand: list[str]
     talon: int
+    has_feet: bool
+    foot: int
+    """The number of cards in the person's foot, or 0 once it has been picked up."""
     others: list[OtherSeat]
     sides: list[Side]
     stock: int
     top: str | None
     under_top: list[str]
+    """The other cards that a take would bring."""
+    pile_size: int
     is_frozen: bool
     can_take_back: bool
     may_keep_three: bool
@@ -220,3 +226,7 @@ class EnteredCards(TypedDict):
     left: dict[str, int]
     sides: int
     wild_melds: bool
+    players: int
+    has_feet: bool
+    has_bonus_threes: bool
+    repeats_ranks: bool

@@ -12,6 +12,7 @@ def turn_document(answer: Mapping[str, Any]) -> Document:
     """Return the report for the referee's answer, which is the data that `check --json` prints."""
     rows = [
         ("Hand", cards_with_count(answer["hand"], answer["hand_size"])),
+        ("Foot", answer.get("foot") or "still down" * answer.get("foot_down", False)),
         ("Melds", " ".join(answer["melds"])),
         ("Their melds", " ".join(answer["their_melds"])),
         ("Pile (top card last)", answer["pile"]),

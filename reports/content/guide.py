@@ -9,7 +9,7 @@ from typing import Any
 from reports.content.advise import QUESTIONS
 from reports.content.meanings import meanings_section
 from reports.content.notes import whole_games
-from reports.content.playbook import DEFAULTS, line_sections, worth_plot
+from reports.content.playbook import defaults_in_words, line_sections, worth_plot
 from reports.content.positions import play_picture, position_picture, read_choice
 from reports.content.provenance import provenance, rules_of
 from reports.rendering.document import Document, Section, TextTable, number, rate_change
@@ -160,9 +160,10 @@ def _habit_sections(guide: Guide) -> list[Section]:
         "'Worth' is how many more games in 100 a computer wins with that line than without it, give or take "
         f"{100 * (habits['worth_high'] - habits['worth']).max():.1f}, when it follows all the others."
     )
+    game = rules_of(guide.setup).options.game
     return [
-        Section("The playbook", [f"{DEFAULTS} {worth}"]),
-        *line_sections(rows, "Worth"),
+        Section("The playbook", [f"{defaults_in_words(game)} {worth}"]),
+        *line_sections(rows, "Worth", game),
         Section(plot=worth_plot(habits), in_terminal=False, is_screen_only=True),
     ]
 

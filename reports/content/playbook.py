@@ -6,20 +6,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from reports.content.provenance import provenance
+from reports.content.provenance import provenance, rules_of
 from reports.rendering.document import Axes, Document, Plot, Section, TextTable, percent_estimate, rate_change
 from reports.rendering.plots import BLUE, PALE_GREY, draw_bars
 from simcore import Playbook
 from simcore.messages.text import counted, listed
 from simcore.playbooks.actions import DECISIONS, DISCARDING
 from simcore.playbooks.lines import DISCARD_POINTS
+from simcore.rules.options import CANASTA, HAND_AND_FOOT
 
-DEFAULTS = (
-    "For each decision, follow the first line that fits. Where none fits, take the pile, open with few cards and few "
-    "wilds, finish canastas, lay all your naturals but a discard and one card, keep your other wilds, and go out. "
-    "'They' are the side that plays next."
-)
-_DISCARDS = f"{DISCARD_POINTS} Of equal cards, throw a black three or else the lowest."
+_MELDING = {
+    CANASTA: "finish canastas, lay all your naturals but a discard and one card, keep your other wilds,",
+    HAND_AND_FOOT: "lay all your naturals, and finish canastas, but put no wild on the longest melds while you need "
+    "them clean. Keep your other wilds, go to your foot when you can,",
+}
+_THREES = {CANASTA: "a black three", HAND_AND_FOOT: "a red three, a black three"}
 _WORTH_NOTE = (
     "'Worth' is how many more games in 100 the playbook wins with that line than without it, against club, greedy "
     "and itself. Lines work together, so a worth holds in this playbook and is no general law."
@@ -29,14 +30,15 @@ _ROUGH_WIDTH = 0.1
 
 def report(playbook: Playbook) -> Document:
     setup, lines = playbook.setup, playbook.lines
+    game = rules_of(setup).options.game
     rows = [
         (row.topic, row.says, "{} ({})".format(*rate_change(row.worth, row.worth_low, row.worth_high)))
         for row in lines.itertuples()
     ]
     how_to_repeat, rules = provenance(setup, [], playbook.command)
     sections = [
-        Section(text=[DEFAULTS]),
-        *line_sections(rows, "Worth"),
+        Section(text=[defaults_in_words(game)]),
+        *line_sections(rows, "Worth", game),
         Section(text=[f"{_WORTH_NOTE} {_start(playbook)}"]),
         Section(
             "The lines as a strategy's file has them", code="\n".join(lines["line"]), is_screen_only=True
@@ -48,14 +50,23 @@ def report(playbook: Playbook) -> Document:
     return Document(title, _verdict(playbook), sections, is_one_page=True)
 
 
-def line_sections(rows: Iterable[Sequence[str]], last_title: str) -> list[Section]:
+def defaults_in_words(game: str) -> str:
+    """Return how to read a playbook, and what to do where it is silent."""
+    return (
+        "For each decision, follow the first line that fits. Where none fits, take the pile, open with few cards and "
+        f"few wilds, {_MELDING[game]} and go out. 'They' are the side that plays next."
+    )
+
+
+def line_sections(rows: Iterable[Sequence[str]], last_title: str, game: str) -> list[Section]:
     """Return a table of a playbook's lines for each topic. A row has a line's topic, its sentence and one more cell."""
+    discards = f"{DISCARD_POINTS} Of equal cards, throw {_THREES[game]} or else the lowest."
     by_topic: dict[str, list[Sequence[str]]] = {}
     for topic, *cells in rows:
         by_topic.setdefault(topic, []).append(cells)
     return [
         Section(
-            text=[_DISCARDS] if topic == DECISIONS[DISCARDING].topic else (),
+            text=[discards] if topic == DECISIONS[DISCARDING].topic else (),
             table=TextTable((topic, last_title), cells),
         )
         for topic, cells in by_topic.items()

@@ -12,6 +12,7 @@ def score_document(answer: Mapping[str, Any]) -> Document:
     card_rows = [("Melds", " ".join(answer["melds"])), ("Threes", answer["threes"])]
     for hand, size in zip(answer["hands"], answer["hand_sizes"], strict=True):
         card_rows.append(("Hand", cards_with_count(hand, size)))
+    card_rows += [("Foot", foot) for foot in answer.get("feet", [])]
 
     point_rows = [(label_of(source), number(points, sign=True)) for source, points in answer["items"].items()]
     point_rows.append(("Total", number(answer["points"])))

@@ -26,7 +26,7 @@ from simcore.rules.options import Options
 Text = Annotated[str, Field(max_length=1000)]
 _POSITION_KEYS = (
     *("hand", "drawn", "melds", "their_melds", "pile", "score", "their_score"),
-    *("stock", "hand_sizes", "threes", "their_threes", "deal"),
+    *("stock", "hand_sizes", "threes", "their_threes", "deal", "foot_down", "other_feet_down"),
 )
 
 
@@ -87,6 +87,10 @@ def routes() -> APIRouter:
             "left": left,
             "sides": options.sides,
             "wild_melds": options.wild_melds,
+            "players": options.players,
+            "has_feet": options.hand_and_foot,
+            "has_bonus_threes": bool(table_rules(options).bonus_threes),
+            "repeats_ranks": table_rules(options).shelves_canastas,
         }
 
     @router.post("/advice")

@@ -22,6 +22,7 @@ from simcore.engine.state import Action, Phase
 from simcore.inputs.parsing import choose
 from simcore.messages.errors import BadInput
 from simcore.play.sitting import Setup, Sitting
+from simcore.rules.options import MAX_DECK
 from simcore.upgrades.games import changes_to_store
 
 MOST_GAMES = 1000
@@ -43,7 +44,7 @@ class Step(BaseModel):
     changes: int
     """How often the game had changed when his page last showed it."""
     do: Literal["lay", "take-back", "draw", "take", "throw", "yes", "no", "go-on", "next-deal", "follow-hint"]
-    cards: Annotated[list[str], Field(max_length=170)] = []
+    cards: Annotated[list[str], Field(max_length=MAX_DECK)] = []
     onto: str | None = None
     keep_three: bool = False
     with_tutor: bool = False

@@ -4,6 +4,7 @@ Cards that he lays are only set out. They reach the game together with the take 
 rule book can judge the turn. The methods that return an `Action` change nothing, so that a tutor can look first.
 """
 
+import functools
 from collections.abc import Sequence
 
 from simcore.cards.kinds import ACE, NO_CARD, WILD_MELD, plural
@@ -13,13 +14,14 @@ from simcore.engine.faults import Fault, Reason, fault
 from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.melding import judge_step
 from simcore.engine.rulebook.pile import judge_take
-from simcore.engine.solvers.moves import can_take, cheapest_take
+from simcore.engine.solvers.moves import can_take, cheapest_take, one_step
 from simcore.engine.state import Action, Phase
 from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, awaits_player, pending_view
 from simcore.engine.view import View, view_of
 from simcore.messages.errors import BadInput
 from simcore.notation.explanations import explain
 from simcore.notation.melds import Group, as_melds
+from simcore.notation.steps import top_card_laid
 from simcore.play.game_in_play import GameInPlay
 
 SEAT = 0
@@ -50,7 +52,10 @@ class Person:
 
     @property
     def laid(self) -> Melds:
-        return sum(self.set_out, NOTHING)
+        return functools.reduce(self._then, self.set_out, NOTHING)
+
+    def _then(self, laid: Melds, more: Melds) -> Melds:
+        return one_step(self.view, laid, more)
 
     @property
     def may_keep_drawn_three(self) -> bool:
@@ -87,7 +92,7 @@ class Person:
         if not cards:
             raise BadInput("First choose the cards to lay, by clicking them in your hand.")
         more = self._as_melds(cards, onto)
-        view, laid = self.view, self.laid + more
+        view, laid = self.view, self._then(self.laid, more)
         if self.play.phase == Phase.TAKE and view.top in laid.ranks and judge_step(view, laid):
             laid += lay(view.top, 1)  # The meld is illegal as it is, but the top card may complete it.
         self._refuse(judge_step(view, laid))
@@ -118,21 +123,24 @@ class Person:
         """
         self._expect(Phase.TAKE)
         view = self.view
-        if view.top > ACE:
+        if view.top not in view.rules.takeable_tops:
             self._refuse(judge_take(view, NOTHING))
-        take = self.laid + self._as_melds(cards, view.top if set(cards) <= {view.top, *WILDS} else None)
+        top, rank = top_card_laid(view.top), view.top if view.top <= ACE else WILD_MELD
+        take = self._then(
+            self.laid, self._as_melds(cards, rank if set(cards) <= {view.top, *WILDS} else None)
+        )
         if not take and view.opened and cheapest_take(view):
             return Action(cheapest_take(view), 0)
-        if view.top not in take.ranks and not view.opened and view.hand.count(view.top) >= 2:
-            take += lay(view.top, 2)
-        take += lay(view.top, 1)
+        if not take.only(Ranks.of(rank)) and not view.opened and view.hand.count(view.top) >= 2:
+            take += top + top
+        take += top
         self._refuse(judge_take(view, take))
         if not can_take(view, take):
             raise BadInput("Taking the pile like that would leave no legal way to end the turn.")
         return Action(take, 0)
 
     def discarding(self, cards: Sequence[int]) -> Action:
-        """Return the end of the turn. With no card it goes out, if every card is laid."""
+        """Return the end of the turn. If every card is laid, it goes out or walks into the foot."""
         self._expect(Phase.PLAY)
         if len(cards) != min(self.view.after(self.laid).hand.size, 1):
             raise BadInput("Choose exactly one card to throw.")
@@ -210,7 +218,7 @@ class Person:
             and len(ranks) == len(cards)
             and not ranks & set(self.view.after(self.laid).melds.ranks)
         ):
-            raise BadInput("A meld is three or more cards of one rank. There are no runs in Canasta.")
+            raise BadInput("A meld is three or more cards of one rank. There are no runs in this game.")
         may_be_wild_meld = self.view.rules.wild_melds and (
             len(wilds) >= 3 or self.view.after(self.laid).melds.wild_meld
         )

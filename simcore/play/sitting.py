@@ -1,11 +1,14 @@
 """`Sitting`: one game of a person against bots, with how it was set up, in a form that can be stored."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from simcore.cards.kinds import SYMBOLS
 from simcore.cards.melds import Melds, groups
+from simcore.cards.packed import ONE_DIGIT, Tally
 from simcore.engine.state import Action
 from simcore.experiments.framework.net_trials import net_trial_note, trusted_adviser
+from simcore.inputs.parsing import choose, number_in_range
 from simcore.messages.errors import BadInput
 from simcore.notation.melds import as_melds, read_groups
 from simcore.play.game_in_play import GameInPlay
@@ -15,6 +18,7 @@ from simcore.rules.loading import Rules
 from simcore.upgrades.games import stored_rules
 
 FORMAT = 1
+_ONWARD = ">"
 LEVELS = ("greedy", "club", "expert", "master")
 
 
@@ -57,7 +61,7 @@ class Sitting:
         lineup[SEAT] = self.adviser
 
         def melds(written: list[str]) -> Melds:
-            return as_melds(read_groups(written, rules.options.wild_melds))
+            return _read_laid(written, rules.options.wild_melds)
 
         actions = (Action(melds(laid), choice) for laid, choice in stored["actions"])
         self.play = GameInPlay(rules, lineup, self.setup.seed, actions)
@@ -74,7 +78,23 @@ class Sitting:
         return {
             "format": FORMAT,
             "setup": asdict(self.setup),
-            "actions": [[groups(action.laid), int(action.choice)] for action in self.play.actions],
-            "set_out": list(map(groups, self.person.set_out)),
+            "actions": [[_written(action.laid), int(action.choice)] for action in self.play.actions],
+            "set_out": list(map(_written, self.person.set_out)),
             "changes": self.changes,
         }
+
+
+def _written(laid: Melds) -> list[str]:
+    """Return the groups of cards that are laid. An entry such as `K>1` gives a count of `Melds.onward`."""
+    onward = laid.onward.counts
+    return [*groups(laid), *(f"{SYMBOLS[rank]}{_ONWARD}{onward.count(rank)}" for rank in onward.kinds)]
+
+
+def _read_laid(written: list[str], wild_melds: bool) -> Melds:
+    laid = as_melds(read_groups([group for group in written if _ONWARD not in group], wild_melds))
+    for rank, _, count in (entry.partition(_ONWARD) for entry in written if _ONWARD in entry):
+        onward = Tally.of(
+            SYMBOLS.index(choose(rank, SYMBOLS, "a rank")), number_in_range(count, 0, ONE_DIGIT)
+        )
+        laid = replace(laid, onward=laid.onward + onward)
+    return laid

@@ -3,6 +3,7 @@
 from simcore.advice.decisions import PILE
 from simcore.advice.grading import BLUNDER, MISTAKE, Graded, grade_play
 from simcore.advice.rollout_pool import RolloutPool, workbench_for
+from simcore.cards.melds import NOTHING
 from simcore.engine.rulebook.pile import could_take
 from simcore.engine.state import DRAW, Action, Move, Phase
 from simcore.engine.stepper import NO, awaits_player
@@ -18,9 +19,7 @@ from simcore.system.cores import available_cores
 def position_to_advise_on(person: Person) -> Position | None:
     """Return the person's position if it is one that `advise` can be asked about, and else None."""
     play = person.play
-    if play.phase == Phase.TAKE or (
-        play.phase == Phase.PLAY and not person.view.took and not person.view.refused
-    ):
+    if play.phase in (Phase.TAKE, Phase.PLAY) and not person.view.took and not person.view.refused:
         return position_in(play.game, play.rules, drawn=play.phase == Phase.PLAY)
     return None
 
@@ -37,7 +36,8 @@ def warning_about(person: Person, action: Action, adviser: Strategy) -> Graded |
         # After a take, the turn is judged as a whole from where it began.
         took = person.view.took
         position = position_in(play.pauses[-1] if took else play.game, play.rules, drawn=not took)
-        move = Move(play.game.move.take, action.laid, action.choice, keep_three=play.game.move.keep_three)
+        take = play.game.move.take if took else NOTHING
+        move = Move(take, action.laid, action.choice, keep_three=play.game.move.keep_three)
 
     with workbench_for(adviser, play.rules, available_cores()) as workbench:
         equity = self_play_equity(Terms(play.rules).matchup(adviser, adviser), workbench.threads)
@@ -58,6 +58,6 @@ def _turn_that_follows(person: Person, action: Action) -> Move:
         return DRAW
     play = person.play
     game = play.after(action)
-    while awaits_player(game):
+    while awaits_player(game) and game.phase != Phase.PERMIT:
         game = play.after(NO if game.phase == Phase.ASK else play.strategy_action(game), game)
     return game.move

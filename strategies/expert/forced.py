@@ -104,9 +104,9 @@ def should_take(view: View, laid: Melds, habits: ForcedHabits) -> int:
     smallest_pile = habits.take_wild_from if laid.cards.wilds else habits.take_pair_from
     if smallest_pile == FREE or not can_stay(after):
         return FREE
-    is_optional = view.opened and after.melds.canastas == view.melds.canastas
+    is_optional = view.opened and after.melds.canasta_count == view.melds.canasta_count
     if is_optional and (laid.cards.wilds or view.top not in view.melds.cards):
-        return YES if view.pile.size >= smallest_pile else NO
+        return YES if view.takeable.size >= smallest_pile else NO
     # Only the habit of taking every pile also binds an opening, a lay-off or a take that finishes a canasta.
     return YES if smallest_pile <= 1 else FREE
 

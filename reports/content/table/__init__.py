@@ -1,6 +1,6 @@
 """Describe the table as the person at it sees it, as plain data for the browser.
 
-Nothing here may read another seat's hand, a talon or the stock: whatever this returns is sent to the page.
+Nothing here may read another seat's hand, a talon, a foot or the stock: whatever this returns is sent to the page.
 """
 
 from collections.abc import Iterator
@@ -9,13 +9,14 @@ from reports.content import answers
 from reports.content.positions import canasta_name
 from reports.rendering.document import label_of
 from simcore.cards.kinds import NO_CARD, SYMBOLS, WILD_MELD, plural
-from simcore.cards.melds import NOTHING, Melds
+from simcore.cards.melds import NOTHING, Melds, each_meld
 from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
 from simcore.engine.game import ends_game, is_won_outright, totals_of, winner
+from simcore.engine.pile_order import pile_in_order
 from simcore.engine.rulebook.scoring import itemised
 from simcore.engine.state import CONCEALED, WENT_OUT, Game, Phase
-from simcore.engine.stepper import PROCEED, awaits_player, pending_view
-from simcore.engine.view import View
+from simcore.engine.stepper import PROCEED, awaits_player, pending_view, planned_melds
+from simcore.engine.view import View, view_of
 from simcore.messages.text import counted, listed
 from simcore.notation.card_names import a_card, cards_in_words, melds_in_words
 from simcore.notation.logs import TurnLog
@@ -69,8 +70,9 @@ def table_state(sitting: Sitting) -> answers.TableState:
     table, options = play.game.table, play.rules.options
     hand = person.view.after(person.laid).hand if person.is_to_act else play.game.hands[SEAT]
     if person.is_to_act and play.phase == Phase.ASK:
-        hand -= play.game.move.meld.cards
-    names = seat_names(options)
+        hand -= planned_melds(play.game).cards
+    names, view, pile = seat_names(options), view_of(play.game), _pile_as_seen(play.game)
+    within_reach = pile[-options.take_cards :]
     return {
         "changes": sitting.changes,
         "rules_name": sitting.setup.rules_name,
@@ -80,21 +82,25 @@ def table_state(sitting: Sitting) -> answers.TableState:
         "goal": f"{counted(options.deals, 'deal')}" if options.deals else f"Game to {options.target:,}",
         **_stage(sitting, names),
         "hand": _symbols(hand),
-        "talon": table.seats[SEAT].packet_size,
+        "talon": view.talon_size(SEAT),
+        "has_feet": options.hand_and_foot,
+        "foot": view.foot_size(SEAT),
         "others": [
             {
                 "name": names[seat],
                 "cards": table.seats[seat].hand_size,
-                "talon": table.seats[seat].packet_size,
+                "talon": view.talon_size(seat),
+                "foot": view.foot_size(seat),
                 "in_turn": seat == play.seat,
             }
             for seat in range(1, options.players)
         ],
         "sides": [_side(sitting, index, name) for index, name in enumerate(side_names(options))],
         "stock": table.stock,
-        "top": None if table.top == NO_CARD else SYMBOLS[table.top],
-        "under_top": _symbols(table.pile - Cards.of(table.top)),
-        "is_frozen": bool(table.pile.only(table.rules.freezers)) and options.frozen == "classic",
+        "top": SYMBOLS[pile[-1]] if pile else None,
+        "under_top": [SYMBOLS[card] for card in within_reach[:-1]],
+        "pile_size": len(pile),
+        "is_frozen": any(card in table.rules.freezers for card in pile) and options.frozen == "classic",
         "can_take_back": person.can_take_back,
         "may_keep_three": person.may_keep_drawn_three,
         "opening": _opening(sitting),
@@ -103,6 +109,12 @@ def table_state(sitting: Sitting) -> answers.TableState:
         "score": _deal_score(sitting) if play.phase in (Phase.SCORE, Phase.GAME_OVER) else None,
         "warning": None,
     }
+
+
+def _pile_as_seen(game: Game) -> list[int]:
+    """Return the pile from the bottom up, without the cards that the player in turn is taking."""
+    pile = pile_in_order(game.table)
+    return pile[: pending_view(game).pile.size] if awaits_player(game) else pile
 
 
 def earlier_deals(sitting: Sitting) -> list[answers.EarlierDeal]:
@@ -138,7 +150,7 @@ def _stage(sitting: Sitting, names: list[str]) -> answers.Stage:
         return {"stage": "question", "prompt": prompt, "yes": yes, "no": no}
     view = person.view
     if play.phase == Phase.TAKE:
-        return {"stage": "draw", "prompt": f"Your turn. {_how_to_begin(view)}"}
+        return {"stage": "draw", "prompt": f"{_how_it_began(sitting)} {_how_to_begin(view)}"}
     if not view.after(person.laid).hand:
         return {"stage": "play", "prompt": "You have laid every card."}
     return {
@@ -147,9 +159,20 @@ def _stage(sitting: Sitting, names: list[str]) -> answers.Stage:
     }
 
 
+def _how_it_began(sitting: Sitting) -> str:
+    view, before = sitting.person.view, view_of(sitting.play.pauses[0])
+    if view.refused:
+        return "Your partner says no, so the pile stays, and you may not go out in this turn."
+    return (
+        "Your turn. You have picked up your foot."
+        if before.foot_is_down and not view.foot_is_down
+        else "Your turn."
+    )
+
+
 def _how_to_begin(view: View) -> str:
     draw = "Draw from the stock" if view.stock else "The stock is empty. End the deal"
-    if view.top not in NATURALS:
+    if view.top not in view.rules.takeable_tops or (view.rules.opens_before_taking and not view.opened):
         return f"{draw}."
     opening = "" if view.opened else " To open by taking it, first lay any other melds that you need."
     return f"{draw}, or take the pile.{opening}"
@@ -159,6 +182,8 @@ def _what_came(sitting: Sitting) -> str:
     play, view = sitting.play, sitting.person.view
     if view.refused:
         return "Your partner says no, so you may not go out in this turn."
+    if play.game.table.has_walked:
+        return "You have picked up your foot."
     if view.took:
         return "You took the pile."
     before_draw = next(game for game in reversed(play.pauses) if game.phase == Phase.TAKE)
@@ -181,23 +206,18 @@ def _side(sitting: Sitting, index: int, name: str) -> answers.Side:
     side = game.table.sides[index]
     melds, new = side.melds, NOTHING
     if awaits_player(game) and index == game.table.side:
-        melds = pending_view(game).melds
-        new = game.move.meld if sitting.play.phase == Phase.ASK else person.laid
+        new = planned_melds(game) if sitting.play.phase == Phase.ASK else person.laid
+        melds = pending_view(game).after(new).melds
     return {
         "name": name,
         "total": side.total,
         "minimum": side.minimum,
-        "melds": [
-            _meld(melds + new, rank, new)
-            for rank in (*NATURALS, *THREES, WILD_MELD)
-            if (melds + new).only(Ranks.of(rank))
-        ],
+        "melds": [_meld(meld.cards, rank, new) for rank, meld in each_meld(melds)],
         "threes": _symbols(side.threes),
     }
 
 
-def _meld(melds: Melds, rank: int, new: Melds) -> answers.Meld:
-    cards = melds.only(Ranks.of(rank)).cards
+def _meld(cards: Cards, rank: int, new: Melds) -> answers.Meld:
     return {
         "rank": SYMBOLS[rank],
         "name": "wilds" if rank == WILD_MELD else plural(rank),
@@ -211,7 +231,7 @@ def _opening(sitting: Sitting) -> answers.Opening | None:
     person = sitting.person
     if not person.may_lay or person.view.opened or not person.view.minimum:
         return None
-    return {"points": person.laid.points, "minimum": person.view.minimum}
+    return {"points": person.view.points_of(person.laid.cards), "minimum": person.view.minimum}
 
 
 def _deal_score(sitting: Sitting) -> answers.DealScore:
@@ -241,21 +261,28 @@ def _turn_in_words(turn: TurnLog, names: list[str]) -> str:
 def _public_actions(turn: TurnLog) -> Iterator[str]:
     """Yield what everyone saw of a turn."""
     move, before, after = turn.move, turn.before.table, turn.after.table
-    if before.seats[turn.seat].packet_size:
-        yield "picked up the talon"
+    with_feet = before.rules.hand_and_foot
+    if turn.picked_up and not turn.walked:
+        yield f"picked up the {'foot' if with_feet else 'talon'}"
     if turn.tabled:
         yield f"put down {cards_in_words(turn.tabled)}"
     if move.passes:
         yield "found no card to draw"
     else:
-        yield f"took the pile of {counted(before.pile.size, 'card')}" if move.take else "drew"
+        taken = counted(turn.taken.size, "card")
+        took = f"took the pile of {taken}" if turn.taken == before.pile else f"took {taken} from the pile"
+        yield took if move.take else "drew"
     if turn.after.partner_answer:
         yield f"asked to go out (the answer was {'yes' if turn.after.partner_answer > 0 else 'no'})"
     if move.take or move.meld:
         yield f"laid {melds_in_words(move.take + move.meld)}"
+    if turn.walked:
+        yield "picked up the foot"
+    if move.foot_meld:
+        yield f"laid {melds_in_words(move.foot_meld)}"
     if move.discard != NO_CARD:
         yield f"threw {a_card(move.discard)}"
-    if after.seats[turn.seat].packet_size:
+    if after.seats[turn.seat].packet_size and not with_feet:
         yield f"earned a talon of {counted(after.seats[turn.seat].packet_size, 'card')}"
     if move.special:
         yield "showed a special hand"

@@ -12,7 +12,7 @@ from reports.content.positions import play_picture, read_choice
 from reports.rendering.cards import CardRow
 from simcore.cards.kinds import NO_CARD
 from simcore.cards.melds import NOTHING
-from simcore.engine.state import Action, Phase
+from simcore.engine.state import Action, Move, Phase
 from simcore.messages.errors import BadInput
 from simcore.notation.plays import Play
 from simcore.play.sitting import Sitting
@@ -55,6 +55,9 @@ def _hint(sitting: Sitting, changes: int) -> Hint:
             action = Action(best.take, 0) if play.phase == Phase.TAKE else Action(best.meld, best.discard)
             return Hint(action, _main_decision(advice), play_picture("Best", best))
     action = play.strategy_action(play.game.copy())
+    if play.phase == Phase.TAKE:
+        picture = play_picture("Best", Play.of(Move(action.laid, NOTHING, NO_CARD), play.game.table))
+        return Hint(action, "This is how the computer would begin the turn again.", picture)
     if play.phase != Phase.PLAY:
         return Hint(
             action, f"The computer would choose the {'first' if action.choice else 'second'} answer.", None

@@ -8,6 +8,7 @@ import { Refusal, attempt, post } from "./server.js";
 
 // Safari refuses more than 100 changes of the address in 30 seconds.
 const MILLISECONDS_BEFORE_NEW_ADDRESS = 400;
+const CANASTA_SIZE = 7;
 const NUMBERS = {
   score: "Our score",
   their_score: "Their score",
@@ -66,6 +67,7 @@ function blankEntry() {
     places: {},
     numbers: {},
     drawn: false,
+    in_foot: [],
     tried: "",
   };
 }
@@ -82,8 +84,9 @@ function fromLink(link) {
 /** The places on the table. Each has a text, which the server reads into the cards that are shown. */
 class PositionForm {
   /** @param {any} entry @param {EnteredCards} table @param {() => void} onChange */
-  constructor(entry, { sides, wild_melds }, onChange) {
-    this.hasWildMelds = wild_melds;
+  constructor(entry, table, onChange) {
+    const { sides } = table;
+    this.table = table;
     this.onChange = onChange;
     this.entry = entry;
     this.active = "hand";
@@ -105,7 +108,7 @@ class PositionForm {
       ...others.map((side) => [`${side}_melds`, `${whose(side)} melds`]),
       ["threes", "Our bonus threes"],
       ...others.map((side) => [`${side}_threes`, `${whose(side)} bonus threes`]),
-    ];
+    ].filter(([place]) => table.has_bonus_threes || !place.endsWith("threes"));
     this.palette = element("div", { class: "palette" });
     this.parts = Object.fromEntries(labels.map(([place, label]) => [place, this.part(place, label)]));
     this.places = element(
@@ -141,7 +144,8 @@ class PositionForm {
       radio.control.click();
       this.edit(place, (groups) => groups.push(["2", "2", "2"])); // Fewer would be read as part of the meld before.
     };
-    const wilds = place.endsWith("melds") && this.hasWildMelds && button("Start a meld of wilds", startWilds);
+    const wilds =
+      place.endsWith("melds") && this.table.wild_melds && button("Start a meld of wilds", startWilds);
     const box = element(
       "div",
       { class: "panel place" },
@@ -182,8 +186,32 @@ class PositionForm {
         moment(false, "I have not drawn yet: should I take the pile?"),
         moment(true, "I have drawn, and that card is in my hand: what should I lay and throw?"),
       ),
+      this.table.has_feet &&
+        element("fieldset", {}, element("legend", {}, "Who is in the foot"), this.feet()),
       element("details", {}, element("summary", {}, "Scores and other details, if you know them"), numbers),
     ];
+  }
+
+  /** Return a box to tick for each player who has picked up the foot. */
+  feet() {
+    const { players, sides } = this.table;
+    return Array.from({ length: players }, (_, seat) => {
+      const who = seat % sides ? "An opponent" : "My partner";
+      const label = seat ? `${who}, ${counted(seat, "seat")} to my left` : "I have picked up my foot";
+      const onchange = (/** @type {any} */ event) => {
+        this.entry.in_foot[seat] = event.target.checked;
+        this.remember();
+      };
+      return tick(label, { checked: Boolean(this.entry.in_foot[seat]), onchange });
+    });
+  }
+
+  /** Return the keys of a position that say whose foot is down. */
+  footKeys() {
+    const isDown = (/** @type {unknown} */ _, /** @type {number} */ seat) =>
+      this.entry.in_foot[seat] ? "no" : "yes";
+    const [own, ...others] = Array.from({ length: this.table.players }, isDown);
+    return this.table.has_feet ? { foot_down: own, other_feet_down: others.join(",") } : {};
   }
 
   /** @param {() => void} change */
@@ -212,7 +240,9 @@ class PositionForm {
     const place = this.active;
     this.edit(place, (groups) => {
       const joinsLast = !place.endsWith("melds") || isWild(symbol);
-      const group = joinsLast ? groups.at(-1) : groups.find((meld) => meld.includes(symbol));
+      const isOpen = (/** @type {string[]} */ meld) =>
+        !this.table.repeats_ranks || meld.length < CANASTA_SIZE;
+      const group = joinsLast ? groups.at(-1) : groups.find((meld) => meld.includes(symbol) && isOpen(meld));
       if (group) group.push(symbol);
       else groups.push([symbol]);
     });
@@ -291,6 +321,6 @@ class PositionForm {
     const bySide = (/** @type {string[]} */ names) =>
       names.some((name) => places[name]) ? names.map((name) => places[name] ?? "").join(" / ") : "";
     const theirs = { their_melds: bySide(this.theirMelds), their_threes: bySide(this.theirThrees) };
-    return { rules, tried, position: { ...places, ...theirs, ...numbers, drawn } };
+    return { rules, tried, position: { ...places, ...theirs, ...numbers, ...this.footKeys(), drawn } };
   }
 }

@@ -16,7 +16,13 @@ export function felt(state, clicks) {
       { class: seat.in_turn && "in-turn" },
       element("b", {}, seat.name),
       " ",
-      element("span", {}, counted(seat.cards, "card"), seat.talon > 0 && ` + talon of ${seat.talon}`),
+      element(
+        "span",
+        {},
+        counted(seat.cards, "card"),
+        seat.talon > 0 && ` + talon of ${seat.talon}`,
+        state.has_feet && (seat.foot > 0 ? " + foot" : ", in the foot"),
+      ),
     ),
   );
   return element(
@@ -72,14 +78,14 @@ function meld({ rank, name, cards: symbols, canasta, is_new: isNew }, layOn) {
 
 /** @param {TableState} state @param {{draw?: () => void, take?: () => void}} clicks */
 function middle(state, { draw, take }) {
-  const pileSize = state.under_top.length + (state.top ? 1 : 0);
+  const under = state.under_top.length + 1 < state.pile_size ? "a take also brings:" : "under it:";
   const frozen = state.is_frozen ? ", frozen" : "";
   return element(
     "div",
     { class: "middle" },
     stack("Stock", state.stock ? "?" : null, counted(state.stock, "card"), draw),
-    stack("Pile", state.top, counted(pileSize, "card") + frozen, take),
-    state.under_top.length > 0 && [element("span", {}, "under it:"), cards(state.under_top)],
+    stack("Pile", state.top, counted(state.pile_size, "card") + frozen, take),
+    state.under_top.length > 0 && [element("span", {}, under), cards(state.under_top)],
   );
 }
 

@@ -33,8 +33,8 @@ function takeIn(listing) {
 
 /** @param {HTMLElement} root */
 export async function rulesPage(root) {
-  /** @type {Record<string, FormField[]>} */
-  const form = await get("rules/form");
+  /** The fields of each game, under their headings. @type {Record<string, Record<string, FormField[]>>} */
+  const forms = await get("rules/form");
   const problem = messageBox();
 
   /** Send a change, and show the page as it then is. @param {string} path @param {any} [content] */
@@ -53,7 +53,12 @@ export async function rulesPage(root) {
       ),
       chooser((path, content) => attempt(problem, () => change(path, content))),
       problem,
-      element("div", { class: "columns" }, editor(form, sheet, change), panel("The rule sheet", sheet)),
+      element(
+        "div",
+        { class: "columns" },
+        editor(forms[rules.chosen.game], sheet, change),
+        panel("The rule sheet", sheet),
+      ),
     );
   }
   show();
@@ -114,6 +119,7 @@ function sheetOf(sheet) {
 function editor(form, sheet, change) {
   const { chosen } = rules;
   const options = { ...chosen.options };
+  delete options.game; // The preset gives it.
   const problem = messageBox();
   const unkept = element(
     "p",

@@ -177,7 +177,7 @@ export class Table {
   }
 
   hand() {
-    const { hand, talon } = this.state;
+    const { hand, talon, foot } = this.state;
     const toggle = (/** @type {number} */ place) => {
       if (!this.chosen.delete(place)) this.chosen.add(place);
       this.message.textContent = "";
@@ -197,6 +197,7 @@ export class Table {
     return [
       element("div", { class: classes, role: "group", "aria-label": "Your hand" }, held),
       talon > 0 && paragraph(`A talon of ${talon} waits for your next turn.`),
+      foot > 0 && element("p", { class: "quiet" }, `Your foot of ${foot} cards is still down.`),
     ];
   }
 
@@ -218,7 +219,9 @@ export class Table {
         ];
       }
       case "play":
-        if (state.hand.length === 0) return [does("Go out", "throw", true), always];
+        if (state.hand.length === 0) {
+          return [does(state.foot ? "Pick up your foot" : "Go out", "throw", true), always];
+        }
         return [
           does("Lay", "lay", this.chosen.size > 1),
           does("Throw", "throw", this.chosen.size === 1),

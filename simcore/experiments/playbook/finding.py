@@ -16,7 +16,7 @@ from simcore.messages.progress import current_listener
 from simcore.playbooks.checking import why_not_under
 from simcore.playbooks.lines import read_line
 from simcore.plugins.loading import load_strategy
-from simcore.rules.loading import Rules, nearest_preset
+from simcore.rules.loading import Rules, nearest_preset, presets_of
 from simcore.stats.intervals import Estimate
 
 SHIPPED = "playbook"
@@ -47,9 +47,11 @@ def starting_lines(rules: Rules, size: int, counts_cards: bool) -> list[SimpleLi
 
 
 def _known_lines(rules: Rules, counts_cards: bool) -> list[SimpleLine]:
-    playbooks = load_strategy(SHIPPED).plugin.playbooks.values()
-    shipped = [text for by_size in playbooks for texts in by_size.values() for text in texts]
-    return _usable([*shipped, *tomllib.loads(_IDEAS.read_text("utf-8"))["lines"]], rules, counts_cards)
+    playbooks, ideas = load_strategy(SHIPPED).plugin.playbooks, tomllib.loads(_IDEAS.read_text("utf-8"))
+    of_this_game = (playbooks.get(name, {}) for name in presets_of(rules.options.game))
+    shipped = [text for by_size in of_this_game for texts in by_size.values() for text in texts]
+    further_ideas = ideas["hand_and_foot"] if rules.options.hand_and_foot else []
+    return _usable([*shipped, *ideas["lines"], *further_ideas], rules, counts_cards)
 
 
 def improved_lines(

@@ -130,7 +130,7 @@ def plan(request: TipsRequest) -> plans.Plan[Tips]:
 
 
 def suited_tips(rules: Rules, player: Strategy) -> list[Tip]:
-    """Return the built-in tips. Of several with one name, the first that can act under these rules is chosen."""
+    """Return this game's built-in tips. Of several with one name, the first that can act here is chosen."""
 
     def can_act(tip: Tip) -> bool:
         if not tip.applies(rules.options):
@@ -142,7 +142,8 @@ def suited_tips(rules: Rules, player: Strategy) -> list[Tip]:
 
     by_name: dict[str, list[Tip]] = {}
     for tip in built_in_tips():
-        by_name.setdefault(tip.name, []).append(tip)
+        if tip.when.get("game", rules.options.game) == rules.options.game:
+            by_name.setdefault(tip.name, []).append(tip)
     return [next(filter(can_act, namesakes), namesakes[-1]) for namesakes in by_name.values()]
 
 
