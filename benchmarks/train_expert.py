@@ -129,7 +129,7 @@ def training_rules(batch: int) -> Rules:
 
 
 def hand_and_foot_rules(batch: int) -> Rules:
-    """Return the rules of one batch. Of every eight, two have the usual rules, two another preset's, and four random."""
+    """Return the rules of one batch. Half are random, a quarter the usual rules, and a quarter another preset's."""
     if batch % 2:
         return random_hand_and_foot_rules(f"training {batch}")
     usual, *others = presets_of(HAND_AND_FOOT)

@@ -4,8 +4,8 @@ It takes the pile, opens with few cards and few wilds, finishes canastas, and la
 one more card. It keeps its other wilds, and goes out when it can. It throws a black three, or else its lowest card.
 It starts no meld that is fined if it stays unfinished.
 
-In Hand and Foot it also goes to its foot when it can, puts no wild on the longest melds while the quota needs them clean,
-and throws a red three before a black one.
+In Hand and Foot it also goes to its foot when it can, puts no wild on the longest melds while the quota needs them
+clean, and throws a red three before a black one.
 """
 
 from simcore.api import (

@@ -1,6 +1,7 @@
 """Positions, rule sets and cases for tests."""
 
 import contextlib
+import random
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.engine.game import start_game
+from simcore.engine.pile_order import lay_out_pile
 from simcore.engine.state import Game
 from simcore.engine.table_rules import opening_minimum, table_rules, whole_deck
 from simcore.engine.turn import close_ranks
@@ -19,8 +21,8 @@ from simcore.notation.cards import read_cards
 from simcore.notation.cases import packed
 from simcore.notation.melds import as_melds, read_groups
 from simcore.plugins.loading import load_team
-from simcore.rules.loading import RulesWarning, load_rules, presets
-from simcore.rules.options import Options, allowed_values
+from simcore.rules.loading import RulesWarning, load_rules, presets, presets_of
+from simcore.rules.options import CANASTA, HAND_AND_FOOT, Options, allowed_values, options_of
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
@@ -74,6 +76,8 @@ def position(
     start_game(game, 0, 0)
     table.deal_number = deal
     table.pile, table.top, table.stock = cards(pile), read_cards(pile)[-1] if pile else NO_CARD, stock
+    if table.rules.hand_and_foot:
+        lay_out_pile(table, read_cards(pile))
     game.hands[0], table.sides[0].melds, table.sides[1].melds = cards(hand), melds(ours), melds(theirs)
     for side, total in zip(table.sides, scores, strict=False):
         side.total, side.minimum = total, opening_minimum(table.rules, total, deal)
@@ -90,11 +94,19 @@ def view(*args, **kwargs):
     return view_of(position(*args, **kwargs))
 
 
-def random_rules(rng):
-    """A preset with anything from a few to nearly all of its options changed."""
+def places_of_stock(game):
+    """The places in `game.deck` of the stock's cards, top first."""
+    size = game.table.rules.deck_size
+    buried = range(game.first_buried, game.first_buried + game.buried)
+    places = [*(place for place in range(size) if place not in buried), *buried]
+    return places[size - game.table.stock :]
+
+
+def random_rules(rng, game=CANASTA):
+    """A preset of this game with anything from a few to nearly all of its options changed."""
     while True:
         share = rng.choice([0.1, 0.3, 0.8])
-        changes = {name: _value(rng, name) for name in Options.model_fields if rng.random() < share}
+        changes = {name: _value(rng, name, game) for name in options_of(game) if rng.random() < share}
         if "players" in changes or "sides" in changes:
             players = changes["players"] = rng.randint(2, 6)
             changes["sides"] = rng.choice([sides for sides in range(2, 7) if players % sides == 0])
@@ -105,9 +117,15 @@ def random_rules(rng):
             changes["upcard"] = "none"
         changes["max_deals"] = rng.randint(1, 6)
         try:
-            return rules_of(rng.choice(PRESETS), changes)
+            return rules_of(rng.choice(presets_of(game)), changes)
         except BadInput:
             continue
+
+
+def random_rules_of_both_games(count):
+    """So many seeded rule sets of Canasta, and a third as many of Hand and Foot."""
+    counts = {CANASTA: count, HAND_AND_FOOT: -(-count // 3)}
+    return [random_rules(random.Random(seed), game) for game in counts for seed in range(counts[game])]
 
 
 _SPANS = {
@@ -125,8 +143,21 @@ _SPANS = {
 }
 
 
-def _value(rng, name):
-    default, words = Options.model_fields[name].default, list(allowed_values(name).words)
+_SPANS_WITH_A_FOOT = _SPANS | {
+    "packs": (2, 8),
+    "foot_size": (7, 20),
+    "lowest_ten": (8, 10),
+    "take_cards": (0, 12),
+    "smallest_pile": (1, 8),
+    "canastas_to_go_out": (1, 6),
+    "mixed_canastas_to_go_out": (0, 2),
+    "wild_canastas_to_go_out": (0, 1),
+}
+
+
+def _value(rng, name, game):
+    default, words = Options.model_fields[name].default, list(allowed_values(name, game).words)
+    spans = _SPANS_WITH_A_FOOT if game == HAND_AND_FOOT else _SPANS
     if isinstance(default, bool):
         return rng.random() < 0.5
     if words:
@@ -137,7 +168,7 @@ def _value(rng, name):
         return [random_special_entry(rng) for _ in range(rng.randint(0, 6))]
     if name == "three_scores":
         return [rng.randrange(0, 900, 50) for _ in range(rng.randint(1, 6))]
-    return rng.randint(*_SPANS[name]) if name in _SPANS else rng.choice([0, 35, 700, 1900])
+    return rng.randint(*spans[name]) if name in spans else rng.choice([0, 35, 700, 1900])
 
 
 def random_special_entry(rng):

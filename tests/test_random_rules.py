@@ -5,6 +5,7 @@ import random
 import pytest
 import tomli_w
 
+from simcore.rules.options import GAME_NAMES
 from tests.support import random_rules
 
 QUICK = [
@@ -36,8 +37,8 @@ def run_all(command, lines, text):
         assert outcome.code == 0, (line, text, outcome.err)
 
 
-def rule_file(seed):
-    rules = random_rules(random.Random(seed))
+def rule_file(seed, game):
+    rules = random_rules(random.Random(seed), game)
     return tomli_w.dumps({"base": rules.preset, **rules.changes})
 
 
@@ -50,16 +51,18 @@ def test_opening_minimums_by_deal(command):
     run_all(command, QUICK + SLOWER, 'opening_by = "deal"\nopening_minimums = [50, 90, 120]\nmax_deals = 4')
 
 
+@pytest.mark.parametrize("game", GAME_NAMES)
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.slow
-def test_every_command(command, seed):
-    run_all(command, SLOWER, rule_file(seed))
+def test_every_command(command, seed, game):
+    run_all(command, SLOWER, rule_file(seed, game))
 
 
+@pytest.mark.parametrize("game", GAME_NAMES)
 @pytest.mark.parametrize("seed", range(40))
-def test_the_commands_that_describe_the_rules(command, seed):
+def test_the_commands_that_describe_the_rules(command, seed, game):
     run_all(
         command,
         [line.removesuffix(" --out compare") for line in QUICK] if seed > 2 else QUICK,
-        rule_file(seed),
+        rule_file(seed, game),
     )

@@ -1,6 +1,6 @@
 """Divide the cards of one step among several melds of a rank, for rules with `repeat_ranks`.
 
-Under those rules a meld closes at seven cards, and the next cards of its rank start another. A `Melds` that is laid says
+Under those rules a meld closes at seven cards, and the next cards of its rank start another. A laid `Melds` says
 how many cards each rank gets, so only the places of its wilds are open to choice. They go to the first meld, except for
 those that `onward` counts. Its count for a rank is the wilds for the second meld, plus four times those for the third.
 

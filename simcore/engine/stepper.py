@@ -5,8 +5,9 @@ A game goes through these phases. Those in brackets are skipped unless the playe
     DEAL -> TURN -> [KEEP_THREE] -> TAKE -> [SHOW_SPECIAL] -> PLAY -> [ASK -> PERMIT] -> TURN ...
 
 A partner's no leads from PERMIT back to PLAY. In Hand and Foot it leads back to TAKE if the play took the pile,
-`must_ask` skips ASK, and a PLAY that lays the whole hand is followed by another, from the foot. The end of a deal leads to SCORE, and from there to DEAL or
-GAME_OVER. An illegal action leads to FAULT, which is final, so try a person's action on a copy first.
+`must_ask` skips ASK, and a PLAY that lays the whole hand is followed by another, from the foot. The end of a deal leads
+to SCORE, and from there to DEAL or GAME_OVER. An illegal action leads to FAULT, which is final, so try a person's
+action on a copy first.
 
 All that the stepper remembers is in the `Game`, so a copy resumes where the original stood. At a TURN pause,
 `fused_loop` may play the turn or the rest of the deal instead, and the stepper can go on from there.

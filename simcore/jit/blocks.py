@@ -179,8 +179,8 @@ class Block:
     Compiled code handles a block as a pointer. Assigning to a field that is a block or a row copies the data.
 
     The fields of `class Rules(Block, read_only=True)` are set once, by the constructor's keywords. A class
-    that is made at run time gives `fields={name: kind}` in place of annotations. `wide_if` names a field which, if it is
-    true, calls for a wide program. See `simcore.jit.width`.
+    that is made at run time gives `fields={name: kind}` in place of annotations. `wide_if` names a field which, if it
+    is true, calls for a wide program. See `simcore.jit.width`.
     """
 
     layout: ClassVar[dict[str, Field]]

@@ -50,7 +50,7 @@ def step_groups(laid: Melds, melds: Melds | None, top: int | None = None) -> lis
 
 
 def read_step(written: Sequence[Group], melds: Melds | None, start: Melds = NOTHING) -> tuple[Melds, Fault]:
-    """Return `start` and these groups as one step onto `melds`, with the fault of a group that does not fit its meld."""
+    """Return `start` and these groups as one step onto `melds`, with the fault of a group that does not fit."""
     if melds is None:
         return start + as_melds(written), LEGAL
     laid = start

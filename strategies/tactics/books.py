@@ -1,6 +1,7 @@
 """Tactics for Hand and Foot: planning clean and dirty canastas for the quota, and hurrying to the foot.
 
-Players call a canasta a book. A natural one is clean, and a mixed one dirty. As in `melding`, `laid` is the plan so far.
+Players call a canasta a book. A natural one is clean, and a mixed one dirty.
+As in `melding`, `laid` is the plan so far.
 """
 
 from simcore.api import (
@@ -98,7 +99,7 @@ def toward_books(view: View, opening: Melds, spare_clean: int, wilds_kept: int, 
 
 @inline
 def to_the_foot(view: View, most_wilds: int) -> Melds:
-    """Return cards that reach the foot, or NOTHING. They spend at most `most_wilds`, and keep the quota's melds clean."""
+    """Return cards that reach the foot, or NOTHING. They spend at most `most_wilds`, and spare the quota's melds."""
     if not view.foot_is_down or view.hand.wilds > most_wilds + 1:
         return NOTHING
     return reaching_foot(view, kept_clean(view, view.melds + layable(view), 0))

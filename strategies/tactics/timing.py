@@ -71,7 +71,8 @@ def threes_at_stake(view: View) -> int:
 def stranded_points(view: View) -> int:
     """Return what the viewing player would lose if his partner went out now.
 
-    That is the points in his hand and any foot, and a bonus for each canasta that he could finish with at most one wild.
+    That is the points in his hand and any foot, and a bonus for each canasta that he could finish with one wild
+    or none.
     """
     unfinished = view.melds.unfinished
     sizes_with_hand = view.melds.sizes + view.hand.only(unfinished)

@@ -102,7 +102,7 @@ def test_with_a_blank_model_hidden_cards_are_dealt_without_bias(monkeypatch):
     table = RolloutPool(position, Workbench(load_strategy("greedy"), position.rules, None), 0)
     deals = [table.deal(number) for number in range(count)]
     for game in deals[:200]:
-        stock = list(game.deck)[108 - game.table.stock : 108]
+        stock = map(Cards.each, list(game.deck)[108 - game.table.stock : 108])
         whole = sum([*game.hands, *stock], NO_CARDS) + game.table.pile + Cards.of(RED_THREE)
         assert whole == game.table.rules.deck and game.hands[2].count(KING) >= 2
         assert not game.table.pile.wilds and not any(RED_THREE in hand for hand in game.hands)
@@ -112,7 +112,7 @@ def test_with_a_blank_model_hidden_cards_are_dealt_without_bias(monkeypatch):
         (hypergeom(unseen - 14, 3, 3), [game.table.pile.count(KING) for game in deals]),
         (hypergeom(unseen - 6, 11, 11), [game.hands[1].wilds for game in deals]),
         (hypergeom(unseen - 6, 3, 6), [game.hands[2].count(JOKER) for game in deals]),
-        (hypergeom(position.game.table.stock, 3, 1), [game.deck[107].count(RED_THREE) for game in deals]),
+        (hypergeom(position.game.table.stock, 3, 1), [int(RED_THREE in game.deck[107]) for game in deals]),
     ]
     for exact, found in trials:
         for copies in range(4):
@@ -321,7 +321,11 @@ def test_what_is_not_given_is_drawn_afresh_as_real_play_makes_likely():
     )
     assert 4 < np.mean([game.hands[1].size for game in games]) < 11
     for game in games:
-        places = [*game.hands, game.table.pile, *list(game.deck)[108 - game.table.stock : 108]]
+        places = [
+            *game.hands,
+            game.table.pile,
+            *map(Cards.each, list(game.deck)[108 - game.table.stock : 108]),
+        ]
         places += [cards for side in game.table.sides for cards in (side.threes, side.melds.cards)]
         assert sum(places, NO_CARDS) == game.table.rules.deck
 

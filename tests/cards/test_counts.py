@@ -19,15 +19,15 @@ def test_a_count_of_discards_stops_at_15():
     assert counted.count(TWO) == thrown.count(TWO)
 
 
-def test_more_than_15_of_a_kind_is_an_error():
-    assert (Cards.of(KING, 8) + Cards.of(KING, 7)).count(KING) == 15
+def test_more_than_255_of_a_kind_is_an_error():
+    assert (Cards.of(KING, 128) + Cards.of(KING, 127)).count(KING) == 255
     assert (lay(WILD_MELD, 0, 12) + lay(WILD_MELD, 0, 0, 6)).wild_meld == 18
     with pytest.raises(OverflowError):
-        Cards.of(KING, 8) + Cards.of(KING, 8)
+        Cards.of(KING, 128) + Cards.of(KING, 128)
     with pytest.raises(OverflowError):
-        lay(KING, 8) + lay(KING, 8)
-    with pytest.raises(ValueError, match="0 to 15"):
-        Cards.each(NATURALS, 16)
+        lay(KING, 128) + lay(KING, 128)
+    with pytest.raises(ValueError, match="255"):
+        Cards.each(NATURALS, 256)
 
 
 def test_sixteen_wilds_on_one_meld_get_the_right_move_and_reason():

@@ -9,9 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import simcore
+from simcore.api import Cards
 from simcore.execution.recording import record_games
 from simcore.notation.records import judge_record
 from simcore.referee.check import answer_turn
+from simcore.rules.options import CANASTA, HAND_AND_FOOT
 from simcore.rules.options.special_entries import read_entry
 from tests import oracle
 from tests.support import (
@@ -20,6 +22,7 @@ from tests.support import (
     RANKS,
     Pack,
     matchup,
+    places_of_stock,
     random_move,
     random_position,
     random_rules,
@@ -59,16 +62,19 @@ def test_the_referee_accepts_the_engines_games(preset):
         assert oracle.judge_record(log.record()) == judge_record(log.record()) == {"legal": True}
 
 
-def test_random_play_under_random_rules_never_sticks_or_loses_a_card():
-    """RULE_SETS=2000 makes this the full check."""
+@pytest.mark.parametrize(
+    ("game", "opponent"), [(CANASTA, "random"), (HAND_AND_FOOT, "random"), (HAND_AND_FOOT, "club")]
+)
+def test_random_play_under_random_rules_never_sticks_or_loses_a_card(game, opponent):
+    """RULE_SETS=2000 makes this the full check. `random` alone would seldom reach the foot, or go out."""
     for seed in range(RULE_SETS):
-        rules = random_rules(random.Random(seed))
-        (log,) = record_games(matchup("random", "random", rules, seed=seed), range(1))
+        rules = random_rules(random.Random(seed), game)
+        (log,) = record_games(matchup("random", opponent, rules, seed=seed), range(1))
         assert log.failure is None
         assert oracle.judge_record(log.record()) == {"legal": True}, rules
         for deal in log.deals:
-            for game in (deal.start, *(turn.after for turn in deal.turns)):
-                assert_all_cards_are_there(game)
+            for state in (deal.start, *(turn.after for turn in deal.turns)):
+                assert_all_cards_are_there(state)
 
 
 @pytest.mark.parametrize(
@@ -122,8 +128,8 @@ def test_special_hands_under_random_entries(seed):
 def assert_all_cards_are_there(game):
     table, rules = game.table, game.table.rules
     places = [table.pile, *game.hands, *game.packets, *game.dealt_talons]
-    places += list(game.deck)[rules.deck_size - table.stock : rules.deck_size]
-    places += [side.melds.cards + side.threes for side in table.sides]
+    places += [Cards.each(game.deck[place]) for place in places_of_stock(game)]
+    places += [side.melds.all_cards + side.threes for side in table.sides]
     assert sum(places[1:], places[0]) == rules.deck
     for seat, hand in zip(table.seats, game.hands, strict=True):
         assert hand.holds(seat.known)

@@ -5,7 +5,7 @@ import pytest
 
 import simcore
 from reports.content.replay import transcript
-from simcore.api import NOTHING, RED_THREE, WILDS, Cards
+from simcore.api import JOKER, NOTHING, RED_THREE, WILDS
 from simcore.engine.dealing import new_shuffle, shuffle_to
 from simcore.engine.fused_loop import play_deal, play_turn
 from simcore.engine.game import ends_game
@@ -47,11 +47,11 @@ def tally_shuffles(game: Game, tally: Tally, count: int) -> None:
         shuffle_to(game, 108)
         wilds = 0
         for place in range(11):
-            wilds += game.deck[place].wilds
+            wilds += len(game.deck[place] & WILDS)
         tally.wilds_in_hand[wilds] += 1
-        tally.frozen_upcards += bool(game.deck[44].only(WILDS)) or RED_THREE in game.deck[44]
+        tally.frozen_upcards += bool(game.deck[44] & WILDS) or RED_THREE in game.deck[44]
         for place in range(108):
-            tally.jokers_by_place[place] += game.deck[place].points == 50
+            tally.jokers_by_place[place] += JOKER in game.deck[place]
 
 
 def test_the_shuffle_is_fair():
@@ -112,7 +112,7 @@ ASKER = """
 @pytest.mark.parametrize(("partner", "ending", "hand"), [("4", WENT_OUT, 0), ("Jo", IN_PLAY, 3)])
 def test_the_partner_answers_from_his_own_hand_and_is_obeyed(write, partner, ending, hand):
     game = position("QQQ", "KKKKKKK", pile="3b", stock=1)
-    game.hands[2], game.deck[107], game.shuffled = cards(partner), cards("5"), 108
+    game.hands[2], game.deck[107], game.shuffled = cards(partner), cards("5").kinds, 108
     with uncompiled():
         _seated = seat(game, write("asker.py", ASKER))
         play_turn(game)
@@ -121,7 +121,7 @@ def test_the_partner_answers_from_his_own_hand_and_is_obeyed(write, partner, end
 
 def test_going_out_after_a_no_is_illegal(write):
     game = position("QQQ", "KKKKKKK", pile="3b", stock=1)
-    game.hands[2], game.deck[107], game.shuffled = cards("Jo"), cards("5"), 108
+    game.hands[2], game.deck[107], game.shuffled = cards("Jo"), cards("5").kinds, 108
     with uncompiled():
         _seated = seat(game, write("deaf.py", ASKER + "    def meld(view, params): return lay(QUEEN, 3)"))
         play_turn(game)
@@ -139,7 +139,7 @@ def test_a_no_cannot_bind_a_player_who_has_no_other_turn(write):
 
 def test_play_can_start_from_a_position():
     game = position("KK 5", "KKKKK", pile="9", stock=1)
-    game.deck[107], game.shuffled = Cards.of(cards("K").kinds.lowest), 108
+    game.deck[107], game.shuffled = cards("K").kinds, 108
     _seated = seat(game, "greedy")
     compiled(play_deal)(game)
     assert (game.ending, str(game.table.sides[0].melds)) == (WENT_OUT, "KKKKKKKK")

@@ -52,7 +52,7 @@ def at_turn(hand, ours="", draws="", **more):
     """A position at the start of seat 0's turn, with these cards as the whole stock."""
     game = position(hand, ours, stock=len(draws.split()), **more)
     for place, symbol in enumerate(draws.split(), 108 - game.table.stock):
-        game.deck[place] = cards(symbol)
+        game.deck[place] = cards(symbol).kinds
     game.shuffled, game.phase = 108, Phase.TURN
     return game
 

@@ -16,6 +16,7 @@ import pytest
 import simcore
 from simcore.jit import jit_enabled
 from simcore.jit.bounds import checks_all_bounds
+from simcore.rules.options import GAME_NAMES
 from tests.strategies import pins
 from tests.support import PRESETS, random_rules
 
@@ -46,6 +47,7 @@ def test_no_index_is_out_of_range_under_a_preset(preset):
     play_each_player(preset, games=240)
 
 
+@pytest.mark.parametrize("game", GAME_NAMES)
 @pytest.mark.parametrize("seed", range(RANDOM_RULE_SETS))
-def test_no_index_is_out_of_range_under_random_rules(seed):
-    play_each_player(random_rules(random.Random(seed)), games=60, seed=seed)
+def test_no_index_is_out_of_range_under_random_rules(seed, game):
+    play_each_player(random_rules(random.Random(seed), game), games=60, seed=seed)

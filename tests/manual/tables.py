@@ -11,8 +11,8 @@ import re
 import tomllib
 
 from reports.content.rules import options_by_heading
-from simcore.rules.loading import presets
-from simcore.rules.options import Options, option_text
+from simcore.rules.loading import preset, presets, presets_of
+from simcore.rules.options import GAME_NAMES, option_text
 from tests.manual import DOCS, ROOT
 from tests.manual.examples import run_command
 
@@ -24,14 +24,18 @@ def rule_options_page() -> str:
     """Return the whole page that lists every option and every preset."""
     parts = [
         "# Rules reference",
-        "Generated from the options' declarations by `make docs`. Values are those of `classic`.\n"
+        "Generated from the options' declarations by `make docs`. Each game has options of its own.\n"
         "[Rules and house rules](../how-to/house-rules.md) says how to use them.",
     ]
-    for heading, options in options_by_heading(Options()):
-        rows = [
-            (f"`{name}`", value if value == "none" else f"`{value}`", *rest) for name, value, *rest in options
-        ]
-        parts += [f"## {heading}", _table(("Option", "Value", "Allowed", "Meaning"), rows)]
+    for game, name in GAME_NAMES.items():
+        first_preset = presets_of(game)[0]
+        parts += [f"## {name}", f"The values are those of `{first_preset}`."]
+        for heading, options in options_by_heading(preset(first_preset).options):
+            rows = [
+                (f"`{option}`", value if value == "none" else f"`{value}`", *rest)
+                for option, value, *rest in options
+            ]
+            parts += [f"### {heading}", _table(("Option", "Value", "Allowed", "Meaning"), rows)]
     rows = [
         (f"`{name}`", file.get("base", ""), _changes(file), file["about"]["whose"])
         for name, file in presets().items()

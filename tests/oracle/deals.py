@@ -156,6 +156,12 @@ class Deal:
             return self.dealt_talons[sum(bool(melds) for melds in self.melds) - 1]
         return self.draw(size)
 
+    @property
+    def outright_winner(self):
+        """The side whose special hand wins the game, if any."""
+        sides = [side for side, value in enumerate(self.special) if 0 < self.rules["special_wins"] <= value]
+        return sides[0] if sides else None
+
     def points(self):
         """What each side scores."""
         require(self.over, "the turns stop before the deal is over")

@@ -87,15 +87,75 @@ CLASSIC = {
     "max_deals": 100,
 }
 
-PRESETS = {"classic": CLASSIC}
+HAND_AND_FOOT = {
+    # The table and the deal
+    "players": 4,
+    "sides": 2,
+    "packs": 5,
+    "hand_size": 11,
+    "foot_size": 11,
+    "draw": 2,
+    "threes": "penalty",
+    "upcard": "black-three-stays",
+    "bury_upcards": True,
+    "lowest_ten": 8,
+    # Melds
+    "max_wilds": 3,
+    "wild_ratio": "majority",
+    "closed_canastas": False,
+    "repeat_ranks": True,
+    "wilds_on_canastas": True,
+    "wild_melds": False,
+    # Opening
+    "opening_by": "deal",
+    "opening_minimums": [50, 90, 120, 150],
+    "opening_steps": [],
+    "opening_with_pile": "top-counts",
+    # Taking the pile
+    "take_cards": 7,
+    "smallest_pile": 1,
+    "frozen": "always",
+    "take_with_wild": True,
+    "take_onto_canasta": True,
+    "take_wild_top": True,
+    # Going out
+    "canastas_to_go_out": 2,
+    "natural_canastas_to_go_out": 1,
+    "mixed_canastas_to_go_out": 1,
+    "wild_canastas_to_go_out": 0,
+    "final_discard": True,
+    "partner_in_foot": False,
+    "must_ask": True,
+    # Scoring a deal
+    "natural_canasta": 500,
+    "mixed_canasta": 300,
+    "wild_canasta": 1500,
+    "sevens_canasta": 0,
+    "going_out": 100,
+    "red_three_bonus": 100,
+    "threes_need": "nothing",
+    "red_three_penalty": 500,
+    "black_three_penalty": 5,
+    # The game
+    "deals": 4,
+    "target": 10000,
+    "tie": "draw",
+    "max_deals": 100,
+}
+
+PRESETS = {"classic": CLASSIC, "hand-and-foot": HAND_AND_FOOT}
+
+
+def is_hand_and_foot(rules):
+    return "foot_size" in rules
 
 
 def options(preset="classic", changes=None):
     """A fresh dict of every option: the preset's values, with `changes` on top."""
     changes = changes or {}
-    unknown = sorted(set(changes) - set(CLASSIC))
+    unknown = sorted(set(changes) - set(PRESETS[preset]))
     if unknown:
-        raise ValueError(f"unknown options: {', '.join(unknown)}. Add each default to CLASSIC in this file.")
+        raise ValueError(f"unknown options: {', '.join(unknown)}. Add each default to its game in this file.")
     return deepcopy(PRESETS[preset] | changes)
 
 
@@ -220,4 +280,32 @@ _define(
         "dream-plus-4 8500 5n 5n 4w",
         "dream-plus-5 8500 5n 4n 5m",
     ],
+)
+_define("hand-and-foot-2", "hand-and-foot", players=2, packs=3)
+_define("hand-and-foot-solo", "hand-and-foot", sides=4, natural_canasta=300, mixed_canasta=100)
+_define(
+    "hand-and-foot-bicycle",
+    "hand-and-foot",
+    threes="classic",
+    red_three_penalty=100,
+    closed_canastas=True,
+    must_ask=False,
+)
+_define(
+    "hand-and-foot-pagat",
+    "hand-and-foot",
+    hand_size=13,
+    foot_size=13,
+    threes="classic",
+    red_three_penalty=100,
+    max_wilds=2,
+    wild_ratio="double",
+    closed_canastas=True,
+    wild_melds=True,
+    canastas_to_go_out=5,
+    natural_canastas_to_go_out=2,
+    mixed_canastas_to_go_out=2,
+    wild_canastas_to_go_out=1,
+    final_discard=False,
+    partner_in_foot=True,
 )

@@ -2,9 +2,10 @@
 
 from contextlib import contextmanager
 
+from . import hand_and_foot
 from .cards import read_cards
 from .deals import Deal
-from .presets import options_of
+from .presets import is_hand_and_foot, options_of
 from .verdicts import Illegal, require
 
 
@@ -41,14 +42,14 @@ def check_game(record):
 
 def replay_deal(rules, deal, totals, deal_number):
     """Each side's points for a deal, which must be those recorded, and the side that won outright, if any."""
-    table = Deal(rules, read_cards(deal["deck"]), deal["first"], totals, deal_number)
+    dealer = hand_and_foot.Deal if is_hand_and_foot(rules) else Deal
+    table = dealer(rules, read_cards(deal["deck"]), deal["first"], totals, deal_number)
     for number, turn in enumerate(deal["turns"], 1):
         with at(f"turn {number}"):
             table.play_turn(turn)
     points = table.points()
     require(list(deal["points"]) == points, f"the points are {points}, not {deal['points']}")
-    outright = [side for side, value in enumerate(table.special) if 0 < rules["special_wins"] <= value]
-    return points, outright[0] if outright else None
+    return points, table.outright_winner
 
 
 def is_over(rules, totals, deals_played):

@@ -16,6 +16,8 @@ PRESETS = (
     "american",
     "american-current",
     "american-league",
+    "hand-and-foot",
+    "hand-and-foot-pagat",
 )
 # Settings that switch on the habits that the defaults leave off, so that their code is pinned too.
 _SHARED_HABITS = (

@@ -12,7 +12,7 @@ from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.seating import SeatedStrategy
-from tests.support import PRESETS, matchup, random_rules, rules_of
+from tests.support import PRESETS, matchup, places_of_stock, random_rules_of_both_games, rules_of
 
 # A search takes so long that it gets the least effort, and fewer games.
 SEARCHER = "master:effort=2"
@@ -22,17 +22,18 @@ pytestmark = pytest.mark.parametrize("name", [SEARCHER if name == "master" else 
 @pytest.mark.slow
 def test_plays_legally_under_every_preset_and_random_rules(name):
     rule_sets = [rules_of(preset, {"max_deals": 10}) for preset in PRESETS]
-    rule_sets += [random_rules(random.Random(seed)) for seed in range(200)]
+    rule_sets += random_rules_of_both_games(200)
     rotations = 1 if name == SEARCHER else 25
     played = on_threads(2).play([matchup(name, "random", rules) for rules in rule_sets], range(rotations))
     assert all(sums.total("rotations") == rotations for sums in played)
 
 
-@pytest.mark.parametrize("preset", ["classic", "american-current"])
+@pytest.mark.parametrize("preset", ["classic", "american-current", "hand-and-foot-pagat"])
 def test_compiled_and_uncompiled_play_the_same_games(name, preset):
     def records():
         if name == SEARCHER:  # With so large a deal, the stock lasts for only a few turns.
-            short = {"max_deals": 1, "hand_size": 20, "jokers_per_pack": 0, "draw": 2}
+            short = {"max_deals": 1, "hand_size": 20, "draw": 2}
+            short |= {"packs": 3, "foot_size": 17} if "foot" in preset else {"jokers_per_pack": 0}
             return list(simcore.replay("master:effort=1+random", "random", rules=preset, set=short))
         return list(simcore.replay(name, "random", "0-1", rules=preset, set={"max_deals": 2}))
 
@@ -41,7 +42,7 @@ def test_compiled_and_uncompiled_play_the_same_games(name, preset):
         assert records() == fast
 
 
-@pytest.mark.parametrize("preset", ["classic", "american"])
+@pytest.mark.parametrize("preset", ["classic", "american", "hand-and-foot"])
 def test_a_decision_is_unchanged_when_the_hidden_cards_are_redealt(name, preset):
     rng, games = random.Random(0), matchup(name, name, preset, {"max_deals": 3})
     seated = SeatedStrategy(load_strategy(name), games.rules)
@@ -64,15 +65,19 @@ def redeal(game, drawn, rng):
     table, size = game.table, game.table.rules.deck_size
     shuffle_to(game, size)
     others = [seat for seat in range(table.rules.players) if seat != table.seat]
-    places = range(size - table.stock + drawn, size)
+    places = places_of_stock(game)[drawn:]
     unknown = {seat: game.hands[seat] - table.seats[seat].known for seat in others}
     pool = [Cards.of(card) for cards in unknown.values() for card in cards]
-    pool += [game.deck[place] for place in places]
+    feet = others if table.rules.hand_and_foot else []
+    pool += [Cards.of(card) for seat in feet for card in game.packets[seat]]
+    pool += [Cards.each(game.deck[place]) for place in places]
     rng.shuffle(pool)
     for seat, cards in unknown.items():
         game.hands[seat] = table.seats[seat].known + sum((pool.pop() for _ in range(cards.size)), NO_CARDS)
+    for seat in feet:
+        game.packets[seat] = sum((pool.pop() for _ in range(game.packets[seat].size)), NO_CARDS)
     for place in places:
-        game.deck[place] = pool.pop()
+        game.deck[place] = pool.pop().kinds
 
 
 def test_passes_its_check(name, command):

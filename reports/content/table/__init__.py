@@ -10,7 +10,7 @@ from reports.content.positions import canasta_name
 from reports.rendering.document import label_of
 from simcore.cards.kinds import NO_CARD, SYMBOLS, WILD_MELD, plural
 from simcore.cards.melds import NOTHING, Melds, each_meld
-from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
+from simcore.cards.packed import Cards, Ranks
 from simcore.engine.game import ends_game, is_won_outright, totals_of, winner
 from simcore.engine.pile_order import pile_in_order
 from simcore.engine.rulebook.scoring import itemised

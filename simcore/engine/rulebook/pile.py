@@ -19,8 +19,8 @@ When a side opens by taking the pile, cards under the top one never count. By `o
 - `pair-counts`: as `neither-counts`; or else all the cards laid from the hand are the opening step.
 
 In Hand and Foot, a take brings at most `take_cards` cards, and needs a pile of `smallest_pile`. With
-`opening_with_pile = never`, it needs a side that has opened. With `take_wild_top`, a wild on top may be laid in the meld
-of wilds with two of the same card from the hand, frozen or not.
+`opening_with_pile = never`, it needs a side that has opened. With `take_wild_top`, a wild on top may be laid in the
+meld of wilds with two of the same card from the hand, frozen or not.
 """
 
 from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, NO_CARD

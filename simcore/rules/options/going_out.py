@@ -76,7 +76,8 @@ class GoingOutOptions(Section):
         says=_going_out,
         hand_and_foot={
             "values": number(1, _MOST_BOOKS),
-            "meaning": "A side needs this many canastas, of any kinds, to go out. They must cover the next three options.",
+            "meaning": "A side needs this many canastas, of any kinds, to go out. "
+            "They must cover the next three options.",
             "says": _going_out_from_the_foot,
         },
     )

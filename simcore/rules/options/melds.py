@@ -27,7 +27,10 @@ def _meld(rules: "Options") -> str:
         contents = "no wilds"
     melds = "unfinished meld" if rules.closed_canastas and rules.repeat_ranks else "meld"
     threes = " Threes are never melded." if rules.hand_and_foot else ""
-    return f"A meld is three or more cards of a rank, with {contents}. A side has only one {melds} of each rank.{threes}"
+    return (
+        f"A meld is three or more cards of a rank, with {contents}. "
+        f"A side has only one {melds} of each rank.{threes}"
+    )
 
 
 def _canasta(rules: "Options") -> str:

@@ -21,12 +21,12 @@ from reports.content.table.help import hint
 from reports.server.guard import Guard
 from simcore.api import ACE
 from simcore.play.sitting import Setup, Sitting
-from simcore.rules.options import Options
+from simcore.rules.options import options_of
 from simcore.rules.sheet import rule_sheet
 from tests import oracle
 from tests.reports.server.server import Seat, Server
 from tests.strategies.test_contract import redeal
-from tests.support import MARKUP, PRESETS, PROGRAM, random_rules, rules_of
+from tests.support import MARKUP, PRESETS, PROGRAM, random_rules_of_both_games, rules_of
 
 
 def play_to_the_end(server, level, seed):
@@ -45,8 +45,7 @@ def test_a_whole_game_gives_a_record_that_the_oracle_passes(server, preset):
 
 @pytest.mark.slow
 def test_nobody_is_stuck_under_odd_rules(server):
-    for seed in range(8):
-        rules = random_rules(random.Random(seed))
+    for seed, rules in enumerate(random_rules_of_both_games(8)):
         server.use_rules(rules.preset, **{**rules.changes, "max_deals": 1})
         assert oracle.judge_record(play_to_the_end(server, "greedy", seed)) == {"legal": True}
 
@@ -245,8 +244,7 @@ def test_a_question_that_is_refused_fails_with_the_reason(server):
 
 
 def test_every_page_works_under_random_rules(server):
-    for seed in range(30):
-        rules = random_rules(random.Random(seed))
+    for rules in random_rules_of_both_games(30):
         server.use_rules(rules.preset, **rules.changes)
         chosen = server.get("rules")["chosen"]
         assert rules_of(chosen["preset"], chosen["set"]).options == rules.options
@@ -289,12 +287,13 @@ def test_a_refusal_of_advice_names_no_option(server, position, tried):
     assert "--" not in error and "_" not in error
 
 
-def test_the_form_has_every_option_under_the_sheets_headings():
-    form = rule_form()
-    assert sorted(field["option"] for fields in form.values() for field in fields) == sorted(
-        Options.model_fields
-    )
-    assert list(form) == list(rule_sheet(rules_of("american").options))
+@pytest.mark.parametrize("preset", ["american", "hand-and-foot"])
+def test_the_form_has_every_option_under_the_sheets_headings(preset):
+    options = rules_of(preset).options
+    form = rule_form(options.game)
+    shown = [field["option"] for fields in form.values() for field in fields]
+    assert sorted(shown) == sorted(options_of(options.game))
+    assert list(form) == list(rule_sheet(options))
 
 
 @pytest.mark.slow
