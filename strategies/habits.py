@@ -286,7 +286,7 @@ class Habits:
         "discarded.",
         always=NEVER,
     ).means(
-        "melding pairs with wilds within {} discards of the foot",
+        "melding pairs with wilds when the foot is at most {} discards away",
         always="always melding pairs with wilds while the foot is down",
     )
     spare_clean = Param(

@@ -17,6 +17,7 @@ from simcore import Guide
 from simcore.experiments.guide.tips import DOES_NOT_APPLY
 from simcore.notation.position.reading import position_from_json
 from simcore.rules.loading import presets
+from simcore.rules.options import GAME_NAMES, HAND_AND_FOOT
 from simcore.rules.sheet import rule_sheet
 
 PAGE = "guide.html"
@@ -43,7 +44,7 @@ def report(guide: Guide) -> Document:
         *_appendix(guide),
     ]
     return Document(
-        f"How to win at Canasta: {_table_name(setup)}",
+        f"How to win at {GAME_NAMES[rules_of(setup).options.game]}: {_table_name(setup)}",
         _trust_line(guide),
         sections,
         page=PAGE,
@@ -61,11 +62,10 @@ def _sheet_sections(setup: Any) -> list[Section]:
 def _table_name(setup: Any) -> str:
     if setup["set"]:
         return "our house rules"
-    return (
-        f"the {setup['rules'].replace('-', ' ').title()} rules"
-        if setup["rules"] in presets()
-        else "our rules"
-    )
+    if setup["rules"] not in presets():
+        return "our rules"
+    variant = setup["rules"].removeprefix(HAND_AND_FOOT).replace("-", " ").strip().title()
+    return f"the {variant or 'usual'} rules"
 
 
 def _trust_line(guide: Guide) -> str:

@@ -140,7 +140,7 @@ def _verdict(odds: Odds) -> str:
         f"{_figures(odds, row)[0]} ({', '.join(f'{name}: {_label(row[name])}' for name in odds.by)})"
         for row in (rows[0], rows[-1])
     )
-    return f"{start} runs from {low} to {high}."
+    return f"{start} is {low}." if len(rows) == 1 else f"{start} runs from {low} to {high}."
 
 
 def _causes(odds: Odds) -> Section:

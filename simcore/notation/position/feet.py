@@ -48,7 +48,10 @@ def place_feet(written: WrittenPosition, game: Game) -> list[str]:
         )
     if others is None and table.openings:
         feet = listed("down" if is_down else "picked up" for is_down in guessed["other_feet_down"])
-        assumed.append(
-            f"In order of play, the other feet are {feet}." if rules.players > 2 else f"Their foot is {feet}."
-        )
+        if rules.players == 2:
+            assumed.append(f"Their foot is {feet}.")
+        elif all(guessed["other_feet_down"]):
+            assumed.append("No other player has picked up a foot.")
+        else:
+            assumed.append(f"In order of play, the other feet are {feet}.")
     return assumed

@@ -26,7 +26,9 @@ def _taking(rules: "Options") -> Iterator[str]:
         yield "The top card must be a natural. Lay it at once. You get no other card."
     else:
         rest = (
-            f"up to {counted(rules.take_cards - 1, 'card')} from under it" if rules.take_cards else "the rest"
+            f"up to {counted(rules.take_cards - 1, 'card')} from under it"
+            if rules.take_cards
+            else "the rest of the pile"
         )
         yield f"The top card must be a natural. Lay it at once, and then pick up {rest}."
     if rules.frozen == "always":
