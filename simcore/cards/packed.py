@@ -34,6 +34,7 @@ from simcore.cards.kinds import (
 )
 from simcore.jit import WIDE, Value, checked_for_users, inline, lanes, wide_field
 from simcore.jit.intrinsics import leading_zeros, popcount, trailing_zeros, wrapping_mul, wrapping_sub
+from simcore.jit.width import WIDE_LIMITS
 
 ONE_DIGIT = 15
 """The most cards of a kind that a narrow program can count."""
@@ -142,13 +143,13 @@ def _borrows(ours: int, theirs: int) -> int:
 
 @inline
 def _refuse_too_many_copies(ranks: "Ranks", copies: int = 1) -> None:
-    if copies < 0 or copies > (MAX_COPIES if WIDE else ONE_DIGIT):
+    if copies < 0 or copies > (MAX_COPIES if WIDE_LIMITS else ONE_DIGIT):
         raise ValueError("the number of cards must be from 0 to 15, or to 255 in Hand and Foot")
 
 
 def refuse_overflow(cards: "Cards", other: "Cards") -> None:
     """Raise an error if the two together have more cards of a kind than a `Cards` can count."""
-    if WIDE:
+    if WIDE_LIMITS:
         has_overflowed = not (cards + other).holds(cards)
     else:
         # A sum equals the XOR of its operands except at the bits into which it carried. One digit carries into the

@@ -22,12 +22,24 @@ from simcore.messages.context import holding
 T = TypeVar("T")
 
 
-class _Switch(enum.Enum):
+_has_wide_limits = contextvars.ContextVar("wide limits", default=True)
+
+
+class Switch(enum.Enum):
+    """A condition that the back end replaces with the width of the program."""
+
     WIDE = enum.auto()
+    WIDE_LIMITS = enum.auto()
+
+    def __bool__(self) -> bool:
+        return self is Switch.WIDE or _has_wide_limits.get()
 
 
-WIDE = cast(bool, _Switch.WIDE)
-"""This is true, except in a narrow program. Only built-in code may use it, and only as a condition."""
+WIDE = cast(bool, Switch.WIDE)
+"""This is true, except in a narrow program. Only built-in code may use it, and only as the condition of an `if`."""
+
+WIDE_LIMITS = cast(bool, Switch.WIDE_LIMITS)
+"""This is `WIDE` for the checks of users' code, which `limits_of_width` can make false in the interpreter too."""
 
 DECIDING_FIELDS: set[str] = set()
 """The names that classes of blocks have given as their `wide_if`."""
@@ -44,6 +56,11 @@ def wide_field(default: T) -> T:
 def wide_fields(cls: type) -> dict[str, Any]:
     """Return the name and the default of each field that a narrow program leaves out of this class."""
     return {field.name: field.default for field in dataclasses.fields(cls) if field.metadata.get("wide")}
+
+
+def limits_of_width(wide: bool) -> contextlib.AbstractContextManager[None]:
+    """Within this block the interpreter refuses in a user's code what a program of this width would refuse."""
+    return holding(_has_wide_limits, wide)
 
 
 def translating(wide: bool) -> contextlib.AbstractContextManager[None]:

@@ -12,6 +12,7 @@ from simcore.engine.state import Player
 from simcore.engine.view import View
 from simcore.jit.alignment import aligned
 from simcore.jit.intrinsics import Closure
+from simcore.jit.width import limits_of_width
 from simcore.playbooks.assembling import new_book
 from simcore.playbooks.book import Book
 from simcore.playbooks.player import BOOK_PLAYER, follow_book
@@ -109,7 +110,8 @@ def _checked(name: str, hook: Hook) -> Hook:
 
     def checked(view: View, params: Any) -> Any:
         try:
-            answer = hook(view, params)
+            with limits_of_width(view.rules.hand_and_foot):
+                answer = hook(view, params)
             if not isinstance(answer, _ACCEPTED_ANSWERS[returns]):
                 raise TypeError(f"{name} must return {returns.__name__}, but it returned {answer!r}")
         except (Exception, SystemExit) as error:

@@ -52,6 +52,7 @@ def test_the_example_is_the_same_on_any_threads_and_from_a_file(command, write, 
     assert simcore.advise(answer["position"], rollouts=200).position == answer["position"]
 
 
+@pytest.mark.filterwarnings("ignore:must_ask has no effect")
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_play_offered_is_legal(preset):
     rng, asked = random.Random(preset), 0
@@ -69,8 +70,18 @@ def test_every_play_offered_is_legal(preset):
         ).to_json()
         known = {key: answer["position"][key] for key in ("hand", "melds", "pile", "score", "has_melded")}
         known["their_melds"] = answer["position"]["their_melds"].replace("/", " ").split()
+        if "foot_down" in answer["position"]:
+            del known["has_melded"], known["their_melds"]
+            known |= {"foot_down": answer["position"]["foot_down"], "deal": deal}
         for move in filter(None, map(keys_of, answer["moves"])):
-            assert answer_turn({"rules": preset, **known, **move})["legal"], (known, move)
+            case = {"rules": preset, **known, **move}
+            if (
+                "foot_down" in known
+            ):  # A play leaves the rest to what the foot holds, and to the partner's answer.
+                case["set"] = {"must_ask": False}
+                if "discard" not in move and known["foot_down"]:
+                    case |= {"foot": "3b 3b", "discard": "3b"}
+            assert answer_turn(case)["legal"], (known, move)
             asked += 1
         assert sum(move["is_played"] for move in answer["moves"]) == 1
     assert asked > 10

@@ -32,7 +32,7 @@ def test_empty_rules_are_the_classic_ones():
         (ScoreCase, {"went_out": "conceled"}, "went_out: 'conceled' is not a way of going out"),
         (TurnExpect, True, "Expected a turn's expect as an object"),
         (ScoreExpect, {"legal": True}, "'legal' is not a key of a score's expect"),
-        (WrittenPosition, {"stock": 500}, "stock must be from 0 to 165, not '500'"),
+        (WrittenPosition, {"stock": 500}, "stock must be from 0 to 432, not '500'"),
         (WrittenPosition, {"hand_sizes": "3,x,?"}, "hand_sizes: 'x' is not a whole number"),
     ],
 )

@@ -88,6 +88,7 @@ CLASSIC = {
 }
 
 HAND_AND_FOOT = {
+    "game": "hand-and-foot",
     # The table and the deal
     "players": 4,
     "sides": 2,
@@ -147,7 +148,7 @@ PRESETS = {"classic": CLASSIC, "hand-and-foot": HAND_AND_FOOT}
 
 
 def is_hand_and_foot(rules):
-    return "foot_size" in rules
+    return rules.get("game") == "hand-and-foot"
 
 
 def options(preset="classic", changes=None):

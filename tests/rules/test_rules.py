@@ -2,12 +2,29 @@ import pytest
 
 from simcore import BadInput
 from simcore.rules.loading import RulesWarning, load_rules, nearest_preset
-from simcore.rules.options import Options, allowed_values, without_effect
+from simcore.rules.options import (
+    CANASTA,
+    GAME_NAMES,
+    HAND_AND_FOOT,
+    allowed_values,
+    options_of,
+    without_effect,
+)
 from simcore.rules.sheet import rule_sheet
 from tests import oracle
 from tests.manual.tables import rule_options_page
 from tests.support import PRESETS, ROOT, rules_of
 
+# What must be set before a change to an option is allowed, or has any effect.
+_BY_SCORE = {"opening_by": "score", "opening_minimums": [50, 90], "opening_steps": [3000]}
+NEEDED_BY = {
+    (CANASTA, "threes"): {"upcard": "none"},
+    (HAND_AND_FOOT, "opening_by"): _BY_SCORE,
+    (HAND_AND_FOOT, "opening_steps"): _BY_SCORE,
+    (HAND_AND_FOOT, "take_with_wild"): {"frozen": "classic"},
+    (HAND_AND_FOOT, "take_onto_canasta"): {"frozen": "classic"},
+    (HAND_AND_FOOT, "target"): {"deals": 0},
+}
 CLEAN = 'base = "bga"\ntarget = 3000\nhand_size = 13\nsplash = true\nempty_pile_bans = ["7", "A"]\n'
 
 
@@ -39,7 +56,11 @@ def test_files_as_people_save_them(write, data):
         ("targt = 3000", "Did you mean 'target'"),
         ('frozen = "alwys"', "Did you mean 'always'"),
         ('base = "clasic"', "Did you mean 'classic'"),
-        ('base = "Hand and Foot"', "does not cover Hand and Foot"),
+        ('base = "Samba"', "does not cover Samba"),
+        ("foot_size = 11", "Hand and Foot"),
+        ('base = "Hand and Foot"\nconcealed = 100', "Canasta"),
+        ('base = "hand-and-foot"\nmax_wilds = 0', "mixed_canastas_to_go_out"),
+        ('base = "hand-and-foot"\ncanastas_to_go_out = 1', "canastas_to_go_out"),
         ("target = 3000\nTarget = 4000", "twice"),
         ("target = 5.000", "could be 5000 or 5"),
         ("target = true", "not a whole number"),
@@ -139,8 +160,8 @@ def test_listing_and_diff(command):
     assert "125 with a score below 3,000" in " ".join(command("rules", "show", "american").out.split())
 
 
-@pytest.mark.parametrize("name", Options.model_fields)
-def test_the_sheet_shows_every_option_that_has_effect(name):
+@pytest.mark.parametrize(("game", "name"), [(game, name) for game in GAME_NAMES for name in options_of(game)])
+def test_the_sheet_shows_every_option_that_has_effect(game, name):
     def others(value):
         if isinstance(value, bool):
             return [not value]
@@ -148,18 +169,20 @@ def test_the_sheet_shows_every_option_that_has_effect(name):
             return [value + 1, value - 1, value + 2]
         if name == "more_specials":
             return [["sevens 100 7n 7n"]]
-        return allowed_values(name).words or [[item + 1 for item in value] or [2]]
+        return allowed_values(name, game).words or [[item + 1 for item in value] or [2]]
 
     tried = 0
-    for preset in ("classic", "american-current"):
-        base = load_rules(preset).options
-        for value in others(getattr(base, name)):
+    usual = {
+        CANASTA: ("classic", "american-current"),
+        HAND_AND_FOOT: ("hand-and-foot", "hand-and-foot-pagat"),
+    }
+    for preset in usual[game]:
+        for value in others(getattr(rules_of(preset, NEEDED_BY.get((game, name))).options, name)):
             try:
-                changed = rules_of(
-                    preset, {name: value} | ({"upcard": "none"} if name == "threes" else {})
-                ).options
+                changed = rules_of(preset, NEEDED_BY.get((game, name), {}) | {name: value}).options
             except BadInput:
                 continue
+            base = rules_of(preset, NEEDED_BY.get((game, name))).options
             if changed != base and name not in without_effect(changed):
                 tried += 1
                 assert rule_sheet(changed) != rule_sheet(base), (

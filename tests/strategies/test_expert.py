@@ -247,7 +247,8 @@ def test_the_shipped_nets():
     assert sum(path.stat().st_size for path in NETS.iterdir()) < 20_000_000
     for preset in PRESETS:
         shipped = EXPERT.net_for(rules_of(preset))
-        assert shipped.is_trained_for(rules_of(preset).options) and preset in shipped.about["command"]
+        assert shipped.is_trained_for(rules_of(preset).options)
+        assert preset.startswith(shipped.about["command"].split()[-1])
         result = simcore.compare("expert", "club", rules=preset, games=300)
         assert result.verdict == "first" and result.setup["notes"] == []
 

@@ -5,13 +5,13 @@ from typing import Any
 from numba.core import ir, ir_utils
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
-from simcore.jit.width import DECIDING_FIELDS, WIDE, is_translating_wide
+from simcore.jit.width import DECIDING_FIELDS, Switch, is_translating_wide
 
 
 def _is_width(value: Any) -> bool:
     if isinstance(value, ir.Expr):
         return value.op == "getattr" and value.attr in DECIDING_FIELDS
-    return isinstance(value, ir.Global) and value.value is WIDE
+    return isinstance(value, ir.Global) and isinstance(value.value, Switch)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

@@ -96,8 +96,11 @@ class Options(
 
     @model_serializer(mode="wrap")
     def _without_other_game(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
-        kept = {*options_of(self.game), *["game"] * self.hand_and_foot}
-        return {name: value for name, value in dump(self).items() if name in kept}
+        left_out = options_of(CANASTA).keys() | options_of(HAND_AND_FOOT).keys()
+        left_out -= options_of(self.game).keys()
+        if not self.hand_and_foot:  # What is stored without a game is Canasta.
+            left_out.add("game")
+        return {name: value for name, value in dump(self).items() if name not in left_out}
 
     @property
     def deck_size(self) -> int:

@@ -25,7 +25,10 @@ _RED_THREES_ARE_TABLED = (
     "Put a red three on the table at once and draw a replacement. "
     "One found in the pile goes on the table too, but is not replaced."
 )
-_END_OF_STOCK = "If your draw adds no card to your hand, the deal ends. The pile may still be taken when the stock is empty."
+_END_OF_STOCK = (
+    "If your draw adds no card to your hand, the deal ends. "
+    "The pile may still be taken, even when the stock is empty."
+)
 
 
 def _table(rules: "Options") -> str:

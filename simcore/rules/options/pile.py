@@ -25,11 +25,8 @@ def _taking(rules: "Options") -> Iterator[str]:
     if rules.take_cards == 1:
         yield "The top card must be a natural. Lay it at once. You get no other card."
     else:
-        rest = (
-            f"up to {counted(rules.take_cards - 1, 'card')} from under it"
-            if rules.take_cards
-            else "the rest of the pile"
-        )
+        some = f"up to {counted(rules.take_cards - 1, 'card')} from under it"
+        rest = some if rules.take_cards else "the rest of the pile"
         yield f"The top card must be a natural. Lay it at once, and then pick up {rest}."
     if rules.frozen == "always":
         yield "You always need a natural pair of its rank from your hand."
