@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from simcore.engine.state import Game
 from simcore.execution.mode import run_interruptibly
+from simcore.jit.compiler import wait_for_compiler
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 6
@@ -68,6 +69,7 @@ def _watch() -> None:
     global _watchdog
     while True:
         time.sleep(1)
+        wait_for_compiler()  # A game also stands still while its code is compiled.
         with _lock:
             plays = list(_plays)
             if not plays:

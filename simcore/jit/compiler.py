@@ -215,6 +215,12 @@ def is_cached(key: str) -> bool:
     return key in _addresses or cache.PROGRAMS.read(key) is not None
 
 
+def wait_for_compiler() -> None:
+    """Return once no other thread is compiling."""
+    with _lock:
+        pass
+
+
 def address_of(key: str, job: Job, label: str, entry: int = 0) -> int:
     """Return the address of one of the entries of a job's machine code, which follows numba's calling convention.
 

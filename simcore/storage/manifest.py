@@ -143,12 +143,12 @@ def _with_defaults(part: Any, plugins: Mapping[str, Any]) -> Any:
 def _rule_differences(saved: Manifest, wanted: Manifest) -> list[str]:
     """An option that a manifest does not list is at its default."""
     defaults = Options().model_dump(mode="json")
-    return [
-        phrase
-        for label, options in saved.get("rules", {}).items()
-        if label in wanted["rules"]
-        for phrase in _changes(label, {**defaults, **options}, wanted["rules"][label])
-    ]
+    phrases: list[str] = []
+    for label, options in saved.get("rules", {}).items():
+        if wanted_options := wanted["rules"].get(label):
+            of_this_game = {name: value for name, value in defaults.items() if name in wanted_options}
+            phrases += _changes(label, of_this_game | options, wanted_options)
+    return phrases
 
 
 def _study_differences(saved: Manifest, wanted: Manifest) -> list[str]:

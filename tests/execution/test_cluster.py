@@ -61,6 +61,7 @@ def site(tmp_path_factory):
         "compare hold-pairs greedy --games 5000",
         "sweep hold-pairs pairs_kept=0..3 --precision 3",
         "odds won --by game_lead --strategy hold-pairs[hold] --games 5000",
+        pytest.param("compare club greedy --rules hand-and-foot --games 200", marks=pytest.mark.slow),
         pytest.param("playbook --size 3 --games 2000", marks=pytest.mark.slow),
     ],
 )

@@ -74,6 +74,22 @@ def test_memory_operations_touch_only_their_own_bytes(count, start):
         assert memory.words.tolist() == Memory(before=7, after=[8] * 4).words.tolist()
 
 
+class Rows(Block):
+    source: Row[int] = row(5)
+    target: Row[int] = row(5)
+
+
+def use_copy_of_items(rows: Rows, count: int) -> int:
+    intrinsics.copy_items(rows.target, rows.source, count)
+    return 0
+
+
+@pytest.mark.parametrize("count", range(6))
+def test_only_the_first_items_are_copied(count):
+    rows = run_both_ways(use_copy_of_items, Rows(source=[1, 2, 3, 4, 5], target=[9] * 5), count)
+    assert list(rows.target) == [1, 2, 3, 4, 5][:count] + [9] * (5 - count)
+
+
 def _address(buffer):
     return np.frombuffer(buffer, np.uint8).ctypes.data
 
@@ -112,7 +128,7 @@ def test_a_call_by_address_passes_arguments_results_and_exceptions():
 def test_every_intrinsic_is_tested():
     tested = {
         name
-        for function in (use_word_operations, use_memory_operations, call_by_address)
+        for function in (use_word_operations, use_memory_operations, use_copy_of_items, call_by_address)
         for name in function.__code__.co_names
     }
     offered = {

@@ -92,10 +92,10 @@ def play_as_hinted(page, stage):
             page.locator(".game[aria-busy=true]").wait_for(state="detached")
         else:
             click(page, "Lay")
-    click(page, "Go out")
+    click(page, "Pick up your foot" if page.get_by_text("is still down").count() else "Go out")
 
 
-@pytest.mark.parametrize("preset", ["classic", "american-league"])
+@pytest.mark.parametrize("preset", ["classic", "american-league", "hand-and-foot", "hand-and-foot-pagat"])
 @pytest.mark.slow
 def test_a_whole_deal_by_clicking(server, page, preset):
     server.use_rules(preset, deals=1, tie="draw")
@@ -216,6 +216,30 @@ def test_what_should_i_play(server, page):
     click(page, "Start a meld of wilds")
     page.get_by_role("button", name="Add joker,").click()
     expect(page.get_by_label("Type: Our melds")).to_have_value("KKK 222Jo")
+
+
+@pytest.mark.slow
+def test_the_forms_under_hand_and_foot(server, page):
+    page.goto(f"{server.address}#rules")
+    page.get_by_label("We play").select_option("hand-and-foot")
+    page.locator("summary", has_text="Scoring").click()
+    page.get_by_label("A red three").first.fill("300")
+    page.get_by_label("A name for these rules").fill("Family")
+    expect(page.locator(".sheet")).to_contain_text("a red three costs 300")
+    check_screen(page, "rules-with-feet")
+    click(page, "Keep and use these rules")
+    expect(page.locator("#rules-name")).to_have_text("Family")
+    assert server.get("rules")["chosen"]["set"] == {"red_three_penalty": 300}
+
+    page.goto(f"{server.address}#advice")
+    for name in ("king", "king", "red three", "five"):
+        page.get_by_role("button", name=f"Add {name},").click()
+    page.get_by_label("Type: Our melds").fill("KKKKK QQQQQ22")
+    page.get_by_label("Type: The pile").fill("4 4 5 5 9 K")
+    page.get_by_label("I have picked up my foot").check()
+    click(page, "Get advice")
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text("in the foot")
+    check_screen(page, "advice-with-feet")
 
 
 @pytest.mark.slow
