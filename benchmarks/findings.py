@@ -190,6 +190,12 @@ SECTIONS = {
     **house_rule("two-canastas-three-packs"),
     **house_rule("two-players-one-canasta", "classic-2"),
     **house_rule("two-players-draw-one", "classic-2"),
+    "hand-and-foot-tips": Section(
+        "tips --rules hand-and-foot --games 8k", print_tips, {"tips.png": "hand-and-foot-tips.png"}
+    ),
+    **house_rule("whole-pile", "hand-and-foot"),
+    **house_rule("five-books", "hand-and-foot"),
+    **house_rule("cheap-red-threes", "hand-and-foot"),
 }
 
 

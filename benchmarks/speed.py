@@ -21,7 +21,7 @@ from simcore.experiments.framework.runner import on_threads
 from simcore.plugins.loading import installed
 
 BURSTS = 15
-FAMILIES = ("classic", "icelandic", "bga", "american")
+FAMILIES = ("classic", "icelandic", "bga", "american", "hand-and-foot")
 COMMAND = Path(sys.executable).with_name("canasta-sim")
 
 

@@ -223,7 +223,7 @@ def test_the_forms_under_hand_and_foot(server, page):
     page.goto(f"{server.address}#rules")
     page.get_by_label("We play").select_option("hand-and-foot")
     page.locator("summary", has_text="Scoring").click()
-    page.get_by_label("A red three").first.fill("300")
+    page.get_by_label("The cost of a red three").fill("300")
     page.get_by_label("A name for these rules").fill("Family")
     expect(page.locator(".sheet")).to_contain_text("a red three costs 300")
     check_screen(page, "rules-with-feet")
@@ -238,7 +238,7 @@ def test_the_forms_under_hand_and_foot(server, page):
     page.get_by_label("Type: The pile").fill("4 4 5 5 9 K")
     page.get_by_label("I have picked up my foot").check()
     click(page, "Get advice")
-    expect(page.frame_locator("iframe").locator("body")).to_contain_text("in the foot")
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text("take the pile with KK")
     check_screen(page, "advice-with-feet")
 
 
