@@ -47,7 +47,7 @@ from strategies.expert.net import (
     value_of_discard,
 )
 from strategies.expert.reward import going_out_reward, stock_out_reward
-from strategies.tactics import books
+from strategies.tactics import books, timing
 from strategies.tactics.sevens_and_aces import SEVENS_AND_ACES
 
 # This bias outweighs any value. By its values alone, the net would too often go out into a lost game.
@@ -150,8 +150,8 @@ def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float,
     """
     accumulator = accumulate(view, net, context)
     if view.opened:
-        laying_nothing = _try_laying(view, net, accumulator, no_choice(noise), NOTHING)
-        best = _climb(view, net, accumulator, laying_nothing)
+        least = _least_to_lay(view) if view.rules.hand_and_foot else NOTHING
+        best = _climb(view, net, accumulator, _try_laying(view, net, accumulator, no_choice(noise), least))
         return _try_the_foot(view, net, accumulator, best) if view.rules.hand_and_foot else best
 
     # Opening changes the rows of every rank, so each climb below has an accumulator made after the opening.
@@ -170,6 +170,13 @@ def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float,
         value = value_before_discard(view.after(emptying), net, accumulator)
         best = best.consider(view, emptying, NO_CARD, value)
     return best.consider(view, NOTHING, NO_CARD, value_of_waiting)
+
+
+@outline
+def _least_to_lay(view: View) -> Melds:
+    """Return the naturals that finish canastas, once an opponent may go out. The net alone would often keep them."""
+    finishing = books.finishing_naturals(view) if timing.they_may_go_out(view) else NOTHING
+    return finishing if finishing and _can_lay_and_stay(view, finishing) else NOTHING
 
 
 @outline

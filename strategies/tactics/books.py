@@ -98,6 +98,17 @@ def toward_books(view: View, opening: Melds, spare_clean: int, wilds_kept: int, 
 
 
 @inline
+def finishing_naturals(view: View) -> Melds:
+    """Return the naturals that finish the side's melds with no further wild, and no more than that takes."""
+    laid = NOTHING
+    for rank in (view.melds.ranks & view.hand.kinds & NATURALS) - view.melds.sizes.at_least(CANASTA_SIZE):
+        missing = CANASTA_SIZE - view.melds.sizes.count(rank)
+        if missing <= view.hand.count(rank):
+            laid += lay(rank, missing)
+    return laid
+
+
+@inline
 def to_the_foot(view: View, most_wilds: int) -> Melds:
     """Return cards that reach the foot, or NOTHING. They spend at most `most_wilds`, and spare the quota's melds."""
     if not view.foot_is_down or view.hand.wilds > most_wilds + 1:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import simcore
-from simcore.api import ACE, NO_CARD, RED_THREE, WILDS, Ranks, discards, layable, run_compiled
+from simcore.api import ACE, NATURALS, NO_CARD, RED_THREE, WILDS, Ranks, discards, layable, run_compiled
 from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
@@ -327,3 +327,16 @@ def test_tips_are_tested_for_both_and_disagreements_named(command):
         "mind-the-score", strategy=["club", "club:mind_score=no"], against="greedy", games=200
     )
     assert rates.rows["own_accord_rate"].tolist() == [1, 0]
+
+
+def test_it_keeps_no_natural_that_would_finish_a_canasta_once_they_may_go_out():
+    chances = 0
+    for log in record_games(matchup("expert", "club", "hand-and-foot-bicycle"), range(0, 60, 2)):
+        for turn in (turn for deal in log.deals for turn in deal.turns if turn.seat % 2 == 0):
+            before, after = view_of(turn.before), turn.after
+            if before.opened and timing.they_may_go_out(before) and after.hands[turn.seat].size > 3:
+                one_short = before.melds.sizes.exactly(6) & before.hand.kinds & NATURALS
+                chances += len(one_short)
+                finished = after.table.sides[0].melds.canasta_count - before.melds.canasta_count
+                assert finished >= len(one_short)
+    assert chances > 5
