@@ -113,9 +113,11 @@ def with_general_net(player: Player) -> dict[int, Strategy]:
     """Return the player with its general net, by the place of each rule set under which it has another.
 
     This is empty unless the player uses the general net for some of the rule sets, and is not trained anew for them.
+    It is also empty if Canasta is compared with Hand and Foot, since no net plays both.
     """
-    general = next((one.net for one in player.usual if one.net and one.net.is_general), None)
-    if general is None or any(player.adaptation_games):
+    nets = [one.net for one in player.usual if one.net]
+    general = next((net for net in nets if net.is_general), None)
+    if general is None or any(player.adaptation_games) or len({net.options.game for net in nets}) > 1:
         return {}
     return {
         place: replace(one, net=general)
