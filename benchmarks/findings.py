@@ -132,6 +132,9 @@ def print_variants(result: Json) -> None:
     for player, figures in changed["by_player"].items():
         widest = half_width(figures["differences"][measure] for measure in measures.values())
         print(f"The changes for {player} are known to within {widest} points.")
+        for measure in ("turns_per_deal", "cards_per_pile"):
+            before, after = (row["by_player"][player]["measures"][measure]["value"] for row in (usual, changed))
+            print(f"  Its {measure} goes from {before:.1f} to {after:.1f}.")
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,16 @@ def house_rule(name: str, usual: str = "classic", plots: dict[str, str] | None =
     return {name: Section(f"variants {usual} examples/rules/{name}.toml", print_variants, plots or {})}
 
 
+HAND_AND_FOOT_LINES = (
+    "do not go to the foot if wilds_spent >= 2",
+    "meld a pair with a wild if foot_down",
+    "finish if not is_dirty",
+    "do not finish if wilds_spent >= 1 and not is_dirty",
+    "take if own_turn <= 3",
+    "draw if own_turn <= 3",
+    "draw if take_threes >= 1",
+    "do not permit if foot_down",
+)
 SECTIONS = {
     "opening": Section(
         'odds could_open --when "own_turn == 1 and not we_opened" --by our_minimum', print_odds
@@ -191,7 +204,7 @@ SECTIONS = {
     **house_rule("two-players-one-canasta", "classic-2"),
     **house_rule("two-players-draw-one", "classic-2"),
     "hand-and-foot-tips": Section(
-        "tips --rules hand-and-foot --games 8k", print_tips, {"tips.png": "hand-and-foot-tips.png"}
+        f"tips {shlex.join(HAND_AND_FOOT_LINES)} --rules hand-and-foot --games 8k", print_tips
     ),
     **house_rule("whole-pile", "hand-and-foot"),
     **house_rule("five-books", "hand-and-foot"),
