@@ -133,7 +133,9 @@ def print_variants(result: Json) -> None:
         widest = half_width(figures["differences"][measure] for measure in measures.values())
         print(f"The changes for {player} are known to within {widest} points.")
         for measure in ("turns_per_deal", "cards_per_pile"):
-            before, after = (row["by_player"][player]["measures"][measure]["value"] for row in (usual, changed))
+            before, after = (
+                row["by_player"][player]["measures"][measure]["value"] for row in (usual, changed)
+            )
             print(f"  Its {measure} goes from {before:.1f} to {after:.1f}.")
 
 
