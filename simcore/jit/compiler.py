@@ -57,7 +57,8 @@ def compiled(function: F, label: str = "part of the engine") -> F:
     """Return the compiled form of a function, or the function itself if the interpreter is in force.
 
     Each argument must be annotated as an int or a `Block` class, and the result must be an int or None. The
-    compiled form runs without the GIL, and raises `NativeError` in place of any exception.
+    compiled form runs without the GIL, and raises `NativeError` in place of any exception. It is compiled at its
+    first call, since the arguments decide its width.
     """
     return typing.cast(F, Program(function, label)) if jit_enabled() else function
 

@@ -8,7 +8,7 @@ from hypothesis import strategies
 
 from simcore.jit import compiled
 from simcore.jit.blocks import word_count_of
-from simcore.jit.compiler import key_of, make_caller
+from simcore.jit.compiler import Program, key_of, make_caller
 from simcore.jit.fingerprint import fingerprint
 from simcore.jit.jobs import Job, argument_types
 from tests.support import ROOT
@@ -54,3 +54,8 @@ def run_python(program, folder, **variables):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def compile_now(function):
+    """Compile a function, which `compiled` puts off until the first call."""
+    Program(function, "a test").address()

@@ -8,7 +8,7 @@ from hypothesis import given, strategies
 
 from simcore.jit import Block, CompileError, NativeError, Row, Value, compiled, row
 from simcore.jit.blocks import ArrayOf, as_words
-from tests.jit.support import compiled_with_constant, run_both_ways, words
+from tests.jit.support import compile_now, compiled_with_constant, run_both_ways, words
 
 
 @dataclass(frozen=True)
@@ -178,7 +178,7 @@ def misspell_field(inner: Inner) -> int:
 )
 def test_a_misuse_does_not_compile(function, cause):
     with pytest.raises(CompileError, match=cause) as raised:
-        compiled(function)
+        compile_now(function)
     assert raised.value.places == [(__file__, function.__code__.co_firstlineno + 1)]
 
 

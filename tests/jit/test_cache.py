@@ -101,10 +101,12 @@ def test_an_edit_to_the_engine_is_compiled(start, tmp_path):
 def test_code_that_calls_the_c_library_and_has_no_data_of_its_own_is_loaded(write, tmp_path):
     """LLVM's loader aborts on such code, unless the compiler pads it."""
     program = """
+        import ctypes
         from simcore.jit import compiled, intrinsics
         def clear(address: int, count: int) -> None:
             intrinsics.clear_bytes(address, count)
-        compiled(clear)
+        memory = ctypes.create_string_buffer(8)
+        compiled(clear)(ctypes.addressof(memory), 8)
         print("loaded")
     """
     assert run_python(write("program.py", program), tmp_path) == "loaded"

@@ -10,7 +10,7 @@ from simcore.jit import Block, CompileError, NativeError, Row, compiled, row, un
 from simcore.jit.compiler import key_of, make_caller
 from simcore.jit.fingerprint import fingerprint
 from simcore.jit.jobs import Job
-from tests.jit.support import run_both_ways
+from tests.jit.support import compile_now, run_both_ways
 
 PRIMES = np.array([2, 3, 5, 7])
 WEIGHTS = (0.5, 1.25)
@@ -171,7 +171,7 @@ def loop_over_number(number: int) -> None:
 )
 def test_a_compile_error_gives_the_cause_and_the_line(function, cause, lines_below_def):
     with pytest.raises(CompileError, match=cause) as raised:
-        compiled(function)
+        compile_now(function)
     assert raised.value.places == [(__file__, function.__code__.co_firstlineno + lines_below_def)]
 
 
@@ -183,7 +183,7 @@ def have_three_faults(results: Results, number: int) -> int:
 
 def test_every_fault_is_reported_once_and_none_that_only_follows_from_another():
     with pytest.raises(CompileError) as raised:
-        compiled(have_three_faults)
+        compile_now(have_three_faults)
     causes = [fault.cause for fault in raised.value.faults]
     assert len(causes) == 3, causes
     for cause, words in zip(causes, ["missing a required", "'scalde'", "'numbres'"], strict=True):

@@ -37,7 +37,7 @@ PROGRAM = """
     from simcore.jit.compiler import make_caller
     from simcore.jit.jobs import Job
 
-    compiled(ours)
+    compiled(ours)(1)
     print("after a general build:", instructions() == before)
     make_caller("specialised", Job(ours, (int,), replacements={helper: helper}), "a test")
     print("after a specialised build:", instructions() == before)

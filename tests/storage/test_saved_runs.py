@@ -30,7 +30,7 @@ EAGER = "import simcore.storage.result_store as store; store.SAVE_SECONDS = 0"
 
 
 @contextlib.contextmanager
-def saving(words, out):
+def saving(words, out, saves=1):
     """Start a process, wait until it has saved something new, and kill it at the end of the block."""
 
     def pages():
@@ -38,8 +38,10 @@ def saving(words, out):
 
     before = pages()
     with start_command([*words, "--out", out, "--json"], EAGER) as process:
-        while pages() == before and process.poll() is None:
-            time.sleep(0.01)
+        for _ in range(saves):
+            while pages() == before and process.poll() is None:
+                time.sleep(0.01)
+            before = pages()
         yield process
 
 
@@ -65,11 +67,13 @@ def test_runs_killed_at_random_and_resumed_equal_unbroken_ones(command, tmp_path
 
 def test_ctrl_c_gives_a_partial_result_and_a_second_writer_is_refused(command, tmp_path):
     words = ["compare", "greedy", "random", "--games", "1e9"]
-    with saving(words, tmp_path) as process:
+    # A chunk is saved before it is counted, so only a second save shows that there is a result to give.
+    with saving(words, tmp_path, saves=2) as process:
         second = command(*words, "--out", tmp_path)
         assert second.code == 2 and "Another process" in second.err
         interrupt(process)
         out, err = process.communicate(timeout=60)
+    assert out, err
     partial = json.loads(out)
     assert process.returncode == 130 and partial["partial"] and "same command again" in err
     saved = command("report", tmp_path, "--json").json
