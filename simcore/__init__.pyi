@@ -1,4 +1,8 @@
 # These are the public names. `lazy_loader` reads this file, and so do type checkers.
+from .environment.batch_env import BatchEnv as BatchEnv
+from .environment.batch_env import Step as Step
+from .environment.moves import move as move
+from .environment.petting_zoo import pettingzoo_env as pettingzoo_env
 from .experiments.advise import Advice as Advice
 from .experiments.advise import advise as advise
 from .experiments.compare import Comparison as Comparison

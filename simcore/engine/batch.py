@@ -37,9 +37,8 @@ class Batch(Block):
     """The finished games, each with its sides in the order of their roles."""
 
 
-def start_numbered_game(batch: Batch, number: int) -> None:
-    """Make `batch.game` the start of game `number`: seat the strategies, and choose its decks."""
-    game = batch.game
+def start_numbered_game(batch: Batch, game: Game, number: int) -> None:
+    """Make `game` the start of the batch's game `number`: seat the strategies, and choose its decks."""
     rules = game.table.rules
     rotation, offset = number // rules.sides, number % rules.sides
     for seat in range(rules.players):
@@ -65,15 +64,20 @@ def play_batch(batch: Batch, first: int, count: int) -> int:
     That is fewer than `count` if a move was illegal or `batch.stop` was set.
     """
     game = batch.game
-    sides = game.table.rules.sides
     batch.played = 0
     while batch.played < count and not batch.stop:
-        number = first + batch.played
-        start_numbered_game(batch, number)
+        start_numbered_game(batch, game, first + batch.played)
         if not play_game(game):
             break
-        batch.results[batch.played] = game.result
-        for role in range(sides):
-            batch.results[batch.played].sides[role] = game.result.sides[(role + number) % sides]
+        keep_result(batch, game, batch.played)
         batch.played += 1
     return batch.played
+
+
+@inline
+def keep_result(batch: Batch, game: Game, index: int) -> None:
+    """Copy the result of a finished game into `batch.results`."""
+    sides = game.table.rules.sides
+    batch.results[index] = game.result
+    for role in range(sides):
+        batch.results[index].sides[role] = game.result.sides[(role + game.number) % sides]

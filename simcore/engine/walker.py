@@ -61,7 +61,7 @@ def walk(batch: Batch, observer: Observer, end: int, stride: int) -> bool:
             return True
         if phase == Phase.GAME_OVER:
             observer.before_game(batch)
-            start_numbered_game(batch, game.number + stride)
+            start_numbered_game(batch, game, game.number + stride)
         elif phase == Phase.DEAL:
             advance(game)
             observer.after_dealing(game)

@@ -109,6 +109,8 @@ class ChunkSizer:
 
     def _task_size(self, matchup: Matchup, rotations_left: int, threads: int) -> int:
         """Return the rotations that fill a task. The last tasks shrink, so that all threads end together."""
+        if matchup.plays_in_lockstep:  # A batch takes as many calls of Python, however few games it has.
+            return MAX_BATCH // matchup.sides
         usual = self._rotations_per_task.get(matchup.speed_class, 1)
         half_a_share = rotations_left // (2 * threads)
         return min(usual, max(half_a_share, usual // _MOST_SHRINKAGE, 1))
@@ -158,8 +160,13 @@ class ChunkWorker:
         """Return the chunk's matchup ready to play, and choose its engine. The next chunk may reuse both."""
         if self._loaded is None or self._loaded.matchup is not chunk.matchup:
             self._loaded = LoadedMatchup(chunk.matchup)
-            specialised = specialised_engine(self._loaded, chunk.worth_specialising)
-            self._play_batch = specialised or general_engine(chunk.matchup.rules.options)
+            if chunk.matchup.plays_in_lockstep:
+                from simcore.execution.lockstep import engine_in_lockstep  # Few runs need it.
+
+                self._play_batch = engine_in_lockstep(chunk.matchup)
+            else:
+                specialised = specialised_engine(self._loaded, chunk.worth_specialising)
+                self._play_batch = specialised or general_engine(chunk.matchup.rules.options)
         return self._loaded
 
     def _play_games(self, loaded: LoadedMatchup, first_game: int, games: int) -> None:

@@ -12,7 +12,9 @@ from simcore.cards.melds import Melds
 from simcore.cards.packed import Cards
 from simcore.engine.batch import play_batch
 from simcore.engine.state import FAULT, Game, Table
+from simcore.engine.view import View
 from simcore.execution.loaded_matchup import LoadedMatchup
+from simcore.execution.matchup import Matchup
 from simcore.execution.watchdog import supervise
 from simcore.jit import NativeError, uncompiled
 from simcore.messages.errors import StrategyFailure
@@ -21,7 +23,6 @@ from simcore.notation.card_names import cards_with_count
 from simcore.notation.explanations import explain
 from simcore.notation.plays import Play, keys_in_words
 from simcore.plugins.seating import DecisionError
-from simcore.plugins.tracebacks import describe_exception
 from simcore.rules.options import Options
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ def play_supervised(loaded: LoadedMatchup, work: Callable[[], T], guest: str = "
     def describe_turn() -> str:
         if guest:
             return as_guest(loaded, guest)
-        name, place = _player_and_place(loaded)
+        name, place = printable(_player_in_turn(loaded)), place_of(loaded.game)
         return f"It is the strategy {name}, in {place}.\n{_how_to_replay(loaded)}"
 
     def report_exception(error: NativeError | DecisionError) -> StrategyFailure:
@@ -73,7 +74,10 @@ def let_strategies_play(
     except (NativeError, DecisionError) as error:
         if report_exception:
             raise report_exception(error) from None
-        raise StrategyFailure(f"A strategy raised {error.__cause__ or error}. {describe_turn()}") from None
+        what_it_did = f"raised {error.__cause__ or error}."
+        if isinstance(error, DecisionError) and error.bad_answer:
+            what_it_did = f"{error.what_it_did}. {' '.join(error.details)}"
+        raise StrategyFailure(f"A strategy {what_it_did} {describe_turn()}") from None
 
 
 def fault_lines(game: Game, options: Options) -> list[str]:
@@ -109,10 +113,12 @@ def _compiled_exception(loaded: LoadedMatchup, error: NativeError) -> StrategyFa
 
 def _interpreted_exception(loaded: LoadedMatchup, error: DecisionError) -> StrategyFailure:
     """Return the report of an exception in the interpreter, with its line and the hook's view."""
-    view = error.view
-    details = describe_exception(error.__cause__ or error).splitlines()
-    details += _position_lines(loaded.game.table, view.hand, view.melds, view.pile, view.top)
-    return _failure(loaded, f"raised an exception in {error.hook}", details)
+    return _failure(loaded, error.what_it_did, [*error.details, *lines_of_view(error.view)])
+
+
+def lines_of_view(view: View) -> list[str]:
+    """Return lines that show the position that a strategy was given."""
+    return _position_lines(view._table, view.hand, view.melds, view.pile, view.top)
 
 
 def _position_lines(table: Table, hand: Cards, melds: Melds, pile: Cards, top: int) -> list[str]:
@@ -133,22 +139,33 @@ def _position_lines(table: Table, hand: Cards, melds: Melds, pile: Cards, top: i
 
 def _failure(loaded: LoadedMatchup, what_it_did: str, details: list[str]) -> StrategyFailure:
     """Return a whole report: what the strategy did and where, the details, and how to see it again."""
-    name, place = _player_and_place(loaded)
-    lines = [
-        f"The strategy {name} {what_it_did}: {place}.",
-        *(f"  {line}" for line in details),
-        _how_to_replay(loaded),
-    ]
-    return StrategyFailure("\n".join(lines))
+    return report(
+        _player_in_turn(loaded), what_it_did, place_of(loaded.game), details, _how_to_replay(loaded)
+    )
 
 
-def _player_and_place(loaded: LoadedMatchup) -> tuple[str, str]:
-    """Return the name of the strategy in turn, and the game, deal and seat in words."""
-    number, seat = loaded.game.number, loaded.game.table.seat
-    name = printable(loaded.matchup.lineup(number)[seat].label)
-    return name, f"game {number}, deal {loaded.game.result.deals + 1}, seat {seat}"
+def report(
+    name: str, what_it_did: str, place: str, details: list[str], last_line: str = ""
+) -> StrategyFailure:
+    """Return the report of what a strategy did in some place."""
+    lines = [f"The strategy {printable(name)} {what_it_did}: {place}.", *(f"  {line}" for line in details)]
+    return StrategyFailure("\n".join(filter(None, [*lines, last_line])))
+
+
+def _player_in_turn(loaded: LoadedMatchup) -> str:
+    return loaded.matchup.lineup(loaded.game.number)[loaded.game.table.seat].label
+
+
+def place_of(game: Game) -> str:
+    """Return the game, the deal and the seat in turn, in words."""
+    return f"game {game.number}, deal {game.result.deals + 1}, seat {game.table.seat}"
 
 
 def _how_to_replay(loaded: LoadedMatchup) -> str:
-    command = printable(loaded.matchup.replay_command(loaded.game.number))
-    return f"To see it again (add --no-compile for print and a debugger):\n  {command}"
+    return how_to_replay(loaded.matchup, loaded.game.number)
+
+
+def how_to_replay(matchup: Matchup, number: int) -> str:
+    """Return the words that give the command for one of a matchup's games."""
+    hint = "" if matchup.calls_plain_python else " (add --no-compile for print and a debugger)"
+    return f"To see it again{hint}:\n  {printable(matchup.replay_command(number))}"

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from simcore.engine.batch import Batch, play_batch
@@ -24,7 +25,9 @@ from simcore.jit.jobs import Job
 from simcore.playbooks.player import BOOK_PLAYER
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.seating import SeatedStrategy
+from simcore.plugins.strategy import Strategy
 from simcore.plugins.trained_file import Tables
+from simcore.rules.loading import Rules
 from simcore.rules.options import Options
 
 PlayBatch = Callable[[Batch, int, int], int]
@@ -52,28 +55,41 @@ def compiling(
     return compiling_side_by_side(_compilations(matchups, uses_engine), later)
 
 
+def compiling_for_seats(
+    rules: Rules, strategies: Iterable[Strategy], programs: Sequence[Program]
+) -> contextlib.AbstractContextManager[None]:
+    """Do as `compiling` does, for strategies that belong to no matchup."""
+    wide = rules.options.hand_and_foot
+    of_programs = (program.in_width(wide).compilation() for program in (STEP, *programs))
+    of_strategies = (one for strategy in strategies for one in _compilations_of(strategy, rules))
+    return compiling_side_by_side(itertools.chain(of_programs, of_strategies))
+
+
 def _compilations(matchups: Iterable[Matchup], uses_engine: bool) -> Iterator[Compilation]:
     for matchup in matchups:
         rules = matchup.rules.options
-        constants, wide = family_constants(rules), rules.hand_and_foot
         for strategy in matchup.members:
-            plugin = strategy.plugin
-            key = key_with_constants(plugin.code_key, constants)
-            if plugin.sources or plugin.name not in installed():
-                yield Compilation(key, functools.partial(plugin.compile, rules), is_built_in=False)
-            else:
-                # Only a strategy with a judge is large enough to be worth sharing between two processes.
-                head_start = functools.partial(_translate_hooks, plugin.name, wide) if plugin.judge else None
-                yield Compilation(
-                    key, functools.partial(_compile_built_in, plugin.name, rules), head_start=head_start
-                )
-            if strategy.lines(matchup.rules):
-                yield BOOK_PLAYER.in_width(wide).compilation()
+            yield from _compilations_of(strategy, matchup.rules)
+        if uses_engine and not matchup.plays_in_lockstep:
+            key = key_with_constants(engine_key(), family_constants(rules))
+            yield Compilation(key, functools.partial(general_engine, rules))
         if uses_engine:
-            yield Compilation(
-                key_with_constants(engine_key(), constants), functools.partial(general_engine, rules)
-            )
-            yield ADD_UP.in_width(wide).compilation()
+            yield ADD_UP.in_width(rules.hand_and_foot).compilation()
+
+
+def _compilations_of(strategy: Strategy, rules: Rules) -> Iterator[Compilation]:
+    plugin, options, wide = strategy.plugin, rules.options, rules.options.hand_and_foot
+    key = key_with_constants(plugin.code_key, family_constants(options))
+    if plugin.sources or plugin.name not in installed():
+        yield Compilation(key, functools.partial(plugin.compile, options), is_built_in=False)
+    else:
+        # Only a strategy with a judge is large enough to be worth sharing between two processes.
+        head_start = functools.partial(_translate_hooks, plugin.name, wide) if plugin.judge else None
+        yield Compilation(
+            key, functools.partial(_compile_built_in, plugin.name, options), head_start=head_start
+        )
+    if strategy.lines(rules):
+        yield BOOK_PLAYER.in_width(wide).compilation()
 
 
 def _compile_built_in(name: str, rules: Options) -> None:

@@ -50,6 +50,16 @@ class Matchup:
         """Whether any of the strategies reads the history of the deal."""
         return any(member.plugin.reads_history for member in self.members)
 
+    @property
+    def calls_plain_python(self) -> bool:
+        """Whether any of the strategies leaves decisions to a function that is not compiled."""
+        return any(member.plugin.plain_function for member in self.members)
+
+    @property
+    def plays_in_lockstep(self) -> bool:
+        """Whether it is quickest to play many of its games side by side."""
+        return any(member.chooses_for_many_games for member in self.members)
+
     def lineup(self, game: int = 0) -> list[Strategy]:
         """Return the strategy in each seat, for the game of this number."""
         first = self.first.seats(self.rules)
@@ -76,7 +86,8 @@ class Matchup:
     def speed_class(self) -> Hashable:
         """A value shared by matchups of the same rules and plug-ins, which play about equally fast."""
         code = [(*member.plugin.hooks.values(), bool(member.plugin.lines)) for member in self.members]
-        return (self.rules.label, *code)
+        plain = [id(member.plugin.plain_function) for member in self.members]
+        return (self.rules.label, *code, *plain)
 
     @property
     def labels(self) -> dict[str, Any]:

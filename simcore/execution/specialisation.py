@@ -33,9 +33,9 @@ def specialised_engine(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | 
     """Return a function to call in place of `play_batch`, on `loaded.batch` only.
 
     Return None in the interpreter, or if the engine is not in the cache and `may_compile` is false. A matchup with a
-    playbook gets None too, since an edit to its lines must compile nothing.
+    playbook gets None too, since an edit to its lines must compile nothing. So does one that waits for plain Python.
     """
-    if any(seated.book for seated in loaded.seated):
+    if any(seated.book for seated in loaded.seated) or loaded.matchup.calls_plain_python:
         return None
     return compiled_or_none(lambda: _specialise(loaded, may_compile))
 

@@ -33,12 +33,14 @@ class Threads:
                 self._sizer.record(chunk, result)
             return played
 
-        pool = thread_pool(self.threads)
+        # Plain Python holds the interpreter's lock, for which more threads would only compete.
+        threads = 1 if any(request.matchup.calls_plain_python for request in requests) else self.threads
+        pool = thread_pool(threads)
         pending: collections.deque[Future[list[tuple[Chunk, ChunkResult]]]] = collections.deque()
         try:
-            for task in self._sizer.tasks(requests, self.threads):
+            for task in self._sizer.tasks(requests, threads):
                 pending.append(pool.submit(play, task))
-                if pending[0].done() or len(pending) >= _TASKS_PER_THREAD * self.threads:
+                if pending[0].done() or len(pending) >= _TASKS_PER_THREAD * threads:
                     yield from wait_for(pending.popleft())
             while pending:
                 yield from wait_for(pending.popleft())

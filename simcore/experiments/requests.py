@@ -319,3 +319,9 @@ class CheckRequest(Request):
     strategy: Player = argument()
     rules: RuleSet = option(None, "Check under these rules only. [every preset that it claims]", "RULES")
     games: Games | None = games_option("The games in each trial; by default, 1,000.")
+
+
+class EnvironmentRequest(Request):
+    """The terms of a `BatchEnv`."""
+
+    without = ("games", *EARLY_STOPPING, "cluster", "out", "keep_games")

@@ -21,6 +21,7 @@ from typing import Any, TypeVar
 
 from simcore.jit import cache
 from simcore.jit.blocks import Block
+from simcore.jit.callbacks import raise_error_of_callback
 from simcore.jit.code_graph import CodeGraph
 from simcore.jit.estimate import seconds_to_compile
 from simcore.jit.helper import Compilation, entry_from_helper, helping_with
@@ -124,6 +125,13 @@ class Program:
         wide = any(isinstance(argument, Block) and argument.needs_wide_program for argument in arguments)
         return _caller_of_program(self.in_width(wide))(*arguments)
 
+    def bound_to(self, *blocks: Block) -> Callable[[], int]:
+        """Return a quicker way to call it many times with the same blocks, which the caller must keep alive."""
+        if not jit_enabled():
+            return functools.partial(self, *blocks)
+        caller = _caller_of_program(self.in_width(self.wide or any(one.needs_wide_program for one in blocks)))
+        return functools.partial(caller, *(block.address for block in blocks))
+
 
 @functools.cache
 def _key_of_program(program: Program) -> str:
@@ -183,6 +191,7 @@ def make_caller(key: str, job: Job, label: str, entry: int = 0) -> Callable[...,
         words = (value.address if isinstance(value, Block) else value for value in values)
         has_raised = native(ctypes.byref(result), ctypes.byref(exception), *words)
         if has_raised:
+            raise_error_of_callback()
             description = exception.contents.describe() if exception else None
             raise NativeError(description or "an exception")
         return result.value

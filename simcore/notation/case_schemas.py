@@ -33,7 +33,7 @@ _HAND_AND_FOOT_KEYS = (
     "partner_foot_down",
     "answer",
 )
-_CANASTA_KEYS = ("special", "special_hand", "keep_three", "just_opened", "talon_sizes")
+_CANASTA_KEYS = ("special", "special_hand", "keep_three", "just_opened", "talon", "talon_sizes")
 _WAYS_OF_GOING_OUT = ("no", "out", "concealed")
 _GOING_OUT_SYNONYMS = {"none": "no", "null": "no", "false": "no", "": "no", "true": "out", "yes": "out"}
 

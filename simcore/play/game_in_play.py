@@ -39,7 +39,7 @@ class GameInPlay:
         batch.game.table.rules = table_rules(rules.options)
         batch.game.table.keeps_history = True
         # The game's number picks who starts.
-        start_numbered_game(batch, seed % rules.options.players * rules.options.sides)
+        start_numbered_game(batch, batch.game, seed % rules.options.players * rules.options.sides)
         self.game = batch.game.copy()
         self.pauses: list[Game] = []
         """The game as it stood before each action of the turn in play."""

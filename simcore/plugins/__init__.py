@@ -10,5 +10,6 @@ leaves the others to its *base*, which is another strategy. The built-in strateg
     strategy        `Strategy`: a plug-in with values for its parameters; and `Team`
     seating         a strategy with the memory that it needs in one seat
     parameters      what a plug-in may declare
+    plain_python    the hooks of a file that defines `choose` or `play`; `data_files` finds what it reads
     identity        how saved runs recognise a plug-in
 """

@@ -6,6 +6,7 @@ What the plug-in inherits from its base is added later, when it is loaded.
 import difflib
 import inspect
 import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -20,6 +21,8 @@ from simcore.plugins.nets import GENERAL_NET
 from simcore.plugins.parameters import Declared
 from simcore.plugins.plugin import HOOKS
 from simcore.rules.loading import presets
+
+_PLAIN_SIGNATURES = {"choose": ("observation", "action_mask"), "play": ("position",)}
 
 
 def own_hooks(module: ModuleType) -> dict[str, Hook]:
@@ -43,8 +46,40 @@ def own_hooks(module: ModuleType) -> dict[str, Hook]:
             stacklevel=1,
         )
     if not hooks and "BASE" not in vars(module):
-        raise BadInput(f"It makes no decision. Define at least one of the functions {listed(HOOKS)}.")
+        raise BadInput(
+            f"It makes no decision. Define at least one of the functions {listed(HOOKS)}. "
+            "For plain Python, define choose or play."
+        )
     return hooks
+
+
+def own_plain_function(module: ModuleType) -> tuple[str, Callable[..., Any]] | None:
+    """Return the module's `choose` or `play` with its name, if that is what makes its decisions."""
+    names = vars(module)
+    defined = [name for name in _PLAIN_SIGNATURES if name in names]
+    if not defined or names.keys() & {*HOOKS, "BASE", "JUDGE"}:
+        return None
+    fitting = [name for name in defined if _accepts(names[name], _PLAIN_SIGNATURES[name])]
+    if len(fitting) > 1:
+        raise BadInput("It defines both choose and play. Keep one, or rename the other.")
+    if not fitting:
+        name = defined[0]
+        raise BadInput(
+            f"{name} must be a function like this: def {name}({', '.join(_PLAIN_SIGNATURES[name])})."
+        )
+    if own_declarations(module):
+        raise BadInput(f"{fitting[0]} is given no parameters, so Params can have no effect. Remove it.")
+    return fitting[0], names[fitting[0]]
+
+
+def _accepts(function: Any, arguments: Sequence[str]) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        return False
+    except ValueError:  # A function that is written in C may not say what it takes.
+        pass
+    return True
 
 
 def _refuse_misspelt_hook(name: str, undefined_hooks: set[str]) -> None:

@@ -21,7 +21,7 @@ import inspect
 import linecache
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
@@ -34,13 +34,21 @@ from simcore.messages.errors import BadInput
 from simcore.messages.text import printable, quote
 from simcore.playbooks.actions import DECISIONS
 from simcore.playbooks.lines import read_line
+from simcore.plugins.data_files import data_digests, noting_files_read
 from simcore.plugins.identity import built_ins_used
 from simcore.plugins.importing import import_entry_point, import_file
-from simcore.plugins.inspection import own_declarations, own_hooks, own_judge, own_nets, own_presets
+from simcore.plugins.inspection import (
+    own_declarations,
+    own_hooks,
+    own_judge,
+    own_nets,
+    own_plain_function,
+    own_presets,
+)
 from simcore.plugins.nets import fitted_to
 from simcore.plugins.parameters import Helper
 from simcore.plugins.playbook_file import with_playbook, with_typed_lines
-from simcore.plugins.plugin import HOOKS, Plugin
+from simcore.plugins.plugin import HOOKS, PlainFunction, Plugin
 from simcore.plugins.strategy import Strategy, Team
 from simcore.plugins.strategy_file import read_strategy_file
 from simcore.plugins.trained_file import read_net
@@ -92,6 +100,12 @@ def load_strategy(text: "str | os.PathLike[str]", folder: Path = Path(), depth: 
     return _load(name, folder, depth).with_values(settings)
 
 
+def file_named_by(text: str) -> Path | None:
+    """Return the file with which a strategy's text begins, if there is one."""
+    found = _PATH.match(text.strip())
+    return path if found and (path := Path(found[0]).expanduser()).is_file() else None
+
+
 def _split_first(text: str, folder: Path) -> tuple[str, dict[str, str], str]:
     """Return the first strategy's name, its settings, and the rest of the text from the `+` that follows."""
     path = _PATH.match(text)
@@ -124,8 +138,9 @@ def _load(name: str, folder: Path, depth: int) -> Strategy:
     if suffix == ".npz":
         return _from_trained_file(name, path)
     if suffix == ".py":
-        module, sources = import_file(path)
-        return _from_module(name, module, sources, path.parent, depth)
+        with noting_files_read() as files_read:
+            module, sources = import_file(path)
+        return _from_module(name, module, sources, path.parent, depth, files_read)
     example = f", like {quote(name + '.py')}" if os.path.isfile(f"{path}.py") else ""
     hint = f"A strategy of your own is a path that ends in .py{example}."
     return _from_entry_point(choose(name, installed(), "a strategy", hint))
@@ -152,10 +167,18 @@ def _from_entry_point(name: str) -> Strategy:
 
 
 def _from_module(
-    name: str, module: ModuleType, sources: dict[str, str], folder: Path, depth: int
+    name: str,
+    module: ModuleType,
+    sources: dict[str, str],
+    folder: Path,
+    depth: int,
+    files_read: Iterable[str] = (),
 ) -> Strategy:
     """Return the strategy that a plug-in's module defines, taking from its base all that it leaves out."""
     with _naming_in_errors(name, depth):
+        if found := own_plain_function(module):
+            plain = PlainFunction(*found, data_digests(module, folder, files_read))
+            return Strategy(name, _plain_plugin(name, module, sources, plain))
         hooks = own_hooks(module)
         declared = own_declarations(module)
         stated_presets = own_presets(module)
@@ -177,7 +200,7 @@ def _from_module(
             about=inspect.getdoc(module) or "",
             hooks={**base.plugin.hooks, **hooks},
             declared={**base.plugin.declared, **declared},
-            file=Path(module.__file__ or "") if name.lower().endswith(".py") else None,
+            file=_file_of(name, module),
             presets=stated_presets or base.plugin.presets or tuple(presets()),
             sources={**sources, **{f"base/{file}": text for file, text in base.plugin.sources.items()}},
             nets=own_nets(module) or base.plugin.nets,
@@ -191,6 +214,7 @@ def _from_module(
             playbooks=vars(module).get("PLAYBOOKS") or _inherited_playbooks(hooks, base),
             habit_lines=vars(module).get("HABIT_LINES", base.plugin.habit_lines),
             line_parameters=inherited(base.plugin.line_parameters),
+            plain_function=base.plugin.plain_function,
         )
         tuned = {preset: inherited(values) for preset, values in base.plugin.tuned.items()}
         for typed_preset, values in vars(module).get("TUNED", {}).items():
@@ -198,6 +222,30 @@ def _from_module(
             tuned[preset] = {**tuned.get(preset, {}), **Strategy(name, plugin).parse_values(values)}
     base_values = inherited({**base.base_values, **base.given})
     return Strategy(name, replace(plugin, tuned=tuned), base_values=base_values, net=base.net)
+
+
+def _file_of(name: str, module: ModuleType) -> Path | None:
+    return Path(module.__file__ or "") if name.lower().endswith(".py") else None
+
+
+def _plain_plugin(name: str, module: ModuleType, sources: dict[str, str], plain: PlainFunction) -> Plugin:
+    """Return the plug-in that leaves every decision to a function in plain Python."""
+    from simcore.plugins.plain_python import (
+        PLAIN_HOOKS,
+        PlainPlayer,
+    )  # Few runs need this, and it is slow to load.
+
+    return Plugin(
+        name=name,
+        about=inspect.getdoc(module) or "",
+        hooks=PLAIN_HOOKS,
+        declared={"plain_python": PlainPlayer(plain)},
+        file=_file_of(name, module),
+        presets=own_presets(module) or tuple(presets()),
+        sources=sources,
+        reads_history=True,
+        plain_function=plain,
+    )
 
 
 def _left_to_lines(texts: Sequence[str], hooks: Mapping[str, Hook], base: Strategy) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import types
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from simcore.cards.melds import Melds
 from simcore.engine.classic_family import family_constants
@@ -41,6 +41,15 @@ HOOKS: dict[str, type] = {
     "keep_three": bool,
     "show_special": bool,
 }
+
+
+class PlainFunction(NamedTuple):
+    """The function of a strategy file that is never compiled. Its name is `choose` or `play`."""
+
+    name: str
+    function: Callable[..., Any]
+    data: Mapping[str, str]
+    """A digest of each data file that it reads."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +91,8 @@ class Plugin:
     """Given rules and parameter values, this returns the lines that those values stand for."""
     line_parameters: Mapping[str, Param[Any]] = field(default_factory=dict)
     """The parameters that a playbook's file declares. No hook needs them, so they compile nothing."""
+    plain_function: PlainFunction | None = None
+    """The plain Python to which it or its base leaves decisions."""
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle only the fields. Cached values, such as the code's address, hold only in this process."""
@@ -91,6 +102,8 @@ class Plugin:
     def identity(self) -> str:
         """The digest by which saved runs know this plug-in."""
         of_code = plugin_identity(self.hooks, self.declared, self.sources, self.built_ins)
+        if self.plain_function:
+            of_code = digest([of_code, self.plain_function.data])
         defaults = {name: parameter.default for name, parameter in self.line_parameters.items()}
         return digest([of_code, LINES_VERSION, self.lines, defaults]) if self.lines else of_code
 

@@ -19,6 +19,7 @@ from simcore.playbooks.player import BOOK_PLAYER, follow_book
 from simcore.plugins.parameters import Helper, Scratch
 from simcore.plugins.plugin import HOOKS
 from simcore.plugins.strategy import Strategy
+from simcore.plugins.tracebacks import describe_exception
 from simcore.plugins.trained_file import Tables
 from simcore.rules.loading import Rules
 
@@ -28,11 +29,20 @@ _ACCEPTED_ANSWERS: dict[type, Any] = {Melds: Melds, int: int | np.integer, bool:
 
 
 class DecisionError(Exception):
-    """A hook raised an exception in the interpreter. That exception is this one's `__cause__`."""
+    """A function of a strategy failed in the interpreter. If it raised an exception, that is the `__cause__`."""
 
-    def __init__(self, hook: str, view: View) -> None:
-        self.hook = hook
+    def __init__(self, hook: str, view: View, bad_answer: str = "") -> None:
+        super().__init__(bad_answer)
         self.view = view
+        self.what_it_did = (
+            f"gave a bad answer from {hook}" if bad_answer else f"raised an exception in {hook}"
+        )
+        self.bad_answer = bad_answer
+
+    @property
+    def details(self) -> list[str]:
+        """Lines that say what was wrong."""
+        return (self.bad_answer or describe_exception(self.__cause__ or self)).splitlines()
 
 
 class SeatedStrategy:
@@ -114,6 +124,8 @@ def _checked(name: str, hook: Hook) -> Hook:
                 answer = hook(view, params)
             if not isinstance(answer, _ACCEPTED_ANSWERS[returns]):
                 raise TypeError(f"{name} must return {returns.__name__}, but it returned {answer!r}")
+        except DecisionError:
+            raise
         except (Exception, SystemExit) as error:
             raise DecisionError(name, view) from error
         return answer

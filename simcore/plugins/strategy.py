@@ -63,6 +63,15 @@ class Strategy:
         """Whether it has a `Lookahead`, which makes it thousands of times slower."""
         return self.plugin.searches_with is not None
 
+    @property
+    def chooses_for_many_games(self) -> bool:
+        """Whether a `choose` makes all its decisions, so that it can be asked about many games at once."""
+        plugin, plain = self.plugin, self.plugin.plain_function
+        has_other_hooks = any(
+            hook.__module__ != "simcore.plugins.plain_python" for hook in plugin.hooks.values()
+        )
+        return plain is not None and plain.name == "choose" and not has_other_hooks and not plugin.lines
+
     # Setting parameters.
 
     def with_values(self, values: Mapping[str, Any]) -> "Strategy":

@@ -20,7 +20,7 @@ class Pauses(Block):
 
 def step_through(batch: Batch, number: int, pauses: Pauses) -> None:
     game = batch.game
-    start_numbered_game(batch, number)
+    start_numbered_game(batch, batch.game, number)
     while not is_finished(game):
         pauses.by_phase[pending(game).phase] += 1
         pauses.refusals += game.table.refused

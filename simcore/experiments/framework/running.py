@@ -29,6 +29,7 @@ from simcore.storage.run_folder import RunFolder
 
 GAMES_OF_A_SEARCHER = 100
 """The default number of games where a strategy searches, and so takes seconds for each."""
+GAMES_OF_PLAIN_PYTHON = 2000
 
 
 class InterruptedWithResult(KeyboardInterrupt):
@@ -53,8 +54,16 @@ def run_experiment(request: Experiment, wants_partial: bool = False) -> Any:
 
 def plan_experiment(request: Experiment) -> Plan[Any]:
     """Load and check all that a request names, and return its plan."""
-    if request.games is None and any(one.searches for name in request.players for one in name.team.members):
-        request = request.model_copy(update={"games": max(GAMES_OF_A_SEARCHER, request.fewest_games)})
+    members = [one for name in request.players for one in name.team.members]
+    in_plain_python = [one.label for one in members if one.plugin.plain_function]
+    if in_plain_python and request.cluster is not None:
+        raise BadInput(
+            f"{quote(in_plain_python[0])} is plain Python, which plays only here. Leave out --cluster."
+        )
+    searches = any(one.searches for one in members)
+    if request.games is None and (searches or in_plain_python):
+        games = GAMES_OF_A_SEARCHER if searches else GAMES_OF_PLAIN_PYTHON
+        request = request.model_copy(update={"games": max(games, request.fewest_games)})
     plan: Plan[Any] = _module_of(request.what).plan(request)
     return plan
 

@@ -63,6 +63,7 @@ def helped_players(player: Strategy, helper: Strategy, rules: Rules) -> dict[str
         # This makes saved runs tell one pair of strategies from another.
         built_ins={"players": digest([player.identity(rules), helper.identity(rules)])},
         reads_history=player.plugin.reads_history or helper.plugin.reads_history,
+        plain_function=player.plugin.plain_function,
     )
     return {
         kind: Strategy(

@@ -120,7 +120,7 @@ class _Placement:
 
     def _fewest_cards(self, seat: int) -> int:
         player = self.game.table.seats[seat]
-        may_be_empty = player.packet_size and self.given.hand_sizes[seat - 1] == 0
+        may_be_empty = self.given.hand_sizes[seat - 1] == 0
         return max(player.known.size, 0 if may_be_empty else 1)
 
     def _first_hand_size(self, seat: int, given_size: int | None) -> int:

@@ -1,7 +1,7 @@
 """Read and write the keys of a position that tell what has happened so far.
 
-They are `shown`, `discarded`, `history`, `others_melded` and `just_opened`. Strategies look at them, so the advice
-can depend on them.
+They are `shown`, `discarded`, `turns`, `history`, `others_melded` and `just_opened`. Strategies look at them, so
+the advice can depend on them.
 """
 
 from collections import Counter
@@ -29,13 +29,15 @@ def history_keys(game: Game) -> dict[str, Any]:
         keys["shown"] = str(own.known)
     if any(seat.discarded or seat.turns == 0 for seat in seats):
         keys["discarded"] = list(map(_discards_of, seats))
+    if any(seat.turns != seat.discarded.size for seat in seats if seat.discarded):
+        keys["turns"] = [seat.turns for seat in seats]
     histories = [written_turns(table.histories[(table.seat + step) % players]) for step in range(players)]
     if any(histories):
         keys["history"] = histories
     if any(seat.has_melded != bool(table.sides[seat.side].melds) for seat in others):
         keys["others_melded"] = [seat.has_melded for seat in others]
-    if game.result.deals:
-        keys["deals_played"] = game.result.deals
+    if table.deal_number > 1:
+        keys["deals_played"] = table.deal_number - 1
     if table.rules.special_after_partner_opens and view_of(game).partner_just_opened:
         keys["just_opened"] = True
     return keys
@@ -65,6 +67,12 @@ def read_history(written: WrittenPosition, game: Game, options: Options) -> None
             )
         for seat, discards in zip(seats, written.discarded, strict=True):
             _set_discards(seat, discards, MAX_COPIES if options.hand_and_foot else ONE_DIGIT)
+
+    if written.turns is not None:
+        if len(written.turns) != len(seats):
+            raise BadInput(f"turns: Give a number for each of the {len(seats)} players, yours first.")
+        for seat, count in zip(seats, written.turns, strict=True):
+            seat.turns = count
 
     if written.history is not None:
         if len(written.history) != len(seats):

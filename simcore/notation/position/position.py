@@ -60,33 +60,7 @@ class Position:
 
     def to_json(self) -> dict[str, Any]:
         """Return the keys that would give this position again."""
-        table, options = self.game.table, self.rules.options
-        ours, *theirs = (table.sides[(table.side + step) % options.sides] for step in range(options.sides))
-        others = [table.seats[(table.seat + step) % options.players] for step in range(1, options.players)]
-        rule_keys: dict[str, Any] = {}
-        if self.rules.preset != "classic":
-            rule_keys["rules"] = self.rules.preset
-        if self.rules.changes:
-            rule_keys["set"] = self.rules.changes
-        talons = {"talon_sizes": [seat.packet_size for seat in others]}
-        keys = {
-            **rule_keys,
-            "hand": str(self.game.hands[table.seat]),
-            "drawn": self.drawn,
-            "melds": groups(ours.melds),
-            "has_melded": table.seats[table.seat].has_melded,
-            "their_melds": " / ".join(str(side.melds) for side in theirs),
-            "pile": self.pile,
-            "score": ours.total,
-            "their_score": [side.total for side in theirs],
-            "threes": str(ours.threes),
-            "their_threes": [str(side.threes) for side in theirs],
-            "stock": table.stock,
-            "hand_sizes": [seat.hand_size for seat in others],
-            **(foot_keys(self.game) if options.hand_and_foot else talons),
-            "known": [str(seat.known) for seat in others],
-            **history_keys(self.game),
-        }
+        keys = position_keys(self.rules, self.game, self.view, self.drawn, self.pile)
         return keys | guessed_key(keys, self.open_counts)
 
     def in_words(self) -> list[tuple[str, str]]:
@@ -136,3 +110,37 @@ class Position:
                 part += " and a foot" if view.foot_size(seat) else " in the foot"
             parts.append(part)
         return f"In order of play: {listed(parts)}"
+
+
+def position_keys(rules: Rules, game: Game, view: View, drawn: bool, pile: str) -> dict[str, Any]:
+    """Return the keys that tell what the seat of a view knows. `game` holds the view's table."""
+    table, options = game.table, rules.options
+    ours, *theirs = (table.sides[(view.side + step) % options.sides] for step in range(options.sides))
+    own, *others = (table.seats[(view.seat + step) % options.players] for step in range(options.players))
+    rule_keys: dict[str, Any] = {}
+    if rules.preset != "classic":
+        rule_keys["rules"] = rules.preset
+    if changes := rules.changes:
+        rule_keys["set"] = changes
+    return {
+        **rule_keys,
+        "hand": str(view.hand),
+        "drawn": drawn,
+        "melds": groups(view.melds),
+        "has_melded": own.has_melded,
+        "their_melds": " / ".join(str(side.melds) for side in theirs),
+        "pile": pile,
+        "score": ours.total,
+        "their_score": [side.total for side in theirs],
+        "threes": str(view.threes_of(view.side) if view.took else ours.threes),
+        "their_threes": [str(side.threes) for side in theirs],
+        "stock": table.stock,
+        "hand_sizes": [seat.hand_size for seat in others],
+        **(
+            foot_keys(game)
+            if options.hand_and_foot
+            else {"talon_sizes": [seat.packet_size for seat in others]}
+        ),
+        "known": [str(seat.known) for seat in others],
+        **history_keys(game),
+    }

@@ -38,8 +38,21 @@ def read_position(given: Mapping[str, Any], rules_in_play: Rules | None = None) 
     For a position from a legal game, give its `rules_in_play`. That skips the checks of whether play could lead to it.
     """
     written = validated(WrittenPosition, without_guesses(given))
-    was_played = rules_in_play is not None
-    rules = rules_in_play or written.load_rules()
+    if (
+        written.took
+        or written.refused
+        or written.question
+        or written.earlier_melds not in (None, written.melds)
+    ):
+        raise BadInput(
+            "Advice is for a position just before or just after the draw. "
+            "Leave out took, earlier_melds, refused and question, or ask the command move."
+        )
+    return position_of(written, rules_in_play or written.load_rules(), was_played=rules_in_play is not None)
+
+
+def position_of(written: WrittenPosition, rules: Rules, was_played: bool) -> Position:
+    """Return the position of keys that have been checked. Those of a turn in progress are left to the caller."""
     options = rules.options
     refuse_keys_of_other_game(written, options)
     cards = read_visible_cards(written, options)
@@ -144,7 +157,10 @@ def _unearned_talons(game: Game, options: Options) -> tuple[int, ...]:
 def _place_talons(written: WrittenPosition, game: Game, options: Options) -> None:
     """Give each other player the talon that he has earned and has yet to pick up."""
     table = game.table
-    for index, size in enumerate(_size_for_each("talon_sizes", written.talon_sizes, options.players - 1), 1):
+    if written.talon and not written.question:
+        raise BadInput("talon: a talon is picked up when the turn starts. Give its cards in the hand.")
+    others = _size_for_each("talon_sizes", written.talon_sizes, options.players - 1)
+    for index, size in enumerate([written.talon, *others]):
         if not size:
             continue
         seat = table.seats[index]
@@ -156,9 +172,10 @@ def _place_talons(written: WrittenPosition, game: Game, options: Options) -> Non
 
 
 def _refuse_empty_hands(written: WrittenPosition, game: Game, options: Options) -> None:
-    """Refuse a hand of no cards, unless its player has emptied it to wait for a talon or a foot."""
+    """Refuse a hand of no cards, unless its player waits for a talon or a foot, or is asking to go out."""
     for seat, size in zip(list(game.table.seats)[1:], written.hand_sizes or (), strict=False):
-        if size == 0 and not ((options.talon_opener_may_empty or options.hand_and_foot) and seat.packet_size):
+        waits = (options.talon_opener_may_empty or options.hand_and_foot) and seat.packet_size
+        if size == 0 and not waits and written.question != "permit":
             raise BadInput(
                 f"{named('hand_sizes', 'hand_sizes')}: a player with no cards has gone out. "
                 "Give each a size from 1, or ?."

@@ -11,12 +11,13 @@ from typing import Annotated, Any
 from pydantic import PlainValidator
 
 from simcore.cards.kinds import NO_CARD
-from simcore.inputs.parsing import list_items, number_in_range, yes_or_no
+from simcore.inputs.parsing import choose, list_items, number_in_range, yes_or_no
 from simcore.messages.errors import BadInput
 from simcore.notation.cards import read_cards
 from simcore.notation.case_schemas import (
     CardList,
     Flag,
+    MeldText,
     PlayerSituation,
     SeveralCardTexts,
     WholeNumber,
@@ -24,6 +25,7 @@ from simcore.notation.case_schemas import (
     as_text,
     as_total,
 )
+from simcore.notation.plays import QUESTIONS
 from simcore.rules.options import MAX_DECK
 
 
@@ -73,6 +75,14 @@ def _as_answers(value: Any) -> list[bool]:
     return list(map(yes_or_no, answers))
 
 
+def _as_counts(value: Any) -> list[int]:
+    return [number_in_range(count, 0, 10**6) for count in list_items(value)]
+
+
+def _as_question(value: Any) -> str:
+    return choose(str(value), [question.key for question in QUESTIONS.values()], "a question")
+
+
 class WrittenPosition(PlayerSituation):
     """A position as the player to move knows it. Only `hand` is needed: whatever is None will be assumed."""
 
@@ -107,3 +117,17 @@ class WrittenPosition(PlayerSituation):
     others_melded: Annotated[list[bool] | None, PlainValidator(_as_answers)] = None
     """Whether each other player has laid cards himself."""
     deals_played: WholeNumber = 0
+    turns: Annotated[list[int] | None, PlainValidator(_as_counts)] = None
+    """How many turns each player has finished, starting with this one, if `discarded` does not show them all."""
+
+    # These keys are for a turn in progress. The module `mid_turn` reads and writes them.
+    took: Flag = False
+    """Whether the pile has been taken in this turn. The hand, the melds and the pile are as that left them."""
+    earlier_melds: MeldText | None = None
+    """The side's melds before this turn."""
+    refused: Flag = False
+    """Whether the partner has said no to going out."""
+    question: Annotated[str | None, PlainValidator(_as_question)] = None
+    """The key of one of the `QUESTIONS` that take a yes or a no."""
+    talon: Annotated[int, PlainValidator(partial(number_in_range, low=0, high=MAX_DECK))] = 0
+    """The size of the player's own talon, if a question comes before it is picked up."""
