@@ -15,6 +15,7 @@ import simcore
 from reports.command_line import study_commands
 from reports.command_line.exit_codes import BAD_INPUT, INTERRUPTED, STRATEGY_FAILED
 from reports.command_line.experiment_commands import bench, for_users, replay
+from reports.command_line.move_command import move
 from reports.command_line.options import GroupByUser, compile_option
 from reports.command_line.referee_commands import check, score, verify
 from reports.command_line.rules_commands import rules
@@ -34,7 +35,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
         "For players and teachers": [serve, *for_users("players")],
         "For organisers and referees": [rules, *for_users("organisers"), check, score, verify],
         "For analysts": [*for_users("analysts"), replay, study_commands.run, study_commands.report],
-        "For authors of strategies": [strategies, *for_users("authors"), bench],
+        "For authors of strategies and apps": [strategies, *for_users("authors"), bench, move],
     },
     context_settings={
         "help_option_names": ["-h", "--help"],

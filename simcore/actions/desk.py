@@ -39,7 +39,7 @@ class Desk(Block):
         self.question, self.draft = question, BLANK
 
     @inline
-    def view(self) -> View:
+    def as_view(self) -> View:
         return View(self.game.table, self.hand, self.melds, self.took)
 
 
@@ -55,7 +55,7 @@ def act_at_desk(desk: Desk, action: int) -> int:
 
     Return the set of the allowed actions, which is empty once `desk.answer` is complete.
     """
-    view, allowed = desk.view(), 0
+    view, allowed = desk.as_view(), 0
     while desk.question != NO_QUESTION and popcount(allowed) < 2:
         if action >= 0 and ends_decision(action):
             desk.answer = desk.draft.ended_by(action)

@@ -35,6 +35,7 @@ from simcore.jit import WIDE, Value, checked_for_users, inline, wide_field
 THE_WILD_MELD = Ranks.of(WILD_MELD)
 _NOT_WILD = NATURALS | THREES
 _NATURALS_AND_BLACK_THREES = NATURALS | Ranks.of(BLACK_THREE)
+_ORDER_OF_MELDS = (*NATURALS, BLACK_THREE, WILD_MELD, RED_THREE)
 _WILD_MELD_COLUMNS = THE_WILD_MELD | Ranks.of(WILD_MELD + 1)
 
 
@@ -290,12 +291,22 @@ def groups(melds: Melds) -> list[str]:
 
 def each_meld(melds: Melds) -> Iterator[tuple[int, Melds]]:
     """Yield each meld with its rank, those on the shelf included. This is not for compiled code."""
-    for rank in (*NATURALS, BLACK_THREE, WILD_MELD, RED_THREE):
-        yield from ((rank, canasta) for canasta in _on_shelf(melds.shelf, rank))
-        wilds, jokers = melds._wilds.counts.count(rank), melds.jokers.count(rank)
+    naturals, wild_counts, joker_counts, shelved = (
+        melds.naturals,
+        melds._wilds.counts,
+        melds.jokers,
+        melds.shelf.ranks,
+    )
+    present = naturals.kinds | wild_counts.kinds | joker_counts.kinds | shelved
+    for rank in _ORDER_OF_MELDS:
+        if rank not in present and rank != WILD_MELD:
+            continue
+        if rank in shelved:
+            yield from ((rank, canasta) for canasta in _on_shelf(melds.shelf, rank))
+        wilds, jokers = wild_counts.count(rank), joker_counts.count(rank)
         if rank == WILD_MELD:
             wilds, jokers = melds.wild_meld, melds._jokers.long_count(rank)
-        if meld := lay(rank, melds.naturals.count(rank), max(wilds - jokers, 0), jokers):
+        if meld := lay(rank, naturals.count(rank), max(wilds - jokers, 0), jokers):
             yield rank, meld
 
 

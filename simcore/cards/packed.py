@@ -436,7 +436,7 @@ class Cards(Value):
 
     def __repr__(self) -> str:
         order = (*range(ACE + 1), BLACK_THREE, RED_THREE, TWO, JOKER)
-        return " ".join(SYMBOLS[card] * self.count(card) for card in order if card in self)
+        return " ".join([SYMBOLS[card] * count for card in order if (count := self.count(card))])
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,26 +1,20 @@
 """`move`: what does a strategy play in this position? It is for programs that use our players as their own."""
 
 import functools
+import io
 import os
 import threading
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from simcore.cards.kinds import NO_CARD
-from simcore.cards.melds import NOTHING, Melds
-from simcore.cards.packed import Cards
-from simcore.engine import turn
-from simcore.engine.decisions import PLAY, SHOW_SPECIAL, TAKE, consult
-from simcore.engine.faults import LEGAL, Fault, Reason, fault
-from simcore.engine.rulebook.legality import judge_play
-from simcore.engine.rulebook.pile import could_take, judge_take, must_take
-from simcore.engine.state import DRAW, Game, Move
-from simcore.engine.view import View
+from simcore.engine.decisions import TAKE
+from simcore.environment.asking import ANSWER, Asking
 from simcore.execution import failures
 from simcore.execution.loaded_matchup import compiling_for_seats
-from simcore.jit import Block, NativeError, Program, jit_enabled
-from simcore.jit.intrinsics import clear_bytes
+from simcore.inputs.json_lines import numbered_lines, object_on
+from simcore.jit import NativeError, jit_enabled
+from simcore.messages.errors import BadInput, StrategyFailure
 from simcore.messages.fields import HAS_DRAWN, HAS_NOT_DRAWN, fields_named
 from simcore.notation.explanations import explain
 from simcore.notation.plays import QUESTIONS, Play, keys_in_words
@@ -28,7 +22,8 @@ from simcore.notation.position.mid_turn import Decision, read_decision, rules_na
 from simcore.notation.position.schema import WrittenPosition
 from simcore.plugins.loading import file_named_by, load_strategy
 from simcore.plugins.seating import DecisionError, SeatedStrategy
-from simcore.rules.loading import Rules
+from simcore.rules.loading import Rules, load_rules
+from simcore.system.files import as_json_text
 
 _KEYS_IN_MESSAGES = {
     **{key: key for key in WrittenPosition.valid_keys()},
@@ -37,63 +32,18 @@ _KEYS_IN_MESSAGES = {
 _RULE_SETS_KEPT = 16
 
 
-class _Asking(Block):
-    """A decision, with room for its answer."""
-
-    game: Game
-    hand: Cards
-    melds: Melds
-    took: bool
-    question: int
-    stops_after_take: bool
-    move: Move
-    says_yes: bool
-    fault: Fault
-
-
-def _answer(asking: _Asking) -> None:
-    """Put to the strategy in seat 0 the questions that the engine would, until the turn ends or a card is unknown."""
-    game = asking.game
-    view, take = View(game.table, asking.hand, asking.melds, asking.took), NOTHING
-    clear_bytes(game.players[0].scratch, game.players[0].scratch_bytes)
-    asking.move, asking.fault = DRAW, LEGAL
-    if asking.question == TAKE:
-        take = consult(game, TAKE, view).laid if could_take(view) else NOTHING
-        asking.move = Move(take, NOTHING, NO_CARD)
-        asking.fault = (
-            judge_take(view, take) if take else fault(Reason.MUST_TAKE) if must_take(view) else LEGAL
-        )
-        if asking.fault or not take or asking.stops_after_take:
-            return
-        view = view.after_take(take) if view.rules.hand_and_foot else turn.take_pile(game, view, take)
-    elif asking.question != PLAY:
-        asking.says_yes = consult(game, asking.question, view).choice != 0
-        return
-    elif not view.took and turn.may_show_special(view, take) and consult(game, SHOW_SPECIAL, view).choice:
-        asking.move = Move(NOTHING, NOTHING, NO_CARD, special=True)
-        return
-    action = consult(game, PLAY, view)
-    asking.move, asking.fault = (
-        Move(take, action.laid, action.choice),
-        judge_play(view, action.laid, action.choice),
-    )
-
-
-_ANSWER = Program(_answer, "the answers to positions")
-
-
 class Mover:
     """A strategy that answers positions, under whatever rules each names. Threads may share it."""
 
     def __init__(self, strategy: "str | os.PathLike[str]") -> None:
         self._strategy = load_strategy(strategy)
         self._lock = threading.Lock()
-        self._asking = _Asking()
+        self._asking = Asking()
         self.seated_under = functools.lru_cache(_RULE_SETS_KEPT)(self._seat)
         """Given rules, this compiles all that an answer under them needs."""
 
     def _seat(self, rules: Rules) -> SeatedStrategy:
-        with compiling_for_seats(rules, [self._strategy], [_ANSWER]):
+        with compiling_for_seats(rules, [self._strategy], [ANSWER]):
             return SeatedStrategy(self._strategy, rules)
 
     def answer(self, position: Any, usual_rules: Rules) -> dict[str, Any]:
@@ -112,7 +62,7 @@ class Mover:
         asking.hand, asking.melds, asking.took = view.hand, view.melds, view.took
         asking.stops_after_take = decision.take_shows_unknown_cards
         try:
-            _ANSWER(asking)
+            ANSWER(asking)
         except DecisionError as error:
             raise self._failure(error.what_it_did, error.details) from None
         except NativeError as error:
@@ -158,3 +108,18 @@ def _times_of_files(strategy: str) -> tuple[object, ...]:
     """Return something that changes if the file of a strategy is edited."""
     path = file_named_by(strategy)
     return (path.resolve(), path.stat().st_mtime_ns) if path else ()
+
+
+def answers_to_lines(
+    stream: io.BufferedReader, strategy: str, rules: str, changes: Mapping[str, Any] | None
+) -> Iterator[dict[str, Any]]:
+    """Yield the answer to each line that is not blank. It is `{"error": ...}` if there can be no other."""
+    mover, usual_rules = Mover(strategy), load_rules(rules, changes)
+    mover.seated_under(usual_rules)
+    for _, line in numbered_lines(as_json_text(stream)):
+        try:
+            yield mover.answer(object_on(line), usual_rules)
+        except (BadInput, StrategyFailure) as error:
+            yield {"error": str(error)}
+        except RecursionError:
+            yield {"error": "The position is nested too deeply to be read."}

@@ -40,6 +40,7 @@ from simcore.plugins.plain_python import chosen_actions
 from simcore.plugins.seating import DecisionError, SeatedStrategy
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
+from simcore.system.recycling import RecycledArrays
 
 _GROUP = (play_room, start_games, suggest_actions)
 PLAY_ROOM, _START_GAMES, _SUGGEST_ACTIONS = (
@@ -93,8 +94,14 @@ class Lockstep:
         self._exchange = Exchange(
             columns=len(observation_names(options)), **{name: getattr(self, name) for name in names}
         )
+        self._spare_arrays = RecycledArrays(size * self._exchange.columns)
         self.observations = self.renew_observations()
-        self._rooms = [self._load_room(row, room_settings) for row in range(0, size, ROOM_SIZE)]
+        first_rows = range(0, size, ROOM_SIZE)
+        memory = np.zeros((len(first_rows), Room.word_count), np.int64)  # One large array gets larger pages.
+        self._rooms = [
+            self._load_room(Room.over(words), row, room_settings)
+            for words, row in zip(memory, first_rows, strict=True)
+        ]
         self._threads = min(threads, len(self._rooms))
         self._pool: Executor = thread_pool(self._threads) if self._threads > 1 else InThisThread()
         self.on_round: Callable[[Words], None] = lambda actions: None
@@ -102,11 +109,12 @@ class Lockstep:
 
     def renew_observations(self) -> NDArray[np.float32]:
         """Have later rounds write into a new array, so that the caller may keep the old one."""
-        self.observations = np.empty((self.size, self._exchange.columns), np.float32)
-        self._exchange.sheet = Sheet(numbers=self.observations.ravel(), start=self.observations.ctypes.data)
+        numbers = self._spare_arrays.take()
+        self.observations = numbers.reshape(self.size, -1)
+        self._exchange.sheet = Sheet(numbers=numbers, start=numbers.ctypes.data)
         return self.observations
 
-    def _load_room(self, first_row: int, settings: dict[str, int]) -> _LoadedRoom:
+    def _load_room(self, room: Room, first_row: int, settings: dict[str, int]) -> _LoadedRoom:
         seating, options = self.seating, self.seating.rules.options
         callers = {id(None): HOLDER} | {id(one): caller for caller, one in self._plain_callers.items()}
         seated = [
@@ -121,9 +129,10 @@ class Lockstep:
         batch.game.table.rules = table_rules(options)
         size, memory_bytes = min(ROOM_SIZE, self.size - first_row), max(one.scratch_bytes for one in players)
         memory = np.zeros(size * options.players * memory_bytes, np.uint8)
-        room = Room(
-            size=size, first_row=first_row, memory=memory.ctypes.data, memory_bytes=memory_bytes, **settings
-        )
+        room.size, room.first_row = size, first_row
+        room.memory, room.memory_bytes = memory.ctypes.data, memory_bytes
+        for name, value in settings.items():
+            setattr(room, name, value)
         return _LoadedRoom(room, batch, PLAY_ROOM.bound_to(room, batch, self._exchange), [seated, memory])
 
     @property

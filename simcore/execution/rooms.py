@@ -13,12 +13,19 @@ from simcore.actions.mask import allowed_actions
 from simcore.actions.observation import Sheet, observe
 from simcore.engine.batch import MAX_BATCH, Batch, keep_result, start_numbered_game
 from simcore.engine.game import share_of_game
-from simcore.engine.state import FAULT, IN_PLAY, Game, Phase, Player
+from simcore.engine.state import (
+    FAULT,
+    IN_PLAY,
+    Game,
+    Phase,
+    Player,
+)
 from simcore.engine.step import advance, apply, strategy_action
 from simcore.engine.stepper import PROCEED, awaits_player, pending, pending_view
+from simcore.execution.fetching import fetch_cards, fetch_table
 from simcore.jit import Block, Row, Value, inline, outline, row
 from simcore.jit.blocks import ArrayOf
-from simcore.jit.intrinsics import clear_bytes, copy_bytes, popcount, trailing_zeros
+from simcore.jit.intrinsics import clear_bytes, copy_bytes, popcount, prefetch, trailing_zeros
 from simcore.rules.options import MAX_PLAYERS
 
 ROOM_SIZE = MAX_BATCH
@@ -91,6 +98,9 @@ class Room(Block):
     places: Row[Place] = row(ROOM_SIZE)
 
 
+_BEFORE_GAME = Place.layout["game"].offset
+
+
 def caller_in_seat(caller: int) -> Player:
     """Return the `Player` that stands for one of the callers, which are counted from 0. This is not compiled."""
     return Player(strategy_index=~caller)
@@ -130,6 +140,10 @@ def play_room(room: Room, batch: Batch, exchange: Exchange) -> bool:
         room.current = index
         place, line = room.places[index], room.first_row + index
         game = place.game
+        later = room.places[min(index + 2, room.size - 1)]
+        prefetch(later, 0, _BEFORE_GAME)
+        fetch_table(later.game, game.table.rules)
+        fetch_cards(room.places[min(index + 1, room.size - 1)].game, game.table.rules)
         has_acted = exchange.actions[line] != NO_ACTION
         if has_acted:
             _take_action(place, exchange.actions[line])

@@ -15,9 +15,10 @@ This module is how Python reaches the words. `backend.blocks` does the same for 
 """
 
 import dataclasses
+import functools
 import inspect
 import typing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -29,6 +30,7 @@ from simcore.jit.width import DECIDING_FIELDS
 
 T = TypeVar("T")
 Words = NDArray[np.int64]
+_VALUES_KEPT = 2048
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ def row(length: int) -> Any:
     return RowOf(None, length)  # The type of the items is filled in from the annotation.
 
 
+@functools.cache
 def word_count_of(kind: Any) -> int:
     """Return the number of 64-bit words that a field of this type takes."""
     if isinstance(kind, RowOf):
@@ -66,24 +69,31 @@ def word_count_of(kind: Any) -> int:
     return 1
 
 
-def _read(kind: Any, words: Words, at: int) -> Any:
-    """Return the field that starts at the index `at`. A row or a block shares the words; it is no copy."""
+@functools.cache
+def _reader(kind: Any) -> Callable[[Words, int], Any]:
+    """Return a function that reads a field from the index at which it starts. A row or a block shares the words."""
     if kind is int:
-        return words.item(at)
+        return np.ndarray.item
     if kind is bool:
-        return words.item(at) != 0
+        return lambda words, at: words.item(at) != 0
     if kind is float:
-        return words.view(np.float64).item(at)
+        return lambda words, at: words.view(np.float64).item(at)
+    size = word_count_of(kind)
     if isinstance(kind, RowOf):
-        return Row(kind, words[at : at + word_count_of(kind)])
+        item = _reader(kind.item), word_count_of(kind.item)
+        return lambda words, at: Row(kind, words[at : at + size], *item)
     if issubclass(kind, Block):
-        return kind.over(words[at : at + kind.word_count])
-    fields = []
-    for field_kind in value_fields(kind).values():
-        fields.append(_read(field_kind, words, at))
-        # Most fields are ints, and `word_count_of` is slow.
-        at += 1 if field_kind is int else word_count_of(field_kind)
-    return kind(*fields)
+        return lambda words, at: kind.over(words[at : at + size])
+
+    @functools.lru_cache(maxsize=_VALUES_KEPT)  # A value cannot change, and is slow to put together.
+    def value_in(data: bytes) -> Any:
+        words, at, fields = np.frombuffer(data, np.int64), 0, []
+        for field_kind in value_fields(kind).values():
+            fields.append(_reader(field_kind)(words, at))
+            at += word_count_of(field_kind)
+        return kind(*fields)
+
+    return lambda words, at: value_in(words[at : at + size].tobytes())
 
 
 def _write(kind: Any, words: Words, at: int, value: Any) -> None:
@@ -93,7 +103,7 @@ def _write(kind: Any, words: Words, at: int, value: Any) -> None:
     elif kind is float:
         words.view(np.float64)[at] = value
     elif isinstance(kind, RowOf):
-        items: Row[Any] = _read(kind, words, at)
+        items: Row[Any] = _reader(kind)(words, at)
         for index, item in enumerate(value):
             items[index] = item
     elif isinstance(kind, ArrayOf):
@@ -113,10 +123,13 @@ class Row(Generic[T]):
     code loops over a range of indices.
     """
 
-    def __init__(self, kind: RowOf, words: Words) -> None:
+    def __init__(
+        self, kind: RowOf, words: Words, read_item: Callable[[Words, int], T], item_width: int
+    ) -> None:
         self._kind = kind
         self._words = words
-        self._item_width = word_count_of(kind.item)
+        self._read_item = read_item
+        self._item_width = item_width
 
     def _start(self, index: int) -> int:
         if not 0 <= index < self._kind.length:
@@ -124,7 +137,7 @@ class Row(Generic[T]):
         return index * self._item_width
 
     def __getitem__(self, index: int) -> T:
-        return typing.cast(T, _read(self._kind.item, self._words, self._start(index)))
+        return self._read_item(self._words, self._start(index))
 
     def __setitem__(self, index: int, value: T) -> None:
         _write(self._kind.item, self._words, self._start(index), value)
@@ -141,12 +154,14 @@ class Field:
     kind: Any
     offset: int
 
+    @functools.cached_property
+    def _read(self) -> Callable[[Words, int], Any] | None:
+        return None if isinstance(self.kind, ArrayOf) else _reader(self.kind)
+
     def __get__(self, block: "Block | None", owner: type) -> Any:
         if block is None:
             return self
-        if isinstance(self.kind, ArrayOf):
-            return block.arrays[self.name]
-        return _read(self.kind, block.words, self.offset)
+        return self._read(block.words, self.offset) if self._read else block.arrays[self.name]
 
     def __set__(self, block: "Block", value: Any) -> None:
         if block.read_only:

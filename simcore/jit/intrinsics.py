@@ -90,6 +90,10 @@ def copy_bytes(target: int, source: int, count: int) -> None:
     ctypes.memmove(target, source, count)
 
 
+def prefetch(block: Block, first: int, end: int) -> None:
+    """Ask the processor to bring a block's words from `first` up to `end` into its cache. It changes no result."""
+
+
 class Closure:
     """A Python function together with the block that is its last argument.
 

@@ -6,6 +6,7 @@ readings is never guessed at: it is refused with a message that shows how to wri
 """
 
 import enum
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -59,7 +60,8 @@ def read_cards(text: str, bare_three: int | None = None) -> list[int]:
     return [card for run in runs for card in run.cards]
 
 
-def read_runs(text: str, bare_three: int | None) -> list[CardRun]:
+@functools.lru_cache(maxsize=4096)  # A program that sends positions repeats most of each.
+def read_runs(text: str, bare_three: int | None) -> tuple[CardRun, ...]:
     """Return the cards grouped as they were written. `bare_three` is as in `read_cards`."""
     if len(text) > MAX_TEXT:
         raise BadInput(f"Cards may take at most {MAX_TEXT:,} characters, and these take {len(text):,}.")
@@ -73,7 +75,9 @@ def read_runs(text: str, bare_three: int | None) -> list[CardRun]:
             )
         return bare_three
 
-    return [replace(run, cards=tuple(map(coloured, run.cards))) for run in _runs(split_into_tokens(text))]
+    return tuple(
+        replace(run, cards=tuple(map(coloured, run.cards))) for run in _runs(split_into_tokens(text))
+    )
 
 
 def _runs(tokens: list[Token]) -> Iterator[CardRun]:

@@ -5,6 +5,7 @@ cards, and refusing those that the packs do not hold or that could not lie on th
 types have room only for possible cards, so these checks come before anything is packed.
 """
 
+import functools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -15,7 +16,7 @@ from simcore.cards.repeats import meld_size, with_canastas_shelved
 from simcore.engine.faults import LEGAL, Fault, Reason, fault
 from simcore.engine.inquiry import Inquiry, judge_meld_on_table
 from simcore.engine.state import Table
-from simcore.engine.table_rules import table_rules
+from simcore.engine.table_rules import TableRules, table_rules
 from simcore.messages.errors import BadInput, errors_about
 from simcore.notation.card_spellings import BARE_THREE
 from simcore.notation.cards import read_cards
@@ -52,6 +53,11 @@ def colour_bare_threes(cards: Iterable[int], options: Options) -> list[int]:
 
 def packed(cards: Iterable[int]) -> Cards:
     """Return a list of cards as the engine's `Cards`."""
+    return _packed(tuple(cards))
+
+
+@functools.lru_cache(maxsize=1024)
+def _packed(cards: tuple[int, ...]) -> Cards:
     return sum(map(Cards.of, cards), NO_CARDS)
 
 
@@ -108,20 +114,23 @@ def melds_on_table(groups: Sequence[Group], options: Options) -> Melds:
                 f"The meld {group} could never lie on the table: it mixes ranks. Put spaces between melds."
             )
         by_rank.setdefault(frozenset(group.ranks), []).append(group)
-    inquiry = new_inquiry(options)
     for parts in [[group] for group in groups] if options.hand_and_foot else by_rank.values():
         meld_fault = judge_wild_overflow(parts)
-        if not meld_fault:
-            inquiry.meld = as_melds(parts)
-            if options.closed_canastas and len(cards_in(parts)) > CANASTA_SIZE:
-                meld_fault = fault(Reason.PAST_SEVEN, Ranks.of(parts[0].rank))
-        if not meld_fault:
-            judge_meld_on_table(inquiry)  # This is too little work to be worth compiling.
-            meld_fault = inquiry.game.fault
+        if not meld_fault and options.closed_canastas and len(cards_in(parts)) > CANASTA_SIZE:
+            meld_fault = fault(Reason.PAST_SEVEN, Ranks.of(parts[0].rank))
+        meld_fault = meld_fault or _judge_on_table(as_melds(parts), table_rules(options))
         if meld_fault:
             meld = " ".join(map(str, parts))
             raise BadInput(f"The meld {meld} could never lie on the table. {explain(meld_fault, options, 0)}")
     return side_melds(groups, options)
+
+
+@functools.lru_cache(maxsize=1024)
+def _judge_on_table(meld: Melds, rules: TableRules) -> Fault:
+    inquiry = Inquiry(meld=meld)
+    inquiry.game.table.rules = rules
+    judge_meld_on_table(inquiry)  # This is too little work to be worth compiling.
+    return inquiry.game.fault
 
 
 def side_melds(groups: Sequence[Group], options: Options) -> Melds:

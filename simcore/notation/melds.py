@@ -5,8 +5,8 @@ The hard part is to tell where one meld ends. Spaces and commas separate melds i
 name the meld that they are for, as in `K:2Jo`. A `3` is read as black, since red threes are never melded.
 """
 
+import functools
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -85,10 +85,12 @@ def as_melds(groups: Iterable[Group]) -> Melds:
     """
     melds = NOTHING
     for group in groups:
-        counts = Counter(group.cards)
-        naturals = 0 if group.rank == WILD_MELD else counts[group.rank]
-        melds += lay(group.rank, naturals, counts[TWO], counts[JOKER])
+        rank, count = group.rank, group.cards.count
+        melds += _meld(rank, 0 if rank == WILD_MELD else count(rank), count(TWO), count(JOKER))
     return melds
+
+
+_meld = functools.lru_cache(maxsize=1024)(lay)
 
 
 def _read_list_item(text: str, wild_melds: bool) -> list[Group]:

@@ -29,8 +29,6 @@ from simcore.rules.loading import Rules, load_rules, preset
 from simcore.rules.options import MAX_TOTAL, Options
 from simcore.upgrades.games import rules_of_record
 
-MAX_LINE_LENGTH = 16_000_000
-"""The most characters that a line in a file of records may have."""
 _LONGEST_NAME = 80
 
 

@@ -94,9 +94,9 @@ class _Seat:
         except DecisionError:
             raise
         except BadActions as error:
-            raise DecisionError(name, self.desk.view(), f"It returned {error}") from None
+            raise DecisionError(name, self.desk.as_view(), f"It returned {error}") from None
         except (Exception, SystemExit) as error:
-            raise DecisionError(name, self.desk.view()) from error
+            raise DecisionError(name, self.desk.as_view()) from error
 
     def _choose(self) -> None:
         action = -1
@@ -104,7 +104,7 @@ class _Seat:
             action = chosen_actions(self._plain, self._observation[None].copy(), np.array([allowed])).item()
 
     def _play(self) -> None:
-        desk, view = self.desk, self.desk.view()
+        desk, view = self.desk, self.desk.as_view()
         action = self._reader.remembered(desk.question, view)
         if action is None:
             answer = call(self._plain, keys_at_decision(self._rules, desk.game, view, desk.question))

@@ -9,24 +9,22 @@ import itertools
 import json
 import os
 import warnings
-from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
+from simcore.inputs.json_lines import numbered_lines, object_on
 from simcore.inputs.schemas import Schema, validated
 from simcore.messages.errors import BadInput
 from simcore.messages.text import normalise_name, quote
 from simcore.notation import cases
 from simcore.notation.case_schemas import RecordExpect, ScoreCase, ScoreExpect, TurnCase, TurnExpect
-from simcore.notation.records import MAX_LINE_LENGTH, judge_record
+from simcore.notation.records import judge_record
 from simcore.referee.check import answer_turn
 from simcore.referee.score import score
 from simcore.rules.loading import RulesWarning, preset
 from simcore.system.files import opened_text
 
-MAX_KEYS = 200
-_BYTE_ORDER_MARK = "\ufeff"
 _TURN_KEYS = {field.alias or name for name, field in TurnCase.model_fields.items()}
 _SCORE_KEYS = {field.alias or name for name, field in ScoreCase.model_fields.items()}
 _JUDGES = {"turn": answer_turn, "score": score, "record": judge_record}
@@ -50,18 +48,7 @@ def verify(path: "str | os.PathLike[str]") -> Iterator[dict[str, Any]]:
 def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Yield each line that is not blank, with its number."""
     with opened_text(path) as file:
-        for number, line in enumerate(_shortened_lines(file), 1):
-            if line.strip():
-                yield number, line.lstrip(_BYTE_ORDER_MARK)
-
-
-def _shortened_lines(file: TextIO) -> Iterator[str]:
-    """Yield the file's lines. Of a line over the limit, only enough is kept to show that it is over."""
-    while line := file.readline(MAX_LINE_LENGTH + 1):
-        skipped = line
-        while len(skipped) > MAX_LINE_LENGTH and not skipped.endswith("\n"):
-            skipped = file.readline(MAX_LINE_LENGTH + 1)
-        yield line
+        yield from numbered_lines(file)
 
 
 def _refuse_other_layout(path: "str | os.PathLike[str]", first_two: list[tuple[int, str]]) -> None:
@@ -90,35 +77,17 @@ def _layout_error(path: "str | os.PathLike[str]", number: int) -> BadInput:
 
 def _answer_line(line: str) -> dict[str, Any]:
     """Return the answer for one line, which has an `error` if the line cannot be judged."""
-    if len(line.rstrip("\n")) > MAX_LINE_LENGTH:
-        return {"ok": False, "error": f"The line is over the limit of {MAX_LINE_LENGTH:,} characters."}
     try:
-        parsed = json.loads(line, object_pairs_hook=_object_without_repeats)
         with warnings.catch_warnings(action="ignore", category=RulesWarning):
-            return _answer_object(parsed)
+            return _answer_object(object_on(line))
     except BadInput as error:
-        message = str(error)
-    except json.JSONDecodeError as error:
-        message = f"Not JSON: {error.msg} at column {error.colno}. Give one whole object a line."
-    except (RecursionError, ValueError):
-        message = "Not JSON that can be read: it is nested too deeply, or a number is too long."
-    return {"ok": False, "error": message}
+        return {"ok": False, "error": str(error)}
+    except RecursionError:
+        return {"ok": False, "error": "Not JSON that can be read: it is nested too deeply."}
 
 
-def _object_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Build a JSON object, but refuse a repeated key, of which `json` would silently keep the last."""
-    if len(pairs) > MAX_KEYS:
-        raise BadInput(f"An object may have at most {MAX_KEYS} keys, and one has {len(pairs):,}.")
-    for key, times in Counter(key for key, _ in pairs).items():
-        if times > 1:
-            raise BadInput(f"{quote(key)} is given twice. Keep one.")
-    return dict(pairs)
-
-
-def _answer_object(parsed: Any) -> dict[str, Any]:
+def _answer_object(parsed: Mapping[str, Any]) -> dict[str, Any]:
     """Judge the object on one line, and compare the answer with its `expect` if it has one."""
-    if not isinstance(parsed, Mapping):
-        raise BadInput("Each line should be one JSON object, in braces.")
     normalised = {normalise_name(key): value for key, value in parsed.items()}
     if normalised.get("rules") is not None:
         preset(str(normalised["rules"]))  # A file from someone else may name presets only, never other files.

@@ -4,6 +4,7 @@ A preset is a TOML file in the folder `presets`. Like a user's file, it names a 
 options that differ from it.
 """
 
+import copy
 import functools
 import os
 import re
@@ -76,6 +77,10 @@ class Rules:
     @property
     def changes(self) -> dict[str, Any]:
         """Every option that differs from the preset, as plain data."""
+        return copy.deepcopy(self._changes) if self._changes else {}
+
+    @functools.cached_property
+    def _changes(self) -> dict[str, Any]:
         values = self.options.model_dump(mode="json")
         return {name: values[name] for name in differences(load_rules(self.preset).options, self.options)}
 

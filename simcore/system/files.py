@@ -51,7 +51,12 @@ def _opened(path: Path) -> Iterator[io.BufferedReader]:
 def opened_text(path: Path) -> Iterator[io.TextIOWrapper]:
     """Open a file of JSON, of any size, in any of the encodings that JSON may have."""
     with _opened(path) as file:
-        yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
+        yield as_json_text(file)
+
+
+def as_json_text(stream: io.BufferedReader) -> io.TextIOWrapper:
+    """Return the text of a stream of JSON, in any of the encodings that JSON may have."""
+    return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="replace")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -7,7 +7,6 @@ import simcore
 from simcore.engine.faults import Reason, fault
 from simcore.notation.explanations import explain
 from simcore.notation.records import judge_record
-from simcore.referee import verify
 from simcore.rules.options import Options
 from tests.support import DATA, cards
 
@@ -117,7 +116,7 @@ def test_verify_passes_the_disputed_cases(command):
 
 
 def test_verify_reports_bad_lines_and_judges_the_rest(command, write, monkeypatch):
-    monkeypatch.setattr(verify, "MAX_LINE_LENGTH", 5000)
+    monkeypatch.setattr("simcore.inputs.json_lines.MAX_LINE_LENGTH", 5000)
     lines = [
         '{"hand": "5 6", "discard": "5"}',
         "{not json",

@@ -1,7 +1,7 @@
 """Type and lower blocks and rows.
 
 In compiled code a block or a row is a pointer to its first word, and a field is a load or a store at a fixed
-offset from it. `simcore.jit.blocks` defines the layout; `_load` and `_store` mirror its `_read` and `_write`.
+offset from it. `simcore.jit.blocks` defines the layout; `_load` and `_store` mirror its `_reader` and `_write`.
 """
 
 import operator

@@ -13,6 +13,7 @@ from simcore.jit.backend.numba_types import WORD, WORD_BYTES, BlockType, RowType
 from simcore.jit.blocks import word_count_of
 
 _DOUBLE_WORD = ir.IntType(128)
+_WORDS_A_LINE = 8
 
 
 def _define_on_words(
@@ -76,6 +77,25 @@ def _type_clear(context: Any) -> Any:
 def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     size = WORD_BYTES * signature.args[0].cls.word_count
     cgutils.memset(builder, values[0], WORD(size), 0)
+    return context.get_dummy_value()
+
+
+@type_callable(reference.prefetch)
+def _type_prefetch(context: Any) -> Any:
+    return lambda block, first, end: types.none
+
+
+@lower_builtin(reference.prefetch, BlockType, types.int64, types.int64)
+def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    block, first, end = values
+    number = cgutils.int32_t
+    prototype = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+    function = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+    # The block need not start on a cache line, so the range is made a line longer.
+    last = builder.add(end, WORD(_WORDS_A_LINE - 1))
+    with cgutils.for_range_slice(builder, first, last, WORD(_WORDS_A_LINE)) as (word, _):
+        address = builder.bitcast(builder.gep(block, [word]), cgutils.voidptr_t)
+        builder.call(function, [address, number(0), number(3), number(1)])  # To read, to keep, as data.
     return context.get_dummy_value()
 
 

@@ -4,11 +4,12 @@ They are `shown`, `discarded`, `turns`, `history`, `others_melded` and `just_ope
 the advice can depend on them.
 """
 
+import functools
 from collections import Counter
 from typing import Any
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
-from simcore.cards.packed import MAX_COPIES, NO_CARDS, ONE_DIGIT, Cards
+from simcore.cards.packed import MAX_COPIES, ONE_DIGIT, Cards
 from simcore.engine.state import Game, Seat
 from simcore.engine.view import view_of
 from simcore.inputs.parsing import number_within
@@ -16,6 +17,7 @@ from simcore.messages.errors import BadInput
 from simcore.notation import cases
 from simcore.notation.position.past_turns import read_turns, written_turns
 from simcore.notation.position.schema import WrittenPosition
+from simcore.notation.position.texts import cards_text
 from simcore.rules.options import Options
 
 
@@ -26,9 +28,9 @@ def history_keys(game: Game) -> dict[str, Any]:
     own, *others = seats
     keys: dict[str, Any] = {}
     if own.known:
-        keys["shown"] = str(own.known)
+        keys["shown"] = cards_text(own.known)
     if any(seat.discarded or seat.turns == 0 for seat in seats):
-        keys["discarded"] = list(map(_discards_of, seats))
+        keys["discarded"] = [_discards_text(seat.discarded, seat.last_discard) for seat in seats]
     if any(seat.turns != seat.discarded.size for seat in seats if seat.discarded):
         keys["turns"] = [seat.turns for seat in seats]
     histories = [written_turns(table.histories[(table.seat + step) % players]) for step in range(players)]
@@ -43,12 +45,10 @@ def history_keys(game: Game) -> dict[str, Any]:
     return keys
 
 
-def _discards_of(seat: Seat) -> str:
+@functools.lru_cache(maxsize=256)
+def _discards_text(discarded: Cards, latest: int) -> str:
     """Return a seat's discards with the latest last. The order of the others is not known."""
-    if seat.last_discard == NO_CARD:
-        return ""
-    earlier = seat.discarded - Cards.of(seat.last_discard)
-    return f"{earlier} {SYMBOLS[seat.last_discard]}".strip()
+    return "" if latest == NO_CARD else f"{discarded - Cards.of(latest)} {SYMBOLS[latest]}".strip()
 
 
 def read_history(written: WrittenPosition, game: Game, options: Options) -> None:
@@ -106,6 +106,5 @@ def _set_discards(seat: Seat, discards: list[int], most_copies: int) -> None:
     seat.turns = len(discards)  # Every finished turn ends with a discard.
     seat.last_discard = discards[-1] if discards else NO_CARD
     # A card can be discarded, picked up and discarded again, more often than a `Cards` can count.
-    seat.discarded = NO_CARDS
-    for card, count in Counter(discards).items():
-        seat.discarded += Cards.of(card, min(count, most_copies))
+    counts = Counter(discards).items()
+    seat.discarded = cases.packed(card for card, count in counts for _ in range(min(count, most_copies)))

@@ -7,11 +7,12 @@ this turn were still in the hand, which makes it one that `reading` knows, and t
 import functools
 import json
 import os
+import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
-from simcore.cards.melds import Melds, groups
+from simcore.cards.melds import Melds
 from simcore.cards.packed import NO_CARDS
 from simcore.engine.decisions import PLAY, TAKE
 from simcore.engine.pile_order import lay_out_pile, pile_in_order
@@ -26,7 +27,8 @@ from simcore.notation.position.guessed import without_guesses
 from simcore.notation.position.position import Position, position_keys
 from simcore.notation.position.reading import position_of
 from simcore.notation.position.schema import WrittenPosition
-from simcore.rules.loading import Rules, load_rules, presets
+from simcore.notation.position.texts import meld_texts
+from simcore.rules.loading import Rules, RulesWarning, load_rules, presets
 
 _PHASE_OF_QUESTION = {question.key: phase for phase, question in QUESTIONS.items()}
 
@@ -40,8 +42,7 @@ def keys_at_decision(rules: Rules, game: Game, view: View, question: int) -> dic
         "rules": rules.preset,
         **position_keys(rules, game, view, drawn, " ".join(SYMBOLS[card] for card in pile)),
     }
-    earlier = view.earlier_melds
-    keys["earlier_melds"] = list(keys["melds"]) if earlier == view.melds else groups(earlier)
+    keys["earlier_melds"] = list(meld_texts(view.earlier_melds))
     keys["took"], keys["refused"] = view.took, view.refused
     if question in QUESTIONS:
         keys["question"] = QUESTIONS[Phase(question)].key
@@ -134,4 +135,5 @@ def rules_named(rules: "str | os.PathLike[str] | Rules", changes: Mapping[str, A
 
 @functools.lru_cache(maxsize=64)
 def _rules_with_changes(rules: str | Rules, changes: str) -> Rules:
-    return load_rules(rules, json.loads(changes))
+    with warnings.catch_warnings(action="ignore", category=RulesWarning):  # A program sends these, not a person.
+        return load_rules(rules, json.loads(changes))

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.cards.melds import groups
 from simcore.cards.packed import NO_CARDS, Cards
 from simcore.engine.state import Game, Move
 from simcore.engine.view import View, view_of
@@ -20,6 +19,7 @@ from simcore.notation.position.assumptions import OpenCounts
 from simcore.notation.position.feet import foot_keys
 from simcore.notation.position.guessed import guessed_key
 from simcore.notation.position.history import history_keys
+from simcore.notation.position.texts import cards_text, meld_texts
 from simcore.rules.loading import Rules
 
 
@@ -124,16 +124,16 @@ def position_keys(rules: Rules, game: Game, view: View, drawn: bool, pile: str) 
         rule_keys["set"] = changes
     return {
         **rule_keys,
-        "hand": str(view.hand),
+        "hand": cards_text(view.hand),
         "drawn": drawn,
-        "melds": groups(view.melds),
+        "melds": list(meld_texts(view.melds)),
         "has_melded": own.has_melded,
-        "their_melds": " / ".join(str(side.melds) for side in theirs),
+        "their_melds": " / ".join(" ".join(meld_texts(side.melds)) for side in theirs),
         "pile": pile,
         "score": ours.total,
         "their_score": [side.total for side in theirs],
-        "threes": str(view.threes_of(view.side) if view.took else ours.threes),
-        "their_threes": [str(side.threes) for side in theirs],
+        "threes": cards_text(view.threes_of(view.side) if view.took else ours.threes),
+        "their_threes": [cards_text(side.threes) for side in theirs],
         "stock": table.stock,
         "hand_sizes": [seat.hand_size for seat in others],
         **(
@@ -141,6 +141,6 @@ def position_keys(rules: Rules, game: Game, view: View, drawn: bool, pile: str) 
             if options.hand_and_foot
             else {"talon_sizes": [seat.packet_size for seat in others]}
         ),
-        "known": [str(seat.known) for seat in others],
+        "known": [cards_text(seat.known) for seat in others],
         **history_keys(game),
     }

@@ -15,6 +15,7 @@ from simcore.engine.step import apply, start_turn
 from simcore.engine.stepper import DRAW_FROM_STOCK, pending, pending_view
 from simcore.engine.turn import ask_partner
 from simcore.engine.view import view_of
+from simcore.inputs.json_lines import BYTE_ORDER_MARK, MAX_LINE_LENGTH
 from simcore.inputs.parsing import number_within
 from simcore.inputs.schemas import validated
 from simcore.messages.errors import BadInput
@@ -23,11 +24,9 @@ from simcore.notation.logs import TurnLog
 from simcore.notation.position.position import Position
 from simcore.notation.position.reading import read_position
 from simcore.notation.record_schemas import WrittenGame
-from simcore.notation.records import MAX_LINE_LENGTH, find_turn, preset_rules_of
+from simcore.notation.records import find_turn, preset_rules_of
 from simcore.rules.loading import Rules
 from simcore.system.files import opened_text
-
-_BYTE_ORDER_MARK = "\ufeff"
 
 
 def read_record(path: Path, game: Any) -> Mapping[str, Any]:
@@ -50,7 +49,7 @@ def read_record(path: Path, game: Any) -> Mapping[str, Any]:
 def _next_record_text(file: IO[str]) -> str:
     """Return the next line that is not blank, or "" at the end. A pretty-printed record is read whole."""
     while line := file.readline(MAX_LINE_LENGTH):
-        if line.lstrip(_BYTE_ORDER_MARK).strip() == "{":
+        if line.lstrip(BYTE_ORDER_MARK).strip() == "{":
             return line + file.read(MAX_LINE_LENGTH)
         if line.strip():
             return line
@@ -59,7 +58,7 @@ def _next_record_text(file: IO[str]) -> str:
 
 def _parse_record(text: str, path: Path) -> dict[str, Any]:
     try:
-        return dict(json.loads(text.lstrip(_BYTE_ORDER_MARK)))
+        return dict(json.loads(text.lstrip(BYTE_ORDER_MARK)))
     except (ValueError, TypeError, RecursionError):
         if '"deck"' in text and not text.rstrip().endswith("}"):
             deal, turn = text.count('"deck"'), text.rpartition('"deck"')[2].count('"seat"')

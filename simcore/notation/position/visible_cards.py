@@ -33,7 +33,7 @@ def read_visible_cards(written: WrittenPosition, options: Options) -> VisibleCar
     """Return the cards of a position, or refuse them if the packs do not hold them all."""
     hand = cases.cards_of_key("hand", written.hand or "", cases.bare_three_in_hand(options))
     if not hand and not (written.question and written.hand is not None):
-        raise BadInput(f'A position needs the hand, like {named("hand")} "KKK 2 9 5".')
+        raise BadInput(f'A position needs the hand. Give {named("hand")} with its cards, like "KKK 2 9 5".')
     our_melds = cases.melds_of_key("melds", written.melds, options)
     their_melds, assumed = _read_their_melds(written.their_melds, options)
     melds = [our_melds, *their_melds]
