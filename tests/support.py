@@ -9,6 +9,8 @@ import warnings
 from pathlib import Path
 
 from simcore.cards.kinds import NO_CARD, SYMBOLS
+from simcore.cards.packed import NO_CARDS, Cards
+from simcore.engine.dealing import shuffle_to
 from simcore.engine.game import start_game
 from simcore.engine.pile_order import lay_out_pile
 from simcore.engine.state import Game
@@ -100,6 +102,26 @@ def places_of_stock(game):
     buried = range(game.first_buried, game.first_buried + game.buried)
     places = [*(place for place in range(size) if place not in buried), *buried]
     return places[size - game.table.stock :]
+
+
+def redeal(game, drawn, rng, own_packet=False):
+    """Shuffle all that the seat in turn cannot see, but for the cards that it is about to draw."""
+    table, size = game.table, game.table.rules.deck_size
+    shuffle_to(game, size)
+    others = [seat for seat in range(table.rules.players) if seat != table.seat]
+    places = places_of_stock(game)[drawn:]
+    unknown = {seat: game.hands[seat].without(table.seats[seat].known) for seat in others}
+    pool = [Cards.of(card) for cards in unknown.values() for card in cards]
+    feet = range(table.rules.players) if own_packet else others if table.rules.hand_and_foot else []
+    pool += [Cards.of(card) for seat in feet for card in game.packets[seat]]
+    pool += [Cards.each(game.deck[place]) for place in places]
+    rng.shuffle(pool)
+    for seat, cards in unknown.items():
+        game.hands[seat] = game.hands[seat] - cards + sum((pool.pop() for _ in range(cards.size)), NO_CARDS)
+    for seat in feet:
+        game.packets[seat] = sum((pool.pop() for _ in range(game.packets[seat].size)), NO_CARDS)
+    for place in places:
+        game.deck[place] = pool.pop().kinds
 
 
 def random_rules(rng, game=CANASTA):

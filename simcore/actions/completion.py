@@ -29,6 +29,7 @@ from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, JOKER, TWO, WILD
 from simcore.cards.packed import NATURALS, Ranks
 from simcore.cards.repeats import MELDS_WITH_WILDS, meld_size
 from simcore.engine.faults import Fault, Reason
+from simcore.engine.rulebook.discarding import can_stay
 from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.melding import MIN_MELD_SIZE, MIN_NATURALS
 from simcore.engine.rulebook.pile import judge_take
@@ -128,7 +129,7 @@ def first_step_to_finish(view: View, draft: Draft, trail: Trail) -> int:
     depth, earliest, first_step = 0, 0, END_STEP
     while True:
         problem = judge_draft(current, draft)
-        if not problem and not draft.is_taking:
+        if not problem and (not draft.is_taking or can_stay(current.after_take(draft.laid))):
             return first_step
         untried = 0 if problem else 1 << END_STEP
         if not _FINAL >> problem.reason & 1 and not is_hopeless(

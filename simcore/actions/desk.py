@@ -11,7 +11,7 @@ from simcore.cards.melds import Melds
 from simcore.cards.packed import Cards
 from simcore.engine.state import Action, Game
 from simcore.engine.view import View, copy_what_is_seen
-from simcore.jit import Block, Program, inline
+from simcore.jit import Program, inline
 from simcore.jit.intrinsics import popcount, trailing_zeros
 from simcore.rules.options import Options
 
@@ -19,7 +19,7 @@ NO_QUESTION = -3
 """This is put to a seat that only watches."""
 
 
-class Desk(Block):
+class Desk(Sheet):
     """A copy of a view, which therefore holds no hidden card, with a question and its answer."""
 
     game: Game
@@ -29,11 +29,10 @@ class Desk(Block):
     question: int
     draft: Draft
     answer: Action
-    sheet: Sheet
     trail: Trail
 
     @inline
-    def put(self, question: int, view: View) -> None:
+    def set_out(self, question: int, view: View) -> None:
         copy_what_is_seen(view, self.game)
         self.hand, self.melds, self.took = view.hand, view.melds, view.took
         self.question, self.draft = question, BLANK
@@ -46,7 +45,7 @@ class Desk(Block):
 def give_sheet(desk: Desk, options: Options) -> NDArray[np.float32]:
     """Return the array in which this desk's observation will be written."""
     numbers = np.zeros(len(observation_names(options)), np.float32)
-    desk.sheet = Sheet(numbers=numbers, start=numbers.ctypes.data)
+    desk.numbers, desk.start = numbers, numbers.ctypes.data
     return numbers
 
 
@@ -64,7 +63,7 @@ def act_at_desk(desk: Desk, action: int) -> int:
             desk.draft = desk.draft.plus(view, action)
         allowed = allowed_actions(view, desk.question, desk.draft, desk.trail)
         action = trailing_zeros(allowed)
-    observe(desk.sheet, 0, view, desk.question, desk.draft)
+    observe(desk, 0, view, desk.question, desk.draft)
     return allowed
 
 

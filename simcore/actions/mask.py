@@ -4,7 +4,7 @@ from simcore.actions.catalogue import DRAW, END_STEP, FIRST_DISCARD, NO, TAKE_PI
 from simcore.actions.completion import Trail, first_step_to_finish, judge_draft, next_cards
 from simcore.actions.draft import BLANK, Draft
 from simcore.engine.decisions import DISCARD_ONLY, PLAY, TAKE
-from simcore.engine.rulebook.discarding import can_stay, discards
+from simcore.engine.rulebook.discarding import discards
 from simcore.engine.rulebook.pile import could_take, must_take
 from simcore.engine.view import View
 from simcore.jit import inline, outline
@@ -27,8 +27,7 @@ def allowed_actions(view: View, question: int, draft: Draft, trail: Trail) -> in
     if not problem and not draft.is_taking:
         allowed = _endings(view.after(draft.laid))
     elif not problem:
-        after = view.after_take(draft.laid)
-        allowed = (can_stay(after) or first_step_to_finish(after, BLANK, trail) > 0) << END_STEP
+        allowed = (first_step_to_finish(view, draft, trail) == END_STEP) << END_STEP
     untried = next_cards(view, draft, problem)
     while untried:
         action = trailing_zeros(untried)

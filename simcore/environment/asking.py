@@ -29,10 +29,10 @@ class Asking(Block):
 
 
 def _answer(asking: Asking) -> None:
-    """Put to the strategy in seat 0 the questions that the engine would, until the turn ends or a card is unknown."""
+    """Put to the strategy in turn the questions that the engine would, until the turn ends or a card is unknown."""
     game = asking.game
     view, take = View(game.table, asking.hand, asking.melds, asking.took), NOTHING
-    clear_bytes(game.players[0].scratch, game.players[0].scratch_bytes)
+    clear_bytes(game.players[view.seat].scratch, game.players[view.seat].scratch_bytes)
     asking.move, asking.fault = DRAW, LEGAL
     if asking.question == TAKE:
         take = consult(game, TAKE, view).laid if could_take(view) else NOTHING

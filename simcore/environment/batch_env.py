@@ -19,7 +19,6 @@ from simcore.experiments.requests import EnvironmentRequest
 from simcore.inputs.parsing import number_within
 from simcore.messages.errors import BadInput
 from simcore.messages.fields import fields_named
-from simcore.messages.text import quote
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
@@ -167,9 +166,7 @@ class BatchEnv:
         """Return the record of the game that last finished in a place, which counts from 0."""
         record = self._tape.record(number_within(place, 0, self.size - 1, "The place"))
         if record is None:
-            raise BadInput(
-                f"No game has finished in place {quote(place)} yet. Wait until its `done` is true."
-            )
+            raise BadInput(f"No game has finished in place {place} yet. Wait until its `done` is true.")
         return record
 
     def _refuse_unless_ready(self) -> None:

@@ -56,8 +56,8 @@ class Mover:
     def _decide(self, decision: Decision) -> dict[str, Any]:
         asking, view, table = self._asking, decision.view, decision.game.table
         # A strategy that uses chance gives the same answer whenever it is shown the same position.
-        table.seats[0].random_key = zlib.crc32(table.words.astype("<i8").tobytes())
-        decision.game.players[0] = self.seated_under(decision.rules).player
+        table.seats[view.seat].random_key = zlib.crc32(table.words.astype("<i8").tobytes())
+        decision.game.players[view.seat] = self.seated_under(decision.rules).player
         asking.game, asking.question = decision.game, decision.question
         asking.hand, asking.melds, asking.took = view.hand, view.melds, view.took
         asking.stops_after_take = decision.take_shows_unknown_cards

@@ -129,7 +129,7 @@ class CanastaEnv(AECEnv):  # type: ignore[misc]
                 "observation": games.observations[0].copy(),
                 "action_mask": as_mask(games.allowed)[0].view(np.int8),
             }
-        self._desk.put(NO_QUESTION, view_of(self._seen_from(seat)))
+        self._desk.set_out(NO_QUESTION, view_of(self._seen_from(seat)))
         ACT_AT_DESK(self._desk, -1)
         return {"observation": self._watchers_row.copy(), "action_mask": np.zeros(ACTION_COUNT, np.int8)}
 

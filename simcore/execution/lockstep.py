@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.actions.arrays import BadActions, Words
-from simcore.actions.observation import Sheet, observation_names
+from simcore.actions.observation import observation_names
 from simcore.engine.batch import Batch
 from simcore.engine.state import Game
 from simcore.engine.stepper import pending_view
@@ -111,7 +111,7 @@ class Lockstep:
         """Have later rounds write into a new array, so that the caller may keep the old one."""
         numbers = self._spare_arrays.take()
         self.observations = numbers.reshape(self.size, -1)
-        self._exchange.sheet = Sheet(numbers=numbers, start=numbers.ctypes.data)
+        self._exchange.numbers, self._exchange.start = numbers, numbers.ctypes.data
         return self.observations
 
     def _load_room(self, room: Room, first_row: int, settings: dict[str, int]) -> _LoadedRoom:

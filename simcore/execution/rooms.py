@@ -59,7 +59,7 @@ class Place(Block):
     game: Game
 
 
-class Exchange(Block):
+class Exchange(Sheet):
     """The arrays through which the caller and the games of all rooms talk. Each has a row for each game."""
 
     actions: ArrayOf("int64", 1, True)  # type: ignore[valid-type]
@@ -70,7 +70,6 @@ class Exchange(Block):
     done: ArrayOf("bool", 1, True)  # type: ignore[valid-type]
     rewards: ArrayOf("float32", 2, True)  # type: ignore[valid-type]
     points: ArrayOf("int64", 2, True)  # type: ignore[valid-type]
-    sheet: Sheet
     columns: int
     """The length of an observation."""
 
@@ -160,7 +159,7 @@ def play_room(room: Room, batch: Batch, exchange: Exchange) -> bool:
         exchange.allowed[line], exchange.seats[line] = place.allowed, game.table.seat
         exchange.callers[line] = ~game.players[game.table.seat].strategy_index if place.allowed else -1
         if place.allowed:
-            observe(exchange.sheet, line * exchange.columns, pending_view(game), game.phase, place.draft)
+            observe(exchange, line * exchange.columns, pending_view(game), game.phase, place.draft)
     return True
 
 

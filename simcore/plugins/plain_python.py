@@ -55,7 +55,7 @@ class _PlayersDesk(Desk):
 def _relay(question: int, view: View, desk: _PlayersDesk) -> Action:
     """Put a question to Python. Its answer to PLAY includes the discard, for which the engine asks next."""
     if question != DISCARD_ONLY or view.hand != desk.hand_after_answer:
-        desk.put(question, view)
+        desk.set_out(question, view)
         call_back(desk.callback_code, desk.callback_data)
     desk.hand_after_answer = view.hand.without(desk.answer.laid.cards) if question == PLAY else NO_CARDS
     return desk.answer

@@ -55,7 +55,7 @@ def members(allowed):
 def answers(view, question):
     """Every answer that the mask leads to. It fails at a dead end."""
     desk = Desk()
-    desk.put(question, view)
+    desk.set_out(question, view)
     found, seen, drafts = set(), set(), [BLANK]
     while drafts:
         draft = desk.draft = drafts.pop()
@@ -264,7 +264,7 @@ def test_the_actions_make_exactly_the_legal_turns_in_awkward_positions(case):
 def test_a_pile_that_must_be_taken_leaves_no_draw():
     desk = Desk()
     for stock, expected in ((1, [DRAW, TAKE_PILE]), (0, [TAKE_PILE])):
-        desk.put(TAKE, support.view("4 5 6", "KKK", pile="9 K", stock=stock))
+        desk.set_out(TAKE, support.view("4 5 6", "KKK", pile="9 K", stock=stock))
         assert members(MASK_AT(desk)) == expected
 
 

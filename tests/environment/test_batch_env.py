@@ -264,9 +264,9 @@ def test_a_seated_strategy_that_fails_is_reported_with_its_game(write):
     with pytest.raises(simcore.BadInput, match="reset"):
         env.step([0, 0])
     env = simcore.BatchEnv(2)
-    env.reset(), env.step([0, 0])
-    with pytest.raises(simcore.StrategyFailure, match=r"cheat\.py made an illegal move: game 0"):
-        env.suggest(cheat)
+    env.reset()
+    with pytest.raises(simcore.StrategyFailure, match=r"cheat\.py made an illegal move: game "):
+        first_records(env, lambda _: env.suggest(cheat))
 
 
 def test_memory_is_used_again_only_once_no_slice_of_it_is_kept():

@@ -32,9 +32,9 @@ def test_the_example_bridge_plays_the_same_games(strategy, rules, write):
 @pytest.mark.parametrize("strategy", ["club", "expert"])
 def test_positions_lose_nothing_under_random_rules(strategy, write):
     through_move = write("through.py", THROUGH_MOVE.format(strategy))
-    for rules in random_rules_of_both_games(30):
+    for rules in [*random_rules_of_both_games(30), "classic-6", "icelandic-3"]:
         expected = deals_of(strategy, "random", "0", rules=rules)
-        assert deals_of(through_move, "random", "0", rules=rules) == expected, rules.label
+        assert deals_of(through_move, "random", "0", rules=rules) == expected, rules
 
 
 @pytest.mark.slow

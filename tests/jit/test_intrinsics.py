@@ -128,7 +128,13 @@ def test_a_call_by_address_passes_arguments_results_and_exceptions():
 def test_every_intrinsic_is_tested():
     tested = {
         name
-        for function in (use_word_operations, use_memory_operations, use_copy_of_items, call_by_address)
+        for function in (
+            use_word_operations,
+            use_memory_operations,
+            use_copy_of_items,
+            call_by_address,
+            fetch_all,
+        )
         for name in function.__code__.co_names
     }
     offered = {
@@ -137,3 +143,12 @@ def test_every_intrinsic_is_tested():
         if function.__module__ == intrinsics.__name__ and not name.startswith("_")
     }
     assert offered - tested == {"signed"}  # It is for constants, and is never compiled.
+
+
+def fetch_all(memory: Memory) -> int:
+    intrinsics.prefetch(memory, -8, 1000)
+    return memory.before
+
+
+def test_prefetch_changes_nothing_even_beyond_its_block():
+    assert run_both_ways(fetch_all, Memory(before=3)).before == 3

@@ -55,7 +55,11 @@ def test_leaks_finds_in_play_what_it_finds_in_the_strategy_behind_it(write):
     mine, built_in = (
         simcore.leaks(one, games=6, set=SHORT) for one in (write("player.py", PLAYER), "greedy")
     )
-    assert mine.rows.equals(built_in.rows)
+    # When the helper has laid the cards, `play` cannot be asked for a discard alone, as a compiled strategy can.
+    gains = [
+        result.rows.set_index("kind")["gain"][["pile", "discard"]].tolist() for result in (mine, built_in)
+    ]
+    assert (mine.win_rate, gains[0]) == (built_in.win_rate, gains[1])
     assert len(simcore.leaks(write("chooser.py", CHOOSER), games=20, set=SHORT).rows) == 5
 
 

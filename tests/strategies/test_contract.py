@@ -5,14 +5,12 @@ import random
 import pytest
 
 import simcore
-from simcore.api import NO_CARDS, Cards
-from simcore.engine.dealing import shuffle_to
 from simcore.engine.step import advance
 from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
 from simcore.plugins.loading import installed, load_strategy
 from simcore.plugins.seating import SeatedStrategy
-from tests.support import PRESETS, matchup, places_of_stock, random_rules_of_both_games, rules_of
+from tests.support import PRESETS, matchup, random_rules_of_both_games, redeal, rules_of
 
 # A search takes so long that it gets the least effort, and fewer games.
 SEARCHER = "master:effort=2"
@@ -58,26 +56,6 @@ def test_a_decision_is_unchanged_when_the_hidden_cards_are_redealt(name, preset)
         advance(game)
         assert game.move == turn.move
     assert moved > 50
-
-
-def redeal(game, drawn, rng):
-    """Shuffle all that the seat in turn cannot see, but for the cards that it is about to draw."""
-    table, size = game.table, game.table.rules.deck_size
-    shuffle_to(game, size)
-    others = [seat for seat in range(table.rules.players) if seat != table.seat]
-    places = places_of_stock(game)[drawn:]
-    unknown = {seat: game.hands[seat] - table.seats[seat].known for seat in others}
-    pool = [Cards.of(card) for cards in unknown.values() for card in cards]
-    feet = others if table.rules.hand_and_foot else []
-    pool += [Cards.of(card) for seat in feet for card in game.packets[seat]]
-    pool += [Cards.each(game.deck[place]) for place in places]
-    rng.shuffle(pool)
-    for seat, cards in unknown.items():
-        game.hands[seat] = table.seats[seat].known + sum((pool.pop() for _ in range(cards.size)), NO_CARDS)
-    for seat in feet:
-        game.packets[seat] = sum((pool.pop() for _ in range(game.packets[seat].size)), NO_CARDS)
-    for place in places:
-        game.deck[place] = pool.pop().kinds
 
 
 def test_passes_its_check(name, command):

@@ -11,6 +11,8 @@ import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from simcore.cards.kinds import NO_CARD, SYMBOLS
 from simcore.cards.melds import Melds
 from simcore.cards.packed import NO_CARDS
@@ -18,7 +20,10 @@ from simcore.engine.decisions import PLAY, TAKE
 from simcore.engine.pile_order import lay_out_pile, pile_in_order
 from simcore.engine.state import Game, Phase
 from simcore.engine.view import View, view_of
+from simcore.inputs.parsing import number_within
 from simcore.inputs.schemas import validated
+from simcore.jit import Row
+from simcore.jit.blocks import as_words
 from simcore.messages.errors import BadInput
 from simcore.notation import cases
 from simcore.notation.plays import QUESTIONS
@@ -29,6 +34,7 @@ from simcore.notation.position.reading import position_of
 from simcore.notation.position.schema import WrittenPosition
 from simcore.notation.position.texts import meld_texts
 from simcore.rules.loading import Rules, RulesWarning, load_rules, presets
+from simcore.rules.options import MAX_PLAYERS
 
 _PHASE_OF_QUESTION = {question.key: phase for phase, question in QUESTIONS.items()}
 
@@ -43,7 +49,7 @@ def keys_at_decision(rules: Rules, game: Game, view: View, question: int) -> dic
         **position_keys(rules, game, view, drawn, " ".join(SYMBOLS[card] for card in pile)),
     }
     keys["earlier_melds"] = list(meld_texts(view.earlier_melds))
-    keys["took"], keys["refused"] = view.took, view.refused
+    keys["seat"], keys["took"], keys["refused"] = view.seat, view.took, view.refused
     if question in QUESTIONS:
         keys["question"] = QUESTIONS[Phase(question)].key
         if talon := view.talon_size(view.seat):
@@ -52,7 +58,7 @@ def keys_at_decision(rules: Rules, game: Game, view: View, question: int) -> dic
 
 
 class Decision(NamedTuple):
-    """A position that has been read, with the question that it puts to seat 0."""
+    """A position that has been read, with the question that it puts to the player."""
 
     rules: Rules
     game: Game
@@ -80,6 +86,8 @@ def read_decision(keys: Any, usual_rules: Rules) -> Decision:
     if written.took:
         table.takeable = NO_CARDS
 
+    if written.seat:
+        _move_to_seat(game, number_within(written.seat, 0, options.players - 1, "seat"))
     start = view_of(game)
     melds = start.melds if melds is None else melds
     view = View(table, start.hand - (melds.all_cards - start.melds.all_cards), melds, written.took)
@@ -110,6 +118,19 @@ def _before_laying(written: WrittenPosition, rules: Rules) -> tuple[Melds | None
     return melds, written.model_copy(update={"hand": hand, "melds": written.earlier_melds, "drawn": False})
 
 
+def _move_to_seat(game: Game, seat: int) -> None:
+    """Turn the table round, so that the player in seat 0 comes to this seat."""
+    table = game.table
+    players, sides = table.rules.players, table.rules.sides
+    rows: list[Row[Any]] = [table.seats, table.histories, game.hands, table.sides]
+    for items, count in zip(rows, (players, players, players, sides), strict=True):
+        in_use = as_words(items).reshape(MAX_PLAYERS, -1)[:count]
+        in_use[:] = in_use[(np.arange(count) - seat) % count]
+    for index in range(players):
+        table.seats[index].side = index % sides
+    table.seat, table.side = seat, seat % sides
+
+
 def _fill_in_pile(position: Position) -> bool:
     """Put an even sample of the unseen cards in place of the pile's unknown ones. Return whether a take brings any."""
     if not position.hidden_pile:
@@ -135,5 +156,7 @@ def rules_named(rules: "str | os.PathLike[str] | Rules", changes: Mapping[str, A
 
 @functools.lru_cache(maxsize=64)
 def _rules_with_changes(rules: str | Rules, changes: str) -> Rules:
-    with warnings.catch_warnings(action="ignore", category=RulesWarning):  # A program sends these, not a person.
+    with warnings.catch_warnings(
+        action="ignore", category=RulesWarning
+    ):  # A program sends these, not a person.
         return load_rules(rules, json.loads(changes))

@@ -26,7 +26,7 @@ from simcore.notation.case_schemas import (
     as_total,
 )
 from simcore.notation.plays import QUESTIONS
-from simcore.rules.options import MAX_DECK
+from simcore.rules.options import MAX_DECK, MAX_PLAYERS
 
 
 def split_by_owner(value: Any) -> list[str]:
@@ -121,6 +121,8 @@ class WrittenPosition(PlayerSituation):
     """How many turns each player has finished, starting with this one, if `discarded` does not show them all."""
 
     # These keys are for a turn in progress. The module `mid_turn` reads and writes them.
+    seat: Annotated[int, PlainValidator(partial(number_in_range, low=0, high=MAX_PLAYERS - 1))] = 0
+    """The player's seat. A strategy may break a tie by the numbers of the seats."""
     took: Flag = False
     """Whether the pile has been taken in this turn. The hand, the melds and the pile are as that left them."""
     earlier_melds: MeldText | None = None

@@ -137,6 +137,7 @@ def test_no_request_names_a_path(server, write):
     for path, content in [
         ("rules/check", {"preset": file}),
         ("games", {"level": write("mine.py", 'BASE = "club"')}),
+        ("games", {"level": write("plain.py", "def play(position): ...")}),
         ("questions", {"kind": "styles", "first": file, "second": "club"}),
         ("questions", {"kind": "house-rule", "other_rules": file}),
         ("questions", {"kind": "habit", "tip": file}),
