@@ -43,11 +43,11 @@ def _set_of(*reasons: Reason) -> int:
     return sum(1 << reason for reason in reasons)
 
 
-_LACKS_PAIR = _set_of(
+_OF_TOP_CARDS_MELD = _set_of(
     *(Reason.FROZEN, Reason.OPENING_NEEDS_PAIR, Reason.NEW_MELD_NEEDS_PAIR),
-    *(Reason.CANASTA_NEEDS_PAIR, Reason.WILD_TOP_NEEDS_PAIR),
+    *(Reason.CANASTA_NEEDS_PAIR, Reason.WILD_TOP_NEEDS_PAIR, Reason.UNCOUNTED_MELD),
 )
-_NEEDS_ONE_MELD_FINISHED = _LACKS_PAIR | _set_of(Reason.TOO_FEW_CARDS)
+_NEEDS_ONE_MELD_FINISHED = _OF_TOP_CARDS_MELD | _set_of(Reason.TOO_FEW_CARDS)
 # A meld's naturals are laid before its wilds, so a lack of naturals is as final as any other fault of a wild.
 _FINAL = _set_of(
     *(Reason.TOO_FEW_NATURALS, Reason.TOO_MANY_WILDS, Reason.WILDS_OUTNUMBER, Reason.WILD_ON_CANASTA),
@@ -99,7 +99,7 @@ def next_cards(view: View, draft: Draft, problem: Fault) -> int:
     if rules.black_threes_meld and black_threes and hand.size <= black_threes + 1 and not draft.is_taking:
         actions |= 1 << laying(BLACK_THREE, A_NATURAL)
 
-    if _LACKS_PAIR >> problem.reason & 1:
+    if _OF_TOP_CARDS_MELD >> problem.reason & 1:
         return actions & (actions_on(meld_of(laying_top(view.top))) | _wild_meld_if_first(view))
     if problem.reason == Reason.TOO_FEW_CARDS.value:
         return actions & (actions_on(problem.ranks.lowest) | _wild_meld_if_first(view))
