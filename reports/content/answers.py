@@ -17,12 +17,14 @@ class Help(TypedDict):
     picture: CardRow | None
 
 
-class OtherSeat(TypedDict):
-    name: str
-    cards: int
-    talon: int
-    foot: int
-    in_turn: bool
+class SeatCards(TypedDict):
+    """One player's cards. Each has a name such as `K:5`. Those that lie face down are only counted."""
+
+    hand: list[str]
+    hand_size: int
+    packet: list[str]
+    """The talon or the foot."""
+    packet_size: int
 
 
 class Meld(TypedDict):
@@ -30,15 +32,50 @@ class Meld(TypedDict):
     name: str
     cards: list[str]
     canasta: str
-    is_new: bool
+
+
+class SideCards(TypedDict):
+    melds: list[Meld]
+    threes: list[str]
+
+
+class Scene(TypedDict):
+    """Where every card lies at one moment."""
+
+    seats: list[SeatCards]
+    sides: list[SideCards]
+    pile: list[str]
+    freezer: str | None
+    """The card of the pile that lies crosswise."""
+    stock: int
+    seat: int
+    """The seat that has just played, or that is to play."""
+    says: str
+    source: str
+    """Where the cards that have just moved came from, such as `stock` or `hand 2`."""
+    target: str
+    backs: int
+    """How many cards have moved face down."""
 
 
 class Side(TypedDict):
     name: str
     total: int
+    """Its score before this deal."""
     minimum: int
-    melds: list[Meld]
-    threes: list[str]
+
+
+class Seating(TypedDict):
+    """What stays the same throughout a deal."""
+
+    title: str
+    about: str
+    names: list[str]
+    sides: list[Side]
+    packet_name: str
+    closes_at_seven: bool
+    take_cards: int
+    """The most cards that a take brings, or 0 if it brings the whole pile."""
 
 
 class Opening(TypedDict):
@@ -46,14 +83,26 @@ class Opening(TypedDict):
     minimum: int
 
 
-class ScoreItem(TypedDict):
+class SheetRow(TypedDict):
     name: str
     points: list[int]
+    counts: list[int]
+    """For each side, how many canastas or threes earned those points. It is empty for other rows."""
+    is_sum: bool
 
 
-class DealScore(TypedDict):
-    items: list[ScoreItem]
-    deal: list[int]
+class DealSheet(TypedDict):
+    """How a deal ended, and its score."""
+
+    ending: str
+    rows: list[SheetRow]
+
+
+class PadRow(TypedDict):
+    """A finished deal on the game's score pad."""
+
+    deal: int
+    points: list[int]
     totals: list[int]
 
 
@@ -69,36 +118,51 @@ class Stage(TypedDict):
 
 class TableState(Stage):
     changes: int
-    rules_name: str
-    level: str
-    notes: list[str]
+    decision: int
+    """This number stays the same for as long as a hint holds."""
     deal: int
-    goal: str
-    hand: list[str]
-    talon: int
-    has_feet: bool
-    foot: int
-    """The number of cards in the person's foot, or 0 once it has been picked up."""
-    others: list[OtherSeat]
-    sides: list[Side]
-    stock: int
-    top: str | None
-    under_top: list[str]
-    """The other cards that a take would bring."""
-    pile_size: int
-    is_frozen: bool
+    is_replay: bool
+    seating: Seating
+    notes: list[str]
+    scene: Scene
+    lead_up: list[Scene]
+    """The moments since the page last showed the game."""
+    new_cards: list[str]
+    set_out: list[str]
+    can_take: bool
     can_take_back: bool
     may_keep_three: bool
     opening: Opening | None
-    objection: str
+    notice: str
+    """Why the turn could not end as it stands, or which cards have come back to the hand."""
     log: list[str]
-    score: DealScore | None
+    finished_turns: int
+    """How many lines of the log are complete."""
+    sheet: DealSheet | None
+    pad: list[PadRow]
     warning: Help | None
 
 
-class EarlierDeal(TypedDict):
-    title: str
-    log: list[str]
+class Places(TypedDict):
+    """Where some chosen cards may go."""
+
+    ranks: list[str]
+    pile: bool
+
+
+class OpenDeal(TypedDict):
+    """A finished deal with all cards face up."""
+
+    seating: Seating
+    scenes: list[Scene]
+    turn_starts: list[int]
+    sheet: DealSheet
+
+
+class SameCards(TypedDict):
+    """What was scored with the cards of one deal: a row for each attempt, with a figure for each side."""
+
+    rows: list[SheetRow]
 
 
 class ListedGame(TypedDict):
@@ -107,12 +171,14 @@ class ListedGame(TypedDict):
     rules_name: str
     began: str
     is_over: bool
+    is_replay: bool
     summary: str
 
 
 class GameListing(TypedDict):
     games: list[ListedGame]
     levels: dict[str, str]
+    own_players: dict[str, str]
 
 
 class Run(TypedDict):

@@ -12,10 +12,11 @@ class Face(NamedTuple):
     """What is printed on a card."""
 
     corner: str
-    mark: str
-    style: str
-    """Its class in `cards.css`."""
     name: str
+    style: str = ""
+    """Its classes in `cards.css`."""
+    suits: Sequence[str] = ("spades", "hearts", "clubs", "diamonds")
+    """The suits that its copies have, in turn."""
 
 
 class CardGroup(NamedTuple):
@@ -37,11 +38,11 @@ class CardRow(NamedTuple):
 
 
 FACES = {
-    **{symbol: Face(symbol, "", "", name) for symbol, name in zip(SYMBOLS, NAMES, strict=True)},
-    "T": Face("10", "", "ten", "ten"),
-    "2": Face("2", "wild", "wild", "two"),
-    "Jo": Face("★", "joker", "wild", "joker"),
-    "3b": Face("3", "♠♣", "", "black three"),
-    "3r": Face("3", "♥♦", "red", "red three"),
-    UNKNOWN: Face("", "", "back", "an unknown card"),
+    **{symbol: Face(symbol, name, name) for symbol, name in zip(SYMBOLS, NAMES, strict=True)},
+    "T": Face("10", "ten", "ten"),
+    "2": Face("2", "two", "wild"),
+    "Jo": Face("★", "joker", "wild joker", [""]),
+    "3b": Face("3", "black three", suits=("spades", "clubs")),
+    "3r": Face("3", "red three", suits=("hearts", "diamonds")),
+    UNKNOWN: Face("", "an unknown card", "back", [""]),
 }

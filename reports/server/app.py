@@ -8,12 +8,11 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from reports.rendering.cards import FACES
-from reports.rendering.html import TEMPLATES
-from reports.server import advice_page, ask_page, play_page, review_page, rules_page
+from reports.rendering.html import filled
+from reports.server import advice_page, ask_page, play_page, players_page, review_page, rules_page
 from reports.server.guard import Guard, refusal
 from reports.server.page_warnings import add_warnings
 from reports.server.runs import Runs
@@ -28,6 +27,7 @@ _STATUS: dict[type[Exception], int] = {NotFound: 404, play_page.OutOfDate: 409, 
 def make_app(home: Path, guard: Guard) -> FastAPI:
     """Return the application, which keeps the user's rules, games and runs in the folder `home`."""
     rule_sets, games, runs = rules_page.RuleSets(home), play_page.Games(home), Runs(home)
+    players = players_page.OwnPlayers(home)
     warm_up = WarmUp(rule_sets.chosen.rules)
 
     @contextlib.asynccontextmanager
@@ -58,13 +58,14 @@ def make_app(home: Path, guard: Guard) -> FastAPI:
         return {symbol: face._asdict() for symbol, face in FACES.items()}
 
     @app.get("/cards.css")
-    def card_style() -> FileResponse:
-        return FileResponse(TEMPLATES / "cards.css")
+    def card_style() -> Response:
+        return Response(filled("cards.css"), media_type="text/css")
 
     app.include_router(rules_page.routes(rule_sets))
     app.include_router(ask_page.routes(rule_sets, runs))
     app.include_router(advice_page.routes())
-    app.include_router(play_page.routes(rule_sets, games))
+    app.include_router(play_page.routes(rule_sets, games, players))
+    app.include_router(players_page.routes(rule_sets, players))
     app.include_router(review_page.routes(games, runs))
     # Windows takes these types from its registry, where they are often wrong.
     mimetypes.add_type("text/javascript", ".js")

@@ -10,7 +10,7 @@ from simcore.messages.text import counted, listed
 from simcore.notation.card_names import a_card, meld_names
 from simcore.rules.options import Options
 
-_WHAT_COUNTS_IN_A_TAKE = {
+WHAT_COUNTS_IN_A_TAKE = {
     "top-counts": "In taking the pile, only its top card and the cards laid with it count.",
     "never": "",
     "pair-counts": "In taking the pile, none of its cards count, not even the top one.",
@@ -104,7 +104,7 @@ def _about_melds(fault: Fault, options: Options) -> dict[Reason, str]:
 
 def _about_opening(fault: Fault, options: Options, minimum: int) -> dict[Reason, str]:
     below_minimum = f"The opening comes to {fault.number} points, and the side needs {minimum}."
-    what_counts = _WHAT_COUNTS_IN_A_TAKE[options.opening_with_pile]
+    what_counts = WHAT_COUNTS_IN_A_TAKE[options.opening_with_pile]
     needed_meld = "with three naturals" if options.opening_needs == "three-naturals" else "with no wild"
     if options.opening_needs == "natural-meld" and options.wild_melds:
         needed_meld += ", and a meld of wilds will not do"

@@ -5,6 +5,7 @@ comes back the same even after the bots have changed.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from simcore.engine.batch import Batch, start_numbered_game
@@ -23,11 +24,27 @@ from simcore.plugins.strategy import Strategy
 from simcore.rules.loading import Rules
 
 
+@dataclass(frozen=True)
+class Start:
+    """The deal with which play starts, and the totals before it. The cards of a deal depend only on its number."""
+
+    deal: int = 1
+    totals: tuple[int, ...] = ()
+
+
+FIRST_DEAL = Start()
+
+
 class GameInPlay:
     """A game, with a strategy in every seat. That in a person's seat only gives hints."""
 
     def __init__(
-        self, rules: Rules, lineup: Sequence[Strategy], seed: int, actions: Iterable[Action] = ()
+        self,
+        rules: Rules,
+        lineup: Sequence[Strategy],
+        seed: int,
+        actions: Iterable[Action] = (),
+        start: Start = FIRST_DEAL,
     ) -> None:
         self.rules = rules
         self.actions: list[Action] = []
@@ -41,8 +58,15 @@ class GameInPlay:
         # The game's number picks who starts.
         start_numbered_game(batch, batch.game, seed % rules.options.players * rules.options.sides)
         self.game = batch.game.copy()
+        self.game.result.deals = start.deal - 1
+        for side, total in enumerate(start.totals):
+            self.game.table.sides[side].total = total
         self.pauses: list[Game] = []
         """The game as it stood before each action of the turn in play."""
+        self.turns: list[list[Game]] = []
+        """For each finished turn of the latest deal, its pauses and then the game as it ended."""
+        self.deal_starts: dict[int, int] = {}
+        """For each deal by its number, how many actions came before it."""
         for action in actions:
             self.apply(action)
 
@@ -79,9 +103,14 @@ class GameInPlay:
         self.actions.append(action)
         if awaits_player(self.game):
             self.pauses.append(before)
-        else:
-            self.pauses = []
-            self.log.add(self.game.copy())
+            return
+        self.log.add(self.game.copy())
+        if before.phase == Phase.DEAL:
+            self.turns = []
+            self.deal_starts[self.game.table.deal_number] = len(self.actions) - 1
+        elif pending(before).phase != Phase.SCORE:
+            self.turns.append([*self.pauses, before, self.log.latest])
+        self.pauses = []
 
     def take_back(self) -> None:
         """Undo the last action of the turn in play. The caller must know that it revealed no card."""

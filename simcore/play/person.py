@@ -4,24 +4,37 @@ Cards that he lays are only set out. They reach the game together with the take 
 rule book can judge the turn. The methods that return an `Action` change nothing, so that a tutor can look first.
 """
 
+import contextlib
 import functools
 from collections.abc import Sequence
 
 from simcore.cards.kinds import ACE, NO_CARD, WILD_MELD, plural
-from simcore.cards.melds import NOTHING, Melds, lay
-from simcore.cards.packed import WILDS, Ranks
+from simcore.cards.melds import NOTHING, Melds, each_meld, lay
+from simcore.cards.packed import NO_CARDS, NO_RANKS, WILDS, Cards, Ranks
+from simcore.cards.repeats import overflowing
 from simcore.engine.faults import Fault, Reason, fault
 from simcore.engine.rulebook.legality import judge_meld
 from simcore.engine.rulebook.melding import judge_step
 from simcore.engine.rulebook.pile import judge_take
 from simcore.engine.solvers.moves import can_take, cheapest_take, one_step
 from simcore.engine.state import Action, Phase
-from simcore.engine.stepper import DRAW_FROM_STOCK, NO, PROCEED, YES, awaits_player, pending_view
+from simcore.engine.stepper import (
+    DRAW_FROM_STOCK,
+    NO,
+    PROCEED,
+    YES,
+    awaits_player,
+    pending,
+    pending_view,
+    planned_melds,
+)
 from simcore.engine.view import View, view_of
 from simcore.messages.errors import BadInput
+from simcore.notation.card_names import cards_in_words, meld_names
 from simcore.notation.explanations import explain
 from simcore.notation.melds import Group, as_melds
 from simcore.notation.steps import top_card_laid
+from simcore.notation.why_no_take import why_no_take
 from simcore.play.game_in_play import GameInPlay
 
 SEAT = 0
@@ -31,8 +44,10 @@ QUESTIONS = (Phase.KEEP_THREE, Phase.SHOW_SPECIAL, Phase.ASK, Phase.PERMIT)
 class Person:
     """The player in seat 0."""
 
-    def __init__(self, play: GameInPlay, set_out: Sequence[Melds] = ()) -> None:
+    def __init__(self, play: GameInPlay, set_out: Sequence[Melds] = (), is_asked: bool = True) -> None:
         self.play = play
+        self.is_asked = is_asked
+        """Whether a partner asks him before going out, wherever the rules leave that choice."""
         self.set_out = list(set_out)
         """What he has laid in each step of this turn, and may still take back."""
 
@@ -53,6 +68,13 @@ class Person:
     @property
     def laid(self) -> Melds:
         return functools.reduce(self._then, self.set_out, NOTHING)
+
+    @property
+    def on_show(self) -> Melds:
+        """The cards that he has put on the table in this turn, and that the game has not yet played."""
+        if not self.is_to_act:
+            return NOTHING
+        return planned_melds(self.play.game) if self.play.phase == Phase.ASK else self.laid
 
     def _then(self, laid: Melds, more: Melds) -> Melds:
         return one_step(self.view, laid, more)
@@ -88,15 +110,33 @@ class Person:
 
     def lay(self, cards: Sequence[int], onto: int | None = None) -> None:
         """Set out cards from the hand. `onto` is the rank of the meld that he chose for them, if any."""
+        self.set_out.append(self.laying(cards, onto))
+
+    def laying(self, cards: Sequence[int], onto: int | None = None) -> Melds:
+        """Return the melds that `lay` would set out, and change nothing."""
         self._expect(Phase.TAKE, Phase.PLAY)
         if not cards:
             raise BadInput("First choose the cards to lay, by clicking them in your hand.")
         more = self._as_melds(cards, onto)
         view, laid = self.view, self._then(self.laid, more)
-        if self.play.phase == Phase.TAKE and view.top in laid.ranks and judge_step(view, laid):
-            laid += lay(view.top, 1)  # The meld is illegal as it is, but the top card may complete it.
-        self._refuse(judge_step(view, laid))
-        self.set_out.append(more)
+        problem = judge_step(view, laid)
+        if problem and self._is_completed_by_top(laid):
+            return more
+        if problem.reason in (Reason.TOO_FEW_CARDS, Reason.TOO_FEW_NATURALS):
+            melds = view.after(self.laid).melds
+            if problem.ranks & (melds.canastas | overflowing(melds, more)):
+                raise BadInput(
+                    "A canasta is closed at seven cards, and that leaves too few cards to start another "
+                    f"meld of {meld_names(problem.ranks)}."
+                )
+        self._refuse(problem)
+        return more
+
+    def _is_completed_by_top(self, laid: Melds) -> bool:
+        view = self.view
+        if self.play.phase != Phase.TAKE or view.top not in laid.ranks:
+            return False
+        return not judge_step(view, laid + lay(view.top, 1)) and bool(cheapest_take(view))
 
     def take_back(self) -> None:
         """Undo the last step: cards that were set out, a take of the pile, or a discard that would go out."""
@@ -104,10 +144,26 @@ class Person:
             raise BadInput(
                 "There is nothing to take back. A draw or a discard is final, since it shows a card."
             )
-        if self.set_out:
+        if self.set_out and self.play.phase != Phase.ASK:
             self.set_out.pop()
         else:
             self.play.take_back()
+
+    def places_for(self, cards: Sequence[int]) -> tuple[Ranks, bool]:
+        """Return the melds on which these cards could be laid, and whether they could throw or take the pile."""
+        ranks, suit_pile = NO_RANKS, False
+        if not self.may_lay:
+            return ranks, suit_pile
+        are_all_wild = set(cards) <= set(WILDS)
+        melds = self.view.after(self.laid).melds
+        for onto in [*melds.ranks, WILD_MELD] if are_all_wild else [None]:
+            with contextlib.suppress(BadInput):
+                for rank, _ in each_meld(self.laying(cards, onto)):
+                    ranks |= Ranks.of(rank)
+        with contextlib.suppress(BadInput):
+            (self.taking if self.play.phase == Phase.TAKE else self.discarding)(cards)
+            suit_pile = True
+        return ranks, suit_pile
 
     # Actions.
 
@@ -119,22 +175,34 @@ class Person:
     def taking(self, cards: Sequence[int]) -> Action:
         """Return the take with these cards and those set out.
 
-        If he has chosen none for the top card, a side that has opened spends least, and any other uses its pair.
+        If he has chosen none for the top card, it is laid off, or else with his pair. No wild is spent unasked.
         """
         self._expect(Phase.TAKE)
         view = self.view
-        if view.top not in view.rules.takeable_tops:
-            self._refuse(judge_take(view, NOTHING))
+        if cause := why_no_take(view, self.play.rules.options):
+            raise BadInput(cause)
         top, rank = top_card_laid(view.top), view.top if view.top <= ACE else WILD_MELD
-        take = self._then(
+        chosen = self._then(
             self.laid, self._as_melds(cards, rank if set(cards) <= {view.top, *WILDS} else None)
         )
-        if not take and view.opened and cheapest_take(view):
-            return Action(cheapest_take(view), 0)
-        if not take.only(Ranks.of(rank)) and not view.opened and view.hand.count(view.top) >= 2:
-            take += top + top
-        take += top
-        self._refuse(judge_take(view, take))
+        take, has_none_for_top = chosen + top, not chosen.only(Ranks.of(rank))
+        if has_none_for_top and not can_take(view, take):
+            cheapest = cheapest_take(view).only(Ranks.of(rank))
+            if (
+                view.top <= ACE
+                and view.hand.count(view.top) >= 2
+                and not (view.opened and cheapest.cards.wilds)
+            ):
+                take = chosen + (cheapest if view.opened else lay(rank, 3))
+            elif cheapest.cards.wilds:
+                needed = cards_in_words(cheapest.cards - top.cards)
+                raise BadInput(f"Taking the pile spends a wild. To do that, first choose {needed}.")
+        problem = judge_take(view, take)
+        if problem.reason == Reason.FROZEN:
+            raise BadInput(f"The pile is frozen for you, so choose two {plural(view.top)} to take it with.")
+        if problem.reason == Reason.TAKE_BELOW_MINIMUM:
+            raise BadInput(f"{self._explained(problem)} Lay more cards first, and then take the pile.")
+        self._refuse(problem)
         if not can_take(view, take):
             raise BadInput("Taking the pile like that would leave no legal way to end the turn.")
         return Action(take, 0)
@@ -143,7 +211,7 @@ class Person:
         """Return the end of the turn. If every card is laid, it goes out or walks into the foot."""
         self._expect(Phase.PLAY)
         if len(cards) != min(self.view.after(self.laid).hand.size, 1):
-            raise BadInput("Choose exactly one card to throw.")
+            raise BadInput("A turn ends with one card on the pile, so choose exactly one to throw.")
         action = Action(self.laid, cards[0] if cards else NO_CARD)
         self.play.after(action)
         return action
@@ -152,17 +220,35 @@ class Person:
         self._expect(*QUESTIONS)
         return YES if yes else NO
 
-    def commit(self, action: Action, keeps_three: bool = False) -> None:
-        """Play one of those actions. `keeps_three` goes with a draw, where `may_keep_drawn_three` allows it."""
+    def commit(self, action: Action, keeps_three: bool = False) -> Cards:
+        """Play one of those actions, and return any cards that he had set out and must now take back.
+
+        `keeps_three` goes with a draw, where `may_keep_drawn_three` allows it.
+        """
+        play, phase, set_out = self.play, self.play.phase, self.set_out
         if keeps_three and not action.laid and self.may_keep_drawn_three:
-            self.play.take_back()
-            self.play.apply(YES)
-        self.play.apply(action)
-        # Cards that were set out before a draw stay set out, if they are legal without the top of the pile.
-        stay = not action.laid and self.is_to_act and self.play.phase in (Phase.PLAY, Phase.SHOW_SPECIAL)
-        if not stay or judge_step(self.view, self.laid):
-            self.set_out = []
+            play.take_back()
+            play.apply(YES)
+        if phase == Phase.PLAY and action.laid != self.laid:
+            set_out = [action.laid] if action.laid else []
+        on_show = action.laid if phase == Phase.PLAY else self.on_show
+        pauses_before, foot_was_down = len(play.pauses), bool(play.game.packets[SEAT])
+        play.apply(action)
+        self.set_out = []
         self.go_on(with_bots=False)
+        is_same_turn = self.is_to_act and len(play.pauses) > pauses_before
+        took = phase == Phase.TAKE and action.laid
+        if not is_same_turn or took or foot_was_down != bool(play.game.packets[SEAT]):
+            return NO_CARDS
+        # The cards were only set out, so they stay as far as they are legal.
+        self.set_out = list(set_out) if play.phase != Phase.TAKE else []
+        while self.set_out and self._cannot_stay_set_out():
+            self.set_out.pop()
+        return on_show.cards.without(self.on_show.cards)
+
+    def _cannot_stay_set_out(self) -> bool:
+        view = self.view
+        return bool(judge_meld(view, self.laid) if view.refused else judge_step(view, self.laid))
 
     def go_on(self, with_bots: bool) -> None:
         """Play on to his next choice. That includes at most one bot's turn, and only if `with_bots` is true."""
@@ -179,6 +265,8 @@ class Person:
                     return
                 with_bots = False
                 play.apply(PROCEED)
+            elif play.phase == Phase.ASK and pending(play.after(YES)).seat == SEAT:
+                play.apply(YES if self.is_asked else NO)
             else:
                 play.apply(play.strategy_action())
 
@@ -233,6 +321,8 @@ class Person:
             raise BadInput(self._explained(problem))
 
     def _explained(self, problem: Fault) -> str:
+        if problem.reason == Reason.NO_WILD_MELDS:  # The usual message tells how to write the play down.
+            return "Wilds cannot form a meld of their own under these rules."
         return explain(problem, self.play.rules.options, self.view.minimum)
 
 

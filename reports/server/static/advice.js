@@ -280,7 +280,7 @@ class PositionForm {
   picture(place, group, index) {
     const removable = group.map((symbol, at) =>
       card(symbol, {
-        name: `Remove ${faces[symbol].name}`,
+        says: `Remove ${faces[symbol].name}`,
         onclick: () => this.edit(place, (groups) => groups[index]?.splice(at, 1)),
       }),
     );
@@ -291,7 +291,7 @@ class PositionForm {
   source(symbol, left) {
     const note = left === undefined ? "unknown" : left < 0 ? "too many" : `${left} left`;
     const more = {
-      name: `Add ${faces[symbol].name}, ${note}`,
+      says: `Add ${faces[symbol].name}, ${note}`,
       "data-key": symbol,
       disabled: (left ?? 1) <= 0,
     };

@@ -17,7 +17,7 @@ const TILES = [
   ["ask", "Ask", "Does a habit pay? What does our house rule do? Thousands of games will tell."],
 ];
 
-/** @type {Record<string, (root: HTMLElement, what: string) => Promise<void>>} */
+/** @type {Record<string, (root: HTMLElement, what: string, leaving: AbortSignal) => Promise<void>>} */
 const PAGES = {
   home: homePage,
   rules: rulesPage,
@@ -27,6 +27,9 @@ const PAGES = {
   review: reviewPage,
 };
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+
+/** It tells the page on show that the user is leaving it. */
+let visit = new AbortController();
 
 /** @param {HTMLElement} root */
 async function homePage(root) {
@@ -48,12 +51,14 @@ async function showPage() {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#${page}` ? "page" : null;
   }
+  visit.abort();
+  const { signal } = (visit = new AbortController());
   const [problem, root] = [messageBox(), element("div")];
   fill(main, problem, root);
   clearWarnings();
   await attempt(problem, async () => {
     await Promise.all([loadFaces(), loadRules()]);
-    await PAGES[page](root, what.join("/"));
+    await PAGES[page](root, what.join("/"), signal);
   });
   document.title = `${root.querySelector("h1")?.textContent ?? "Canasta"} – canasta-sim`;
 }

@@ -16,26 +16,40 @@ import {
 } from "./dom.js";
 import { rules } from "./rules.js";
 import { attempt, get, post } from "./server.js";
-import { Table } from "./table.js";
+import { showOpenDeal } from "./table/open_deal.js";
+import { Table } from "./table/table.js";
 
-/** @param {HTMLElement} root @param {string} id A game, or "" for the list of games. */
-export async function playPage(root, id) {
-  if (id) {
-    fill(root, paragraph("Setting the table…"));
-    new Table(root, id, await get(`games/${id}`));
-    return;
-  }
+/**
+ * @param {HTMLElement} root @param {AbortSignal} leaving
+ * @param {string} what A game, `GAME/deal/3`, `GAME/deal/3/expert`, `against/PLAYER`, or "" for the list of games.
+ */
+export async function playPage(root, what, leaving) {
+  const [id, word, deal, who] = what.split("/");
+  if (!id || id === "against") return chooseGame(root, word ?? "");
+  fill(root, paragraph("Setting the table…"));
+  if (word === "deal") return showOpenDeal(root, id, Number(deal), who === "expert", leaving);
+  new Table(root, id, await get(`games/${id}`), leaving);
+}
+
+/** @param {HTMLElement} root @param {string} wantedOpponent */
+async function chooseGame(root, wantedOpponent) {
   /** @type {GameListing} */
-  const { games, levels } = await get("games");
+  const { games, levels, own_players: ownPlayers } = await get("games");
   const problem = messageBox();
   const level = select(levels, localStorage.level ?? "club");
+  const opponent = select({ "": "Players of that level", ...ownPlayers }, wantedOpponent);
   const asks = tick("My partner asks me before going out", { checked: true });
   const { players, sides } = rules.chosen.options;
   const begin = () =>
     attempt(problem, async () => {
       localStorage.level = level.value;
       fill(start, "Shuffling…");
-      const wanted = { level: level.value, partner_asks: asks.control.checked };
+      const wanted = {
+        level: level.value,
+        partner_asks: asks.control.checked,
+        rules: rules.chosen.id,
+        opponent: opponent.value,
+      };
       const game = await post("games", wanted).finally(() => fill(start, "Deal the cards"));
       location.hash = `play/${game.id}`;
     });
@@ -49,12 +63,13 @@ export async function playPage(root, id) {
     panel(
       `A new game of ${rules.chosen.name}`,
       field("The others play like a", level),
+      opponent.length > 1 && field("My opponents are", opponent),
       players > sides && asks,
       row(start),
       problem,
     ),
     games.length > 0 && element("h2", {}, "Your games"),
-    games.map((game) => listed(game, () => playPage(root, ""))),
+    games.map((game) => listed(game, () => chooseGame(root, ""))),
   );
 }
 

@@ -42,9 +42,12 @@ class Server:
     def use_rules(self, preset, **options):
         self.post("rules/keep", name="Ours", preset=preset, options=options, replace=True)
 
+    def begin(self, level, **more):
+        return self.post("games", level=level, rules=self.get("rules")["chosen"]["id"], **more)["id"]
+
     def seeded_game(self, level, seed):
         """Begin a game, and return a copy of it with a seed of our own. No request can choose one."""
-        begun = self.home / "games" / f"{self.post('games', level=level)['id']}.json"
+        begun = self.home / "games" / f"{self.begin(level)}.json"
         stored = json.loads(begun.read_text())
         stored["setup"]["seed"] = seed
         copy = begun.with_stem(f"{int(begun.stem, 16) + 1:018x}")
@@ -74,6 +77,10 @@ def _answer(response):
     return response.json()
 
 
+def symbols(names):
+    return [name.partition(":")[0] for name in names]
+
+
 class Seat:
     """A person at the table, who sends steps over HTTP."""
 
@@ -81,6 +88,10 @@ class Seat:
         self.server = server
         self.id = game or server.seeded_game(level, seed)
         self.state = server.get(f"games/{self.id}")
+
+    @property
+    def hand(self):
+        return symbols(self.state["scene"]["seats"][0]["hand"])
 
     def try_step(self, do, **more):
         step = {"do": do, "changes": self.state["changes"], **more}
@@ -112,9 +123,9 @@ class Seat:
 
     def try_to_take_draw_or_throw(self, rng):
         """Return whether the server accepted any of the steps that could end this stage of the turn."""
-        top, hand = self.state["top"], self.state["hand"]
+        top, hand = symbols(self.state["scene"]["pile"][-1:]), self.hand
         if self.state["stage"] == "draw":
-            tries = [("take", [card for card in hand if card == top]), ("take", []), ("draw", [])]
+            tries = [("take", [card for card in hand if card in top]), ("take", []), ("draw", [])]
         else:
             tries = [("throw", [card]) for card in rng.sample(hand, len(hand))] or [("throw", [])]
         return any(
@@ -124,12 +135,12 @@ class Seat:
     def lay_what_can_be_laid(self, rng):
         if self.state["stage"] == "draw" and rng.random() < 0.7:
             return
-        melded = [meld["rank"] for meld in self.state["sides"][0]["melds"]]
-        for rank in dict.fromkeys(self.state["hand"]):
-            cards = [card for card in self.state["hand"] if card == rank]
+        melded = [meld["rank"] for meld in self.state["scene"]["sides"][0]["melds"]]
+        for rank in dict.fromkeys(self.hand):
+            cards = [card for card in self.hand if card == rank]
             if rank in ("2", "Jo") and melded and cards:
                 self.try_step("lay", cards=cards[:1], onto=rng.choice(melded))
             elif len(cards) >= 3 or rank in melded:
                 self.try_step("lay", cards=cards)
-            elif len(cards) == 2 and "2" in self.state["hand"]:
+            elif len(cards) == 2 and "2" in self.hand:
                 self.try_step("lay", cards=[*cards, "2"])

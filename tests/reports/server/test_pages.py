@@ -1,162 +1,16 @@
 """The main job of each page, done by clicking in a real browser. Every screen is checked by axe-core."""
 
 import json
-import os
 import random
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import simcore
-from tests.reports.server.chromium import chromium
+from tests.reports.server.pages import check_screen, click
 from tests.reports.server.server import Seat, Server
 from tests.support import MARKUP
-
-AXE = files("axe_playwright_python") / "axe.min.js"
-TABLET = {"width": 768, "height": 1024}
-PATIENCE = int(os.environ.get("PATIENCE", 600_000))  # In milliseconds. A cold cache has to be compiled first.
-expect.set_options(timeout=PATIENCE)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = chromium()
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def page(browser):
-    context = browser.new_context(viewport=TABLET)
-    context.set_default_timeout(PATIENCE)
-    context.add_init_script("try { localStorage.pace ??= 0 } catch {}")
-    opened, errors = context.new_page(), []
-    opened.on("pageerror", lambda error: errors.append(error))
-    yield opened
-    context.close()
-    assert not errors
-
-
-def check_screen(page, name):
-    """Check that the screen fits a tablet and is accessible. With SCREENSHOTS set, save a picture of it there."""
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    page.evaluate(AXE.read_text("utf-8"))
-    violations = page.evaluate("axe.run({iframes: false}).then((result) => result.violations)")
-    serious = [
-        (one["id"], one["nodes"][0]["html"]) for one in violations if one["impact"] in ("serious", "critical")
-    ]
-    assert not serious
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-    page.locator(".game[aria-busy=true]").wait_for(state="detached")
-
-
-def choose_cards(page, symbols):
-    for chosen in page.locator(".hand [aria-pressed=true]").all()[::-1]:
-        chosen.click()
-    for symbol in symbols:
-        page.locator(f'.hand [data-symbol="{symbol}"][aria-pressed=false]').first.click()
-
-
-def play_as_hinted(page, stage):
-    """Ask for a hint, and then make that play card by card."""
-    with page.expect_response("**/hint") as answered:
-        click(page, "Hint")
-    groups = answered.value.json()["picture"][1]
-    if stage == "draw":
-        to_take = [cards for caption, cards, *_ in groups if not caption.startswith(("Draw", "Leave"))]
-        if not to_take:
-            page.locator(".turn .main").click()
-            return
-        top = page.locator("[data-key=Pile] .card b").inner_text().replace("10", "T")
-        for cards in to_take:
-            if top not in cards and cards:
-                choose_cards(page, cards)
-                click(page, "Lay")
-        choose_cards(page, [card for cards in to_take if top in cards for card in cards])
-        click(page, "Take the pile")
-        return
-    for caption, cards, *_ in groups:
-        choose_cards(page, cards)
-        if caption.lower().endswith("throw"):
-            click(page, "Throw")
-            return
-        if "on the" in caption:
-            page.get_by_title(f"Lay the chosen cards on the {caption.split()[-1]}").click()
-            page.locator(".game[aria-busy=true]").wait_for(state="detached")
-        else:
-            click(page, "Lay")
-    click(page, "Pick up your foot" if page.get_by_text("is still down").count() else "Go out")
-
-
-@pytest.mark.parametrize("preset", ["classic", "american-league", "hand-and-foot", "hand-and-foot-pagat"])
-@pytest.mark.slow
-def test_a_whole_deal_by_clicking(server, page, preset):
-    server.use_rules(preset, deals=1, tie="draw")
-    page.goto(server.address)
-    check_screen(page, "home")
-    page.get_by_role("link", name="Play", exact=True).click()
-    expect(page.get_by_role("button", name="Deal the cards")).to_be_visible()
-    check_screen(page, "new-game")
-    click(page, "Deal the cards")
-    expect(page.locator(".hand")).to_be_visible()
-    page.goto(f"{server.origin}/#play/{server.seeded_game('club', seed=1)}")
-    page.reload()
-    waiting = page.locator(".game:not([aria-busy=true]) .turn:not([data-stage=others])")
-    for step in range(200):
-        stage = waiting.get_attribute("data-stage")
-        if stage == "score":
-            break
-        if step == 3:
-            hand = page.locator(".hand").inner_text()
-            page.reload()
-            expect(page.locator(".hand")).to_have_text(hand, use_inner_text=True)
-        if step in (1, 7):
-            check_screen(page, f"table-{preset}")
-        if stage == "question":
-            page.locator(".turn .main").first.click()
-        else:
-            play_as_hinted(page, stage)
-        expect(page.locator(".turn [role=alert]")).to_be_empty(timeout=1000)
-    check_screen(page, f"score-{preset}")
-    click(page, "Finish the game")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download its record").click()
-    assert [answer["legal"] for answer in simcore.verify(download.value.path())] == [True]
-
-
-def test_the_keyboard_plays_and_a_second_tab_is_told(server, page):
-    server.use_rules("classic")
-    seat = Seat(server)
-    seat.play_until("draw", random.Random(0))
-    page.goto(f"{server.address}#play/{seat.id}")
-    expect(page.get_by_role("button", name="Draw", exact=True)).to_be_focused()
-    page.keyboard.press("Enter")
-    expect(page.locator(".hand button").first).to_be_focused()
-    page.keyboard.press("Space")
-    expect(page.locator(".hand button").first).to_have_attribute("aria-pressed", "true")
-    click(page, "Lay")
-    expect(page.locator(".turn [role=alert]")).to_contain_text("A meld needs at least")
-
-    Seat(server, game=seat.id).step("follow-hint")
-    click(page, "Throw")
-    expect(page.locator(".turn [role=alert]")).to_contain_text("another tab")
-
-
-def test_a_failed_turn_of_another_player_can_be_tried_again(server, page):
-    server.use_rules("classic")
-    seat = Seat(server)
-    seat.play_until("others", random.Random(0))
-    page.route("**/step", lambda route: route.fulfill(status=500), times=1)
-    page.goto(f"{server.address}#play/{seat.id}")
-    click(page, "Try again")
-    expect(page.locator(".prompt")).to_contain_text("Your turn")
 
 
 def test_our_rules(server, page):

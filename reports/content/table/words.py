@@ -1,0 +1,105 @@
+"""Name the players at the table, and say what each does, as the person in seat 0 would hear it."""
+
+from collections.abc import Sequence
+
+from simcore.cards.packed import NO_CARDS, Cards
+from simcore.engine.game import is_won_outright, totals_of, winner
+from simcore.engine.state import CONCEALED, SPECIAL_HAND, WENT_OUT, Game
+from simcore.messages.text import counted, listed
+from simcore.notation.card_names import cards_in_words, melds_in_words
+from simcore.play.moments import Event, Moment
+from simcore.play.person import SEAT
+from simcore.rules.options import Options
+
+LEVEL_NAMES = {"greedy": "Beginner", "club": "Club player", "expert": "Expert", "master": "Master"}
+
+
+def seat_names(options: Options) -> list[str]:
+    """Return a name for each seat, as the person in seat 0 would call it."""
+    if (options.players, options.sides) == (4, 2):
+        return ["You", "Left opponent", "Partner", "Right opponent"]
+    roles = ["Partner" if seat % options.sides == SEAT else "Opponent" for seat in range(1, options.players)]
+    numbered = [
+        role if roles.count(role) == 1 else f"{role} {roles[:place].count(role)}"
+        for place, role in enumerate(roles, 1)
+    ]
+    return ["You", *numbered]
+
+
+def side_names(options: Options) -> list[str]:
+    names = seat_names(options)
+    others = (
+        ["Opponents" if options.players > 2 else "Opponent"]
+        if options.sides == 2
+        else [listed(names[side :: options.sides]) for side in range(1, options.sides)]
+    )
+    return ["Your side", *others]
+
+
+def packet_name(options: Options) -> str:
+    return "foot" if options.hand_and_foot else "talon"
+
+
+def moment_in_words(moment: Moment, options: Options, is_open: bool) -> str:
+    """Return what happened, as words to follow the player's name. Only an open hand has its cards named."""
+    cards = cards_in_words(sum((Cards.of(card.kind) for card in moment.cards), NO_CARDS))
+    count = counted(len(moment.cards), "card")
+    drawn = cards if is_open or moment.seat == SEAT else "a card" if len(moment.cards) == 1 else count
+    return {
+        Event.IS_DEALT: "had the first turn",
+        Event.PICKS_UP_PACKET: f"picked up the {packet_name(options)} of {count}",
+        Event.TABLES_THREES: f"put {cards} on the table",
+        Event.REPLACES_THREES: f"drew {drawn} instead",
+        Event.DRAWS: f"drew {drawn}",
+        Event.PASSES: "could not play on",
+        Event.TAKES_TOP: f"took the pile, laying {melds_in_words(moment.laid)}",
+        Event.PICKS_UP_PILE: f"picked up {count} from it",
+        Event.HEARS_YES: "asked to go out, and heard yes",
+        Event.HEARS_NO: "asked to go out, and heard no",
+        Event.LAYS: f"laid {melds_in_words(moment.laid)}",
+        Event.DISCARDS: f"threw {cards}",
+        Event.EARNS_TALON: f"earned a talon of {count} for the next turn",
+        Event.SHOWS_SPECIAL: "showed a special hand",
+    }[moment.event]
+
+
+def moments_in_words(moments: Sequence[Moment], options: Options, is_open: bool = False) -> str:
+    """Return a sentence for each player among these moments."""
+    names, by_seat = seat_names(options), dict[int, list[str]]()
+    for moment in moments:
+        if moment.event != Event.IS_DEALT:
+            by_seat.setdefault(moment.seat, []).append(moment_in_words(moment, options, is_open))
+    sentences = [f"{names[seat]} {_one_after_another(deeds)}." for seat, deeds in by_seat.items()]
+    is_dealt = moments and moments[0].event == Event.IS_DEALT
+    return " ".join(["The cards were dealt.", *sentences] if is_dealt else sentences)
+
+
+def _one_after_another(deeds: list[str]) -> str:
+    return "; ".join(deeds) if any("," in deed or " and " in deed for deed in deeds) else listed(deeds)
+
+
+def ending_in_words(game: Game, options: Options) -> str:
+    """Return who ended the deal, and how."""
+    seat = game.table.seat
+    name, side = seat_names(options)[seat], game.table.sides[game.table.side]
+    if game.ending == SPECIAL_HAND:
+        return f"{name} showed a special hand, worth {game.special_value:,} points. That ends the deal."
+    if game.ending in (WENT_OUT, CONCEALED):
+        how = " concealed, laying a whole hand at once" if game.ending == CONCEALED else ""
+        canastas = counted(side.melds.canasta_count, "canasta")
+        whose = "your side" if game.table.side == SEAT else "that side"
+        return f"{name} went out{how}: no card was left in the hand, and {whose} has {canastas}."
+    if options.hand_and_foot and game.hands[seat].size < 2 and game.table.stock:
+        return f"Nobody went out. {name} picked up a foot of fewer than two cards, which ends the deal."
+    return f"Nobody went out. The stock ran out, and {'you' if seat == SEAT else name} could not play on."
+
+
+def result_in_words(game: Game, options: Options) -> str:
+    side = winner(game)
+    outcome = (
+        "It is a draw" if side is None else "You win" if side == SEAT else f"{side_names(options)[side]} won"
+    )
+    if is_won_outright(game):
+        return f"The game is over. {outcome} outright, with a special hand."
+    totals = sorted(totals_of(game), reverse=True)
+    return f"The game is over. {outcome}, {' to '.join(f'{total:,}' for total in totals)}."
