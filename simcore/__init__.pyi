@@ -11,6 +11,8 @@ from .experiments.guide import Guide as Guide
 from .experiments.guide import guide as guide
 from .experiments.leaks import Leaks as Leaks
 from .experiments.leaks import leaks as leaks
+from .experiments.lesson import Lesson as Lesson
+from .experiments.lesson import lesson as lesson
 from .experiments.odds import Odds as Odds
 from .experiments.odds import odds as odds
 from .experiments.playbook import Playbook as Playbook

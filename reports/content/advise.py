@@ -15,6 +15,7 @@ import pandas as pd
 from reports.content.notes import INTERVAL_NOTE, POINT_NOTE, win_points
 from reports.content.positions import play_picture, position_picture, read_choice
 from reports.content.provenance import provenance, rules_of
+from reports.rendering.cards import UNKNOWN
 from reports.rendering.document import (
     Axes,
     Document,
@@ -30,6 +31,7 @@ from reports.rendering.plots import BLUE, GREY, ORANGE, label_rows
 from simcore import Advice
 from simcore.messages.text import counted
 from simcore.notation.position.reading import position_from_json
+from simcore.notation.why_no_take import why_no_take
 from simcore.stats.verdicts import NEGLIGIBLE
 
 QUESTIONS = {
@@ -64,16 +66,15 @@ def report(advice: Advice) -> Document:
 def advice_for_browser(advice: Advice) -> Document:
     """Return a shorter report, for a page that shows the position itself and that has no options."""
     setup = advice.setup
-    plays = replace(_plays_section(_shown_plays(advice), setup["strategy"]["strategy"]), plot=None)
+    plays = replace(_plays_section(_shown_plays(advice), "the computer"), plot=None)
     sections = [
         *_decision_sections(advice),
         plays,
         *_assumptions(advice),
-        Section(text=setup.get("notes", ())),
     ]
     verdict = _verdict(advice, "add the card that you drew to your hand, and say that you have drawn")
     return Document(
-        "Advice", " ".join(filter(None, [setup.get("caution"), *advice.warnings, verdict])), sections
+        "Advice", " ".join(filter(None, [verdict, *advice.warnings, setup.get("caution")])), sections
     )
 
 
@@ -105,15 +106,30 @@ def decision_sentence(decision: Any) -> str:
 def _verdict(advice: Advice, how_to_ask_after_draw: str) -> str:
     best = next(advice.moves.itertuples())
     if best.play == "draw" and len(advice.moves) == 1:
-        return f"The only play is to draw. To ask what to play after the draw, {how_to_ask_after_draw}."
+        return (
+            f"The only play is to draw. {_why_no_take(advice)} "
+            f"To ask what to play after the draw, {how_to_ask_after_draw}."
+        )
     if len(advice.moves) == 1:
-        return f"The only play is to {_labelled(best)}."
+        return f"The only play is to {_labelled(best)}. {_why_no_take(advice)}".strip()
+    takes = "take" in json.loads(best.keys)
+    if takes and "pile" not in set(advice.decisions["kind"]):
+        return f"You must take the pile, because the stock is empty. Best: {_labelled(best)}."
     if advice.decisions.empty:
         return f"Best: {_labelled(best)}."
     main_decision = next(advice.decisions.itertuples())
     if _is_close_but_wins_at_once(best, main_decision):
-        return "End the deal now, because that wins the game."
+        return f"{'Take the pile and end' if takes else 'End'} the deal now, because that wins the game."
     return decision_sentence(main_decision)
+
+
+def _why_no_take(advice: Advice) -> str:
+    position = position_from_json(advice.position, rules_of(advice.setup))
+    if position.drawn:
+        return ""
+    if position.pile.endswith(UNKNOWN):
+        return "The top card of the pile was not given, so it is taken to be of no use."
+    return why_no_take(position.view, position.rules.options).strip()
 
 
 def _is_close_but_wins_at_once(best: Any, decision: Any) -> bool:

@@ -192,6 +192,7 @@ class Run(TypedDict):
     has_files: bool
     asked: NotRequired[str]
     rules_name: NotRequired[str]
+    names: NotRequired[dict[str, str]]
     game: NotRequired[str]
     folder: NotRequired[str]
     command: NotRequired[str]
@@ -204,10 +205,52 @@ class Run(TypedDict):
 
 
 class QuestionChoices(TypedDict):
-    styles: dict[str, str]
+    players: dict[str, str]
+    """The built-in players and then the user's own, by their identifiers."""
+    followers: dict[str, str]
+    """The players who can follow a tip, or whose turns can be counted."""
     tips: dict[str, str]
+    themes: dict[str, str]
     can_freeze: bool
     other_rules: dict[str, str]
+
+
+class MenuFact(TypedDict):
+    name: str
+    group: str
+    says: str
+    denied: str
+    """For a fact that is true or false, its words when it is false. For a number it is empty."""
+
+
+class MenuAction(TypedDict):
+    action: str
+    says: str
+    topic: str
+    facts: list[MenuFact]
+
+
+class Menus(TypedDict):
+    actions: list[MenuAction]
+    of_a_turn: list[MenuFact]
+    of_a_hand: list[MenuFact]
+
+
+class OwnLine(TypedDict):
+    text: str
+    says: str
+
+
+class OwnPlayer(TypedDict):
+    id: str
+    name: str
+    base: str
+    lines: list[OwnLine]
+
+
+class PlayersListing(TypedDict):
+    players: list[OwnPlayer]
+    bases: dict[str, str]
 
 
 class LossOfKind(TypedDict):

@@ -31,7 +31,7 @@ from simcore.messages.text import counted
 from simcore.rules.options import option_text
 from simcore.system.shell import shell_command
 
-_NOT_CAUSES = (
+NOT_CAUSES = (
     "These are odds, and not causes. The turns in which a player does one thing differ in many ways from those in "
     "which the player does another."
 )
@@ -59,13 +59,14 @@ def report(odds: Odds) -> Document:
     if odds.rows.empty:
         verdict = f"No turn met the condition, so there is no figure. It asks for turns in which {_condition(odds)}."
         advice = "Loosen the condition. If it is only rare, play more games with --games."
-        return Document(title, _of_the_discard(verdict), [Section(text=[advice]), *closing])
+        return Document(title, of_the_discard(verdict), [Section(text=[advice]), *closing])
     rows = odds.rows.to_dict(orient="records")
     header = [*odds.by, "Turns", "How often" if odds.is_rate else "Mean", "95 % interval"]
     cells = [
-        [*(_label(row[name]) for name in odds.by), f"{row['turns']:,}", *_figures(odds, row)] for row in rows
+        [*(label_of_value(row[name]) for name in odds.by), f"{row['turns']:,}", *figures_of(odds, row)]
+        for row in rows
     ]
-    splits = [f"'{name}' is {_of_the_discard(_in_words(name))}." for name in odds.by]
+    splits = [f"'{name}' is {of_the_discard(split_in_words(name))}." for name in odds.by]
     names = frozenset().union(
         *(read_expression(text).names for text in (odds.expression, odds.when, *odds.by) if text)
     )
@@ -81,10 +82,10 @@ def report(odds: Odds) -> Document:
         Section(text=[" ".join([*reading_notes(odds.anytime_valid), _ROTATION_NOTE])]),
         _causes(odds),
     ]
-    return Document(title, _of_the_discard(_verdict(odds)), [*sections, *closing])
+    return Document(title, of_the_discard(_verdict(odds)), [*sections, *closing])
 
 
-def _of_the_discard(words: str) -> str:
+def of_the_discard(words: str) -> str:
     """Return words about the rank in question, which in a turn is that of its discard."""
     return re.sub(r"\bthe card\b(?! that)", "the card that you threw", words).replace(
         "that rank", "the rank you threw"
@@ -95,27 +96,27 @@ def _condition(odds: Odds) -> str:
     return condition_in_words(read_expression(odds.when).tree) if odds.when else ""
 
 
-def _in_words(text: str) -> str:
+def split_in_words(text: str) -> str:
     expression = read_expression(text)
     if expression.is_yes_or_no:
         return f"whether {condition_in_words(expression.tree)}"
     return "the card that you threw" if text == "discard" else amount_in_words(expression.tree)
 
 
-def _label(value: Any) -> str:
+def label_of_value(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     return value if isinstance(value, str) else f"{value:,.10g}"
 
 
-def _figures(odds: Odds, row: Any) -> tuple[str, str]:
+def figures_of(odds: Odds, row: Any) -> tuple[str, str]:
     value, low, high = ((100 if odds.is_rate else 1) * row[part] for part in ("value", "low", "high"))
     if odds.is_rate and odds.rows["value"].max() >= _SMALL_RATE:
         return percent(value / 100), f"{number(low, 1)} to {number(high, 1)}"
     return number(value, places_for(low, high, 0)) + " %" * odds.is_rate, interval(low, high)
 
 
-def _clear_rows(odds: Odds) -> Any:
+def clear_rows(odds: Odds) -> Any:
     """Return the rows whose figures are sure enough to quote or to draw."""
     rows = odds.rows
     widths = rows["high"] - rows["low"]
@@ -123,7 +124,8 @@ def _clear_rows(odds: Odds) -> Any:
     return rows[widths <= _TOO_WIDE * np.average(widths, weights=by_turns)]
 
 
-def _verdict(odds: Odds) -> str:
+def subject_of(odds: Odds) -> str:
+    """Return the start of the answer, such as "When the pile is frozen, the chance that you took the pile"."""
     expression = read_expression(odds.expression)
     if odds.expression == "won":
         subject = "the chance that your side wins the game"
@@ -131,13 +133,17 @@ def _verdict(odds: Odds) -> str:
         subject = f"the chance that {condition_in_words(expression.tree)}"
     else:
         subject = f"the mean of {amount_in_words(expression.tree)}"
-    start = f"When {_condition(odds)}, {subject}" if odds.when else f"Over all your turns, {subject}"
-    rows = _clear_rows(odds).sort_values("value", kind="stable").to_dict(orient="records")
+    return f"When {_condition(odds)}, {subject}" if odds.when else f"Over all your turns, {subject}"
+
+
+def _verdict(odds: Odds) -> str:
+    start = subject_of(odds)
+    rows = clear_rows(odds).sort_values("value", kind="stable").to_dict(orient="records")
     if len(odds.rows) == 1:
-        figure, its_interval = _figures(odds, rows[0])
+        figure, its_interval = figures_of(odds, rows[0])
         return f"{start} is {figure} ({its_interval})."
     low, high = (
-        f"{_figures(odds, row)[0]} ({', '.join(f'{name}: {_label(row[name])}' for name in odds.by)})"
+        f"{figures_of(odds, row)[0]} ({', '.join(f'{name}: {label_of_value(row[name])}' for name in odds.by)})"
         for row in (rows[0], rows[-1])
     )
     return f"{start} is {low}." if len(rows) == 1 else f"{start} runs from {low} to {high}."
@@ -145,7 +151,7 @@ def _verdict(odds: Odds) -> str:
 
 def _causes(odds: Odds) -> Section:
     if not odds.tip or "+" in odds.strategy.partition("[")[0]:
-        return Section(text=[_NOT_CAUSES])
+        return Section(text=[NOT_CAUSES])
     setup = odds.setup
     changes = [
         word for name, value in setup["set"].items() for word in ("--set", f"{name}={option_text(value)}")
@@ -161,13 +167,13 @@ def _causes(odds: Odds) -> Section:
         *changes,
     ]
     return Section(
-        text=[f"{_NOT_CAUSES} To find what the choice itself is worth, test it as a tip:"],
+        text=[f"{NOT_CAUSES} To find what the choice itself is worth, test it as a tip:"],
         code=shell_command(words),
     )
 
 
 def _draw(odds: Odds, axes: Axes) -> None:
-    rows, scale = _clear_rows(odds), 100 if odds.is_rate else 1
+    rows, scale = clear_rows(odds), 100 if odds.is_rate else 1
     measure = f"{textwrap.shorten(odds.expression, 40)}, {'% of turns' if odds.is_rate else 'mean'}"
     if not odds.by:
         value, low, high = scale * rows[["value", "low", "high"]].to_numpy(float)[0]
@@ -193,9 +199,9 @@ def _draw(odds: Odds, axes: Axes) -> None:
             fmt=marker + "-" * is_ordered,
             color=colour,
             capsize=3,
-            label=_label(shown) if others else None,
+            label=label_of_value(shown) if others else None,
         )
-    labels = [_label(one) for one in ticks]
+    labels = [label_of_value(one) for one in ticks]
     slant: dict[str, Any] = (
         {"rotation": 40, "ha": "right"} if len(labels) * max(map(len, labels)) > 70 else {}
     )

@@ -43,7 +43,11 @@ def report(playbook: Playbook) -> Document:
         Section(
             "The lines as a strategy's file has them", code="\n".join(lines["line"]), is_screen_only=True
         ),
-        Section(plot=worth_plot(lines) if len(lines) else None, in_terminal=False, is_screen_only=True),
+        Section(
+            plot=worth_plot(lines["says"], lines) if len(lines) else None,
+            in_terminal=False,
+            is_screen_only=True,
+        ),
         *(replace(section, is_screen_only=True) for section in (how_to_repeat, rules)),
     ]
     title = f"A playbook of {counted(len(lines), 'line')} for {setup['rules_name']}"
@@ -95,14 +99,19 @@ def _start(playbook: Playbook) -> str:
     )
 
 
-def worth_plot(lines: Any) -> Plot:
-    """Return the plot of a table that has the columns `line` and `worth`, with its low and its high."""
-    return Plot("playbook", "What each line is worth", partial(_draw_worths, lines), 1 + 0.22 * len(lines))
+def worth_plot(sentences: Iterable[str], lines: Any) -> Plot:
+    """Return the plot of a table that has the column `worth`, with its low and its high."""
+    labels = [
+        textwrap.fill(f"{place}. {sentence}", 62, max_lines=2, placeholder=" …")
+        for place, sentence in enumerate(sentences, 1)
+    ]
+    return Plot(
+        "playbook", "What each line is worth", partial(_draw_worths, labels, lines), 1 + 0.32 * len(lines)
+    )
 
 
-def _draw_worths(lines: Any, axes: Axes) -> None:
+def _draw_worths(labels: list[str], lines: Any, axes: Axes) -> None:
     colours = [BLUE if low > 0 else PALE_GREY for low in lines["worth_low"]]
-    labels = [textwrap.shorten(line, 52, placeholder=" …") for line in lines["line"]]
     draw_bars(
         axes, labels, 100 * lines[["worth", "worth_low", "worth_high"]], colours, "Extra wins per 100 games"
     )

@@ -8,6 +8,7 @@ from reports.rendering.cards import UNKNOWN, CardGroup, CardRow
 from simcore.cards.kinds import CANASTA_SIZE, NO_CARD, SYMBOLS, plural
 from simcore.cards.melds import groups
 from simcore.cards.packed import WILDS, Cards
+from simcore.engine.view import View
 from simcore.messages.text import counted
 from simcore.notation.cards import read_cards
 from simcore.notation.plays import Play, Reply, choice_from_json
@@ -118,3 +119,36 @@ def _pile_row(position: Position) -> CardRow:
     # In Hand and Foot the order decides what a take brings.
     unknown_first = under if view.rules.hand_and_foot else sorted(under, key=lambda card: card != UNKNOWN)
     return CardRow("Pile", pile_groups(top, unknown_first), f"{counted(len(pile), 'card')}{frozen}. {stock}")
+
+
+def hand_picture(position: Position) -> list[CardRow]:
+    """Return a position in as little room as will do, for a quiz or a lesson."""
+    view, sides = position.view, position.rules.options.sides
+
+    def side_row(label: str, side: int) -> CardRow:
+        needs = f"No melds. {view.minimum_of(side)} to open." if view.minimum_of(side) else "No melds."
+        threes = [card_group(view.threes_of(side))] if view.threes_of(side) else []
+        return CardRow(label, [*(meld_groups(groups(view.melds_of(side))) or [CardGroup(needs)]), *threes])
+
+    pile = position.pile.split()
+    *under, top = pile[-view.takeable.size :] or [""]
+    buried = [CardGroup(f"{len(pile) - view.takeable.size} more,")] * (len(pile) > view.takeable.size)
+    shown = [*buried, CardGroup("", under), CardGroup("top:", [top])] if top else [CardGroup("Empty.")]
+    score = " to ".join(f"{view.total_of(side):,}" for side in range(sides))
+    deal = f"Deal {view.deal_number}. " * bool(position.rules.options.deals)
+    return [
+        *(side_row("They", side) for side in range(1, sides)),
+        CardRow("Pile", shown, "Frozen." if view.frozen_for_all and not view.rules.frozen_always else ""),
+        side_row("We", 0),
+        CardRow("You", [card_group(view.hand), *[CardGroup("and a foot")] * view.foot_is_down]),
+        CardRow("", [CardGroup(f"{deal}Score {score}. Stock {view.stock}. {_other_hands(view)}.")]),
+    ]
+
+
+def _other_hands(view: View) -> str:
+    def held(seat: int) -> str:
+        who = "partner" if view.side_of(seat) == view.side else "next player" if seat == 1 else "opponent"
+        packet = "+foot" if view.foot_size(seat) else "+talon" if view.talon_size(seat) else ""
+        return f"{who} {view.hand_size(seat)}{packet}"
+
+    return f"Hands: {', '.join(map(held, range(1, view.rules.players)))}"

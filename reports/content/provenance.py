@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from reports.rendering.document import Section, labelled_table
-from simcore.rules.loading import Rules, preset
-from simcore.rules.options import Options, option_text
+from simcore.rules.loading import Rules, preset, presets
+from simcore.rules.options import HAND_AND_FOOT, Options, option_text
 from simcore.rules.sheet import rule_sheet
 
 HOW_TO_REPEAT = "To reproduce this"
@@ -59,3 +59,15 @@ def _setup_rows(setup: Mapping[str, Any], teams: Iterable[Mapping[str, Any]]) ->
     rows.append(("Seed", str(setup["seed"])))
     rows.append(("Version", f"canasta-sim {setup['version']}, engine behaviour {setup['behaviour_version']}"))
     return rows
+
+
+def table_name(setup: Mapping[str, Any]) -> str:
+    """Return what a handout calls its rules, such as "the American rules". A page may have given them a name."""
+    if "table_name" in setup:
+        return str(setup["table_name"])
+    if setup["set"]:
+        return "our house rules"
+    if setup["rules"] not in presets():
+        return "our rules"
+    variant = setup["rules"].removeprefix(HAND_AND_FOOT).replace("-", " ").strip().title()
+    return f"the {variant or 'usual'} rules"

@@ -61,16 +61,17 @@ class Section:
     """A picture of cards, which only the page shows."""
     items: Sequence[str] = ()
     """A list, which follows the paragraphs."""
-    is_part: bool = False
-    """Whether it is a part of the section before it, and so has a smaller title."""
-    is_small: bool = False
-    """Whether the page sets it in small type."""
+    is_hand: bool = False
+    """Whether it is a hand of a quiz. In print, two stand side by side."""
+    choices: Sequence[tuple[str, bool]] = ()
+    """Answers to click on screen, each with whether it is right. The paragraphs are hidden until one is clicked."""
     is_folded: bool = False
     """Whether the page shows only its title until that is clicked."""
     starts_page: bool = False
     """Whether it starts a new sheet when the page is printed."""
     is_screen_only: bool = False
     """Whether it is left out when the page is printed."""
+    is_print_only: bool = False
     link: str = ""
     """The relative path of a page with more detail."""
 
@@ -87,6 +88,10 @@ class Document:
     """The name of a second file to which the page is saved, besides the usual one."""
     is_handout: bool = False
     """Whether it is for players to print. Its title then stands out, and it gets no notes on how it was made."""
+    in_columns: bool = False
+    """Whether it is printed in two columns."""
+    print_size: float = 11
+    """The size of its type in print, in points."""
     is_one_page: bool = False
     """Whether it is set closely enough to print on one sheet."""
 

@@ -20,7 +20,7 @@ from simcore.messages.fields import HAS_DRAWN, HAS_NOT_DRAWN, fields_named
 from simcore.notation import cases
 from simcore.notation.cards import read_cards
 from simcore.notation.melds import read_table_melds
-from simcore.notation.position.schema import read_pile
+from simcore.notation.position.schema import cards_of_pile
 from simcore.rules.options import Options
 
 Text = Annotated[str, Field(max_length=1000)]
@@ -61,7 +61,7 @@ def _groups(place: str, text: str, options: Options) -> list[list[str]]:
             [SYMBOLS[card] for card in group.cards] for group in read_table_melds(text, options.wild_melds)
         ]
     if place == "pile":
-        return [[UNKNOWN if card == NO_CARD else SYMBOLS[card] for card in read_pile(text)]]
+        return [[UNKNOWN if card == NO_CARD else SYMBOLS[card] for card in cards_of_pile(text)]]
     cards = cases.colour_bare_threes(read_cards(text, cases.bare_three_in_hand(options)), options)
     return [[SYMBOLS[card] for card in sorted(cards)]]
 

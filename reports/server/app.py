@@ -62,7 +62,7 @@ def make_app(home: Path, guard: Guard) -> FastAPI:
         return Response(filled("cards.css"), media_type="text/css")
 
     app.include_router(rules_page.routes(rule_sets))
-    app.include_router(ask_page.routes(rule_sets, runs))
+    app.include_router(ask_page.routes(rule_sets, runs, players))
     app.include_router(advice_page.routes())
     app.include_router(play_page.routes(rule_sets, games, players))
     app.include_router(players_page.routes(rule_sets, players))

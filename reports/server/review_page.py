@@ -47,10 +47,10 @@ def _add_review(runs: Runs, record: Any, seat: int, title: str, **more: Any) -> 
 
 
 def _losses_by_kind(runs: Runs, reviews: list[answers.Run]) -> answers.Losses:
-    """Return the mean loss in a game for each kind of decision, over the reviews of games that were played here."""
+    """Return the mean loss in a game for each kind of decision, over all finished reviews."""
     seats = []
     for review in reviews:
-        if review["state"] == FINISHED and review.get("game"):
+        if review["state"] == FINISHED:
             path = runs.folder(review["id"]) / "run" / "result.json"
             try:
                 seats += _StoredResult.model_validate_json(path.read_bytes()).seats
@@ -71,15 +71,17 @@ def routes(games: Games, runs: Runs) -> APIRouter:
     def listing() -> answers.ReviewListing:
         reviews = runs.listing(reviews=True)
         reviewed = {review.get("game") for review in reviews}
-        unreviewed = [game for game in games.listing() if game["is_over"] and game["id"] not in reviewed]
+        unreviewed = [
+            game
+            for game in games.listing()
+            if game["is_over"] and not game["is_replay"] and game["id"] not in reviewed
+        ]
         return {"reviews": reviews, "unreviewed": unreviewed, "losses": _losses_by_kind(runs, reviews)}
 
     @router.post("/upload")
     def upload(content: Annotated[bytes, Body()] = b"", name: str = "", seat: int = 0) -> answers.Run:
         with as_file(content, ".jsonl") as path:
-            return _add_review(
-                runs, read_record(path, None), seat, f"{name[:80] or 'An uploaded game'}, seat {seat}"
-            )
+            return _add_review(runs, read_record(path, None), seat, name[:80] or "An uploaded game")
 
     @router.post("/of-game/{identifier}")
     def of_game(identifier: str) -> answers.Run:

@@ -40,7 +40,7 @@ class _StoredRun(BaseModel):
     """The shape of a run's file."""
 
     title: str
-    experiment: Literal["compare", "sweep", "variants", "tips", "guide", "review"]
+    experiment: Literal["compare", "sweep", "variants", "tips", "odds", "guide", "lesson", "review"]
     given: dict[str, Any]
     state: Literal["waiting", "running", "stopped", "failed", "finished"]
     has_files: bool
@@ -73,6 +73,7 @@ class _Worker:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         task = {"experiment": run["experiment"], "given": given, "lock": str(self._lock_path)}
+        task |= {"rules_name": run.get("rules_name"), "names": run.get("names", {})}
         print(json.dumps(task), file=self._process.stdin, flush=True)
 
     def news(self) -> Iterator[dict[str, Any]]:
@@ -150,6 +151,11 @@ class Runs:
         if identifier not in self._runs:
             self._shelf.read(identifier)
         return self._shelf.folder / identifier
+
+    def note_verdict(self, identifier: str, verdict: str) -> None:
+        """Let the list give a run's answer in the words in which its page does."""
+        if self.describe(identifier).get("verdict") != verdict:
+            self._update(identifier, verdict=verdict)
 
     def stop(self, identifier: str) -> None:
         """Stop a run, and wait until its games so far are saved."""

@@ -19,7 +19,8 @@ from typing import Any
 import filelock
 
 from reports.content import results
-from reports.server.runs import FAILED, FINISHED
+from reports.content.plain_answers import plain_answer
+from reports.server.runs import FAILED, FINISHED, REVIEW
 from simcore.experiments.framework.running import plan_experiment, run_experiment
 from simcore.experiments.requests import EXPERIMENTS
 from simcore.messages.errors import BadInput, StrategyFailure
@@ -94,7 +95,13 @@ def main() -> None:
             _tell(command=plan_experiment(request).command)
             result = run_experiment(request)
         results.write_pages(Path(task["given"]["out"]), result)
-        _tell(state=FINISHED, verdict=results.document_of(result).verdict)
+        is_review = task["experiment"] == REVIEW
+        answer = (
+            results.document_of(result)
+            if is_review
+            else plain_answer(result, task["rules_name"], task["names"])
+        )
+        _tell(state=FINISHED, verdict=answer.verdict)
     except (BadInput, StrategyFailure) as error:
         _tell(state=FAILED, error=str(error))
     except BaseException as error:

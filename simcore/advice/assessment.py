@@ -13,7 +13,11 @@ from simcore.advice.decisions import DISCARD, GOING_OUT, PILE, Decisions
 from simcore.advice.measuring import MeasuredPlay, Measurement, lead, lead_in_points
 from simcore.advice.reasons import reason
 from simcore.advice.rollout_pool import RolloutPool
+from simcore.cards.kinds import NO_CARD
 from simcore.cards.packed import WILDS
+from simcore.engine.state import Action
+from simcore.engine.step import apply, finish_turn
+from simcore.engine.stepper import enter_turn
 from simcore.engine.view import view_of
 from simcore.equity.model import Equity
 from simcore.execution.mode import default_size
@@ -69,6 +73,18 @@ class Assessment:
         self._order_of_choice: list[Play] = []
         self._considered: list[Play] = []
         """The plays that the strategy or the user has thought of, and that are therefore worth a word."""
+
+    def completed(self, move: Play) -> Play:
+        """Return a play of the user's. If it is only a take, and more can be decided here, finish its turn."""
+        position = self._pool.position
+        if not move.take or move.meld or move.discard != NO_CARD or position.hidden_pile:
+            return move
+        game = self._pool.deal(0)
+        enter_turn(game, has_drawn=False)
+        apply(game, Action(move.take, 0))
+        finish_turn(game)
+        alike = (play for play in self._at_first_sight.ranked if play.take == move.take)
+        return next(alike, position.play(game.move))
 
     def default_rollouts(self) -> int:
         """Return the usual number of rollouts for a finalist, judged from a short pilot."""

@@ -5,6 +5,7 @@ reason only if the difference is beyond doubt, works in the better play's favour
 lead. The items of the score add up to the lead in points, so the share of each is plain arithmetic.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -90,10 +91,7 @@ _CONFIDENCE = FIXED.shared_by(len(_EVENTS) + len(_DIRECT_ITEMS) + len(_OTHER_ITE
 def reason(better: MeasuredPlay, worse: MeasuredPlay, doing_better: str, doing_worse: str) -> str:
     """Return one sentence on why the first play is better. The texts name the plays, as in "taking the pile"."""
     if cause := _main_cause(better, worse):
-        first, second = (play.column(cause.column).mean() for play in (better, worse))
-        happens = cause.clause.format(_figure(first, cause.unit))
-        other_figure = _figure(second, cause.unit).removesuffix(" in 100")
-        return f"After {doing_better}, {happens}, against {other_figure} after {doing_worse}."
+        return _in_words(cause, better, worse, doing_better, doing_worse)
     points = lead_in_points(better, worse, _CONFIDENCE)
     if points.low > 0 and points.value >= 1:
         return (
@@ -103,12 +101,52 @@ def reason(better: MeasuredPlay, worse: MeasuredPlay, doing_better: str, doing_w
     return "No cause stands out in what follows from the two plays."
 
 
+class Effect(NamedTuple):
+    """Something that the rollouts show to follow from the better play."""
+
+    share: float
+    """How much of the play's lead goes with it."""
+    says: str
+
+
+def confirmed_effect(
+    columns: Sequence[str], better: MeasuredPlay, worse: MeasuredPlay, doing_better: str, doing_worse: str
+) -> Effect | None:
+    """Return the first of these events and items of the score that is fit to be given as a reason, if any is."""
+    events = {event.column: event for event in _EVENTS}
+    items = {item[0].column: item for item in (*_DIRECT_ITEMS, *_OTHER_ITEMS)}
+    for column in columns:
+        if column in events:
+            cause, share = events[column], _share_of_lead(events[column], better, worse)
+        else:
+            cause, share = (
+                _plainest(items[column], better, worse),
+                _share_of_points(items[column][0], better, worse),
+            )
+        if share >= _LEAST_SHARE:
+            return Effect(share, _in_words(cause, better, worse, doing_better, doing_worse))
+    return None
+
+
+def _in_words(
+    cause: _Cause, better: MeasuredPlay, worse: MeasuredPlay, doing_better: str, doing_worse: str
+) -> str:
+    first, second = (play.column(cause.column).mean() for play in (better, worse))
+    happens = cause.clause.format(_figure(first, cause.unit))
+    other_figure = _figure(second, cause.unit).removesuffix(" in 100")
+    return f"After {doing_better}, {happens}, against {other_figure} after {doing_worse}."
+
+
+def _plainest(item: tuple[_Cause, ...], better: MeasuredPlay, worse: MeasuredPlay) -> _Cause:
+    in_points, *plainer = item
+    plainest = max(plainer, key=lambda cause: _sure_gain(cause, better, worse), default=in_points)
+    return plainest if _sure_gain(plainest, better, worse) else in_points
+
+
 def _main_cause(better: MeasuredPlay, worse: MeasuredPlay) -> _Cause | None:
     item_shares = {item: _share_of_points(item[0], better, worse) for item in (*_DIRECT_ITEMS, *_OTHER_ITEMS)}
     largest = max(item_shares, key=item_shares.__getitem__)
-    in_points, *plainer = largest
-    plainest = max(plainer, key=lambda cause: _sure_gain(cause, better, worse), default=in_points)
-    item = plainest if _sure_gain(plainest, better, worse) else in_points
+    item = _plainest(largest, better, worse)
     if largest in _DIRECT_ITEMS and item_shares[largest] >= _MAIN_SHARE:
         return item
 

@@ -13,6 +13,7 @@ from simcore.cards.melds import NOTHING
 from simcore.engine.faults import Fault
 from simcore.engine.rulebook.legality import judge_move
 from simcore.engine.rulebook.pile import judge_take
+from simcore.engine.solvers.moves import can_take, cheapest_take
 from simcore.engine.state import DRAW, Move
 from simcore.engine.view import View
 from simcore.inputs.schemas import validated
@@ -23,6 +24,7 @@ from simcore.notation.case_schemas import Flag, WrittenMove
 from simcore.notation.explanations import explain
 from simcore.notation.plays import Play, UnplayableMove, read_play
 from simcore.notation.position.position import Position
+from simcore.notation.why_no_take import why_no_take
 from simcore.search.candidates import with_kept_three
 
 MAX_TRIED = 20
@@ -119,8 +121,19 @@ def _judge(move: Move, position: Position, view: View) -> tuple[Move, Fault]:
             )
         # A draw is legal wherever leaving the pile is.
         return DRAW, judge_move(view, Move(NOTHING, NOTHING, NO_CARD, passes=True))
+    if move.take and not finishes_turn:
+        return _take_alone(move, position, view)
     if position.hidden_pile and move.take:
-        if finishes_turn:
-            raise BadInput("With unknown cards in the pile, give only the take.")
-        return move, judge_take(view, move.take)
+        raise BadInput("With unknown cards in the pile, give only the take.")
     return move, judge_move(view, move)
+
+
+def _take_alone(move: Move, position: Position, view: View) -> tuple[Move, Fault]:
+    """Return a take that leaves the rest of the turn open. If it names no cards, it is the cheapest."""
+    if cause := why_no_take(view, position.rules.options):
+        raise BadInput(cause)
+    take = cheapest_take(view) if move.take.cards.size == 1 else move.take
+    fault = judge_take(view, take)
+    if not fault and not can_take(view, take):
+        raise BadInput("Taking the pile like that would leave no legal way to end the turn.")
+    return Move(take, NOTHING, NO_CARD), fault

@@ -260,7 +260,7 @@ class LeaksRequest(Experiment):
 class GuideRequest(Experiment):
     """How should one play under these rules?
 
-    With --out DIR it writes a handout to print, DIR/guide.html. It takes about three minutes.
+    With --out DIR it writes a handout to print, DIR/guide.html. It takes about a minute.
     """
 
     users = "players"
@@ -268,6 +268,25 @@ class GuideRequest(Experiment):
     can_be_in_study = False
 
     games: Games | None = games_option("The games for each tip; by default, as many as fit the time.")
+
+
+class LessonRequest(Experiment):
+    """Which hands would teach a class this theme?
+
+    A theme is a name or a condition over the facts. With --out DIR it writes DIR/lesson.html, to print or to play
+    through on screen.
+
+    \b
+    canasta-sim lesson when-to-go-out --out class
+    canasta-sim lesson "frozen and pile >= 8" --hands 4 --out class
+    """
+
+    users = "players"
+    without = ("start_scores", "games", *EARLY_STOPPING, "cluster", "keep_games")
+    can_be_in_study = False
+
+    theme: Text = argument("THEME")
+    hands: Annotated[int, between(1, 30)] = option(6, "How many hands to deal.", "N")
 
 
 EXPERIMENTS = {request.what: request for request in Experiment.__subclasses__()}

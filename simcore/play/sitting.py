@@ -28,7 +28,7 @@ from simcore.upgrades.games import stored_rules
 FORMAT = 1
 _ONWARD = ">"
 LEVELS = ("greedy", "club", "expert", "master")
-OWN_BASES = ("plain", "greedy", "club", "playbook", "expert")
+OWN_BASES = ("plain", "greedy", "club", "expert")
 
 
 @dataclass(frozen=True)

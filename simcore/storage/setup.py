@@ -50,6 +50,9 @@ class Details(TypedDict, total=False):
     rule_options: list[str]
     rule_sets: list[RulesSetup]
     start: str
+    hands: int
+    table_name: str
+    """What a page calls the rules. It is never stored."""
     record: str
     players: list[str]
 

@@ -12,6 +12,7 @@ import pandas as pd
 from reports.content.notes import KIND_NAMES, POINT_NOTE, win_points
 from reports.content.positions import case_picture, read_case
 from reports.content.provenance import provenance, rules_of, scores_text
+from reports.content.table.words import seat_names
 from reports.rendering.document import (
     Axes,
     Document,
@@ -22,12 +23,11 @@ from reports.rendering.document import (
     number,
     percent,
 )
-from reports.rendering.plots import BLUE, GREY, ORANGE, legend_above
+from reports.rendering.plots import BLUE, GREY, ORANGE, legend_above, plot_label
 from simcore import Review
 from simcore.advice.decisions import KINDS
 from simcore.advice.grading import BLUNDER, DECIDED, DOUBTFUL, FINE, GRADES, LEAST_LOSSES, MISTAKE
 from simcore.messages.text import counted, listed
-from simcore.rules.loading import Rules
 
 _MISTAKES_SHOWN = 5
 _MOST_LISTED = 20
@@ -51,7 +51,7 @@ def report(review: Review) -> Document:
     for decision in costly.head(_MISTAKES_SHOWN).itertuples():
         sections += _mistake_sections(decision, review)
     if len(costly) > _MISTAKES_SHOWN:
-        sections.append(_list_section(costly[_MISTAKES_SHOWN:], rules_of(setup)))
+        sections.append(_list_section(costly[_MISTAKES_SHOWN:], review))
     sections.append(Section(text=[_GRADES_NOTE.format(setup["strategy"]["strategy"])]))
     sections += provenance(setup, [setup["strategy"]], review.command)
     title = f"Review of a game of {setup['rules_name']} that ended {scores_text(review.scores)}"
@@ -59,8 +59,22 @@ def report(review: Review) -> Document:
 
 
 def seat_name(review: Review, seat: int) -> str:
-    names = review.setup["players"]
+    """Return a player's own name if he has one. Else a lone seat under review is "You", and bots go by their seats."""
+    names, options = review.setup["players"], rules_of(review.setup).options
+    if len(set(names)) == options.players:
+        return str(names[seat])
+    if not names and len(review.seats) == 1:
+        return seat_names(options)[(seat - review.seats[0]["seat"]) % options.players]
     return f"Seat {seat} ({names[seat]})" if names else f"Seat {seat}"
+
+
+def _side_of(review: Review, seat: int) -> str:
+    name = seat_name(review, seat)
+    return "Your side" if name == "You" else f"The side of {_in_a_sentence(name)}"
+
+
+def _in_a_sentence(name: str) -> str:
+    return f"{name[0].lower()}{name[1:]}" if name == "You" or name.startswith("Seat ") else name
 
 
 def seat_sentence(review: Review, seat: Mapping[str, Any]) -> str:
@@ -84,11 +98,12 @@ def luck_sentences(review: Review) -> list[str]:
     outcome = {0.0: "lost", 1.0: "won"}.get(luck["result"], "drew")
     seat = review.seats[0]["seat"]
     sentences = [
-        f"The side of seat {seat} began with a chance of {percent(luck['start'], 0)}, and {outcome}."
+        f"{_side_of(review, seat)} began with a chance of {percent(luck['start'], 0)}, and {outcome}."
     ]
     own, theirs = win_points(-luck["own_play"]), win_points(luck["their_play"])
     if len(review.seats) == 1:
-        sentences.append(f"That player's decisions cost it {own}.")
+        whose = "Your" if seat_name(review, seat) == "You" else "That player's"
+        sentences.append(f"{whose} decisions cost it {own}.")
     else:
         sentences.append(f"Its own decisions cost it {own}, and its opponents' gave it {theirs}.")
     if "cards" in luck:
@@ -136,14 +151,15 @@ def _kinds_table(review: Review) -> TextTable:
     ]
     rows.append(("In all", *(number(100 * seat["loss"], 1) for seat in review.seats)))
     rows.append(("For each decision", *(number(100 * seat["loss_per_decision"], 2) for seat in review.seats)))
-    return TextTable(("", *(f"Seat {seat['seat']}" for seat in review.seats)), rows)
+    return TextTable(("", *(seat_name(review, seat["seat"]) for seat in review.seats)), rows)
 
 
 def _mistake_sections(decision: Any, review: Review) -> list[Section]:
     position, played, best = read_case(decision, rules_of(review.setup))
     what = "a doubtful play" if decision.grade == DOUBTFUL else f"a {decision.grade}"
     where = f"Deal {decision.deal}, turn {decision.turn}"
-    title = f"{where}: {what} by seat {decision.seat}, which lost {what_it_lost(decision)}"
+    who = _in_a_sentence(seat_name(review, decision.seat))
+    title = f"{where}: {what} by {who}, which lost {what_it_lost(decision)}"
     plays = f"Played: {played}. Better: {best}."
     return [
         Section(title, [plays, decision.reason], labelled_table(position.in_words()), on_page=False),
@@ -151,11 +167,12 @@ def _mistake_sections(decision: Any, review: Review) -> list[Section]:
     ]
 
 
-def _list_section(costly: Any, rules: Rules) -> Section:
+def _list_section(costly: Any, review: Review) -> Section:
+    rules = rules_of(review.setup)
     rows = [
         (
             f"{decision.deal}, {decision.turn}",
-            str(decision.seat),
+            seat_name(review, decision.seat),
             *map(str, read_case(decision, rules)[1:]),
             decision.grade,
             f"{decision.points_lost:,.0f} in the deal"
@@ -169,7 +186,7 @@ def _list_section(costly: Any, rules: Rules) -> Section:
         if len(costly) > _MOST_LISTED
         else []
     )
-    table = TextTable(("Deal, turn", "Seat", "Played", "Better", "Grade", "Lost"), rows, numbers_from=5)
+    table = TextTable(("Deal, turn", "Player", "Played", "Better", "Grade", "Lost"), rows, numbers_from=5)
     return Section("The smaller losses", more, table)
 
 
@@ -194,5 +211,10 @@ def _draw_chances(review: Review, axes: Axes) -> None:
     axes.axhline(
         100 * chances["chance"].iloc[0], color=GREY, linestyle="--", linewidth=1, label="At the start"
     )
-    axes.set(xlabel="The start of each deal", ylabel=f"Seat {seat}'s chance to win, %", ylim=(-3, 103))
+    axes.set(
+        xlabel="The start of each deal",
+        ylabel="The chance to win, %",
+        title=plot_label(_side_of(review, seat), 60),
+        ylim=(-3, 103),
+    )
     legend_above(axes, columns=3)

@@ -15,9 +15,7 @@ from simcore.rules.loading import Rules
 
 def review_steps(review: Review, played: GameLog) -> list[answers.ReviewStep]:
     options = played.rules.options
-    names = review.setup["players"]
-    if len(set(names)) < options.players:
-        names = [seat_name(review, seat) for seat in range(options.players)]
+    names = [seat_name(review, seat) for seat in range(options.players)]
     chances = {(row.deal, row.turn): row.chance for row in review.chances.itertuples()}
     costly = review.decisions[review.decisions["grade"] != FINE]
     steps: list[answers.ReviewStep] = []

@@ -3,6 +3,7 @@
 Each report function returns both the data for `--json` and the document for people.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -21,6 +22,10 @@ class _OptionRow(NamedTuple):
     value: str
     allowed: str
     meaning: str
+
+
+# A page holds this many letters. A sentence seldom fills its last line, and so counts as a little longer.
+_LETTERS_AT_12_POINTS, _LETTERS_LOST_AT_END = 3300, 22
 
 
 def preset_list() -> JsonAndDocument:
@@ -56,8 +61,20 @@ def rule_set_report(rules: Rules) -> JsonAndDocument:
         "sheet": sheet,
     }
     return data, Document(
-        f"{GAME_NAMES[rules.options.game]}: {rules.label}", sections=sections, is_handout=True
+        f"{GAME_NAMES[rules.options.game]}: {rules.label}",
+        sections=sections,
+        is_handout=True,
+        in_columns=True,
+        print_size=_size_for_one_page(sheet),
     )
+
+
+def _size_for_one_page(sheet: dict[str, list[str]]) -> float:
+    """Return the largest type, up to 12 points, in which a rule sheet fits one page."""
+    letters = sum(
+        len(sentence) + _LETTERS_LOST_AT_END for sentences in sheet.values() for sentence in sentences
+    )
+    return min(math.floor(2 * 12 * math.sqrt(_LETTERS_AT_12_POINTS / letters)) / 2, 12)
 
 
 def difference_report(first: Rules, second: Rules) -> JsonAndDocument:

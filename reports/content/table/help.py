@@ -15,6 +15,8 @@ from simcore.cards.melds import NOTHING
 from simcore.engine.state import Action, Move, Phase
 from simcore.messages.errors import BadInput
 from simcore.notation.plays import Play
+from simcore.notation.position.position import Position
+from simcore.notation.why_no_take import why_no_take
 from simcore.play.sitting import Sitting
 from simcore.play.tutor import position_to_advise_on, warning_about
 
@@ -53,7 +55,7 @@ def _hint(sitting: Sitting, changes: int) -> Hint:
             if play.phase == Phase.TAKE:
                 best = replace(best, meld=NOTHING, discard=NO_CARD)
             action = Action(best.take, 0) if play.phase == Phase.TAKE else Action(best.meld, best.discard)
-            return Hint(action, _main_decision(advice), play_picture("Best", best))
+            return Hint(action, _main_decision(advice, position), play_picture("Best", best))
     action = play.strategy_action(play.game.copy())
     if play.phase == Phase.TAKE:
         picture = play_picture("Best", Play.of(Move(action.laid, NOTHING, NO_CARD), play.game.table))
@@ -66,9 +68,10 @@ def _hint(sitting: Sitting, changes: int) -> Hint:
     return Hint(action, "This is how the computer would finish the turn.", picture)
 
 
-def _main_decision(advice: simcore.Advice) -> str:
+def _main_decision(advice: simcore.Advice, position: Position) -> str:
     if advice.decisions.empty:
-        return "You have no other choice."
+        cause = "" if position.drawn else why_no_take(position.view, position.rules.options)
+        return f"You have no other choice. {cause}".strip()
     decision = next(advice.decisions.itertuples())
     sentence = decision_sentence(decision)
     return f"{sentence} A point is one more game won in 100. {reason_if_any(decision)}".strip()

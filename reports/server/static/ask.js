@@ -1,116 +1,121 @@
-// The page "Ask": choose a question, and later read its report.
+// The page "Ask": put a question together, and later read its answer.
 
-/** @import { QuestionChoices, Run } from "answers" */
-import {
-  button,
-  element,
-  field,
-  fill,
-  linkButton,
-  messageBox,
-  panel,
-  paragraph,
-  reportFrame,
-  row,
-  select,
-} from "./dom.js";
+/** @import { Menus, QuestionChoices, Run } from "answers" */
+import { Conditions, LineBuilder, groupedMenu, withSentence } from "./builder.js";
+import { element, field, fill, linkButton, panel, paragraph, select } from "./dom.js";
+import { askButton, showAnswer } from "./questions.js";
 import { rules } from "./rules.js";
-import { commandOf, finishedRun, runList } from "./runs.js";
-import { attempt, get, post } from "./server.js";
+import { runList } from "./runs.js";
+import { get } from "./server.js";
 
-const WHO_PLAYS =
-  "The report names the computer players: “greedy” is a beginner, “club” a good club player, and “expert” an expert.";
 const EFFORTS = {
   quick: "A quick look",
   usual: "The usual number",
   thorough: "Ten times as many, to be very sure",
 };
 
+const questionsAsked = async () =>
+  (await get("runs")).filter((/** @type {Run} */ run) => run.experiment !== "lesson");
+
 /** @param {HTMLElement} root @param {string} id A run to show, or "" for the questions. */
 export async function askPage(root, id) {
-  if (id) return showAnswer(root, id);
-  /** @type {[QuestionChoices, Run[]]} */
-  const [choices, runs] = await Promise.all([get("questions"), get("runs")]);
+  if (id) return showAnswer(root, id, linkButton("Ask another question", "#ask"));
+  const under = `rules/${rules.chosen.id}`;
+  /** @type {[QuestionChoices, Menus, Run[]]} */
+  const [choices, menus, runs] = await Promise.all([
+    get(`${under}/questions`),
+    get(`${under}/menus`),
+    questionsAsked(),
+  ]);
   const effort = select(EFFORTS, "usual");
 
-  /**
-   * @param {string} kind @param {string} title @param {string} text
-   * @param {Record<string, [string, HTMLSelectElement]>} inputs The label and the control of each.
-   */
-  function question(kind, title, text, inputs = {}) {
-    const problem = messageBox();
-    const ask = () =>
-      attempt(problem, async () => {
-        const given = Object.entries(inputs).map(([name, [, control]]) => [name, control.value]);
-        const run = await post("questions", { kind, effort: effort.value, ...Object.fromEntries(given) });
-        location.hash = `ask/${run.id}`;
-      });
-    const fields = Object.values(inputs).map(([label, control]) => field(label, control));
+  /** @param {string} title @param {string} text @param {any} inputs @param {() => Record<string, any>} read */
+  function question(title, text, inputs, read) {
+    const asked = () => ({ effort: effort.value, ...read() });
     return panel(
       title,
       paragraph(text),
-      fields,
-      row(button("Find out", ask, { class: "main", "aria-label": `Find out: ${title}` })),
-      problem,
+      inputs,
+      askButton("Find out", "ask", asked, { "aria-label": `Find out: ${title}` }),
     );
   }
 
-  const questions = [
-    question(
+  /** @param {string} kind @param {string} title @param {string} text @param {Record<string, [string, HTMLSelectElement]>} inputs */
+  function fromMenus(kind, title, text, inputs = {}) {
+    const entries = Object.entries(inputs);
+    const read = () => ({
+      kind,
+      ...Object.fromEntries(entries.map(([name, [, menu]]) => [name, menu.value])),
+    });
+    return question(
+      title,
+      text,
+      entries.map(([, [label, menu]]) => field(label, menu)),
+      read,
+    );
+  }
+
+  const readyMade = [
+    fromMenus(
       "guide",
       "How should we play?",
-      "A handout to print: the tips that pay, a playbook and a quiz. It takes a few minutes.",
+      "Four pages to print: a playbook, tips and a quiz. It takes a minute or two.",
     ),
-    question("habit", "Does this habit pay?", "The same cards are played with the habit and without it.", {
-      tip: ["The habit", select(choices.tips)],
+    fromMenus("habit", "Does this common advice pay?", "The same cards are played with it and without it.", {
+      tip: ["The advice", select(choices.tips)],
     }),
-    question(
-      "styles",
-      "Which of two styles wins?",
-      "Two styles meet, and each gets to play both sides of every deal.",
-      {
-        first: ["One side", select(choices.styles, "meld-early")],
-        second: ["The other", select(choices.styles, "hold-pairs")],
-      },
-    ),
-    question(
+    fromMenus("styles", "Which of two players wins?", "Each gets to play both sides of every deal.", {
+      first: ["One side", select(choices.players, "meld-early")],
+      second: ["The other", select(choices.players, "hold-pairs")],
+    }),
+    fromMenus(
       "house-rule",
       "What does our house rule do?",
-      "How the length, the scores and the luck of a game change. Two unlike players must agree on it.",
+      "How the length, the scores and the luck of a game change.",
       {
         other_rules: ["Compare our rules with", select(choices.other_rules)],
       },
     ),
     choices.can_freeze &&
-      question("freezing", "When should we freeze?", "Which size of pile is worth a wild."),
+      fromMenus("freezing", "When should we freeze?", "Which size of pile is worth a wild."),
   ];
   fill(
     root,
     element("h1", {}, "Ask"),
-    paragraph(
-      `Pick a question, and click “Find out”. The computer answers by playing many games under ${rules.chosen.name}.`,
+    paragraph(`The computer answers by playing many games under the “${rules.chosen.name}” rules.`),
+    question("Is my tip any good?", "Put it together from the menus.", ...tipForm(menus, choices)),
+    question(
+      "What are the odds?",
+      "Choose what is to happen, and in which turns.",
+      ...oddsForm(menus, choices),
     ),
-    field("Games to play", effort),
-    element("div", { class: "columns" }, questions),
-    runs.length > 0 && element("h2", {}, "Earlier questions"),
-    runList(runs, "ask", () => askPage(root, "")),
+    element("div", { class: "columns" }, readyMade),
+    field("Games to play for each question", effort),
+    runList("Earlier questions", runs, "ask", questionsAsked),
   );
 }
 
-/** @param {HTMLElement} root @param {string} id */
-async function showAnswer(root, id) {
-  const run = await finishedRun(root, id);
-  if (!run) return;
-  const report = `/api/runs/${id}/report`;
-  fill(
-    root,
-    element("h1", {}, run.title),
-    row(
-      linkButton("Open it to print", report, { target: "_blank" }),
-      linkButton("Ask another question", "#ask"),
-    ),
-    run.experiment !== "guide" && paragraph(WHO_PLAYS),
-    commandOf(run),
-    reportFrame({ src: report }),
+/** @param {Menus} menus @param {QuestionChoices} choices @returns {[any, () => Record<string, any>]} */
+function tipForm(menus, choices) {
+  const [line, who] = [new LineBuilder(menus.actions), select(choices.followers)];
+  const read = () => ({ kind: "line", tip: line.text, first: who.value });
+  return [[withSentence(line.root, read), field("Who tries it", who)], read];
+}
+
+/** @param {Menus} menus @param {QuestionChoices} choices @returns {[any, () => Record<string, any>]} */
+function oddsForm({ of_a_turn: facts }, choices) {
+  const event = new Conditions("How often", facts, ["could_take"]);
+  const when = new Conditions(
+    "when",
+    facts,
+    ["frozen"].filter((name) => facts.some((fact) => fact.name === name)),
   );
+  const splits = facts.map(
+    ({ group, name, says }) => /** @type {[string, string, string]} */ ([group, name, says]),
+  );
+  const by = groupedMenu("Split the answer by", [["One figure", "", "nothing"], ...splits]);
+  const who = select(choices.followers);
+  const read = () => ({ kind: "odds", event: event.text, when: when.text, by: by.value, first: who.value });
+  const inputs = [event.root, when.root, field("Split the answer by", by)];
+  return [[withSentence(inputs, read), field("Whose turns to count", who)], read];
 }

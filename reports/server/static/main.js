@@ -4,6 +4,8 @@ import { advicePage } from "./advice.js";
 import { askPage } from "./ask.js";
 import { loadFaces } from "./cards.js";
 import { element, fill, messageBox, paragraph } from "./dom.js";
+import { lessonsPage } from "./lessons.js";
+import { playersPage } from "./players.js";
 import { playPage } from "./play.js";
 import { reviewPage } from "./review.js";
 import { loadRules, rulesPage } from "./rules.js";
@@ -14,7 +16,9 @@ const TILES = [
   ["play", "Play", "Sit down with a computer partner and opponents. Ask for a hint whenever you like."],
   ["advice", "What should I play?", "Enter a hand that puzzled you, and get the best play with its reason."],
   ["review", "Review", "Go through a finished game, from one mistake to the next."],
-  ["ask", "Ask", "Does a habit pay? What does our house rule do? Thousands of games will tell."],
+  ["ask", "Ask", "Is my tip any good? What are the odds? Thousands of games will tell."],
+  ["players", "My players", "Teach a computer player your habits, and match it against the others."],
+  ["lessons", "Lessons", "Hands on one theme, to play through here or to print for a class."],
 ];
 
 /** @type {Record<string, (root: HTMLElement, what: string, leaving: AbortSignal) => Promise<void>>} */
@@ -25,6 +29,8 @@ const PAGES = {
   advice: advicePage,
   play: playPage,
   review: reviewPage,
+  lessons: lessonsPage,
+  players: playersPage,
 };
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 

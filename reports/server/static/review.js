@@ -18,7 +18,12 @@ import { chanceGraph } from "./graph.js";
 import { commandOf, finishedRun, runList } from "./runs.js";
 import { attempt, get, post } from "./server.js";
 
-const SEATS = { 0: "0 (you, in a game played here)", 1: "1", 2: "2", 3: "3", 4: "4", 5: "5" };
+const SEATS = {
+  0: "The first player (you, in a game played here)",
+  ...Object.fromEntries(
+    ["second", "third", "fourth", "fifth", "sixth"].map((nth, seat) => [seat + 1, `The ${nth} player`]),
+  ),
+};
 /** @type {Record<string, string>} */
 const GRADES = { doubtful: "A doubtful play", mistake: "A mistake", blunder: "A blunder" };
 
@@ -63,11 +68,10 @@ export async function reviewPage(root, id) {
           ? games
           : paragraph("None is waiting. ", element("a", { href: "#play" }, "Play a game"), " to its end."),
       ),
-      panel("Upload a game", field("The seat to review", seat), field("The record", upload)),
+      panel("Upload a game", field("Whose play to review", seat), field("The record", upload)),
     ),
     losses.games > 0 && lossesPanel(losses),
-    reviews.length > 0 && element("h2", {}, "Earlier reviews"),
-    runList(reviews, "review", () => reviewPage(root, "")),
+    runList("Earlier reviews", reviews, "review", async () => (await get("reviews")).reviews),
   );
 }
 
@@ -102,17 +106,25 @@ async function showReview(root, id) {
     max: steps.length - 1,
     "aria-label": "Place in the game",
     oninput: () => show(slider.valueAsNumber),
+    onchange: () => visit(slider.valueAsNumber),
   });
+  const stepper = element("div", { class: "stepper" }, graph, slider, controls, view);
   const mistakes = [...steps.keys()].filter((place) =>
     steps[place].verdicts.some((one) => one.grade !== "doubtful"),
   );
 
+  /** Show a step, and bring it into view. @param {number} place */
+  function visit(place) {
+    show(place);
+    stepper.scrollIntoView();
+  }
+
   /** @param {number} place */
   function show(place) {
     const go = (/** @type {string} */ label, /** @type {number | undefined} */ to, isMain = false) =>
-      button(label, () => show(to ?? place), { disabled: !steps[to ?? -1], class: isMain && "main" });
+      button(label, () => visit(to ?? place), { disabled: !steps[to ?? -1], class: isMain && "main" });
     slider.value = place;
-    fill(graph, chanceGraph(steps, place, show));
+    fill(graph, chanceGraph(steps, place, visit));
     fill(
       controls,
       go(
@@ -141,8 +153,8 @@ async function showReview(root, id) {
     fill(
       view,
       element("h2", {}, step.title),
-      story,
       verdicts,
+      story,
       element("h3", {}, "The table afterward"),
       step.rows.map(cardRow),
     );
@@ -158,10 +170,7 @@ async function showReview(root, id) {
         ? "Its dots are the mistakes. Click “Next mistake” to see each."
         : "Click “Forward” to go through the game.",
     ),
-    graph,
-    slider,
-    controls,
-    view,
+    stepper,
     row(linkButton("Open the report to print", `/api/runs/${id}/report`, { target: "_blank" })),
     commandOf(run),
   );

@@ -17,6 +17,8 @@ import {
 import { Refusal, attempt, clearWarnings, get, post } from "./server.js";
 
 const NAME_TAKEN = 409;
+const MILLISECONDS_TO_TYPE = 300;
+const NOT_KEPT = "Your changes are not kept yet, so they do not apply.";
 
 /** The presets, the rule sets that were kept, and the one that is `chosen`. @type {RulesListing} */
 export let rules;
@@ -29,6 +31,27 @@ export async function loadRules() {
 function takeIn(listing) {
   rules = listing;
   /** @type {HTMLElement} */ (document.getElementById("rules-name")).textContent = rules.chosen.name;
+  showWhetherKept();
+}
+
+/** The changes that are not yet kept. They outlast the page, and belong to the rules that they began from. */
+const draft = {
+  get key() {
+    return `draft of ${rules.chosen.id}`;
+  },
+  /** @returns {{name: string, options: Record<string, any>} | null} */
+  read() {
+    return JSON.parse(localStorage.getItem(this.key) ?? "null");
+  },
+  /** @param {string} name @param {Record<string, any>} options */
+  write(name, options) {
+    localStorage.setItem(this.key, JSON.stringify({ name, options }));
+    showWhetherKept();
+  },
+};
+
+function showWhetherKept() {
+  document.body.classList.toggle("has-draft", draft.read() !== null);
 }
 
 /** @param {HTMLElement} root */
@@ -39,11 +62,15 @@ export async function rulesPage(root) {
 
   /** Send a change, and show the page as it then is. @param {string} path @param {any} [content] */
   async function change(path, content) {
-    takeIn(await post(path, content));
-    show();
+    const listing = await post(path, content);
+    const isKept = path === "rules/keep";
+    if (isKept) localStorage.removeItem(draft.key);
+    takeIn(listing);
+    show(`${isKept ? "Kept. " : ""}“${rules.chosen.name}” now applies on every page.`);
   }
 
-  function show() {
+  /** @param {string} news */
+  function show(news) {
     const sheet = element("div", { class: "sheet" }, sheetOf(rules.chosen.sheet));
     fill(
       root,
@@ -56,12 +83,12 @@ export async function rulesPage(root) {
       element(
         "div",
         { class: "columns" },
-        editor(forms[rules.chosen.game], sheet, change),
+        editor(forms[rules.chosen.game], sheet, change, show, news),
         panel("The rule sheet", sheet),
       ),
     );
   }
-  show();
+  show("");
 }
 
 /** @param {(path: string, content?: any) => void} change */
@@ -113,24 +140,26 @@ function sheetOf(sheet) {
 }
 
 /**
- * Return the form. Each change is checked at once, and shows in the sheet.
- * @param {Record<string, FormField[]>} form @param {HTMLElement} sheet @param {(path: string, content: any) => Promise<void>} change
+ * Return the form. Each change is checked as it is typed, and shows in the sheet.
+ *
+ * The button that keeps the rules stands above all that can change its size, so it never moves under a click.
+ * @param {Record<string, FormField[]>} form @param {HTMLElement} sheet
+ * @param {(path: string, content: any) => Promise<void>} change @param {(news: string) => void} show @param {string} news
  */
-function editor(form, sheet, change) {
+function editor(form, sheet, change, show, news) {
   const { chosen } = rules;
-  const options = { ...chosen.options };
+  const unkept = draft.read();
+  const options = { ...chosen.options, ...unkept?.options };
   delete options.game; // The preset gives it.
   const problem = messageBox();
-  const unkept = element(
-    "p",
-    { class: "unkept", hidden: true },
-    element("b", {}, "Keep your changes, to use them or to print them."),
-  );
+  const status = element("p", { class: "keep-status", role: "status" }, unkept ? NOT_KEPT : news);
   const name = element("input", {
     type: "text",
     maxlength: 60,
-    value: chosen.id === chosen.preset ? "" : chosen.name,
+    value: unkept?.name ?? (chosen.id === chosen.preset ? "" : chosen.name),
+    oninput: () => draft.read() && draft.write(name.value, options),
   });
+  let timer = 0;
   /** @type {Record<string, HTMLElement>} */
   const controls = {};
 
@@ -145,9 +174,18 @@ function editor(form, sheet, change) {
   /** @param {string} option @param {any} value */
   function set(option, value) {
     options[option] = value;
-    unkept.hidden = false;
+    draft.write(name.value, options);
+    status.textContent = NOT_KEPT;
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      controls[option].after(problem);
+      check();
+    }, MILLISECONDS_TO_TYPE);
+  }
+
+  function check() {
+    if (!sheet.isConnected) return;
     clearWarnings();
-    controls[option].after(problem);
     attempt(problem, async () => {
       /** @type {DescribedRules} */
       const described = await post("rules/check", { preset: chosen.preset, options });
@@ -167,26 +205,40 @@ function editor(form, sheet, change) {
     );
   });
   mark(chosen);
+  if (unkept) setTimeout(check);
   const keepProblem = messageBox();
   const keep = () =>
     attempt(keepProblem, async () => {
-      const draft = { name: name.value, preset: chosen.preset, options };
+      const wanted = { name: name.value, preset: chosen.preset, options };
       try {
-        await change("rules/keep", draft);
+        await change("rules/keep", wanted);
       } catch (error) {
         const isNameTaken = error instanceof Refusal && error.status === NAME_TAKEN;
         if (!isNameTaken || !confirm(`${error.message} Replace them?`)) throw error;
-        await change("rules/keep", { ...draft, replace: true });
+        await change("rules/keep", { ...wanted, replace: true });
       }
     });
+  const discard = () => {
+    localStorage.removeItem(draft.key);
+    showWhetherKept();
+    show("The changes are undone.");
+  };
   return panel(
     "Change a rule",
+    element(
+      "div",
+      { class: "keep" },
+      field("A name for these rules", name),
+      row(
+        button("Keep and use these rules", keep, { class: "main" }),
+        button("Undo changes", discard, { "data-unkept": true }),
+      ),
+      status,
+      keepProblem,
+    ),
     paragraph("Click a heading to see its rules."),
+    problem,
     groups,
-    unkept,
-    field("A name for these rules", name),
-    row(button("Keep and use these rules", keep, { class: "main" })),
-    keepProblem,
   );
 }
 
@@ -207,12 +259,14 @@ function control({ option, label, kind, choices }, value, set) {
     const group = element("fieldset", { onchange }, element("legend", {}, label), boxes);
     return group;
   }
-  const more = { name: option, onchange: (/** @type {any} */ event) => set(event.target.value) };
+  const more = { name: option, oninput: (/** @type {any} */ event) => set(event.target.value) };
   if (kind === "choice") {
     const labels = Object.fromEntries(choices.map((choice) => [choice.value, choice.label]));
     return field(label, select(labels, value, more));
   }
   const shape =
-    kind === "number" ? { size: 6, inputmode: "numeric", value } : { size: 28, value: value.join(", ") };
+    kind === "number"
+      ? { size: 6, inputmode: "numeric", value }
+      : { size: 28, value: [value].flat().join(", ") };
   return field(label, element("input", { type: "text", ...shape, ...more }));
 }

@@ -5,6 +5,7 @@ import { button, element, fill, messageBox, paragraph, row } from "./dom.js";
 import { attempt, get, post, warn } from "./server.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 500;
+const MILLISECONDS_BETWEEN_LISTS = 1500;
 /** @type {Record<string, string>} */
 const STATES = {
   waiting: "Waiting its turn",
@@ -14,26 +15,48 @@ const STATES = {
   finished: "Finished",
 };
 
-/** Return a list of runs. @param {Run[]} runs @param {string} page The page that shows one. @param {() => void} onChange */
-export function runList(runs, page, onChange) {
-  return runs.map((run) => {
-    const problem = messageBox();
-    const remove = () =>
-      confirm("Remove this for good?") &&
-      attempt(problem, () => post(`runs/${run.id}/remove`).then(onChange));
-    const facts = [run.rules_name, run.asked, STATES[run.state]].filter(Boolean).join(" · ");
-    return element(
-      "section",
-      { class: "panel" },
-      element("h3", {}, element("a", { href: `#${page}/${run.id}` }, run.title)),
-      run.verdict && paragraph(run.verdict),
-      row(
-        element("span", { class: "quiet" }, facts),
-        button("Remove", remove, { "aria-label": `Remove: ${run.title}` }),
-      ),
-      problem,
-    );
-  });
+/**
+ * Return a list of runs that keeps itself up to date.
+ * @param {string} title @param {Run[]} runs @param {string} page The page that shows one.
+ * @param {() => Promise<Run[]>} load
+ */
+export function runList(title, runs, page, load) {
+  const list = element("div");
+  let shown = "";
+  const show = (/** @type {Run[]} */ latest) => {
+    const gist = JSON.stringify(latest.map((run) => [run.id, run.state, run.verdict]));
+    if (gist === shown) return;
+    shown = gist;
+    const entries = latest.map((run) => listed(run, page, async () => show(await load())));
+    fill(list, entries.length > 0 && element("h2", {}, title), entries);
+  };
+  const watch = async () => {
+    if (!list.isConnected) return;
+    await load().then(show, () => {}); // The banner says so if the server has stopped.
+    setTimeout(watch, MILLISECONDS_BETWEEN_LISTS);
+  };
+  show(runs);
+  setTimeout(watch, MILLISECONDS_BETWEEN_LISTS);
+  return list;
+}
+
+/** @param {Run} run @param {string} page @param {() => void} onChange */
+function listed(run, page, onChange) {
+  const problem = messageBox();
+  const remove = () =>
+    confirm("Remove this for good?") && attempt(problem, () => post(`runs/${run.id}/remove`).then(onChange));
+  const facts = [run.rules_name, run.asked, STATES[run.state]].filter(Boolean).join(" · ");
+  return element(
+    "section",
+    { class: "panel" },
+    element("h3", {}, element("a", { href: `#${page}/${run.id}`, "data-key": run.id }, run.title)),
+    run.verdict && paragraph(run.verdict),
+    row(
+      element("span", { class: "quiet" }, facts),
+      button("Remove", remove, { "aria-label": `Remove: ${run.title}`, "data-key": `remove ${run.id}` }),
+    ),
+    problem,
+  );
 }
 
 /**

@@ -56,6 +56,7 @@ def ranked_plays(
     position = with_likely_counts(position, equity.pictures)
     assessment = Assessment(RolloutPool(position, workbench, matchup.seed), equity)
     played = [position.played] if position.played else []
+    tried = list(map(assessment.completed, tried))
     assessment.run(rollouts or assessment.default_rollouts(), tried, played)
 
     marked = {"is_strategys": [assessment.strategys_move], "is_played": played, "is_tried": tried}

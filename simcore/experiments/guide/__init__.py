@@ -1,10 +1,9 @@
 """`guide`: how should one play under these rules?
 
-This file plans the work and shares out the time. `tips`, `habits`, `equity` and `quiz`
-make the four parts.
+One player stands behind all of it: the one that follows the guide's playbook. `habits` finds and measures its lines,
+`tips` sets advice against them, `equity` gives what a lead is worth to it, and its rollouts answer the quiz.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -15,27 +14,30 @@ from simcore.execution.matchup import Matchup, rotations_for
 from simcore.execution.mode import default_size, thread_pool
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import measures, plans
-from simcore.experiments.framework.net_trials import STAND_IN, trusted_adviser
+from simcore.experiments.framework.net_trials import STAND_IN
 from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
 from simcore.experiments.guide.equity import EQUITY_COLUMNS, equity_rows
-from simcore.experiments.guide.habits import HABIT_COLUMNS, habit_rows
-from simcore.experiments.guide.quiz import QUIZ_COLUMNS, quiz_rows
+from simcore.experiments.guide.habits import HABIT_COLUMNS, habit_rows, lines_for, shipped_lines
 from simcore.experiments.guide.tips import TIP_COLUMNS, TipTest, tip_rows, tip_tests
+from simcore.experiments.lesson.hands import Hand, Teacher, choose_hands
+from simcore.experiments.lesson.themes import Theme
+from simcore.experiments.playbook.search import player_of
 from simcore.experiments.requests import GuideRequest
 from simcore.messages.progress import progress_stage
 from simcore.observers import disagreements
-from simcore.plugins.loading import load_strategy, load_team
-from simcore.plugins.strategy import Team
+from simcore.plugins.loading import load_strategy
 from simcore.stats.intervals import Estimate
 from simcore.system.checksums import digest
 
-# By default the tips get about this many turns of a strategy with a net, so that any rules take about as long.
-_TURNS_FOR_TIPS = 28_000_000
-# A strategy with no net is so much faster that it plays this many times the games.
-_MORE_GAMES_WITHOUT_NET = 4
-_TRIAL_GAMES = 1000
+QUIZ_COLUMNS = Hand._fields[:-1]
+"""A printed quiz offers no choices."""
+# By default a tip gets about this many turns, so that any rules take about as long.
+_TURNS_FOR_A_TIP = 6_000_000
+_TRIAL_GAMES = 4000
+# These hands fill one page. A third side needs more room.
+_QUIZ_HANDS = {True: 6, False: 4}
 
 
 class Guide(Result):
@@ -61,74 +63,68 @@ class Guide(Result):
 
 def plan(request: GuideRequest) -> plans.Plan[Guide]:
     """Return the plan of a guide."""
-    rules = request.terms.rules
-    player, caution, notes = trusted_adviser(load_strategy("expert"), rules, "this guide")
-    team = Team.of(player)
-    tests = tip_tests([player, load_strategy(STAND_IN)], request.terms)
-    trial = request.terms.matchup(team, load_team("greedy" if caution else STAND_IN))
-    self_play = replace(trial, second=team)
-    tip_matchups = [matchup for test in tests for matchup in test.matchups]
-    setup = plans.describe(request, [trial, *tip_matchups], strategy=team)
-    plans.add_remarks(setup, notes, caution)
-    command = request.command()
+    terms, rival = request.terms, load_strategy(STAND_IN)
+    pilot = terms.matchup(player_of(shipped_lines(terms)), rival)
+    rotations = range(rotations_for(default_size("games", _TRIAL_GAMES), terms.rules))
+
+    def tried(matchup: Matchup, runner: Runner) -> Sums:
+        with progress_stage("Trying the playbook", len(rotations) * matchup.sides):
+            return runner.play([matchup], rotations)[0]
 
     def run(runner: Runner) -> Guide:
-        rotations = range(rotations_for(default_size("games", _TRIAL_GAMES), rules))
-        with progress_stage("Trying the player", len(rotations) * trial.sides):
-            (tried,) = runner.play([trial], rotations)
-        turns_a_game = tried.total("turns") / tried.total("games")
+        trial, against_rival = pilot, tried(pilot, runner)
+        games = request.games or _default_games(against_rival)
         played: dict[str, Sums] = {}
+        tests: list[TipTest] = []
         habits: list[list[Any]] = []
         quiz, equity = habits, habits
-
-        def result() -> Guide:
-            return Guide(
-                strategy=player.label,
-                win_rate=measures.win_rate(tried),
-                against=trial.second.label,
-                tips=tip_rows(tests, played),
-                habits=pd.DataFrame(habits, columns=HABIT_COLUMNS),
-                quiz=pd.DataFrame(quiz, columns=QUIZ_COLUMNS),
-                equity=pd.DataFrame(equity, columns=EQUITY_COLUMNS),
-            )
-
         try:
-            games = request.games or _default_games(tip_matchups, turns_a_game)
+            lines = lines_for(terms, against_rival, games, runner)
+            player, plain_lines = player_of(lines), [one.line for one in lines]
+            trial, self_play = terms.matchup(player, rival), terms.matchup(player, player)
+            against_rival = tried(trial, runner)
+            habits = habit_rows(lines, terms, games, runner)
+            tests = tip_tests(plain_lines, terms)
             _play_tips(tests, games, runner, played)
-            habits = habit_rows(request.terms, tried, games, runner)
-            if runner.interrupted:
-                return result()
-            quiz = runner.cached(digest(["quiz", self_play.key]), lambda: quiz_rows(self_play, runner.jobs))
-            equity = runner.cached(digest(["equity", self_play.key]), lambda: _equity(self_play, runner.jobs))
+            if not runner.interrupted:
+                teacher = Teacher(self_play, plain_lines, prints_lines=True)
+                quiz = runner.cached(digest(["quiz", self_play.key]), lambda: _quiz(teacher, runner.jobs))
+                equity = runner.cached(
+                    digest(["equity", self_play.key]), lambda: _equity(self_play, runner.jobs)
+                )
         except KeyboardInterrupt:
             runner.handle_interrupt()
-        return result()
+        return Guide(
+            strategy=trial.first.label,
+            win_rate=measures.win_rate(against_rival),
+            against=rival.label,
+            tips=tip_rows(tests, played),
+            habits=pd.DataFrame(habits, columns=HABIT_COLUMNS),
+            quiz=pd.DataFrame(quiz, columns=QUIZ_COLUMNS),
+            equity=pd.DataFrame(equity, columns=EQUITY_COLUMNS),
+        )
 
+    setup = plans.describe(request, [pilot], strategy=pilot.first)
     programs = (disagreements.PROGRAM, *rollout_pool.PROGRAMS)
-    return plans.Plan(setup, command, [trial, *tip_matchups], None, run, programs=programs)
+    return plans.Plan(setup, request.command(), [pilot], None, run, programs=programs)
 
 
-def _has_net(matchup: Matchup) -> bool:
-    return matchup.first.members[0].net_for(matchup.rules) is not None
-
-
-def _default_games(matchups: list[Matchup], turns_a_game: float) -> int:
-    whole_hundreds = int(_TURNS_FOR_TIPS / turns_a_game / max(sum(map(_has_net, matchups)), 10) / 100) * 100
-    return default_size("games", max(whole_hundreds, 200))
+def _default_games(pilot: Sums) -> int:
+    turns_a_game = pilot.total("turns") / pilot.total("games")
+    return default_size("games", max(int(_TURNS_FOR_A_TIP / turns_a_game / 100) * 100, 200))
 
 
 def _play_tips(tests: list[TipTest], games: int, runner: Runner, played: dict[str, Sums]) -> None:
     """Play the tips one after another, and put the sums of each matchup into `played` as soon as it is complete."""
-    rotations = {
-        matchup.key: rotations_for(
-            games * (1 if _has_net(matchup) else _MORE_GAMES_WITHOUT_NET), matchup.rules
-        )
-        for test in tests
-        for matchup in test.matchups
-    }
-    with progress_stage("Testing the tips", sum(rotations.values()) * tests[0].matchup.sides):
-        for matchup in (matchup for test in tests for matchup in test.matchups):
-            (played[matchup.key],) = runner.play([matchup], range(rotations[matchup.key]))
+    matchups = [test.matchup for test in tests if not test.why_not]
+    with progress_stage("Testing the tips", games * len(matchups)):
+        for matchup in matchups:
+            (played[matchup.key],) = runner.play([matchup], range(rotations_for(games, matchup.rules)))
+
+
+def _quiz(teacher: Teacher, jobs: int) -> list[list[Any]]:
+    rows = choose_hands(Theme("Quiz"), _QUIZ_HANDS[teacher.self_play.sides == 2], teacher, jobs)
+    return [row[: len(QUIZ_COLUMNS)] for row in rows]
 
 
 def _equity(self_play: Matchup, jobs: int) -> list[list[Any]]:

@@ -2,26 +2,38 @@
 
 from typing import Any
 
+from simcore.discovery.simple_lines import SimpleLine
 from simcore.execution.matchup import Terms
 from simcore.execution.sums import Sums
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.playbook import LINE_COLUMNS, finding, line_rows
 from simcore.experiments.playbook.budget import Budget
 from simcore.messages.progress import progress_stage
+from simcore.playbooks.actions import DECISIONS
 from simcore.rules.loading import preset
 
 HABIT_COLUMNS = ["topic", "rule", "evidence", "chances", "line", "worth", "worth_low", "worth_high"]
 _LINES = 20
 # For each game that a tip gets, the search gets this many, and the measuring of the lines this many.
-_GAMES_TO_SEARCH, _GAMES_TO_MEASURE = 200, 80
+_GAMES_TO_SEARCH, _GAMES_TO_MEASURE = 50, 20
 
 
-def habit_rows(terms: Terms, pilot: Sums, games_a_tip: int, runner: Runner) -> list[list[Any]]:
-    """Return a row for each line. `pilot` is the sums of some games under these rules."""
-    lines = finding.starting_lines(terms.rules, _LINES, counts_cards=True)
+def shipped_lines(terms: Terms) -> list[SimpleLine]:
+    return finding.starting_lines(terms.rules, _LINES, counts_cards=True)
+
+
+def lines_for(terms: Terms, pilot: Sums, games_a_tip: int, runner: Runner) -> list[SimpleLine]:
+    """Return the playbook, with each topic's lines together. `pilot` is the sums of some games under these rules."""
+    lines = shipped_lines(terms)
     if preset(finding.nearest_shipped(terms.rules)).options != terms.rules.options:
         budget = Budget(_GAMES_TO_SEARCH * games_a_tip, None, runner)
         lines, _, _ = finding.improved_lines(lines, _LINES, True, terms, pilot, budget, runner)
+    topics = [decision.topic for decision in DECISIONS.values()]
+    return sorted(lines, key=lambda line: topics.index(DECISIONS[line.decision].topic))
+
+
+def habit_rows(lines: list[SimpleLine], terms: Terms, games_a_tip: int, runner: Runner) -> list[list[Any]]:
+    """Return a row for each line."""
     games = _GAMES_TO_MEASURE * games_a_tip
     with progress_stage("Measuring the playbook", games):
         worths = finding.worths_of(lines, terms, games, runner)

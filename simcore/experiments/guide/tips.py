@@ -1,20 +1,23 @@
-"""Test every tip under one table's rules, for `guide`.
+"""Test the tips of a guide. In each test the guide's own playbook is one of the two players.
 
-A player who follows a tip meets the same player ignoring it. That takes half the games of a test against a third party.
+So a tip that helps is a habit of the printed lines, and one that hurts is advice that they rightly ignore.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from simcore.execution.matchup import Matchup, Terms
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import measures
-from simcore.experiments.tips import suited_tips
-from simcore.experiments.tips.files import Tip
-from simcore.plugins.strategy import Strategy
+from simcore.experiments.lesson.by_the_book import cited
+from simcore.playbooks.actions import DISCARDING
+from simcore.playbooks.checking import why_never, why_not_under
+from simcore.playbooks.lines import Line, read_line
+from simcore.plugins.loading import PLAIN, load_strategy
 from simcore.stats.intervals import FIXED
 from simcore.stats.verdicts import verdict
 
@@ -35,63 +38,75 @@ _VERDICTS = {"first": "helps", "second": "hurts", "equal": "negligible", "undeci
 
 
 class TipTest(NamedTuple):
-    """One tip, and how it is to be tested."""
+    """One tip, and the match in which the first side follows it and the second does not."""
 
-    tip: Tip
+    name: str
+    says: str
     matchup: Matchup
     why_not: str
-    """Why the tip does not apply under these rules, or "" if it may."""
-
-    @property
-    def matchups(self) -> list[Matchup]:
-        """Those to play. From an uneven start, the second shows what is won without the tip."""
-        if self.why_not:
-            return []
-        par = replace(self.matchup, first=self.matchup.second)
-        return [self.matchup, par] if any(self.matchup.start_scores) else [self.matchup]
+    """Why the tip does not apply, or "" if it may."""
+    is_in_playbook: bool
 
 
-def tip_tests(players: Sequence[Strategy], terms: Terms) -> list[TipTest]:
-    """Return a test of each installed tip, by the first of these players that has its parameters."""
-    tests = []
-    for tip in suited_tips(terms.rules, players[-1]):
-        able = [player for player in players if tip.parameters <= player.plugin.parameters.keys()]
-        if not able:
-            continue
-        matchup = replace(terms, start_scores=tip.start_scores).matchup(*tip.players(able[0]))
-        tests.append(TipTest(tip, matchup, _why_not(tip, able[-1], matchup)))
-    return tests
+def tip_tests(lines: Sequence[Line], terms: Terms) -> list[TipTest]:
+    """Return a test of each tip against this playbook."""
+    tips = tomllib.loads(Path(__file__).with_name("tips.toml").read_text("utf-8"))["tip"]
+    return [_test(tip, lines, terms) for tip in tips]
 
 
-def _why_not(tip: Tip, player: Strategy, matchup: Matchup) -> str:
-    rules = matchup.rules
-    idle = player.with_values(tip.both).without_effect(rules)
-    if tip.follow.keys() <= idle.keys():
-        return idle[next(iter(tip.follow))]
-    if tip.start_scores and (not tip.applies(rules.options) or max(tip.start_scores) >= rules.options.target):
-        return "it speaks of a score or a minimum that these rules do not have"
-    return ""
+def _test(tip: Mapping[str, Any], lines: Sequence[Line], terms: Terms) -> TipTest:
+    says, on_top = tip["says"], [read_line(text) for text in tip.get("adds") or tip.get("broken_by", ())]
+    why_not = next(filter(None, (why_not_under(line, terms.rules.options) for line in on_top)), "")
+    places = [place for place, line in enumerate(lines) if _is_about(line, tip.get("rests_on", ()))]
+    if places:
+        says += f" {cited(places)}"
+    elif "rests_on" in tip:
+        why_not = "the playbook for these rules has no line about it"
+    elif "broken_by" in tip and any(line.action == on_top[0].action for line in lines):
+        why_not = "the playbook for these rules makes exceptions to it"
+    changed = [*on_top, *(line for place, line in enumerate(lines) if place not in places)]
+    players = [load_strategy(PLAIN).with_lines(_reachable(its_lines)) for its_lines in (lines, changed)]
+    return TipTest(
+        tip["name"], says, terms.matchup(*players[:: -1 if "adds" in tip else 1]), why_not, "adds" not in tip
+    )
+
+
+def _is_about(line: Line, topics: Sequence[str]) -> bool:
+    return line.action in topics or (line.decision == DISCARDING and not line.names.isdisjoint(topics))
+
+
+def _reachable(lines: Sequence[Line]) -> list[Line]:
+    """Return the lines without those that an earlier one hides, which a playbook may not have."""
+    kept: list[Line] = []
+    for line in lines:
+        kept += [] if why_never(line, kept) else [line]
+    return kept
 
 
 def tip_rows(tests: Sequence[TipTest], played: dict[str, Sums]) -> pd.DataFrame:
-    """Return a row for each tip whose games are in `played`, which is by matchup key. The most helpful comes first."""
-    corrected = FIXED.shared_by(sum(not test.why_not for test in tests))
+    """Return a row for each tip that is settled, the most helpful first. `played` is by matchup key."""
+    corrected = FIXED.shared_by(max(sum(not test.why_not for test in tests), 1))
     rows = []
-    for tip, matchup, why_not in (test for test in tests if all(one.key in played for one in test.matchups)):
+    for name, says, matchup, why_not, is_in_playbook in tests:
         said, effect, games = DOES_NOT_APPLY, (0.0, 0.0, 0.0), 0
         if not why_not:
-            sums, par = played[matchup.key], played.get(replace(matchup, first=matchup.second).key)
+            if (sums := played.get(matchup.key)) is None:
+                continue
             games = sums.total("games")
-            if measures.is_same_play(sums, par):
+            if measures.is_same_play(sums, None):
                 why_not = f"it never changed a move in {games:,} games under these rules"
             else:
                 said, effect = (
-                    _VERDICTS[verdict(measures.edge(sums, par, corrected))],
-                    measures.edge(sums, par),
+                    _VERDICTS[verdict(measures.edge(sums, None, corrected))],
+                    measures.edge(sums, None),
                 )
-        rows.append(
-            (tip.name, tip.says, said, why_not, *effect, games, matchup.first.label, matchup.second.label)
-        )
+        if said == ("hurts" if is_in_playbook else "helps"):
+            says += (
+                " The playbook does better without this."
+                if is_in_playbook
+                else " This overrules the playbook."
+            )
+        rows.append((name, says, said, why_not, *effect, games, matchup.first.label, matchup.second.label))
     return pd.DataFrame(rows, columns=TIP_COLUMNS).sort_values(
         "effect", ascending=False, kind="stable", ignore_index=True
     )

@@ -60,7 +60,7 @@ def _parse_record(text: str, path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(text.lstrip(BYTE_ORDER_MARK)))
     except (ValueError, TypeError, RecursionError):
-        if '"deck"' in text and not text.rstrip().endswith("}"):
+        if '"deck"' in text and text.count("{") + text.count("[") > text.count("}") + text.count("]"):
             deal, turn = text.count('"deck"'), text.rpartition('"deck"')[2].count('"seat"')
             raise BadInput(
                 f"The record in {quote(path, 200)} is cut off in deal {deal}, turn {max(turn, 1)}. Save it again."

@@ -36,7 +36,7 @@ def split_by_owner(value: Any) -> list[str]:
     return re.split("[/;]", as_text(value))
 
 
-def read_pile(value: Any) -> tuple[int, ...]:
+def cards_of_pile(value: Any) -> list[int]:
     """Return a pile from the bottom to the top, with NO_CARD for each card that is written `?`."""
     text = as_joined_text(value or "")
     if text.count("?") > MAX_DECK:
@@ -46,6 +46,12 @@ def read_pile(value: Any) -> tuple[int, ...]:
         if index > 0:
             pile.append(NO_CARD)
         pile += read_cards(known_cards.strip(" ,;-"))
+    return pile
+
+
+def read_pile(value: Any) -> tuple[int, ...]:
+    """Return `cards_of_pile`, of a pile whose top card is known."""
+    pile = cards_of_pile(value)
     # A pile that is wholly unknown is accepted.
     if len(set(pile)) > 1 and pile[-1] == NO_CARD:
         raise BadInput(
