@@ -1,4 +1,4 @@
-"""Time `review`, `leaks` and `guide` with their defaults, once all that they need is compiled.
+"""Time `review`, `leaks`, `guide` and `lesson` with their defaults, once all that they need is compiled.
 
     python -m benchmarks.report_times
 
@@ -38,6 +38,7 @@ def main() -> None:
     for rules in ("classic", "american"):
         simcore.compare("expert", "club", rules=rules, games=2)
         print_seconds(f"guide-{rules}", functools.partial(simcore.guide, rules=rules))
+        print_seconds(f"lesson-{rules}", functools.partial(simcore.lesson, "taking-the-pile", rules=rules))
 
 
 if __name__ == "__main__":

@@ -83,6 +83,7 @@ def results(tmp_path_factory):
             "review": simcore.review(next(simcore.replay("club", "club", set={"max_deals": 1})), seat=0),
             "leaks": simcore.leaks("club", games=20),
             "guide": simcore.guide(set={"max_deals": 1}, games=20),
+            "lesson": simcore.lesson("when-to-go-out", hands=1),
             "run": simcore.run_study("study.toml"),
         }
 

@@ -6,7 +6,7 @@ no strategy, parameter or option.
 
 from dataclasses import replace
 
-from reports.content.lesson import HOW_TO_READ, PRINT_SIZE, for_the_curious, hand_sections, numbered_answers
+from reports.content.lesson import HOW_TO_READ, for_the_curious, hand_sections, numbered_answers
 from reports.content.notes import whole_games
 from reports.content.playbook import defaults_in_words, line_sections, worth_plot
 from reports.content.provenance import rules_of, table_name
@@ -20,8 +20,8 @@ _OPPONENTS = {"club": "a good club player", "greedy": "a beginner"}
 _VISIBLE_DIP = 0.015
 # No more tips than these fit above the table of leads.
 _MOST_THAT_HELP, _MOST_THAT_HURT = 6, 4
-# A playbook with more letters than this is set one point smaller, to stay on its page.
-_LONG_PLAYBOOK = 1750
+# For each size of type, in points: the letters in a printed line of the playbook, and the lines that its page holds.
+_ROOM = {12: (70, 31), 11: (77, 37), 10: (85, 44)}
 
 
 def report(guide: Guide) -> Document:
@@ -36,7 +36,9 @@ def report(guide: Guide) -> Document:
         sections += [
             Section("Quiz", [HOW_TO_READ], starts_page=True, in_terminal=False),
             *hand_sections(guide.quiz, rules),
-            Section("Answers", items=numbered_answers(guide.quiz), starts_page=True, in_terminal=False),
+            Section(
+                "Answers", items=numbered_answers(guide.quiz, rules), starts_page=True, in_terminal=False
+            ),
             Section(text=["With --out DIR, DIR/guide.html also has a quiz."], on_page=False),
         ]
     sections += [
@@ -44,15 +46,25 @@ def report(guide: Guide) -> Document:
         _other_tips(guide),
         for_the_curious(setup, guide.command),
     ]
-    is_long = guide.habits["rule"].str.len().sum() > _LONG_PLAYBOOK if len(guide.habits) else False
     return Document(
         f"How to win at {GAME_NAMES[rules.options.game]}: {table_name(setup)}",
         _verdict(guide),
         sections,
         page=PAGE,
         is_handout=True,
-        print_size=PRINT_SIZE - is_long,
+        print_size=_print_size(guide),
     )
+
+
+def _print_size(guide: Guide) -> int:
+    """Return the largest type in which the playbook stays on one page."""
+    lengths = [len(f"00. {rule}") for rule in guide.habits["rule"]]
+    fitting = (
+        size
+        for size, (letters, lines) in _ROOM.items()
+        if sum(-(-one // letters) for one in lengths) <= lines
+    )
+    return next(fitting, min(_ROOM))
 
 
 def _verdict(guide: Guide) -> str:

@@ -8,11 +8,13 @@ import pandas as pd
 
 from reports.content.advise import QUESTIONS
 from reports.content.notes import whole_games
-from reports.content.positions import hand_picture
+from reports.content.positions import hand_picture, read_choice
 from reports.content.provenance import provenance, rules_of, table_name
 from reports.rendering.document import Document, Section
 from simcore import Lesson
 from simcore.messages.text import counted
+from simcore.notation.card_names import melds_in_words
+from simcore.notation.plays import Play
 from simcore.notation.position.reading import position_from_json
 from simcore.rules.loading import Rules
 
@@ -31,13 +33,13 @@ def report(lesson: Lesson) -> Document:
     is_short = len(hands) < setup["hands"]
     shortage = f" No more hands with a clear answer were found, of the {setup['hands']} asked for." * is_short
     trust = (
-        "Each answer comes from playing the hand out more than a thousand times, with the unseen cards dealt anew "
+        "Each answer comes from playing the hand out more than two thousand times, with the unseen cards dealt anew "
         "each time, and with a computer in every seat. People may play otherwise."
     )
     in_terminal = [
         Section(
             f"Hand {number}. {QUESTIONS[hand.kind]}",
-            [_position_in_words(hand, rules), answer_to(hand)],
+            [_position_in_words(hand, rules), answer_to(hand, rules)],
             on_page=False,
         )
         for number, hand in enumerate(hands.itertuples(), 1)
@@ -45,7 +47,11 @@ def report(lesson: Lesson) -> Document:
     sections = [
         *hand_sections(hands, rules),
         Section(
-            "Answers", items=numbered_answers(hands), starts_page=True, is_print_only=True, in_terminal=False
+            "Answers",
+            items=numbered_answers(hands, rules),
+            starts_page=True,
+            is_print_only=True,
+            in_terminal=False,
         ),
         *in_terminal,
         Section(text=[" ".join(filter(None, [setup.get("caution"), trust]))]),
@@ -66,7 +72,7 @@ def hand_sections(hands: pd.DataFrame, rules: Rules) -> list[Section]:
         sections.append(
             Section(
                 f"{number}. {QUESTIONS[hand.kind]}",
-                [answer_to(hand)] if choices else [],
+                [answer_to(hand, rules)] if choices else [],
                 cards=hand_picture(position_from_json(json.loads(hand.position), rules)),
                 choices=choices,
                 is_hand=True,
@@ -76,15 +82,16 @@ def hand_sections(hands: pd.DataFrame, rules: Rules) -> list[Section]:
     return sections
 
 
-def numbered_answers(hands: pd.DataFrame) -> list[str]:
-    return [f"Hand {number}. {answer_to(hand)}" for number, hand in enumerate(hands.itertuples(), 1)]
+def numbered_answers(hands: pd.DataFrame, rules: Rules) -> list[str]:
+    return [f"Hand {number}. {answer_to(hand, rules)}" for number, hand in enumerate(hands.itertuples(), 1)]
 
 
-def answer_to(hand: Any) -> str:
+def answer_to(hand: Any, rules: Rules) -> str:
     """Return the answer, then what a player can see, and only then the figures."""
-    how = {"pile": "take", "opening": "meld"}.get(hand.kind, "")
-    laid = " ".join(json.loads(hand.best).get(how, ()))
-    answer = _sentence(hand.answer) + (f", with {laid.replace('Jo', '★').replace('T', '10')}" if laid else "")
+    position = position_from_json(json.loads(hand.position), rules)
+    play, answer = read_choice(hand.best, position), _sentence(hand.answer)
+    if isinstance(play, Play) and (laid := {"pile": play.take, "opening": play.meld}.get(hand.kind)):
+        answer += f", laying {melds_in_words(laid)}"
     worth = f"That wins about {whole_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}."
     return f"{answer}. {hand.reason} {worth}"
 

@@ -111,7 +111,13 @@ def _odds(result: Odds, rules: str, names: Names) -> tuple[str, list[Section]]:
     split = odds_report.of_the_discard(odds_report.split_in_words(by))
     clear = odds_report.clear_rows(result).sort_values("value").to_dict(orient="records")
     low, high = (odds_report.figures_of(result, row)[0] for row in (clear[0], clear[-1]))
-    cells = [(odds_report.label_of_value(row[by]), *odds_report.figures_of(result, row)) for row in rows]
+    if len(clear) < len(rows):
+        source = f"Cases that were too rare to measure are left out. {source}"
+    cells = [
+        (odds_report.label_of_value(row[by]), *odds_report.figures_of(result, row))
+        for row in rows
+        if row in clear
+    ]
     table = TextTable((split[0].upper() + split[1:], "How often", "Very likely within"), cells)
     return f"{start} runs from {low} to {high}, depending on {split}.", [
         Section(table=table),

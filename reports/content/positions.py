@@ -135,13 +135,14 @@ def hand_picture(position: Position) -> list[CardRow]:
     buried = [CardGroup(f"{len(pile) - view.takeable.size} more,")] * (len(pile) > view.takeable.size)
     shown = [*buried, CardGroup("", under), CardGroup("top:", [top])] if top else [CardGroup("Empty.")]
     score = " to ".join(f"{view.total_of(side):,}" for side in range(sides))
+    drawn = "You have drawn. " * position.drawn
     deal = f"Deal {view.deal_number}. " * bool(position.rules.options.deals)
     return [
         *(side_row("They", side) for side in range(1, sides)),
         CardRow("Pile", shown, "Frozen." if view.frozen_for_all and not view.rules.frozen_always else ""),
         side_row("We", 0),
         CardRow("You", [card_group(view.hand), *[CardGroup("and a foot")] * view.foot_is_down]),
-        CardRow("", [CardGroup(f"{deal}Score {score}. Stock {view.stock}. {_other_hands(view)}.")]),
+        CardRow("", [CardGroup(f"{drawn}{deal}Score {score}. Stock {view.stock}. {_other_hands(view)}.")]),
     ]
 
 

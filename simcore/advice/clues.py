@@ -76,13 +76,16 @@ def _for_discard(best: FactsOf, rival: FactsOf) -> Iterator[Clue]:
         yield Clue(says, ("feeds", "their_meld"), _NEXT_TAKES)
     if best["is_black_three"] or best["is_red_three"]:
         yield Clue(f"A three stops the next player from taking {pile}.", ("is_black_three",), _NEXT_TAKES)
-        yield Clue(
-            "A three cannot be melded, and costs points if you are caught.", ("is_red_three",), _CAUGHT
-        )
+        if best.view.rules.hand_and_foot:
+            yield Clue(
+                "A three cannot be melded, and costs points if you are caught.",
+                ("is_red_three",),
+                ("stranded_points",),
+            )
     if best["is_wild"] and not rival["is_wild"]:
         does = "blocks" if best["frozen_for_all"] else "freezes"
-        says = f"A wild {does} {pile}, and you hold {counted(best['pairs'], 'pair')} with which to take it."
-        yield Clue(says, ("is_wild", "pile"), _WHO_GETS_THE_PILE)
+        pairs = f", and you hold {best['pairs']} pairs with which to take it" if best["pairs"] > 1 else ""
+        yield Clue(f"A wild {does} {pile}{pairs}.", ("is_wild", "pile"), _WHO_GETS_THE_PILE)
     if best["blocks"] and not rival["blocks"]:
         yield Clue(f"They have no room to take the pile with {a_card(thrown)}.", ("blocks",), _NEXT_TAKES)
     if best["is_fined"] and best["held"] >= 3:
@@ -128,6 +131,15 @@ def _for_taking(facts: FactsOf) -> Iterator[Clue]:
         yield Clue(
             f"The top card finishes your canasta of {plural(view.top)}.", ("makes_canasta",), _OUR_CANASTAS
         )
+    if facts["our_meld"] and not facts["makes_canasta"] and facts["meld_after"] < CANASTA_SIZE:
+        says = f"The take brings your {plural(view.top)} to {facts['meld_after']} cards."
+        yield Clue(says, ("our_meld", "meld_after"), _OUR_CANASTAS)
+    if view.takeable.size > _SMALL_PILE:
+        yield Clue(
+            f"If you leave the pile, the other side may get its {taken.size} cards.",
+            ("pile",),
+            _THEIR_CANASTAS,
+        )
     if fitting > 1:
         how_many = "them all" if fitting == taken.size else fitting
         says = f"The take brings {taken.size} cards, and you can meld {how_many}."
@@ -150,7 +162,7 @@ def _for_drawing(facts: FactsOf) -> Iterator[Clue]:
     view = facts.view
     spent = cards_in_words(facts.offer.laid.cards - Cards.of(view.top))
     if facts["take_threes"]:
-        threes = counted(facts["take_threes"], "three")
+        threes = counted(facts["take_threes"], "three").replace("1 three", "a three")
         yield Clue(
             f"The take would bring {threes}, which you could only throw.",
             ("take_threes",),
@@ -236,8 +248,7 @@ def _for_laying(best: FactsOf, rival: FactsOf, is_opening: bool) -> Iterator[Clu
         )
     if best["cards_laid"] > rival["cards_laid"]:
         yield from _near_the_end(best, (*_CAUGHT, *_OUR_CANASTAS))
-        if is_opening:
-            yield from _for_opening(best)
+        yield from _for_opening(best) if is_opening else _for_laying_more(best, rival)
     elif is_opening and best["short_of_special"] <= 3:
         short = counted(best["short_of_special"], "card")
         yield Clue(
@@ -245,10 +256,8 @@ def _for_laying(best: FactsOf, rival: FactsOf, is_opening: bool) -> Iterator[Clu
         )
     pairs, other_pairs = (len(view.hand.at_least(2)) for view in (after, otherwise))
     if pairs > other_pairs:
-        says = (
-            f"The pile has {counted(best['pile'], 'card')}, and you keep {counted(pairs, 'pair')} to take it with, "
-            f"instead of {other_pairs or 'none'}."
-        )
+        pile = f"this pile of {best['pile']} cards" if best["pile"] >= _SMALL_PILE else "the pile as it grows"
+        says = f"You keep {counted(pairs, 'pair')} with which to take {pile}, instead of {other_pairs or 'none'}."
         yield Clue(
             says,
             ("pile", "pairs", "cards_left"),
@@ -256,8 +265,20 @@ def _for_laying(best: FactsOf, rival: FactsOf, is_opening: bool) -> Iterator[Clu
         )
     if (saved := rival["wilds_spent"] - best["wilds_spent"]) > 0:
         spent = counted(saved, "more wild" if best["wilds_spent"] else "wild")
-        says = f"The other play spends {spent}, of the {best['wilds']} that you hold."
+        says = f"The other play spends {spent}, and leaves you {otherwise.hand.wilds or 'none'} for canastas."
         yield Clue(says, ("wilds_spent", "wilds"), _OUR_CANASTAS)
+
+
+def _for_laying_more(best: FactsOf, rival: FactsOf) -> Iterator[Clue]:
+    melds, otherwise = best.offer.after.melds, rival.offer.after.melds
+    for rank in melds.ranks & melds.unfinished:
+        size = melds.sizes.count(rank)
+        if size >= _LONG_MELD and size > otherwise.sizes.count(rank):
+            says = f"The play brings your {plural(rank)} to {size} cards, so that your side can soon finish them."
+            yield Clue(says, ("meld_after",), _OUR_CANASTAS)
+    if best["partner_hand"] > _SHORT_HAND and melds.ranks - otherwise.ranks:
+        says = f"Your partner holds {best['partner_hand']} cards, and can add to a meld once it is down."
+        yield Clue(says, ("partner_hand",), _OUR_CANASTAS)
 
 
 def _for_opening(best: FactsOf) -> Iterator[Clue]:

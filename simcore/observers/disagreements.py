@@ -3,7 +3,7 @@
 The teacher plays each of the first strategy's turns again on a copy, and its judge says what the difference is worth.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from simcore.advice.decisions import Decisions
@@ -50,15 +50,23 @@ class Disagreement(NamedTuple):
         return position_in(self.game, rules, self.drawn, self.played)
 
 
-def disagreements_in(matchup: Matchup, teacher: Strategy, games: range) -> Iterator[Disagreement]:
+def disagreements_in(
+    matchup: Matchup,
+    teacher: Strategy,
+    games: range,
+    least_loss: float = _LEAST_LOSS,
+    is_wanted: Callable[[Game], bool] = lambda game: True,
+) -> Iterator[Disagreement]:
     """Yield where the teacher, which needs a judge, disagrees with the matchup's first team in these games."""
     loaded = LoadedMatchup(matchup)
     loaded.game.table.keeps_history = True
     table = SeatedTable(teacher, matchup.rules)
-    notes = _Teacher(player=table.first_player, judge=table.new_search().judge)
+    notes = _Teacher(player=table.first_player, judge=table.new_search().judge, least_loss=least_loss)
     for _ in watch_in_parts(loaded, notes, games):
         for index in range(notes.count):
             found = notes.found[index]
+            if not is_wanted(found.game):
+                continue
             game = found.game.copy()
             view = view_of(game)
             played, better = (Play.of(move, game.table) for move in (found.played, found.better))
@@ -89,6 +97,7 @@ class _Teacher(Observer):
 
     player: Player
     judge: JudgeCode
+    least_loss: float
     turn: int
     """The number of the turn in its deal, from 1."""
     before: Game
@@ -136,7 +145,7 @@ def _compare(notes: _Teacher, played: Move) -> None:
     decided = played if drawn or played.take else DRAW
     view = view_of(before)
     loss = appraise_play(notes.judge, view, better).value - appraise_play(notes.judge, view, decided).value
-    if loss >= _LEAST_LOSS:
+    if loss >= notes.least_loss:
         found = notes.found[notes.count]
         notes.count += 1
         found.game = before

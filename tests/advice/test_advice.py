@@ -372,3 +372,15 @@ def test_what_is_not_given_is_drawn_afresh_as_real_play_makes_likely():
 def test_what_cannot_be_is_refused_with_the_reason(command, words, message):
     outcome = command("advise", *shlex.split(words))
     assert outcome.code == 2 and message in outcome.err
+
+
+def test_the_idea_of_taking_the_pile_needs_no_cards_and_no_discard():
+    for idea in ("take the pile", "take KK"):
+        moves = simcore.advise(hand="KK 8 5 4", melds="999", pile="7 7 K", tries=[idea], rollouts=20).moves
+        (tried,) = moves["play"][moves["is_tried"]]
+        assert tried.startswith("take the pile with KK") and "discard" in tried
+
+
+def test_advice_says_why_the_pile_cannot_be_taken(command):
+    outcome = command("advise", "--hand", "K 2 8 5 4", "--melds", "KKK", "--pile", "2 K", "--rollouts", 20)
+    assert "A wild in the pile has frozen it, so taking it needs two kings" in " ".join(outcome.out.split())

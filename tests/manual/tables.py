@@ -11,6 +11,8 @@ import re
 import tomllib
 
 from reports.content.rules import options_by_heading
+from simcore.advice.decisions import KINDS
+from simcore.experiments.lesson.themes import named_themes
 from simcore.rules.loading import preset, presets, presets_of
 from simcore.rules.options import GAME_NAMES, option_text
 from tests.manual import DOCS, ROOT
@@ -56,11 +58,25 @@ def with_current_tables(page: str) -> str:
     def remake(found):
         name = found["name"]
         kind, _, subject = name.partition(" of ")
-        makers = {"tips": _tips, "parameters": _parameters, "facts": _facts, "playbook": _playbook}
+        makers = {
+            "tips": _tips,
+            "parameters": _parameters,
+            "facts": _facts,
+            "playbook": _playbook,
+            "themes": _themes,
+        }
         table = makers[kind](*filter(None, [subject]))
         return f"<!-- generated: {name} -->\n{table}\n<!-- end generated -->"
 
     return GENERATED.sub(remake, page)
+
+
+def _themes() -> str:
+    rows = [
+        (f"`{name}`", f"`{theme.when.text}`", "anything" if theme.asks == KINDS else ", ".join(theme.asks))
+        for name, theme in named_themes().items()
+    ]
+    return _table(("Theme", "Its condition", "It asks about"), rows)
 
 
 def parameters_of(strategy: str) -> dict:

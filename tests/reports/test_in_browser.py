@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.reports.server.chromium import chromium
-from tests.support import MARKUP
+from tests.reports.server.chromium import chromium, printed_pages
+from tests.support import MARKUP, PRESETS
 
 FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
@@ -64,3 +64,9 @@ def test_a_report_fits_a_phone_and_names_stay_text(command, write, tmp_path, mon
     assert seen["spill"] == 0 and seen["scripts"] == 0
     assert seen["pictures"] and all(seen["pictures"])
     assert MARKUP in seen["text"] and "canasta-sim " + line.split()[0] in seen["text"]
+
+
+def test_every_rule_sheet_prints_on_one_page(command, tmp_path):
+    for name in PRESETS:
+        assert command("rules", "show", name, "--out", tmp_path / name).code == 0
+    assert printed_pages(*tmp_path.glob("*/report.html")) == {"A4": 1, "Letter": 1}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import simcore
-from tests.reports.server.server import Seat, Server
+from tests.reports.server.server import Seat, Server, symbols
 from tests.upgrades.release import LATER_RUNS, RUNS, answer, losses, missing_from
 
 ARCHIVE = zipfile.ZipFile(Path(__file__).with_name("0.2.0.zip"))
@@ -48,7 +48,28 @@ def test_the_browsers_folder_opens_and_its_game_goes_on(tmp_path):
         assert server.get("rules")["chosen"]["name"] == "Ours"
         for path, old in ANSWERS["browser"].items():
             new = server.get(path)
-            assert set(losses(old, new, exact=True)) <= {"/folder", "/stage", "/share", "/seconds_left"}, path
+            if "hand" in old:  # A table is now described in another shape.
+                assert (sorted(Seat(server, game=path.removeprefix("games/")).hand), new["stage"]) == (
+                    sorted(old["hand"]),
+                    old["stage"],
+                )
+                melds = [
+                    [sorted(symbols(meld["cards"])) for meld in side["melds"]]
+                    for side in new["scene"]["sides"]
+                ]
+                assert list(map(sorted, melds)) == [
+                    sorted(sorted(meld["cards"]) for meld in side["melds"]) for side in old["sides"]
+                ]
+            else:
+                assert set(losses(old, new, exact=True)) <= {
+                    "/folder",
+                    "/stage",
+                    "/share",
+                    "/seconds_left",
+                }, path
+        for run in server.get("runs"):
+            if run["state"] == "finished":
+                assert "“Ours”" in server.client.get(f"runs/{run['id']}/answer").text
         unfinished = next(
             path for path, old in ANSWERS["browser"].items() if old.get("stage", "over") != "over"
         )

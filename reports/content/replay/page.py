@@ -67,14 +67,14 @@ def _table(game: Game, names: list[str], mover: int | None = None) -> list[CardR
     table = game.table
     rows = []
     for index in range(table.rules.sides):
-        side = table.sides[index]
+        side, players = table.sides[index], names[index :: table.rules.sides]
         melds = meld_groups(groups(side.melds)) or [
             CardGroup(f"No melds yet. They need {side.minimum} points to open.")
         ]
         threes = [card_group(side.threes)] if side.threes else []
         rows.append(
             CardRow(
-                f"Melds of {listed(names[index :: table.rules.sides])}",
+                "Your side" if "You" in players else f"Melds of {listed(players)}",
                 [*melds, *threes],
                 f"Score {side.total:,}.",
             )

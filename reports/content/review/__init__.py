@@ -64,7 +64,7 @@ def seat_name(review: Review, seat: int) -> str:
     if len(set(names)) == options.players:
         return str(names[seat])
     if not names and len(review.seats) == 1:
-        return seat_names(options)[(seat - review.seats[0]["seat"]) % options.players]
+        return seat_names(options)[(seat - int(review.seats[0]["seat"])) % options.players]
     return f"Seat {seat} ({names[seat]})" if names else f"Seat {seat}"
 
 

@@ -25,7 +25,7 @@ class _OptionRow(NamedTuple):
 
 
 # A page holds this many letters. A sentence seldom fills its last line, and so counts as a little longer.
-_LETTERS_AT_12_POINTS, _LETTERS_LOST_AT_END = 3300, 22
+_LETTERS_AT_12_POINTS, _LETTERS_LOST_AT_END = 3200, 22
 
 
 def preset_list() -> JsonAndDocument:
@@ -50,7 +50,7 @@ def rule_set_report(rules: Rules) -> JsonAndDocument:
         origin = f"{rules.preset}, with {settings_text(rules.changes)}."
     else:
         origin = presets()[rules.preset]["about"]["whose"]
-    sections = [Section(text=[origin])]
+    sections = [Section(text=[origin], is_screen_only=not rules.changes)]
     for heading, sentences in sheet.items():
         sections.append(Section(heading, items=sentences))
     data = {

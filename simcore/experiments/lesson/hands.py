@@ -1,6 +1,5 @@
 """Choose hands for a class: each has one clearly best answer, and a reason that a player can see and that is true."""
 
-import contextlib
 import itertools
 import json
 import math
@@ -20,15 +19,17 @@ from simcore.equity.model import Equity, self_play_equity
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.mode import default_size
 from simcore.experiments.lesson.by_the_book import ByTheBook, Ruling, cited
-from simcore.experiments.lesson.candidates import as_printed, candidates
+from simcore.experiments.lesson.candidates import Candidate, candidates, gist_of
 from simcore.experiments.lesson.themes import Theme
-from simcore.messages.errors import BadInput
 from simcore.messages.progress import ProgressListener, current_listener, reporting_to
 from simcore.notation.position.position import Position
 from simcore.playbooks.lines import Line
 
-_TRIED_FOR_A_HAND = 15
-_FIRST_ROLLOUTS, _LAST_ROLLOUTS = 400, 1200
+_ROUNDS_FOR_A_HAND, _PUT_OFF_FOR_A_HAND = 4, 6
+# A candidate's two plays get more and more rollouts, and it is dropped as soon as its lead is below the figure.
+_HURDLES = ((200, 0.005), (600, 0.015))
+_ROLLOUTS_TO_CHOOSE, _ROLLOUTS_TO_PRINT = 600, 2400
+# The interval of the best play's lead over each other choice must lie above this.
 _LEAST_LEAD = 0.01
 _MOST_CHOICES = 4
 # No answer is right in more than this share of the hands, so that it cannot be guessed.
@@ -69,21 +70,25 @@ def choose_hands(theme: Theme, count: int, teacher: Teacher, jobs: int) -> list[
     listener.stage("Choosing hands", "hands")
     hands: list[Hand] = []
     book, most_alike = ByTheBook(teacher.lines, self_play.rules), math.ceil(_MOST_ALIKE * count)
-    most_tried = default_size("quiz hands", _TRIED_FOR_A_HAND * count)
     with workbench_for(self_play.first.members[0], self_play.rules, jobs) as workbench:
         judge = _Judge(theme, teacher, book, workbench, self_play_equity(self_play, workbench.threads))
-        tried = 0
-        for case in itertools.islice(candidates(theme, self_play), 4 * most_tried):
-            listener.played(len(hands), count)
-            # Variety gives way once half the tries are spent.
-            if Counter(hand.answer for hand in hands)[case.answer] >= most_alike and tried < most_tried // 2:
-                tried += 1
-                continue
-            with reporting_to(ProgressListener()), contextlib.suppress(BadInput):
-                hands += filter(None, [judge.hand(as_printed(case, self_play), case.kind)])
-            tried += 1
-            if len(hands) == count or tried >= most_tried:
-                break
+        put_off: list[Candidate] = []
+        with reporting_to(ProgressListener()):
+            # Candidates that would make the hands too alike are tried only when there are no others.
+            for candidate in candidates(theme, self_play, judge.equity, _ROUNDS_FOR_A_HAND * count):
+                listener.played(len(hands), count)
+                gists = Counter(gist_of(hand.kind, hand.answer) for hand in hands)
+                if (gist := gist_of(candidate.kind, candidate.answer)) != "throw" and gists[
+                    gist
+                ] >= most_alike:
+                    put_off.append(candidate)
+                    if len(put_off) > _PUT_OFF_FOR_A_HAND * count:
+                        break
+                else:
+                    hands += filter(None, [judge.hand(candidate)])
+                if len(hands) == count:
+                    break
+            hands += itertools.islice(filter(None, map(judge.hand, put_off)), count - len(hands))
     listener.played(count, count)
     random.Random(self_play.seed).shuffle(hands)
     return [list(hand) for hand in hands]
@@ -97,17 +102,25 @@ class _Judge:
     workbench: Workbench
     equity: Equity
 
-    def hand(self, position: Position, kind: str) -> Hand | None:
-        """Return the position as a hand that poses this kind of decision, if it makes a good one."""
+    def hand(self, candidate: Candidate) -> Hand | None:
+        """Return a candidate as a hand, if it makes a good one."""
+        position, kind = candidate.position, candidate.kind
         pool = RolloutPool(position, self.workbench, derived_seed(self.teacher.self_play.seed, "quiz"))
         ruling = self.book.ruling(position, pool.deal(0), kind)
-        if self.teacher.prints_lines and not ruling.places:
+        if self.teacher.prints_lines and not (ruling.places and ruling.answer == candidate.answer):
             return None
+        if not any(clues(position.view, kind, candidate.best, candidate.rival)):
+            return None
+        race = Measurement(pool.with_other_cards("race"), self.equity)
+        for rollouts, least_lead in _HURDLES:
+            pair = race.play_up_to([candidate.best, candidate.rival], default_size("rollouts", rollouts))
+            if lead(pair[0], pair[1]).value < least_lead:
+                return None
         assessment = Assessment(pool, self.equity)
-        assessment.run(default_size("rollouts", _FIRST_ROLLOUTS))
+        assessment.run(default_size("rollouts", _ROLLOUTS_TO_CHOOSE), [candidate.best])
         decision = next((one for one in assessment.settled_decisions() if one.kind == kind), None)
         move = assessment.ranked[0].move
-        if decision is None or decision.too_close or (kind == DISCARD and move.meld):
+        if decision is None or decision.lead.value < _LEAST_LEAD or (kind == DISCARD and move.meld):
             return None
         if self.teacher.prints_lines and ruling.answer != decision.answer:
             return None
@@ -117,7 +130,7 @@ class _Judge:
 
         # The hand was picked for its lead, so every figure that is printed comes from new rollouts.
         fresh = Measurement(pool.with_other_cards("hand"), self.equity)
-        best, *rest = fresh.play_up_to([move, *others.values()], default_size("rollouts", _LAST_ROLLOUTS))
+        best, *rest = fresh.play_up_to([move, *others.values()], default_size("rollouts", _ROLLOUTS_TO_PRINT))
         if any(lead(best, other).low < _LEAST_LEAD for other in rest):
             return None
         doing, otherwise = assessment.decisions.contrast(kind, move, rest[0].move)

@@ -7,11 +7,16 @@ from typing import NamedTuple
 
 from simcore.advice.clues import facts_of_choice
 from simcore.advice.decisions import KINDS
+from simcore.cards.kinds import NO_CARD
+from simcore.cards.melds import NOTHING
 from simcore.engine.state import Move
 from simcore.engine.view import View
 from simcore.facts import looking_up
-from simcore.facts.expressions import ALL_FACTS, Expression, read_expression
+from simcore.facts.expressions import ALL_FACTS, Expression, conjuncts, names_in, read_expression, truth_of
+from simcore.facts.looking_up import FactsOf
+from simcore.facts.play import Offer
 from simcore.facts.possibility import can_be_true, laws_of
+from simcore.facts.reading import TURN_FACTS
 from simcore.facts.words import condition_in_words
 from simcore.messages.errors import BadInput, errors_about
 from simcore.messages.text import listed, normalise_name, quote
@@ -23,6 +28,7 @@ _NOT_SHOWN = (
     *("next_picked", "partner_picked", "own_turn", "just_took"),
 )
 USABLE_FACTS = tuple(name for name in looking_up.NAMES if name not in _NOT_SHOWN)
+_OF_THE_POSITION = {fact.name for fact in TURN_FACTS}
 
 
 class Theme(NamedTuple):
@@ -30,6 +36,12 @@ class Theme(NamedTuple):
     when: Expression | None = None
     asks: tuple[str, ...] = KINDS
     """The kinds of decision that its hands may pose."""
+
+    def may_fit(self, view: View) -> bool:
+        """Return whether a position meets the parts of the condition that are about no card and no play."""
+        facts = FactsOf(view, Offer(view, NOTHING, NO_CARD))
+        parts = conjuncts(self.when.tree) if self.when else []
+        return all(truth_of(part, facts) for part in parts if names_in(part) <= _OF_THE_POSITION)
 
     def fits(self, view: View, kind: str, best: Move, rival: Move) -> bool:
         """Return whether a choice of two plays belongs to it. A fact about a card or a play may hold for either."""

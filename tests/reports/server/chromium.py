@@ -1,6 +1,7 @@
 """Find a browser for the tests: the system's Chromium, or else the one that Playwright has installed."""
 
 import functools
+import re
 import shutil
 from pathlib import Path
 
@@ -24,3 +25,16 @@ def chromium():
     if not _find():
         pytest.skip("The pages were not opened in a browser. To get one, run: playwright install chromium")
     return _find()
+
+
+def printed_pages(*paths):
+    """Return the most pages on which any of these files prints, for each size of paper."""
+    pages = {"A4": 0, "Letter": 0}
+    executable = chromium()
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=executable).new_page()
+        for path in paths:
+            page.goto(path.as_uri())
+            for paper, most in pages.items():
+                pages[paper] = max(most, len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))))
+    return pages

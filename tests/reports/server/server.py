@@ -45,6 +45,9 @@ class Server:
     def begin(self, level, **more):
         return self.post("games", level=level, rules=self.get("rules")["chosen"]["id"], **more)["id"]
 
+    def ask(self, **question):
+        return self.post("questions", rules=self.get("rules")["chosen"]["id"], **question)
+
     def seeded_game(self, level, seed):
         """Begin a game, and return a copy of it with a seed of our own. No request can choose one."""
         begun = self.home / "games" / f"{self.begin(level)}.json"

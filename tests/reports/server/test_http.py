@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+import shlex
 import shutil
 import socket
 import subprocess
@@ -15,6 +17,7 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 import simcore
+from reports.content.results import document_of
 from reports.content.rules.form import rule_form
 from reports.content.table import table_state
 from reports.content.table.help import hint
@@ -55,8 +58,9 @@ def test_hints_alone_play_a_deal_against_master(server):
     seat = Seat(server, "master")
     while seat.state["stage"] != "score":
         seat.step("go-on" if seat.state["stage"] == "others" else "follow-hint")
-    score = seat.state["score"]
-    assert [sum(item["points"][side] for item in score["items"]) for side in (0, 1)] == score["deal"]
+    rows = {row["name"]: row["points"] for row in seat.state["sheet"]["rows"]}
+    parts = (rows[name] for name in ("Base", "Cards on the table", "Cards left in hand"))
+    assert list(map(sum, zip(*parts, strict=True))) == rows["This deal"]
 
 
 def test_the_tutor_warns_of_a_blunder_and_lets_a_good_play_pass(server):
@@ -65,10 +69,10 @@ def test_the_tutor_warns_of_a_blunder_and_lets_a_good_play_pass(server):
     for _ in range(4):
         seat.play_until("play", rng)
         before = seat.state
-        wilds = [card for card in before["hand"] if card in ("2", "Jo")]
-        if seat.step("throw", cards=(wilds or before["hand"])[-1:], with_tutor=True)["warning"]:
+        wilds = [card for card in seat.hand if card in ("2", "Jo")]
+        if seat.step("throw", cards=(wilds or seat.hand)[-1:], with_tutor=True)["warning"]:
             warnings.append(seat.state["warning"]["text"])
-            assert server.get(f"games/{seat.id}") == before
+            assert server.get(f"games/{seat.id}") == {**before, "lead_up": []}
             seat.step("follow-hint", with_tutor=True)
     assert warnings and all("it loses about" in warning for warning in warnings)
     seat.play_until("play", rng)
@@ -80,12 +84,12 @@ def test_an_illegal_move_is_explained_and_changes_nothing(server):
     server.use_rules("classic", opening_minimums=[1000], opening_steps=[])
     seat = Seat(server)
     seat.play_until("draw", random.Random(0))
-    assert "First draw" in seat.try_step("throw", cards=seat.state["hand"][:1]).json()["error"]
+    assert "First draw" in seat.try_step("throw", cards=seat.hand[:1]).json()["error"]
     before = seat.step("draw")
     assert "holds" in seat.try_step("lay", cards=["K"] * 9).json()["error"]
     assert "final" in seat.try_step("take-back").json()["error"]
-    assert "at least" in seat.try_step("lay", cards=before["hand"][:1]).json()["error"]
-    assert server.get(f"games/{seat.id}") == before
+    assert "at least" in seat.try_step("lay", cards=seat.hand[:1]).json()["error"]
+    assert server.get(f"games/{seat.id}") == {**before, "lead_up": []}
     stale = server.client.post(f"games/{seat.id}/step", json={"do": "draw", "changes": before["changes"] - 1})
     assert stale.status_code == 409 and "another tab" in stale.json()["error"]
 
@@ -111,6 +115,9 @@ def test_the_browser_gets_no_hidden_card(server):
         while not sitting.person.is_to_act:
             sitting.person.go_on(with_bots=True)
         seen = json.dumps([table_state(sitting), hint(sitting)[1:]])
+        now = sitting.moments()[-1] or sitting.moments()[-2]
+        hidden = [*now[-1].layout.hands[1:], *now[-1].layout.packets]
+        assert not [card for cards in hidden for card in cards if f'"{card.name}"' in seen]
         redeal(sitting.play.game, 0, rng)
         sitting.changes += 1
         seen_again = json.dumps([{**table_state(sitting), "changes": sitting.changes - 1}, hint(sitting)[1:]])
@@ -141,8 +148,12 @@ def test_no_request_names_a_path(server, write):
         ("questions", {"kind": "styles", "first": file, "second": "club"}),
         ("questions", {"kind": "house-rule", "other_rules": file}),
         ("questions", {"kind": "habit", "tip": file}),
+        ("questions", {"kind": "line", "tip": file}),
+        ("questions", {"kind": "odds", "event": "took", "first": file}),
+        ("players", {"name": "x", "base": file}),
     ]:
-        assert server.client.post(path, json=content).status_code == 400
+        refused = server.client.post(path, json={**content, "rules": "classic"})
+        assert refused.status_code == 400 and "required" not in refused.text
     (record,) = simcore.replay("club", "club", set={"max_deals": 1})
     assert "preset" in server.upload("reviews/upload", json.dumps({**record, "rules": file})).json()["error"]
     assert "preset" in server.upload("rules/upload", f"base = {json.dumps(file)}").json()["error"]
@@ -179,7 +190,7 @@ def test_a_damaged_file_is_named_and_spoils_nothing_else(tmp_path, damage):
             answer = server.client.get(page)
             assert answer.json()[key] == [] and name in answer.headers["Canasta-Warnings"]
         assert "damaged" in server.client.get(f"games/{'0' * 18}").json()["error"]
-        assert Seat(server).state["hand"]
+        assert Seat(server).hand
 
 
 def test_only_the_holder_of_the_token_comes_in(server):
@@ -233,7 +244,7 @@ def test_what_has_two_readings_is_refused_and_a_warning_reaches_the_page(server)
 
 def test_a_question_that_is_refused_fails_with_the_reason(server):
     server.use_rules("classic", deals=1)
-    run = server.post("questions", kind="styles", first="club", second="greedy", effort="thorough")
+    run = server.ask(kind="styles", first="club", second="greedy", effort="thorough")
     server.post(f"runs/{run['id']}/stop")
     folder = server.home / "runs" / run["id"]
     shutil.rmtree(folder, ignore_errors=True)
@@ -250,7 +261,8 @@ def test_every_page_works_under_random_rules(server):
         chosen = server.get("rules")["chosen"]
         assert rules_of(chosen["preset"], chosen["set"]).options == rules.options
         for path in (
-            "questions",
+            f"rules/{chosen['id']}/questions",
+            f"rules/{chosen['id']}/menus",
             "games",
             "reviews",
             f"rules/{chosen['id']}/sheet",
@@ -268,14 +280,41 @@ def test_downloads_are_not_plain_text(server):
         assert server.client.get(path).headers["Content-Type"].startswith("application/")
 
 
-def test_earlier_deals_keep_their_logs(server):
+def test_only_a_finished_deal_is_shown_open_or_played_again(server):
     server.use_rules("classic")
     seat = Seat(server)
     seat.play_until("score", random.Random(0))
-    log = seat.state["log"]
     seat.step("next-deal")
-    (deal,) = server.get(f"games/{seat.id}/earlier-deals")["deals"]
-    assert deal["log"] == log and deal["title"].startswith("Deal 1: Your side ")
+    first_hand, totals = seat.hand, [side["total"] for side in seat.state["seating"]["sides"]]
+    for path in ("2/as-played-by/you", "2/as-played-by/expert", "2/same-cards", "3/as-played-by/expert"):
+        assert server.client.get(f"games/{seat.id}/deals/{path}").status_code == 400
+    assert server.client.post(f"games/{seat.id}/deals/2/again", json={}).status_code == 400
+
+    seat.play_until("score", random.Random(0))
+    last_scene, sheet = seat.state["scene"], seat.state["sheet"]
+    seat.step("next-deal")
+    shown = server.get(f"games/{seat.id}/deals/2/as-played-by/you")
+    assert shown["sheet"] == sheet and shown["scenes"][-1]["seats"] == last_scene["seats"]
+    again = Seat(server, game=server.post(f"games/{seat.id}/deals/2/again")["id"])
+    assert (again.hand, [side["total"] for side in again.state["seating"]["sides"]]) == (first_hand, totals)
+    again.play_until("over", random.Random(1))
+    assert (
+        again.try_step("next-deal").status_code == 400
+    )  # That would show the cards of the game's next deal.
+    first_time, _, experts = server.get(f"games/{again.id}/deals/2/same-cards")["rows"]
+    by_expert = server.get(f"games/{seat.id}/deals/2/as-played-by/expert")["sheet"]
+    for row, its_sheet in ((first_time, sheet), (experts, by_expert)):
+        assert row["points"] == next(one["points"] for one in its_sheet["rows"] if one["name"] == "This deal")
+
+
+def test_the_last_screen_gives_the_totals_from_before_the_last_deal(server):
+    server.use_rules("classic", deals=2, tie="draw")
+    seat = Seat(server)
+    seat.play_until("over", random.Random(0))
+    rows = {row["name"]: row["points"] for row in seat.state["sheet"]["rows"]}
+    record = server.get(f"games/{seat.id}/record")
+    assert [side["total"] for side in seat.state["seating"]["sides"]] == record["deals"][0]["points"]
+    assert (rows["Before this deal"], rows["Total"]) == (record["deals"][0]["points"], record["scores"])
 
 
 @pytest.mark.parametrize(
@@ -298,18 +337,25 @@ def test_the_form_has_every_option_under_the_sheets_headings(preset):
 
 
 @pytest.mark.slow
-def test_each_question_is_answered_as_its_command_would(server, command, monkeypatch):
+def test_each_question_is_answered_in_a_players_words_and_as_its_command_would(server, command, monkeypatch):
     server.use_rules("classic", deals=1)
     for question in (
         {"kind": "styles", "first": "club", "second": "greedy"},
         {"kind": "habit", "tip": "count-cards"},
+        {"kind": "line", "tip": "draw if pile < 5 and we_opened"},
+        {"kind": "odds", "event": "could_take", "when": "not we_opened", "by": "our_minimum"},
         {"kind": "freezing"},
         {"kind": "house-rule", "other_rules": "classic"},
     ):
-        run = server.wait_for(server.post("questions", effort="quick", **question))
-        assert server.client.get(f"runs/{run['id']}/report").status_code == 200
+        run = server.wait_for(server.ask(effort="quick", **question))
+        page = server.client.get(f"runs/{run['id']}/answer").text
+        text = re.sub(r"<[^>]*>", " ", page.partition("<body>")[2]) + run["title"]
+        assert "“Ours”" in run["verdict"] and not re.search(
+            r"_|--|canasta-sim|toml|greedy|\bclub\b(?! player)", text
+        )
         monkeypatch.chdir(run.get("folder", "."))
-        assert run["verdict"] in " ".join(command(*run["command"].split()[1:]).out.split())
+        saved = simcore.load_run(server.home / "runs" / run["id"] / "run").result
+        assert document_of(saved).verdict in " ".join(command(*shlex.split(run["command"])[1:]).out.split())
 
 
 @pytest.mark.slow
@@ -318,7 +364,7 @@ def test_games_and_runs_survive_a_crash(tmp_path):
     seat = Seat(first)
     for _ in range(30):
         seat.play_a_step(random.Random(0))
-    run = first.post("questions", kind="styles", first="club", second="greedy", effort="thorough")
+    run = first.ask(kind="styles", first="club", second="greedy", effort="thorough")
     first.wait_for(run, lambda run: run.get("share"))
     first.post(f"runs/{run['id']}/stop")
     assert first.get(f"runs/{run['id']}")["state"] == "stopped"
@@ -331,8 +377,8 @@ def test_games_and_runs_survive_a_crash(tmp_path):
 
     with Server(tmp_path, first.port) as again:
         assert again.address == first.address
-        assert Seat(again, game=seat.id).state == seat.state
-        assert "club is better" in again.wait_for(run)["verdict"]
+        assert Seat(again, game=seat.id).state == {**seat.state, "lead_up": []}
+        assert "a good club player is better" in again.wait_for(run)["verdict"]
 
 
 def test_a_port_in_use_is_named(command, tmp_path):

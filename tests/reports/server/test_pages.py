@@ -19,14 +19,18 @@ def test_our_rules(server, page):
     expect(page.locator("#rules-name")).to_have_text("American")
     page.locator("summary", has_text="Winning").click()
     page.get_by_label("The game ends when a side reaches").fill("lots")
-    page.keyboard.press("Tab")
     expect(page.locator("details [role=alert]")).to_contain_text("whole number")
     page.get_by_label("The game ends when a side reaches").fill("6000")
     page.get_by_label("A name for these rules").fill(MARKUP)
     expect(page.locator(".sheet")).to_contain_text("reaches 6,000")
     check_screen(page, "rules")
+    page.get_by_role("link", name="Play", exact=True).click()
+    page.get_by_role("link", name="Our rules").click()
+    expect(page.locator(".sheet")).to_contain_text("reaches 6,000")
+    expect(page.get_by_text("not kept yet")).to_be_visible()
     click(page, "Keep and use these rules")
     expect(page.locator("#rules-name")).to_have_text(MARKUP)
+    expect(page.locator(".keep-status")).to_contain_text("Kept.")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download as a file").click()
     file = {
@@ -39,13 +43,50 @@ def test_our_rules(server, page):
     assert server.get("rules")["chosen"]["set"] == {"target": 6000}
 
 
+def test_the_keep_button_does_not_move_under_a_click(server, page):
+    server.post("rules/classic/choose")
+    page.goto(f"{server.address}#rules")
+    page.get_by_label("A name for these rules").fill("Slow hands")
+    page.locator("summary", has_text="Winning").click()
+    page.get_by_label("The game ends when a side reaches").fill("7000")
+    page.get_by_role("button", name="Keep and use these rules").click(delay=600)
+    expect(page.locator("#rules-name")).to_have_text("Slow hands")
+
+
+def test_a_game_and_a_question_have_the_rules_that_their_page_shows(server, page):
+    server.post("rules/classic/choose")
+    page.goto(f"{server.address}#play")
+    expect(page.get_by_text("A new game of Classic")).to_be_visible()
+    server.post("rules/american/choose")  # As another tab would.
+    click(page, "Deal the cards")
+    expect(page.locator(".heading")).to_contain_text("Classic")
+
+
+def test_any_pile_and_any_meld_can_be_entered_by_clicking(server, page):
+    def add(*names):
+        for name in names:
+            page.get_by_role("button", name=f"Add {name},").click()
+
+    server.post("rules/classic/choose")
+    page.goto(f"{server.address}#advice")
+    page.get_by_label("Type: The pile").click()
+    add("two", "an unknown card", "king")
+    expect(page.get_by_label("Type: The pile")).to_have_value("2 ? K")
+    page.get_by_label("Type: Our melds").click()
+    add("queen", "queen", "nine", "two", "queen", "joker")
+    expect(page.get_by_label("Type: Our melds")).to_have_value("QQQJo 92")
+    page.get_by_role("button", name="Remove nine").click()
+    expect(page.get_by_label("Type: Our melds")).to_have_value("QQQJo")
+    expect(page.get_by_label("Type: My hand")).to_have_value("")
+
+
 def test_what_should_i_play(server, page):
     server.post("rules/classic/choose")
     page.goto(f"{server.address}#advice")
     for name in ("king", "king", "four", "five", "joker"):
         page.get_by_role("button", name=f"Add {name},").click()
     page.get_by_role("button", name="Remove joker").click()
-    page.get_by_label("Our melds (a wild joins the last one)", exact=True).check()
+    page.get_by_label("Our melds", exact=True).check()
     for name in ("queen", "queen", "two"):
         page.get_by_role("button", name=f"Add {name},").click()
     page.get_by_label("Type: The pile").fill("2 4 5 5 6 7 8 8 9 J Q A A K")
@@ -103,16 +144,95 @@ def test_ask(server, page):
     page.get_by_label("Games to play").select_option("thorough")
     page.get_by_label("One side").select_option("club")
     check_screen(page, "ask")
-    click(page, "Find out: Which of two styles wins?")
+    click(page, "Find out: Which of two players wins?")
     click(page, "Stop")
     expect(page.get_by_text("What was played so far is kept")).to_be_visible()
     check_screen(page, "stopped")
     click(page, "Go on")
-    expect(page.frame_locator("iframe").locator(".verdict")).to_contain_text("club is better")
+    page.get_by_role("link", name="Ask", exact=True).click()
+    page.get_by_role("link", name="Who wins: a good club player").first.wait_for()
+    expect(
+        page.get_by_text("So a good club player is better")
+    ).to_be_visible()  # The list keeps itself up to date.
+    page.get_by_role("link", name="Who wins: a good club player").first.click()
+    expect(answer_on(page)).to_contain_text("Under the “Classic” rules, a good club player wins")
+    expect(page.locator("code")).to_be_hidden()
     expect(page.locator("code")).to_contain_text("canasta-sim compare club hold-pairs")
     check_screen(page, "answer")
+
+
+def answer_on(page):
+    return page.frame_locator("iframe").locator(".verdict")
+
+
+@pytest.mark.slow
+def test_a_tip_and_odds_from_menus(server, page):
+    server.use_rules("american")
+    page.goto(f"{server.address}#ask")
+    page.get_by_label("Games to play").select_option("quick")
+    tip = page.locator(".panel", has_text="Is my tip any good?")
+    expect(tip.locator(".sentence")).to_have_text(
+        "Draw, and leave the pile, if the pile has fewer than 5 cards."
+    )
+    tip.get_by_label("if: the number").fill("0")
+    expect(tip.get_by_role("alert").first).to_contain_text("can never happen")
+    tip.get_by_label("if: the number").fill("30")
+    tip.get_by_role("button", name="+ and…").click()
+    tip.get_by_label("if: what").last.select_option(label="your side has opened")
+    expect(tip.locator(".sentence")).to_contain_text("fewer than 30 cards and your side has opened.")
+    click(page, "Find out: Is my tip any good?")
+    expect(answer_on(page)).to_contain_text("Under the “Ours” rules it does not pay")
+    check_screen(page, "tip")
+
     page.get_by_role("link", name="Ask another question").click()
-    expect(page.get_by_text("club is better")).to_be_visible()
+    page.get_by_label("Games to play").select_option("quick")
+    page.get_by_label("Split the answer by").first.select_option("pairs")
+    click(page, "Find out: What are the odds?")
+    expect(answer_on(page)).to_contain_text("the chance that you could take the pile runs from")
+    check_screen(page, "odds")
+
+
+@pytest.mark.slow
+def test_a_player_of_ones_own(server, page):
+    server.post("rules/classic/choose")
+    page.goto(f"{server.address}#players")
+    click(page, "Start a new player")
+    page.get_by_label("Its name").fill(MARKUP)
+    click(page, "Add this line")
+    expect(page.locator(".lines li")).to_have_count(1)
+    click(page, "Add this line")
+    expect(page.get_by_text("comes before it")).to_be_visible()
+    page.get_by_label("The action").select_option("discard +")
+    page.get_by_label("if: what").select_option(label="the card is wild")
+    click(page, "Add this line")
+    expect(page.locator(".lines li").last).to_contain_text("Score a wild +10.")
+    page.reload()
+    expect(page.locator(".lines li")).to_have_count(2)
+    check_screen(page, "player")
+    editor = page.url
+    click(page, "Play the match")
+    expect(answer_on(page)).to_contain_text(f"“{MARKUP}” wins")
+    expect(answer_on(page)).to_contain_text("So a good club player is better.")
+    page.goto(editor)
+    page.get_by_role("link", name="Sit down against it").click()
+    click(page, "Deal the cards")
+    expect(page.locator(".heading")).to_contain_text(MARKUP)
+
+
+@pytest.mark.slow
+def test_a_lesson_is_played_through(server, page):
+    server.post("rules/classic/choose")
+    page.goto(f"{server.address}#lessons")
+    page.get_by_label("Hands in a lesson").select_option("4")
+    page.get_by_label("The theme").select_option("when-to-go-out")
+    check_screen(page, "lessons")
+    click(page, "Deal the hands")
+    hand = page.frame_locator("iframe").locator(".hand").first
+    expect(hand.locator(".choices")).to_be_visible()
+    expect(hand.locator("p")).to_be_hidden()
+    hand.get_by_label("Go out", exact=True).check()
+    expect(hand.locator("p")).to_contain_text("more games in 100")
+    check_screen(page, "lesson")
 
 
 @pytest.mark.slow
@@ -121,7 +241,7 @@ def test_review(server, page):
     page.goto(f"{server.address}#review")
     text = json.dumps({**record, "strategies": [MARKUP] * 4})
     page.get_by_label("The record").set_input_files(
-        {"name": "x.jsonl", "mimeType": "text/plain", "buffer": text[:900].encode()}
+        {"name": "x.jsonl", "mimeType": "text/plain", "buffer": text[: text.index("}", 900) + 1].encode()}
     )
     expect(page.get_by_text("is cut off in deal 1")).to_be_visible()
     page.get_by_label("The record").set_input_files(
@@ -129,6 +249,7 @@ def test_review(server, page):
     )
     click(page, "Next mistake")
     expect(page.locator(".review .message").first).to_contain_text("of the chance to win")
+    expect(page.locator(".review .message").first).to_be_in_viewport()
     expect(page.locator(".review")).to_contain_text(MARKUP)
     check_screen(page, "review")
 
@@ -137,8 +258,10 @@ def test_review(server, page):
     page.get_by_role("link", name="Review", exact=True).click()
     click(page, "Review it")
     expect(page.get_by_role("img", name="The chance to win")).to_be_visible()
+    expect(page.locator("main")).to_contain_text("You made")
+    expect(page.locator("main")).not_to_contain_text("Seat 0", ignore_case=True, use_inner_text=True)
     page.get_by_role("link", name="Review", exact=True).click()
-    expect(page.get_by_text("on average over 1 reviewed game")).to_be_visible()
+    expect(page.get_by_text("on average over 2 reviewed games")).to_be_visible()
     check_screen(page, "reviews")
 
 

@@ -223,7 +223,7 @@ def test_the_pile_is_spread_only_on_request(server, page):
 
 def test_the_tutors_advice_stays_while_it_is_followed(server, page):
     page.add_init_script("localStorage.tutor = true")
-    seat = sit_down(server, page, "play", seed=2)
+    seat = sit_down(server, page, "play", seed=21)
     choose_cards(page, ["Jo"])
     click(page, "Throw")
     check_screen(page, "tutor")
