@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import httpx
 import numpy as np
@@ -30,7 +31,7 @@ TIMED_CLICK = """async (one) => {
 def times_of_steps(client: httpx.Client) -> dict[str, list[float]]:
     """Play by drawing and throwing the first legal card, and return the milliseconds of each kind of step."""
     times = defaultdict(list)
-    state = {"stage": "over"}
+    state: dict[str, Any] = {"stage": "over"}
     for _ in range(STEPS):
         if state["stage"] == "over":
             game = client.post("games", json=NEW_GAME).json()["id"]
@@ -57,7 +58,7 @@ def times_of_steps(client: httpx.Client) -> dict[str, list[float]]:
 
 def times_in_browser(client: httpx.Client, address: str, rules: str) -> dict[str, list[float]]:
     """Draw, choose and throw in Chromium, and return the milliseconds from each click to the frame that answers it."""
-    times = []
+    times: list[float] = []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.add_init_script("localStorage.pace = 0")
@@ -65,9 +66,8 @@ def times_in_browser(client: httpx.Client, address: str, rules: str) -> dict[str
         stage = "over"
         while len(times) < CLICKS:
             if stage == "over":
-                page.goto(
-                    f"{address.partition('?')[0]}#play/{client.post('games', json={**NEW_GAME, 'rules': rules}).json()['id']}"
-                )
+                game = client.post("games", json={**NEW_GAME, "rules": rules}).json()["id"]
+                page.goto(f"{address.partition('?')[0]}#play/{game}")
                 page.reload()
             stage = (
                 page.locator(".game:not([aria-busy=true]) .turn:not([data-stage=others])").get_attribute(

@@ -6,13 +6,14 @@ A `decision` is likewise one row of `Advice.decisions`.
 
 import json
 import textwrap
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from reports.content.notes import INTERVAL_NOTE, POINT_NOTE, win_points
+from reports.content.notes import INTERVAL_NOTE, POINT_NOTE, whole_games, win_points
 from reports.content.positions import play_picture, position_picture, read_choice
 from reports.content.provenance import provenance, rules_of
 from reports.rendering.cards import UNKNOWN
@@ -41,6 +42,7 @@ QUESTIONS = {
     "melding": "What to lay?",
     "discard": "What to throw?",
 }
+Sentence = Callable[[Any], str]
 _TOP_PLAYS_SHOWN = 5
 # What happens this often is said to happen, with no figure.
 _CERTAIN = 0.995
@@ -68,11 +70,15 @@ def advice_for_browser(advice: Advice) -> Document:
     setup = advice.setup
     plays = replace(_plays_section(_shown_plays(advice), "the computer"), plot=None)
     sections = [
-        *_decision_sections(advice),
+        *_decision_sections(advice, plain_decision_sentence),
         plays,
         *_assumptions(advice),
     ]
-    verdict = _verdict(advice, "add the card that you drew to your hand, and say that you have drawn")
+    verdict = _verdict(
+        advice,
+        "add the card that you drew to your hand, and say that you have drawn",
+        plain_decision_sentence,
+    )
     return Document(
         "Advice", " ".join(filter(None, [verdict, *advice.warnings, setup.get("caution")])), sections
     )
@@ -103,7 +109,15 @@ def decision_sentence(decision: Any) -> str:
     return f"{answer}: {win_points(decision.lead)} better than {otherwise}."
 
 
-def _verdict(advice: Advice, how_to_ask_after_draw: str) -> str:
+def plain_decision_sentence(decision: Any) -> str:
+    """Return the same for a player at the table, to whom points are what a deal scores."""
+    answer = decision.answer[0].upper() + decision.answer[1:]
+    if not _has_a_winner(decision):
+        return f"{answer}, though {decision.otherwise} is about as good."
+    return f"{answer}: that wins about {whole_games(100 * decision.lead, 'more')} in 100 than {decision.otherwise}."
+
+
+def _verdict(advice: Advice, how_to_ask_after_draw: str, sentence: Sentence = decision_sentence) -> str:
     best = next(advice.moves.itertuples())
     if best.play == "draw" and len(advice.moves) == 1:
         return (
@@ -120,7 +134,7 @@ def _verdict(advice: Advice, how_to_ask_after_draw: str) -> str:
     main_decision = next(advice.decisions.itertuples())
     if _is_close_but_wins_at_once(best, main_decision):
         return f"{'Take the pile and end' if takes else 'End'} the deal now, because that wins the game."
-    return decision_sentence(main_decision)
+    return sentence(main_decision)
 
 
 def _why_no_take(advice: Advice) -> str:
@@ -137,7 +151,7 @@ def _is_close_but_wins_at_once(best: Any, decision: Any) -> bool:
     return bool(best.ends_deal and best.wins_game == 1 and not _has_a_winner(decision))
 
 
-def _decision_sections(advice: Advice) -> list[Section]:
+def _decision_sections(advice: Advice, sentence: Sentence = decision_sentence) -> list[Section]:
     """Return the best play with the reason for the main decision, and then any other decisions."""
     if advice.decisions.empty:
         return []
@@ -150,14 +164,15 @@ def _decision_sections(advice: Advice) -> list[Section]:
         for label, move in (("Best play", best), ("Compared with", rival))
     ]
     reasons = [main_decision.reason] if _has_a_winner(main_decision) else []
-    notes = [] if _is_close_but_wins_at_once(best, main_decision) else [POINT_NOTE]
+    has_points = sentence is decision_sentence and not _is_close_but_wins_at_once(best, main_decision)
+    notes = [POINT_NOTE] if has_points else []
     sections = [
         Section(text=[*reasons, f"The whole play: {_labelled(best)}.", *notes], on_page=False),
         Section(text=[*reasons, *notes], cards=pictures, in_terminal=False),
     ]
     if others:
         rows = [
-            (QUESTIONS[decision.kind], f"{decision_sentence(decision)} {reason_if_any(decision)}".strip())
+            (QUESTIONS[decision.kind], f"{sentence(decision)} {reason_if_any(decision)}".strip())
             for decision in others
         ]
         sections.append(Section("The rest of the play", table=labelled_table(rows)))
@@ -195,7 +210,7 @@ def _ending(move: Any) -> str:
 
 def _plays_section(shown: pd.DataFrame, strategy: str) -> Section:
     notes = [
-        f"{INTERVAL_NOTE} 'Behind by' is how many points lower your chance to win is than with the best play. "
+        f"{INTERVAL_NOTE} 'Behind by' is how many fewer games in 100 a play wins than the best one. "
         "'Lead in this deal' is your side's score for the deal minus that of the opponents."
     ]
     if (shown["behind"] < 0).any():

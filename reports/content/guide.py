@@ -4,6 +4,7 @@ The pages are the playbook, the tips with what a lead is worth, a quiz, and its 
 no strategy, parameter or option.
 """
 
+import math
 from dataclasses import replace
 
 from reports.content.lesson import HOW_TO_READ, for_the_curious, hand_sections, numbered_answers
@@ -20,6 +21,8 @@ _OPPONENTS = {"club": "a good club player", "greedy": "a beginner"}
 _VISIBLE_DIP = 0.015
 # No more tips than these fit above the table of leads.
 _MOST_THAT_HELP, _MOST_THAT_HURT = 6, 4
+# A page of the quiz is measured in rows of cards. A hand's title and its words take as much room as two.
+_MOST_HANDS, _CARDS_IN_A_ROW, _ROWS_OF_WORDS, _ROWS_ON_A_PAGE = 6, 13.5, 2.2, 24.5
 # For each size of type, in points: the letters in a printed line of the playbook, and the lines that its page holds.
 _ROOM = {12: (70, 31), 11: (77, 37), 10: (85, 44)}
 
@@ -33,11 +36,15 @@ def report(guide: Guide) -> Document:
         *(replace(section, starts_page=place == 0) for place, section in enumerate(second_page)),
     ]
     if len(guide.quiz):
+        hands = _for_one_page(hand_sections(guide.quiz, rules))
         sections += [
             Section("Quiz", [HOW_TO_READ], starts_page=True, in_terminal=False),
-            *hand_sections(guide.quiz, rules),
+            *hands,
             Section(
-                "Answers", items=numbered_answers(guide.quiz, rules), starts_page=True, in_terminal=False
+                "Answers",
+                items=numbered_answers(guide.quiz[: len(hands)], rules),
+                starts_page=True,
+                in_terminal=False,
             ),
             Section(text=["With --out DIR, DIR/guide.html also has a quiz."], on_page=False),
         ]
@@ -56,13 +63,27 @@ def report(guide: Guide) -> Document:
     )
 
 
+def _for_one_page(hands: list[Section]) -> list[Section]:
+    """Return as many of the hands as fit one page, two abreast. An earlier release saved more, and they all stay."""
+
+    def rows_of(hand: Section) -> float:
+        widths = (
+            sum(len(group.cards) + 0.25 + len(group.caption) / 3 for group in row.groups)
+            for row in hand.cards[:-1]
+        )
+        return _ROWS_OF_WORDS + sum(math.ceil(width / _CARDS_IN_A_ROW) for width in widths)
+
+    rows = sum(max(map(rows_of, hands[place : place + 2])) for place in range(0, len(hands), 2))
+    return hands[:-2] if rows > _ROWS_ON_A_PAGE and len(hands) <= _MOST_HANDS else hands
+
+
 def _print_size(guide: Guide) -> int:
     """Return the largest type in which the playbook stays on one page."""
     lengths = [len(f"00. {rule}") for rule in guide.habits["rule"]]
     fitting = (
         size
         for size, (letters, lines) in _ROOM.items()
-        if sum(-(-one // letters) for one in lengths) <= lines
+        if sum(math.ceil(one / letters) for one in lengths) <= lines
     )
     return next(fitting, min(_ROOM))
 

@@ -34,7 +34,8 @@ def report(lesson: Lesson) -> Document:
     shortage = f" No more hands with a clear answer were found, of the {setup['hands']} asked for." * is_short
     trust = (
         "Each answer comes from playing the hand out more than two thousand times, with the unseen cards dealt anew "
-        "each time, and with a computer in every seat. People may play otherwise."
+        "each time, and with a computer in every seat. People may play otherwise. "
+        "The playbook is a page of rules of thumb that the computer has found, and a guide prints it."
     )
     in_terminal = [
         Section(

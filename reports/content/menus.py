@@ -18,21 +18,47 @@ from simcore.rules.options import Options
 
 # These say how the games were laid out, and nothing about Canasta.
 _NOT_OFFERED = ("game", "seat", "side", DISCARD.name)
-_DISCARDS = {"discard +": "Be keener to throw a card, by", "discard -": "Be less keen to throw a card, by"}
+_FOR_FINES = (
+    *("our_fined_melds", "their_fined_melds", "risks_fine"),
+    *("sevens", "aces", "pile_sevens", "pile_aces", "is_seven"),
+)
+_FOR_FEET = ("red_threes", "stuck", "take_threes", "naturals_needed")
+_COMMON = (
+    "pile",
+    "frozen",
+    "hand",
+    "wilds",
+    "held",
+    "we_opened",
+    "they_opened",
+    "our_canastas",
+    "their_canastas",
+    "stock",
+)
+_DISCARDS = {"discard +": "Prefer to throw a card", "discard -": "Prefer to keep a card"}
 
 
 def menus(options: Options) -> answers.Menus:
     """Return the actions and the facts that can matter under these rules."""
     laws = laws_of(options)
+    left_out = {
+        *_NOT_OFFERED,
+        *(() if options.pure_sevens_and_aces else _FOR_FINES),
+        *(() if options.best_special_hand else ("short_of_special",)),
+        *(() if options.hand_and_foot else _FOR_FEET),
+    }
     facts = [
         fact
         for name, fact in ALL_FACTS.items()
-        if name not in _NOT_OFFERED
-        and all(can_be_true(read_expression(test), laws) for test in _tests_of(fact))
+        if name not in left_out and all(can_be_true(read_expression(test), laws) for test in _tests_of(fact))
     ]
 
     def among(names: Collection[str]) -> list[answers.MenuFact]:
-        return [_entry(fact) for fact in facts if fact.name in names]
+        return [
+            _entry(fact)
+            for fact in sorted(facts, key=lambda one: one.name not in _COMMON)
+            if fact.name in names
+        ]
 
     actions: list[answers.MenuAction] = []
     for number, decision in DECISIONS.items():
@@ -62,7 +88,12 @@ def _entry(fact: Fact) -> answers.MenuFact:
     is_flag = fact.is_flag or fact.name == "won"
     says = "your side won the game" if fact.name == "won" else fact.says.format("…", s="s")
     group = About.TURN if fact.about in (About.DRAW, About.PLACE) else fact.about
-    return {"name": fact.name, "group": group.value, "says": says, "denied": fact.none if is_flag else ""}
+    return {
+        "name": fact.name,
+        "group": "Often used" if fact.name in _COMMON else group.value,
+        "says": says,
+        "denied": fact.none if is_flag else "",
+    }
 
 
 def _of_the_top(words: str) -> str:

@@ -99,7 +99,7 @@ def _odds(result: Odds, rules: str, names: Names) -> tuple[str, list[Section]]:
         return f"Under {rules}, that never came up in {result.games:,} games. Loosen a condition.", []
     source = (
         f"This counts {result.rows['turns'].sum():,} turns of {names[result.strategy]}, in {result.games:,} games. "
-        f"{_PEOPLE} {odds_report.NOT_CAUSES}"
+        f"{_PEOPLE} {odds_report.NOT_CAUSES if result.tip else ''}"
     )
     rows = result.rows.to_dict(orient="records")
     if not result.by:

@@ -134,21 +134,23 @@ def hand_picture(position: Position) -> list[CardRow]:
     *under, top = pile[-view.takeable.size :] or [""]
     buried = [CardGroup(f"{len(pile) - view.takeable.size} more,")] * (len(pile) > view.takeable.size)
     shown = [*buried, CardGroup("", under), CardGroup("top:", [top])] if top else [CardGroup("Empty.")]
-    score = " to ".join(f"{view.total_of(side):,}" for side in range(sides))
-    drawn = "You have drawn. " * position.drawn
+    score = ", ".join(f"{'they' if side else 'we'} {view.total_of(side):,}" for side in range(sides))
+    drawn = "You have drawn. " * position.drawn + "Your foot is down. " * view.foot_is_down
     deal = f"Deal {view.deal_number}. " * bool(position.rules.options.deals)
     return [
         *(side_row("They", side) for side in range(1, sides)),
         CardRow("Pile", shown, "Frozen." if view.frozen_for_all and not view.rules.frozen_always else ""),
         side_row("We", 0),
-        CardRow("You", [card_group(view.hand), *[CardGroup("and a foot")] * view.foot_is_down]),
-        CardRow("", [CardGroup(f"{drawn}{deal}Score {score}. Stock {view.stock}. {_other_hands(view)}.")]),
+        CardRow("You", [card_group(view.hand)]),
+        CardRow("", [CardGroup(f"{drawn}{deal}Score: {score}. Stock {view.stock}. {_other_hands(view)}.")]),
     ]
 
 
 def _other_hands(view: View) -> str:
+    opponents = {1: "left", view.rules.players - 1: "right"} if view.rules.players > 2 else {}
+
     def held(seat: int) -> str:
-        who = "partner" if view.side_of(seat) == view.side else "next player" if seat == 1 else "opponent"
+        who = "partner" if view.side_of(seat) == view.side else opponents.get(seat, "opponent")
         packet = "+foot" if view.foot_size(seat) else "+talon" if view.talon_size(seat) else ""
         return f"{who} {view.hand_size(seat)}{packet}"
 

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, field_validator
 from reports.content import answers
 from reports.content.table import open_deal, table_state
 from reports.content.table.help import hint, tutors_warning
-from reports.content.table.score_sheet import same_cards
+from reports.content.table.score_sheet import same_cards, score_pad
 from reports.content.table.words import LEVEL_NAMES, result_in_words, seat_names
 from reports.server.players_page import OwnPlayers
 from reports.server.rules_page import RuleSets
@@ -124,7 +124,7 @@ class Games:
         elif is_over:
             summary = result_in_words(play.game, play.rules.options)
         else:
-            summary = f"Deal {deal}, {' to '.join(f'{total:,}' for total in play.totals)}."
+            summary = f"Deal {deal}, {' to '.join(f'{total:,}' for total in _standing(sitting))}."
         self._sittings.pop(identifier, None)  # If it cannot be saved, it is read again as it was last saved.
         self.shelf.write(identifier, {**sitting.stored(), "is_over": is_over, "summary": summary})
         self._remember(identifier, sitting)
@@ -162,6 +162,11 @@ class Games:
         for oldest in list(self._sittings)[:-_MOST_IN_MEMORY]:
             self._sittings.pop(oldest, None)
         return sitting
+
+
+def _standing(sitting: Sitting) -> list[int]:
+    pad = score_pad(sitting)
+    return pad[-1]["totals"] if pad else sitting.play.totals
 
 
 def _card(symbol: str) -> int:

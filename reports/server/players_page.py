@@ -20,7 +20,7 @@ from simcore.plugins.loading import PLAIN, load_strategy
 _MOST_PLAYERS = 200
 _PLAYER = TypeAdapter(OwnPlayer)
 _BASES = {
-    PLAIN: "does the obvious thing",
+    PLAIN: "takes the pile, melds, and goes out when it can",
     "greedy": "plays like a beginner",
     "club": "plays like a good club player",
     "expert": "plays like an expert",

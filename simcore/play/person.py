@@ -323,6 +323,11 @@ class Person:
     def _explained(self, problem: Fault) -> str:
         if problem.reason == Reason.NO_WILD_MELDS:  # The usual message tells how to write the play down.
             return "Wilds cannot form a meld of their own under these rules."
+        if problem.reason == Reason.TOO_FEW_CARDS:
+            return f"A meld needs at least three cards, so choose more with the {meld_names(problem.ranks)}."
+        if problem.reason == Reason.BELOW_MINIMUM:
+            needs = f"Your side needs {self.view.minimum} points to open, and you have laid {problem.number}."
+            return f"{needs} Lay more, or take them back."
         return explain(problem, self.play.rules.options, self.view.minimum)
 
 

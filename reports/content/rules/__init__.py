@@ -25,7 +25,7 @@ class _OptionRow(NamedTuple):
 
 
 # A page holds this many letters. A sentence seldom fills its last line, and so counts as a little longer.
-_LETTERS_AT_12_POINTS, _LETTERS_LOST_AT_END = 3200, 22
+_LETTERS_AT_12_POINTS, _LETTERS_LOST_AT_END = 2950, 22
 
 
 def preset_list() -> JsonAndDocument:

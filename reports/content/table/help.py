@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import simcore
 from reports.content import answers
-from reports.content.advise import decision_sentence, reason_if_any
+from reports.content.advise import plain_decision_sentence, reason_if_any
 from reports.content.notes import whole_games
 from reports.content.positions import play_picture, read_choice
 from reports.rendering.cards import CardRow
@@ -72,9 +72,10 @@ def _main_decision(advice: simcore.Advice, position: Position) -> str:
     if advice.decisions.empty:
         cause = "" if position.drawn else why_no_take(position.view, position.rules.options)
         return f"You have no other choice. {cause}".strip()
-    decision = next(advice.decisions.itertuples())
-    sentence = decision_sentence(decision)
-    return f"{sentence} A point is one more game won in 100. {reason_if_any(decision)}".strip()
+    # The first decision with a reason is the one that is worth a word.
+    decisions = list(advice.decisions.itertuples())
+    decision = next(filter(reason_if_any, decisions), decisions[0]) if position.drawn else decisions[0]
+    return f"{plain_decision_sentence(decision)} {reason_if_any(decision)}".strip()
 
 
 def tutors_warning(sitting: Sitting, action: Action) -> answers.Help | None:

@@ -53,7 +53,7 @@ def moment_in_words(moment: Moment, options: Options, is_open: bool) -> str:
         Event.DRAWS: f"drew {drawn}",
         Event.PASSES: "could not play on",
         Event.TAKES_TOP: f"took the pile, laying {melds_in_words(moment.laid)}",
-        Event.PICKS_UP_PILE: f"picked up {count} from it",
+        Event.PICKS_UP_PILE: f"picked up {count} more from the pile",
         Event.HEARS_YES: "asked to go out, and heard yes",
         Event.HEARS_NO: "asked to go out, and heard no",
         Event.LAYS: f"laid {melds_in_words(moment.laid)}",
@@ -81,14 +81,12 @@ def _one_after_another(deeds: list[str]) -> str:
 def ending_in_words(game: Game, options: Options) -> str:
     """Return who ended the deal, and how."""
     seat = game.table.seat
-    name, side = seat_names(options)[seat], game.table.sides[game.table.side]
+    name = seat_names(options)[seat]
     if game.ending == SPECIAL_HAND:
         return f"{name} showed a special hand, worth {game.special_value:,} points. That ends the deal."
     if game.ending in (WENT_OUT, CONCEALED):
         how = " concealed, laying a whole hand at once" if game.ending == CONCEALED else ""
-        canastas = counted(side.melds.canasta_count, "canasta")
-        whose = "your side" if game.table.side == SEAT else "that side"
-        return f"{name} went out{how}: no card was left in the hand, and {whose} has {canastas}."
+        return f"{name} went out{how}."
     if options.hand_and_foot and game.hands[seat].size < 2 and game.table.stock:
         return f"Nobody went out. {name} picked up a foot of fewer than two cards, which ends the deal."
     return f"Nobody went out. The stock ran out, and {'you' if seat == SEAT else name} could not play on."

@@ -23,6 +23,7 @@ export async function advicePage(root, link) {
       form.showLink();
       const address = element("input", { type: "text", readonly: true, size: 40, value: location.href });
       fill(answer, reportFrame({ srcdoc: page }), field("A link that opens this position again", address));
+      answer.style.minHeight = "100vh"; // The frame grows only when it has loaded.
       answer.scrollIntoView();
     });
   const tried = form.input(entry, "tried", { size: 30, placeholder: "take the pile; or: lay KKK, throw 4" });

@@ -111,10 +111,10 @@ export class LineBuilder {
       actions.map(({ topic, action, says }) => [topic, action, says]),
     );
     this.action.value = "draw";
-    this.points = element("input", { type: "number", value: 10, min: 1, "aria-label": "Points of keenness" });
+    this.points = element("input", { type: "number", value: 10, min: 1, "aria-label": "The weight" });
     const factsNow = () => actions.find((one) => one.action === this.action.value)?.facts ?? [];
     this.conditions = new Conditions("if", factsNow(), ["pile < 5"]);
-    const points = element("span", { hidden: true }, this.points, " points");
+    const points = element("span", { hidden: true }, "with a weight of ", this.points);
     this.action.oninput = () => {
       points.hidden = !this.isDiscard;
       this.conditions.offer(factsNow());

@@ -62,7 +62,7 @@ async function chooseGame(root, wantedOpponent) {
     ),
     panel(
       `A new game of ${rules.chosen.name}`,
-      field("The others play like a", level),
+      field("The others' level", level),
       opponent.length > 1 && field("My opponents are", opponent),
       players > sides && asks,
       row(start),

@@ -107,7 +107,10 @@ function showEditor(root, player, bases, menus, choices) {
     field("Its name", name),
     panel(
       "Its lines",
-      paragraph("For each choice it follows the first line that fits. It throws the card that scores most."),
+      paragraph(
+        "A line is one habit. For each choice, the player follows the first line whose conditions hold. ",
+        "Lines about discards add up: each gives some cards a score, and the card with the highest is thrown.",
+      ),
       lines,
       field("Where no line fits, it", base),
       status,

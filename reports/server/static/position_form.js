@@ -44,8 +44,8 @@ export class PositionForm {
       ["pile", "The pile, from the bottom to the top"],
       ["melds", "Our melds"],
       ...others.map((side) => [`${side}_melds`, `${whose(side)} melds`]),
-      ["threes", "Our bonus threes"],
-      ...others.map((side) => [`${side}_threes`, `${whose(side)} bonus threes`]),
+      ["threes", "Our threes on the table"],
+      ...others.map((side) => [`${side}_threes`, `${whose(side)} threes on the table`]),
     ].filter(([place]) => table.has_bonus_threes || !place.endsWith("threes"));
     this.palette = element("div", { class: "palette" });
     this.parts = Object.fromEntries(labels.map(([place, label]) => [place, this.part(place, label)]));
@@ -72,7 +72,7 @@ export class PositionForm {
     });
     const text = this.input(this.entry.places, place, {
       "aria-label": `Type: ${label}`,
-      placeholder: "or type them",
+      placeholder: `or type, like ${place.endsWith("melds") ? "KKK 992" : place.endsWith("threes") ? "3r 3r" : "K K 9 4 Jo"}`,
     });
     text.addEventListener("input", () => this.inTurn(() => {}));
     const [count, picture, problem] = [
@@ -255,7 +255,7 @@ export class PositionForm {
       "span",
       { class: "entered-meld" },
       shown,
-      button(isCurrent ? "Wilds go here" : "Put wilds here", choose, more),
+      button(isCurrent ? "✓ Gets the next wild" : "Choose for wilds", choose, more),
     );
   }
 

@@ -62,6 +62,8 @@ def _test(tip: Mapping[str, Any], lines: Sequence[Line], terms: Terms) -> TipTes
         says += f" {cited(places)}"
     elif "rests_on" in tip:
         why_not = "the playbook for these rules has no line about it"
+    elif "adds" in tip and on_top[0] in lines:
+        why_not = "the playbook for these rules has that line already"
     elif "broken_by" in tip and any(line.action == on_top[0].action for line in lines):
         why_not = "the playbook for these rules makes exceptions to it"
     changed = [*on_top, *(line for place, line in enumerate(lines) if place not in places)]

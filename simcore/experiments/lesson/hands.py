@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from simcore.advice.assessment import Assessment, SettledDecision
 from simcore.advice.clues import clues
-from simcore.advice.decisions import DISCARD, MELDING
+from simcore.advice.decisions import DISCARD, KINDS, MELDING
 from simcore.advice.measuring import MeasuredPlay, Measurement, lead
 from simcore.advice.reasons import confirmed_effect
 from simcore.advice.rollout_pool import RolloutPool, Workbench, workbench_for
@@ -33,7 +33,7 @@ _ROLLOUTS_TO_CHOOSE, _ROLLOUTS_TO_PRINT = 600, 2400
 _LEAST_LEAD = 0.01
 _MOST_CHOICES = 4
 # No answer is right in more than this share of the hands, so that it cannot be guessed.
-_MOST_ALIKE = 0.65
+_MOST_ALIKE, _MOST_ALIKE_AMONG_MANY_KINDS = 0.65, 0.33
 # A clue that a line of the playbook also rests on counts as if its effect were this much larger.
 _WEIGHT_OF_A_LINE = 2.0
 
@@ -69,7 +69,8 @@ def choose_hands(theme: Theme, count: int, teacher: Teacher, jobs: int) -> list[
     listener, self_play = current_listener(), teacher.self_play
     listener.stage("Choosing hands", "hands")
     hands: list[Hand] = []
-    book, most_alike = ByTheBook(teacher.lines, self_play.rules), math.ceil(_MOST_ALIKE * count)
+    book = ByTheBook(teacher.lines, self_play.rules)
+    most_alike = math.ceil(count * (_MOST_ALIKE_AMONG_MANY_KINDS if theme.asks == KINDS else _MOST_ALIKE))
     with workbench_for(self_play.first.members[0], self_play.rules, jobs) as workbench:
         judge = _Judge(theme, teacher, book, workbench, self_play_equity(self_play, workbench.threads))
         put_off: list[Candidate] = []

@@ -118,10 +118,12 @@ def test_the_browser_gets_no_hidden_card(server):
         now = sitting.moments()[-1] or sitting.moments()[-2]
         hidden = [*now[-1].layout.hands[1:], *now[-1].layout.packets]
         assert not [card for cards in hidden for card in cards if f'"{card.name}"' in seen]
+        as_dealt, sitting.play.game = sitting.play.game, sitting.play.game.copy()
         redeal(sitting.play.game, 0, rng)
         sitting.changes += 1
         seen_again = json.dumps([{**table_state(sitting), "changes": sitting.changes - 1}, hint(sitting)[1:]])
         assert seen_again == seen and "987654321" not in seen
+        sitting.play.game = as_dealt
         sitting.person.commit(hint(sitting).action)
         sitting.changes += 1
 

@@ -134,7 +134,7 @@ def test_a_turn_takes_three_keys_and_a_second_tab_is_told(server, page):
     seat = sit_down(server, page, "draw")
     page.keyboard.press("d")
     expect(page.locator(".hand .is-new")).to_have_count(1)
-    page.keyboard.press(seat.hand[-1][0].replace("T", "0") if seat.hand[-1] != "Jo" else "w")
+    page.keyboard.press(seat.hand[0][0])
     thrown = page.locator(".hand [aria-pressed=true]").get_attribute("data-card")
     expect(page.locator(".pile")).to_contain_class("may-go")
     page.keyboard.press("l")

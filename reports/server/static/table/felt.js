@@ -25,6 +25,8 @@ export class Felt {
     this.clicks = clicks;
     /** @type {Scene | null} */
     this.scene = null;
+    /** The totals to show in place of those from before the deal. @type {number[] | undefined} */
+    this.totals = undefined;
     const part = (/** @type {string} */ name) => element("div", { class: name });
     this.heading = part("heading");
     this.menu = part("menu");
@@ -122,8 +124,8 @@ export class Felt {
         "div",
         { class: "label" },
         element("h2", {}, name),
-        element("b", { title: "The score before this deal" }, figure(total)),
-        melds.length === 0 && minimum > 0 && element("span", { class: "needs" }, `${minimum} to open`),
+        element("span", {}, "Score ", element("b", {}, figure(this.totals?.[number] ?? total))),
+        melds.length === 0 && minimum > 0 && element("span", { class: "needs" }, `Needs ${minimum}`),
         number === 0 && element("span", { class: "opening" }),
         element("div", { class: "threes" }, threes.map(onTable)),
       ),
@@ -209,7 +211,7 @@ function meld({ rank, name, cards, canasta }, lay) {
       ...asButton,
     },
     cards.map((one) => element("span", { class: isWild(one) ? "strip wild" : "strip" }, onTable(one))),
-    element("span", { class: "tally" }, sort || cards.length),
+    element("span", { class: "tally" }, sort || `×${cards.length}`),
   );
 }
 

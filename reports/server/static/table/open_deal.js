@@ -43,7 +43,16 @@ export async function showOpenDeal(root, game, deal, isExperts, leaving) {
     says.textContent = scenes[place].says;
     score.hidden = true;
     const turn = turnStarts.filter((start) => start <= place).length;
-    fill(felt.story, paragraph(place === last ? sheet.ending : `Turn ${turn} of ${turnStarts.length}`));
+    fill(
+      felt.story,
+      paragraph(
+        place === last
+          ? sheet.ending
+          : turn
+            ? `Turn ${turn} of ${turnStarts.length}`
+            : "Before the first turn",
+      ),
+    );
   }
 
   const [back, forward] = [() => show(place - 1), () => show(place + 1)];

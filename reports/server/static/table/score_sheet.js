@@ -20,7 +20,7 @@ export function scoreTable(corner, rows, seating) {
       { class: isSum && "sum" },
       element("th", { scope: "row" }, name),
       points.map((one, side) =>
-        element("td", {}, counts[side] > 0 && element("small", {}, `(${counts[side]}) `), figure(one)),
+        element("td", {}, counts[side] > 0 && element("small", {}, `${counts[side]} for `), figure(one)),
       ),
     );
   return bySide(corner, seating, rows.map(line));

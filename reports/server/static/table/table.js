@@ -91,7 +91,6 @@ export class Table {
     this.isStalled = false;
     felt.turn.dataset.stage = state.stage;
     this.prompt.textContent = state.prompt;
-    this.message.textContent = state.notice;
     const told = state.sheet
       ? [state.sheet.ending]
       : state.log.slice(0, state.finished_turns).slice(-TURNS_TOLD).reverse();
@@ -102,6 +101,7 @@ export class Table {
     this.fillSheet();
     fill(this.buttons, turnButtons(this));
     felt.seating = state.seating;
+    felt.totals = state.sheet?.rows.at(-1)?.points;
     felt.show(state.scene, glide);
     this.choose(this.chosen.filter((name) => this.hand.includes(name)));
     if (hadFocus && !this.game.contains(document.activeElement)) {
@@ -171,7 +171,6 @@ export class Table {
   /** @param {string} name */
   toggle(name) {
     this.focusedCard = name;
-    this.message.textContent = "";
     const { chosen } = this;
     this.choose(chosen.includes(name) ? chosen.filter((one) => one !== name) : [...chosen, name]);
   }
@@ -180,6 +179,7 @@ export class Table {
   choose(names) {
     const { state, felt } = this;
     this.chosen = names;
+    this.message.textContent = state.notice;
     markCards(this);
     fill(this.buttons, turnButtons(this));
     const isDrawing = state.stage === "draw";

@@ -1,6 +1,7 @@
 // The buttons under the hand, for each stage of a game.
 
 /** @import { Table } from "./table.js" */
+import { isWild } from "../cards.js";
 import { button, linkButton, tick } from "../dom.js";
 
 /** @param {Table} table */
@@ -11,6 +12,8 @@ export function turnButtons(table) {
       class: isMain && "main",
       "data-does": step,
     });
+  // A wild is seldom thrown, so Enter lays it unless it is the last card.
+  const isThrow = chosen.length === 1 && (!isWild(chosen[0]) || table.hand.length === 1);
   const helps = [
     state.can_take_back && does("Take back", "take-back"),
     button("Hint", () => table.hint(), { "data-does": "hint" }),
@@ -37,7 +40,7 @@ export function turnButtons(table) {
           helps,
         ];
       }
-      return [does("Lay", "lay", chosen.length > 1), does("Throw", "throw", chosen.length === 1), helps];
+      return [does("Lay", "lay", chosen.length > 0 && !isThrow), does("Throw", "throw", isThrow), helps];
     case "question":
       return [does(state.yes ?? "Yes", "yes", true), does(state.no ?? "No", "no"), helps];
     case "score":
