@@ -17,7 +17,7 @@ import httpx
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-STEPS, CLICKS = 400, 200
+STEPS, CLICKS = 400, 150
 NEW_GAME = {"level": "expert", "partner_asks": False, "rules": "classic"}
 # This clicks, and waits until the table has been drawn again.
 TIMED_CLICK = """async (one) => {

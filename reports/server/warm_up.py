@@ -1,6 +1,7 @@
 """Compile, in the background, all that the pages will need, starting with the table under the chosen rules."""
 
 import contextlib
+import gc
 import threading
 
 import simcore
@@ -43,6 +44,9 @@ class WarmUp(ProgressListener):
                 with contextlib.suppress(BadInput):
                     simcore.advise(position, rollouts=2, jobs=1)
                 _sit_down(rules, _LATER_LEVELS)
+        # The libraries hold millions of objects for good. A click would else wait whenever the collector visits them.
+        gc.collect()
+        gc.freeze()
 
 
 def _sit_down(rules: Rules, levels: tuple[str, ...]) -> None:

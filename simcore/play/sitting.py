@@ -1,5 +1,6 @@
 """`Sitting`: one game of a person against bots, with how it was set up, in a form that can be stored."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -196,6 +197,7 @@ class Sitting:
         return sitting
 
 
+@functools.lru_cache(maxsize=4096)  # A game is stored whole after every step.
 def _written(laid: Melds) -> list[str]:
     """Return the groups of cards that are laid. An entry such as `K>1` gives a count of `Melds.onward`."""
     onward = laid.onward.counts

@@ -1,7 +1,9 @@
 """Name the players at the table, and say what each does, as the person in seat 0 would hear it."""
 
+import functools
 from collections.abc import Sequence
 
+from simcore.cards.melds import Melds
 from simcore.cards.packed import NO_CARDS, Cards
 from simcore.engine.game import is_won_outright, totals_of, winner
 from simcore.engine.state import CONCEALED, SPECIAL_HAND, WENT_OUT, Game
@@ -42,25 +44,31 @@ def packet_name(options: Options) -> str:
 
 def moment_in_words(moment: Moment, options: Options, is_open: bool) -> str:
     """Return what happened, as words to follow the player's name. Only an open hand has its cards named."""
-    cards = cards_in_words(sum((Cards.of(card.kind) for card in moment.cards), NO_CARDS))
-    count = counted(len(moment.cards), "card")
-    drawn = cards if is_open or moment.seat == SEAT else "a card" if len(moment.cards) == 1 else count
+    kinds = tuple(card.kind for card in moment.cards)
+    return _deed(moment.event, kinds, moment.laid, packet_name(options), is_open or moment.seat == SEAT)
+
+
+@functools.lru_cache(maxsize=4096)  # The whole log is sent after every step.
+def _deed(event: Event, kinds: tuple[int, ...], laid: Melds, packet: str, is_seen: bool) -> str:
+    cards, count = cards_in_words(sum(map(Cards.of, kinds), NO_CARDS)), counted(len(kinds), "card")
+    drawn = cards if is_seen else "a card" if len(kinds) == 1 else count
+    melds = melds_in_words(laid) if laid else ""
     return {
         Event.IS_DEALT: "had the first turn",
-        Event.PICKS_UP_PACKET: f"picked up the {packet_name(options)} of {count}",
+        Event.PICKS_UP_PACKET: f"picked up the {packet} of {count}",
         Event.TABLES_THREES: f"put {cards} on the table",
         Event.REPLACES_THREES: f"drew {drawn} instead",
         Event.DRAWS: f"drew {drawn}",
         Event.PASSES: "could not play on",
-        Event.TAKES_TOP: f"took the pile, laying {melds_in_words(moment.laid)}",
+        Event.TAKES_TOP: f"took the pile, laying {melds}",
         Event.PICKS_UP_PILE: f"picked up {count} more from the pile",
         Event.HEARS_YES: "asked to go out, and heard yes",
         Event.HEARS_NO: "asked to go out, and heard no",
-        Event.LAYS: f"laid {melds_in_words(moment.laid)}",
+        Event.LAYS: f"laid {melds}",
         Event.DISCARDS: f"threw {cards}",
         Event.EARNS_TALON: f"earned a talon of {count} for the next turn",
         Event.SHOWS_SPECIAL: "showed a special hand",
-    }[moment.event]
+    }[event]
 
 
 def moments_in_words(moments: Sequence[Moment], options: Options, is_open: bool = False) -> str:

@@ -27,7 +27,7 @@ def check_screen(page, name):
 
 
 # The table takes two quick clicks on one spot for a double click, so each click goes to another spot of its button.
-_SPOTS = itertools.cycle({"x": x, "y": 12} for x in (8, 24, 40))
+_SPOTS = itertools.cycle({"x": 20, "y": y} for y in (5, 18, 31))
 
 
 def click(page, name):

@@ -1,6 +1,6 @@
 // Mark cards and places on the felt: what is chosen, what is new, what a hint would play, and where cards may go.
 
-/** @import { Places, TableState } from "answers" */
+/** @import { CardRow, Places, TableState } from "answers" */
 /** @import { Table } from "./table.js" */
 import { symbolOf } from "../cards.js";
 import { element, fill } from "../dom.js";
@@ -23,6 +23,17 @@ export function markCards({ felt, state, chosen, hand, advice, focusedCard }) {
     one.classList.toggle("advised", advised.includes(name));
   }
   showOpening(felt.ours, state);
+}
+
+/** Return the picture of a play, with the suits that its cards have in the hand. @param {CardRow} picture @param {string[]} held @returns {CardRow} */
+export function withOwnSuits([label, groups, note], held) {
+  const left = [...held];
+  const own = (/** @type {string} */ symbol) => {
+    const place = left.findIndex((name) => symbolOf(name) === symbol);
+    return place < 0 ? symbol : left.splice(place, 1)[0];
+  };
+  const shown = groups.map(([caption, symbols = []]) => [caption, symbols.map(own)]);
+  return /** @type {CardRow} */ ([label, shown, note]);
 }
 
 /** Return the cards of the hand that some advice plays. @param {string[]} hand @param {string[]} setOut @param {string[]} symbols */

@@ -8,7 +8,7 @@ import { allowDragging } from "./dragging.js";
 import { Felt } from "./felt.js";
 import { Gestures } from "./gestures.js";
 import { onKey } from "./keys.js";
-import { markCards, markPlaces } from "./marks.js";
+import { markCards, markPlaces, withOwnSuits } from "./marks.js";
 import { menuButtons } from "./menu.js";
 import { afterDeal, scorePad, scoreTable } from "./score_sheet.js";
 import { settings } from "./settings.js";
@@ -160,7 +160,14 @@ export class Table {
   showHelp(help, ...buttons) {
     this.advice = help;
     const close = button("Close", () => this.showHelp(null));
-    const words = help && element("div", {}, help.picture && cardRow(help.picture), help.text);
+    const words =
+      help &&
+      element(
+        "div",
+        {},
+        help.picture && cardRow(withOwnSuits(help.picture, [...this.state.set_out, ...this.hand])),
+        help.text,
+      );
     fill(this.help, words && [words, row(buttons.length > 0 ? buttons : close)]);
     if (this.felt.scene) markCards(this);
     this.felt.fit();
