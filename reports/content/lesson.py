@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,8 @@ from reports.content.advise import QUESTIONS
 from reports.content.notes import whole_games
 from reports.content.positions import hand_picture, read_choice
 from reports.content.provenance import provenance, rules_of, table_name
-from reports.rendering.document import Document, Section
+from reports.rendering.document import Axes, Document, Plot, Section
+from reports.rendering.plots import BLUE, draw_bars
 from simcore import Lesson
 from simcore.messages.text import counted
 from simcore.notation.card_names import melds_in_words
@@ -37,6 +39,12 @@ def report(lesson: Lesson) -> Document:
         "each time, and with a computer in every seat. People may play otherwise. "
         "The playbook is a page of rules of thumb that the computer has found, and a guide prints it."
     )
+    plot = Plot(
+        "leads",
+        "What the best answer is worth in each hand",
+        partial(_draw_leads, hands),
+        1 + 0.3 * len(hands),
+    )
     in_terminal = [
         Section(
             f"Hand {number}. {QUESTIONS[hand.kind]}",
@@ -56,6 +64,7 @@ def report(lesson: Lesson) -> Document:
         ),
         *in_terminal,
         Section(text=[" ".join(filter(None, [setup.get("caution"), trust]))]),
+        Section(plot=plot, in_terminal=False, is_screen_only=True),
         for_the_curious(setup, lesson.command),
     ]
     return Document(
@@ -101,6 +110,12 @@ def for_the_curious(setup: Any, command: str) -> Section:
     """Return the command that repeats a handout, folded away and not printed."""
     how_to_repeat, _ = provenance(setup, [], command)
     return replace(how_to_repeat, is_folded=True, is_screen_only=True)
+
+
+def _draw_leads(hands: pd.DataFrame, axes: Axes) -> None:
+    labels = [f"Hand {number}" for number in range(1, len(hands) + 1)]
+    leads = 100 * hands[["lead", "lead_low", "lead_high"]]
+    draw_bars(axes, labels, leads, [BLUE] * len(hands), "Extra wins per 100 games with the best answer")
 
 
 def _position_in_words(hand: Any, rules: Rules) -> str:

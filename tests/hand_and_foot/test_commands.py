@@ -38,7 +38,11 @@ def test_plug_ins_that_follow_the_manual_play_it_unchanged(command, write):
     assert command("strategies", "new", "starter.py").code == 0
     files = dict(re.findall(r'```python title="(\w+\.py)"\n(.*?)```', TUTORIAL, re.S))
     assert files
-    plug_ins = ["starter.py", *(ROOT / "examples").glob("*.py"), *(write(*file) for file in files.items())]
+    # The examples in plain Python are hundreds of times slower, and have tests of their own.
+    examples = [
+        path for path in (ROOT / "examples").glob("*.py") if path.stem not in ("imitator", "outside_program")
+    ]
+    plug_ins = ["starter.py", *examples, *(write(*file) for file in files.items())]
     for plug_in in plug_ins:
         for preset in presets_of(HAND_AND_FOOT):
             assert simcore.compare(str(plug_in), "greedy", rules=preset, games=200).games == 200

@@ -1,9 +1,10 @@
 """The playbook of a guide: the one that we ship for these very rules, or else one from a short search."""
 
+from dataclasses import replace
 from typing import Any
 
 from simcore.discovery.simple_lines import SimpleLine
-from simcore.execution.matchup import Terms
+from simcore.execution.matchup import Terms, derived_seed
 from simcore.execution.sums import Sums
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.playbook import LINE_COLUMNS, finding, line_rows
@@ -27,7 +28,12 @@ def lines_for(terms: Terms, pilot: Sums, games_a_tip: int, runner: Runner) -> li
     lines = shipped_lines(terms)
     if preset(finding.nearest_shipped(terms.rules)).options != terms.rules.options:
         budget = Budget(_GAMES_TO_SEARCH * games_a_tip, None, runner)
-        lines, _, _ = finding.improved_lines(lines, _LINES, True, terms, pilot, budget, runner)
+        found, _, games_left = finding.improved_lines(lines, _LINES, True, terms, pilot, budget, runner)
+        # A short search can be misled by luck, so its lines must prove themselves on fresh deals.
+        fresh = replace(terms, seed=derived_seed(terms.seed, "start"))
+        with progress_stage("Trying it on fresh deals", max(games_left, 1)):
+            (gain,) = finding.gains_over(found, [lines], fresh, games_left, runner)
+        lines = found if gain.low > 0 else lines
     topics = [decision.topic for decision in DECISIONS.values()]
     return sorted(lines, key=lambda line: topics.index(DECISIONS[line.decision].topic))
 
