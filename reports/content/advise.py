@@ -23,6 +23,7 @@ from reports.rendering.document import (
     Plot,
     Section,
     TextTable,
+    capitalised,
     interval,
     labelled_table,
     number,
@@ -96,7 +97,7 @@ def _assumptions(advice: Advice) -> list[Section]:
 
 def decision_sentence(decision: Any) -> str:
     """Return the answer to a decision with its margin, such as `Take the pile: 10 points better than drawing.`"""
-    answer, otherwise = decision.answer[0].upper() + decision.answer[1:], decision.otherwise
+    answer, otherwise = capitalised(decision.answer), decision.otherwise
     if max(decision.lead_high, -decision.lead_low) < NEGLIGIBLE:
         return f"{answer}, but it hardly matters: {otherwise} is within half a point."
     if decision.lead_high < NEGLIGIBLE and decision.lead_low <= 0:
@@ -111,7 +112,7 @@ def decision_sentence(decision: Any) -> str:
 
 def plain_decision_sentence(decision: Any) -> str:
     """Return the same for a player at the table, to whom points are what a deal scores."""
-    answer = decision.answer[0].upper() + decision.answer[1:]
+    answer = capitalised(decision.answer)
     if not _has_a_winner(decision):
         return f"{answer}, though {decision.otherwise} is about as good."
     return f"{answer}: that wins about {whole_games(100 * decision.lead, 'more')} in 100 than {decision.otherwise}."

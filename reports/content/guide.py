@@ -11,7 +11,7 @@ from reports.content.lesson import HOW_TO_READ, for_the_curious, hand_sections, 
 from reports.content.notes import whole_games
 from reports.content.playbook import defaults_in_words, line_sections, worth_plot
 from reports.content.provenance import rules_of, table_name
-from reports.rendering.document import Document, Section, TextTable, number
+from reports.rendering.document import Document, Section, TextTable, capitalised, number
 from simcore import Guide
 from simcore.experiments.guide.tips import DOES_NOT_APPLY
 from simcore.rules.options import GAME_NAMES
@@ -172,7 +172,7 @@ def _tip_sections(guide: Guide) -> list[Section]:
 def _other_tips(guide: Guide) -> Section:
     """Return every tip with its figure, or with why it has none, folded away and not printed."""
     items = [
-        f"“{tip.says}” {tip.why[0].upper()}{tip.why[1:]}."
+        f"“{tip.says}” {capitalised(tip.why)}."
         if tip.verdict == DOES_NOT_APPLY
         else f"“{tip.says}” From {number(100 * tip.effect_low, 1, sign=True)} "
         f"to {number(100 * tip.effect_high, 1, sign=True)} games in 100."

@@ -11,7 +11,7 @@ from reports.content.advise import QUESTIONS
 from reports.content.notes import whole_games
 from reports.content.positions import hand_picture, read_choice
 from reports.content.provenance import provenance, rules_of, table_name
-from reports.rendering.document import Axes, Document, Plot, Section
+from reports.rendering.document import Axes, Document, Plot, Section, capitalised
 from reports.rendering.plots import BLUE, draw_bars
 from simcore import Lesson
 from simcore.messages.text import counted
@@ -77,7 +77,7 @@ def hand_sections(hands: pd.DataFrame, rules: Rules) -> list[Section]:
     sections = []
     for number, hand in enumerate(hands.itertuples(), 1):
         choices = [
-            (_sentence(says), says == hand.answer) for says in json.loads(getattr(hand, "choices", "[]"))
+            (capitalised(says), says == hand.answer) for says in json.loads(getattr(hand, "choices", "[]"))
         ]
         sections.append(
             Section(
@@ -99,7 +99,7 @@ def numbered_answers(hands: pd.DataFrame, rules: Rules) -> list[str]:
 def answer_to(hand: Any, rules: Rules) -> str:
     """Return the answer, then what a player can see, and only then the figures."""
     position = position_from_json(json.loads(hand.position), rules)
-    play, answer = read_choice(hand.best, position), _sentence(hand.answer)
+    play, answer = read_choice(hand.best, position), capitalised(hand.answer)
     if isinstance(play, Play) and (laid := {"pile": play.take, "opening": play.meld}.get(hand.kind)):
         answer += f", laying {melds_in_words(laid)}"
     worth = f"That wins about {whole_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}."
@@ -121,7 +121,3 @@ def _draw_leads(hands: pd.DataFrame, axes: Axes) -> None:
 def _position_in_words(hand: Any, rules: Rules) -> str:
     rows = position_from_json(json.loads(hand.position), rules).in_words()
     return " ".join(f"{label}: {text}." for label, text in rows)
-
-
-def _sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from reports.content.provenance import rules_of
-from reports.rendering.document import Section, labelled_table
+from reports.rendering.document import Section, capitalised, labelled_table
 from simcore.messages.text import listed
 from simcore.rules.loading import preset
 from simcore.rules.options import Options, declaration, option_text
@@ -43,7 +43,7 @@ def meanings_section(setup: Setup, with_parameters: bool = True) -> list[Section
     ]
     for name, by_value in setup.get("meanings", {}).items() if with_parameters else ():
         shown = list(by_value.items())[:_MOST_VALUES_EXPLAINED]
-        rows += [(f"{name} = {value}", f"{meaning[0].upper()}{meaning[1:]}.") for value, meaning in shown]
+        rows += [(f"{name} = {value}", f"{capitalised(meaning)}.") for value, meaning in shown]
     return (
         [Section("What the settings mean", table=labelled_table(list(dict.fromkeys(rows))))] if rows else []
     )

@@ -13,7 +13,7 @@ from reports.content.notes import whole_games
 from reports.content.results import document_of
 from reports.content.variants.figures import by_rule_set, shown
 from reports.content.variants.headline import headline
-from reports.rendering.document import Document, Section, TextTable, number
+from reports.rendering.document import Document, Section, TextTable, capitalised, number
 from simcore import Comparison, Guide, Lesson, Odds, Sweep, Tips, Variants
 from simcore.experiments.variants.vocabulary import ALL_MEASURES, LABELS
 
@@ -118,7 +118,7 @@ def _odds(result: Odds, rules: str, names: Names) -> tuple[str, list[Section]]:
         for row in rows
         if row in clear
     ]
-    table = TextTable((split[0].upper() + split[1:], "How often", "Very likely within"), cells)
+    table = TextTable((capitalised(split), "How often", "Very likely within"), cells)
     return f"{start} runs from {low} to {high}, depending on {split}.", [
         Section(table=table),
         Section(text=[source]),
@@ -164,7 +164,7 @@ def _variants(result: Variants, rules: str, names: Names) -> tuple[str, list[Sec
         if ours.differs_in(measure)
     ]
     table = TextTable(
-        ("", *(title.capitalize()[0] + title[1:] for title in titles), "With our rules it is"),
+        ("", *map(capitalised, titles), "With our rules it is"),
         cells,
         numbers_from=4,
     )

@@ -115,6 +115,11 @@ def label_of(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
+def capitalised(words: str) -> str:
+    """Return the words with a capital first letter. Unlike `str.capitalize`, this leaves the rest as it is."""
+    return words[0].upper() + words[1:]
+
+
 def number(value: float, places: int = 0, sign: bool = False) -> str:
     """Format a number like `1,234.5`, or as a dash if it is not finite. `sign` writes a plus sign too."""
     if not math.isfinite(value):

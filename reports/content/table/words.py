@@ -54,7 +54,6 @@ def _deed(event: Event, kinds: tuple[int, ...], laid: Melds, packet: str, is_see
     drawn = cards if is_seen else "a card" if len(kinds) == 1 else count
     melds = melds_in_words(laid) if laid else ""
     return {
-        Event.IS_DEALT: "had the first turn",
         Event.PICKS_UP_PACKET: f"picked up the {packet} of {count}",
         Event.TABLES_THREES: f"put {cards} on the table",
         Event.REPLACES_THREES: f"drew {drawn} instead",
