@@ -105,11 +105,7 @@ class Matchup:
 
         Its strategies carry the parameter values and the nets that they would look up for these rules.
         """
-
-        def fixed(team: Team) -> Team:
-            return Team(tuple(member.fixed_for(self.rules) for member in team.members))
-
-        return replace(self, first=fixed(self.first), second=fixed(self.second))
+        return replace(self, first=self.first.fixed_for(self.rules), second=self.second.fixed_for(self.rules))
 
     def replay_command(self, game: int) -> str:
         """Return the command line that shows one of its games."""

@@ -92,6 +92,8 @@ class Program:
     """The types of its arguments, if they are not those with which it is annotated."""
     group: tuple[Callable[..., Any], ...] = ()
     """Functions, itself among them, that call so many of the same helpers that they are best compiled as one."""
+    constants: tuple[tuple[FieldName, int], ...] = ()
+    """The items of `Job.constants`."""
     wide: bool = False
     """A call chooses the width by its arguments. To compile ahead or to get an address, use `in_width`."""
 
@@ -102,8 +104,9 @@ class Program:
     def job(self) -> Job:
         first, *others = self.group or [inspect.unwrap(self.function)]
         further_entries = [(function, argument_types(function)) for function in others]
+        arguments = self.arguments or argument_types(first)
         return Job(
-            first, self.arguments or argument_types(first), further_entries=further_entries, wide=self.wide
+            first, arguments, (), dict(self.constants), further_entries=further_entries, wide=self.wide
         )
 
     @property
@@ -135,7 +138,10 @@ class Program:
 
 @functools.cache
 def _key_of_program(program: Program) -> str:
-    return key_of(program.job.function, program.job.arguments, program.job.further_entries, program.wide)
+    job = program.job
+    return key_with_constants(
+        key_of(job.function, job.arguments, job.further_entries, job.wide), job.constants
+    )
 
 
 @functools.cache

@@ -52,7 +52,7 @@ class _SummingListener(ProgressListener):
 
     def played(self, games: int, total: int) -> None:
         if games:
-            self.outer.played(self.games_in_finished_runs + games, self.total)
+            self.outer.played(min(self.games_in_finished_runs + games, self.total), self.total)
         if games == total:
             self.games_in_finished_runs += games
 

@@ -11,7 +11,7 @@ from simcore.engine.walker import Observer
 from simcore.execution.failures import as_guest, fault_lines
 from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
-from simcore.execution.watching import watch
+from simcore.execution.watching import walker_for, watch
 from simcore.jit import Row, row
 from simcore.jit.intrinsics import copy_bytes
 from simcore.messages.errors import StrategyFailure
@@ -101,6 +101,9 @@ class _Shadow(Observer):
 
     def is_full(self) -> bool:
         return self.illegal_trial.ending == FAULT
+
+
+PROGRAM = walker_for(_Shadow)
 
 
 def _would_play(game: Game, shadow: _Shadow, lineup: Row[Player]) -> Move:

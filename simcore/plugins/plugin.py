@@ -26,7 +26,7 @@ from simcore.messages.text import printable
 from simcore.playbooks import LINES_VERSION
 from simcore.plugins.identity import plugin_identity
 from simcore.plugins.judge import Appraisal, DealOutcome, Judge
-from simcore.plugins.parameters import Array, Declared, Param
+from simcore.plugins.parameters import Array, Declared, Param, Scratch
 from simcore.plugins.tracebacks import at_line, is_in_simcore
 from simcore.rules.options import Options
 from simcore.system.checksums import digest
@@ -118,6 +118,12 @@ class Plugin:
         """The declarations that a user can set, by name."""
         declared = {name: item for name, item in self.declared.items() if isinstance(item, Param)}
         return {**self.line_parameters, **declared, **self.line_parameters}
+
+    @property
+    def may_remember(self) -> bool:
+        """Whether it could carry anything from one turn to the next. No built-in strategy does."""
+        has_scratch = any(isinstance(item, Scratch) for item in self.declared.values())
+        return self.plain_function is not None or (has_scratch and bool(self.sources))
 
     @property
     def arrays(self) -> dict[str, Any]:

@@ -238,6 +238,10 @@ class Team:
         """The text that loads this team again, such as `club+greedy`."""
         return "+".join(member.label for member in self.members)
 
+    def fixed_for(self, rules: Rules) -> "Team":
+        """Return the team with each member as `Strategy.fixed_for` gives it."""
+        return Team(tuple(member.fixed_for(rules) for member in self.members))
+
     def seats(self, rules: Rules) -> tuple[Strategy, ...]:
         """Return the strategy for each seat of a side under these rules."""
         size = rules.options.players // rules.options.sides

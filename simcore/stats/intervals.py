@@ -115,12 +115,13 @@ def jackknife(
     *columns: Floats,
     floor: float = 0.0,
     confidence: Confidence = FIXED,
+    extra_variance: float = 0.0,
 ) -> Estimate:
     """Estimate a smooth function of column totals, finding its variance by leaving out one bucket at a time.
 
     Each of `columns` holds one sum per bucket, and `statistic` takes one total per column. `rotations` holds
     the number of rotations in each bucket. `floor` is how far one unusual rotation could lie from the mean;
-    the pseudo-observations are taken to lie that far off.
+    the pseudo-observations are taken to lie that far off. `extra_variance` is as in `mean`.
     """
     is_used = rotations > 0
     bucket_count = int(is_used.sum())
@@ -132,7 +133,7 @@ def jackknife(
         replicates = statistic(*reduced_totals)
     replicates = replicates[np.isfinite(replicates)]
     variance = (bucket_count - 1) * float(np.var(replicates)) if len(replicates) > 1 else 0.0
-    variance += _pseudo_variance(floor, rotation_count)
+    variance += _pseudo_variance(floor, rotation_count) + extra_variance
     return confidence.around(value, variance, bucket_count, rotation_count)
 
 

@@ -38,6 +38,8 @@ class ResultStore:
         self._cached: dict[str, Any] = {}
         self.renamed: dict[str, str] = {}
         """The present key of each matchup that has had another."""
+        self.counts_whole_games = False
+        """Whether the run was begun by a release that measured nothing deal by deal."""
         self._damaged: list[Path] = []
         last_number = self._read_shards(folder) if folder else 0
         self._shard = OpenShard(last_number + 1)
@@ -140,6 +142,7 @@ class ResultStore:
         """Save all that has been added."""
         self._write()
         size = sum(len(entry.segment.packed_sums.text) for entry in self._shard.entries.values())
+        size += len(str(self._shard.cached))
         # Rows are too large to write twice, so a shard that has any is closed at once.
         if self._shard.row_count or size > _MAX_SHARD_SIZE:
             self._close_shard()
@@ -163,6 +166,7 @@ class ResultStore:
                 self._damaged.append(path)
                 continue
             self._cached |= shard.cached
+            self.counts_whole_games |= not shard.may_replay_deals
             self._take_in(shard.renamed)
             if shard.game_file:
                 self.game_files.append(shard.game_file)

@@ -77,6 +77,7 @@ class OpenShard:
             "games": game_files.write(run, name, rows) if rows else None,
             "notes": self.cached,
             "renamed": self.renamed,
+            "may_replay_deals": True,
             "segments": [_as_stored(entry.segment) for entry in self.entries.values()],
         }
         write_checksummed(run / PROGRESS_FOLDER / f"{name}.json", content)
@@ -93,6 +94,7 @@ class StoredShard(NamedTuple):
     segments: list[Segment]
     cached: dict[str, Any]
     renamed: dict[str, str]
+    may_replay_deals: bool
     game_file: Path | None
     """The file with the rows of its games, if there is one and it is intact."""
 
@@ -114,4 +116,4 @@ def read(run: Path, path: Path) -> StoredShard:
                 key, range(start, stop), detailed, has_rows, seconds, PackedSums(text, content["columns"])
             )
         )
-    return StoredShard(segments, content["notes"], content["renamed"], game_file)
+    return StoredShard(segments, content["notes"], content["renamed"], content["may_replay_deals"], game_file)

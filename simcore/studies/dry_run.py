@@ -59,9 +59,9 @@ class _Estimator:
         if plan.stopping_rule:
             for index, matchup in enumerate(plan.matchups):
                 rotations = plan.fewer_rotations.get(index, plan.stopping_rule.rotations)
-                to_play = self._games_to_play(entry, matchup, rotations, plan.detailed)
-                # Its games are saved under the real file's key, not the stand-in's.
-                if is_finished and entry.needs:
+                to_play = self._games_to_play(entry, matchup, rotations, plan)
+                # Its games are saved as replays, or under the real file's key and not the stand-in's.
+                if is_finished and (entry.needs or plan.replays_deals):
                     to_play = 0
                 rows.append({**matchup.labels, "games": rotations * matchup.sides, "to_play": to_play})
                 seconds += self._seconds(matchup, to_play)
@@ -75,13 +75,13 @@ class _Estimator:
             "seconds": seconds,
         }
 
-    def _games_to_play(self, entry: Entry, matchup: Matchup, rotations: int, detailed: bool) -> int:
+    def _games_to_play(self, entry: Entry, matchup: Matchup, rotations: int, plan: Plan[Any]) -> int:
         """Return how many of a matchup's games are neither saved nor counted for an earlier experiment."""
-        # A stand-in's games will not really be played, so no other experiment can share them.
-        key = f"{entry.slug} {matchup.key}" if entry.needs else matchup.key
+        # A stand-in's games will not really be played, nor those that replays estimate, so nothing can share them.
+        key = f"{entry.slug} {matchup.key}" if entry.needs or plan.replays_deals else matchup.key
         counted = self._rotations_counted.get(key, 0)
         self._rotations_counted[key] = max(counted, rotations)
-        _, gaps = self._store.find(key, range(counted, rotations), detailed)
+        _, gaps = self._store.find(key, range(counted, rotations), plan.detailed)
         return sum(map(len, gaps)) * matchup.sides
 
     def _seconds(self, matchup: Matchup, games: int) -> float:

@@ -84,7 +84,7 @@ def _keys_by_labels(matchups: Sequence[Mapping[str, Any]]) -> dict[tuple[Any, ..
 
 def upgraded_shard(shard: Mapping[str, Any]) -> dict[str, Any]:
     """Return the content of a shard."""
-    return {"columns": _FORMAT_1_COLUMNS, "renamed": {}, **shard}
+    return {"columns": _FORMAT_1_COLUMNS, "renamed": {}, "may_replay_deals": False, **shard}
 
 
 def known_zero_columns(options: Options) -> frozenset[str]:

@@ -9,7 +9,6 @@ import simcore
 from simcore.discovery.lessons import lessons_from, usable_facts
 from simcore.discovery.mining import Miner
 from simcore.discovery.simple_lines import simple_line
-from simcore.discovery.trials import gains_by_deals, win_curve
 from simcore.experiments.playbook import finding
 from simcore.observers.choices import Sampling, choices_met
 from simcore.playbooks.actions import DECISIONS, DISCARDING, PILE
@@ -41,19 +40,6 @@ def test_lessons_take_the_lines_to_choose_as_the_compiled_player_does(rules):
         own = [simple_line(line) for line in lines if line.decision == decision]
         values = lessons_from(decision, choices, usable_facts(True)).values(own)
         assert np.mean(values != 0) <= (0 if decision in (PILE, DISCARDING) else 0.02), decision
-
-
-def test_deal_by_deal_agrees_with_whole_games():
-    base = "playbook:size=10"
-    match, changed = matchup(base, "club"), "playbook[draw if pile <= 9]:size=10"
-    curve = win_curve(matchup(base, "club", seed=1), range(2000))
-    versions = [load_strategy(base), load_strategy(changed)]
-    (same, gain), (_, squares) = gains_by_deals(versions, curve, match, range(6000))
-    with_it, without = (simcore.compare(one, "club", games=40_000).win_rate.value for one in (changed, base))
-    assert same == 0 and with_it - without < -0.02
-    assert gain / 6000 == pytest.approx(
-        with_it - without, abs=3 * squares**0.5 / 6000 + 0.2 * (without - with_it)
-    )
 
 
 @pytest.mark.slow

@@ -12,7 +12,18 @@ import numpy as np
 import pandas as pd
 
 from simcore.execution.sums import COLUMNS, SIDE_FIELDS, WHOLE_WIN, Sums
-from simcore.stats.intervals import FIXED, Confidence, Estimate, Floats, clipped, ratio, share, share_variance
+from simcore.experiments.framework.estimated_sums import EstimatedSums
+from simcore.stats.intervals import (
+    FIXED,
+    Confidence,
+    Estimate,
+    Floats,
+    clipped,
+    jackknife,
+    ratio,
+    share,
+    share_variance,
+)
 
 # One unusual rotation can move a win rate this far from its mean.
 _UNUSUAL_WIN_RATE = 0.5
@@ -56,6 +67,8 @@ def _by_rotation(sums: Sums) -> WinShares:
 
 def win_rate(sums: Sums, confidence: Confidence = FIXED) -> Estimate:
     """Return the share of the games won. A drawn game is shared among the sides that tie."""
+    if isinstance(sums, EstimatedSums):
+        return mean_win_rate([sums], confidence)
     return share(*_by_rotation(sums), confidence)
 
 
@@ -75,18 +88,32 @@ def _mean_wins(results: Sequence[Sums]) -> Floats:
 def mean_win_rate(results: Sequence[Sums], confidence: Confidence = FIXED) -> Estimate:
     """Return the mean win rate of several matchups on the same decks."""
     first = results[0]
-    if len(results) == 1:
+    if len(results) == 1 and not isinstance(first, EstimatedSums):
         return win_rate(first, confidence)
-    found = ratio(_mean_wins(results), first["games"], first["rotations"], _UNUSUAL_WIN_RATE, confidence)
-    return clipped(found, 0.0, 1.0)
+    rate, low, high = _per_game(_mean_wins(results), first, _mean_errors(results), confidence)
+    return clipped(Estimate(min(max(rate, 0.0), 1.0), low, high), 0.0, 1.0)
 
 
 def gain(results: Sequence[Sums], others: Sequence[Sums], confidence: Confidence = FIXED) -> Estimate:
     """Return the mean win rate of some matchups less that of others, all on the same decks."""
-    first = results[0]
-    more_wins = _mean_wins(results) - _mean_wins(others)
-    return clipped(
-        ratio(more_wins, first["games"], first["rotations"], _UNUSUAL_WIN_RATE, confidence), -1.0, 1.0
+    more_wins, errors = _mean_wins(results) - _mean_wins(others), _mean_errors(results) - _mean_errors(others)
+    return clipped(_per_game(more_wins, results[0], errors, confidence), -1.0, 1.0)
+
+
+def _mean_errors(results: Sequence[Sums]) -> Floats:
+    """Return `EstimatedSums.errors`, as a mean over several matchups. Whole games have none."""
+    return np.asarray(sum(sums.errors for sums in results if isinstance(sums, EstimatedSums)) / len(results))
+
+
+def _per_game(wins: Floats, sums: Sums, errors: Floats, confidence: Confidence) -> Estimate:
+    return jackknife(
+        np.divide,
+        sums["rotations"],
+        wins,
+        sums["games"],
+        floor=_UNUSUAL_WIN_RATE,
+        confidence=confidence,
+        extra_variance=float(np.sum(errors**2)),
     )
 
 

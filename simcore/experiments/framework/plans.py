@@ -43,6 +43,8 @@ class Plan(Generic[Answer]):
     programs: Sequence[Program] = ()
     """What it calls compiled, besides the engine. They are compiled ahead."""
     uses_engine: bool = True
+    replays_deals: bool = False
+    """Whether some of its matchups may be measured by deals, and so leave no games for others to share."""
 
     def result(self, runner: Runner) -> Answer:
         """Play, and return the result. It gets the plan's setup and the runner's timing, unless it has its own."""

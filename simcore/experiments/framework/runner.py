@@ -69,6 +69,11 @@ class Runner:
         """The `timing` of a result."""
         return {"play_seconds": self.seconds, "games_per_second": self.games / max(self.seconds, 1e-9)}
 
+    @property
+    def needs_whole_games(self) -> bool:
+        """Whether each game is to have its row, or the store holds games that an earlier release began to count."""
+        return self.store is not None and (self.store.keeps_games or self.store.counts_whole_games)
+
     def play(self, matchups: Sequence[Matchup], rotations: range, detailed: bool = True) -> list[Sums]:
         """Return the sums of these rotations of each matchup. Unless `detailed`, they serve only for win rates."""
         sums: dict[str, Sums] = collections.defaultdict(Sums)

@@ -1,10 +1,11 @@
 """Decide how long an experiment plays: for a fixed number of games, or until it knows enough."""
 
 import collections
+import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from simcore.execution.matchup import Matchup, rotations_for
 from simcore.execution.mode import default_size
@@ -17,6 +18,7 @@ from simcore.rules.loading import Rules
 from simcore.stats.intervals import FIXED, Confidence, Estimate
 from simcore.stats.verdicts import verdict
 
+T = TypeVar("T")
 MAX_MATCHUPS = 10_000
 MOST_GAMES_WHEN_STOPPING_EARLY = 10_000_000
 # By default an experiment of many matchups plays about this many games in all, within the bounds for each matchup.
@@ -93,30 +95,56 @@ class StoppingRule:
         """Play the matchups until this rule is met, and return the sums of each.
 
         `interim` gives the estimates by which to stop early. Unless `detailed`, the sums serve only for win rates.
-        Several matchups advance together in stages, so that after Ctrl-C there is a stage that all have reached.
         """
         sums: dict[str, Sums] = collections.defaultdict(Sums)
-        last_stage: list[Sums] = []
-        is_one_matchup = len({matchup.key for matchup in matchups}) == 1
-        looks = set(self.looks())
-        stages = set() if is_one_matchup else {stage for stage in STAGES if stage < self.rotations}
-        label = "Playing, at the most" if self.stops_early else "Playing"
+
+        def so_far() -> list[Sums]:
+            return [sums[matchup.key] for matchup in matchups]
+
+        def play_stage(rotations: range, later_rotations: int) -> list[Sums]:
+            runner.play_into(sums, matchups, rotations, detailed, later_rotations)
+            return so_far()
+
+        games_a_rotation = sum(matchup.sides for matchup in matchups)
+        if len({matchup.key for matchup in matchups}) > 1:
+            return self.play_stages(play_stage, games_a_rotation, runner, interim)
+        with contextlib.suppress(KeyboardInterrupt):
+            self.play_stages(play_stage, games_a_rotation, runner, interim, stages=())
+            return so_far()
+        if not so_far()[0].total("games"):
+            raise KeyboardInterrupt
+        runner.handle_interrupt()
+        return so_far()
+
+    def play_stages(
+        self,
+        play_stage: Callable[[range, int], T],
+        games_a_rotation: int,
+        runner: Runner,
+        interim: Callable[[T], InterimEstimate] | None,
+        stages: Sequence[int] = STAGES,
+        label: str = "Playing",
+    ) -> T:
+        """Call `play_stage` until this rule is met, and return what it last returned.
+
+        It gets the rotations to add, and how many more are likely to follow. All its matchups thus advance together, so
+        that after Ctrl-C there is a stage that all have reached.
+        """
+        looks, played = set(self.looks()), []
+        ends = sorted(looks | {stage for stage in stages if stage < self.rotations})
         try:
-            with progress_stage(label, self.rotations * sum(matchup.sides for matchup in matchups)):
-                for start, end in itertools.pairwise([0, *sorted(looks | stages)]):
-                    runner.play_into(
-                        sums, matchups, range(start, end), detailed, self._likely_later(start, end)
-                    )
-                    last_stage = [sums[matchup.key] for matchup in matchups]
-                    if interim and end in looks and end < self.rotations and self.is_met(interim(last_stage)):
+            with progress_stage(
+                f"{label}, at the most" if self.stops_early else label, self.rotations * games_a_rotation
+            ):
+                for start, end in itertools.pairwise([0, *ends]):
+                    played = [play_stage(range(start, end), self._likely_later(start, end))]
+                    if interim and end in looks and end < self.rotations and self.is_met(interim(played[0])):
                         break
         except KeyboardInterrupt:
-            if is_one_matchup:
-                last_stage = [sums[matchup.key] for matchup in matchups]
-            if not last_stage or not last_stage[0].total("games"):
+            if not played or not stages:
                 raise
             runner.handle_interrupt()
-        return last_stage
+        return played[0]
 
     def _likely_later(self, start: int, end: int) -> int:
         """Return how many rotations are likely to follow these. A run that may stop is likely to last as long again."""
@@ -135,12 +163,16 @@ def stopping_rule(request: Request, rules: Rules, usual_games: int, matchup_coun
     return StoppingRule(rotations_for(games, rules), precision, request.until_decided)
 
 
-def table_stopping_rule(request: Request, rules: Rules, matchup_count: int) -> StoppingRule:
-    """Return the rule for an experiment of many matchups, or refuse the experiment if they are too many."""
+def table_games(matchup_count: int) -> int:
+    """Return the usual games of each of many matchups, or refuse the experiment if they are too many."""
     if matchup_count > MAX_MATCHUPS:
         raise BadInput(
             f"That is {matchup_count:,} matchups, and the limit is {MAX_MATCHUPS:,}. Try fewer at a time."
         )
     whole_thousands = _TABLE_GAMES // matchup_count // 1000 * 1000
-    usual_games = min(max(whole_thousands, _FEWEST_A_MATCHUP), _MOST_A_MATCHUP)
-    return stopping_rule(request, rules, usual_games, matchup_count)
+    return min(max(whole_thousands, _FEWEST_A_MATCHUP), _MOST_A_MATCHUP)
+
+
+def table_stopping_rule(request: Request, rules: Rules, matchup_count: int) -> StoppingRule:
+    """Return the rule for an experiment of many matchups."""
+    return stopping_rule(request, rules, table_games(matchup_count), matchup_count)

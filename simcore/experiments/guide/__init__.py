@@ -4,20 +4,24 @@ One player stands behind all of it: the one that follows the guide's playbook. `
 `tips` sets advice against them, `equity` gives what a lead is worth to it, and its rollouts answer the quiz.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from simcore.advice import rollout_pool
 from simcore.equity.model import self_play_equity
+from simcore.equity.replays import programs_for
 from simcore.execution.matchup import Matchup, rotations_for
 from simcore.execution.mode import default_size, thread_pool
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework import by_deals, measures, plans
+from simcore.experiments.framework.by_deals import Family
 from simcore.experiments.framework.net_trials import STAND_IN
 from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
+from simcore.experiments.framework.stopping import StoppingRule
 from simcore.experiments.guide.equity import EQUITY_COLUMNS, equity_rows
 from simcore.experiments.guide.habits import HABIT_COLUMNS, habit_rows, lines_for, shipped_lines
 from simcore.experiments.guide.tips import TIP_COLUMNS, TipTest, tip_rows, tip_tests
@@ -34,7 +38,7 @@ from simcore.system.checksums import digest
 QUIZ_COLUMNS = Hand._fields[:-1]
 """A printed quiz offers no choices."""
 # By default a tip gets about this many turns, so that any rules take about as long.
-_TURNS_FOR_A_TIP = 6_000_000
+_TURNS_FOR_A_TIP = 2_000_000
 _TRIAL_GAMES = 4000
 # These hands fill one page. A third side needs more room.
 _QUIZ_HANDS = {True: 6, False: 4}
@@ -75,6 +79,7 @@ def plan(request: GuideRequest) -> plans.Plan[Guide]:
         trial, against_rival = pilot, tried(pilot, runner)
         games = request.games or _default_games(against_rival)
         played: dict[str, Sums] = {}
+        unchanged: Sums | None = None
         tests: list[TipTest] = []
         habits: list[list[Any]] = []
         quiz, equity = habits, habits
@@ -85,7 +90,7 @@ def plan(request: GuideRequest) -> plans.Plan[Guide]:
             against_rival = tried(trial, runner)
             habits = habit_rows(lines, terms, games, runner)
             tests = tip_tests(plain_lines, terms)
-            _play_tips(tests, games, runner, played)
+            unchanged, played = _play_tips(tests, games, runner)
             if not runner.interrupted:
                 teacher = Teacher(self_play, plain_lines, prints_lines=True)
                 quiz = runner.cached(digest(["quiz", self_play.key]), lambda: _quiz(teacher, runner.jobs))
@@ -98,14 +103,14 @@ def plan(request: GuideRequest) -> plans.Plan[Guide]:
             strategy=trial.first.label,
             win_rate=measures.win_rate(against_rival),
             against=rival.label,
-            tips=tip_rows(tests, played),
+            tips=tip_rows(tests, played, unchanged),
             habits=pd.DataFrame(habits, columns=HABIT_COLUMNS),
             quiz=pd.DataFrame(quiz, columns=QUIZ_COLUMNS),
             equity=pd.DataFrame(equity, columns=EQUITY_COLUMNS),
         )
 
     setup = plans.describe(request, [pilot], strategy=pilot.first)
-    programs = (disagreements.PROGRAM, *rollout_pool.PROGRAMS)
+    programs = (programs_for(terms.rules.options)[0], disagreements.PROGRAM, *rollout_pool.PROGRAMS)
     return plans.Plan(setup, request.command(), [pilot], None, run, programs=programs)
 
 
@@ -114,12 +119,15 @@ def _default_games(pilot: Sums) -> int:
     return default_size("games", max(int(_TURNS_FOR_A_TIP / turns_a_game / 100) * 100, 200))
 
 
-def _play_tips(tests: list[TipTest], games: int, runner: Runner, played: dict[str, Sums]) -> None:
-    """Play the tips one after another, and put the sums of each matchup into `played` as soon as it is complete."""
+def _play_tips(tests: list[TipTest], games: int, runner: Runner) -> tuple[Sums, dict[str, Sums]]:
+    """Return the sums of the playbook against itself, and those of each test that applies, by its matchup's key."""
     matchups = [test.matchup for test in tests if not test.why_not]
-    with progress_stage("Testing the tips", games * len(matchups)):
-        for matchup in matchups:
-            (played[matchup.key],) = runner.play([matchup], range(rotations_for(games, matchup.rules)))
+    self_play = replace(tests[0].matchup, first=tests[0].matchup.second)
+    stopping = StoppingRule(rotations_for(games, self_play.rules))
+    ((unchanged, *played),) = by_deals.play(
+        [Family(self_play, [self_play, *matchups])], stopping, runner, label="Testing the tips"
+    )
+    return unchanged, {matchup.key: sums for matchup, sums in zip(matchups, played, strict=True)}
 
 
 def _quiz(teacher: Teacher, jobs: int) -> list[list[Any]]:

@@ -38,7 +38,7 @@ _VERDICTS = {"first": "helps", "second": "hurts", "equal": "negligible", "undeci
 
 
 class TipTest(NamedTuple):
-    """One tip, and the match in which the first side follows it and the second does not."""
+    """One tip, and the match of a playbook that differs from the guide's in that tip against the guide's own."""
 
     name: str
     says: str
@@ -68,9 +68,7 @@ def _test(tip: Mapping[str, Any], lines: Sequence[Line], terms: Terms) -> TipTes
         why_not = "the playbook for these rules makes exceptions to it"
     changed = [*on_top, *(line for place, line in enumerate(lines) if place not in places)]
     players = [load_strategy(PLAIN).with_lines(_reachable(its_lines)) for its_lines in (lines, changed)]
-    return TipTest(
-        tip["name"], says, terms.matchup(*players[:: -1 if "adds" in tip else 1]), why_not, "adds" not in tip
-    )
+    return TipTest(tip["name"], says, terms.matchup(*reversed(players)), why_not, "adds" not in tip)
 
 
 def _is_about(line: Line, topics: Sequence[str]) -> bool:
@@ -85,30 +83,30 @@ def _reachable(lines: Sequence[Line]) -> list[Line]:
     return kept
 
 
-def tip_rows(tests: Sequence[TipTest], played: dict[str, Sums]) -> pd.DataFrame:
+def tip_rows(tests: Sequence[TipTest], played: dict[str, Sums], self_play: Sums | None) -> pd.DataFrame:
     """Return a row for each tip that is settled, the most helpful first. `played` is by matchup key."""
     corrected = FIXED.shared_by(max(sum(not test.why_not for test in tests), 1))
     rows = []
     for name, says, matchup, why_not, is_in_playbook in tests:
         said, effect, games = DOES_NOT_APPLY, (0.0, 0.0, 0.0), 0
         if not why_not:
-            if (sums := played.get(matchup.key)) is None:
+            if self_play is None:
                 continue
-            games = sums.total("games")
-            if measures.is_same_play(sums, None):
+            sums, games = played[matchup.key], self_play.total("games")
+            with_tip, without = ([self_play], [sums]) if is_in_playbook else ([sums], [self_play])
+            if sums.has_same_games(self_play):
                 why_not = f"it never changed a move in {games:,} games under these rules"
             else:
-                said, effect = (
-                    _VERDICTS[verdict(measures.edge(sums, None, corrected))],
-                    measures.edge(sums, None),
-                )
+                said = _VERDICTS[verdict(measures.gain(with_tip, without, corrected))]
+                effect = measures.gain(with_tip, without)
         if said == ("hurts" if is_in_playbook else "helps"):
             says += (
                 " The playbook does better without this."
                 if is_in_playbook
                 else " This overrules the playbook."
             )
-        rows.append((name, says, said, why_not, *effect, games, matchup.first.label, matchup.second.label))
+        follow, instead = (matchup.first.label, matchup.second.label)[:: -1 if is_in_playbook else 1]
+        rows.append((name, says, said, why_not, *effect, games, follow, instead))
     return pd.DataFrame(rows, columns=TIP_COLUMNS).sort_values(
         "effect", ascending=False, kind="stable", ignore_index=True
     )

@@ -10,7 +10,8 @@ import pandas as pd
 
 from simcore.advice import rollout_pool
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework import by_deals, measures, plans
+from simcore.experiments.framework.by_deals import Family
 from simcore.experiments.framework.net_trials import STAND_IN, trial, trusted_adviser
 from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner
@@ -63,6 +64,7 @@ def plan(request: LeaksRequest) -> plans.Plan[Leaks]:
         for kind, player in (helped_players(strategy, teacher, rules) if teacher else {}).items()
     }
     matchups = [alone, *helped.values()]
+    family = Family(alone, matchups)
     stopping = stopping_rule(request, rules, _DEFAULT_GAMES, len(matchups))
     taught = replace(alone, first=Team.of(teacher or strongest))
     setup = plans.describe(request, [alone, taught], strategy=strategy, against=against)
@@ -73,12 +75,11 @@ def plan(request: LeaksRequest) -> plans.Plan[Leaks]:
     def gains(played: list[Sums], confidence: Confidence) -> list[Estimate]:
         return [measures.gain([with_help], played[:1], confidence) for with_help in played[1:]]
 
+    def interim(so_far: list[list[Sums]]) -> InterimEstimate:
+        return InterimEstimate(gains(so_far[0], stopping.confidence), gains(so_far[0], corrected))
+
     def run(runner: Runner) -> Leaks:
-        played = stopping.play(
-            matchups,
-            runner,
-            lambda so_far: InterimEstimate(gains(so_far, stopping.confidence), gains(so_far, corrected)),
-        )
+        (played,) = by_deals.play([family], stopping, runner, interim)
         verdicts = [_VERDICTS[verdict(gain)] for gain in gains(played, corrected)]
         rows = pd.DataFrame(
             [
@@ -103,8 +104,11 @@ def plan(request: LeaksRequest) -> plans.Plan[Leaks]:
             teacher=teacher.label if teacher else None,
         )
 
-    programs = (disagreements.PROGRAM, choices.PROGRAM, *rollout_pool.PROGRAMS)
-    return plans.Plan(setup, command, [taught, *matchups], stopping, run, programs=programs)
+    for_replays = by_deals.programs([family], stopping)
+    programs = (*for_replays, disagreements.PROGRAM, choices.PROGRAM, *rollout_pool.PROGRAMS)
+    return plans.Plan(
+        setup, command, [taught, *matchups], stopping, run, programs=programs, replays_deals=bool(for_replays)
+    )
 
 
 def _teacher_of(strategy: Strategy, strongest: Strategy, rules: Rules) -> Strategy | None:

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from simcore.discovery.simple_lines import SimpleLine
+from simcore.equity.replays import programs_for
 from simcore.execution.matchup import Terms, derived_seed, rotations_for
 from simcore.execution.mode import default_size
 from simcore.experiments.framework import measures, plans
@@ -22,7 +23,7 @@ from simcore.experiments.playbook.budget import Budget
 from simcore.experiments.playbook.search import player_of
 from simcore.experiments.requests import PlaybookRequest
 from simcore.messages.progress import ProgressListener, progress_stage, reporting_to
-from simcore.observers import choices, deal_by_deal
+from simcore.observers import choices
 from simcore.playbooks.actions import DECISIONS
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.strategy_file import check_destination, write_playbook_file
@@ -95,7 +96,7 @@ def plan(request: PlaybookRequest) -> plans.Plan[Playbook]:
         return replace(result, games=result.games + searched)
 
     further_games = {1: 2 * (request.games or _USUAL_GAMES)}
-    programs = (choices.PROGRAM, deal_by_deal.PROGRAM)
+    programs = (choices.PROGRAM, programs_for(terms.rules.options)[0])
     return plans.Plan(
         setup,
         command,

@@ -8,7 +8,8 @@ from simcore.discovery.lessons import usable_facts
 from simcore.discovery.simple_lines import SimpleLine, simple_line
 from simcore.execution.matchup import Terms, derived_seed
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import measures
+from simcore.experiments.framework import by_deals, measures
+from simcore.experiments.framework.by_deals import Family
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.playbook.budget import Budget
 from simcore.experiments.playbook.search import TURNS_OF_A_ROUND, Search, opponents_of, player_of
@@ -94,20 +95,20 @@ def gains_over(
 ) -> list[Estimate]:
     """Return how many more games some lines win than each of some others, against the opponents of a search.
 
-    About `games` whole games are played in all.
+    About `games` games are played in all.
     """
     opponents = opponents_of(lines)
     each = games // (1 + len(others)) // len(opponents) // terms.rules.options.sides
     all_terms = [
         Terms(terms.rules, derived_seed(terms.seed, f"opponent {place}")) for place in range(len(opponents))
     ]
-    matchups = [
-        its_terms.matchup(player, opponent)
-        for player in map(player_of, (lines, *others))
+    players = list(map(player_of, (lines, *others)))
+    by_opponent = [
+        [its_terms.matchup(player, opponent) for player in players]
         for its_terms, opponent in zip(all_terms, opponents, strict=True)
     ]
-    played = runner.play(matchups, range(runner.affordable(max(each, 1))), detailed=False)
-    own, *rest = (played[start : start + len(opponents)] for start in range(0, len(played), len(opponents)))
+    families = [Family(matchups[0], matchups) for matchups in by_opponent]
+    own, *rest = zip(*by_deals.play_fixed(families, runner.affordable(max(each, 1)), runner), strict=True)
     return [measures.gain(own, theirs) for theirs in rest]
 
 

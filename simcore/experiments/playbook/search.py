@@ -16,16 +16,18 @@ from simcore.discovery.beliefs import Belief, Beliefs
 from simcore.discovery.edits import Edit, edited
 from simcore.discovery.lessons import Lessons, lessons_from
 from simcore.discovery.simple_lines import SimpleLine
-from simcore.discovery.trials import WinCurve, gains_by_deals, win_curve
+from simcore.equity.curve import FittedCurve
 from simcore.execution.matchup import Matchup, Terms, derived_seed
 from simcore.execution.sums import Sums
+from simcore.experiments.framework import by_deals
+from simcore.experiments.framework.by_deals import Family
+from simcore.experiments.framework.replaying import curves_for
 from simcore.experiments.framework.runner import Runner, Task
 from simcore.observers.choices import Choices, Sampling, choices_met
 from simcore.playbooks.actions import DECISIONS, DISCARDING
 from simcore.playbooks.checking import why_never, why_not_under
 from simcore.plugins.loading import PLAIN, load_strategy
-from simcore.plugins.strategy import Strategy
-from simcore.system.checksums import digest
+from simcore.plugins.strategy import Strategy, Team
 
 RIVALS = ("club", "greedy", "club")
 """A playbook fits its opponents, so it is searched against these and against itself."""
@@ -39,10 +41,9 @@ _ROLLOUTS = ((4, 4), (2, 12), (3, 8))
 _EDITS_IN_TRIALS = (64, 40, 24, 14, 8, 6)
 # In each round, this many known lines and as many adjustments get a trial whatever the lessons say.
 _ON_TRUST = 12
-_GAMES_FOR_A_CURVE = 3000
+_GAMES_FOR_A_CURVE = 2000
 # An opponent that is well beaten counts for less. To beat it further is mostly to learn its quirks.
 _WEIGHT_BY_WIN_RATE = ((0.8, 0.87), (1.0, 0.05))
-_TURNS_A_TASK = 1_500_000
 # One deal that is played otherwise may well change this share of a game.
 _UNUSUAL_GAIN = 0.3
 
@@ -142,12 +143,8 @@ class Search:
         self._beliefs.start_round(self.lines, proposed, self._lessons)
         self._beliefs.be_open_to(on_trust)
         player, is_sound = player_of(self.lines), functools.cache(self._is_sound)
-        for_curve = range(min(_GAMES_FOR_A_CURVE, games // 100 + 2))
-        curves = list(
-            self._runner.results_of(
-                Task(win_curve, one, for_curve) for one in self._matchups(player, "curve")
-            )
-        )
+        for_curve = min(_GAMES_FOR_A_CURVE, games // 100 + 2)
+        curves = curves_for(self._matchups(player, "curve"), self._runner, for_curve)
         for trial, usual_count in enumerate(_EDITS_IN_TRIALS):
             count = max(round(usual_count * min(self._length(games), 1.5)), 3)
             edits = self._beliefs.worth_a_trial(count, is_sound)
@@ -160,27 +157,18 @@ class Search:
         )
 
     def _try(
-        self, edits: Sequence[Edit], matchups: Sequence[Matchup], curves: Sequence[WinCurve], games: int
+        self, edits: Sequence[Edit], matchups: Sequence[Matchup], curves: Sequence[FittedCurve], games: int
     ) -> None:
         versions = [player_of(edited(self.lines, [edit])) for edit in edits]
         weights = np.interp([curve.win_rate for curve in curves], *_WEIGHT_BY_WIN_RATE)
-        counts = np.ceil(games / (len(edits) + 1) * weights / weights.sum()).astype(int).tolist()
-        per_task = math.ceil(_TURNS_A_TASK / (len(edits) + 1) / self.turns_a_game)
-        tasks = [
-            Task(
-                functools.partial(gains_by_deals, versions, curve),
-                matchup,
-                range(count)[start : start + per_task],
-            )
-            for matchup, curve, count in zip(matchups, curves, counts, strict=True)
-            for start in range(0, count, per_task)
+        sides = self._terms.rules.options.sides
+        rotations = np.ceil(games / sides / (len(edits) + 1) * weights / weights.sum()).astype(int).tolist()
+        families = [
+            Family(one, [replace(one, first=Team.of(version)) for version in versions]) for one in matchups
         ]
-        key = digest([counts, [one.name for one in versions], [matchup.key for matchup in matchups]])
-        played, runner = sum(counts), self._runner
-        in_all = played * (len(edits) + 1)
-        sums = runner.cached_play(
-            key, in_all, lambda: np.sum(list(runner.results_of(tasks)), axis=0).tolist()
-        )
-        self.games += in_all
-        for edit, gain, squares in zip(edits, *sums, strict=True):
-            self._beliefs.learn(edit, Belief(gain / played, math.sqrt(squares + _UNUSUAL_GAIN**2) / played))
+        found = by_deals.rough_sums(families, curves, rotations, self._runner)
+        played, shares = sides * sum(rotations), np.array(rotations) / sum(rotations)
+        self.games += played * (len(edits) + 1)
+        for edit, *by_opponent in zip(edits, *found, strict=True):
+            noise = math.hypot(*shares * [sums.noise for sums in by_opponent], _UNUSUAL_GAIN / played)
+            self._beliefs.learn(edit, Belief(float(shares @ [sums.gain for sums in by_opponent]), noise))

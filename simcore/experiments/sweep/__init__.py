@@ -5,6 +5,7 @@ fresh decks. A rule option may stand where a parameter does, and the best settin
 values.
 """
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,11 +15,13 @@ import pandas as pd
 
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework import by_deals, measures, plans
+from simcore.experiments.framework.by_deals import Family
+from simcore.experiments.framework.estimated_sums import EstimatedSums
 from simcore.experiments.framework.result import Result, plain_rows, table
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
-from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, table_stopping_rule
+from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, stopping_rule, table_games
 from simcore.experiments.requests import SweepRequest
 from simcore.experiments.sweep.values import axis_name, changed_rules, combinations, listed_axes, read_ranges
 from simcore.messages.errors import BadInput
@@ -98,7 +101,7 @@ def plan(request: SweepRequest) -> plans.Plan[Sweep]:
     opponents = distinct(name.team for name in request.against) or [Team.of(strategy)]
     ranges = {axis_name(strategy, name): read_ranges(given) for name, given in values.items()}
     setting_count = math.prod(sum(one.count for one in of_parameter) for of_parameter in ranges.values())
-    stopping = table_stopping_rule(request, rules, setting_count * len(opponents))
+    counted_games = table_games(setting_count * len(opponents))
 
     parameters = [name for name in ranges if name in strategy.plugin.parameters]
     rule_options = [name for name in ranges if name not in parameters]
@@ -117,6 +120,8 @@ def plan(request: SweepRequest) -> plans.Plan[Sweep]:
         for player, rule_set in zip(players, rule_sets, strict=True)
         for opponent in opponents
     ]
+    families = _families(matchups, strategy)
+    stopping = stopping_rule(request, rules, by_deals.usual_games(families, counted_games), len(matchups))
     under_base_rules = [terms.matchup(players[0], opponent) for opponent in opponents]
     setup = plans.describe(request, under_base_rules, strategy=strategy, values=axes, against=opponents)
     setup = {**setup, **plans.describe_meanings(players)}
@@ -134,10 +139,31 @@ def plan(request: SweepRequest) -> plans.Plan[Sweep]:
     def run(runner: Runner) -> Sweep:
         for note in notes:
             current_listener().note(note)
-        return _play(settings, matchups, stopping, runner, setup)
+        return _play(settings, matchups, families, stopping, runner, setup)
 
     fresh_games = dict.fromkeys(range(len(opponents)), stopping.games(rules))
-    return plans.Plan(setup, command, matchups, stopping, run, further_games=fresh_games)
+    programs = by_deals.programs(families, stopping)
+    return plans.Plan(
+        setup,
+        command,
+        matchups,
+        stopping,
+        run,
+        further_games=fresh_games,
+        programs=programs,
+        replays_deals=bool(programs),
+    )
+
+
+def _families(matchups: list[Matchup], strategy: Strategy) -> list[Family]:
+    """Return a family for each rule set and opponent. Its reference is the strategy as the user gave it."""
+    families: dict[Any, Family] = {}
+    for matchup in matchups:
+        family = families.setdefault(
+            (matchup.rules, matchup.second.label), Family(replace(matchup, first=Team.of(strategy)), [])
+        )
+        family.members.append(matchup)
+    return list(families.values())
 
 
 def _part(setting: Setting, names: Sequence[str]) -> Setting:
@@ -157,7 +183,12 @@ def _notes_on_idle_parameters(
 
 
 def _play(
-    settings: list[Setting], matchups: list[Matchup], stopping: StoppingRule, runner: Runner, setup: Setup
+    settings: list[Setting],
+    matchups: list[Matchup],
+    families: list[Family],
+    stopping: StoppingRule,
+    runner: Runner,
+    setup: Setup,
 ) -> Sweep:
     """Play a sweep. `matchups` has each setting against each opponent in turn."""
     against = [team["strategy"] for team in setup["against"]]
@@ -171,7 +202,13 @@ def _play(
     def by_setting(items: list[Any]) -> list[list[Any]]:
         return [items[start : start + len(against)] for start in range(0, len(items), len(against))]
 
-    def interim(played: list[Sums]) -> InterimEstimate:
+    def in_order(by_family: list[list[Sums]]) -> list[Sums]:
+        members = (matchup.key for family in families for matchup in family.members)
+        by_key = dict(zip(members, itertools.chain(*by_family), strict=True))
+        return [by_key[matchup.key] for matchup in matchups]
+
+    def interim(by_family: list[list[Sums]]) -> InterimEstimate:
+        played = in_order(by_family)
         grid = by_setting(played)
         shortfalls: list[Estimate] = []
         for group in groups or [list(range(len(grid)))]:
@@ -179,12 +216,14 @@ def _play(
             shortfalls += in_group.values()
         return InterimEstimate([measures.win_rate(sums, confidence) for sums in played], shortfalls)
 
-    played = stopping.play(matchups, runner, interim)
+    played = in_order(by_deals.play(families, stopping, runner, interim, shows_win_rates=True))
     grid = by_setting(played)
     best, *tied = _contenders(grid, judging)
     contenders = [_contenders([[row[opponent]] for row in grid], judging) for opponent in range(len(against))]
 
-    rotations = runner.affordable(played[0].total("rotations"))
+    # Whole games measure the best, so it gets as many as would be as precise as any replays were.
+    was_replayed = any(isinstance(sums, EstimatedSums) for sums in played)
+    rotations = runner.affordable(played[0].total("rotations") * (by_deals.SAVING if was_replayed else 1))
     fresh = [
         replace(matchup, seed=derived_seed(matchup.seed, "sweep")) for matchup in by_setting(matchups)[best]
     ]
@@ -225,7 +264,7 @@ def _best_of_group(
 
 def _shortfalls(grid: Grid, confidence: Confidence) -> tuple[int, dict[int, Estimate]]:
     """Return the index of the best setting, and by how much each other setting falls short of it."""
-    wins = [sum(sums.total("win") for sums in row) for row in grid]
+    wins = [sum(sums["win"].sum() for sums in row) for row in grid]
     best = wins.index(max(wins))
     corrected = confidence.among_all_pairs(len(grid))
     others = (index for index in range(len(grid)) if index != best)

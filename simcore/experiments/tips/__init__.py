@@ -11,20 +11,21 @@ from typing import Any
 import pandas as pd
 
 from simcore.execution.matchup import Terms
-from simcore.experiments.framework import plans
+from simcore.experiments.framework import by_deals, plans
 from simcore.experiments.framework.fields import PlayerName
 from simcore.experiments.framework.net_trials import net_trial_note, weakness
 from simcore.experiments.framework.result import Result, table
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
-from simcore.experiments.framework.stopping import table_stopping_rule
+from simcore.experiments.framework.stopping import stopping_rule, table_games
 from simcore.experiments.requests import TipsRequest
 from simcore.experiments.tips.files import LineTip, Tip, built_in_tips, read_tips, tip_in_words
-from simcore.experiments.tips.trials import SHADOWED_GAMES, Trial, matchups_to_play, play_trials
+from simcore.experiments.tips.trials import SHADOWED_GAMES, Trial, families_of, play_trials
 from simcore.inputs.parsing import choose
 from simcore.messages.errors import BadInput
 from simcore.messages.progress import current_listener
 from simcore.messages.text import listed, normalise_name, printable
+from simcore.observers import shadowing
 from simcore.playbooks.lines import looks_like_line
 from simcore.plugins.loading import load_team
 from simcore.plugins.strategy import Strategy, Team, distinct
@@ -85,10 +86,13 @@ def plan(request: TipsRequest) -> plans.Plan[Tips]:
 
     first_player = tests[0][0]
     first_opponents = opponents_of(first_player)
-    stopping = table_stopping_rule(request, rules, 2 * len(tests) * len(first_opponents))
+    matchup_count = 2 * len(tests) * len(first_opponents)
+    counted_games = table_games(matchup_count)
     trials = [
         _trial(tip, player, opponent, terms) for player, tip in tests for opponent in opponents_of(player)
     ]
+    families = families_of(trials)
+    stopping = stopping_rule(request, rules, by_deals.usual_games(families, counted_games), matchup_count)
     one_trial_a_test = trials[:: len(first_opponents)]
 
     # A tip may bring starting scores of its own, so the setup takes them from a matchup that no tip has changed.
@@ -123,10 +127,20 @@ def plan(request: TipsRequest) -> plans.Plan[Tips]:
         rows, games = play_trials(trials, stopping, runner)
         return Tips(games=games, rows=rows, skipped=skipped, anytime_valid=stopping.stops_early)
 
-    matchups = matchups_to_play(trials)
-    shadowing = min(stopping.games(rules), SHADOWED_GAMES) * _COST_OF_A_SHADOWED_GAME
-    further_games = dict.fromkeys(range(0, len(matchups), 2), shadowing)
-    return plans.Plan(setup, command, matchups, stopping, run, further_games=further_games)
+    matchups = [matchup for family in families for matchup in family.members]
+    shadowed = min(stopping.games(rules), SHADOWED_GAMES) * _COST_OF_A_SHADOWED_GAME
+    further_games = dict.fromkeys(range(0, len(matchups), 2), shadowed)
+    programs = (*by_deals.programs(families, stopping), shadowing.PROGRAM)
+    return plans.Plan(
+        setup,
+        command,
+        matchups,
+        stopping,
+        run,
+        further_games=further_games,
+        programs=programs,
+        replays_deals=len(programs) > 1,
+    )
 
 
 def suited_tips(rules: Rules, player: Strategy) -> list[Tip]:

@@ -1,15 +1,18 @@
 """Play the trials of `tips`, and judge what each tip is worth."""
 
-import functools
-from collections.abc import Sequence
+import collections
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from simcore.equity.replays import is_self_play
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import measures
+from simcore.experiments.framework import by_deals, measures
+from simcore.experiments.framework.by_deals import Family
+from simcore.experiments.framework.estimated_sums import EstimatedSums
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule
 from simcore.experiments.tips.files import LineTip, Tip
@@ -20,9 +23,9 @@ from simcore.stats.intervals import Confidence, Estimate
 from simcore.stats.verdicts import games_to_decide, verdict
 from simcore.system.checksums import digest
 
-SHADOWED_GAMES = 2000
-"""In this many games, each turn is played both with and without the tip, to see how often they differ."""
-_OWN_ACCORD_GAMES = 500
+SHADOWED_GAMES = 1000
+"""Where whole games are counted, each turn of this many is played both ways, to see how often they differ."""
+_OWN_ACCORD_GAMES = 200
 _VERDICTS = {"first": "helps", "second": "hurts", "equal": "negligible", "undecided": "undecided"}
 
 
@@ -59,34 +62,50 @@ class _Finding(NamedTuple):
 _NO_EFFECT = _Finding(Estimate(0.0, 0.0, 0.0), "never-applied")
 
 
-def matchups_to_play(trials: Sequence[Trial]) -> list[Matchup]:
-    """Return the matchups with and without the tip, for each trial in which the tip might change a move."""
-    return [matchup for trial in trials if not trial.why_idle for matchup in (trial.followed, trial.ignored)]
+def families_of(trials: Sequence[Trial]) -> list[Family]:
+    """Return the matchups with and without the tip, for each trial in which the tip might change a move.
+
+    Trials that have a matchup in common share a family, whose reference it is.
+    """
+    pairs = [(trial.followed, trial.ignored) for trial in trials if not trial.why_idle]
+    uses = collections.Counter(matchup.key for pair in pairs for matchup in pair)
+    families: dict[str, Family] = {}
+    for pair in pairs:
+        reference = max(pair, key=lambda matchup: (is_self_play(matchup), uses[matchup.key]))
+        families.setdefault(reference.key, Family(reference, [])).members.extend(pair)
+    return list(families.values())
 
 
 def play_trials(trials: Sequence[Trial], stopping: StoppingRule, runner: Runner) -> tuple[pd.DataFrame, int]:
     """Return a row for each trial, and the number of games in each matchup."""
-    matchups = matchups_to_play(trials)
-    confidence = stopping.confidence
-    corrected = confidence.shared_by(len(matchups) // 2)
+    families, confidence = families_of(trials), stopping.confidence
+    corrected = confidence.shared_by(sum(not trial.why_idle for trial in trials))
 
-    def interim(played: list[Sums]) -> InterimEstimate:
-        return InterimEstimate(_effects(played, confidence), _effects(played, corrected))
+    def by_trial(played: list[list[Sums]]) -> dict[tuple[str, str], tuple[Sums, Sums]]:
+        return {
+            (family.members[place].key, family.members[place + 1].key): (sums[place], sums[place + 1])
+            for family, sums in zip(families, played, strict=True)
+            for place in range(0, len(sums), 2)
+        }
 
-    played = stopping.play(matchups, runner, interim) if matchups else []
-    pairs = zip(played[::2], played[1::2], strict=True)
-    rows = []
+    def interim(played: list[list[Sums]]) -> InterimEstimate:
+        pairs = by_trial(played).values()
+        return InterimEstimate(_effects(pairs, confidence), _effects(pairs, corrected))
+
+    played = by_deals.play(families, stopping, runner, interim) if families else []
+    pairs, rows = by_trial(played), []
     for trial in trials:
-        finding = (
-            _NO_EFFECT if trial.why_idle else _finding(trial, *next(pairs), confidence, corrected, runner)
-        )
+        finding = _NO_EFFECT
+        if not trial.why_idle:
+            finding = _finding(
+                trial, *pairs[trial.followed.key, trial.ignored.key], confidence, corrected, runner
+            )
         rows.append(_row(trial, finding))
-    games = played[0].total("games") if played else 0
+    games = played[0][0].total("games") if played else 0
     return pd.DataFrame(rows).astype({"own_accord_rate": float}), games
 
 
-def _effects(played: Sequence[Sums], confidence: Confidence) -> list[Estimate]:
-    pairs = zip(played[::2], played[1::2], strict=True)
+def _effects(pairs: Iterable[tuple[Sums, Sums]], confidence: Confidence) -> list[Estimate]:
     return [measures.gain([with_tip], [without], confidence) for with_tip, without in pairs]
 
 
@@ -96,18 +115,14 @@ def _finding(
     """Judge one trial. The effect is shown with `confidence`, and the verdict rests on the `corrected` one."""
     followed = trial.followed
     games = with_tip.total("games")
-    shadowed_games = runner.affordable(min(games, SHADOWED_GAMES))
-    key = digest([followed.key, trial.ignored.key, trial.player.identity(followed.rules), shadowed_games])
-    fired_rate, example_game, own_accord_rate = runner.cached(
-        key, functools.partial(_shadow, trial, shadowed_games)
-    )
+    fired_rate, example_game = _changes(trial, with_tip, without, runner)
 
     corrected_effect = measures.gain([with_tip], [without], corrected)
     finding = _Finding(
         effect=measures.gain([with_tip], [without], confidence),
         verdict=_VERDICTS[verdict(corrected_effect)],
         fired_rate=fired_rate,
-        own_accord_rate=own_accord_rate,
+        own_accord_rate=_own_accord_rate(trial, games, runner),
         example_game=example_game,
         capped_games=with_tip.total("capped") + without.total("capped"),
     )
@@ -121,15 +136,29 @@ def _finding(
     return finding
 
 
-def _shadow(trial: Trial, games: int) -> list[Any]:
-    """Return the share of deals that the tip changes, the first game that it changes, and the own-accord rate."""
-    if isinstance(trial.tip, LineTip):  # Where a line changes a move, the strategy never follows it untold.
-        return [*share_of_changed_deals(trial.followed, trial.ignored, games), None]
-    left_to_itself = replace(trial.followed, first=Team.of(trial.player))
-    own_accord_rate = agreement_rate(
-        left_to_itself, trial.followed, trial.ignored, min(games, _OWN_ACCORD_GAMES)
+def _changes(trial: Trial, with_tip: Sums, without: Sums, runner: Runner) -> tuple[float, int | None]:
+    """Return the share of deals that the tip changes, and the first game that it changes."""
+    if isinstance(with_tip, EstimatedSums) and isinstance(without, EstimatedSums):
+        version = max(with_tip, without, key=lambda sums: sums.changed_share)
+        return version.changed_share, version.first_changed_game
+    games = runner.affordable(min(with_tip.total("games"), SHADOWED_GAMES))
+    key = digest(["changes", trial.followed.key, trial.ignored.key, games])
+    share, first_game = runner.cached(
+        key, lambda: share_of_changed_deals(trial.followed, trial.ignored, games)
     )
-    return [*share_of_changed_deals(trial.followed, trial.ignored, games), own_accord_rate]
+    return share, first_game
+
+
+def _own_accord_rate(trial: Trial, games: int, runner: Runner) -> float | None:
+    if isinstance(trial.tip, LineTip):  # Where a line changes a move, the strategy never follows it untold.
+        return None
+    left_to_itself = replace(trial.followed, first=Team.of(trial.player))
+    games = runner.affordable(min(games, _OWN_ACCORD_GAMES))
+    key = digest(["own accord", left_to_itself.key, trial.followed.key, trial.ignored.key, games])
+    rate: float | None = runner.cached(
+        key, lambda: agreement_rate(left_to_itself, trial.followed, trial.ignored, games)
+    )
+    return rate
 
 
 def _row(trial: Trial, found: _Finding) -> dict[str, Any]:

@@ -1,18 +1,22 @@
 """The play behind `tune`: screening out idle parameters, the CMA-ES search, and the worth of each change."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from simcore.execution.matchup import Matchup, Terms, derived_seed
+from simcore.equity.curve import FittedCurve
+from simcore.execution.matchup import Terms, derived_seed
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import measures
+from simcore.experiments.framework import by_deals, measures
+from simcore.experiments.framework.by_deals import Family
+from simcore.experiments.framework.replaying import curves_for
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.search_space import PROBES, Axis, idle_parameters
+from simcore.messages.progress import current_listener
 from simcore.plugins.strategy import Strategy, Team
 from simcore.stats.intervals import Estimate
 
@@ -29,6 +33,7 @@ _MOST_PROBE_ROTATIONS = 200
 _FEWEST_ROTATIONS_A_CANDIDATE = 100
 # The first standard deviation of the search, on axes that run from 0 to 1.
 _FIRST_STEP = 0.25
+_GENERATIONS_A_CURVE, _GAMES_FOR_A_CURVE = 8, 1000
 
 Setting = dict[str, Any]
 
@@ -49,22 +54,51 @@ class Tuner:
     runner: Runner
     games: int = 0
     """The games that have been spent."""
+    _curves: Sequence[FittedCurve] = ()
 
     def play(self, settings: Sequence[Mapping[str, Any]], purpose: str, games: float) -> list[list[Sums]]:
-        """Play each setting against each rival in about this many games, and return the sums by setting and rival.
+        """Measure each setting against each rival in about this many games, and return the sums by setting and rival.
+
+        The first setting is the one that the others are versions of.
+        """
+        families, rotations = self._families(settings, purpose, games)
+        return self._by_setting(by_deals.play_fixed(families, rotations, self.runner))
+
+    def _scores(
+        self, centre: Setting, settings: Sequence[Setting], generation: int, games: float
+    ) -> list[float]:
+        """Return the mean win rate of each of a generation's settings, which lie around `centre`."""
+        families, rotations = self._families([centre, *settings], f"generation {generation}", games)
+        if self.runner.needs_whole_games or not all(family.can_be_replayed for family in families):
+            played = [
+                self.runner.play(family.members[1:], range(rotations), detailed=False) for family in families
+            ]
+            return [measures.mean_win_rate(row).value for row in self._by_setting(played)]
+        if generation % _GENERATIONS_A_CURVE == 0:
+            references = [family.reference for family in families]
+            self._curves = curves_for(references, self.runner, min(_GAMES_FOR_A_CURVE, int(games / 4) + 1))
+        estimated = by_deals.rough_sums(families, self._curves, [rotations] * len(families), self.runner)
+        current_listener().played(int(games), int(games))
+        return [float(np.mean([sums.win_rate for sums in row])) for row in zip(*estimated, strict=True)][1:]
+
+    def _families(
+        self, settings: Sequence[Mapping[str, Any]], purpose: str, games: float
+    ) -> tuple[list[Family], int]:
+        """Return a family for each rival, and the rotations that make about this many games. They count as spent.
 
         All play the same decks. Those depend on `purpose`, so that each stage of the tuning has fresh ones.
         """
         terms = replace(self.terms, seed=derived_seed(self.terms.seed, purpose))
-        matchups: list[Matchup] = []
-        for values in settings:
-            team = Team.of(self.start.with_values(values))
-            matchups += [terms.matchup(team, rival) for rival in self.rivals]
-        games_a_rotation = len(matchups) * terms.rules.options.sides
+        teams = [Team.of(self.start.with_values(values)) for values in settings]
+        by_rival = [[terms.matchup(team, rival) for team in teams] for rival in self.rivals]
+        games_a_rotation = len(teams) * len(self.rivals) * terms.rules.options.sides
         rotations = self.runner.affordable(max(int(games / games_a_rotation), 1))
-        played = self.runner.play(matchups, range(rotations), detailed=False)
         self.games += rotations * games_a_rotation
-        return [played[first : first + len(self.rivals)] for first in range(0, len(played), len(self.rivals))]
+        return [Family(matchups[0], matchups) for matchups in by_rival], rotations
+
+    @staticmethod
+    def _by_setting(by_rival: list[list[Sums]]) -> list[list[Sums]]:
+        return list(map(list, zip(*by_rival, strict=True)))
 
     def find_idle(self, names: list[str]) -> list[str]:
         """Return those of these parameters that never change a move, or none if the budget is too small to tell."""
@@ -85,7 +119,7 @@ class Tuner:
 
         axes = {name: Axis(self.start.plugin.parameters[name]) for name in names}
 
-        def setting_at(point: Sequence[float]) -> Setting:
+        def setting_at(point: Iterable[float]) -> Setting:
             return {name: axis.value(place) for (name, axis), place in zip(axes.items(), point, strict=False)}
 
         start_values = self.start.values(self.terms.rules)
@@ -110,13 +144,12 @@ class Tuner:
             # Later generations lie closer together, and need more games to tell apart. The shares add up to 1.
             share = (generations + 2 * generation) / (2 * generations**2 - generations)
             try:
-                played = self.play(
-                    [setting_at(point) for point in points], f"generation {generation}", games * share
+                rates = self._scores(
+                    setting_at(means[-1].clip(0, 1)), list(map(setting_at, points)), generation, games * share
                 )
             except KeyboardInterrupt:
                 self.runner.handle_interrupt()
                 break
-            rates = [float(np.mean([measures.win_rate(sums).value for sums in row])) for row in played]
             optimiser.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
             means.append(optimiser.mean.copy())
             history.append((generation + 1, self.games, np.mean(rates), *np.quantile(rates, [0.1, 0.9])))
