@@ -5,7 +5,7 @@
 - Questions about the rules, such as `discards`, `can_take` and `wild_room`.
 - Searches for a play: `cheapest_opening`, `cheapest_take`, `going_out` and `reaching_foot`.
 - Estimates from the visible cards, such as `deal_lead`, `feeding_ranks` and `toward_special_hand`.
-- Declarations for a strategy's `Params` class: `Param`, `Switch`, `Array` and `Scratch`.
+- Declarations for a strategy's `Params` class: `Param`, `Switch`, `Array`, `Scratch` and `Workspace`.
 - Tools for fast code: `Value`, `inline`, `outline` and `lanes`.
 - Tools for a strategy that learns: `Learner`, `Deals`, `Tables`, `GridLayout`, `aligned`, `run_compiled`,
   `run_in_steps`, and for branches of self-play `MAIN_LINE`, `TRYING` and `FOLLOWING`.
@@ -71,10 +71,10 @@ from simcore.engine.view import View
 from simcore.hands.clues import clues_about
 from simcore.hands.grids import GridLayout
 from simcore.hands.model import blank_hand_model, pair_log_odds
-from simcore.jit import Value, inline, lanes, outline
+from simcore.jit import Block, Value, inline, lanes, outline
 from simcore.jit.alignment import aligned
 from simcore.plugins.judge import Appraisal, DealOutcome, Judge
-from simcore.plugins.parameters import Array, Param, Scratch, Switch
+from simcore.plugins.parameters import Array, Param, Scratch, Switch, Workspace
 from simcore.plugins.trained_file import Tables
 from simcore.search.lookahead import Lookahead
 from simcore.training.branches import FOLLOWING, MAIN_LINE, TRYING
@@ -113,6 +113,7 @@ __all__ = [
     "WILD_MELD",
     "Appraisal",
     "Array",
+    "Block",
     "Cards",
     "DealOutcome",
     "Deals",
@@ -131,6 +132,7 @@ __all__ = [
     "Tables",
     "Value",
     "View",
+    "Workspace",
     "aligned",
     "blank_hand_model",
     "can_go_out",

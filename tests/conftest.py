@@ -65,8 +65,9 @@ def played(monkeypatch):
     """
     from simcore.execution.chunks import ChunkWorker
     from simcore.experiments.framework.net_trials import TRIAL_SEED
+    from simcore.experiments.framework.replaying import Replays
 
-    tally, play = Tally(), ChunkWorker.play
+    tally, play, as_plain_data = Tally(), ChunkWorker.play, Replays._as_plain_data
 
     def counted(worker, chunk):
         outcome = play(worker, chunk)
@@ -74,7 +75,12 @@ def played(monkeypatch):
             tally.append(outcome.sums.total("games"))
         return outcome
 
+    def counted_replays(replays, by_group, rotations):
+        tally.append(len(rotations) * replays.reference.sides * (1 + len(replays.versions)))
+        return as_plain_data(replays, by_group, rotations)
+
     monkeypatch.setattr(ChunkWorker, "play", counted)
+    monkeypatch.setattr(Replays, "_as_plain_data", counted_replays)
     return tally
 
 

@@ -1,8 +1,8 @@
 """Play one deal with several versions of one side's strategy, and play nothing twice. All of this module is compiled.
 
 The line-up of the game plays the deal first, and every answer goes on a *tape*. Each version *follows*: it is asked its
-side's questions too, until it answers otherwise. The start of that turn is its *fork*. A version that never forks ends as the
-line-up does.
+side's questions too, until it answers otherwise. The start of that turn is its *fork*. A version that never forks
+ends as the line-up does.
 
 The versions that forked at one place then play the deal again. Up to the fork the answers come from the tape.
 From there one of them leads, and the others follow it. The latest fork goes first, so the tape still holds what the

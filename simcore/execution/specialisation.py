@@ -70,6 +70,7 @@ def _specialise(loaded: LoadedMatchup, may_compile: bool) -> PlayBatch | None:
         replacements={consult: chain},
         extensions=[text for strategy in lineup for text in strategy.plugin.numba_extensions],
         optimise_twice=True,
+        unrolls_loops=True,
         wide=rules.hand_and_foot,
     )
     return make_caller(key, job, "the engine for this matchup")

@@ -35,6 +35,9 @@ class Clues(Value):
     """The public facts about one seat, as another seat sees them."""
 
     unseen: Cards
+    unseen_of_two_packs: Cards
+    """The same, with each count scaled to the two packs for which the grids of a model are laid out."""
+    face_up_of_two_packs: Cards
     known: Cards
     """The cards that it is known to hold."""
     hidden: int
@@ -61,8 +64,11 @@ def clues_about(view: View, seat: int, unseen: Cards, memory: int = EVERYTHING) 
     known = view.known(seat)
     hidden = max(view.hand_size(seat) - known.size, 0)
     drawn = rules.deck_size - rules.players * (rules.hand_size + rules.foot_size) - view.stock
+    face_up, packs = rules.deck.without(unseen + view.hand), rules.packs
     return Clues(
         unseen=unseen,
+        unseen_of_two_packs=_of_two_packs(unseen, packs, packs - 1) if rules.hand_and_foot else unseen,
+        face_up_of_two_packs=_of_two_packs(face_up, packs, 0) if rules.hand_and_foot else face_up,
         known=known,
         hidden=hidden,
         hand_size=view.hand_size(seat),
@@ -73,6 +79,14 @@ def clues_about(view: View, seat: int, unseen: Cards, memory: int = EVERYTHING) 
         frozen=view.frozen_for_all,
         conduct=_conduct_of(view, seat, memory),
     )
+
+
+@inline
+def _of_two_packs(cards: Cards, packs: int, rounding: int) -> Cards:
+    scaled = NO_CARDS
+    for card in cards.kinds:
+        scaled += Cards.of(card, int((2 * cards.count(card) + rounding) / packs))
+    return scaled
 
 
 @inline

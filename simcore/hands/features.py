@@ -5,12 +5,12 @@ The grids are part of the format of a trained file, so none may be moved or resi
 
 import numpy as np
 
-from simcore.cards.kinds import ACE, BLACK_THREE, CANASTA_SIZE, EIGHT, SEVEN, TWO
-from simcore.cards.packed import Cards
+from simcore.cards.kinds import ACE, CANASTA_SIZE, EIGHT, JOKER, SEVEN
+from simcore.cards.packed import NATURALS, NO_CARDS, NO_RANKS, THREES, WILDS, Cards, Ranks
 from simcore.engine.view import View
 from simcore.hands.clues import Clues
 from simcore.hands.grids import GridLayout
-from simcore.jit import inline
+from simcore.jit import inline, lanes
 
 _layout = GridLayout()
 _ODDS = _layout.grid(known=3, share=14, unseen=10)
@@ -32,53 +32,60 @@ _SHARES = np.searchsorted([1, 2, 3, 4, 6, 8, 10, 12, 15, 19, 24, 31, 42], np.ara
     np.int8
 )
 
+_SEVENS_AND_ACES = Ranks.of(SEVEN) | Ranks.of(ACE)
+_GROUPS = Cards.each(THREES, 2) + Cards.each(WILDS, 3)
+# The classes are 0 for four to seven, 1 for eight to king, 2 to 5 for ace to joker, and 6 or 7 if it risks a fine.
+_CLASSES = sum(
+    (Cards.of(card, (card >= EIGHT) + max(card - ACE + 1, 0)) for card in range(JOKER + 1)), NO_CARDS
+)
+_PURE_CLASSES = _CLASSES + Cards.of(SEVEN, 6) + Cards.of(ACE, 5)
+
 
 @inline
 def kind_rows(view: View, clues: Clues, card: int) -> tuple[int, int, int, int, int, int, int]:
-    """Return the rows for how many hidden cards of one kind the seat holds."""
-    conduct = clues.conduct
-    is_natural = card <= ACE
-    is_pure = view.rules.pure_sevens_and_aces & ((card == SEVEN) | (card == ACE))
+    """Return the rows for how many hidden cards of one kind the seat holds.
+
+    The vectors have a lane for each kind. In a loop over the kinds, the compiler works them out only once.
+    """
+    conduct, rules = clues.conduct, view.rules
+    pure_ranks = _SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
     # The groups are 0 for a natural, 1 for a seven or an ace that risks a fine, 2 for a three and 3 for a wild.
-    group = int(is_pure) + 2 * (card >= BLACK_THREE) + (card >= TWO)
-    card_class = _card_class(card, is_pure)
+    group = (Cards.each(pure_ranks) + _GROUPS).counts()
+    card_class = (_PURE_CLASSES if rules.pure_sevens_and_aces else _CLASSES).counts()
 
-    opened, frozen = bool(clues.melds), clues.frozen
-    rounds = _ROUNDS[min(clues.rounds, len(_ROUNDS) - 1)]
-    hand_size = _HAND_SIZES[min(clues.hand_size, len(_HAND_SIZES) - 1)]
-    discards = _DISCARDS[min(conduct.discards, len(_DISCARDS) - 1)]
-    share = _SHARES[min(int(64 * clues.share), len(_SHARES) - 1)]
-    has_history = conduct.remembered > 0
+    opened, frozen = int(bool(clues.melds)), int(clues.frozen)
+    rounds = int(_ROUNDS[min(clues.rounds, len(_ROUNDS) - 1)])
+    hand_size = int(_HAND_SIZES[min(clues.hand_size, len(_HAND_SIZES) - 1)])
+    discards = int(_DISCARDS[min(conduct.discards, len(_DISCARDS) - 1)])
+    share = int(_SHARES[min(int(64 * clues.share), len(_SHARES) - 1)])
+    has_history = int(conduct.remembered > 0)
 
-    unseen, known = clues.unseen.count(card), clues.known.count(card)
-    face_up = max(view.rules.deck.count(card) - unseen - view.hand.count(card), 0)
-    if view.rules.hand_and_foot:
-        # The grids are laid out for two packs, so the counts are scaled to those.
-        packs = view.rules.packs
-        unseen, face_up = (2 * unseen + packs - 1) // packs, 2 * face_up // packs
-        share = _SHARES[min(int(32 * packs * clues.share), len(_SHARES) - 1)]
-    own_meld, feared_meld = _meld_status(clues.melds, card), _meld_status(clues.feared, card)
-    has_meld, is_feared = card in clues.melds, card in clues.feared
-    threw = conduct.threw.count(card)
+    if rules.hand_and_foot:
+        share = int(_SHARES[min(int(32 * rules.packs * clues.share), len(_SHARES) - 1)])
+    known, threw, is_natural = clues.known.counts(), conduct.threw.counts(), Cards.each(NATURALS).counts()
+    own_meld, feared_meld = _meld_status(clues.melds), _meld_status(clues.feared)
+    has_meld, is_feared = clues.melds.counts(), clues.feared.counts()  # Their axes cut any size down to 1.
     return (
-        _ODDS.at(known, share, unseen),
-        _HAND.at(opened, rounds, clues.hidden, card_class),
-        _MELDS.at(frozen, rounds, own_meld, feared_meld, known, group),
-        _THROWN.at(discards, frozen, has_meld, is_feared, known, threw, group),
-        _LEFT.at(has_history, opened, frozen, is_natural, has_meld, threw, conduct.left.count(card)),
-        _LAID.at(has_history, frozen, hand_size, own_meld, conduct.laid.count(card), group),
-        _FACE_UP.at(rounds, hand_size, has_meld, face_up, group),
+        lanes.lane(_ODDS.at_each(known, share, clues.unseen_of_two_packs.counts()), card),
+        lanes.lane(_HAND.at_each(opened, rounds, clues.hidden, card_class), card),
+        lanes.lane(_MELDS.at_each(frozen, rounds, own_meld, feared_meld, known, group), card),
+        lanes.lane(_THROWN.at_each(discards, frozen, has_meld, is_feared, known, threw, group), card),
+        lanes.lane(
+            _LEFT.at_each(has_history, opened, frozen, is_natural, has_meld, threw, conduct.left.counts()),
+            card,
+        ),
+        lanes.lane(
+            _LAID.at_each(has_history, frozen, hand_size, own_meld, conduct.laid.counts(), group), card
+        ),
+        lanes.lane(
+            _FACE_UP.at_each(rounds, hand_size, has_meld, clues.face_up_of_two_packs.counts(), group), card
+        ),
     )
 
 
 @inline
-def _card_class(card: int, is_pure: bool) -> int:
-    """Return 0 for four to seven, 1 for eight to king, 2 to 5 for ace to joker, and 6 or 7 if it risks a fine."""
-    return 6 + (card == ACE) if is_pure else (card >= EIGHT) + max(card - ACE + 1, 0)
-
-
-@inline
-def _meld_status(sizes: Cards, card: int) -> int:
-    """Return 0 if the side has not opened, 1 if it lacks this meld, 2 or 3 for a short or long one, 4 for a canasta."""
-    size = sizes.count(card)
-    return int(bool(sizes)) + (size > 0) + (size >= 5) + (size >= CANASTA_SIZE)
+def _meld_status(sizes: Cards) -> lanes.Vector:
+    """Return 0 if the side has not opened, 1 if it lacks the meld, 2 or 3 for a short or long one, 4 for a canasta."""
+    steps = Cards.each(sizes.kinds) + Cards.each(sizes.at_least(5)) + Cards.each(sizes.at_least(CANASTA_SIZE))
+    status: lanes.Vector = steps.counts() + int(bool(sizes))
+    return status

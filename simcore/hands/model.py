@@ -30,10 +30,15 @@ def blank_hand_model() -> HandModel:
 @inline
 def pair_log_odds(model: HandModel, view: View, clues: Clues, rank: int) -> float:
     """Return the log of the odds that the seat holds two or more cards of this rank, known ones included."""
-    total = 0.0
-    for row in kind_rows(view, clues, rank):
-        total += float(model[row, PAIR_COLUMN])
-    return total
+    a, b, c, d, e, f, g = kind_rows(view, clues, rank)
+    # A loop over the rows would take twice as long.
+    total = _pair_term(model, a) + _pair_term(model, b) + _pair_term(model, c) + _pair_term(model, d)
+    return total + _pair_term(model, e) + _pair_term(model, f) + _pair_term(model, g)
+
+
+@inline
+def _pair_term(model: HandModel, row: int) -> float:
+    return float(model[row, PAIR_COLUMN])
 
 
 @inline

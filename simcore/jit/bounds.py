@@ -1,7 +1,7 @@
 """Decide which functions are compiled with bounds checks.
 
-A strategy's code is always checked: a bad index or a division by zero raises an exception, as it would in
-Python. The engine's code is trusted, and for speed it is compiled without those checks. Setting
+A strategy's code is checked: a bad index or a division by zero raises an exception, as it would in Python. The
+code of the engine and of `expert` is trusted, and for speed it is compiled without those checks. Setting
 CANASTA_SIM_CHECK_BOUNDS=1 turns the checks of indices on for trusted code too.
 """
 
@@ -13,6 +13,7 @@ from typing import Any
 
 _SIMCORE_FOLDER = Path(__file__).resolve().parents[1]
 _STRATEGIES_FOLDER = _SIMCORE_FOLDER.with_name("strategies")
+_TRUSTED_FOLDERS = (_SIMCORE_FOLDER, _STRATEGIES_FOLDER / "expert")
 
 
 @functools.cache
@@ -22,12 +23,13 @@ def checks_all_bounds() -> bool:
 
 
 def is_trusted(function: Callable[..., Any]) -> bool:
-    """Return whether a function is the engine's own: its file lies in `simcore`, and it is not a closure.
+    """Return whether a function is trusted: its file lies in one of those folders, and it is not a closure.
 
     The name of its module is no evidence, since any module can have any name. Closures are left out because
     they are made at run time, around a strategy's functions and data.
     """
-    return not function.__closure__ and _lies_in(_SIMCORE_FOLDER, function.__code__.co_filename)
+    file = function.__code__.co_filename
+    return not function.__closure__ and any(_lies_in(folder, file) for folder in _TRUSTED_FOLDERS)
 
 
 def is_built_in(function: Callable[..., Any]) -> bool:

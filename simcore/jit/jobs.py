@@ -83,6 +83,8 @@ class Job(NamedTuple):
     """More functions to call from outside, with their arguments. They share all helpers with the first."""
     optimise_twice: bool = False
     """A second round of optimising adds a fifth to LLVM's time, and speeds the engine up by as much as a tenth."""
+    unrolls_loops: bool = False
+    """That pays only where many loops have a known length: in a net, and where the rules are constants."""
     wide: bool = False
     """See `simcore.jit.width`."""
 

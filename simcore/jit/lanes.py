@@ -61,6 +61,11 @@ def digits(word: int) -> Vector:
     return np.array([(word >> shift) & 15 for shift in range(0, 64, 4)], np.int16)
 
 
+def lane(vector: Vector, index: int) -> int:
+    """Return one lane of a vector of int16. An index beyond the last lane goes round again."""
+    return int(vector[index % len(vector)])
+
+
 def maximum(first: Vector, second: Vector | float) -> Vector:
     """Return the larger of the two items in each lane. `second` may be a number."""
     return np.where(first > second, first, second).astype(first.dtype)

@@ -46,7 +46,7 @@ from simcore.plugins.inspection import (
     own_presets,
 )
 from simcore.plugins.nets import fitted_to
-from simcore.plugins.parameters import Helper
+from simcore.plugins.parameters import Helper, refuse_other_shapes
 from simcore.plugins.playbook_file import with_playbook, with_typed_lines
 from simcore.plugins.plugin import HOOKS, PlainFunction, Plugin
 from simcore.plugins.strategy import Strategy, Team
@@ -186,6 +186,8 @@ def _from_module(
         searches = any(isinstance(item, Helper) for item in declared.values())
         if searches and not base.plugin.hooks:
             raise BadInput('A Lookahead needs a base to play in its searches, like: BASE = "expert"')
+
+        refuse_other_shapes(declared, base.plugin.declared if base.plugin.judge else {})
 
         def inherited(values: Mapping[str, Any]) -> dict[str, Any]:
             """Return a base's values, without those of the parameters that this module declares anew."""

@@ -161,6 +161,13 @@ class Helper(Declared[T]):
         raise NotImplementedError
 
 
+class Workspace(Declared[T]):
+    """A `Block` of this class that each seat has to itself, for the facts of one turn. Nothing clears it."""
+
+    def __init__(self, kind: type[T]) -> None:
+        self.kind = kind
+
+
 class Scratch(Declared[NDArray[Any]]):
     """A writable array that each seat has to itself. It is all zeros when each game starts."""
 
@@ -169,3 +176,22 @@ class Scratch(Declared[NDArray[Any]]):
         if self.blank.dtype.kind not in _NUMBER_KINDS:
             raise TypeError("Scratch holds numbers")
         self.kind = ArrayOf(self.blank.dtype.name, self.blank.ndim, writable=True)
+
+
+def refuse_other_shapes(declared: Mapping[str, Declared[Any]], of_base: Mapping[str, Declared[Any]]) -> None:
+    """Raise `BadInput` if a plug-in gives an array of its base another shape. `expert` would overrun it unchecked."""
+
+    def shape_of(item: Declared[Any] | None) -> tuple[int, ...] | None:
+        return (
+            item.values.shape
+            if isinstance(item, Array)
+            else item.blank.shape
+            if isinstance(item, Scratch)
+            else None
+        )
+
+    for name, item in declared.items():
+        if (shape := shape_of(of_base.get(name))) and shape_of(item) != shape:
+            raise BadInput(
+                f"Its base has an array called {name}, of the shape {shape}. Give yours another name."
+            )

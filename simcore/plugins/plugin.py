@@ -26,7 +26,7 @@ from simcore.messages.text import printable
 from simcore.playbooks import LINES_VERSION
 from simcore.plugins.identity import plugin_identity
 from simcore.plugins.judge import Appraisal, DealOutcome, Judge
-from simcore.plugins.parameters import Array, Declared, Param, Scratch
+from simcore.plugins.parameters import Array, Declared, Param, Scratch, Workspace
 from simcore.plugins.tracebacks import at_line, is_in_simcore
 from simcore.rules.options import Options
 from simcore.system.checksums import digest
@@ -122,7 +122,7 @@ class Plugin:
     @property
     def may_remember(self) -> bool:
         """Whether it could carry anything from one turn to the next. No built-in strategy does."""
-        has_scratch = any(isinstance(item, Scratch) for item in self.declared.values())
+        has_scratch = any(isinstance(item, Scratch | Workspace) for item in self.declared.values())
         return self.plain_function is not None or (has_scratch and bool(self.sources))
 
     @property
@@ -184,6 +184,7 @@ class Plugin:
             constants,
             extensions=self.numba_extensions,
             further_entries=self._judge_entries,
+            unrolls_loops=self.judge is not None,
             wide=rules.hand_and_foot,
         )
         try:

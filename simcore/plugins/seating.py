@@ -70,7 +70,9 @@ class SeatedStrategy:
         fields.update({name: value for name, (value, _) in self._helpers.items()})
         if shared:
             fields.update(shared)
-        self.params = plugin.params_class(**{name: fields[name] for name in plugin.params_class.layout})
+        self.params = plugin.params_class(
+            **{name: fields[name] for name in plugin.params_class.layout if name in fields}
+        )
 
         # The engine calls a strategy by an address. In the interpreter there is no machine code to point to, so
         # `Closure` registers the Python function under the address of `params`, where the call will look for it.

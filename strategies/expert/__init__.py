@@ -8,11 +8,11 @@ It has a net for each preset of Canasta, a general one for house rules, and one 
 # The docstring above is for players, since `strategies show` prints it. For programmers, the parts are:
 #
 #   features/      a position as rows of an embedding table, which grids.py lays out
-#   arrays.py      the net's weights and working memory
+#   arrays.py      the net's weights and working memory; workspace.py has the facts of a turn
 #   net.py         the NNUE-style network that values those rows
 #   reward.py      what the net's value means, and the value of ending the deal; scale.py sizes it to the rules
 #   search.py      the moves that are tried; choice.py keeps the best of them
-#   plan.py        a discard that was chosen along with the melds
+#   plan.py        the work that one decision leaves for the next
 #   questions.py   the decisions that take a yes or a no
 #   judge.py       the net's opinion of a play, for the search of `master` and `advise`
 #   forced.py      the habits that parameters can force
@@ -36,28 +36,27 @@ from simcore.api import (
     inline,
     lay,
     must_take,
+    outline,
 )
 from strategies.expert import forced, judge, plan, questions, search
 from strategies.expert.arrays import NetArrays
-from strategies.expert.choice import no_choice, pick_noise
+from strategies.expert.choice import Choice, no_choice, pick_noise
 from strategies.expert.features.context import (
     AFTER_DISCARD,
     BEFORE_DISCARD,
     BEFORE_DRAW,
-    TurnContext,
-    turn_context,
 )
 from strategies.expert.features.preparation import win_model
 from strategies.expert.forced import FREE, NO, YES, ForcedHabits
 from strategies.expert.learning import TDLearner
-from strategies.expert.net import accumulate, accumulator_of, value_of
+from strategies.expert.net import accumulate, start_turn, value_of
 from strategies.expert.reward import going_out_reward
 from strategies.expert.samples import is_recording, is_training, note_regret, record_sample, record_value
 from strategies.tactics import timing
 from strategies.without_effect import habits_without_effect
 
 # Saved runs know this player by its version. Raise it whenever its games change.
-VERSION = 3
+VERSION = 4
 
 NETS = Path(__file__).with_name("nets")
 LEARNER = TDLearner
@@ -79,15 +78,28 @@ def take(view: View, params: Params) -> Melds:
     """Take the pile if the best play after taking it is worth more than drawing."""
     if must_take(view):
         return lay(view.top, 1)
-    taking = search.best_take(view, params, params.mind_score)
-    if not taking.laid:
+    first_take = search.first_take(view)
+    if not first_take:
         return NOTHING
+    start_turn(view, params)
+    accumulate(view, params)
+    value_of_drawing = value_of(view, params, BEFORE_DRAW, NO_CARD)
+    taking = search.best_take(view, params, params.mind_score, first_take)
     habit = forced.should_take(view, taking.laid, params)
-    if habit != FREE:
-        return taking.laid if habit == YES else NOTHING
+    laid = (
+        _take_or_draw(view, params, taking, value_of_drawing)
+        if habit == FREE
+        else taking.laid
+        if habit == YES
+        else NOTHING
+    )
+    if not laid or is_training(params):
+        plan.forget(params)
+    return laid
 
-    context = turn_context(view, params)
-    value_of_drawing = value_of(view, params, accumulate(view, params, context), BEFORE_DRAW, NO_CARD)
+
+@inline
+def _take_or_draw(view: View, params: Params, taking: Choice, value_of_drawing: float) -> Melds:
     bias = taking.score - taking.value  # This is not 0 if taking leads to a clear win or loss of the game.
     best = no_choice(pick_noise(view, params, _NOISY_TAKES))
     best = best.consider(view, NOTHING, NO_CARD, value_of_drawing)
@@ -95,49 +107,56 @@ def take(view: View, params: Params) -> Melds:
     if is_recording(view, params):
         note_regret(params, best.regret)
         if not best.laid:
-            record_sample(view, params, context, BEFORE_DRAW, NO_CARD, value_of_drawing)
+            start_turn(view, params)
+            record_sample(view, params, BEFORE_DRAW, NO_CARD, value_of_drawing)
     return best.laid
 
 
 def meld(view: View, params: Params) -> Melds:
     """Lay the cards that the search finds best, as far as the forced habits allow."""
-    plan.forget(params)
-    # Many turns have nothing to lay, and need no search.
-    if can_stay(view) and not view.took and not search.might_lay(view):
-        return NOTHING
-    if can_stay(view) and not is_recording(view, params) and search.has_nothing_to_lay(view):
-        return _apply_habits(view, NOTHING, params)
+    if plan.collect(view, params, plan.LAYING):
+        laid, has_context = params.thoughts.laid, params.thoughts.has_context
+    elif can_stay(view) and not view.took and not search.might_lay(view):
+        return NOTHING  # Many turns have nothing to lay, and need no search.
+    elif can_stay(view) and not is_recording(view, params) and search.has_nothing_to_lay(view):
+        laid, has_context = NOTHING, False
+    else:
+        laid, has_context = _search_for_melds(view, params), True
+    if can_stay(view):
+        laid = _apply_habits(view, laid, params)
+    if has_context and not is_training(params):
+        plan.keep_context(view.after(laid), params)
+    return laid
 
-    context = turn_context(view, params)
-    best = search.best_play(view, params, context, params.mind_score, pick_noise(view, params, _NOISY_MELDS))
+
+@inline
+def _search_for_melds(view: View, params: Params) -> Melds:
+    start_turn(view, params)
+    best = search.best_play(view, params, params.mind_score, pick_noise(view, params, _NOISY_MELDS))
     if is_recording(view, params):
         note_regret(params, best.regret)
         after = view.after(best.laid)
         if goes_out(after):
             record_value(view, params, best.value)
         else:
-            record_sample(after, params, context, BEFORE_DISCARD, NO_CARD, best.value)
-    if not can_stay(view):
-        return best.laid
-    laid = _apply_habits(view, best.laid, params)
-    if not laid and not is_training(params):
-        _plan_discard(view, params, context)
-    return laid
+            record_sample(after, params, BEFORE_DISCARD, NO_CARD, best.value)
+    return best.laid
 
 
 def discard(view: View, params: Params) -> int:
     """Discard the card that leaves the best position."""
-    planned = plan.collect(view, params)
-    if planned != NO_CARD:
-        return planned
-    allowed = _discards_to_weigh(view)
+    has_context, allowed = plan.collect(view, params, plan.DISCARDING), _discards_to_weigh(view)
     if len(allowed) <= 1 and not is_recording(view, params):
         return allowed.lowest
-    context = turn_context(view, params)
-    best = search.best_discard(view, params, accumulate(view, params, context), allowed)
+    if has_context:
+        params.thoughts.context.own_known = view.known(view.seat)  # A take has shown more of the hand.
+    else:
+        start_turn(view, params)
+    accumulate(view, params)
+    best = search.best_discard(view, params, allowed)
     if is_recording(view, params):
         note_regret(params, best.regret)
-        record_sample(view, params, context, AFTER_DISCARD, best.discard, best.value)
+        record_sample(view, params, AFTER_DISCARD, best.discard, best.value)
     return best.discard
 
 
@@ -167,15 +186,6 @@ def _discards_to_weigh(view: View) -> Ranks:
     return allowed
 
 
-@inline
-def _plan_discard(view: View, params: Params, context: TurnContext) -> None:
-    """Choose the discard, straight after a search that has laid nothing."""
-    allowed = _discards_to_weigh(view)
-    if len(allowed) > 1:
-        accumulator = accumulator_of(view, context) if view.opened else accumulate(view, params, context)
-        plan.keep(view, params, search.best_discard(view, params, accumulator, allowed).discard)
-
-
 def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
     """Return the cards that the net chose to lay, changed as the forced habits require."""
     is_going_out = goes_out(view.after(laid))
@@ -185,9 +195,7 @@ def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
         if habit == YES:
             return out
         if habit == NO and is_going_out:
-            laid = search.best_staying(
-                view, params, turn_context(view, params), noise=0.0, must_open=False
-            ).laid
+            laid = _best_staying(view, params, must_open=False)
             is_going_out = False
     if is_going_out:
         return laid
@@ -196,8 +204,14 @@ def _apply_habits(view: View, laid: Melds, params: Params) -> Melds:
     if habit == NO:
         return NOTHING
     if habit == YES and not laid:
-        laid = search.best_staying(view, params, turn_context(view, params), noise=0.0, must_open=True).laid
+        laid = _best_staying(view, params, must_open=True)
     return forced.melds_by_habit(view, laid, params) if forced.changes_melds(params) else laid
+
+
+@outline
+def _best_staying(view: View, params: Params, must_open: bool) -> Melds:
+    start_turn(view, params)
+    return search.best_staying(view, params, 0.0, must_open).laid
 
 
 @inline

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from simcore.api import Array, Scratch, blank_hand_model
+from simcore.api import Array, Scratch, Workspace, blank_hand_model
 from strategies.expert.grids import TABLE_ROWS
+from strategies.expert.workspace import Thoughts
 
 FEATURES = 2
 """The version of the features. A trained file records it."""
@@ -16,10 +17,7 @@ DEFAULT_SPREAD_AND_PACE = (1150.0, 900.0)
 # The rows of `NetArrays.last`.
 BIAS, OUTPUT = range(2)
 # The rows of `NetArrays.sums` that follow those of the eleven natural ranks.
-GRAND_TOTAL, RULES_TOTAL = 11, 12
-# The items of `NetArrays.planned_discard`.
-PLAN_FACTS = 3
-HAS_PLAN, PLANNED_CARD, PLANNED_STOCK = range(PLAN_FACTS)
+RANKS_TOTAL, TURN_TOTAL, RULES_TOTAL = 11, 12, 13
 # The columns of `NetArrays.noted`, which `samples.py` explains.
 SAMPLE_COLUMNS = 7
 SEAT, TURN, VALUE, BANKED, TO_SIBLING, LATER_TURN, LATER_VALUE = range(SAMPLE_COLUMNS)
@@ -57,13 +55,14 @@ class NetArrays:
     """The model of what the other seats hold."""
 
     sums = Scratch((RULES_TOTAL + 1, EMBEDDING_SIZE), np.int16)
-    """The accumulator: the sum of each rank's rows, the total of all fixed rows, and the sum of the rules' rows."""
+    """The sum of each rank's rows, then the total of those, of the turn's rows, and of the rules' rows."""
+    summed_rows = Scratch((ROWS_PER_RANK, 16), np.int16)
+    """The rows of every rank that are in `sums`."""
     rank_rows = Scratch((ROWS_PER_RANK, 16), np.int16)
     """The rows of every rank, as `find_rank_rows` last left them."""
-    planned_hand = Scratch((1, 16), np.int16)
-    """The number of each kind of card in the hand for which `planned_discard` was chosen."""
-    planned_discard = Scratch(PLAN_FACTS)
-    """The discard that `meld` chose in advance, if any, and the size of the stock then. See `plan.py`."""
+    discard_sums = Scratch((RANKS_TOTAL, EMBEDDING_SIZE), np.int16)
+    """The sum of all the rows after the discard of each natural."""
+    thoughts = Workspace(Thoughts)
     rule_rows = Scratch(RULE_ROWS)
     """The rows of the table that describe the rules in play."""
     scaled_race = Scratch(2, np.float64)

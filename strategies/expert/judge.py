@@ -17,11 +17,11 @@ from simcore.api import (
     inline,
     outline,
 )
-from strategies.expert import forced
-from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, BEFORE_DRAW, turn_context
+from strategies.expert import forced, plan
+from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, BEFORE_DRAW
 from strategies.expert.features.preparation import win_model
 from strategies.expert.forced import FREE, NO, YES, ForcedHabits
-from strategies.expert.net import accumulate, value_of
+from strategies.expert.net import accumulate, start_turn, value_of
 from strategies.expert.reward import best_other_total, going_out_reward, special_hand_reward
 from strategies.expert.search import value_of_last_turn
 
@@ -42,8 +42,10 @@ def appraise_play(view: View, move: Move, params: Any) -> Appraisal:
         # The net is never asked about a last card, since there is no choice to make.
         discard = NO_CARD if view.foot_is_down and empties_hand(after) else move.discard
         phase = AFTER_DISCARD if discard != NO_CARD else BEFORE_DISCARD
-        accumulator = accumulate(after, params, turn_context(taken, params))
-        value = value_of(after, params, accumulator, BEFORE_DRAW if move == DRAW else phase, discard)
+        plan.forget(params)
+        start_turn(taken, params)
+        accumulate(after, params)
+        value = value_of(after, params, BEFORE_DRAW if move == DRAW else phase, discard)
     breaks_habit = forced.has_habits(params) and _breaks_habit(view, move, is_going_out, params)
     return Appraisal(value, -1 if breaks_habit else 0)
 

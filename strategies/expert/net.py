@@ -7,38 +7,37 @@ It is an NNUE-style network, like those of chess engines:
     hidden       a dense layer of 32 units, through a ReLU
     output       one number, to which the lead in points that can be computed is added
 
-The moves of a turn share most of their rows. So an accumulator keeps the sums for one position, and another
+The moves of a turn share most of their rows. So the sums of one position are kept, and another
 is valued by adding and subtracting only the rows that differ. The table and the hidden layer are quantised to
 16-bit integers, so a sum that is updated is exactly equal to one made afresh.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from simcore.api import NATURALS, NO_CARD, NO_RANKS, Cards, Melds, Ranks, Value, View, inline, lanes, outline
+from simcore.api import NATURALS, NO_CARDS, NO_RANKS, Cards, Ranks, View, inline, lanes, outline
 from strategies.expert.arrays import (
     BIAS,
     EMBEDDING_SIZE,
-    GRAND_TOTAL,
     HIDDEN_SIZE,
     OUTPUT,
+    RANKS_TOTAL,
+    ROWS_PER_RANK,
     RULES_TOTAL,
+    TURN_TOTAL,
     NetArrays,
 )
 from strategies.expert.features.context import (
     AFTER_DISCARD,
-    BEFORE_DISCARD,
-    TurnContext,
     banked_points,
+    find_context,
     is_frozen_after,
 )
-from strategies.expert.features.discard import discard_rows
 from strategies.expert.features.opponents import opponent_rows
-from strategies.expert.features.own_side import own_rows, rows_changed_by_discard, rows_shared_by_discards
+from strategies.expert.features.own_side import hand_rows, side_rows
 from strategies.expert.features.preparation import win_model
-from strategies.expert.features.ranks import NATURAL_RANKS, find_rank_rows, rows_of_rank
+from strategies.expert.features.ranks import find_rank_rows, rows_of_rank
 from strategies.expert.features.stakes import points_at_risk_in_hand
+from strategies.expert.workspace import TurnContext
 
 # A quantised weight is the real weight times its scale.
 TABLE_SCALE, LAYER_SCALE = 1024, 4096
@@ -48,100 +47,103 @@ EMBEDDING_FLOOR = np.array([[-32768] * 4 + [0] * (EMBEDDING_SIZE - 4)], np.int16
 HIDDEN_FLOOR = np.array([[-1e30] * 2 + [0] * (HIDDEN_SIZE - 2)], np.float32)
 
 
-@dataclass(frozen=True, slots=True)
-class Accumulator(Value):
-    """The position whose sums are in `net.sums`. Others of the same turn are valued by how they differ.
-
-    There is room for only one, so an accumulator is valid until the next call of `accumulate`.
-    """
-
-    context: TurnContext
-    melds: Melds
-    banked: int
+@outline
+def start_turn(view: View, net: NetArrays) -> None:
+    """Work out all that laying and discarding cannot change. The functions below value positions of this turn."""
+    find_context(view, net)
+    rows = opponent_rows(view, net.thoughts.context, win_model(view, net))
+    total = lanes.sum_of(net.table, rows, EMBEDDING_SIZE) + lanes.get(net.sums, RULES_TOTAL, EMBEDDING_SIZE)
+    lanes.put(net.sums, TURN_TOTAL, total)
 
 
 @outline
-def accumulate(view: View, net: NetArrays, context: TurnContext) -> Accumulator:
-    """Fill `net.sums` for this position, and return the accumulator that stands for it."""
-    table, sums = net.table, net.sums
-    total = lanes.sum_of(table, opponent_rows(view, context, win_model(view, net)), EMBEDDING_SIZE)
-    total += lanes.get(sums, RULES_TOTAL, EMBEDDING_SIZE)
+def accumulate(view: View, net: NetArrays) -> None:
+    """Bring `net.sums` up to this position. Only the ranks whose rows have changed are summed again."""
+    context, sums = net.thoughts.context, net.sums
     find_rank_rows(view, context, NO_RANKS, context.frozen, net.rank_rows)
-    for rank in range(NATURAL_RANKS):
-        rank_sum = lanes.sum_of(table, rows_of_rank(net.rank_rows, rank), EMBEDDING_SIZE)
+    no_change = change = NO_CARDS.counts()
+    for grid in range(ROWS_PER_RANK):
+        new, old = lanes.get(net.rank_rows, grid, 16), lanes.get(net.summed_rows, grid, 16)
+        change = lanes.maximum(change, lanes.maximum(new - old, old - new))
+        lanes.put(net.summed_rows, grid, new)
+    total = lanes.get(sums, RANKS_TOTAL, EMBEDDING_SIZE)
+    for rank in Ranks.above(change, no_change) & NATURALS:
+        rank_sum = lanes.sum_of(net.table, rows_of_rank(net.rank_rows, rank), EMBEDDING_SIZE)
+        total += rank_sum - lanes.get(sums, rank, EMBEDDING_SIZE)
         lanes.put(sums, rank, rank_sum)
-        total += rank_sum
-    lanes.put(sums, GRAND_TOTAL, total)
-    return accumulator_of(view, context)
-
-
-@inline
-def accumulator_of(view: View, context: TurnContext) -> Accumulator:
-    """Return the accumulator of the position with which `accumulate` was last called."""
-    return Accumulator(context, view.melds, banked_points(view, context))
+    lanes.put(sums, RANKS_TOTAL, total)
+    net.thoughts.summed_melds, net.thoughts.summed_banked = view.melds, banked_points(view, context)
 
 
 @outline
-def value_of(view: View, net: NetArrays, accumulator: Accumulator, phase: int, discard: int) -> float:
+def value_of(view: View, net: NetArrays, phase: int, discard: int) -> float:
     """Return the value of a position, in spreads.
 
-    `view` is the accumulator's position, perhaps with more cards laid. `discard` may be NO_CARD.
+    `view` is the position that was accumulated, perhaps with more cards laid. `discard` may be NO_CARD.
     """
-    return _value(view, net, accumulator, phase, discard)
-
-
-@outline
-def value_before_discard(view: View, net: NetArrays, accumulator: Accumulator) -> float:
-    """Return what `value_of` would before the discard. It is faster, since the work on a discard is compiled away."""
-    return _value(view, net, accumulator, BEFORE_DISCARD, NO_CARD)
-
-
-@inline
-def _value(view: View, net: NetArrays, accumulator: Accumulator, phase: int, discard: int) -> float:
-    context = accumulator.context
-    banked = accumulator.banked if view.melds == accumulator.melds else banked_points(view, context)
-    changed_ranks = ((view.melds - accumulator.melds).ranks | Ranks.of(discard)) & NATURALS
-    if view.rules.hand_and_foot and view.melds.shelf != accumulator.melds.shelf:
+    context, summed_melds = net.thoughts.context, net.thoughts.summed_melds
+    banked = net.thoughts.summed_banked if view.melds == summed_melds else banked_points(view, context)
+    changed_ranks = ((view.melds - summed_melds).ranks | Ranks.of(discard)) & NATURALS
+    if view.rules.hand_and_foot and view.melds.shelf != summed_melds.shelf:
         changed_ranks = NATURALS
     # Opening, or freezing the pile, changes the rows of every rank.
-    if view.opened != bool(accumulator.melds) or is_frozen_after(context, discard) != context.frozen:
+    if view.opened != bool(summed_melds) or is_frozen_after(context, discard) != context.frozen:
         changed_ranks = NATURALS
-
-    rows = own_rows(view, context, phase, discard, banked) + discard_rows(view, context, discard)
-    sums = lanes.get(net.sums, GRAND_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
     if changed_ranks:
         find_rank_rows(view, context, Ranks.of(discard), is_frozen_after(context, discard), net.rank_rows)
-    for rank in changed_ranks:
-        sums += lanes.sum_of(net.table, rows_of_rank(net.rank_rows, rank), EMBEDDING_SIZE)
-        sums -= lanes.get(net.sums, rank, EMBEDDING_SIZE)
+    sums = _with_hand(
+        view, net, _shared_sums(view, net, phase, discard, banked), changed_ranks, phase, discard, banked
+    )
     return _forward(net, sums) + computed_lead(view, context, phase, discard, banked)
 
 
 @inline
-def sums_shared_by_discards(view: View, net: NetArrays, accumulator: Accumulator) -> lanes.Vector:
-    """Return the part of the sums that is the same for every natural discard. `view` is the accumulator's.
+def prepare_discards(view: View, net: NetArrays, naturals: Ranks) -> None:
+    """Sum the rows for the discard of each of these naturals, from the position that was accumulated.
 
-    This also leaves each rank's rows after its discard in `net.rank_rows`, until `value_of` is next called.
+    The net values them afterwards, so that the processor can work on several at a time.
     """
-    context = accumulator.context
-    find_rank_rows(view, context, view.hand.at_least(1), context.frozen, net.rank_rows)
-    rows = rows_shared_by_discards(view, context, accumulator.banked)
-    return lanes.get(net.sums, GRAND_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
+    context, banked = net.thoughts.context, net.thoughts.summed_banked
+    find_rank_rows(view, context, naturals, context.frozen, net.rank_rows)
+    shared_sums = _shared_sums(view, net, AFTER_DISCARD, naturals.lowest, banked)
+    for natural in naturals:
+        sums = _with_hand(view, net, shared_sums, Ranks.of(natural), AFTER_DISCARD, natural, banked)
+        lanes.put(net.discard_sums, natural, sums)
 
 
 @inline
-def value_of_discard(
-    view: View, net: NetArrays, accumulator: Accumulator, shared_sums: lanes.Vector, natural: int
-) -> float:
-    """Return what `value_of` would for discarding this natural, faster, given `sums_shared_by_discards`."""
-    context = accumulator.context
-    rows = rows_changed_by_discard(view, context, natural, accumulator.banked) + discard_rows(
-        view, context, natural
-    )
-    sums = shared_sums + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
-    sums += lanes.sum_of(net.table, rows_of_rank(net.rank_rows, natural), EMBEDDING_SIZE)
-    sums -= lanes.get(net.sums, natural, EMBEDDING_SIZE)
-    return _forward(net, sums) + computed_lead(view, context, AFTER_DISCARD, natural, accumulator.banked)
+def value_of_discard(view: View, net: NetArrays, natural: int) -> float:
+    """Return what `value_of` would for a discard that has been prepared."""
+    lead = computed_lead(view, net.thoughts.context, AFTER_DISCARD, natural, net.thoughts.summed_banked)
+    return _forward(net, lanes.get(net.discard_sums, natural, EMBEDDING_SIZE)) + lead
+
+
+@inline
+def _shared_sums(view: View, net: NetArrays, phase: int, discard: int, banked: int) -> lanes.Vector:
+    rows = side_rows(view, net.thoughts.context, phase, discard, banked)
+    sums = lanes.get(net.sums, TURN_TOTAL, EMBEDDING_SIZE)
+    sums += lanes.get(net.sums, RANKS_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
+    return sums
+
+
+@inline
+def _with_hand(
+    view: View,
+    net: NetArrays,
+    shared_sums: lanes.Vector,
+    changed_ranks: Ranks,
+    phase: int,
+    discard: int,
+    banked: int,
+) -> lanes.Vector:
+    """Return the sums with the changes to these ranks, and with the rows of the hand and the discard."""
+    sums = shared_sums
+    for rank in changed_ranks:
+        new = lanes.sum_of(net.table, rows_of_rank(net.rank_rows, rank), EMBEDDING_SIZE)
+        sums = sums + new - lanes.get(net.sums, rank, EMBEDDING_SIZE)
+    rows = hand_rows(view, net.thoughts.context, phase, discard, banked)
+    sums = sums + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
+    return sums
 
 
 @inline

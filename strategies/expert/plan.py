@@ -1,36 +1,44 @@
-"""Keep a discard that `meld` has already chosen, until `discard` is asked for it.
+"""Carry the work of one decision over to the next one of the same turn.
 
-In nearly half of all turns the search for melds ends by laying nothing. The position is then the one that it has
-just prepared, so choosing the discard at once saves preparing it again. A plug-in that is based on `expert` may call
-the two hooks with different positions, so the plan is kept with the hand and the stock for which it was made.
+To weigh a take, `expert` finds the best cards to lay after it, so `meld` need not search again. The context that was
+worked out for laying serves for the discard too. A plug-in that is based on `expert` may call the hooks with other
+positions, so each is kept with the position that it is for.
 """
 
-from simcore.api import JOKER, NO_CARD, View, discards, inline, lanes
-from strategies.expert.arrays import HAS_PLAN, PLANNED_CARD, PLANNED_STOCK, NetArrays
+from simcore.api import Melds, View, inline
+from strategies.expert.arrays import NetArrays
+
+NO_STEP, LAYING, DISCARDING = range(3)
 
 
 @inline
-def keep(view: View, net: NetArrays, card: int) -> None:
-    """Keep this discard for this position."""
-    net.planned_discard[HAS_PLAN] = 1
-    net.planned_discard[PLANNED_CARD] = card
-    net.planned_discard[PLANNED_STOCK] = view.stock
-    lanes.put(net.planned_hand, 0, view.hand.counts())
+def keep_melds(view: View, net: NetArrays, laid: Melds) -> None:
+    """Note that these are the cards to lay in this position."""
+    _expect(view, net, LAYING)
+    net.thoughts.laid = laid
+
+
+@inline
+def keep_context(view: View, net: NetArrays) -> None:
+    """Note that the context in the net's thoughts serves for the discard from this position."""
+    _expect(view, net, DISCARDING)
 
 
 @inline
 def forget(net: NetArrays) -> None:
-    net.planned_discard[HAS_PLAN] = 0
+    net.thoughts.next_step = NO_STEP
 
 
 @inline
-def collect(view: View, net: NetArrays) -> int:
-    """Return the discard that was kept for this position, or NO_CARD if none was. It is then forgotten."""
-    if not net.planned_discard[HAS_PLAN]:
-        return NO_CARD
+def collect(view: View, net: NetArrays, step: int) -> bool:
+    """Return whether anything was kept for this step in this position. It can be collected only once."""
+    kept = net.thoughts
+    is_due = kept.next_step == step
     forget(net)
-    is_same = net.planned_discard[PLANNED_STOCK] == view.stock
-    for card in range(JOKER + 1):
-        is_same &= net.planned_hand[0, card] == view.hand.count(card)
-    card = int(net.planned_discard[PLANNED_CARD])
-    return card if is_same and card in discards(view) else NO_CARD  # A playbook may have ruled it out since.
+    return is_due and kept.hand == view.hand and kept.melds == view.melds and kept.stock == view.stock
+
+
+@inline
+def _expect(view: View, net: NetArrays, step: int) -> None:
+    kept = net.thoughts
+    kept.next_step, kept.hand, kept.melds, kept.stock = step, view.hand, view.melds, view.stock

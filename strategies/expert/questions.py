@@ -1,17 +1,16 @@
 """Answer the questions that take a yes or a no: keeping a three, showing a special hand, and a partner's asking."""
 
 from simcore.api import NO_CARD, View, outline, special_value, wins_outright
-from strategies.expert import search
+from strategies.expert import plan, search
 from strategies.expert.arrays import NetArrays
 from strategies.expert.features.context import (
     KEEPING_THREE,
     SAYING_NO,
     SAYING_YES,
     TABLING_THREES,
-    turn_context,
 )
 from strategies.expert.features.preparation import win_model
-from strategies.expert.net import accumulate, value_of
+from strategies.expert.net import accumulate, start_turn, value_of
 from strategies.expert.reward import special_hand_reward
 from strategies.expert.samples import is_recording, may_deviate, note_regret, record_sample, record_value
 from strategies.tactics import special_hands, timing
@@ -50,7 +49,8 @@ def shows_special(view: View, net: NetArrays, minds_score: bool) -> bool:
     elif minds_score and verdict:
         shows = verdict > 0
     else:
-        shows = value >= search.best_play(view, net, turn_context(view, net), minds_score, 0.0).score
+        start_turn(view, net)
+        shows = value >= search.best_play(view, net, minds_score, 0.0).score
     if shows and is_recording(view, net):
         record_value(view, net, value)
     return shows
@@ -59,10 +59,11 @@ def shows_special(view: View, net: NetArrays, minds_score: bool) -> bool:
 @outline
 def _says_yes(view: View, net: NetArrays, yes_phase: int, no_phase: int, rule_says_yes: bool) -> bool:
     """Return whether the net values the position more in the phase that stands for a yes."""
-    context = turn_context(view, net)
-    accumulator = accumulate(view, net, context)
-    value_of_yes = value_of(view, net, accumulator, yes_phase, NO_CARD)
-    value_of_no = value_of(view, net, accumulator, no_phase, NO_CARD)
+    plan.forget(net)
+    start_turn(view, net)
+    accumulate(view, net)
+    value_of_yes = value_of(view, net, yes_phase, NO_CARD)
+    value_of_no = value_of(view, net, no_phase, NO_CARD)
     says_yes = value_of_yes - value_of_no > (-_TRUST_IN_RULE if rule_says_yes else _TRUST_IN_RULE)
     if not is_recording(view, net):
         return says_yes
@@ -71,5 +72,5 @@ def _says_yes(view: View, net: NetArrays, yes_phase: int, no_phase: int, rule_sa
         says_yes = not says_yes
         note_regret(net, 1.0)
     value = value_of_yes if says_yes else value_of_no
-    record_sample(view, net, context, yes_phase if says_yes else no_phase, NO_CARD, value)
+    record_sample(view, net, yes_phase if says_yes else no_phase, NO_CARD, value)
     return says_yes

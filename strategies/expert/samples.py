@@ -30,10 +30,9 @@ from strategies.expert.arrays import (
     VALUE,
     NetArrays,
 )
-from strategies.expert.features.context import TurnContext, banked_points, is_frozen_after
-from strategies.expert.features.discard import discard_rows
+from strategies.expert.features.context import banked_points, is_frozen_after
 from strategies.expert.features.opponents import opponent_rows
-from strategies.expert.features.own_side import own_rows
+from strategies.expert.features.own_side import hand_rows, side_rows
 from strategies.expert.features.preparation import win_model
 from strategies.expert.features.ranks import NATURAL_RANKS, find_rank_rows
 from strategies.expert.net import computed_lead
@@ -70,14 +69,13 @@ def note_regret(net: NetArrays, regret: float) -> None:
 
 
 @outline
-def record_sample(
-    view: View, net: NetArrays, context: TurnContext, phase: int, discard: int, value: float
-) -> None:
+def record_sample(view: View, net: NetArrays, phase: int, discard: int, value: float) -> None:
     """Record a position that the player has chosen, with its value and, if it is a sample, all its feature rows."""
     sample = net.mark[0]
     record_value(view, net, value)
     if net.mark[0] == sample or sample >= len(net.noted):
         return
+    context = net.thoughts.context
     banked = banked_points(view, context)
     net.noted[sample, BANKED] = computed_lead(view, context, phase, discard, banked)
 
@@ -91,8 +89,8 @@ def record_sample(
             column += 1
     other_rows = (
         opponent_rows(view, context, win_model(view, net))
-        + own_rows(view, context, phase, discard, banked)
-        + discard_rows(view, context, discard)
+        + side_rows(view, context, phase, discard, banked)
+        + hand_rows(view, context, phase, discard, banked)
     )
     for row in other_rows:
         sample_rows[column] = row

@@ -34,15 +34,15 @@ from simcore.api import (
     reaching_foot,
     table_points,
 )
+from strategies.expert import plan
 from strategies.expert.arrays import NetArrays
 from strategies.expert.choice import Choice, no_choice, pick_noise
-from strategies.expert.features.context import AFTER_DISCARD, TurnContext, turn_context
+from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD
 from strategies.expert.features.preparation import win_model
 from strategies.expert.net import (
-    Accumulator,
     accumulate,
-    sums_shared_by_discards,
-    value_before_discard,
+    prepare_discards,
+    start_turn,
     value_of,
     value_of_discard,
 )
@@ -56,20 +56,27 @@ _DECISIVE = 100.0
 _SPENDING_WILDS, _SAVING_WILDS = 0.0, 4.0
 
 
+@inline
+def first_take(view: View) -> Melds:
+    """Return a way to take the pile, or NOTHING if there is none."""
+    return cheapest_take(view, _SAVING_WILDS)
+
+
 @outline
-def best_take(view: View, net: NetArrays, minds_score: bool) -> Choice:
-    """Return the best way to take the pile, valued by the best play after it. It lays NOTHING if none can."""
+def best_take(view: View, net: NetArrays, minds_score: bool, first: Melds) -> Choice:
+    """Return the best way to take the pile, valued by the best play after it. That play becomes the plan."""
     best = no_choice(0.0)
-    for wild_cost in (_SAVING_WILDS, _SPENDING_WILDS):
-        laid = cheapest_take(view, wild_cost)
-        if laid and laid != best.laid:
+    # The cost of a wild matters only to an opening that could use one.
+    second = NOTHING if view.opened or not view.hand.wilds else cheapest_take(view, _SPENDING_WILDS)
+    for laid in (first, NOTHING if second == first else second):
+        if laid:
             after = view.after_take(laid)
-            play = best_play(after, net, turn_context(after, net), minds_score, 0.0)
+            start_turn(after, net)
+            play = best_play(after, net, minds_score, 0.0)
+            net.thoughts.has_context = play.score > best.score
             if play.score > best.score:
                 best = Choice(laid, NO_CARD, play.value, play.score, best_value=play.value, noise=0.0)
-        # The cost of a wild matters only to an opening that could use one.
-        if view.opened or not laid or not view.hand.wilds:
-            break
+                plan.keep_melds(after, net, play.laid)
     return best
 
 
@@ -102,7 +109,7 @@ def _risky_starts(view: View) -> Ranks:
 
 
 @outline
-def best_play(view: View, net: NetArrays, context: TurnContext, minds_score: bool, noise: float) -> Choice:
+def best_play(view: View, net: NetArrays, minds_score: bool, noise: float) -> Choice:
     """Return the best cards to lay, whether they go out or not.
 
     With `minds_score`, it always goes out to a clear win of the game, and never by choice to a clear loss.
@@ -111,7 +118,7 @@ def best_play(view: View, net: NetArrays, context: TurnContext, minds_score: boo
     may_stay = can_stay(view)
     out = going_out(view)
     if may_stay:
-        best = best_staying(view, net, context, noise, must_open=False)
+        best = best_staying(view, net, noise, must_open=False)
     if out and may_stay and view.stock == 0:
         best = no_choice(noise).consider(
             view, best.laid, NO_CARD, value_of_last_turn(view.after(best.laid), net)
@@ -143,31 +150,30 @@ def _better_way_out(view: View, out: Melds, staying: Melds) -> Melds:
 
 
 @outline
-def best_staying(view: View, net: NetArrays, context: TurnContext, noise: float, must_open: bool) -> Choice:
-    """Return the best cards to lay without going out. With `must_open`, it opens if it can.
-
-    If the side has opened, `net.sums` is left filled for `view`.
-    """
-    accumulator = accumulate(view, net, context)
+def best_staying(view: View, net: NetArrays, noise: float, must_open: bool) -> Choice:
+    """Return the best cards to lay without going out. With `must_open`, it opens if it can."""
+    accumulate(view, net)
     if view.opened:
         least = _least_to_lay(view) if view.rules.hand_and_foot else NOTHING
-        best = _climb(view, net, accumulator, _try_laying(view, net, accumulator, no_choice(noise), least))
-        return _try_the_foot(view, net, accumulator, best) if view.rules.hand_and_foot else best
+        best = _climb(view, net, _try_laying(view, net, no_choice(noise), least))
+        return _try_the_foot(view, net, best) if view.rules.hand_and_foot else best
 
-    # Opening changes the rows of every rank, so each climb below has an accumulator made after the opening.
-    best = _best_opening(view, net, accumulator, no_choice(noise))
+    # Opening changes the rows of every rank, so each climb below starts from the sums after the opening.
+    best = _best_opening(view, net, no_choice(noise))
     if best.laid and must_open:
-        return _climb(view, net, accumulate(view.after(best.laid), net, context), best)
-    value_of_waiting = value_before_discard(view, net, accumulator)
+        accumulate(view.after(best.laid), net)
+        return _climb(view, net, best)
+    value_of_waiting = value_of(view, net, BEFORE_DISCARD, NO_CARD)
     if view.rules.hand_and_foot:
-        to_the_foot = _try_the_foot(view, net, accumulator, no_choice(noise))
+        to_the_foot = _try_the_foot(view, net, no_choice(noise))
         best = to_the_foot if to_the_foot.score > best.score else best
     if best.laid:
-        best = _climb(view, net, accumulate(view.after(best.laid), net, context), best)
+        accumulate(view.after(best.laid), net)
+        best = _climb(view, net, best)
     elif view.rules.talon_opener_may_empty and emptying_for_talon(view):
         emptying = emptying_for_talon(view)
-        # This is the only way to open, so the accumulator is still that of the position before it.
-        value = value_before_discard(view.after(emptying), net, accumulator)
+        # This is the only way to open, so the sums are still those of the position before it.
+        value = value_of(view.after(emptying), net, BEFORE_DISCARD, NO_CARD)
         best = best.consider(view, emptying, NO_CARD, value)
     return best.consider(view, NOTHING, NO_CARD, value_of_waiting)
 
@@ -180,33 +186,32 @@ def _least_to_lay(view: View) -> Melds:
 
 
 @outline
-def _try_the_foot(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:
+def _try_the_foot(view: View, net: NetArrays, best: Choice) -> Choice:
     """Return the best of `best` and the ways to reach the foot: with any wilds, and sparing the longest clean melds."""
     by_any_means = reaching_foot(view)
     if by_any_means:
-        best = _try_laying(view, net, accumulator, best, by_any_means)
+        best = _try_laying(view, net, best, by_any_means)
         sparing = reaching_foot(view, books.kept_clean(view, view.melds + layable(view), 1))
         if sparing and sparing != by_any_means:
-            best = _try_laying(view, net, accumulator, best, sparing)
+            best = _try_laying(view, net, best, sparing)
     return best
 
 
-# An accumulator is large, and copying it for a call is slow. So only the test, which needs none, is a call.
-@inline
-def _try_laying(view: View, net: NetArrays, accumulator: Accumulator, best: Choice, laid: Melds) -> Choice:
+@outline
+def _try_laying(view: View, net: NetArrays, best: Choice, laid: Melds) -> Choice:
     """Return the better of `best` and laying these cards, unless they are illegal or go out."""
     if laid and (laid == best.laid or not _can_lay_and_stay(view, laid)):
         return best
-    value = value_before_discard(view.after(laid), net, accumulator)
+    value = value_of(view.after(laid), net, BEFORE_DISCARD, NO_CARD)
     return best.consider(view, laid, NO_CARD, value)
 
 
-@outline
+@inline
 def _can_lay_and_stay(view: View, laid: Melds) -> bool:
     return can_lay(view, laid) and (view.foot_is_down or not empties_hand(view.after(laid)))
 
 
-def _best_opening(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:
+def _best_opening(view: View, net: NetArrays, best: Choice) -> Choice:
     """Return the best of a few small openings.
 
     They are the smallest that saves wilds, the smallest that spends them, and the smallest around each other
@@ -217,11 +222,11 @@ def _best_opening(view: View, net: NetArrays, accumulator: Accumulator, best: Ch
     start_ranks = risky_ranks
     saving_wilds = cheapest_opening(view, _SAVING_WILDS)
     if saving_wilds:
-        best = _try_laying(view, net, accumulator, best, saving_wilds)
+        best = _try_laying(view, net, best, saving_wilds)
         start_ranks |= hand.at_least(3) - saving_wilds.ranks
         spending_wilds = cheapest_opening(view, _SPENDING_WILDS) if hand.wilds else saving_wilds
         if spending_wilds != saving_wilds:
-            best = _try_laying(view, net, accumulator, best, spending_wilds)
+            best = _try_laying(view, net, best, spending_wilds)
 
     for rank in start_ranks:
         if rank == WILD_MELD:
@@ -230,12 +235,12 @@ def _best_opening(view: View, net: NetArrays, accumulator: Accumulator, best: Ch
             start = lay(rank, min(hand.count(rank), CANASTA_SIZE) if rank in risky_ranks else 3)
         opening = cheapest_opening(view, _SAVING_WILDS, start)
         if opening:
-            best = _try_laying(view, net, accumulator, best, opening)
+            best = _try_laying(view, net, best, opening)
     return best
 
 
 @outline
-def _climb(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:
+def _climb(view: View, net: NetArrays, best: Choice) -> Choice:
     """Return `best` with more cards added, one rank at a time, wherever that raises its score."""
     start = best.laid
     all_naturals = layable(view.after(start)).naturals
@@ -249,7 +254,7 @@ def _climb(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -
             rank = (ranks & first_ranks).otherwise(ranks).highest
             ranks -= Ranks.of(rank)
             before = best.laid
-            best = _try_rank(view, net, accumulator, best, rank)
+            best = _try_rank(view, net, best, rank)
             if best.laid != before:
                 tried_before_change = tried
             tried |= Ranks.of(rank)
@@ -258,7 +263,7 @@ def _climb(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -
     # Emptying the hand can be good even though each single step toward it is bad.
     held_back = all_naturals.without((best.laid - start).naturals)
     if len(held_back.kinds) >= 2:
-        best = _try_laying(view, net, accumulator, best, best.laid + layable(view.after(best.laid)))
+        best = _try_laying(view, net, best, best.laid + layable(view.after(best.laid)))
     return best
 
 
@@ -289,10 +294,10 @@ def _ranks_to_try(view: View) -> Ranks:
 
 
 @inline
-def _try_rank(view: View, net: NetArrays, accumulator: Accumulator, best: Choice, rank: int) -> Choice:
+def _try_rank(view: View, net: NetArrays, best: Choice, rank: int) -> Choice:
     """Return the best of `best` and a few ways to add cards of one rank to it."""
     if rank == WILD_MELD:
-        return _try_wild_meld(view, net, accumulator, best)
+        return _try_wild_meld(view, net, best)
     laid = best.laid
     after = view.after(laid)
     hand = after.hand
@@ -304,45 +309,45 @@ def _try_rank(view: View, net: NetArrays, accumulator: Accumulator, best: Choice
     # Try all the naturals, all but one and all but two, as long as the meld gets three cards.
     fewest = max(held - 2, 3 - size, 1)
     for count in range(held, fewest - 1, -1):
-        best = _try_laying(view, net, accumulator, best, laid + lay(rank, count))
+        best = _try_laying(view, net, best, laid + lay(rank, count))
 
     # Try all the naturals with the wilds that finish the canasta, and with one wild.
     missing = CANASTA_SIZE - size - held
     if 0 < missing <= min(hand.wilds, view.rules.max_wilds):
         finishing = one_step(view, laid, lay(rank, held) + lay_wilds(rank, missing, hand))
-        best = _try_laying(view, net, accumulator, best, finishing)
+        best = _try_laying(view, net, best, finishing)
     if hand.wilds and (missing > 1 or (size >= CANASTA_SIZE and rank in after.melds.wilds)):
         with_one_wild = one_step(view, laid, lay(rank, held) + lay_wilds(rank, 1, hand))
-        best = _try_laying(view, net, accumulator, best, with_one_wild)
+        best = _try_laying(view, net, best, with_one_wild)
         # If one wild helps, a second may too.
         if best.laid == with_one_wild and missing > 2 and hand.wilds > 1:
             with_two_wilds = one_step(view, laid, lay(rank, held) + lay_wilds(rank, 2, hand))
-            best = _try_laying(view, net, accumulator, best, with_two_wilds)
+            best = _try_laying(view, net, best, with_two_wilds)
     return best
 
 
 @inline
-def _try_wild_meld(view: View, net: NetArrays, accumulator: Accumulator, best: Choice) -> Choice:
+def _try_wild_meld(view: View, net: NetArrays, best: Choice) -> Choice:
     """Return the best of `best`, adding all the wilds that the wild meld needs, and adding one fewer."""
     laid = best.laid
     after = view.after(laid)
     size = after.melds.wild_meld
     most = min(after.hand.wilds, CANASTA_SIZE - size if size < CANASTA_SIZE else 1)
-    best = _try_laying(view, net, accumulator, best, laid + lay_wilds(WILD_MELD, most, after.hand))
+    best = _try_laying(view, net, best, laid + lay_wilds(WILD_MELD, most, after.hand))
     if most > 1:
-        best = _try_laying(view, net, accumulator, best, laid + lay_wilds(WILD_MELD, most - 1, after.hand))
+        best = _try_laying(view, net, best, laid + lay_wilds(WILD_MELD, most - 1, after.hand))
     return best
 
 
 @outline
-def best_discard(view: View, net: NetArrays, accumulator: Accumulator, allowed: Ranks) -> Choice:
+def best_discard(view: View, net: NetArrays, allowed: Ranks) -> Choice:
     """Return the best of the `allowed` discards. A joker is not tried if a two could go in its place."""
     best = no_choice(pick_noise(view, net, share=1.0))
-    shared_sums = sums_shared_by_discards(view, net, accumulator)
+    prepare_discards(view, net, allowed & NATURALS)
     for natural in allowed & NATURALS:
-        value = value_of_discard(view, net, accumulator, shared_sums, natural)
+        value = value_of_discard(view, net, natural)
         best = best.consider(view, NOTHING, natural, value)
     skipped = Ranks.of(JOKER) if TWO in allowed else NO_RANKS
     for card in allowed - NATURALS - skipped:
-        best = best.consider(view, NOTHING, card, value_of(view, net, accumulator, AFTER_DISCARD, card))
+        best = best.consider(view, NOTHING, card, value_of(view, net, AFTER_DISCARD, card))
     return best

@@ -38,7 +38,7 @@ def curve(rules="classic"):
     ],
 )
 def test_in_games_of_one_deal_a_replay_is_the_versions_own_game(first, second, rules, versions):
-    reference = matchup(first, second, rules, {"deals": 1, "tie_plays_on": False})
+    reference = matchup(first, second, rules, {"deals": 1, "max_deals": 1})
     teams = list(map(load_team, versions))
     found = replay(teams, curve(), reference, range(300 * reference.sides))
     played = on_threads(1).play([reference, *(replace(reference, first=team) for team in teams)], range(300))
@@ -69,7 +69,7 @@ def test_the_most_versions_fit_at_the_largest_table():
 
 def test_the_interpreter_gives_the_same_sums():
     reference, teams, fitted = (
-        matchup("club", "club", changes={"target": 500}),
+        matchup("club", "club", changes={"target": 1500}),
         [load_team("club:freeze_at=1")],
         curve(),
     )

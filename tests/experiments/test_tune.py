@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 import simcore
-from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.search_space import Axis
+from simcore.experiments.tune.search import Tuner
 from simcore.plugins.loading import load_strategy
 from tests.support import DATA, ROOT, rules_of
 
@@ -13,13 +13,15 @@ BAD_START = "meld-early:freeze_at=1"
 
 
 def test_it_mends_a_bad_start_within_its_budget_on_fresh_deals(command, tmp_path, monkeypatch):
-    plays, real_play = [], Runner.play
+    plays, real_families = [], Tuner._families
 
-    def watched(runner, matchups, rotations, detailed):
-        plays.append(({matchup.seed for matchup in matchups}, 2 * len(matchups) * len(rotations)))
-        return real_play(runner, matchups, rotations, detailed)
+    def watched(tuner, *arguments):
+        families, rotations = real_families(tuner, *arguments)
+        matchups = [matchup for family in families for matchup in family.members]
+        plays.append(({matchup.seed for matchup in matchups}, 2 * len(matchups) * rotations))
+        return families, rotations
 
-    monkeypatch.setattr(Runner, "play", watched)
+    monkeypatch.setattr(Tuner, "_families", watched)
     saved, out = tmp_path / "best.toml", tmp_path / "run"
     words = ("--params", "freeze_at", "--games", "60k", "--save", saved, "--out", out, "--json")
     result = command("tune", BAD_START, "--against", "greedy", "--against", "random", *words).json

@@ -1,4 +1,4 @@
-"""Play games with bounds checks on in the engine's own code, where an index out of range then fails a test.
+"""Play games with bounds checks on in the trusted code, where an index out of range then fails a test.
 
     CANASTA_SIM_CHECK_BOUNDS=1 python -m pytest tests/jit/check_bounds.py
 
@@ -20,7 +20,7 @@ from simcore.rules.options import GAME_NAMES
 from tests.strategies import pins
 from tests.support import PRESETS, random_rules
 
-PLAYERS = ("random", "club")
+PLAYERS = ("random", "club", "expert")
 RANDOM_RULE_SETS = 200
 
 
@@ -40,6 +40,10 @@ def play_each_player(rules, games, seed=0):
 def test_the_pinned_games_are_the_same_with_checks(player):
     pinned = json.loads(pins.PINS_FILE.read_text("utf-8"))
     assert pins.pin(player) == pinned[player]
+
+
+def test_no_index_is_out_of_range_in_training(tmp_path):
+    assert simcore.train(tmp_path / "net.npz", games=256).games >= 256
 
 
 @pytest.mark.parametrize("preset", PRESETS)

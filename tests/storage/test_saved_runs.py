@@ -84,21 +84,24 @@ def test_ctrl_c_gives_a_partial_result_and_a_second_writer_is_refused(command, t
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_every_experiment_has_a_partial_result_and_goes_on(command, tmp_path, monkeypatch, played, name):
-    words, add = (
-        [*EXPERIMENTS[name].split(), "--games", 8000 if name == "tune" else 3000],
-        result_store.ResultStore.add,
-    )
+    words = [*EXPERIMENTS[name].split(), "--games", 8000 if name == "tune" else 3000]
+    ResultStore = result_store.ResultStore
     unbroken = command(*words, "--json").json
     left = [played.take() // 2]
 
-    def interrupted(self, chunk, outcome, seconds):
-        add(self, chunk, outcome, seconds)
-        left[0] -= outcome.sums.total("games")
-        if left[0] < 0:
-            raise KeyboardInterrupt
+    def interrupting(save):
+        def interrupted(*arguments):
+            saved = save(*arguments)
+            left[0] -= played.take()
+            if left[0] < 0:
+                raise KeyboardInterrupt
+            return saved
+
+        return interrupted
 
     with monkeypatch.context() as patch:
-        patch.setattr(result_store.ResultStore, "add", interrupted)
+        for method in ("add", "cached"):
+            patch.setattr(ResultStore, method, interrupting(getattr(ResultStore, method)))
         stopped = command(*words, "--out", tmp_path)
     assert stopped.code == 130 and stopped.out.startswith("Partial result")
     assert command("report", tmp_path).out.startswith("Partial result")

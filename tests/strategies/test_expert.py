@@ -14,13 +14,14 @@ from simcore.engine.table_rules import table_rules
 from simcore.engine.view import view_of
 from simcore.execution.recording import record_games
 from simcore.experiments.framework.runner import on_threads
+from simcore.messages.errors import BadInput
 from simcore.notation.position.reading import read_position
 from simcore.notation.records import legal_game
 from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
 from strategies import expert
-from strategies.expert import NETS, arrays, gradient, learning, net
-from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD, turn_context
+from strategies.expert import NETS, arrays, gradient, learning, net, plan
+from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD
 from strategies.expert.features.time_left import turns_left_for
 from strategies.expert.learning import TDLearner
 from strategies.expert.samples import record_sample
@@ -53,28 +54,27 @@ def test_incremental_and_full_evaluation_agree(preset):
         if not view.hand.holds(move.meld.cards) or view.hand.only(view.rules.bonus_threes):
             continue
         after = view.after(move.meld)
-        context = turn_context(view, params)
+        net.start_turn(view, params)
         turns_with_melds += bool(move.meld)
         some_discards = discards(after) & (Ranks.of(move.discard) | Ranks.of(discards(after).highest))
         for card in (NO_CARD, *some_discards):
             phase = BEFORE_DISCARD if card == NO_CARD else AFTER_DISCARD
-            updated = net.value_of(after, params, net.accumulate(view, params, context), phase, card)
-            afresh = net.accumulate(after, params, context)
-            assert updated == net.value_of(after, params, afresh, phase, card)
-            if card == NO_CARD:
-                assert updated == net.value_before_discard(after, params, afresh)
+            net.accumulate(view, params)
+            updated = net.value_of(after, params, phase, card)
+            net.accumulate(after, params)
+            assert updated == net.value_of(after, params, phase, card)
             if card <= ACE:
-                shared_sums = net.sums_shared_by_discards(after, params, afresh)
-                assert updated == net.value_of_discard(after, params, afresh, shared_sums, card)
+                net.prepare_discards(after, params, Ranks.of(card))
+                assert updated == net.value_of_discard(after, params, card)
             notebook["mark"][0] = 0
-            record_sample(after, params, context, phase, card, updated)
+            record_sample(after, params, phase, card, updated)
             full = reference_output(learner.state["table"], learner.state["dense"], notebook["noted_rows"][0])
             assert full + notebook["noted"][0, arrays.BANKED] == pytest.approx(updated, abs=1e-4)
     assert turns_with_melds > 5
 
 
 @pytest.mark.parametrize("preset", ["classic", "american-current"])
-def test_a_discard_that_is_planned_with_the_melds_serves_only_its_own_position(preset):
+def test_the_context_that_is_kept_from_the_melds_serves_only_its_own_position(preset):
     games = matchup("expert", "expert", preset, {"max_deals": 2})
     planner, fresh = (SeatedStrategy(EXPERT, games.rules).params for _ in range(2))
     plans = changed_discards = 0
@@ -85,7 +85,7 @@ def test_a_discard_that_is_planned_with_the_melds_serves_only_its_own_position(p
         if move.take or move.meld or view.hand.size < 3 or view.hand.only(view.rules.bonus_threes):
             continue
         expert.meld(view, planner)
-        plans += planner.planned_discard[arrays.HAS_PLAN]
+        plans += planner.thoughts.next_step == plan.DISCARDING
         card = expert.discard(view, planner)
         assert card == expert.discard(view, fresh)
 
@@ -152,6 +152,15 @@ def test_a_plug_in_based_on_it_may_give_everyday_names_to_its_own_parameters(tmp
     (tmp_path / "mine.py").write_text("\n".join(lines))
     declared = load_strategy(str(tmp_path / "mine.py")).plugin.declared
     assert all(declared[name] is item for name, item in EXPERT.plugin.declared.items())
+
+
+def test_a_plug_in_cannot_resize_an_array_that_expert_uses_unchecked(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        'from simcore.api import Scratch\nBASE = "expert"\nclass Params:\n    sums = Scratch((2, 64), "int16")\n'
+    )
+    with pytest.raises(BadInput, match="an array called sums"):
+        load_strategy(file)
 
 
 def test_a_trained_file_keeps_its_meaning():

@@ -71,9 +71,9 @@ class Tuner:
         families, rotations = self._families([centre, *settings], f"generation {generation}", games)
         if self.runner.needs_whole_games or not all(family.can_be_replayed for family in families):
             played = [
-                self.runner.play(family.members[1:], range(rotations), detailed=False) for family in families
+                self.runner.play(family.members, range(rotations), detailed=False) for family in families
             ]
-            return [measures.mean_win_rate(row).value for row in self._by_setting(played)]
+            return [measures.mean_win_rate(row).value for row in self._by_setting(played)][1:]
         if generation % _GENERATIONS_A_CURVE == 0:
             references = [family.reference for family in families]
             self._curves = curves_for(references, self.runner, min(_GAMES_FOR_A_CURVE, int(games / 4) + 1))

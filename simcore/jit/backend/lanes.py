@@ -96,13 +96,13 @@ def _type_put(table: Any, row: Any, vector: VectorType) -> Any:
 def _row_pointers(
     context: Any, builder: Any, table_type: Any, table: Any, rows: list[Any], llvm_row_type: Any
 ) -> list[Any]:
-    """Return a pointer to each of these rows. The width and the rows are checked, even in trusted code."""
+    """Return a pointer to each of these rows. The width and the rows are checked, if this function has checks."""
     array = context.make_array(table_type)(context, builder, table)
     row_count, table_width = cgutils.unpack_tuple(builder, array.shape)
     width = WORD(llvm_row_type.count)
     faults = [builder.icmp_unsigned("!=", table_width, width)]
     faults += [builder.icmp_unsigned(">=", row, row_count) for row in rows]
-    for fault in faults:
+    for fault in faults if context.enable_boundscheck else ():
         with cgutils.if_unlikely(builder, fault):
             context.call_conv.return_user_exc(builder, IndexError, ("no such row",))
     pointers = []
@@ -120,10 +120,8 @@ def _load_sum(
     rows = [context.cast(builder, row, index_type, types.int64) for row in rows]
     pointers = _row_pointers(context, builder, signature.args[0], table, rows, vector_type.llvm_type)
     add = builder.fadd if vector_type.is_float else builder.add
-    total = builder.load(pointers[0], align=_TABLE_ALIGNMENT)
-    for pointer in pointers[1:]:
-        total = add(total, builder.load(pointer, align=_TABLE_ALIGNMENT))
-    return total
+    vectors = [builder.load(pointer, align=_TABLE_ALIGNMENT) for pointer in pointers]
+    return functools.reduce(add, vectors)
 
 
 @_implements(reference.get, _type_read, types.Array, types.Integer, types.IntegerLiteral)
@@ -183,6 +181,16 @@ def _digits(context: Any, builder: Any, signature: Any, word: Any) -> Any:
     alternating = [lane for byte in range(8) for lane in (byte, 8 + byte)]
     in_order = builder.shuffle_vector(low, high, ir.VectorType(_INT32, 16)(alternating))
     return builder.zext(in_order, signature.return_type.llvm_type)
+
+
+@_implements(
+    reference.lane, lambda vector, index: None if vector.is_float else types.int64, VectorType, types.Integer
+)
+def _lane(context: Any, builder: Any, signature: Any, vector: Any, index: Any) -> Any:
+    index = context.cast(builder, index, signature.args[1], types.int64)
+    return builder.sext(
+        builder.extract_element(vector, builder.and_(index, WORD(vector.type.count - 1))), WORD
+    )
 
 
 # Operations that go lane by lane.

@@ -61,12 +61,10 @@ def build(job: Job, symbols: Sequence[str], target: Any) -> tuple[bytes, list[st
             module.get_function(entry).name = name
         _refuse_large_globals(module)
 
-        # The lengths of our loops are known only in specialised code, where the rules are constants.
-        unrolls_loops = bool(job.replacements)
-        with x86.tuned_llvm_options(unrolls_loops):
-            _optimise(module, target, unrolls_loops)
+        with x86.tuned_llvm_options(job.unrolls_loops):
+            _optimise(module, target, job.unrolls_loops)
             if job.optimise_twice or _counts_references(module):
-                _optimise(module, target, unrolls_loops)
+                _optimise(module, target, job.unrolls_loops)
             outside_symbols = _outside_symbols(module)
             if x86.IS_X86:
                 x86.reserve_room_for_loader(module, symbols[0])

@@ -15,7 +15,8 @@ from simcore.api import (
 )
 from strategies.expert import grids
 from strategies.expert.features.bands import COARSE, MEDIUM, ROUGH, band
-from strategies.expert.features.context import TurnContext, is_frozen_after
+from strategies.expert.features.context import is_frozen_after
+from strategies.expert.workspace import TurnContext
 
 # The `next_holds` axis counts the cards that the next player is known to hold, up to two. This comes after.
 _CAN_LAY_OFF = 3

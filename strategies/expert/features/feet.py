@@ -14,7 +14,8 @@ from simcore.api import (
 )
 from strategies.expert import grids
 from strategies.expert.features.bands import COARSE, FINE, band
-from strategies.expert.features.context import AFTER_DISCARD, TurnContext, largest_unfinished
+from strategies.expert.features.context import AFTER_DISCARD, largest_unfinished
+from strategies.expert.workspace import TurnContext
 
 _LONG_MELD = 5
 

@@ -1,6 +1,6 @@
 """The features that no move in a turn can change: the other sides, the stock and the game's totals."""
 
-from simcore.api import NOTHING, View, fined_melds, inline, three_points
+from simcore.api import NOTHING, View, fined_melds, inline, outline, three_points
 from strategies.expert import grids
 from strategies.expert.features import feet
 from strategies.expert.features.bands import (
@@ -12,12 +12,13 @@ from strategies.expert.features.bands import (
     stake_band,
     threes_band,
 )
-from strategies.expert.features.context import TurnContext, largest_unfinished, progress_of, stock_band
+from strategies.expert.features.context import largest_unfinished, progress_of, stock_band
 from strategies.expert.features.stakes import points_on_table, shortfall
 from strategies.expert.reward import BELOW_ANY_TOTAL, WinModel, best_other_total
+from strategies.expert.workspace import TurnContext
 
 
-@inline
+@outline
 def opponent_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int, ...]:
     """Return the rows that are the same for every move in this turn."""
     return (

@@ -19,9 +19,9 @@ from strategies.expert.features.context import (
     SAYING_NO,
     SAYING_YES,
     TABLING_THREES,
-    TurnContext,
 )
 from strategies.expert.features.stakes import shortfall, surplus_pure_cards
+from strategies.expert.workspace import TurnContext
 from strategies.tactics import special_hands, timing
 
 _SPECIAL_HAND_SIZE = 14

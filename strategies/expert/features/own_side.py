@@ -19,6 +19,7 @@ from simcore.api import (
     View,
     fined_melds,
     inline,
+    outline,
 )
 from strategies.expert import grids
 from strategies.expert.features import feet
@@ -36,13 +37,14 @@ from strategies.expert.features.context import (
     AFTER_DISCARD,
     BEFORE_DRAW,
     MAY_GO_OUT,
-    TurnContext,
     is_frozen_after,
     largest_unfinished,
     progress_of,
     stock_band,
 )
+from strategies.expert.features.discard import discard_rows
 from strategies.expert.features.outlook import hand_outlook_rows, table_outlook_rows
+from strategies.expert.workspace import TurnContext
 
 # Roughly what a pair of naturals adds to an opening.
 _PAIR_POINTS = 16
@@ -80,33 +82,15 @@ def _position(view: View, context: TurnContext, phase: int, discard: int, banked
     )
 
 
-@inline
-def own_rows(view: View, context: TurnContext, phase: int, discard: int, banked: int) -> tuple[int, ...]:
-    """Return all the rows. `discard` may be NO_CARD, and `banked` is the side's `banked_points`.
+@outline
+def side_rows(view: View, context: TurnContext, phase: int, discard: int, banked: int) -> tuple[int, ...]:
+    """Return the rows that are the same whichever natural is discarded.
 
-    Training sums the rows as floats in this order, so a different order would train a different net.
+    `discard` may be NO_CARD, and `banked` is the side's `banked_points`.
     """
     position = _position(view, context, phase, discard, banked)
     return (
         _count_rows(view, context, position)
-        + _hand_shape_rows(view, context, position)
-        + _score_rows(view, context, position)
-        + _held_card_rows(view, context, position)
-        + _lead_rows(view, context, position)
-        + _pile_fit_rows(view, context, position)
-        + _phase_rows(context, position)
-        + table_outlook_rows(view, context, position.progress)
-        + hand_outlook_rows(view, context, phase, position.hand, position.frozen > 0, banked)
-    )
-
-
-@inline
-def rows_shared_by_discards(view: View, context: TurnContext, banked: int) -> tuple[int, ...]:
-    """Return those of `own_rows` that are the same whichever natural is discarded."""
-    any_natural = view.hand.at_least(1).lowest
-    position = _position(view, context, AFTER_DISCARD, any_natural, banked)
-    return (
-        _count_rows(view, context, position)
         + _score_rows(view, context, position)
         + _lead_rows(view, context, position)
         + _phase_rows(context, position)
@@ -114,15 +98,16 @@ def rows_shared_by_discards(view: View, context: TurnContext, banked: int) -> tu
     )
 
 
-@inline
-def rows_changed_by_discard(view: View, context: TurnContext, natural: int, banked: int) -> tuple[int, ...]:
-    """Return the rest of `own_rows`, for the discard of this natural."""
-    position = _position(view, context, AFTER_DISCARD, natural, banked)
+@outline
+def hand_rows(view: View, context: TurnContext, phase: int, discard: int, banked: int) -> tuple[int, ...]:
+    """Return the other rows, and those of the discard."""
+    position = _position(view, context, phase, discard, banked)
     return (
         _hand_shape_rows(view, context, position)
         + _held_card_rows(view, context, position)
         + _pile_fit_rows(view, context, position)
-        + hand_outlook_rows(view, context, AFTER_DISCARD, position.hand, position.frozen > 0, banked)
+        + hand_outlook_rows(view, context, phase, position.hand, position.frozen > 0, banked)
+        + discard_rows(view, context, discard)
     )
 
 

@@ -25,7 +25,7 @@ from simcore.api import (
     outline,
 )
 from strategies.expert import grids
-from strategies.expert.features.context import TurnContext
+from strategies.expert.workspace import TurnContext
 
 NATURAL_RANKS = ACE + 1
 
