@@ -12,6 +12,7 @@ import warnings
 import click
 
 import simcore
+from reports import ahead
 from reports.command_line import study_commands
 from reports.command_line.exit_codes import BAD_INPUT, INTERRUPTED, STRATEGY_FAILED
 from reports.command_line.experiment_commands import bench, for_users, replay
@@ -88,6 +89,8 @@ def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     guard_standard_streams()
     code = run()
+    if code != INTERRUPTED:
+        ahead.after_command(sys.argv[1:])
     if code in (INTERRUPTED, STRATEGY_FAILED):
         # A thread may be stuck in a plug-in's endless loop, and an ordinary exit would wait for it.
         sys.stdout.flush()

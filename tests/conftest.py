@@ -11,6 +11,7 @@ import cli
 
 # Apart from the user's own cache, and kept, so that a second run of the tests is quick.
 os.environ["CANASTA_SIM_CACHE"] = str(Path(__file__).parents[1] / "build" / "test-cache")
+os.environ["CANASTA_SIM_COMPILE_AHEAD"] = "0"  # No test may leave a process behind.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")

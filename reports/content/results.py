@@ -3,19 +3,23 @@
 The report of an experiment is the function `report` in the module of its name, beside this one.
 """
 
+from __future__ import annotations
+
 import importlib
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reports.content.meanings import meanings_section
 from reports.content.provenance import HOW_TO_REPEAT
 from reports.rendering import html
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, percent_estimate
-from simcore import SavedRun, Study
 from simcore.experiments.framework.result import Result
 from simcore.messages.text import counted, listed
 from simcore.storage.manifest import FAILED, FINISHED
+
+if TYPE_CHECKING:
+    from simcore import SavedRun, Study
 
 
 def _study_report(study: Study) -> Document:
@@ -44,7 +48,7 @@ def _study_report(study: Study) -> Document:
 
 def document_of(result: Result | Study) -> Document:
     """Return the report of an experiment's or a study's result, led by any caution and notes in its setup."""
-    if isinstance(result, Study):
+    if not isinstance(result, Result):
         return _study_report(result)
     experiment = type(result).__module__.rpartition(".")[2]
     document: Document = importlib.import_module(f"reports.content.{experiment}").report(result)
@@ -67,7 +71,7 @@ def document_of(result: Result | Study) -> Document:
 
 def write_pages(out: Path, result: Any) -> Path:
     """Write a result's web page, and return its path. For a study, each finished experiment gets its page too."""
-    if isinstance(result, Study):
+    if not isinstance(result, Result):
         for name, row in result.experiments.iterrows():
             if row["state"] == FINISHED:
                 html.write_page(out / Path(row["folder"]).name, document_of(result.results[str(name)]))

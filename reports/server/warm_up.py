@@ -5,6 +5,7 @@ import gc
 import threading
 
 import simcore
+from reports import ahead
 from simcore.messages.errors import BadInput
 from simcore.messages.progress import ProgressListener, reporting_to
 from simcore.play.sitting import Setup, Sitting
@@ -44,6 +45,9 @@ class WarmUp(ProgressListener):
                 with contextlib.suppress(BadInput):
                     simcore.advise(position, rollouts=2, jobs=1)
                 _sit_down(rules, _LATER_LEVELS)
+        ahead.start(
+            has_foot=chosen.options.hand_and_foot
+        )  # The questions need more, in processes of their own.
         # The libraries hold millions of objects for good. A click would else wait whenever the collector visits them.
         gc.collect()
         gc.freeze()

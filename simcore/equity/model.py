@@ -3,6 +3,7 @@
 import io
 from concurrent.futures import Executor
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from simcore.jit import cache
 from simcore.stats.intervals import Floats
 from simcore.system.checksums import digest
 
+SHIPPED_SAMPLES = Path(__file__).with_name("samples")
+"""Sampling takes seconds, so `expert`'s deals under the presets that are played most come ready."""
 # A strategy with no net is so much faster that it gets a larger sample.
 _BATCHES_WITH_NET, _BATCHES_WITHOUT_NET = 60, 180
 # This goes up whenever the same matchup would give other arrays, so that those in the cache are not used.
@@ -78,22 +81,53 @@ def sampling_variance(by_group: Floats) -> float:
 
 def self_play_equity(matchup: Matchup, threads: Executor) -> Equity:
     """Return the equity for a matchup of a strategy against itself. Its seed and starting scores play no part."""
-    matchup = replace(matchup, seed=derived_seed(0, "equity"), start_scores=(0,) * matchup.sides)
-    options = matchup.rules.options
-    has_net = matchup.first.members[0].net_for(matchup.rules) is not None
-    batches = _BATCHES_WITH_NET if has_net else _BATCHES_WITHOUT_NET
-    size = default_size("equity batches", batches), default_size("equity deals", DEALS_A_BATCH)
-    key = digest([matchup.key, size, _METHOD])
+    key, options = _key(matchup), matchup.rules.options
     if stored := cache.EQUITIES.read(key):
-        deals, pictures, table = _unpacked(stored)
+        deals, pictures, table = _unpacked(io.BytesIO(stored))
         model = DealModel(options, deals)
     else:
-        deals, pictures = sample_deals(matchup, varied_starts(options, size[0]), threads, size[1])
+        shipped = shipped_sample(matchup)
+        deals, pictures = _unpacked(shipped)[:2] if shipped.exists() else _sample(matchup, threads)
         model = DealModel(options, deals)
         table = equity_table(model, deals)
         cache.EQUITIES.write(key, _packed(deals, pictures, table))
         cache.delete_least_used()
     return Equity(model, table, pictures, games=int((deals.deals_over == 0).sum()))
+
+
+def shipped_sample(matchup: Matchup) -> Path:
+    """Return the file that holds a matchup's sample, if it is one of those that come with the program."""
+    return SHIPPED_SAMPLES / f"{_key(matchup)}.npz"
+
+
+def ship_sample(matchup: Matchup, threads: Executor) -> None:
+    """Write that file, with each array in the smallest type that holds it."""
+    deals, pictures = _sample(matchup, threads)
+    arrays = {**deals._asdict(), **pictures._asdict()}
+    smallest = {
+        name: one.astype(np.min_scalar_type(-1 - abs(one).max()), order="F") for name, one in arrays.items()
+    }
+    np.savez_compressed(shipped_sample(matchup), **smallest)
+
+
+def _size(matchup: Matchup) -> tuple[int, int]:
+    """Return the batches of a sample, and the deals in each."""
+    has_net = matchup.first.members[0].net_for(matchup.rules) is not None
+    batches = _BATCHES_WITH_NET if has_net else _BATCHES_WITHOUT_NET
+    return default_size("equity batches", batches), default_size("equity deals", DEALS_A_BATCH)
+
+
+def _as_sampled(matchup: Matchup) -> Matchup:
+    return replace(matchup, seed=derived_seed(0, "equity"), start_scores=(0,) * matchup.sides)
+
+
+def _key(matchup: Matchup) -> str:
+    return digest([_as_sampled(matchup).key, _size(matchup), _METHOD])
+
+
+def _sample(matchup: Matchup, threads: Executor) -> tuple[SampledDeals, TablePictures]:
+    batches, deals = _size(matchup)
+    return sample_deals(_as_sampled(matchup), varied_starts(matchup.rules.options, batches), threads, deals)
 
 
 def _packed(deals: SampledDeals, pictures: TablePictures, table: EquityTable | None) -> bytes:
@@ -102,12 +136,16 @@ def _packed(deals: SampledDeals, pictures: TablePictures, table: EquityTable | N
     return buffer.getvalue()
 
 
-def _unpacked(stored: bytes) -> tuple[SampledDeals, TablePictures, EquityTable | None]:
-    arrays = np.load(io.BytesIO(stored))
+def _unpacked(file: io.BytesIO | Path) -> tuple[SampledDeals, TablePictures, EquityTable | None]:
+    arrays = np.load(file)
     table = (
         EquityTable(*(arrays[field.name][()] for field in fields(EquityTable)))
         if "layers" in arrays
         else None
     )
-    deals = SampledDeals(*(arrays[name] for name in SampledDeals._fields))
-    return deals, TablePictures(*(arrays[name] for name in TablePictures._fields)), table
+    deals = SampledDeals(*(arrays[name].astype(np.int64, order="C") for name in SampledDeals._fields))
+    return (
+        deals,
+        TablePictures(*(arrays[name].astype(np.int64, order="C") for name in TablePictures._fields)),
+        table,
+    )

@@ -18,7 +18,6 @@ from simcore.jit.compiler import (
     key_of,
     key_with_constants,
     make_caller,
-    translate,
 )
 from simcore.jit.helper import Compilation
 from simcore.jit.jobs import Job
@@ -52,7 +51,7 @@ def compiling(
     widths = dict.fromkeys(matchup.rules.options.hand_and_foot for matchup in matchups)
     with_step = (*programs, *([STEP] if programs else []))
     later = (program.in_width(wide).compilation() for wide in widths for program in with_step)
-    return compiling_side_by_side(_compilations(matchups, uses_engine), later)
+    return compiling_side_by_side(compilations_for(matchups, uses_engine), later)
 
 
 def compiling_for_seats(
@@ -65,7 +64,8 @@ def compiling_for_seats(
     return compiling_side_by_side(itertools.chain(of_programs, of_strategies))
 
 
-def _compilations(matchups: Iterable[Matchup], uses_engine: bool) -> Iterator[Compilation]:
+def compilations_for(matchups: Iterable[Matchup], uses_engine: bool) -> Iterator[Compilation]:
+    """Yield what these matchups need compiled."""
     for matchup in matchups:
         rules = matchup.rules.options
         for strategy in matchup.members:
@@ -83,21 +83,13 @@ def _compilations_of(strategy: Strategy, rules: Rules) -> Iterator[Compilation]:
     if plugin.sources or plugin.name not in installed():
         yield Compilation(key, functools.partial(plugin.compile, options), is_built_in=False)
     else:
-        # Only a strategy with a judge is large enough to be worth sharing between two processes.
-        head_start = functools.partial(_translate_hooks, plugin.name, wide) if plugin.judge else None
-        yield Compilation(
-            key, functools.partial(_compile_built_in, plugin.name, options), head_start=head_start
-        )
+        yield Compilation(key, functools.partial(_compile_built_in, plugin.name, options))
     if strategy.lines(rules):
         yield BOOK_PLAYER.in_width(wide).compilation()
 
 
 def _compile_built_in(name: str, rules: Options) -> None:
     load_strategy(name).plugin.compile(rules)
-
-
-def _translate_hooks(name: str, wide: bool) -> None:
-    translate(load_strategy(name).plugin.hook_signatures, wide)
 
 
 def general_engine(rules: Options) -> PlayBatch:

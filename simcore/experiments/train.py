@@ -100,7 +100,7 @@ def plan(request: TrainRequest) -> plans.Plan[Training]:
             par=1 / matchup.sides,
             verdict=verdict(measures.edge(against_old_net)),
             otherwise=old_net.about["rules_name"] if old_net else NOTHING,
-            opponents=measures.as_frame(rates, "opponent"),
+            opponents=measures.as_table(rates, "opponent"),
             curve=pd.DataFrame(checkpoint.curve, columns=CURVE_COLUMNS),
             improved=not training.awaits_trial,
         )

@@ -37,9 +37,12 @@ class Store:
     suffix: str
     max_files: int
 
+    def path(self, key: str) -> Path:
+        return folder() / f"{key}.{self.suffix}"
+
     def read(self, key: str) -> bytes | None:
         """Return what was stored under this key, or None if it is missing or damaged."""
-        path = folder() / f"{key}.{self.suffix}"
+        path = self.path(key)
         try:
             stored = path.read_bytes()
         except OSError:
@@ -61,7 +64,7 @@ class Store:
         """Store data under a key."""
         with contextlib.suppress(OSError):
             folder().mkdir(parents=True, exist_ok=True)
-            (folder() / f"{key}.{self.suffix}").write_bytes(_checksum(key, data) + data)
+            self.path(key).write_bytes(_checksum(key, data) + data)
 
 
 PROGRAMS = Store("code", max_files=400)
@@ -72,11 +75,13 @@ TRIALS = Store("trial", max_files=1000)
 """How nets fared under rules for which they were not trained."""
 EQUITIES = Store("equity", max_files=40)
 """The equity tables, with the deals from which they were made. Each takes several megabytes."""
+CLAIMS = Store("claim", max_files=100)
+"""Empty files, each of which a process locks while it compiles that program."""
 
 
 def delete_least_used() -> None:
     """Delete the files that have gone unused for longest, until no store has too many."""
-    for store in (PROGRAMS, FUNCTIONS, TRIALS, EQUITIES):
+    for store in (PROGRAMS, FUNCTIONS, TRIALS, EQUITIES, CLAIMS):
         with contextlib.suppress(OSError):
             files = list(folder().glob(f"*.{store.suffix}"))
             if len(files) > store.max_files:

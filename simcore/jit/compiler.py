@@ -15,7 +15,7 @@ import inspect
 import secrets
 import threading
 import typing
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -24,12 +24,11 @@ from simcore.jit.blocks import Block
 from simcore.jit.callbacks import raise_error_of_callback
 from simcore.jit.code_graph import CodeGraph
 from simcore.jit.estimate import seconds_to_compile
-from simcore.jit.helper import Compilation, entry_from_helper, helping_with
+from simcore.jit.helper import Compilation, claiming, compile_unclaimed, helping_with
 from simcore.jit.jobs import (
     KEY_LENGTH,
     SHARED_PREFIX,
     UNCACHED,
-    ExpectedSignature,
     FieldName,
     Job,
     NativeError,
@@ -51,6 +50,7 @@ F = TypeVar("F", bound=Callable[..., int | None])
 _shared_graph: contextvars.ContextVar[CodeGraph | None] = contextvars.ContextVar("graph", default=None)
 _lock = threading.RLock()
 _shared_programs: dict[str, "Program"] = {}  # By the symbol under which others call each.
+_missed_keys: set[str] = set()
 _addresses: dict[str, list[int]] = {}  # The entries of the code that this process has loaded, by key.
 
 
@@ -162,18 +162,13 @@ def compiling_side_by_side(now: Iterable[Compilation], later: Iterable[Compilati
     distinct = needed | {compilation.key: compilation for compilation in later}
     missing = [compilation for compilation in distinct.values() if not is_cached(compilation.key)]
     for_helper = [compilation for compilation in reversed(missing[1:]) if compilation.is_built_in]
-    has_helper = bool(for_helper or (missing and missing[0].head_start)) and available_cores() > 1
-    with helping_with(missing[0], for_helper) if has_helper else contextlib.nullcontext():
-        for compilation in (needed if has_helper else distinct).values():
+    has_helper = bool(for_helper) and available_cores() > 1
+    with helping_with(for_helper) if has_helper else contextlib.nullcontext():
+        wanted = needed if has_helper else distinct
+        compile_unclaimed(compilation for compilation in missing if compilation.key in wanted)
+        for compilation in wanted.values():
             compilation.run()
         yield
-
-
-def translate(signatures: Sequence[ExpectedSignature], wide: bool) -> None:
-    """Translate these functions and all that they call into the cache, for a later build to link."""
-    from simcore.jit import backend
-
-    backend.translate(signatures, wide)
 
 
 def function_address(compile_function: Callable[[], int]) -> int:
@@ -245,15 +240,28 @@ def address_of(key: str, job: Job, label: str, entry: int = 0) -> int:
     symbols = [f"canasta_{key}_{index}" for index in range(1 + len(job.further_entries))]
     with _lock:
         if key not in _addresses:
-            stored = cache.PROGRAMS.read(key)
-            if stored is None:
-                current_listener().compiling(label, seconds_to_compile(job))
-                stored = entry_from_helper(key) or interruptibly(lambda: _build(job, symbols))
-                if not key.startswith(UNCACHED):
-                    cache.PROGRAMS.write(key, stored)
-                cache.delete_least_used()
+            stored = cache.PROGRAMS.read(key) or _compile(key, job, label, symbols)
             _addresses[key] = _load(stored, symbols, job.wide)
         return _addresses[key][entry]
+
+
+def has_compiled() -> bool:
+    """Return whether this process has found anything missing from the cache."""
+    return bool(_missed_keys)
+
+
+def _compile(key: str, job: Job, label: str, symbols: list[str]) -> bytes:
+    """Return the cache entry of a job, once this process or another has compiled it."""
+    _missed_keys.add(key)
+    current_listener().compiling(label, seconds_to_compile(job))
+    with claiming(key):
+        stored = cache.PROGRAMS.read(key)
+        if stored is None:
+            stored = interruptibly(lambda: _build(job, symbols))
+            if not key.startswith(UNCACHED):
+                cache.PROGRAMS.write(key, stored)
+    cache.delete_least_used()
+    return stored
 
 
 def _build(job: Job, symbols: list[str]) -> bytes:

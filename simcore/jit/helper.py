@@ -1,28 +1,27 @@
-"""Compile on a second core, in a helper process that only fills the cache.
+"""Compile in other processes, which only fill the cache. numba holds the GIL, so a thread would not help.
 
-numba holds the GIL, so a thread would not help. This process goes through its list of programs from the front,
-and the helper goes through the same list from the back. Nothing depends on the helper: whatever it does not
-deliver, for any reason, is compiled here as usual.
+A process *claims* a program while it compiles it. Another that wants the same program does something else first, or
+waits. Nothing depends on a helper: whatever it does not deliver, for any reason, is compiled here as usual.
 """
 
 import contextlib
+import functools
+import os
 import pickle
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from simcore.jit import cache
 
-_SECONDS_BETWEEN_LOOKS = 0.02
 # Python's frequent searches for garbage would slow the import of numba.
 _HELPER_PROGRAM = """
 import gc, pickle, sys
 gc.set_threshold(100_000)
-for run in pickle.loads(sys.stdin.buffer.read()):
-    run()
+pickle.loads(sys.stdin.buffer.read())()
 """
+_SECONDS_BETWEEN_LOOKS = 0.02
 
 
 class Compilation(NamedTuple):
@@ -33,48 +32,62 @@ class Compilation(NamedTuple):
     run: Callable[[], object]
     """This compiles it, unless it is in the cache."""
     is_built_in: bool = True
-    """The helper is given only built-in code, so a user's file is never run twice. `run` must then pickle."""
-    head_start: Callable[[], object] | None = None
-    """This translates a part of it, which a helper can do while this process translates the rest."""
-
-
-class _Helper(NamedTuple):
-    process: subprocess.Popen[bytes]
-    keys: list[str]
-    """The keys of its programs, in the order in which it compiles them."""
-
-
-_running: list[_Helper] = []
+    """A helper is given only built-in code, so a user's file is never run twice. `run` must then pickle."""
 
 
 @contextlib.contextmanager
-def helping_with(first: Compilation, compilations: Sequence[Compilation]) -> Iterator[None]:
-    """Keep a helper at work until the block ends: on its share of `first`, and then on the others in this order."""
-    tasks = filter(None, [first.head_start, *(compilation.run for compilation in compilations)])
+def claiming(key: str, waits: bool = True) -> Iterator[bool]:
+    """Hold the claim on a key within the block. Without `waits`, give False if another process has it.
+
+    The system frees the claim of a process that dies. A cache that cannot be written needs none.
+    """
+    import filelock  # A run with nothing to compile does not need it.
+
+    with contextlib.ExitStack() as stack:
+        is_ours = True
+        try:
+            lock = filelock.FileLock(cache.CLAIMS.path(key))
+            stack.enter_context(lock.acquire(-1 if waits else 0, _SECONDS_BETWEEN_LOOKS))
+        except filelock.Timeout:
+            is_ours = False
+        except (OSError, NotImplementedError):
+            pass
+        yield is_ours
+
+
+def compile_unclaimed(compilations: Iterable[Compilation]) -> None:
+    """Compile each of these that no other process has claimed."""
+    for compilation in compilations:
+        with claiming(compilation.key, waits=False) as is_free:
+            pass
+        if is_free:
+            compilation.run()
+
+
+def start_helper(work: Callable[[], object], **options: Any) -> subprocess.Popen[bytes]:
+    """Start a process that does this work and prints nothing. The options are those of `subprocess.Popen`."""
+    environment = os.environ | {"CANASTA_SIM_CACHE": str(cache.folder().absolute())}
+    # With -P, no file in the user's folder can stand in for a module.
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-c", _HELPER_PROGRAM],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=environment,
+        **options,
+    )
+    assert process.stdin
+    with process.stdin:
+        pickle.dump(work, process.stdin)
+    return process
+
+
+@contextlib.contextmanager
+def helping_with(compilations: Sequence[Compilation]) -> Iterator[None]:
+    """Keep a helper at work on these, in this order, until the block ends."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):
-            # With -P, no file in the user's folder can stand in for a module.
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _HELPER_PROGRAM],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
+            process = start_helper(functools.partial(compile_unclaimed, compilations))
             stack.callback(process.wait)
             stack.callback(process.kill)
-            assert process.stdin
-            with process.stdin:
-                pickle.dump(list(tasks), process.stdin)
-            helper = _Helper(process, [compilation.key for compilation in compilations])
-            _running.append(helper)
-            stack.callback(_running.remove, helper)
         yield
-
-
-def entry_from_helper(key: str) -> bytes | None:
-    """If a helper has already begun this program, wait for its cache entry. Otherwise return None."""
-    for helper in list(_running):
-        if key in helper.keys and all(map(cache.PROGRAMS.read, helper.keys[: helper.keys.index(key)])):
-            while helper.process.poll() is None and cache.PROGRAMS.read(key) is None:
-                time.sleep(_SECONDS_BETWEEN_LOOKS)
-    return cache.PROGRAMS.read(key)

@@ -165,16 +165,13 @@ class Plugin:
         """
         return [source for source in self.sources.values() if "numba" in source]
 
-    @property
-    def hook_signatures(self) -> list[ExpectedSignature]:
-        arguments = (View, self.params_class)
-        return [ExpectedSignature(self.hooks[name], arguments, returns) for name, returns in HOOKS.items()]
-
     def _address(self, rules: Options, entry: int) -> int:
         constants = family_constants(rules)
-        # The judge comes first, so that a helper process can meanwhile translate the hooks.
         signatures = [ExpectedSignature(*judging, Appraisal) for judging in self._judge_entries]
-        signatures += self.hook_signatures
+        signatures += [
+            ExpectedSignature(self.hooks[name], (View, self.params_class), returns)
+            for name, returns in HOOKS.items()
+        ]
         # The author hears of faults in the plug-in's own hooks without waiting for those of its base.
         own = [expected for expected in signatures if not is_built_in(expected.function)]
         job = Job(

@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
+
+from simcore.stats.student import two_sided_quantile
 
 Floats = NDArray[np.float64]
 ALPHA = 0.05
@@ -68,7 +69,7 @@ class Confidence:
         `sample_size` is the number of observations or buckets from which the variance was estimated.
         `rotations` is how far the run has got, which only a confidence sequence needs to know.
         """
-        t_quantile = float(stdtrit(max(sample_size - 1, 1), 1 - self.alpha / 2))
+        t_quantile = two_sided_quantile(max(int(sample_size) - 1, 1), self.alpha)
         if self.tightest_at is None:
             return t_quantile
         u = _TIGHTEST_U * rotations / self.tightest_at

@@ -1,19 +1,22 @@
 """Write a finished result to disk and read it back: `result.json`, and each table as CSV and as JSON."""
 
+from __future__ import annotations
+
 import io
 import json
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, Protocol
 
 from simcore.messages.text import safe_csv_cell
 from simcore.storage.game_files import has_parquet
 from simcore.system.checksums import digest
 from simcore.system.files import replace_file
 from simcore.upgrades.results import may_lack_table, upgraded_result, upgraded_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 RESULT = "result.json"
 LONG_TABLES = ("per_deal", "per_turn")
@@ -80,6 +83,8 @@ class StoredResult:
         self, name: str, has_index: bool = False, columns_if_empty: Sequence[str] | None = None
     ) -> pd.DataFrame:
         """Return one of the tables. With `has_index`, its first column becomes the index."""
+        import pandas as pd
+
         path, experiment = self.folder / f"{name}.json", self.data["setup"]["experiment"]
         is_absent = may_lack_table(experiment, name) and not path.exists()
         records = [] if is_absent else upgraded_rows(experiment, name, json.loads(path.read_bytes()))
@@ -95,6 +100,8 @@ class StoredResult:
 
     def long_table(self, name: str) -> pd.DataFrame | None:
         """Return the rows for every deal or every turn, if the result has them and they can be read here."""
+        import pandas as pd
+
         path = self._long_tables.get(name)
         if path is None:
             return None

@@ -1,10 +1,10 @@
 """Read the folder of `--out`, finished or not. Nothing is played, and nothing in the folder is run as code."""
 
+from __future__ import annotations
+
 import functools
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from simcore.messages.errors import BadInput
 from simcore.messages.text import quote
@@ -14,6 +14,9 @@ from simcore.storage.result_files import LONG_TABLES, StoredResult
 from simcore.storage.result_store import ResultStore
 from simcore.storage.shards import Segment
 from simcore.system.checksums import DamagedFile, digest
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class RunReader:

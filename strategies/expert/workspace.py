@@ -1,7 +1,39 @@
 """What `expert` keeps in mind during one turn."""
 
-from simcore.api import Block, Cards, Melds, Ranks
-from strategies.expert.features.danger import Danger
+from dataclasses import dataclass
+
+from simcore.api import NATURALS, NO_RANKS, Block, Cards, Melds, Ranks, Value, inline
+
+# A pair's chance has a code. Those between these two are bands of the log of its odds, each half a unit wide.
+NO_PAIR, KNOWN_PAIR = 0, 13
+EVEN_ODDS = 9
+# With a code below this, the chance is under one in eight.
+_UNSAFE_FROM = 5
+_SURE = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Danger(Value):
+    """The next player's ways to take the pile, for the natural ranks that are in our hand."""
+
+    pair_chances: Cards
+    """For each rank, the code of the chance that he holds a pair and has room to lay it with the top card."""
+    lay_offs: Ranks
+    """The ranks that he can take without a pair, unless the pile is frozen."""
+
+    @inline
+    def levels(self, frozen: bool) -> Cards:
+        """Return for each natural rank from 1, if discarding it is safe, to _SURE, if he can surely take it."""
+        chances = self.pair_chances
+        # Up to the fifth level, each has two codes.
+        by_pair = Cards.each(NATURALS) + Cards.each(chances.at_least(3)) + Cards.each(chances.at_least(5))
+        by_pair += Cards.each(chances.at_least(7)) + Cards.each(chances.at_least(9))
+        sure = chances.at_least(KNOWN_PAIR) | (NO_RANKS if frozen else self.lay_offs)
+        return by_pair.only(NATURALS - sure) + Cards.each(sure, _SURE)
+
+    @inline
+    def unsafe_ranks(self, frozen: bool) -> Ranks:
+        return self.pair_chances.at_least(_UNSAFE_FROM) | (NO_RANKS if frozen else self.lay_offs)
 
 
 class TurnContext(Block):

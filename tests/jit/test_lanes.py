@@ -53,7 +53,7 @@ def use_every_operation(tables: Tables, first_row: int, second_row: int, number:
     lanes.put(tables.float_results, 9, floats / lanes.get(tables.floats, second_row, WIDTH))
     lanes.put(tables.float_results, 10, lanes.sqrt(floats * floats + 1.5))
     lanes.put(tables.digits, 0, lanes.digits(number * 0x123456789ABC))
-    tables.total = lanes.total(floats)
+    tables.total = lanes.total(floats) + lanes.lane(lanes.digits(0x123456789ABC), number)
     row, other = lanes.load(tables.row_address, 16), lanes.filled(number, 16)
     lanes.store(
         tables.result_address, row * lanes.largest(row) + lanes.as_floats(lanes.digits(number * 0x1234567))

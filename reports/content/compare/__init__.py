@@ -4,9 +4,8 @@ Its plots are in `plots.py`. "Par" is the win rate that the first strategy would
 exactly as good as the second, and the "edge" is its win rate minus par. The report's text avoids both words.
 """
 
+from collections.abc import Mapping
 from functools import partial
-
-import pandas as pd
 
 from reports.content.compare.plots import draw_convergence, draw_margins, draw_points
 from reports.content.notes import (
@@ -35,6 +34,7 @@ from simcore.experiments.compare.measures import HABITS
 from simcore.messages.text import counted
 from simcore.stats.verdicts import games_to_decide
 
+Row = Mapping[str, float]
 # With fewer games than this, the measured gain from sharing decks is itself mostly luck.
 _FEWEST_FOR_PAIRING_GAIN = 400
 # A gain above this is measured too roughly to quote, and is put in words.
@@ -150,33 +150,37 @@ def _convergence_section(result: Comparison) -> Section:
 
 def _points_section(result: Comparison) -> Section:
     # Leave out the sources of points that never came up, such as special hands under classic rules.
-    sources = result.points[(result.points["first"] != 0) | (result.points["second"] != 0)]
-    rows = [_side_by_side_row(label_of(str(source)), row, places=0) for source, row in sources.iterrows()]
+    sources = {name: row for name, row in result.rows_of("points").items() if row["first"] or row["second"]}
+    rows = [_side_by_side_row(label_of(source), row, places=0) for source, row in sources.items()]
     return Section(
         "Where the points came from",
         [_largest_gains(result, sources)],
         TextTable(_side_by_side_header("Points per game", result), rows),
-        Plot("points", "The difference in points per game, by source", partial(draw_points, result, sources)),
+        Plot(
+            "points",
+            "The difference in points per game, by source",
+            partial(draw_points, result, list(sources)),
+        ),
     )
 
 
-def _largest_gains(result: Comparison, sources: pd.DataFrame) -> str:
+def _largest_gains(result: Comparison, sources: Mapping[str, Row]) -> str:
     """Return a sentence that names the source of points on which each strategy clearly gains most."""
-    is_clear = (sources["low"] > 0) | (sources["high"] < 0)
-    differences = sources["difference"][is_clear]
-    if differences.empty:
+    differences = {
+        name: row["difference"] for name, row in sources.items() if row["low"] > 0 or row["high"] < 0
+    }
+    if not differences:
         return "These games show no clear difference in any source of points."
-    gains_by_strategy = [
-        (result.first, differences[differences > 0]),
-        (result.second, -differences[differences < 0]),
-    ]
+    signs = [(result.first, 1), (result.second, -1)]
     if result.verdict == "second":  # The winner is named first.
-        gains_by_strategy.reverse()
+        signs.reverse()
     parts = []
-    for strategy, gains in gains_by_strategy:
-        if not gains.empty:
-            source = label_of(str(gains.idxmax())).lower()
-            parts.append(f"{strategy} gains most on {source} ({number(gains.max(), sign=True)} per game)")
+    for strategy, sign in signs:
+        gain, source = max((sign * difference, name) for name, difference in differences.items())
+        if gain > 0:
+            parts.append(
+                f"{strategy} gains most on {label_of(source).lower()} ({number(gain, sign=True)} per game)"
+            )
     return "; ".join(parts) + "."
 
 
@@ -184,7 +188,8 @@ def _habits_section(result: Comparison) -> Section:
     rows = []
     for name, (_, _, label, places) in HABITS.items():
         scale = 100 if name.endswith("_rate") else 1
-        rows.append(_side_by_side_row(label, result.habits.loc[name] * scale, places))
+        row = {column: scale * value for column, value in result.rows_of("habits")[name].items()}
+        rows.append(_side_by_side_row(label, row, places))
     return Section(
         "How they played", table=TextTable(_side_by_side_header("Average for one side", result), rows)
     )
@@ -194,7 +199,7 @@ def _side_by_side_header(title: str, result: Comparison) -> tuple[str, ...]:
     return title, result.first, result.second, "Difference", "95 % interval"
 
 
-def _side_by_side_row(label: str, row: pd.Series, places: int) -> tuple[str, ...]:
+def _side_by_side_row(label: str, row: Row, places: int) -> tuple[str, ...]:
     """Return one measure for both strategies. The difference gets one more decimal place if it needs it."""
     difference_places = min(places_for(row["low"], row["high"], places), places + 1)
     difference, low, high = (
@@ -204,7 +209,7 @@ def _side_by_side_row(label: str, row: pd.Series, places: int) -> tuple[str, ...
 
 
 def _closing_notes(result: Comparison) -> list[str]:
-    averages = result.play["value"]
+    averages = result.averages
     timing = result.timing
     return [
         f"The average game took {averages['deals_per_game']:.1f} deals "

@@ -1,7 +1,6 @@
 """The three plots of `compare`. Blue stands for the first strategy and orange for the second."""
 
 import numpy as np
-import pandas as pd
 
 from reports.rendering.document import Axes, label_of, number
 from reports.rendering.plots import BLUE, ORANGE, draw_bars, legend_above, mark_even_match, plot_label
@@ -56,8 +55,9 @@ def draw_convergence(result: Comparison, axes: Axes) -> None:
     legend_above(axes, columns=3)
 
 
-def draw_points(result: Comparison, sources: pd.DataFrame, axes: Axes) -> None:
-    """Draw a bar for each source of points. `sources` holds the rows of `Comparison.points` to show."""
+def draw_points(result: Comparison, names: list[str], axes: Axes) -> None:
+    """Draw a bar for each of these sources of points."""
+    sources = result.points.loc[names]
     colours = np.where(sources["difference"] >= 0, BLUE, ORANGE)
     xlabel = "Difference in points per game (black lines: 95 % intervals)"
     draw_bars(

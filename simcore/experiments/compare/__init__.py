@@ -4,32 +4,34 @@ The two play every side of the same decks. From an uneven start, a second matchu
 first one's place, and what it wins there is par.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums, margin_step
 from simcore.experiments.compare import measures as compare_measures
-from simcore.experiments.compare.deal_rows import per_deal_frame
-from simcore.experiments.compare.turn_rows import per_turn_frame
 from simcore.experiments.framework import measures, plans
 from simcore.experiments.framework.result import Result, rows_by_index, table
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
 from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule, stopping_rule
 from simcore.experiments.requests import CompareRequest
+from simcore.jit import Program
 from simcore.messages.errors import BadInput
-from simcore.observers import turns
 from simcore.rules.options import Options
 from simcore.stats.intervals import Estimate
 from simcore.stats.verdicts import verdict
 from simcore.storage.game_files import game_frame
 from simcore.storage.result_files import LONG_TABLES, StoredResult
 from simcore.storage.setup import Setup
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 DEFAULT_GAMES = 100_000
 MAX_GAMES_IN_MEMORY = 10_000_000
@@ -72,9 +74,14 @@ class Comparison(Result):
     @property
     def summary(self) -> pd.DataFrame:
         """The win rate, the edge and the margin as one table."""
-        return measures.as_frame(
+        return measures.as_table(
             {"win_rate": self.win_rate, "edge": self.edge, "margin": self.margin}, "measure"
-        )
+        ).frame()
+
+    @property
+    def averages(self) -> dict[str, float]:
+        """The values of `play`, by their names."""
+        return {name: row["value"] for name, row in self.rows_of("play").items()}
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"summary": self.summary, **super().tables()}
@@ -82,9 +89,9 @@ class Comparison(Result):
     def to_json(self) -> dict[str, Any]:
         return {
             **self._json_without(*self._layouts(), "per_game", "capped_games"),
-            "play": {**self.play["value"].to_dict(), "capped_games": self.capped_games},
-            "points": rows_by_index(self.points),
-            "habits": rows_by_index(self.habits),
+            "play": {**self.averages, "capped_games": self.capped_games},
+            "points": rows_by_index(self.rows_of("points")),
+            "habits": rows_by_index(self.rows_of("habits")),
         }
 
     @classmethod
@@ -131,14 +138,8 @@ def plan(request: CompareRequest) -> plans.Plan[Comparison]:
             runner.rows[matchup.key] = []
         played = stopping.play(matchups, runner, interim, detailed=True)
         result = comparison(played, stopping, rules.options, setup, _why_same_play(matchup))
-        if request.per_deal and not runner.interrupted:
-            result = replace(result, per_deal=per_deal_frame(matchup, result.games, runner.jobs))
-        if request.per_turn and not runner.interrupted:
-            result = replace(result, per_turn=per_turn_frame(matchup, played[0], runner.jobs))
-        if not request.per_game:
-            return result
-        rows = np.concatenate(runner.rows[matchup.key])
-        return replace(result, per_game=game_frame(rows, pd.RangeIndex(len(rows)), matchup.sides))
+        wants_rows = request.per_deal or request.per_turn or request.per_game
+        return _with_rows(result, request, matchup, played[0], runner) if wants_rows else result
 
     return plans.Plan(
         setup,
@@ -147,8 +148,33 @@ def plan(request: CompareRequest) -> plans.Plan[Comparison]:
         stopping,
         run,
         detailed=True,
-        programs=[turns.PROGRAM] if request.per_turn else [],
+        programs=[_turns_program()] if request.per_turn else [],
     )
+
+
+def _turns_program() -> Program:
+    from simcore.observers import turns
+
+    return turns.PROGRAM
+
+
+def _with_rows(
+    result: Comparison, request: CompareRequest, matchup: Matchup, sums: Sums, runner: Runner
+) -> Comparison:
+    """Return the result with the rows that were asked for. Only these need the slow imports."""
+    import pandas as pd
+
+    from simcore.experiments.compare.deal_rows import per_deal_frame
+    from simcore.experiments.compare.turn_rows import per_turn_frame
+
+    if request.per_deal and not runner.interrupted:
+        result = result.with_fields(per_deal=per_deal_frame(matchup, result.games, runner.jobs))
+    if request.per_turn and not runner.interrupted:
+        result = result.with_fields(per_turn=per_turn_frame(matchup, sums, runner.jobs))
+    if request.per_game:
+        rows = np.concatenate(runner.rows[matchup.key])
+        result = result.with_fields(per_game=game_frame(rows, pd.RangeIndex(len(rows)), matchup.sides))
+    return result
 
 
 def comparison(
@@ -191,7 +217,7 @@ def comparison(
         drawn_games=sums.total("drawn"),
         points=compare_measures.points(sums, options, confidence),
         habits=compare_measures.habits(sums, confidence),
-        play=measures.as_frame(compare_measures.play(sums, confidence), "measure"),
+        play=measures.as_table(compare_measures.play(sums, confidence), "measure"),
         margins=compare_measures.margins(sums, margin_step(options.target)),
         convergence=compare_measures.convergence(sums, confidence),
         per_game=None,

@@ -1,10 +1,10 @@
 """The tables of `compare`: where each side's points came from, how each played, and what the games were like."""
 
 import numpy as np
-import pandas as pd
 
 from simcore.execution.sums import MARGIN_BINS, Sums
 from simcore.experiments.framework.measures import WinShares, sides_of, typical_deal_score
+from simcore.experiments.framework.result import PlainTable
 from simcore.rules.options import Options
 from simcore.stats.intervals import Confidence, Estimate, Floats, clipped, jackknife, ratio, share
 
@@ -68,20 +68,20 @@ def play(sums: Sums, confidence: Confidence) -> dict[str, Estimate]:
     return estimates
 
 
-def points(sums: Sums, options: Options, confidence: Confidence) -> pd.DataFrame:
+def points(sums: Sums, options: Options, confidence: Confidence) -> PlainTable:
     """Return the points a game by source. The differences add up to the margin, less any head start."""
     awards = _largest_awards(options)
     rows = {
         source: _side_by_side(sums, field, "games", confidence, max(awards.get(source, 0), 1))
         for source, field in POINT_SOURCES.items()
     }
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("source")
+    return PlainTable(rows, "source")
 
 
-def habits(sums: Sums, confidence: Confidence) -> pd.DataFrame:
+def habits(sums: Sums, confidence: Confidence) -> PlainTable:
     """Return what a side of each strategy did."""
     rows = {habit: _side_by_side(sums, field, per, confidence) for habit, (field, per, *_) in HABITS.items()}
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("measure")
+    return PlainTable(rows, "measure")
 
 
 def _largest_awards(options: Options) -> dict[str, int]:
@@ -128,30 +128,40 @@ def _side_by_side(
     found = jackknife(_difference_of_means, sums["rotations"], *columns, floor=unusual, confidence=confidence)
     if field in _AT_MOST_ONCE_A_DEAL:
         found = clipped(found, -1.0, 1.0)
-    return {"first": first, "second": second, "difference": found.value, "low": found.low, "high": found.high}
+    return {
+        "first": float(first),
+        "second": float(second),
+        "difference": found.value,
+        "low": found.low,
+        "high": found.high,
+    }
 
 
 def _difference_of_means(first: Floats, first_per: Floats, second: Floats, second_per: Floats) -> Floats:
     return first / first_per - second / second_per
 
 
-def margins(sums: Sums, bin_width: int) -> pd.DataFrame:
+def margins(sums: Sums, bin_width: int) -> PlainTable:
     """Return the number of games by final margin, from `low` to just under `high`. The outermost bins are open."""
     used = np.flatnonzero(sums.margins)
-    bins = np.arange(used[0], used[-1] + 1)
-    low = (bins - MARGIN_BINS) * bin_width
-    is_open = (bins == 0) | (bins == 2 * MARGIN_BINS - 1)
-    return pd.DataFrame(
-        {"low": low, "high": low + bin_width, "games": sums.margins[bins], "and_beyond": is_open}
-    )
+    rows = {}
+    for place in range(used[0], used[-1] + 1):
+        low, is_open = (place - MARGIN_BINS) * bin_width, place in (0, 2 * MARGIN_BINS - 1)
+        rows[place] = {
+            "low": low,
+            "high": low + bin_width,
+            "games": sums.margins[place],
+            "and_beyond": is_open,
+        }
+    return PlainTable(rows)
 
 
-def convergence(sums: Sums, confidence: Confidence) -> pd.DataFrame:
+def convergence(sums: Sums, confidence: Confidence) -> PlainTable:
     """Return the win rate and its interval as they stood after more and more games."""
     sides = sides_of(sums)
     reached_stages = sums.stages[sums.stages[:, 0] > 0]
-    rows = [
-        (rotations * sides, *share(*WinShares.of(rotations, wins, squares, sides), confidence))
-        for rotations, wins, squares in np.cumsum(reached_stages, axis=0).tolist()
-    ]
-    return pd.DataFrame(rows, columns=["games", *Estimate._fields])
+    rows = {}
+    for rotations, wins, squares in np.cumsum(reached_stages, axis=0).tolist():
+        win_rate = share(*WinShares.of(rotations, wins, squares, sides), confidence)
+        rows[rotations] = {"games": rotations * sides, **win_rate._asdict()}
+    return PlainTable(rows)

@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from simcore.execution.sums import COLUMNS, SIDE_FIELDS, WHOLE_WIN, Sums
 from simcore.experiments.framework.estimated_sums import EstimatedSums
+from simcore.experiments.framework.result import PlainTable
 from simcore.stats.intervals import (
     FIXED,
     Confidence,
@@ -44,9 +44,9 @@ class WinShares(NamedTuple):
         return WinShares(observations, wins / all_won, squares / all_won**2)
 
 
-def as_frame(estimates: Mapping[str, Estimate], index: str) -> pd.DataFrame:
+def as_table(estimates: Mapping[str, Estimate], index: str) -> PlainTable:
     """Return a table with a row for each estimate. `index` is the title of the column of their names."""
-    return pd.DataFrame(list(estimates.values()), index=pd.Index(list(estimates), name=index))
+    return PlainTable({name: estimate._asdict() for name, estimate in estimates.items()}, index)
 
 
 def sides_of(sums: Sums) -> int:

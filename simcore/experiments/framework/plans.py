@@ -1,7 +1,7 @@
 """An experiment that is ready to run, and the record of its setup that every result carries."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
 from simcore.execution.matchup import Matchup
@@ -50,7 +50,7 @@ class Plan(Generic[Answer]):
         """Play, and return the result. It gets the plan's setup and the runner's timing, unless it has its own."""
         found = self.run(runner)
         setup, timing = found.setup or self.setup, found.timing or runner.timing
-        return replace(found, setup=setup, command=self.command, timing=timing)
+        return found.with_fields(setup=setup, command=self.command, timing=timing)
 
     def manifest(self) -> Manifest:
         """Return what a saved run records of this plan."""

@@ -1,19 +1,23 @@
 """`Result`: the base of what every experiment returns. Its JSON and its saved files follow from its fields."""
 
+from __future__ import annotations
+
+import copy
 import dataclasses
 import json
 import math
 import typing
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from simcore.experiments.framework.showing import Shown
 from simcore.stats.intervals import Estimate
 from simcore.storage.result_files import StoredResult
 from simcore.storage.setup import Setup
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class _Table(NamedTuple):
@@ -45,6 +49,38 @@ def table(
     return field(metadata={"table": _Table(columns, has_index, value, estimates, json_columns)})
 
 
+@dataclass(frozen=True)
+class PlainTable:
+    """A table that becomes a DataFrame when it is first read from a result. pandas is slow to import."""
+
+    rows: Mapping[Any, Mapping[str, Any]]
+    index: str | None = None
+    """The title of the column of the rows' names, if they have names."""
+
+    def frame(self) -> pd.DataFrame:
+        import pandas as pd
+
+        names = pd.Index(list(self.rows), name=self.index) if self.index else None
+        return pd.DataFrame(list(self.rows.values()), index=names)
+
+
+class _TableField:
+    """The attribute of a result's table, which may have been given as a `PlainTable`."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __set__(self, result: Result, value: Any) -> None:
+        vars(result)[self._name] = value
+
+    def __get__(self, result: Result | None, owner: type) -> Any:
+        if result is None:
+            return self
+        if isinstance(value := vars(result)[self._name], PlainTable):
+            value = vars(result)[self._name] = value.frame()
+        return value
+
+
 @typing.dataclass_transform(frozen_default=True, kw_only_default=True)
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Result(Shown):
@@ -60,11 +96,12 @@ class Result(Shown):
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, repr=False, kw_only=True)(cls)
+        for name in cls._layouts():
+            setattr(cls, name, _TableField(name))
 
     def __post_init__(self) -> None:
         for name, layout in self._layouts().items():
-            frame = getattr(self, name)
-            if layout.value and layout.value not in frame:
+            if layout.value and layout.value not in (frame := getattr(self, name)):
                 # A swept parameter could be called `value` too, so the last such column is taken.
                 frame[layout.value] = frame[["value"]].iloc[:, -1]
 
@@ -74,6 +111,17 @@ class Result(Shown):
     @classmethod
     def _layouts(cls) -> dict[str, _Table]:
         return {one.name: one.metadata["table"] for one in dataclasses.fields(cls) if one.metadata}
+
+    def with_fields(self, **changes: Any) -> Self:
+        """Return a copy with other values in some fields. Unlike `dataclasses.replace`, this reads no table."""
+        changed = copy.copy(self)
+        vars(changed).update(changes)
+        return changed
+
+    def rows_of(self, name: str) -> Mapping[Any, Mapping[str, Any]]:
+        """Return the rows of one of its tables by their names, without making a DataFrame."""
+        found = vars(self)[name]
+        return found.rows if isinstance(found, PlainTable) else found.to_dict(orient="index")
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the tables that a saved run holds, by name."""
@@ -91,15 +139,15 @@ class Result(Shown):
 
     def _as_json(self, name: str) -> Any:
         value = getattr(self, name)
-        if isinstance(value, pd.DataFrame):
-            layout = self._layouts()[name]
+        if value is not None and (layout := self._layouts().get(name)):
             return _rows(value.reset_index() if layout.has_index else value, layout)
         return value._asdict() if isinstance(value, Estimate) else value
 
     @classmethod
     def restore(cls, stored: StoredResult, **known: Any) -> Self:
         """Rebuild a saved result. A field that is not `known` is the table or the JSON key of its name."""
-        layouts, types = cls._layouts(), typing.get_type_hints(cls)
+
+        layouts, types = cls._layouts(), typing.get_type_hints(cls, localns={"pd": pd})
 
         def stored_value(name: str) -> Any:
             if layout := layouts.get(name):
@@ -125,9 +173,10 @@ def plain_rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return list(frame.astype(object).where(frame.notna(), None).to_dict(orient="records"))
 
 
-def rows_by_index(frame: pd.DataFrame) -> dict[str, dict[str, Any]]:
-    """Return a frame of numbers as a dict of rows, with None where there is no number."""
+def rows_by_index(table: pd.DataFrame | Mapping[Any, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+    """Return rows of numbers as plain data, with None where there is no number."""
+    rows = table if isinstance(table, Mapping) else table.to_dict(orient="index")
     return {
         str(name): {column: value if math.isfinite(value) else None for column, value in row.items()}
-        for name, row in frame.to_dict(orient="index").items()
+        for name, row in rows.items()
     }

@@ -129,7 +129,7 @@ def _measured(
     return Playbook(
         games=runner.games - games_before,
         lines=pd.DataFrame(line_rows(lines, worths), columns=LINE_COLUMNS),
-        win_rates=measures.as_frame(dict(zip(OPPONENTS, rates, strict=True)), "opponent"),
+        win_rates=measures.as_table(dict(zip(OPPONENTS, rates, strict=True)), "opponent"),
         par=1 / terms.rules.options.sides,
         start=finding.nearest_shipped(terms.rules),
         gain=gain,

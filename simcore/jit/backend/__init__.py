@@ -6,6 +6,7 @@ it. Importing this package extends both passes, through numba's registries:
 - `numba_types` gives numba a type for each of our classes.
 - `values`, `blocks`, `intrinsics` and `lanes` type and lower what the modules of the same names in
   `simcore.jit` define.
+- `quick_builtins` does the same for `int`, `min` and `max` in our own code.
 - `calls` types and lowers a call of a plain function, for which `lowering` translates that function.
 - `constants` reads a field of a read-only block in such a way that the linker can make it a constant.
 
@@ -17,6 +18,6 @@ instructions, `signature` holds the types of a call, and `values` are the LLVM v
 """
 
 from simcore.jit.backend import blocks, intrinsics, lanes, values
-from simcore.jit.backend.linker import build, start_runtime, translate
+from simcore.jit.backend.linker import build, start_runtime
 
-__all__ = ["blocks", "build", "intrinsics", "lanes", "start_runtime", "translate", "values"]
+__all__ = ["blocks", "build", "intrinsics", "lanes", "start_runtime", "values"]

@@ -36,12 +36,6 @@ def _compiling(extensions: Sequence[str], wide: bool) -> Iterator[None]:
         yield
 
 
-def translate(signatures: Sequence[ExpectedSignature], wide: bool) -> None:
-    """Make the fragments of these built-in functions."""
-    with _compiling((), wide):
-        _check_signatures(signatures)
-
-
 def build(job: Job, symbols: Sequence[str], target: Any) -> tuple[bytes, list[str]]:
     """Compile a job for an LLVM target machine.
 

@@ -18,6 +18,7 @@ from numba.core.registry import cpu_target
 
 from simcore.jit import numba_internals
 from simcore.jit.backend.inference import RememberingContext, TypeInference
+from simcore.jit.backend.quick_builtins import QUICK_BUILTINS
 from simcore.jit.backend.unassigned import CheckUnassigned
 from simcore.jit.backend.width import FixWidth
 from simcore.jit.bounds import checks_all_bounds, is_built_in, is_trusted
@@ -47,6 +48,11 @@ def _call_type(operator_type: Any, argument_types: tuple[Any, ...]) -> Any:
     return operator_type.get_call_type(cpu_target.typing_context, argument_types, {})
 
 
+@functools.lru_cache(maxsize=4096)
+def _holds_references(numba_type: Any) -> bool:
+    return bool(cpu_target.target_context.data_model_manager[numba_type].contains_nrt_meminfo())
+
+
 class _QuickLower(Lower):
     """numba's lowering, less the code that counts references to a value that cannot hold any, and less retyping."""
 
@@ -64,19 +70,16 @@ class _QuickLower(Lower):
         result = implementation(self.builder, operands)
         return self.context.cast(self.builder, result, signature.return_type, result_type)
 
-    def holds_references(self, numba_type: Any) -> bool:
-        return bool(self.context.data_model_manager[numba_type].contains_nrt_meminfo())
-
     def incref(self, numba_type: Any, value: Any) -> None:
-        if self.holds_references(numba_type):
+        if _holds_references(numba_type):
             super().incref(numba_type, value)
 
     def decref(self, numba_type: Any, value: Any) -> None:
-        if self.holds_references(numba_type):
+        if _holds_references(numba_type):
             super().decref(numba_type, value)
 
     def delvar(self, name: str) -> None:
-        if self.holds_references(self.typeof(name)):
+        if _holds_references(self.typeof(name)):
             super().delvar(name)
 
 
@@ -100,14 +103,21 @@ _PASSES_FOR_BUILT_IN_CODE = (
     typed_passes.NativeLowering,
     typed_passes.NoPythonBackend,
 )
+_built_in_passes: list[PassManager] = []
 
 
 class _Compiler(compiler.CompilerBase):
     """numba's usual passes, with our own versions of two, and one more for built-in code or for users'."""
 
     def define_pipelines(self) -> list[PassManager]:
+        if not is_built_in(self.state.func_id.func):
+            return [self._passes(is_plain=False)]
+        if not _built_in_passes:  # Listing them takes a twentieth of the time of an average function.
+            _built_in_passes.append(self._passes(is_plain=True))
+        return _built_in_passes
+
+    def _passes(self, is_plain: bool) -> PassManager:
         manager = PassManager("nopython")
-        is_plain = is_built_in(self.state.func_id.func)
         for step, description in compiler.DefaultPassBuilder.define_nopython_pipeline(self.state).passes:
             if step is untyped_passes.ReconstructSSA and not is_plain:
                 manager.add_pass(CheckUnassigned, "check for variables that have no value")
@@ -116,7 +126,7 @@ class _Compiler(compiler.CompilerBase):
             if step is untyped_passes.FixupArgs and is_plain:
                 manager.add_pass(FixWidth, "drop what belongs to the other width")
         manager.finalize()
-        return [manager]
+        return manager
 
 
 def translate(
@@ -156,9 +166,8 @@ def _without_module(function: Any) -> Any:
 
     numba would import the module by its name, and might get another module that has the same name.
     """
-    copy: Any = FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
-    )
+    names = QUICK_BUILTINS | function.__globals__ if is_built_in(function) else function.__globals__
+    copy: Any = FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
     copy.__module__ = None
     copy.__kwdefaults__ = function.__kwdefaults__
     return copy
