@@ -46,10 +46,9 @@ def compiling(
 
     A run needs the engine only if it counts whole games.
     """
-    # A helper starts from the end, and each of the other programs waits for the step.
     matchups = list(matchups)
     widths = dict.fromkeys(matchup.rules.options.hand_and_foot for matchup in matchups)
-    with_step = (*programs, *([STEP] if programs else []))
+    with_step = (*([STEP] if programs else []), *reversed(programs))  # A helper starts from the end.
     later = (program.in_width(wide).compilation() for wide in widths for program in with_step)
     return compiling_side_by_side(compilations_for(matchups, uses_engine), later)
 
@@ -68,13 +67,17 @@ def compilations_for(matchups: Iterable[Matchup], uses_engine: bool) -> Iterator
     """Yield what these matchups need compiled."""
     for matchup in matchups:
         rules = matchup.rules.options
-        for strategy in matchup.members:
+        # A user's code goes first, so that its faults are heard of at once. Then the largest programs get their start.
+        early = [one for one in matchup.members if one.plugin.sources or one.plugin.judge]
+        for strategy in early:
             yield from _compilations_of(strategy, matchup.rules)
         if uses_engine and not matchup.plays_in_lockstep:
             key = key_with_constants(engine_key(), family_constants(rules))
             yield Compilation(key, functools.partial(general_engine, rules))
         if uses_engine:
             yield ADD_UP.in_width(rules.hand_and_foot).compilation()
+        for strategy in matchup.members:
+            yield from _compilations_of(strategy, matchup.rules)
 
 
 def _compilations_of(strategy: Strategy, rules: Rules) -> Iterator[Compilation]:

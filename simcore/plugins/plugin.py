@@ -167,11 +167,12 @@ class Plugin:
 
     def _address(self, rules: Options, entry: int) -> int:
         constants = family_constants(rules)
-        signatures = [ExpectedSignature(*judging, Appraisal) for judging in self._judge_entries]
-        signatures += [
-            ExpectedSignature(self.hooks[name], (View, self.params_class), returns)
-            for name, returns in HOOKS.items()
+        # The discard shares least code with other programs, which a helper may be translating at the same time.
+        names = sorted(reversed(HOOKS), key=lambda name: name != "discard")
+        signatures = [
+            ExpectedSignature(self.hooks[name], (View, self.params_class), HOOKS[name]) for name in names
         ]
+        signatures += [ExpectedSignature(*judging, Appraisal) for judging in self._judge_entries]
         # The author hears of faults in the plug-in's own hooks without waiting for those of its base.
         own = [expected for expected in signatures if not is_built_in(expected.function)]
         job = Job(

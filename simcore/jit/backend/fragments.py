@@ -6,6 +6,7 @@ and are translated again.
 """
 
 import contextlib
+import functools
 import io
 import pickle
 from collections.abc import Mapping, Sequence
@@ -15,6 +16,7 @@ import llvmlite.binding as llvm
 
 from simcore.jit import cache
 from simcore.jit.jobs import UNCACHED
+from simcore.jit.target import target_machine
 
 
 class Fragment(NamedTuple):
@@ -46,6 +48,17 @@ def keep(fragment: Fragment) -> None:
     _known[fragment.name] = fragment
     if UNCACHED not in fragment.name:
         cache.FUNCTIONS.write(fragment.name, pickle.dumps(tuple(fragment)))
+
+
+def tidy(module: Any) -> None:
+    """Put a new fragment's variables in registers. That halves it once, and not again in each copy in each program."""
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, llvm.create_pass_builder(_any_machine(), llvm.create_pipeline_tuning_options()))
+
+
+_any_machine = functools.cache(target_machine)
 
 
 def joined(entries: Sequence[str], replacements: Mapping[str, str]) -> Any:

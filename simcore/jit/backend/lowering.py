@@ -127,6 +127,8 @@ def _find_or_translate(
     is_generator = isinstance(translation.return_type, types.Generator)
     module = translation.module.clone() if is_generator else translation.module
     _export_only(module, translation.symbol, name, function.__dict__.get("inlining"))
+    if not is_generator:
+        fragments.tidy(module)
     callees = [item.name for item in module.functions if item.is_declaration]
     fragment = Fragment(
         name=name,
