@@ -51,7 +51,8 @@ benchmark: $(VENV)/.ready-dev
 	$(BIN)/python -m benchmarks.equity
 	$(BIN)/python -m benchmarks.reviewing
 	$(BIN)/python -m benchmarks.planted_blunders
-	$(BIN)/python -m benchmarks.report_times
+	$(BIN)/python -m benchmarks.everything
+	$(BIN)/python -m benchmarks.by_deals
 	$(BIN)/python -m benchmarks.table_speed
 
 install-check: $(VENV)/.ready

@@ -5,17 +5,16 @@ python -m benchmarks.table_speed
 
 import contextlib
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 import httpx
 import numpy as np
 from playwright.sync_api import sync_playwright
+
+from benchmarks.everything.browser import Server
 
 STEPS, CLICKS = 400, 150
 NEW_GAME = {"level": "expert", "partner_asks": False, "rules": "classic"}
@@ -88,26 +87,9 @@ def print_times(label: str, times_by_kind: dict[str, list[float]]) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as stack:
-        words = [
-            str(Path(sys.executable).with_name("canasta-sim")),
-            "serve",
-            "--no-browser",
-            "--port",
-            "0",
-            "--data",
-            home,
-        ]
-        server = stack.enter_context(subprocess.Popen(words, stdout=subprocess.PIPE, text=True))
-        stack.callback(server.terminate)
-        assert server.stdout
-        address = server.stdout.readline().strip()
-        origin = address.partition("/?")[0]
-        client = httpx.Client(
-            base_url=f"{origin}/api/", headers={"Origin": origin}, timeout=600, trust_env=False
-        )
-        client.get(address)
-        while client.get("status").json()["state"] != "ready":
-            time.sleep(0.5)
+        stack.enter_context(contextlib.chdir(home))
+        server = Server(stack)
+        client, address = server.client, server.address
         print_times("Idle", times_of_steps(client))
         for rules in ("classic", "hand-and-foot"):
             print_times(f"In the browser under {rules}", times_in_browser(client, address, rules))

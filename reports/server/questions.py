@@ -26,6 +26,7 @@ FOLLOWERS = ("club", "greedy", "playbook", "expert")
 # Each effort plays this many times the usual games. So the largest run is ten times the usual.
 _EFFORTS = {"quick": 0.1, "usual": 1, "thorough": 10}
 _USUAL_GAMES, _USUAL_WITH_EXPERT, _USUAL_FOR_MANY_MATCHES = 50_000, 10_000, 20_000
+_SHARE_BY_DEALS = 0.4  # A question that is measured deal by deal needs about this share of those games.
 _FREEZING_VALUES = "2..20:2,never"
 _RULES_FILE = "our-rules.toml"
 _Text = Annotated[str, Field(max_length=MAX_LENGTH)]
@@ -88,7 +89,7 @@ def odds_title(question: Question, rules: Rules) -> str:
 def task_for(question: Question, rule_sets: RuleSets, own_players: OwnPlayers) -> Task:
     rules = rule_sets.get(question.rules).rules
 
-    def terms(usual_games: int) -> dict[str, Any]:
+    def terms(usual_games: float) -> dict[str, Any]:
         return {
             "rules": rules.preset,
             "set": rules.changes,
@@ -103,14 +104,15 @@ def task_for(question: Question, rule_sets: RuleSets, own_players: OwnPlayers) -
         return Task(f"Who wins: {names[first]} or {names[second]}?", request, names)
     if question.kind in ("habit", "line", "odds"):
         who = choose(question.first, FOLLOWERS, "a player")
+        games = _USUAL_WITH_EXPERT if who == "expert" else _USUAL_GAMES
         return _about_one_player(
-            question, rules, who, terms(_USUAL_WITH_EXPERT if who == "expert" else _USUAL_GAMES)
+            question, rules, who, terms(games if question.kind == "odds" else games * _SHARE_BY_DEALS)
         )
     if question.kind == "freezing":
         if not can_freeze(rules):
             raise BadInput("Under these rules a discard cannot freeze the pile.")
         sweep = {
-            **terms(_USUAL_FOR_MANY_MATCHES),
+            **terms(_USUAL_FOR_MANY_MATCHES * _SHARE_BY_DEALS),
             "strategy": "club",
             "values": {"freeze_at": _FREEZING_VALUES},
         }

@@ -93,7 +93,8 @@ def take(view: View, params: Params) -> Melds:
         if habit == YES
         else NOTHING
     )
-    if not laid or is_training(params):
+    # Bonus threes in the pile would change the score before the melds are chosen.
+    if not laid or view.takeable.only(view.rules.bonus_threes) or is_training(params):
         plan.forget(params)
     return laid
 
@@ -124,9 +125,21 @@ def meld(view: View, params: Params) -> Melds:
         laid, has_context = _search_for_melds(view, params), True
     if can_stay(view):
         laid = _apply_habits(view, laid, params)
-    if has_context and not is_training(params):
+    if has_context and _leaves_context(view, laid) and not is_training(params):
         plan.keep_context(view.after(laid), params)
     return laid
+
+
+@inline
+def _leaves_context(view: View, laid: Melds) -> bool:
+    """Return whether the context of the turn is still right once these cards are laid.
+
+    What it says of the next player's hand depends on our melds, but matters only for the ranks that we still hold.
+    """
+    after = view.after(laid)
+    return not laid or (
+        bool(view.melds.sizes) and bool(after.melds.sizes) and not laid.ranks & after.hand.kinds
+    )
 
 
 @inline
@@ -148,9 +161,7 @@ def discard(view: View, params: Params) -> int:
     has_context, allowed = plan.collect(view, params, plan.DISCARDING), _discards_to_weigh(view)
     if len(allowed) <= 1 and not is_recording(view, params):
         return allowed.lowest
-    if has_context:
-        params.thoughts.context.own_known = view.known(view.seat)  # A take has shown more of the hand.
-    else:
+    if not has_context:
         start_turn(view, params)
     accumulate(view, params)
     best = search.best_discard(view, params, allowed)

@@ -1,8 +1,8 @@
 """Carry the work of one decision over to the next one of the same turn.
 
 To weigh a take, `expert` finds the best cards to lay after it, so `meld` need not search again. The context that was
-worked out for laying serves for the discard too. A plug-in that is based on `expert` may call the hooks with other
-positions, so each is kept with the position that it is for.
+worked out for laying often serves for the discard too. This only saves time: a decision is the same without it. Other
+positions may come between two decisions, so each thing is kept with the position that it is for.
 """
 
 from simcore.api import Melds, View, inline

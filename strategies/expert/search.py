@@ -13,6 +13,7 @@ from simcore.api import (
     NOTHING,
     TWO,
     WILD_MELD,
+    Cards,
     Melds,
     Ranks,
     View,
@@ -72,6 +73,11 @@ def best_take(view: View, net: NetArrays, minds_score: bool, first: Melds) -> Ch
         if laid:
             after = view.after_take(laid)
             start_turn(after, net)
+            if not view.rules.hand_and_foot:  # There the take is not shown until the whole turn is.
+                from_hand = laid.cards - Cards.of(view.top)
+                net.thoughts.context.own_known = (
+                    view.known(view.seat).without(from_hand) + view.pile - Cards.of(view.top)
+                )
             play = best_play(after, net, minds_score, 0.0)
             net.thoughts.has_context = play.score > best.score
             if play.score > best.score:

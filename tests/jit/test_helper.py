@@ -7,7 +7,7 @@ import pytest
 
 from simcore.jit import compiled, compiler
 from simcore.jit.compiler import Program, compiling_side_by_side
-from simcore.jit.helper import Compilation
+from simcore.jit.helper import Compilation, claiming, compile_unclaimed
 from tests.support import ROOT
 
 
@@ -63,3 +63,10 @@ def test_a_helper_that_cannot_start_costs_only_time(built_here, tmp_path, monkey
     monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
     compile_both()
     assert built_here == [doubled, tripled]
+
+
+def test_a_program_that_another_process_has_claimed_is_left_to_it(built_here):
+    one, two = Program(doubled, "one").compilation(), Program(tripled, "two").compilation()
+    with claiming(one.key):
+        compile_unclaimed([one, two])
+    assert built_here == [tripled]

@@ -154,6 +154,31 @@ def test_a_plug_in_based_on_it_may_give_everyday_names_to_its_own_parameters(tmp
     assert all(declared[name] is item for name, item in EXPERT.plugin.declared.items())
 
 
+FORGETFUL = """
+from strategies import expert
+
+BASE = "expert"
+
+
+def meld(view, params):
+    expert.plan.forget(params)
+    laid = expert.meld(view, params)
+    expert.plan.forget(params)
+    return laid
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", ["classic", "american-current", "hand-and-foot-pagat"])
+def test_what_it_keeps_between_decisions_changes_no_game(preset, tmp_path):
+    forgetful = tmp_path / "forgetful.py"
+    forgetful.write_text(FORGETFUL)
+    signatures = {
+        simcore.compare(one, one, rules=preset, games=200).signature for one in ("expert", forgetful)
+    }
+    assert len(signatures) == 1
+
+
 def test_a_plug_in_cannot_resize_an_array_that_expert_uses_unchecked(tmp_path):
     file = tmp_path / "mine.py"
     file.write_text(

@@ -53,7 +53,7 @@ class Request(Schema):
     )
     seed: Annotated[int, fields.between(0, 2**63 - 1)] = option(0, "Choose other shuffles.", "S")
     games: fields.Games | None = games_option(
-        "The games in each matchup; by default, about a million in all."
+        "The games in each matchup; by default, up to a million in all."
     )
     until_decided: fields.Switch = option(
         False, "Stop at a verdict. With this or --precision, --games is the most to play."

@@ -147,12 +147,14 @@ class Result(Shown):
     def restore(cls, stored: StoredResult, **known: Any) -> Self:
         """Rebuild a saved result. A field that is not `known` is the table or the JSON key of its name."""
 
-        layouts, types = cls._layouts(), typing.get_type_hints(cls, localns={"pd": pd})
+        layouts, types = cls._layouts(), {one.name: one.type for one in dataclasses.fields(cls)}
 
         def stored_value(name: str) -> Any:
             if layout := layouts.get(name):
                 return stored.table(name, layout.has_index, layout.columns)
-            return Estimate(**stored.data[name]) if types[name] is Estimate else stored.data[name]
+            return (
+                Estimate(**stored.data[name]) if types[name] in (Estimate, "Estimate") else stored.data[name]
+            )
 
         return cls(**known, **{name: stored_value(name) for name in types if name not in known})
 
