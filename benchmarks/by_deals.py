@@ -17,11 +17,10 @@ import simcore
 from simcore.experiments.framework.runner import Runner
 
 USUAL = [
-    ("club", "classic", 400_000, 6),
-    ("club", "american-current", 200_000, 6),
-    ("club", "hand-and-foot", 200_000, 6),
-    ("club", "classic-3", 200_000, 6),
-    ("expert", "classic", 60_000, 3),
+    ("club", "classic", 150_000, 5),
+    ("club", "american-current", 100_000, 4),
+    ("club", "hand-and-foot", 50_000, 3),
+    ("expert", "classic", 20_000, 1),
 ]
 GAMES_OF_A_RUN = 11_000
 _KEY = ["tip", "against"]

@@ -64,11 +64,11 @@ def played(monkeypatch):
 
     It leaves out the trials of nets, which are played or not according to what the cache holds.
     """
+    from simcore.equity import replays
     from simcore.execution.chunks import ChunkWorker
     from simcore.experiments.framework.net_trials import TRIAL_SEED
-    from simcore.experiments.framework.replaying import Replays
 
-    tally, play, as_plain_data = Tally(), ChunkWorker.play, Replays._as_plain_data
+    tally, play, play_replays = Tally(), ChunkWorker.play, replays._play
 
     def counted(worker, chunk):
         outcome = play(worker, chunk)
@@ -76,12 +76,12 @@ def played(monkeypatch):
             tally.append(outcome.sums.total("games"))
         return outcome
 
-    def counted_replays(replays, by_group, rotations):
-        tally.append(len(rotations) * replays.reference.sides * (1 + len(replays.versions)))
-        return as_plain_data(replays, by_group, rotations)
+    def counted_replays(reference, teams, curve, cases, games):
+        tally.append(len(games) * (1 + len(teams)))
+        return play_replays(reference, teams, curve, cases, games)
 
     monkeypatch.setattr(ChunkWorker, "play", counted)
-    monkeypatch.setattr(Replays, "_as_plain_data", counted_replays)
+    monkeypatch.setattr(replays, "_play", counted_replays)
     return tally
 
 

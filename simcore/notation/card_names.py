@@ -1,8 +1,10 @@
 """Name cards and melds in English, for use in messages. For symbols such as `KKK2`, use `str`."""
 
+import functools
+
 from simcore.cards.kinds import NAMES, WILD_MELD, plural
 from simcore.cards.melds import Melds
-from simcore.cards.packed import NATURALS, THREES, Cards, Ranks
+from simcore.cards.packed import THREES, Cards, Ranks
 from simcore.messages.text import counted, listed
 
 
@@ -25,10 +27,11 @@ def meld_names(ranks: Ranks) -> str:
     return listed("wilds" if rank == WILD_MELD else plural(rank) for rank in ranks)
 
 
+@functools.lru_cache(maxsize=4096)
 def melds_in_words(melds: Melds) -> str:
     """Return melds like `3 kings with a two, plus a joker on the nines`."""
     parts = []
-    for rank in (*NATURALS, *THREES, WILD_MELD):
+    for rank in (*melds.ranks, *(THREES if melds.cards.only(THREES) or melds.cards.wilds else ()), WILD_MELD):
         meld = melds.only(Ranks.of(rank))
         naturals, wilds = cards_in_words(meld.naturals), cards_in_words(meld.cards - meld.naturals)
         if naturals:

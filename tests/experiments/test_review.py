@@ -94,7 +94,16 @@ def test_nobody_is_blamed_for_obeying_a_partner(write):
 
 
 def test_a_partners_no_that_throws_the_game_away_is_a_blunder(write):
-    (game,) = simcore.replay(write("refuses.py", ALWAYS_REFUSED), "expert", 2)
+    def was_thrown_away(game):
+        """Whether both partners were refused in the last deal of a game that its side then lost narrowly."""
+        is_refused = {turn["seat"] for turn in game["deals"][-1]["turns"] if turn.get("refused")} == {0, 2}
+        return is_refused and 0 < game["scores"][1] - game["scores"][0] < 1000
+
+    game = next(
+        filter(
+            was_thrown_away, list(simcore.replay(write("refuses.py", ALWAYS_REFUSED), "expert", "0-99"))[::2]
+        )
+    )
     last = game["deals"][-1]
     before = [total - points for total, points in zip(game["scores"], last["points"], strict=True)]
     decisions = simcore.review({**game, "start_scores": before, "deals": [last]}, seat=2).decisions

@@ -2,6 +2,7 @@
 
 import functools
 import sys
+import time
 
 import pytest
 
@@ -45,7 +46,12 @@ def compile_both(second=None):
 
 
 def test_the_helper_compiles_the_last_program(built_here):
-    compile_both()
+    later = Program(tripled, "two").compilation()
+    with compiling_side_by_side([Program(doubled, "one").compilation()], [later]):
+        deadline = time.monotonic() + 120
+        while not compiler.is_cached(later.key) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert compiled(tripled)(5) == 15
     assert built_here == [doubled]
 
 

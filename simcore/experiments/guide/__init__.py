@@ -38,7 +38,7 @@ from simcore.system.checksums import digest
 QUIZ_COLUMNS = Hand._fields[:-1]
 """A printed quiz offers no choices."""
 # By default a tip gets about this many turns, so that any rules take about as long.
-_TURNS_FOR_A_TIP = 2_000_000
+_TURNS_FOR_A_TIP = 3_000_000
 _TRIAL_GAMES = 4000
 # These hands fill one page. A third side needs more room.
 _QUIZ_HANDS = {True: 6, False: 4}

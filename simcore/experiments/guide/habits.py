@@ -16,7 +16,7 @@ from simcore.rules.loading import preset
 HABIT_COLUMNS = ["topic", "rule", "evidence", "chances", "line", "worth", "worth_low", "worth_high"]
 _LINES = 20
 # For each game that a tip gets, the search gets this many, and the measuring of the lines this many.
-_GAMES_TO_SEARCH, _GAMES_TO_MEASURE = 50, 12
+_GAMES_TO_SEARCH, _GAMES_TO_MEASURE = 50, 10
 
 
 def shipped_lines(terms: Terms) -> list[SimpleLine]:
