@@ -1,6 +1,6 @@
 """Measure two commits side by side, to see whether a change has made anything slower.
 
-    python -m benchmarks.compare_commits BEFORE [AFTER] [--parts compiling waits advice speeds memory]
+    python -m benchmarks.compare_commits BEFORE [AFTER] [--parts compiling waits advice precision speeds memory]
 
 Each is installed as a user would install it, with an environment and a cache of its own. They take turns, so that
 other work on the machine slows both alike. Each ratio is the median over the rounds, and is AFTER over BEFORE. The
@@ -47,6 +47,25 @@ SIT_DOWN = """\
 from simcore.play.sitting import Setup, Sitting
 Sitting.new(Setup("classic", {}, "", "club", partner_asks=False, seed=0, began=""))
 """
+# This prints the processor's seconds times the square of the interval's width, for each tip or setting and opponent.
+COST_OF_PRECISION = """\
+import json, sys, time, simcore
+what, strategy, games, *names = sys.argv[1:]
+def cost(name, games):
+    began = time.process_time()
+    if what == "tips":
+        rows = simcore.tips(name, strategy=strategy, games=games).rows
+    else:
+        rows = simcore.sweep(strategy, dict([name.split("=")]), games=games).rows
+    return list((rows["high"] - rows["low"]) ** 2 * (time.process_time() - began))
+cost(names[0], 2000)
+print(json.dumps([one for name in names for one in cost(name, int(games))]))
+"""
+MAIN_TIPS = (
+    "open-early hold-a-pair freeze-big-piles freeze-only-big-piles keep-naturals-pure rush-the-unopened"
+)
+OTHER_TIPS = "save-black-threes open-cheaply save-opening-wilds take-every-pile milk-the-pile mind-the-score ask-partner keep-a-wild"
+CLUBS_TIPS = "dont-feed-melds discard-low dump-early count-cards bait"
 # This x86 processor has AVX2, but not the VNNI instructions that speed up the net of `expert`.
 WITHOUT_VNNI = {"NUMBA_CPU_NAME": "haswell"}
 
@@ -67,7 +86,12 @@ class Installation:
     variables: dict[str, str] = field(default_factory=dict)
 
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
-        environment = {**os.environ, **self.variables, "CANASTA_SIM_CACHE": str(self.cache)}
+        environment = {
+            **os.environ,
+            **self.variables,
+            "CANASTA_SIM_CACHE": str(self.cache),
+            "CANASTA_SIM_COMPILE_AHEAD": "0",
+        }
         return subprocess.Popen(
             [self.command, *arguments], env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
@@ -132,6 +156,11 @@ def waits_of(installation: Installation, plugin: Path) -> dict[str, float]:
     installation.empty_cache()
     seconds = {"The first answer": installation.run(*FIRST_ANSWER).seconds}
     seconds["The first advice"] = installation.run("advise", *POSITIONS[0]).seconds
+    american = ("advise", "--rules", "american-current", *POSITIONS[0])
+    seconds["Then the first American advice"] = installation.run(*american).seconds
+    seconds["The start of a `compare`"] = min(
+        installation.run(*FIRST_ANSWER, "--games", "2").seconds for _ in range(3)
+    )
     try_plugin = ("compare", str(plugin), "club", "--games", "200")
     plugin.write_text(PLUGIN.format("lowest"), "utf-8")
     installation.run(*try_plugin)
@@ -185,6 +214,19 @@ def print_advice(installations: Sequence[Installation]) -> None:
             [installation.run(*command).seconds for installation in installations] for command in commands
         ]
         print_row(f"Advice under `{rules}`", pairs, "s")
+
+
+def print_precision(installations: Sequence[Installation]) -> None:
+    """Print the time for an interval of the same width, over the built-in tips and over the settings of sweeps."""
+    questions = {
+        "The built-in tips, `club`": f"tips club 20000 {MAIN_TIPS} {OTHER_TIPS} {CLUBS_TIPS}",
+        "The main tips, `expert`": f"tips expert 6000 {MAIN_TIPS}",
+        "Three sweeps of `club`": "sweep club 20000 freeze_at=2..20:2 take_pair_from=1..6 keep_pure_from=3..6",
+    }
+    for name, words in questions.items():
+        pythons = [replace(one, command=one.command.with_name("python")) for one in installations]
+        costs = [json.loads(one.run("-P", "-c", COST_OF_PRECISION, *words.split()).output) for one in pythons]
+        print_row(name, [pair for pair in zip(*costs, strict=True) if all(pair)], "")
 
 
 def print_speed(name: str, installations: Sequence[Installation], bench: Sequence[str], games: int) -> None:
@@ -243,6 +285,7 @@ def main() -> None:
         "compiling": print_compiling,
         "waits": print_waits,
         "advice": print_advice,
+        "precision": print_precision,
         "speeds": print_speeds,
         "memory": print_memory,
     }

@@ -20,7 +20,7 @@ from simcore.experiments.framework.runner import Runner, Task
 from simcore.system.checksums import digest
 
 GAMES_FOR_A_CURVE = 1000
-_TURNS_A_TASK = 600_000
+_TURNS_A_TASK = 1_000_000
 # A strategy with a net takes about this many times as long for a turn.
 _COST_OF_A_NET = 8
 # A saved sum counts in these parts of a game. Any share of a drawn game is a whole number of them.
@@ -39,10 +39,10 @@ def curves_for(
 
 
 class _Version:
-    """A version's matchup, and its sums so far. Those of `Replayed` explain them."""
+    """A version's team, and its sums so far. Those of `Replayed` explain them."""
 
     def __init__(self, matchup: Matchup) -> None:
-        self.matchup = matchup
+        self.team = matchup.first.fixed_for(matchup.rules)
         self.gains, self.slopes, self.motion = np.zeros(BUCKETS), np.zeros(FEATURES), np.zeros(2)
         self.changed_deals, self.first_changed_game = 0, NO_GAME
 
@@ -77,7 +77,7 @@ class Replays:
     def _tasks(self, rotations: range) -> list[list[Task]]:
         """Return the tasks that replay these rotations, in a list for each group of versions that one replay tries."""
         reference, sides = self.reference, self.reference.sides
-        teams = [version.matchup.first.fixed_for(reference.rules) for version in self.versions.values()]
+        teams = [version.team for version in self.versions.values()]
         has_net = any(one.plugin.nets for one in reference.members)
         turns = self.curve.turns_a_game * sides * (_COST_OF_A_NET if has_net else 1)
         tasks = []
