@@ -64,8 +64,8 @@ print(json.dumps([one for name in names for one in cost(name, int(games))]))
 MAIN_TIPS = (
     "open-early hold-a-pair freeze-big-piles freeze-only-big-piles keep-naturals-pure rush-the-unopened"
 )
-OTHER_TIPS = "save-black-threes open-cheaply save-opening-wilds take-every-pile milk-the-pile mind-the-score ask-partner keep-a-wild"
-CLUBS_TIPS = "dont-feed-melds discard-low dump-early count-cards bait"
+OTHER_TIPS = "save-black-threes open-cheaply save-opening-wilds take-every-pile milk-the-pile"
+LAST_TIPS = "mind-the-score ask-partner keep-a-wild dont-feed-melds discard-low dump-early count-cards bait"
 # This x86 processor has AVX2, but not the VNNI instructions that speed up the net of `expert`.
 WITHOUT_VNNI = {"NUMBA_CPU_NAME": "haswell"}
 
@@ -219,7 +219,7 @@ def print_advice(installations: Sequence[Installation]) -> None:
 def print_precision(installations: Sequence[Installation]) -> None:
     """Print the time for an interval of the same width, over the built-in tips and over the settings of sweeps."""
     questions = {
-        "The built-in tips, `club`": f"tips club 20000 {MAIN_TIPS} {OTHER_TIPS} {CLUBS_TIPS}",
+        "The built-in tips, `club`": f"tips club 20000 {MAIN_TIPS} {OTHER_TIPS} {LAST_TIPS}",
         "The main tips, `expert`": f"tips expert 6000 {MAIN_TIPS}",
         "Three sweeps of `club`": "sweep club 20000 freeze_at=2..20:2 take_pair_from=1..6 keep_pure_from=3..6",
     }

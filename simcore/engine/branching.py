@@ -12,8 +12,8 @@ A strategy is not asked the questions that the tape answers, so it must not reme
 """
 
 from simcore.engine.fused_loop import play_deal
-from simcore.engine.game import settle_deal
-from simcore.engine.state import FAULT, Action, Game, Player
+from simcore.engine.game import deal_next, settle_deal
+from simcore.engine.state import FAULT, Action, Game, GameResult, Player
 from simcore.engine.view import View
 from simcore.jit import Block, Row, inline, outline, row
 from simcore.jit.intrinsics import call_at
@@ -44,12 +44,37 @@ class _Answer(Block):
     """How many random numbers the seat had drawn once it had answered."""
 
 
+class Bookmark(Block):
+    """All that a game is between two deals. A copy of the whole game would be twenty times as large."""
+
+    phase: int
+    totals: Row[int] = row(MAX_PLAYERS)
+    random_counts: Row[int] = row(MAX_PLAYERS)
+    result: GameResult
+
+
+@outline
+def mark(bookmark: Bookmark, game: Game) -> None:
+    bookmark.phase, bookmark.result = game.phase, game.result
+    for index in range(MAX_PLAYERS):
+        bookmark.totals[index] = game.table.sides[index].total
+        bookmark.random_counts[index] = game.table.seats[index].random_count
+
+
+@outline
+def go_back(game: Game, bookmark: Bookmark) -> None:
+    game.phase, game.result = bookmark.phase, bookmark.result
+    for index in range(MAX_PLAYERS):
+        game.table.sides[index].total = bookmark.totals[index]
+        game.table.seats[index].random_count = bookmark.random_counts[index]
+
+
 class Branches(Block):
     """A game, and the versions that branch off from each of its deals."""
 
     game: Game
-    """The copy that is in play."""
-    dealt: Game
+    before: Bookmark
+    """Where the game stood before the deal that is being played."""
     line_up: Row[Player] = row(MAX_PLAYERS)
     tape_player: Player
     """This must lead the engine to `answer_with_tape`, and to this block."""
@@ -70,9 +95,8 @@ class Branches(Block):
 
 
 def play_trunk(branches: Branches) -> bool:
-    """Let the line-up play and score the deal that has just been dealt. Return False if a move was illegal."""
-    if branches.version_count:
-        branches.dealt = branches.game
+    """Let the line-up play the next deal, and score it. Return False if a move was illegal."""
+    mark(branches.before, branches.game)
     branches.follower_count, branches.fork = branches.version_count, 0
     for version in range(branches.version_count):
         branches.followers[version] = version
@@ -94,7 +118,7 @@ def find_next_fork(branches: Branches) -> bool:
 
 def play_branch(branches: Branches) -> bool:
     """Do as `play_trunk` does, for the versions of the fork that was found. One of them becomes `branches.leader`."""
-    branches.game = branches.dealt
+    go_back(branches.game, branches.before)
     branches.follower_count -= 1
     leader = branches.followers[branches.follower_count]
     branches.versions[leader].fork, branches.versions[leader].ends_as = _NO_FORK, leader
@@ -110,6 +134,7 @@ def _lead(branches: Branches, leader: int) -> bool:
         if leader != LINE_UP and seat % rules.sides == branches.versions[leader].side:
             branches.players[seat] = branches.versions[leader].players[seat // rules.sides]
         game.players[seat] = branches.tape_player
+    deal_next(game)
     play_deal(game)
     if game.ending == FAULT:
         return False

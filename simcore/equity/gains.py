@@ -5,10 +5,19 @@ The sums are integers, so they do not depend on how the games are shared out.
 """
 
 from simcore.engine.batch import Batch, start_numbered_game
-from simcore.engine.branching import LINE_UP, MOST_VERSIONS, Branches, find_next_fork, play_branch, play_trunk
+from simcore.engine.branching import (
+    LINE_UP,
+    MOST_VERSIONS,
+    Bookmark,
+    Branches,
+    find_next_fork,
+    go_back,
+    mark,
+    play_branch,
+    play_trunk,
+)
 from simcore.engine.decisions import ASK
-from simcore.engine.game import deal_next
-from simcore.engine.state import Game, Phase
+from simcore.engine.state import Phase
 from simcore.equity.curve import FEATURES, Curve, Standing, appraise
 from simcore.execution.sums import BUCKETS
 from simcore.jit import Block, Row, outline, row
@@ -72,8 +81,7 @@ class Gains(Block):
     seatings: int
     """The number of sides on which each game tries the versions: all of them in self-play, and else one."""
     curve: Curve
-    totals_before: Row[int] = row(MAX_PLAYERS)
-    ahead: Game
+    ahead: Bookmark
     """The game as the line-up left it, while versions play its deal again."""
     courses: Row[_Course] = row(MAX_PLAYERS)
     branch_ends: Row[_End] = row(MOST_VERSIONS)
@@ -106,9 +114,6 @@ def add_games(batch: Batch, gains: Gains, cases: Cases, first: int, end: int) ->
         for version in range(branches.version_count):
             branches.versions[version].side = first_side + version % gains.seatings
         while game.phase != Phase.GAME_OVER:
-            for side in range(game.table.rules.sides):
-                gains.totals_before[side] = game.table.sides[side].total
-            deal_next(game)
             if not play_trunk(branches):
                 return False
             for side in range(first_side, first_side + gains.seatings):
@@ -139,7 +144,7 @@ def _note_standing(gains: Gains, cases: Cases, side: int) -> None:
 
 @outline
 def _note_end(end: _End, gains: Gains, side: int) -> None:
-    game, before = gains.branches.game, gains.totals_before
+    game, before = gains.branches.game, gains.branches.before.totals
     appraise(end.standing, gains.curve, game, side)
     sides, count = game.table.sides, game.table.rules.sides
     leading, leading_before, swing = sides[side].total, before[side], 0
@@ -155,14 +160,14 @@ def _add_branches(gains: Gains) -> bool:
     branches, game = gains.branches, gains.branches.game
     if not find_next_fork(branches):
         return True
-    gains.ahead = game
+    mark(gains.ahead, game)
     has_fork = True
     while has_fork:
         if not play_branch(branches):
             return False
         _note_end(gains.branch_ends[branches.leader], gains, branches.versions[branches.leader].side)
         has_fork = find_next_fork(branches)
-    branches.game = gains.ahead
+    go_back(game, gains.ahead)
     for version in range(branches.version_count):
         if branches.versions[version].ends_as != LINE_UP:
             _add_gain(gains, version)
