@@ -221,7 +221,7 @@ def print_precision(installations: Sequence[Installation]) -> None:
     questions = {
         "The built-in tips, `club`": f"tips club 20000 {MAIN_TIPS} {OTHER_TIPS} {LAST_TIPS}",
         "The main tips, `expert`": f"tips expert 6000 {MAIN_TIPS}",
-        "Three sweeps of `club`": "sweep club 20000 freeze_at=2..20:2 take_pair_from=1..6 keep_pure_from=3..6",
+        "Three sweeps of `club`": "sweep club 20000 freeze_at=2..20:2 take_pair_from=1..6 black_three_from=2..12:2",
     }
     for name, words in questions.items():
         pythons = [replace(one, command=one.command.with_name("python")) for one in installations]
