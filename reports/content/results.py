@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reports.content.meanings import meanings_section
-from reports.content.provenance import HOW_TO_REPEAT
+from reports.content.provenance import HOW_TO_REPEAT, scores_text
 from reports.rendering import html
 from reports.rendering.document import Document, JsonAndDocument, Section, TextTable, percent_estimate
 from simcore.experiments.framework.result import Result
@@ -64,7 +64,12 @@ def document_of(result: Result | Study) -> Document:
     )
     if caution := result.setup.get("caution"):
         document = replace(document, verdict=f"{caution} {document.verdict}")
-    if notes := result.setup.get("notes"):
+    notes, scores = list(result.setup.get("notes", ())), result.setup.get("start_scores", ())
+    if experiment in ("sweep", "tune", "leaks") and any(scores):
+        notes.append(
+            f"The games start at {scores_text(scores)}, and the strategy that is tried has the first of those."
+        )
+    if notes:
         return replace(document, sections=[Section(text=notes), *document.sections])
     return document
 

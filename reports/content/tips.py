@@ -101,7 +101,7 @@ def _table_row(row: Any, tips: Tips) -> tuple[str, ...]:
     # Each game is played with the tip and without it.
     seconds = 2 * row.more_games / max(tips.timing["games_per_second"], 1e-9)
     if row.more_games and seconds <= LONGEST_SUGGESTED_SECONDS:
-        verdict = f"undecided; needs about {row.more_games:,} more games, {duration(seconds)}"
+        verdict = f"undecided; needs at most {row.more_games:,} more games, {duration(seconds)}"
     else:
         verdict = row.verdict.replace("-", " ")
     effect, effect_interval = rate_change(row.value, row.low, row.high)

@@ -56,8 +56,9 @@ def _verdict(tuning: Tuning) -> str:
     )
     if tuning.improved:
         return f"The tuned parameters are better. {test}"
+    outcome = "worse" if tuning.gain.high < 0 else "not shown to be better"
     return (
-        f"The tuned parameters are not shown to be better than the starting ones. {test} "
+        f"The tuned parameters are {outcome} than the starting ones. {test} "
         f"So keep the starting ones, which are what --save writes. {more_games_hint(tuning.games, tuning.timing)}"
     ).strip()
 

@@ -119,6 +119,7 @@ def fit_curve(matchup: Matchup, games: range) -> FittedCurve:
 
 def _play(reference: Matchup, teams: Sequence[Team], curve: Curve, cases: Cases, games: range) -> Gains:
     loaded, rules = LoadedMatchup(reference), reference.rules
+    loaded.game.table.keeps_history |= any(one.plugin.reads_history for team in teams for one in team.members)
     play_games, tape_player = programs_for(rules.options)
     gains = Gains(curve=curve, seatings=reference.sides if is_self_play(reference) else 1)
     branches = gains.branches

@@ -32,6 +32,7 @@ def curve(rules="classic"):
     [
         ("club", "greedy", "classic", VERSIONS),
         ("club", "club", "classic-3", VERSIONS),
+        ("club", "greedy", "classic", ["expert"]),  # Only the version reads the history.
         ("club", "random", "classic", ["random", "club+random", "club:freeze_at=10"]),
         ("club", "club", "hand-and-foot", ["club:ask_partner=true", "greedy"]),
         ("expert", "expert", "classic", ["expert:freeze_at=10", "expert:take_pair_from=5", "club"]),

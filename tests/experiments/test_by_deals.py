@@ -60,6 +60,15 @@ def test_small_changes_go_by_deals_large_ones_by_games_and_all_agree_with_a_long
     assert by_replays.high - by_replays.low < 0.65 * (by_games.high - by_games.low)
 
 
+def test_a_gain_that_is_large_for_an_underdog_is_counted():
+    _, version = measured(family("greedy", ["random"], "club"), 1000)
+    assert not isinstance(version, EstimatedSums)
+
+
+def test_leaks_can_be_measured_against_a_player_that_reads_no_history():
+    assert simcore.leaks("club", against="club", games=2000).rows["gain_low"].max() > 0
+
+
 def test_short_runs_and_strategies_that_remember_are_counted(tmp_path):
     (file := tmp_path / "remembers.py").write_text(REMEMBERS)
     short = measured(family("club", ["club:freeze_at=8"], "club"), 500)

@@ -69,3 +69,8 @@ def test_a_sweep_of_rules_is_saved_with_its_heat_map(command, tmp_path, axes):
 def test_a_sweep_of_rules_that_can_tell_nothing_is_refused(command, axis, cause):
     refused = command("sweep", "club", *axis.split())
     assert refused.code == 2 and cause in refused.err
+
+
+def test_the_report_says_when_the_games_have_a_head_start(command):
+    words = ("sweep", "club", "freeze_at=2,4", "--games", 20, "--start-scores", "4000:0")
+    assert "The games start at 4000 : 0" in command(*words).out

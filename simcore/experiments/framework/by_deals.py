@@ -53,6 +53,11 @@ def usual_games(families: Sequence[Family], counted_games: int) -> int:
     return min(fewer, counted_games) if can_be_replayed else counted_games
 
 
+def games_to_ask_for(games: int, sums: Sums) -> int:
+    """Return the games that would tell as much as this many like those of `sums`. A long run counts whole games."""
+    return games * SAVING if isinstance(sums, EstimatedSums) and games > _MOST_GAMES else games
+
+
 def programs(families: Sequence[Family], stopping: StoppingRule) -> list[Program]:
     """Return what `play` will need compiled, besides the engine."""
     return [programs_for(one.reference.rules.options)[0] for one in families if _suits_deals(one, stopping)]

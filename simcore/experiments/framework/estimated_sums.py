@@ -16,7 +16,8 @@ _INTERPLAY = 0.65
 _ALLOWANCES = np.array([0.015, 0.2, 0.5, 0.3, 0.15, 0.002])
 # Each of those grows with this power of the gain.
 _POWERS = np.array([1, 2, 2, 1, 0, 0])
-_LARGEST_GAIN = 0.1
+# A gain may change the log of the odds of winning by this much. That is 10 points in an even match, and less in others.
+_LARGEST_GAIN = 0.4
 # Whole games have about 1.6 times the noise. They are the better measure once the errors make up that difference.
 _MOST_ERROR_FOR_NOISE = 1.25
 _SUREST_RATE = 0.999
@@ -84,8 +85,10 @@ class EstimatedSums(Sums):
         """
         sure_gain = max(abs(self.gain) - 2 * self.noise * math.sqrt(1 - share_played), 0)
         errors = self.errors * (sure_gain / abs(self.gain) if sure_gain else 0.0) ** _POWERS
+        rate = min(max(self.win_rate - self.gain, 0), 1)
+        is_small = sure_gain <= _LARGEST_GAIN * rate * (1 - rate)
         final_noise = self.noise * math.sqrt(share_played)
-        return sure_gain <= _LARGEST_GAIN and math.hypot(*errors) <= _MOST_ERROR_FOR_NOISE * final_noise
+        return is_small and math.hypot(*errors) <= _MOST_ERROR_FOR_NOISE * final_noise
 
     def __getitem__(self, column: str) -> Floats:
         return self.won * WHOLE_WIN if column == "win" else super().__getitem__(column)

@@ -132,7 +132,8 @@ def _finding(
         caveat = "The starting scores decided every game, with the tip and without it."
         return finding._replace(verdict="undecided", caveat=caveat)
     if finding.verdict == "undecided":
-        return finding._replace(more_games=games_to_decide(corrected_effect, games, corrected) - games)
+        needed = by_deals.games_to_ask_for(games_to_decide(corrected_effect, games, corrected), with_tip)
+        return finding._replace(more_games=needed - games)
     return finding
 
 
