@@ -46,8 +46,13 @@ def record_of(first, game=0, rules="classic"):
 def test_a_weak_player_loses_more_and_the_figures_add_up(rules):
     review = simcore.review(record_of("random", rules=rules))
     assert review.luck["cards_low"] < review.luck["cards"] < review.luck["cards_high"]
-    weak, strong, *_ = review.seats
-    assert weak["loss_per_decision"] > strong["loss_per_decision"]
+    # One seat's loss in one deal is too much luck, so the sides are compared over three games.
+    seats = [
+        *review.seats,
+        *(seat for game in (2, 4) for seat in simcore.review(record_of("random", game, rules)).seats),
+    ]
+    assert sum(seat["loss"] for seat in seats[::2]) > sum(seat["loss"] for seat in seats[1::2])
+    weak = review.seats[0]
     assert sum(weak["by_kind"].values()) == pytest.approx(weak["loss"])
     assert sum(review.luck[part] for part in ("start", "own_play", "their_play", "rest")) == pytest.approx(
         review.luck["result"]
