@@ -146,7 +146,12 @@ def results_on(name, prepare, wheel, workload):
     folder.mkdir(parents=True)
     shutil.copy(ROOT / "examples" / "freezer.py", folder)
     (folder / "workload.py").write_bytes(workload)
-    run(*python, "workload.py", env={**env, "CANASTA_SIM_CACHE": "cache", "CANASTA_SIM_COMPILE_AHEAD": "0"}, cwd=folder)
+    run(
+        *python,
+        "workload.py",
+        env={**env, "CANASTA_SIM_CACHE": "cache", "CANASTA_SIM_COMPILE_AHEAD": "0"},
+        cwd=folder,
+    )
     return json.loads((folder / "found.json").read_text("utf-8"))
 
 

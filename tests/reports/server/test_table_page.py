@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import simcore
+from simcore.cards.packed import WILDS
+from simcore.notation.cards import read_cards
 from tests.reports.server.pages import check_screen, click, wait_for_table
 from tests.reports.server.server import Seat
 
@@ -65,6 +67,10 @@ def play_as_hinted(page, stage):
             return
         if "on the" in caption:
             page.locator(f'.ours .meld.may-go[title*="{caption.split()[-1]}"]').click()
+            wait_for_table(page)
+        elif all(read_cards(card)[0] in WILDS for card in cards):  # "Lay" would ask which meld they are for.
+            expect(page.locator(".ours .may-go").first).to_be_visible()
+            page.locator('.ours .may-go:is([title*=" wilds"]:not([title*=" and "]), .new-meld)').first.click()
             wait_for_table(page)
         else:
             click(page, "Lay")
