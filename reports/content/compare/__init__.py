@@ -186,9 +186,10 @@ def _largest_gains(result: Comparison, sources: Mapping[str, Row]) -> str:
 
 def _habits_section(result: Comparison) -> Section:
     rows = []
+    habits = result.rows_of("habits")
     for name, (_, _, label, places) in HABITS.items():
         scale = 100 if name.endswith("_rate") else 1
-        row = {column: scale * value for column, value in result.rows_of("habits")[name].items()}
+        row = {column: scale * value for column, value in habits[name].items()}
         rows.append(_side_by_side_row(label, row, places))
     return Section(
         "How they played", table=TextTable(_side_by_side_header("Average for one side", result), rows)

@@ -9,10 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from simcore.equity.curve import FittedCurve
-from simcore.equity.replays import (
-    is_self_play,
-    programs_for,
-)
+from simcore.equity.replays import is_self_play, programs_for
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums
 from simcore.experiments.framework.estimated_sums import EstimatedSums
@@ -91,9 +88,9 @@ def play_fixed(families: Sequence[Family], rotations: int, runner: Runner) -> li
     """Do as `play` does for this many rotations, but leave the stage of progress and Ctrl-C to the caller."""
     run = _Run(families, StoppingRule(rotations), runner, shows_win_rates=False)
     ends = [stage for stage in STAGES if stage < rotations and run.replays]
-    return [run.play_stage(range(start, end), 0) for start, end in itertools.pairwise([0, *ends, rotations])][
-        -1
-    ]
+    for start, end in itertools.pairwise([0, *ends, rotations]):
+        sums = run.play_stage(range(start, end), 0)
+    return sums
 
 
 def rough_sums(
@@ -111,12 +108,8 @@ class _Run:
     def __init__(
         self, families: Sequence[Family], stopping: StoppingRule, runner: Runner, shows_win_rates: bool
     ) -> None:
-        self.families, self.stopping, self.runner, self.shows_win_rates = (
-            families,
-            stopping,
-            runner,
-            shows_win_rates,
-        )
+        self.families, self.stopping, self.runner = families, stopping, runner
+        self.shows_win_rates = shows_win_rates
         suited = {place: one for place, one in enumerate(families) if _suits_deals(one, stopping)}
         suited = {} if runner.needs_whole_games else suited
         curves = curves_for([family.reference for family in suited.values()], runner) if suited else []

@@ -83,10 +83,8 @@ class Replays:
         tasks = []
         for first in range(0, max(len(teams), 1), MOST_TEAMS):
             group = teams[first : first + MOST_TEAMS]
-            work, size = (
-                functools.partial(replay, group, self.curve),
-                math.ceil(_TURNS_A_TASK / turns / math.sqrt(len(group) + 1)),
-            )
+            work = functools.partial(replay, group, self.curve)
+            size = math.ceil(_TURNS_A_TASK / turns / math.sqrt(len(group) + 1))
             parts = (rotations[start : start + size] for start in range(0, len(rotations), size))
             tasks.append(
                 [Task(work, reference, range(part.start * sides, part.stop * sides)) for part in parts]

@@ -130,7 +130,7 @@ def plan(request: TipsRequest) -> plans.Plan[Tips]:
     matchups = [matchup for family in families for matchup in family.members]
     shadowed = min(stopping.games(rules), SHADOWED_GAMES) * _COST_OF_A_SHADOWED_GAME
     further_games = dict.fromkeys(range(0, len(matchups), 2), shadowed)
-    programs = (*by_deals.programs(families, stopping), shadowing.PROGRAM)
+    for_replays = by_deals.programs(families, stopping)
     return plans.Plan(
         setup,
         command,
@@ -138,8 +138,8 @@ def plan(request: TipsRequest) -> plans.Plan[Tips]:
         stopping,
         run,
         further_games=further_games,
-        programs=programs,
-        replays_deals=len(programs) > 1,
+        programs=(*for_replays, shadowing.PROGRAM),
+        replays_deals=bool(for_replays),
     )
 
 

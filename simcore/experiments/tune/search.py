@@ -13,7 +13,7 @@ from simcore.execution.matchup import Terms, derived_seed
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import by_deals, measures
 from simcore.experiments.framework.by_deals import Family
-from simcore.experiments.framework.replaying import curves_for
+from simcore.experiments.framework.replaying import GAMES_FOR_A_CURVE, curves_for
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.search_space import PROBES, Axis, idle_parameters
 from simcore.messages.progress import current_listener
@@ -33,7 +33,7 @@ _MOST_PROBE_ROTATIONS = 200
 _FEWEST_ROTATIONS_A_CANDIDATE = 100
 # The first standard deviation of the search, on axes that run from 0 to 1.
 _FIRST_STEP = 0.25
-_GENERATIONS_A_CURVE, _GAMES_FOR_A_CURVE = 8, 1000
+_GENERATIONS_A_CURVE = 8
 
 Setting = dict[str, Any]
 
@@ -76,7 +76,7 @@ class Tuner:
             return [measures.mean_win_rate(row).value for row in self._by_setting(played)][1:]
         if generation % _GENERATIONS_A_CURVE == 0:
             references = [family.reference for family in families]
-            self._curves = curves_for(references, self.runner, min(_GAMES_FOR_A_CURVE, int(games / 4) + 1))
+            self._curves = curves_for(references, self.runner, min(GAMES_FOR_A_CURVE, int(games / 4) + 1))
         estimated = by_deals.rough_sums(families, self._curves, [rotations] * len(families), self.runner)
         current_listener().played(int(games), int(games))
         return [float(np.mean([sums.win_rate for sums in row])) for row in zip(*estimated, strict=True)][1:]
