@@ -22,7 +22,7 @@ QUESTIONS = {
     "Ask: a lesson": {"kind": "lesson", "theme": "safe-discards"},
     "Ask: a guide": {"kind": "guide"},
 }
-_SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_BETWEEN_LOOKS, _SECONDS_TO_CHOOSE = 0.05, 1.5
 
 
 class Server:
@@ -47,6 +47,11 @@ class Server:
 
     def post(self, path: str, **content: Any) -> Any:
         return self.client.post(path, json=content).raise_for_status().json()
+
+    def look_at_the_runs(self) -> None:
+        """Do as a user does who has the page open, and chooses a question."""
+        self.get("runs")
+        time.sleep(_SECONDS_TO_CHOOSE)
 
     def finish(self, run: dict[str, Any]) -> None:
         """Wait for a run, and fetch its answer."""
@@ -113,6 +118,6 @@ def actions(rules: str, stack: contextlib.ExitStack) -> Iterator[Action]:
     for name, act in small.items():
         yield Action(name, act, has_large=False)
     for name, question in QUESTIONS.items():
-        yield Action(name, functools.partial(_ask, server, rules, question))
+        yield Action(name, functools.partial(_ask, server, rules, question), before=server.look_at_the_runs)
     inputs.write_files(rules, functools.partial(commands.replay, rules))
-    yield Action("Review", functools.partial(_review, server))
+    yield Action("Review", functools.partial(_review, server), before=server.look_at_the_runs)

@@ -23,6 +23,8 @@ class Action(NamedTuple):
     act: Callable[[bool], object]
     """This does it, on the large input if it is given True."""
     has_large: bool = True
+    before: Callable[[], object] = lambda: None
+    """What the user does first, which is not timed."""
 
 
 class Experiment(NamedTuple):

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import tempfile
 import time
 
@@ -15,9 +16,10 @@ def timed_session(interface: str, rules: str, only: str) -> dict[str, str]:
     cells = {}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), contextlib.ExitStack() as stack:
         os.environ.update(CANASTA_SIM_CACHE=os.path.join(folder, "cache"), CANASTA_SIM_COMPILE_AHEAD="0")
-        for name, act, has_large in INTERFACES[interface](rules, stack):
+        for name, act, has_large, before in INTERFACES[interface](rules, stack):
             seconds = []
             for is_large in (False, False, True)[: 2 + has_large] if only in name else ():
+                before()
                 began = time.perf_counter()
                 act(is_large)
                 seconds.append(time.perf_counter() - began)
@@ -25,4 +27,5 @@ def timed_session(interface: str, rules: str, only: str) -> dict[str, str]:
                 cells[name] = "; ".join(
                     f"{one:.{0 if one >= 10 else 1 if one >= 1 else 2}f}" for one in seconds
                 )
+                print(f"{rules}, {name}: {cells[name]}", file=sys.stderr, flush=True)
     return cells

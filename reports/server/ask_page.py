@@ -65,6 +65,7 @@ def routes(rule_sets: RuleSets, runs: Runs, own_players: OwnPlayers) -> APIRoute
 
     @router.get("/runs")
     def listing() -> list[answers.Run]:
+        runs.expect_a_run()
         return runs.listing(reviews=False)
 
     @router.get("/runs/{identifier}")

@@ -69,6 +69,7 @@ def routes(games: Games, runs: Runs) -> APIRouter:
 
     @router.get("")
     def listing() -> answers.ReviewListing:
+        runs.expect_a_run()
         reviews = runs.listing(reviews=True)
         reviewed = {review.get("game") for review in reviews}
         unreviewed = [

@@ -27,7 +27,6 @@ from simcore.experiments.framework.request import Experiment
 from simcore.jit import cache
 from simcore.messages.errors import BadInput
 from simcore.plugins.importing import HOME
-from simcore.system.cores import available_cores
 from simcore.system.files import make_folder, replace_file
 
 WAITING, RUNNING, STOPPED, FAILED, FINISHED = "waiting", "running", "stopped", "failed", "finished"
@@ -47,19 +46,16 @@ class _StoredRun(BaseModel):
 
 
 class _Worker:
-    """A `worker` process, which goes on only for as long as we hold its lock. The system frees that if we die."""
+    """A `worker` process, which goes on only for as long as we hold its lock. The system frees that if we die.
 
-    def __init__(self, run: Mapping[str, Any], folder: Path) -> None:
-        self._lock_path = folder / f".{secrets.token_hex(8)}.lock"
-        self._lock = filelock.FileLock(self._lock_path, thread_local=False)
-        self._lock.acquire()
-        # A question leaves one core for the table. A review has someone waiting for it.
-        jobs = available_cores() if run["experiment"] == REVIEW else max(available_cores() - 1, 1)
-        given = {**run["given"], "out": "run", "jobs": jobs}
+    It takes a second to load its libraries, so one is started while the user is still choosing a question.
+    """
+
+    def __init__(self) -> None:
+        self._lock: filelock.BaseFileLock | None = None
         python_path = os.pathsep.join(filter(None, [str(HOME), os.environ.get("PYTHONPATH")]))
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "reports.server.worker"],
-            cwd=folder,
+            [sys.executable, "-P", "-m", "reports.server.worker"],
             env={
                 **os.environ,
                 "PYTHONPATH": python_path,
@@ -70,10 +66,26 @@ class _Worker:
             text=True,
             # Ctrl-C in the terminal is for the server, which then stops its workers. The second option is for Windows.
             start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+            | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
         )
-        task = {"experiment": run["experiment"], "given": given, "lock": str(self._lock_path)}
-        task |= {"rules_name": run.get("rules_name"), "names": run.get("names", {})}
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def begin(self, run: Mapping[str, Any], folder: Path) -> None:
+        lock_path = folder.absolute() / f".{secrets.token_hex(8)}.lock"
+        self._lock = filelock.FileLock(lock_path, thread_local=False)
+        self._lock.acquire()
+        task = {
+            "experiment": run["experiment"],
+            "given": {**run["given"], "out": "run"},
+            "folder": str(folder.absolute()),
+            "lock": str(lock_path),
+            "rules_name": run.get("rules_name"),
+            "names": run.get("names", {}),
+        }
         print(json.dumps(task), file=self._process.stdin, flush=True)
 
     def news(self) -> Iterator[dict[str, Any]]:
@@ -82,13 +94,17 @@ class _Worker:
 
     def stop(self) -> None:
         """Tell the worker to stop, and wait until it has saved its games."""
+        if self._lock is None:
+            self._process.kill()
+            self._process.communicate()
+            return
         self._lock.release()
         try:
             self._process.wait(_SECONDS_TO_STOP)
         except subprocess.TimeoutExpired:
             self._process.kill()
         with contextlib.suppress(OSError):
-            self._lock_path.unlink()
+            Path(self._lock.lock_file).unlink()
 
 
 class Runs:
@@ -98,6 +114,7 @@ class Runs:
         self._runs = self._shelf.readable()
         self._progress: dict[str, dict[str, Any]] = {}
         self._workers: dict[str, _Worker] = {}
+        self._spare: _Worker | None = None
         self._is_closing = False
         self._questions: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._reviews: queue.SimpleQueue[str] = queue.SimpleQueue()
@@ -106,6 +123,12 @@ class Runs:
                 self._enqueue(identifier)
         for waiting in (self._questions, self._reviews):
             threading.Thread(target=self._work_through, args=[waiting], daemon=True).start()
+
+    def expect_a_run(self) -> None:
+        """Have a worker ready for the next run."""
+        with self._lock, contextlib.suppress(OSError):
+            if self._spare is None and not self._is_closing:
+                self._spare = _Worker()
 
     def add(self, title: str, request: Experiment, files: Mapping[str, str], **more: Any) -> str:
         """Queue a run, and return its identifier. It runs in a folder with these `files`, which it may name."""
@@ -182,7 +205,7 @@ class Runs:
         """Stop the workers, and leave their runs marked as unfinished."""
         with self._lock:
             self._is_closing = True
-            workers = list(self._workers.values())
+            workers = [*self._workers.values(), *filter(None, [self._spare])]
         for worker in workers:
             worker.stop()
 
@@ -217,7 +240,9 @@ class Runs:
             self._update(identifier, state=RUNNING)
             if self._runs[identifier]["state"] != RUNNING:
                 return
-            worker = self._workers[identifier] = _Worker(self._runs[identifier], self.folder(identifier))
+            spare, self._spare = self._spare, None
+            worker = self._workers[identifier] = spare if spare and spare.is_alive else _Worker()
+            worker.begin(self._runs[identifier], self.folder(identifier))
         try:
             for news in worker.news():
                 if "stage" in news:

@@ -6,6 +6,7 @@ would be simpler, but on Windows a thread that waits there keeps the others from
 """
 
 import _thread
+import importlib
 import json
 import os
 import signal
@@ -26,6 +27,8 @@ from simcore.experiments.requests import EXPERIMENTS
 from simcore.messages.errors import BadInput, StrategyFailure
 from simcore.messages.progress import ProgressListener, reporting_to
 
+# A run uses every core, and gives way to a game at the table.
+_NICENESS = 5
 _SECONDS_BETWEEN_NEWS = 0.25
 # The estimate of the time left is not given until a stage has run this long.
 _SECONDS_TO_ESTIMATE = 1.0
@@ -83,7 +86,14 @@ def _tell_of_warnings() -> None:
 
 
 def main() -> None:
-    task = json.loads(sys.stdin.readline())
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    importlib.import_module("matplotlib.figure")  # The report will need it, and it is slow to load.
+    line = sys.stdin.readline()
+    if not line:  # The server has ended with no task for us.
+        return
+    task = json.loads(line)
+    os.chdir(task["folder"])
     _tell_of_warnings()
     stopping = threading.Event()
     try:

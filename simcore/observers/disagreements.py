@@ -3,8 +3,8 @@
 The teacher plays each of the first strategy's turns again on a copy, and its judge says what the difference is worth.
 """
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+import functools
+from collections.abc import Iterator
 
 from simcore.advice.decisions import Decisions
 from simcore.engine.batch import is_first_teams_turn
@@ -30,20 +30,41 @@ _MOST_NOTES = 128
 _LEAST_LOSS = 0.015
 
 
-class Disagreement(NamedTuple):
-    """One decision that the teacher would have made otherwise."""
+class Disagreement:
+    """One decision that the teacher would have made otherwise.
 
-    kind: str
-    answer: str
-    """The teacher's answer to that decision, such as "take the pile"."""
-    loss: float
-    """What the teacher's judge takes it to cost, in about the spread of a deal's margin."""
-    game_number: int
-    turn: int
-    game: Game
-    drawn: bool
-    played: Play
-    better: Play
+    Few of a game's many are ever looked at closely, so each is put into words only when that is asked for.
+    """
+
+    def __init__(self, note: "_Note") -> None:
+        self._note = note
+        self.game, self.turn, self.drawn = note.game, note.turn, note.drawn
+        self.game_number, self.deal_number = self.game.number, self.game.table.deal_number
+        self.place = (self.game_number, self.deal_number, self.turn)
+        self.loss = note.loss
+        """What the teacher's judge takes it to cost, in about the spread of a deal's margin."""
+
+    @functools.cached_property
+    def played(self) -> Play:
+        return Play.of(self._note.played, self.game.table)
+
+    @functools.cached_property
+    def better(self) -> Play:
+        return Play.of(self._note.better, self.game.table)
+
+    @functools.cached_property
+    def _decisions(self) -> Decisions:
+        return Decisions(view_of(self.game), self.drawn, hidden_pile=0)
+
+    @functools.cached_property
+    def kind(self) -> str:
+        return self._decisions.kind_of_difference(self.played, self.better)
+
+    @property
+    def answer(self) -> str:
+        """The teacher's answer to that decision, such as "take the pile"."""
+        answer = self._decisions.answers(self.better).get(self.kind)
+        return answer.order if answer else ""
 
     def position(self, rules: Rules) -> Position:
         """Return the position as the seat knew it."""
@@ -51,11 +72,7 @@ class Disagreement(NamedTuple):
 
 
 def disagreements_in(
-    matchup: Matchup,
-    teacher: Strategy,
-    games: range,
-    least_loss: float = _LEAST_LOSS,
-    is_wanted: Callable[[Game], bool] = lambda game: True,
+    matchup: Matchup, teacher: Strategy, games: range, least_loss: float = _LEAST_LOSS
 ) -> Iterator[Disagreement]:
     """Yield where the teacher, which needs a judge, disagrees with the matchup's first team in these games."""
     loaded = LoadedMatchup(matchup)
@@ -63,19 +80,7 @@ def disagreements_in(
     table = SeatedTable(teacher, matchup.rules)
     notes = _Teacher(player=table.first_player, judge=table.new_search().judge, least_loss=least_loss)
     for _ in watch_in_parts(loaded, notes, games):
-        for index in range(notes.count):
-            found = notes.found[index]
-            if not is_wanted(found.game):
-                continue
-            game = found.game.copy()
-            view = view_of(game)
-            played, better = (Play.of(move, game.table) for move in (found.played, found.better))
-            decisions = Decisions(view, found.drawn, hidden_pile=0)
-            kind = decisions.kind_of_difference(played, better)
-            answer = found_answer.order if (found_answer := decisions.answers(better).get(kind)) else ""
-            yield Disagreement(
-                kind, answer, found.loss, game.number, found.turn, game, found.drawn, played, better
-            )
+        yield from (Disagreement(notes.found[index].copy()) for index in range(notes.count))
         notes.count = 0
 
 

@@ -118,6 +118,12 @@ def test_a_partners_no_that_throws_the_game_away_is_a_blunder(write):
     assert "asking" in set(decisions["kind"])
 
 
+def test_a_partner_who_is_asked_while_waiting_for_the_foot_is_reviewed():
+    game = next(simcore.replay("club", "club", 4, rules="hand-and-foot", set={"max_deals": 1}, seed=8128))
+    assert game["deals"][0]["turns"][-1].items() >= {"seat": 2, "answer": "yes"}.items()
+    assert "answering" in set(simcore.review(game, seat=0).decisions["kind"])
+
+
 def test_keeping_a_three_is_graded():
     record = next(
         one

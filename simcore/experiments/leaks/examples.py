@@ -71,7 +71,7 @@ def _example_rows(
             its_cases = [
                 case
                 for case in cases
-                if case.kind == kind and (case.game_number, case.game.table.deal_number, case.turn) in turns
+                if case.place in turns and case.kind == kind
             ]
             its_cases.sort(key=lambda case: -case.loss)
             clear_cases = its_cases[int(_FREAK_SHARE * len(its_cases)) :][:_CASES_TRIED]
@@ -96,7 +96,8 @@ def _measured(case: Disagreement, matchup: Matchup, workbench: Workbench, equity
         *(json.dumps(one.move.to_json()) for one in (played, better)),
         *loss,
         reason(better, played, "the better play", "the one made"),
-        *(case.game_number, case.game.table.deal_number, case.turn, position.seat),
+        *case.place,
+        position.seat,
         json.dumps(position.to_json()),
         matchup.replay_command(case.game_number),
     ]

@@ -58,29 +58,19 @@ def candidates(theme: Theme, matchup: Matchup, equity: Equity, rounds: int) -> I
     expert, games = load_strategy("expert"), default_size("quiz hands", _GAMES_A_ROUND)
     judge = Workbench(expert, matchup.rules, InThisThread())
 
-    def is_wanted(game: Game) -> bool:
-        return theme.may_fit(view_of(game)) and _fits_page(game)
-
     for first in range(0, games * default_size("quiz hands", rounds), games):
-        by_deal = {
-            (case.game_number // matchup.sides, case.game.table.deal_number): case
-            for case in sorted(
-                itertools.chain.from_iterable(
-                    disagreements_in(
-                        replace(matchup, first=load_team(pupil)),
-                        expert,
-                        range(first, first + games),
-                        _LEAST_LOSS,
-                        is_wanted,
-                    )
-                    for pupil in _PUPILS
-                ),
-                key=lambda case: case.loss,
+        cases = itertools.chain.from_iterable(
+            disagreements_in(
+                replace(matchup, first=load_team(pupil)), expert, range(first, first + games), _LEAST_LOSS
             )
-            if case.drawn or case.kind == PILE
-            if theme.fits(view_of(case.game), case.kind, case.better, case.played)
-        }
-        in_order = _varied(sorted(by_deal.values(), key=lambda case: -case.loss))
+            for pupil in _PUPILS
+        )
+        costliest_by_deal: dict[tuple[int, int], Disagreement] = {}
+        for case in sorted(cases, key=lambda case: -case.loss):
+            deal = (case.game_number // matchup.sides, case.deal_number)
+            if deal not in costliest_by_deal and _suits(case, theme):
+                costliest_by_deal[deal] = case
+        in_order = _varied(costliest_by_deal.values())
         undecided = (case for case in in_order if _is_undecided(case.game, equity))
         looked_at = (
             _as_candidate(case, theme, judge, matchup)
@@ -89,6 +79,13 @@ def candidates(theme: Theme, matchup: Matchup, equity: Equity, rounds: int) -> I
         yield from itertools.islice(
             _varied(sorted(filter(None, looked_at), key=lambda one: -one.margin)), _PASSED_ON_A_ROUND
         )
+
+
+def _suits(case: Disagreement, theme: Theme) -> bool:
+    view = view_of(case.game)
+    if not theme.may_fit(view) or not _fits_page(case.game):
+        return False
+    return (case.drawn or case.kind == PILE) and theme.fits(view, case.kind, case.better, case.played)
 
 
 def _fits_page(game: Game) -> bool:

@@ -55,7 +55,7 @@ def position_of(written: WrittenPosition, rules: Rules, was_played: bool) -> Pos
     """Return the position of keys that have been checked. Those of a turn in progress are left to the caller."""
     options = rules.options
     refuse_keys_of_other_game(written, options)
-    cards = read_visible_cards(written, options)
+    cards = read_visible_cards(written, options, was_played)
     for melds in () if was_played else cards.melds:
         cases.melds_on_table(melds, options)  # This refuses a meld that could never lie there.
     game = _lay_out(written, cards, options)

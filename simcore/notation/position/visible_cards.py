@@ -29,10 +29,13 @@ class VisibleCards:
     """A sentence for each thing that had to be assumed in reading them."""
 
 
-def read_visible_cards(written: WrittenPosition, options: Options) -> VisibleCards:
-    """Return the cards of a position, or refuse them if the packs do not hold them all."""
+def read_visible_cards(written: WrittenPosition, options: Options, was_played: bool) -> VisibleCards:
+    """Return the cards of a position, or refuse them if the packs do not hold them all.
+
+    In play a hand can be empty, as when a partner who waits for the foot or a talon is asked about going out.
+    """
     hand = cases.cards_of_key("hand", written.hand or "", cases.bare_three_in_hand(options))
-    if not hand and not (written.question and written.hand is not None):
+    if not hand and not (was_played and written.hand is not None):
         raise BadInput(f'A position needs the hand. Give {named("hand")} with its cards, like "KKK 2 9 5".')
     our_melds = cases.melds_of_key("melds", written.melds, options)
     their_melds, assumed = _read_their_melds(written.their_melds, options)

@@ -26,6 +26,7 @@ worker.main()
 def test_an_error_is_shown_unless_stopping_caused_it(tmp_path, is_stopped):
     lock = filelock.FileLock(tmp_path / "lock")
     task = {"experiment": "compare", "given": {"first": "club", "second": "greedy"}, "lock": lock.lock_file}
+    task["folder"] = str(tmp_path)
     code = _WITH_A_LIBRARY_THAT_FAILS.format(steps=6000 if is_stopped else 0)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with lock, subprocess.Popen([sys.executable, "-c", code], text=True, **pipes) as process:
