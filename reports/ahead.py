@@ -12,8 +12,8 @@ _NICENESS = 10
 def after_command(arguments: list[str]) -> None:
     """Start compiling ahead if a command has found something missing, or a new user has only asked for help."""
     compiler = sys.modules.get("simcore.jit.compiler")
-    if compiler and compiler.has_compiled():
-        start(has_foot=any("foot" in word.lower() for word in arguments))
+    if compiler and compiler.missed_widths():
+        start(has_foot=any(compiler.missed_widths()))
     elif not arguments or arguments[-1] in ("-h", "--help"):
         from simcore.jit import cache
 

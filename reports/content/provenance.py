@@ -12,6 +12,13 @@ from simcore.rules.options import HAND_AND_FOOT, Options, option_text
 from simcore.rules.sheet import rule_sheet
 
 HOW_TO_REPEAT = "To reproduce this"
+_SAME_NUMBERS = "The same command gives the same numbers on any machine, because the seed fixes the shuffles."
+_MEASURED_BY_DEALS = ("tips", "sweep", "tune", "leaks", "playbook")
+_BY_DEALS = (
+    "Where it is sound, a small change is measured deal by deal: both versions play each deal from the same totals. "
+    "That needs fewer games than counting wins does. A large change is always counted in whole games. "
+    "The manual's page on statistics explains both."
+)
 
 
 def rules_of(setup: Mapping[str, Any]) -> Rules:
@@ -34,7 +41,7 @@ def provenance(setup: Mapping[str, Any], teams: Iterable[Mapping[str, Any]], com
     """Return the sections on how to repeat a run and on its rules. `teams` are entries of `setup`."""
     how_to_repeat = Section(
         HOW_TO_REPEAT,
-        ["The same command gives the same numbers on any machine, because the seed fixes the shuffles."],
+        [_SAME_NUMBERS, _BY_DEALS] if setup["experiment"] in _MEASURED_BY_DEALS else [_SAME_NUMBERS],
         table=labelled_table(_setup_rows(setup, teams)),
         code=command,
         in_terminal=False,

@@ -19,6 +19,7 @@ from reports.rendering.plots import label_rows, mark_zero, plot_label, series_st
 from simcore import Tips
 from simcore.messages.text import listed
 from simcore.playbooks.lines import DISCARD_POINTS, looks_like_line
+from simcore.stats.verdicts import round_up
 from simcore.storage.setup import Setup
 
 _HEADER = ("Tip", "Against", "Verdict", "Effect", "95 % interval", "Changes play", "Done anyway")
@@ -101,7 +102,7 @@ def _table_row(row: Any, tips: Tips) -> tuple[str, ...]:
     # Each game is played with the tip and without it.
     seconds = 2 * row.more_games / max(tips.timing["games_per_second"], 1e-9)
     if row.more_games and seconds <= LONGEST_SUGGESTED_SECONDS:
-        verdict = f"undecided; needs at most {row.more_games:,} more games, {duration(seconds)}"
+        verdict = f"undecided; needs at most {round_up(row.more_games):,} more games, {duration(seconds)}"
     else:
         verdict = row.verdict.replace("-", " ")
     effect, effect_interval = rate_change(row.value, row.low, row.high)

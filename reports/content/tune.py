@@ -35,7 +35,7 @@ _SEARCH_NOTE = (
 def report(tuning: Tuning) -> Document:
     setup = tuning.setup
     sections = [Section(text=[INTERVAL_NOTE], table=_opponents_table(tuning))]
-    if not tuning.worth.empty:
+    if tuning.improved and not tuning.worth.empty:
         sections.append(_worth_section(tuning))
     if tuning.idle:
         note = f"These were left alone, since they never changed a move here: {listed(tuning.idle)}."

@@ -45,9 +45,8 @@ class WarmUp(ProgressListener):
                 with contextlib.suppress(BadInput):
                     simcore.advise(position, rollouts=2, jobs=1)
                 _sit_down(rules, _LATER_LEVELS)
-        ahead.start(
-            has_foot=chosen.options.hand_and_foot
-        )  # The questions need more, in processes of their own.
+        # The questions need more, in processes of their own.
+        ahead.start(has_foot=chosen.options.hand_and_foot)
         # The libraries hold millions of objects for good. A click would else wait whenever the collector visits them.
         gc.collect()
         gc.freeze()

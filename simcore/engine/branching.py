@@ -157,9 +157,8 @@ def answer_with_tape(question: int, view: View, branches: Branches) -> Action:
         branches.turn, branches.turn_start = branches.game.result.turns, number
     drawn_before = seat.random_count
     action = _ask(branches.players[view.seat], question, view)
-    if (
-        not branches.follower_count
-    ):  # Nothing more is wanted on the tape, so the engine may ask the players itself.
+    if not branches.follower_count:
+        # Nothing more is wanted on the tape, so the engine may ask the players itself.
         branches.game.players = branches.players
         return action
 

@@ -50,7 +50,7 @@ F = TypeVar("F", bound=Callable[..., int | None])
 _shared_graph: contextvars.ContextVar[CodeGraph | None] = contextvars.ContextVar("graph", default=None)
 _lock = threading.RLock()
 _shared_programs: dict[str, "Program"] = {}  # By the symbol under which others call each.
-_missed_keys: set[str] = set()
+_missed_widths: set[bool] = set()
 _addresses: dict[str, list[int]] = {}  # The entries of the code that this process has loaded, by key.
 
 
@@ -245,14 +245,14 @@ def address_of(key: str, job: Job, label: str, entry: int = 0) -> int:
         return _addresses[key][entry]
 
 
-def has_compiled() -> bool:
-    """Return whether this process has found anything missing from the cache."""
-    return bool(_missed_keys)
+def missed_widths() -> set[bool]:
+    """Return `Job.wide` of all that this process has found missing from the cache."""
+    return _missed_widths
 
 
 def _compile(key: str, job: Job, label: str, symbols: list[str]) -> bytes:
     """Return the cache entry of a job, once this process or another has compiled it."""
-    _missed_keys.add(key)
+    _missed_widths.add(job.wide)
     current_listener().compiling(label, seconds_to_compile(job))
     with claiming(key):
         stored = cache.PROGRAMS.read(key)

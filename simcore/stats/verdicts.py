@@ -41,10 +41,10 @@ def games_to_decide(edge: Estimate, games: int, confidence: Confidence = FIXED) 
         needed = _LARGEST_VARIANCE * (2 * critical_value / NEGLIGIBLE) ** 2
     else:
         needed = games * ((edge.high - edge.low) / NEGLIGIBLE) ** 2
-    return _round_up_to_two_digits(max(_SAFETY_FACTOR * needed, 2 * games))
+    return round_up(max(_SAFETY_FACTOR * needed, 2 * games))
 
 
-def _round_up_to_two_digits(number: float) -> int:
+def round_up(number: float) -> int:
     """Round up to two significant digits, so that 401,234 becomes 410,000."""
     digits = len(str(int(number)))
     step = 10 ** max(digits - 2, 0)

@@ -86,13 +86,9 @@ def take(view: View, params: Params) -> Melds:
     value_of_drawing = value_of(view, params, BEFORE_DRAW, NO_CARD)
     taking = search.best_take(view, params, params.mind_score, first_take)
     habit = forced.should_take(view, taking.laid, params)
-    laid = (
-        _take_or_draw(view, params, taking, value_of_drawing)
-        if habit == FREE
-        else taking.laid
-        if habit == YES
-        else NOTHING
-    )
+    laid = taking.laid if habit == YES else NOTHING
+    if habit == FREE:
+        laid = _take_or_draw(view, params, taking, value_of_drawing)
     # Bonus threes in the pile would change the score before the melds are chosen.
     if not laid or view.takeable.only(view.rules.bonus_threes) or is_training(params):
         plan.forget(params)

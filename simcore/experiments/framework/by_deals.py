@@ -37,17 +37,24 @@ class Family(NamedTuple):
 
     @property
     def can_be_replayed(self) -> bool:
-        """Whether there is a version to replay, and every strategy starts each turn afresh."""
-        players = [one for matchup in (self.reference, *self.members) for one in matchup.members]
+        """Whether there is a version to replay, and its players allow that."""
         has_version = any(member.key != self.reference.key for member in self.members)
-        return has_version and not any(one.searches or one.plugin.may_remember for one in players)
+        return has_version and start_afresh([self.reference, *self.members])
+
+
+def start_afresh(matchups: Sequence[Matchup]) -> bool:
+    """Return whether every strategy starts each turn afresh and is quick, as replays need."""
+    return not any(one.searches or one.plugin.may_remember for matchup in matchups for one in matchup.members)
+
+
+def can_all_be_replayed(families: Sequence[Family]) -> bool:
+    return bool(families) and all(family.can_be_replayed for family in families)
 
 
 def usual_games(families: Sequence[Family], counted_games: int) -> int:
     """Return the games that give about the precision of this many whole games."""
     fewer = max(counted_games // SAVING // 1000 * 1000, _FEWEST_GAMES)
-    can_be_replayed = families and all(family.can_be_replayed for family in families)
-    return min(fewer, counted_games) if can_be_replayed else counted_games
+    return min(fewer, counted_games) if can_all_be_replayed(families) else counted_games
 
 
 def games_to_ask_for(games: int, sums: Sums) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
+from simcore.equity.gains import add_games
 from simcore.execution.matchup import Matchup
 from simcore.experiments.framework.net_trials import net_trial_note, weakness
 from simcore.experiments.framework.request import Request
@@ -43,8 +44,11 @@ class Plan(Generic[Answer]):
     programs: Sequence[Program] = ()
     """What it calls compiled, besides the engine. They are compiled ahead."""
     uses_engine: bool = True
-    replays_deals: bool = False
-    """Whether some of its matchups may be measured by deals, and so leave no games for others to share."""
+
+    @property
+    def replays_deals(self) -> bool:
+        """Whether some of its matchups may be measured by deals, and so leave no games for others to share."""
+        return any(program.function is add_games for program in self.programs)
 
     def result(self, runner: Runner) -> Answer:
         """Play, and return the result. It gets the plan's setup and the runner's timing, unless it has its own."""

@@ -14,13 +14,12 @@ from simcore.playbooks.actions import DECISIONS
 from simcore.rules.loading import preset
 
 HABIT_COLUMNS = ["topic", "rule", "evidence", "chances", "line", "worth", "worth_low", "worth_high"]
-_LINES = 20
 # For each game that a tip gets, the search gets this many, and the measuring of the lines this many.
 _GAMES_TO_SEARCH, _GAMES_TO_MEASURE = 50, 10
 
 
 def shipped_lines(terms: Terms) -> list[SimpleLine]:
-    return finding.starting_lines(terms.rules, _LINES, counts_cards=True)
+    return finding.starting_lines(terms.rules, finding.LINES_TO_TEACH, counts_cards=True)
 
 
 def lines_for(terms: Terms, pilot: Sums, games_a_tip: int, runner: Runner) -> list[SimpleLine]:
@@ -28,7 +27,9 @@ def lines_for(terms: Terms, pilot: Sums, games_a_tip: int, runner: Runner) -> li
     lines = shipped_lines(terms)
     if preset(finding.nearest_shipped(terms.rules)).options != terms.rules.options:
         budget = Budget(_GAMES_TO_SEARCH * games_a_tip, None, runner)
-        found, _, games_left = finding.improved_lines(lines, _LINES, True, terms, pilot, budget, runner)
+        found, _, games_left = finding.improved_lines(
+            lines, finding.LINES_TO_TEACH, True, terms, pilot, budget, runner
+        )
         # A short search can be misled by luck, so its lines must prove themselves on fresh deals.
         fresh = replace(terms, seed=derived_seed(terms.seed, "start"))
         with progress_stage("Trying it on fresh deals", max(games_left, 1)):

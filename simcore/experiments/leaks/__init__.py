@@ -106,9 +106,7 @@ def plan(request: LeaksRequest) -> plans.Plan[Leaks]:
 
     for_replays = by_deals.programs([family], stopping)
     programs = (*for_replays, disagreements.PROGRAM, choices.PROGRAM, *rollout_pool.PROGRAMS)
-    return plans.Plan(
-        setup, command, [taught, *matchups], stopping, run, programs=programs, replays_deals=bool(for_replays)
-    )
+    return plans.Plan(setup, command, [taught, *matchups], stopping, run, programs=programs)
 
 
 def _teacher_of(strategy: Strategy, strongest: Strategy, rules: Rules) -> Strategy | None:

@@ -68,11 +68,7 @@ def _example_rows(
         self_play = replace(matchup, first=Team.of(teacher), second=Team.of(teacher))
         equity = self_play_equity(self_play, workbench.threads)
         for done, (kind, (line, turns)) in enumerate(habits, 1):
-            its_cases = [
-                case
-                for case in cases
-                if case.place in turns and case.kind == kind
-            ]
+            its_cases = [case for case in cases if case.place in turns and case.kind == kind]
             its_cases.sort(key=lambda case: -case.loss)
             clear_cases = its_cases[int(_FREAK_SHARE * len(its_cases)) :][:_CASES_TRIED]
             measured = (_measured(case, matchup, workbench, equity) for case in clear_cases)

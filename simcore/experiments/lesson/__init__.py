@@ -21,8 +21,6 @@ from simcore.observers import disagreements
 from simcore.plugins.loading import load_strategy
 from simcore.system.checksums import digest
 
-_LINES = 20
-
 
 class Lesson(Result):
     """The outcome of `lesson`."""
@@ -50,7 +48,7 @@ def plan(request: LessonRequest) -> plans.Plan[Lesson]:
     condition = theme.when.text if theme.when else ""
     setup = plans.describe(request, [self_play], theme=theme.title, hands=request.hands)
     plans.add_remarks(setup, notes, caution)
-    lines = [one.line for one in finding.starting_lines(rules, _LINES, counts_cards=True)]
+    lines = [one.line for one in finding.starting_lines(rules, finding.LINES_TO_TEACH, counts_cards=True)]
 
     def run(runner: Runner) -> Lesson:
         def hands() -> list[list[Any]]:

@@ -79,9 +79,8 @@ def choose_hands(theme: Theme, count: int, teacher: Teacher, jobs: int) -> list[
             for candidate in candidates(theme, self_play, judge.equity, _ROUNDS_FOR_A_HAND * count):
                 listener.played(len(hands), count)
                 gists = Counter(gist_of(hand.kind, hand.answer) for hand in hands)
-                if (gist := gist_of(candidate.kind, candidate.answer)) != "throw" and gists[
-                    gist
-                ] >= most_alike:
+                gist = gist_of(candidate.kind, candidate.answer)
+                if gist != "throw" and gists[gist] >= most_alike:
                     put_off.append(candidate)
                     if len(put_off) > _PUT_OFF_FOR_A_HAND * count:
                         break

@@ -21,6 +21,8 @@ from simcore.rules.loading import Rules, nearest_preset, presets_of
 from simcore.stats.intervals import Estimate
 
 SHIPPED = "playbook"
+LINES_TO_TEACH = 20
+"""The size of the playbook in a guide or a lesson."""
 _IDEAS = Path(__file__).with_name("ideas.toml")
 # These shares of all the games are kept for the last round, and for the measuring that follows the search.
 _FOR_SIMPLIFYING, _FOR_MEASURING = 0.06, 0.14

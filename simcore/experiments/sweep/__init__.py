@@ -151,7 +151,6 @@ def plan(request: SweepRequest) -> plans.Plan[Sweep]:
         run,
         further_games=fresh_games,
         programs=programs,
-        replays_deals=bool(programs),
     )
 
 

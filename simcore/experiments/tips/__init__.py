@@ -139,7 +139,6 @@ def plan(request: TipsRequest) -> plans.Plan[Tips]:
         run,
         further_games=further_games,
         programs=(*for_replays, shadowing.PROGRAM),
-        replays_deals=bool(for_replays),
     )
 
 

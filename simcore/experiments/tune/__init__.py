@@ -10,7 +10,7 @@ import pandas as pd
 
 from simcore.execution.matchup import Terms
 from simcore.execution.sums import Sums
-from simcore.experiments.framework import measures, plans
+from simcore.experiments.framework import by_deals, measures, plans
 from simcore.experiments.framework.result import Result, plain_rows, table
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.running import python_function
@@ -25,7 +25,7 @@ from simcore.plugins.strategy_file import check_destination, write_tuned_file
 from simcore.stats.intervals import Estimate
 from simcore.storage.setup import Setup
 
-DEFAULT_GAMES = 2_000_000
+_GAMES_IF_COUNTED, _GAMES_BY_DEALS = 2_000_000, 700_000
 MAX_OPPONENTS = 20
 
 
@@ -87,10 +87,10 @@ def plan_for(
             )
     # Wins against one opponent alone mislead, so the strategy as it starts is always a rival too.
     rivals = distinct([*opponents, start])
-    budget = request.games or DEFAULT_GAMES
+    examples = [terms.matchup(start, rival) for rival in rivals]
+    budget = request.games or (_GAMES_BY_DEALS if by_deals.start_afresh(examples) else _GAMES_IF_COUNTED)
     _check_budget(budget, len(names), len(rivals) * rules.options.sides)
 
-    examples = [terms.matchup(start, rival) for rival in rivals]
     setup = plans.describe(request, examples, strategy=start, against=opponents, params=names)
     command = request.command(
         rules,

@@ -69,7 +69,7 @@ class Tuner:
     ) -> list[float]:
         """Return the mean win rate of each of a generation's settings, which lie around `centre`."""
         families, rotations = self._families([centre, *settings], f"generation {generation}", games)
-        if self.runner.needs_whole_games or not all(family.can_be_replayed for family in families):
+        if self.runner.needs_whole_games or not by_deals.can_all_be_replayed(families):
             played = [
                 self.runner.play(family.members, range(rotations), detailed=False) for family in families
             ]
