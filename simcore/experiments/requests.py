@@ -178,7 +178,7 @@ class TuneRequest(Experiment):
     against: Players = _opponents("The strategy as it starts is always one.")
     params: Texts = option((), "Search only these parameters. [all]", "A,B")
     save: FilePath | None = option(None, "Write the result to this file, to use as a strategy.", "FILE.toml")
-    games: Games | None = games_option("The games in all, at least 1,000; by default, 700,000.")
+    games: Games | None = games_option("The games in all, at least 1,000; by default, 1 million.")
 
 
 class TrainRequest(Experiment):

@@ -46,7 +46,13 @@ def verdict_from_the_browser():
             )
             browser.addheaders = [("Origin", origin)]
             browser.open(address).close()
-            question = {"kind": "styles", "first": "club", "second": "greedy", "effort": "quick"}
+            question = {
+                "kind": "styles",
+                "rules": "classic",
+                "first": "club",
+                "second": "greedy",
+                "effort": "quick",
+            }
             request = urllib.request.Request(
                 f"{origin}/api/questions", json.dumps(question).encode(), {"Content-Type": "application/json"}
             )
@@ -66,11 +72,14 @@ def verdict_from_the_browser():
 found = {
     "club": signature("compare club greedy --games 2000"),
     "club, American": signature("compare club greedy --rules american --games 500"),
+    "club, Hand and Foot": signature("compare club greedy --rules hand-and-foot --games 200"),
     "expert": signature("compare expert greedy --games 200"),
     "plug-in": signature("compare freezer.py club --games 500"),
     "saved": signature("compare club greedy --games 600 --out saved"),
     "resumed": signature("compare club greedy --games 2000 --out saved"),
 }
+tips = answer("tips", "hold-a-pair", "--strategy", "club", "--games", "2000")
+found["deal by deal"] = [round(row["effect"]["value"], 9) for row in tips["rows"]]
 runner.SPECIALISE_FROM_GAMES = 1  # Even a short run then gets the specialised engine.
 found["specialised"] = signature("compare greedy greedy --games 2000 --seed 1")
 advice = answer(

@@ -25,7 +25,7 @@ from simcore.plugins.strategy_file import check_destination, write_tuned_file
 from simcore.stats.intervals import Estimate
 from simcore.storage.setup import Setup
 
-_GAMES_IF_COUNTED, _GAMES_BY_DEALS = 2_000_000, 700_000
+_GAMES_IF_COUNTED, _GAMES_BY_DEALS = 2_000_000, 1_000_000
 MAX_OPPONENTS = 20
 
 
