@@ -102,7 +102,7 @@ def answer_to(hand: Any, rules: Rules) -> str:
     play, answer = read_choice(hand.best, position), capitalised(hand.answer)
     if isinstance(play, Play) and (laid := {"pile": play.take, "opening": play.meld}.get(hand.kind)):
         answer += f", laying {melds_in_words(laid)}"
-    worth = f"That wins about {whole_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}."
+    worth = f"In all, the best play wins about {whole_games(100 * hand.lead, 'more')} in 100 than {hand.otherwise}."
     return f"{answer}. {hand.reason} {worth}"
 
 

@@ -11,6 +11,7 @@ from reports.content import odds as odds_report
 from reports.content.meanings import meaning_of
 from reports.content.notes import whole_games
 from reports.content.results import document_of
+from reports.content.variants import glossary
 from reports.content.variants.figures import by_rule_set, shown
 from reports.content.variants.headline import headline
 from reports.rendering.document import Document, Section, TextTable, capitalised, number
@@ -49,7 +50,7 @@ def _in_100(rate: float) -> str:
 def _trust(games: int, error: float) -> Section:
     off = whole_games(max(100 * error, 0.5))
     return Section(
-        text=[f"This comes from {games:,} games, and luck could move it by {off} in 100. {_PEOPLE}"]
+        text=[f"This comes from {games:,} games in all, and luck could move it by {off} in 100. {_PEOPLE}"]
     )
 
 
@@ -170,6 +171,8 @@ def _variants(result: Variants, rules: str, names: Names) -> tuple[str, list[Sec
     )
     note = f"The table has what clearly changes, as {next(iter(ours.by_player))} found it. {_PEOPLE}"
     sections = [Section(table=table if cells else None), Section(text=[note if cells else _PEOPLE])]
+    if cells:
+        sections.append(Section("What the rows mean", glossary("player"), is_folded=True))
     return headline([base, ours], None, None, hint=""), sections
 
 

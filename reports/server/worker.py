@@ -47,7 +47,9 @@ class _Reporter(ProgressListener):
 
     def compiling(self, what: str, seconds: float) -> None:
         self._began = None
-        _tell(stage="Getting ready, which is needed only once", share=None, seconds_left=None)
+        _tell(
+            stage="Getting ready, which this kind of question needs only once", share=None, seconds_left=None
+        )
 
     def stage(self, what: str, unit: str = "games") -> None:
         self._stage, self._began = what, None

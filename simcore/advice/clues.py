@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from simcore.advice.decisions import DISCARD, GOING_OUT, OPENING, PILE
-from simcore.cards.kinds import ACE, CANASTA_SIZE, NO_CARD, plural
+from simcore.cards.kinds import ACE, CANASTA_SIZE, NO_CARD, SEVEN, plural
 from simcore.cards.melds import NOTHING, Melds
 from simcore.cards.packed import NATURALS, Cards, Ranks
 from simcore.engine.rulebook.going_out import goes_out
@@ -25,7 +25,8 @@ _WHO_GETS_THE_PILE = ("next_takes_pile", "we_take_first", "they_take_first")
 _OUR_CANASTAS = ("canasta_points", "meld_points")
 _THEIR_CANASTAS = ("their_canasta_points", "their_meld_points")
 _CAUGHT = ("stranded_points", "meld_points", "three_points")
-_FINED = ("penalties",)
+_FINED_MELD = ("fined_for_meld", "fined_for_wild_meld")
+_FINED_FOR_HOLDING = {SEVEN: ("fined_for_sevens",), ACE: ("fined_for_aces",)}
 _SMALL_PILE, _SHORT_HAND, _LONG_MELD = 5, 5, 5
 
 
@@ -90,7 +91,7 @@ def _for_discard(best: FactsOf, rival: FactsOf) -> Iterator[Clue]:
         yield Clue(f"They have no room to take the pile with {a_card(thrown)}.", ("blocks",), _NEXT_TAKES)
     if best["is_fined"] and best["held"] >= 3:
         says = f"You hold {_of_rank(best['held'], thrown)}, and three in one hand are fined."
-        yield Clue(says, ("is_fined", "held"), _FINED)
+        yield Clue(says, ("is_fined", "held"), _FINED_FOR_HOLDING[thrown])
     if rival["is_wild"] and not best["is_wild"]:
         says = f"A wild can finish a canasta, and you hold only {best['wilds']}."
         yield Clue(says, ("is_wild",), _OUR_CANASTAS)
@@ -168,12 +169,12 @@ def _for_drawing(facts: FactsOf) -> Iterator[Clue]:
             ("take_threes",),
             (*_CAUGHT, *_OUR_CANASTAS),
         )
-    fined = [rank for rank in view.takeable.kinds if FactsOf(view, Offer(view, NOTHING, rank))["is_fined"]]
     if facts["risks_fine"]:
-        yield Clue("The take starts a meld that is fined unless you finish it.", ("risks_fine",), _FINED)
-    elif fined:
-        cards = listed(_of_rank(view.takeable.count(rank), rank) for rank in fined)
-        yield Clue(f"The pile holds {cards}, which risk a fine.", ("pile_sevens", "pile_aces"), _FINED)
+        yield Clue("The take starts a meld that is fined unless you finish it.", ("risks_fine",), _FINED_MELD)
+    for rank, fact in ((SEVEN, "pile_sevens"), (ACE, "pile_aces")):
+        if view.rules.pure_sevens_and_aces and (count := view.takeable.count(rank)):
+            says = f"The pile holds {_of_rank(count, rank)}, and three in one hand are fined."
+            yield Clue(says, (fact,), _FINED_FOR_HOLDING[rank])
     if view.takeable.size <= _SMALL_PILE:
         cost = f", and it would use up {spent}" if spent else ""
         says = f"The take brings only {counted(view.takeable.size, 'card')}{cost}."
@@ -244,7 +245,7 @@ def _for_laying(best: FactsOf, rival: FactsOf, is_opening: bool) -> Iterator[Clu
         yield Clue(says, ("foot_down", "cards_left"), (*_OUR_CANASTAS, *_CAUGHT))
     if rival["risks_fine"] and not best["risks_fine"]:
         yield Clue(
-            "The other play starts a meld that is fined unless you finish it.", ("risks_fine",), _FINED
+            "The other play starts a meld that is fined unless you finish it.", ("risks_fine",), _FINED_MELD
         )
     if best["cards_laid"] > rival["cards_laid"]:
         yield from _near_the_end(best, (*_CAUGHT, *_OUR_CANASTAS))

@@ -112,17 +112,19 @@ class Effect(NamedTuple):
 def confirmed_effect(
     columns: Sequence[str], better: MeasuredPlay, worse: MeasuredPlay, doing_better: str, doing_worse: str
 ) -> Effect | None:
-    """Return the first of these events and items of the score that is fit to be given as a reason, if any is."""
+    """Return the first of these causes that is fit to be given as a reason, if any is.
+
+    A column may name an event, an item of the score, or one plainer cause of an item, which must then be its main one.
+    """
     events = {event.column: event for event in _EVENTS}
-    items = {item[0].column: item for item in (*_DIRECT_ITEMS, *_OTHER_ITEMS)}
+    items = {cause.column: item for item in (*_DIRECT_ITEMS, *_OTHER_ITEMS) for cause in item}
     for column in columns:
         if column in events:
             cause, share = events[column], _share_of_lead(events[column], better, worse)
         else:
-            cause, share = (
-                _plainest(items[column], better, worse),
-                _share_of_points(items[column][0], better, worse),
-            )
+            in_points, cause = items[column][0], _plainest(items[column], better, worse)
+            is_meant = column in (in_points.column, cause.column)
+            share = _share_of_points(in_points, better, worse) if is_meant else 0.0
         if share >= _LEAST_SHARE:
             return Effect(share, _in_words(cause, better, worse, doing_better, doing_worse))
     return None

@@ -71,3 +71,15 @@ def test_a_clue_says_what_is_on_the_table():
         "They have a meld of kings, so a king would give them the pile of 4 cards.",
         "Their meld of kings has 5 cards, and 2 more are unseen.",
     ]
+
+
+def test_a_clue_about_a_fine_is_borne_out_only_by_that_fine():
+    keys = {"hand": "KK 9 5 4", "melds": "AAAAAA2 QQQ", "pile": "7 7 7 7 A A K", "rules": "american"}
+    position = read_position(keys)
+    draw, take = (
+        choice_from_json(one, position.rules.options, position.game.table)
+        for one in ({}, {"take": ["KK"], "discard": "4"})
+    )
+    effects = {clue.says: clue.effects for clue in clues(position.view, "pile", draw, take)}
+    assert effects["The pile holds 4 sevens, and three in one hand are fined."] == ("fined_for_sevens",)
+    assert effects["The pile holds 2 aces, and three in one hand are fined."] == ("fined_for_aces",)

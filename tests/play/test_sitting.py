@@ -68,7 +68,7 @@ def test_threes_and_talons_are_announced():
     for seed in range(6):
         sitting = sit(rules_of("american"), seed)
         said += " ".join(table_state(sitting)["prompt"] for _ in play_deal(sitting))
-    assert "You picked up the talon of" in said and "on the table" in said and "instead" in said
+    assert "You picked up the talon of" in said and "on the table" in said and "to replace" in said
 
 
 @pytest.mark.parametrize("level", ["greedy", "club", "expert"])

@@ -111,7 +111,8 @@ def luck_sentences(review: Review) -> list[str]:
         sentences.append(
             f"The cards that were dealt and drawn {'gave' if luck['cards'] > 0 else 'cost'} it "
             f"{win_points(abs(luck['cards']))}{f', give or take {100 * error:.0f}' if error >= 0.005 else ''}. "
-            "Play and luck are measured apart, so they need not add up to the result."
+            "Play and luck are measured apart, and each is summed over every swing of the game. "
+            "So they need not add up to the result, and can be more than the chance at the start."
         )
     return [" ".join(sentences), *_decided_note(review)]
 

@@ -56,7 +56,7 @@ def _deed(event: Event, kinds: tuple[int, ...], laid: Melds, packet: str, is_see
     return {
         Event.PICKS_UP_PACKET: f"picked up the {packet} of {count}",
         Event.TABLES_THREES: f"put {cards} on the table",
-        Event.REPLACES_THREES: f"drew {drawn} instead",
+        Event.REPLACES_THREES: f"drew {drawn} to replace {'a three' if len(kinds) == 1 else 'the threes'}",
         Event.DRAWS: f"drew {drawn}",
         Event.PASSES: "could not play on",
         Event.TAKES_TOP: f"took the pile, laying {melds}",

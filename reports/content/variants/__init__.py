@@ -54,7 +54,7 @@ def report(variants: Variants) -> Document:
         _rule_set_section(base, other, index, in_terminal=len(others) == 1 and not variants.ranked_by)
         for index, other in enumerate(others, 1)
     ]
-    sections.append(Section("What the rows mean", _glossary(variants)))
+    sections.append(Section("What the rows mean", glossary(variants.weaker)))
     sections += provenance(setup, [setup["strategy"], setup["weaker"]], variants.command)
     title = f"Comparing {len(rule_sets)} rule sets, with at least {min(variants.games):,} games of each"
     hint = more_games_hint(min(variants.games), variants.timing)
@@ -109,13 +109,13 @@ def _notes_on_skill(variants: Variants, rule_sets: list[RuleSetFigures]) -> list
     return notes
 
 
-def _glossary(variants: Variants) -> list[str]:
+def glossary(weaker: str) -> list[str]:
     return [
         "Swing: how far a side's points in a deal typically are from the average (the standard deviation).",
         "Blow-out: a game won by half the winner's total or more.",
         "Comeback: a game whose winner was once behind by a fifth of its final total or more.",
         "Advantage of starting: the extra wins per 100 games of the side that plays first in the first deal.",
-        f"Skill: how often the player beats the weaker {variants.weaker}, in a whole game or in one "
+        f"Skill: how often the player beats the weaker {weaker}, in a whole game or in one "
         "deal. The higher it is, the less luck decides.",
         "Games cut short: those that nobody had won by the limit on the number of deals.",
     ]

@@ -13,6 +13,7 @@ const EFFORTS = {
   usual: "The usual number",
   thorough: "Ten times as many, to be very sure",
 };
+let lastEffort = "usual";
 
 const questionsAsked = async () =>
   (await get("runs")).filter((/** @type {Run} */ run) => run.experiment !== "lesson");
@@ -27,7 +28,8 @@ export async function askPage(root, id) {
     get(`${under}/menus`),
     questionsAsked(),
   ]);
-  const effort = select(EFFORTS, "usual");
+  const effort = select(EFFORTS, lastEffort);
+  effort.addEventListener("change", () => (lastEffort = effort.value));
 
   /** @param {string} title @param {string} text @param {any} inputs @param {() => Record<string, any>} read */
   function question(title, text, inputs, read) {
@@ -59,7 +61,7 @@ export async function askPage(root, id) {
     fromMenus(
       "guide",
       "How should we play?",
-      "Four pages to print: a playbook, tips and a quiz. It takes a minute or two.",
+      "Four pages to print: a playbook, tips and a quiz. It takes up to a minute.",
     ),
     fromMenus("habit", "Does this common advice pay?", "The same cards are played with it and without it.", {
       tip: ["The advice", select(choices.tips)],
@@ -83,6 +85,7 @@ export async function askPage(root, id) {
     root,
     element("h1", {}, "Ask"),
     paragraph(`The computer answers by playing many games under the “${rules.chosen.name}” rules.`),
+    field("Games to play for each question", effort),
     question("Is my tip any good?", "Put it together from the menus.", ...tipForm(menus, choices)),
     question(
       "What are the odds?",
@@ -90,7 +93,6 @@ export async function askPage(root, id) {
       ...oddsForm(menus, choices),
     ),
     element("div", { class: "columns" }, readyMade),
-    field("Games to play for each question", effort),
     runList("Earlier questions", runs, "ask", questionsAsked),
   );
 }

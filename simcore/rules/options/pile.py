@@ -25,11 +25,11 @@ def _taking(rules: "Options") -> Iterator[str]:
     if rules.take_cards == 1:
         yield "The top card must be a natural. Lay it at once. You get no other card."
     else:
-        some = f"up to {counted(rules.take_cards - 1, 'card')} from under it"
+        some = f"at most {counted(rules.take_cards - 1, 'card')} from under it"
         rest = some if rules.take_cards else "the rest of the pile"
         yield f"The top card must be a natural. Lay it at once, and then pick up {rest}."
     if rules.frozen == "always":
-        yield "You always need a natural pair of its rank from your hand."
+        yield "The pile is always frozen: you need a natural pair of its rank from your hand."
     else:
         meld = "meld" if rules.take_onto_canasta else "unfinished meld"
         ways = ["with a natural pair from your hand", f"on your side's {meld}"]

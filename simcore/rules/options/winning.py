@@ -61,6 +61,10 @@ class WinningOptions(Section):
         "tie is a draw.",
         label="Stop a game that has still not ended after this many deals",
         says=lambda rules: f"It also ends after {counted(rules.max_deals, 'deal')}.",
+        needs=Need(
+            "a game that can last longer",
+            lambda rules: rules.tie == "play-on" or not 0 < rules.deals <= rules.max_deals,
+        ),
         is_minor=True,
         games=BOTH_GAMES,
     )
