@@ -20,7 +20,6 @@ USUAL = [
     ("club", "classic", 150_000, 5),
     ("club", "american-current", 100_000, 4),
     ("club", "hand-and-foot", 50_000, 3),
-    ("club", "classic-3", 100_000, 3),
     ("expert", "classic", 20_000, 1),
 ]
 GAMES_OF_A_RUN = 11_000

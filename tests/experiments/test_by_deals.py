@@ -65,6 +65,12 @@ def test_a_gain_that_is_large_for_an_underdog_is_counted():
     assert not isinstance(version, EstimatedSums)
 
 
+def test_three_sides_are_counted():
+    rows = simcore.sweep("club", {"freeze_at": [4, 8]}, rules="classic-3", games=2100).rows
+    counted = simcore.compare("club:freeze_at=8", "club", rules="classic-3", games=2100).win_rate
+    assert rows["value"].iloc[1] == pytest.approx(counted.value)
+
+
 def test_leaks_can_be_measured_against_a_player_that_reads_no_history():
     assert simcore.leaks("club", against="club", games=2000).rows["gain_low"].max() > 0
 

@@ -24,6 +24,7 @@ NEEDED_BY = {
     (HAND_AND_FOOT, "take_with_wild"): {"frozen": "classic"},
     (HAND_AND_FOOT, "take_onto_canasta"): {"frozen": "classic"},
     (HAND_AND_FOOT, "target"): {"deals": 0},
+    (HAND_AND_FOOT, "max_deals"): {"deals": 0},
 }
 CLEAN = 'base = "bga"\ntarget = 3000\nhand_size = 13\nsplash = true\nempty_pile_bans = ["7", "A"]\n'
 

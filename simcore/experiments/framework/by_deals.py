@@ -37,14 +37,19 @@ class Family(NamedTuple):
 
     @property
     def can_be_replayed(self) -> bool:
-        """Whether there is a version to replay, and its players allow that."""
+        """Whether there is a version to replay, and its rules and players allow that."""
         has_version = any(member.key != self.reference.key for member in self.members)
-        return has_version and start_afresh([self.reference, *self.members])
+        return has_version and allow_replays([self.reference, *self.members])
 
 
-def start_afresh(matchups: Sequence[Matchup]) -> bool:
-    """Return whether every strategy starts each turn afresh and is quick, as replays need."""
-    return not any(one.searches or one.plugin.may_remember for matchup in matchups for one in matchup.members)
+def allow_replays(matchups: Sequence[Matchup]) -> bool:
+    """Return whether there are two sides, and every strategy is quick and starts each turn afresh.
+
+    With a third side, replays misjudge some tips by a fifth of their effect.
+    """
+    players = [one for matchup in matchups for one in matchup.members]
+    has_two_sides = all(matchup.sides == 2 for matchup in matchups)
+    return has_two_sides and not any(one.searches or one.plugin.may_remember for one in players)
 
 
 def can_all_be_replayed(families: Sequence[Family]) -> bool:

@@ -88,7 +88,7 @@ def plan_for(
     # Wins against one opponent alone mislead, so the strategy as it starts is always a rival too.
     rivals = distinct([*opponents, start])
     examples = [terms.matchup(start, rival) for rival in rivals]
-    budget = request.games or (_GAMES_BY_DEALS if by_deals.start_afresh(examples) else _GAMES_IF_COUNTED)
+    budget = request.games or (_GAMES_BY_DEALS if by_deals.allow_replays(examples) else _GAMES_IF_COUNTED)
     _check_budget(budget, len(names), len(rivals) * rules.options.sides)
 
     setup = plans.describe(request, examples, strategy=start, against=opponents, params=names)
