@@ -13,8 +13,8 @@ from simcore.jit.code_graph import CodeGraph
 from simcore.jit.jobs import Job
 
 # These are multiples of the time that it takes to hash a function. They were fitted to the built-in code.
-_TRANSLATING = 350
-_OPTIMISING = 120
+_TRANSLATING = 200
+_OPTIMISING = 70
 
 
 def seconds_to_compile(job: Job) -> float:

@@ -113,7 +113,7 @@ class Plugin:
         vars(copy).update(params_class=self.params_class, code_key=self.code_key)
         return copy
 
-    @property
+    @functools.cached_property
     def parameters(self) -> dict[str, Param[Any]]:
         """The declarations that a user can set, by name."""
         declared = {name: item for name, item in self.declared.items() if isinstance(item, Param)}

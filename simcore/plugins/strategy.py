@@ -98,6 +98,8 @@ class Strategy:
 
     def parameter_name(self, name: str) -> str:
         """Return the declared name of the parameter that a user's `name` spells, or raise `BadInput`."""
+        if name in self.plugin.parameters:
+            return name
         if normalise_name(name) in Options.model_fields.keys() - self.plugin.parameters.keys():
             raise BadInput(
                 f"{quote(name)} is a rule, not a parameter of {printable(self.name)}. "
