@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
-from simcore.equity.gains import add_games
 from simcore.execution.matchup import Matchup
 from simcore.experiments.framework.net_trials import net_trial_note, weakness
 from simcore.experiments.framework.request import Request
@@ -48,6 +47,8 @@ class Plan(Generic[Answer]):
     @property
     def replays_deals(self) -> bool:
         """Whether some of its matchups may be measured by deals, and so leave no games for others to share."""
+        from simcore.equity.gains import add_games  # A `compare` would start later for this import.
+
         return any(program.function is add_games for program in self.programs)
 
     def result(self, runner: Runner) -> Answer:

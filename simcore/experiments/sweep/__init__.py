@@ -13,6 +13,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from simcore.equity.replays import is_self_play
 from simcore.execution.matchup import Matchup, derived_seed
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import by_deals, measures, plans
@@ -181,6 +182,23 @@ def _notes_on_idle_parameters(
     ]
 
 
+def _play_afresh(
+    of_best: list[Matchup], families: list[Family], played: list[Sums], runner: Runner
+) -> list[Sums]:
+    """Return the sums of the best setting's matchups on fresh deals, about as precise as those that were `played`."""
+    seed, rotations = derived_seed(of_best[0].seed, "sweep"), played[0].total("rotations")
+    fresh = [replace(matchup, seed=seed) for matchup in of_best]
+    if any(isinstance(sums, EstimatedSums) for sums in played):
+        reference = next(
+            one.reference for one in families if any(member is of_best[0] for member in one.members)
+        )
+        if len(fresh) == 1 and is_self_play(reference):  # Its win rate is known, so a gain over it is enough.
+            family = Family(replace(reference, seed=seed), fresh)
+            return by_deals.play([family], StoppingRule(runner.affordable(rotations)), runner)[0]
+        rotations *= by_deals.SAVING
+    return StoppingRule(runner.affordable(rotations)).play(fresh, runner)
+
+
 def _play(
     settings: list[Setting],
     matchups: list[Matchup],
@@ -220,13 +238,7 @@ def _play(
     best, *tied = _contenders(grid, judging)
     contenders = [_contenders([[row[opponent]] for row in grid], judging) for opponent in range(len(against))]
 
-    # Whole games measure the best, so it gets as many as would be as precise as any replays were.
-    was_replayed = any(isinstance(sums, EstimatedSums) for sums in played)
-    rotations = runner.affordable(played[0].total("rotations") * (by_deals.SAVING if was_replayed else 1))
-    fresh = [
-        replace(matchup, seed=derived_seed(matchup.seed, "sweep")) for matchup in by_setting(matchups)[best]
-    ]
-    played_afresh = StoppingRule(rotations).play(fresh, runner)
+    played_afresh = _play_afresh(by_setting(matchups)[best], families, played, runner)
 
     distinct_games = {tuple(sums.signature for sums in row) for row in grid}
     return Sweep(
