@@ -88,7 +88,7 @@ def print_times(label: str, times_by_kind: dict[str, list[float]]) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as stack:
         stack.enter_context(contextlib.chdir(home))
-        server = Server(stack)
+        server = Server(stack, "classic")
         client, address = server.client, server.address
         print_times("Idle", times_of_steps(client))
         for rules in ("classic", "hand-and-foot"):

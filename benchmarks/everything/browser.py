@@ -26,9 +26,9 @@ _SECONDS_BETWEEN_LOOKS, _SECONDS_TO_CHOOSE = 0.05, 1.5
 
 
 class Server:
-    """`canasta-sim serve` in a process of its own, which is ready once this is made."""
+    """`canasta-sim serve` in a process of its own, which is ready for the rules once this is made."""
 
-    def __init__(self, stack: contextlib.ExitStack) -> None:
+    def __init__(self, stack: contextlib.ExitStack, rules: str) -> None:
         words = [commands.PROGRAM, "serve", "--no-browser", "--port", "0", "--data", "home"]
         process = stack.enter_context(subprocess.Popen(words, stdout=subprocess.PIPE, text=True))
         stack.callback(process.terminate)
@@ -39,6 +39,7 @@ class Server:
             base_url=f"{origin}/api/", headers={"Origin": origin}, timeout=600, trust_env=False
         )
         self.client.get(self.address)
+        self.post(f"rules/{rules}/choose")
         while self.get("status").json()["state"] != "ready":
             time.sleep(_SECONDS_BETWEEN_LOOKS)
 
@@ -63,9 +64,9 @@ class Server:
         self.post(f"runs/{run['id']}/remove")
 
 
-def _start(_: bool) -> None:
+def _start(rules: str, _: bool) -> None:
     with contextlib.ExitStack() as stack:
-        Server(stack)
+        Server(stack, rules)
 
 
 def _play(server: Server, rules: str, until: str) -> str:
@@ -98,8 +99,8 @@ def _review(server: Server, is_large: bool) -> None:
 
 
 def actions(rules: str, stack: contextlib.ExitStack) -> Iterator[Action]:
-    yield Action("`serve`, until all is ready", _start, has_large=False)
-    server, draft = Server(stack), {"preset": rules}
+    yield Action("`serve`, until all is ready", functools.partial(_start, rules), has_large=False)
+    server, draft = Server(stack, rules), {"preset": rules}
     small: dict[str, Callable[[bool], object]] = {
         "Our rules: the form": lambda _: server.get("rules/form"),
         "Our rules: a change": lambda _: server.post("rules/check", **draft, options={"hand_size": 12}),

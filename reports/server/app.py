@@ -26,9 +26,10 @@ _STATUS: dict[type[Exception], int] = {NotFound: 404, play_page.OutOfDate: 409, 
 
 def make_app(home: Path, guard: Guard) -> FastAPI:
     """Return the application, which keeps the user's rules, games and runs in the folder `home`."""
-    rule_sets, games, runs = rules_page.RuleSets(home), play_page.Games(home), Runs(home)
+    warm_up = WarmUp()
+    rule_sets, games, runs = rules_page.RuleSets(home, warm_up.start), play_page.Games(home), Runs(home)
     players = players_page.OwnPlayers(home)
-    warm_up = WarmUp(rule_sets.chosen.rules)
+    warm_up.start(rule_sets.chosen.rules)
 
     @contextlib.asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -3,6 +3,7 @@
 import json
 import re
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -74,7 +75,8 @@ class NamedRules(NamedTuple):
 class RuleSets:
     """The presets, the user's own rule sets, and which of them is chosen."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, on_choice: Callable[[Rules], None]) -> None:
+        self._on_choice = on_choice
         self.shelf = Shelf(home / "rules", "rule set", _MOST_RULE_SETS, _StoredRules.check)
         self._chosen_file = home / "chosen-rules.json"
 
@@ -105,8 +107,9 @@ class RuleSets:
         return self.get(self.chosen_identifier)
 
     def choose(self, identifier: str) -> None:
-        self.get(identifier)
+        rules = self.get(identifier).rules
         replace_file(self._chosen_file, json.dumps(identifier).encode())
+        self._on_choice(rules)
 
     def keep(self, name: str, rules: Rules, may_replace: bool = False) -> None:
         """Keep rules under a name, and choose them. Other rules of that name are replaced only with `may_replace`."""

@@ -16,15 +16,21 @@ _FIRST_LEVELS, _LATER_LEVELS = ("club", "expert"), ("greedy", "master")
 
 
 class WarmUp(ProgressListener):
-    def __init__(self, chosen: Rules) -> None:
+    def __init__(self) -> None:
         self._has_compiled = False
-        self._thread = threading.Thread(target=self._run, args=[chosen], daemon=True)
-        self._thread.start()
+        self._threads: dict[bool, threading.Thread] = {}
+        """There is one for Canasta, and one for Hand and Foot once such rules have been chosen."""
+
+    def start(self, chosen: Rules) -> None:
+        """Get ready for these rules, unless that has been begun for their game."""
+        thread = threading.Thread(target=self._run, args=[chosen], daemon=True)
+        if self._threads.setdefault(chosen.options.hand_and_foot, thread) is thread:
+            thread.start()
 
     @property
     def state(self) -> str:
         """This is "compiling" while it makes machine code, "loading" if it has only had to load some, or "ready"."""
-        if not self._thread.is_alive():
+        if not any(thread.is_alive() for thread in list(self._threads.values())):
             return "ready"
         return "compiling" if self._has_compiled else "loading"
 

@@ -36,7 +36,7 @@ def _compilations(rules: Rules) -> Iterator[Compilation]:
     wide = rules.options.hand_and_foot
     yield from of_players("expert", "club")
     yield from (program.in_width(wide).compilation() for program in (STEP, *rollout_pool.PROGRAMS))
-    yield from of_players("greedy", "playbook", "meld-early", "hold-pairs")
+    yield from of_players("greedy", "playbook", "meld-early", "hold-pairs", "random")
     observers = (shadowing, turns, disagreements, choices)
     programs = (programs_for(rules.options)[0], *(observer.PROGRAM for observer in observers))
     yield from (program.in_width(wide).compilation() for program in programs)

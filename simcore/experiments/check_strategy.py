@@ -29,7 +29,7 @@ def check_strategy(request: CheckRequest) -> dict[str, Any]:
         for name in ([request.rules] if request.rules else strategy.plugin.presets)
     ]
     team = Team.of(strategy)
-    compile_all([request.terms_under(rule_sets[0]).matchup(team, load_team(SPARRING_PARTNER))])
+    compile_all(request.terms_under(rules).matchup(team, load_team(SPARRING_PARTNER)) for rules in rule_sets)
     games = request.games or default_size("check games", 1 if strategy.searches else DEFAULT_GAMES)
     # Probing the parameters of a strategy that searches would take hours.
     tries_parameters = default_size("parameter probes", 1) > 0 and not strategy.searches
