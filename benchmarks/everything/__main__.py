@@ -4,7 +4,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks import everything
-from benchmarks.everything.session import INTERFACES, timed_session
+from benchmarks.everything.timing import INTERFACES, timed_actions
 
 RULES = ("classic", "american-current", "hand-and-foot")
 
@@ -22,7 +22,7 @@ def main() -> None:
         for rules in arguments.rules:
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
                 for name, cell in (
-                    process.submit(timed_session, interface, rules, arguments.only).result().items()
+                    process.submit(timed_actions, interface, rules, arguments.only).result().items()
                 ):
                     rows[name].append(cell)
         for name, cells in rows.items():

@@ -11,7 +11,7 @@ from benchmarks.everything import browser, commands, functions
 INTERFACES = {"command": commands.actions, "python": functions.actions, "browser": browser.actions}
 
 
-def timed_session(interface: str, rules: str, only: str) -> dict[str, str]:
+def timed_actions(interface: str, rules: str, only: str) -> dict[str, str]:
     """Return each action's three times. This must have a process of its own, which has compiled nothing."""
     cells = {}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), contextlib.ExitStack() as stack:
