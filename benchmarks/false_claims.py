@@ -54,7 +54,7 @@ def sweep_two_opponents(seed: int, games: int) -> bool:
 
 
 def tournament(seed: int, games: int) -> bool:
-    result = simcore.tournament(*_players(5), games=games, seed=seed, set=_rules(games))
+    result = simcore.tournament(*_players(5), games=games, seed=seed, set=SHORT)
     return bool(result.matches["verdict"].isin(["first", "second"]).any())
 
 

@@ -24,6 +24,7 @@ class WarmUp(ProgressListener):
     def start(self, chosen: Rules) -> None:
         """Get ready for these rules, unless that has been begun for their game."""
         thread = threading.Thread(target=self._run, args=[chosen], daemon=True)
+        # Of two requests that come at once, `setdefault` lets only one thread in.
         if self._threads.setdefault(chosen.options.hand_and_foot, thread) is thread:
             thread.start()
 
@@ -42,14 +43,7 @@ class WarmUp(ProgressListener):
         with reporting_to(self), contextlib.suppress(BadInput):
             for rules in (chosen, preset("classic"), preset("american")):
                 _sit_down(rules, _FIRST_LEVELS)
-                position = {
-                    "rules": rules.preset,
-                    "set": rules.changes,
-                    "hand": "4 5 6 8 9 T J",
-                    "drawn": True,
-                }
-                with contextlib.suppress(BadInput):
-                    simcore.advise(position, rollouts=2, jobs=1)
+                _ask_for_advice(rules)
                 _sit_down(rules, _LATER_LEVELS)
         # The questions need more, in processes of their own.
         ahead.start(has_foot=chosen.options.hand_and_foot)
@@ -61,3 +55,9 @@ class WarmUp(ProgressListener):
 def _sit_down(rules: Rules, levels: tuple[str, ...]) -> None:
     for level in levels:
         Sitting.new(Setup(rules.preset, rules.changes, "", level, partner_asks=False, seed=0, began=""))
+
+
+def _ask_for_advice(rules: Rules) -> None:
+    position = {"rules": rules.preset, "set": rules.changes, "hand": "4 5 6 8 9 T J", "drawn": True}
+    with contextlib.suppress(BadInput):  # Some rules do not allow this position.
+        simcore.advise(position, rollouts=2, jobs=1)

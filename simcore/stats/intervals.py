@@ -152,10 +152,23 @@ def mean(
 
 
 def ratio(
-    numerators: Floats, denominators: Floats, rotations: Floats, floor: float, confidence: Confidence = FIXED
+    numerators: Floats,
+    denominators: Floats,
+    rotations: Floats,
+    floor: float,
+    confidence: Confidence = FIXED,
+    extra_variance: float = 0.0,
 ) -> Estimate:
-    """Estimate one total divided by another. The arrays, by bucket, and `floor` are as in `jackknife`."""
-    return jackknife(np.divide, rotations, numerators, denominators, floor=floor, confidence=confidence)
+    """Estimate one total divided by another. The arrays, by bucket, and the other arguments are as in `jackknife`."""
+    return jackknife(
+        np.divide,
+        rotations,
+        numerators,
+        denominators,
+        floor=floor,
+        confidence=confidence,
+        extra_variance=extra_variance,
+    )
 
 
 def _pseudo_variance(floor: float, count: float) -> float:

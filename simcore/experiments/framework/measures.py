@@ -19,7 +19,6 @@ from simcore.stats.intervals import (
     Estimate,
     Floats,
     clipped,
-    jackknife,
     ratio,
     share,
     share_variance,
@@ -106,15 +105,8 @@ def _mean_errors(results: Sequence[Sums]) -> Floats:
 
 
 def _per_game(wins: Floats, sums: Sums, errors: Floats, confidence: Confidence) -> Estimate:
-    return jackknife(
-        np.divide,
-        sums["rotations"],
-        wins,
-        sums["games"],
-        floor=_UNUSUAL_WIN_RATE,
-        confidence=confidence,
-        extra_variance=float(np.sum(errors**2)),
-    )
+    error_variance = float(np.sum(errors**2))
+    return ratio(wins, sums["games"], sums["rotations"], _UNUSUAL_WIN_RATE, confidence, error_variance)
 
 
 def margin(sums: Sums, confidence: Confidence = FIXED) -> Estimate:
