@@ -66,6 +66,16 @@ def lane(vector: Vector, index: int) -> int:
     return int(vector[index % len(vector)])
 
 
+def column(vectors: tuple[Vector, ...], index: int) -> tuple[int, ...]:
+    """Return the same `lane` of each of these vectors."""
+    return tuple(lane(vector, index) for vector in vectors)
+
+
+def look_up(items: NDArray[np.int8], indices: Vector) -> Vector:
+    """Return the item at each index, as a vector of int16. An index past either end counts as that end."""
+    return items.take(indices, mode="clip").astype(np.int16)
+
+
 def maximum(first: Vector, second: Vector | float) -> Vector:
     """Return the larger of the two items in each lane. `second` may be a number."""
     return np.where(first > second, first, second).astype(first.dtype)

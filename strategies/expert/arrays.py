@@ -8,7 +8,7 @@ from strategies.expert.workspace import Thoughts
 
 FEATURES = 2
 """The version of the features. A trained file records it."""
-ROWS_PER_POSITION, ROWS_PER_RANK, RULE_ROWS = 132, 7, 11
+ROWS_PER_POSITION, ROWS_PER_RANK, ROWS_PER_DISCARD, RULE_ROWS = 132, 7, 5, 11
 EMBEDDING_SIZE, HIDDEN_SIZE = 64, 32
 # The spread is the standard deviation of a deal's margin, and the pace is a side's mean score for a deal.
 # The `WinModel` uses these figures until training has measured them.
@@ -60,6 +60,8 @@ class NetArrays:
     """The rows of every rank that are in `sums`."""
     rank_rows = Scratch((ROWS_PER_RANK, 16), np.int16)
     """The rows of every rank, as `find_rank_rows` last left them."""
+    discard_rows = Scratch((ROWS_PER_DISCARD, 16), np.int16)
+    """The rows for the discard of each card in this turn."""
     discard_sums = Scratch((RANKS_TOTAL, EMBEDDING_SIZE), np.int16)
     """The sum of all the rows after the discard of each natural."""
     thoughts = Workspace(Thoughts)

@@ -12,9 +12,11 @@ is valued by adding and subtracting only the rows that differ. The table and the
 16-bit integers, so a sum that is updated is exactly equal to one made afresh.
 """
 
+import math
+
 import numpy as np
 
-from simcore.api import NATURALS, NO_CARDS, NO_RANKS, Cards, Ranks, View, inline, lanes, outline
+from simcore.api import NATURALS, NO_CARD, NO_CARDS, NO_RANKS, Cards, Ranks, View, inline, lanes, outline
 from strategies.expert.arrays import (
     BIAS,
     EMBEDDING_SIZE,
@@ -28,16 +30,16 @@ from strategies.expert.arrays import (
 )
 from strategies.expert.features.context import (
     AFTER_DISCARD,
-    banked_points,
     find_context,
     is_frozen_after,
 )
+from strategies.expert.features.discard import find_discard_rows, rows_of_discard
+from strategies.expert.features.hand import hand_rows
 from strategies.expert.features.opponents import opponent_rows
-from strategies.expert.features.own_side import hand_rows, side_rows
+from strategies.expert.features.own_side import rows_and_lead, side_rows
+from strategies.expert.features.position import computed_lead, position_after
 from strategies.expert.features.preparation import win_model
 from strategies.expert.features.ranks import find_rank_rows, rows_of_rank
-from strategies.expert.features.stakes import points_at_risk_in_hand
-from strategies.expert.workspace import TurnContext
 
 # A quantised weight is the real weight times its scale.
 TABLE_SCALE, LAYER_SCALE = 1024, 4096
@@ -51,6 +53,7 @@ HIDDEN_FLOOR = np.array([[-1e30] * 2 + [0] * (HIDDEN_SIZE - 2)], np.float32)
 def start_turn(view: View, net: NetArrays) -> None:
     """Work out all that laying and discarding cannot change. The functions below value positions of this turn."""
     find_context(view, net)
+    find_discard_rows(view, net.thoughts.context, net.discard_rows)
     rows = opponent_rows(view, net.thoughts.context, win_model(view, net))
     total = lanes.sum_of(net.table, rows, EMBEDDING_SIZE) + lanes.get(net.sums, RULES_TOTAL, EMBEDDING_SIZE)
     lanes.put(net.sums, TURN_TOTAL, total)
@@ -72,7 +75,7 @@ def accumulate(view: View, net: NetArrays) -> None:
         total += rank_sum - lanes.get(sums, rank, EMBEDDING_SIZE)
         lanes.put(sums, rank, rank_sum)
     lanes.put(sums, RANKS_TOTAL, total)
-    net.thoughts.summed_melds, net.thoughts.summed_banked = view.melds, banked_points(view, context)
+    net.thoughts.summed_melds = view.melds
 
 
 @outline
@@ -82,7 +85,6 @@ def value_of(view: View, net: NetArrays, phase: int, discard: int) -> float:
     `view` is the position that was accumulated, perhaps with more cards laid. `discard` may be NO_CARD.
     """
     context, summed_melds = net.thoughts.context, net.thoughts.summed_melds
-    banked = net.thoughts.summed_banked if view.melds == summed_melds else banked_points(view, context)
     changed_ranks = ((view.melds - summed_melds).ranks | Ranks.of(discard)) & NATURALS
     if view.rules.hand_and_foot and view.melds.shelf != summed_melds.shelf:
         changed_ranks = NATURALS
@@ -91,59 +93,55 @@ def value_of(view: View, net: NetArrays, phase: int, discard: int) -> float:
         changed_ranks = NATURALS
     if changed_ranks:
         find_rank_rows(view, context, Ranks.of(discard), is_frozen_after(context, discard), net.rank_rows)
-    sums = _with_hand(
-        view, net, _shared_sums(view, net, phase, discard, banked), changed_ranks, phase, discard, banked
-    )
-    return _forward(net, sums) + computed_lead(view, context, phase, discard, banked)
-
-
-@inline
-def prepare_discards(view: View, net: NetArrays, naturals: Ranks) -> None:
-    """Sum the rows for the discard of each of these naturals, from the position that was accumulated.
-
-    The net values them afterwards, so that the processor can work on several at a time.
-    """
-    context, banked = net.thoughts.context, net.thoughts.summed_banked
-    find_rank_rows(view, context, naturals, context.frozen, net.rank_rows)
-    shared_sums = _shared_sums(view, net, AFTER_DISCARD, naturals.lowest, banked)
-    for natural in naturals:
-        sums = _with_hand(view, net, shared_sums, Ranks.of(natural), AFTER_DISCARD, natural, banked)
-        lanes.put(net.discard_sums, natural, sums)
-
-
-@inline
-def value_of_discard(view: View, net: NetArrays, natural: int) -> float:
-    """Return what `value_of` would for a discard that has been prepared."""
-    lead = computed_lead(view, net.thoughts.context, AFTER_DISCARD, natural, net.thoughts.summed_banked)
-    return _forward(net, lanes.get(net.discard_sums, natural, EMBEDDING_SIZE)) + lead
-
-
-@inline
-def _shared_sums(view: View, net: NetArrays, phase: int, discard: int, banked: int) -> lanes.Vector:
-    rows = side_rows(view, net.thoughts.context, phase, discard, banked)
-    sums = lanes.get(net.sums, TURN_TOTAL, EMBEDDING_SIZE)
-    sums += lanes.get(net.sums, RANKS_TOTAL, EMBEDDING_SIZE) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
-    return sums
-
-
-@inline
-def _with_hand(
-    view: View,
-    net: NetArrays,
-    shared_sums: lanes.Vector,
-    changed_ranks: Ranks,
-    phase: int,
-    discard: int,
-    banked: int,
-) -> lanes.Vector:
-    """Return the sums with the changes to these ranks, and with the rows of the hand and the discard."""
-    sums = shared_sums
+    rows, lead = rows_and_lead(view, context, phase, discard)
+    sums = _kept_sums(net) + _rows_of_discard(net, discard) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
     for rank in changed_ranks:
-        new = lanes.sum_of(net.table, rows_of_rank(net.rank_rows, rank), EMBEDDING_SIZE)
-        sums = sums + new - lanes.get(net.sums, rank, EMBEDDING_SIZE)
-    rows = hand_rows(view, net.thoughts.context, phase, discard, banked)
-    sums = sums + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
+        sums += _change_of_rank(net, rank)
+    return _forward(net, sums) + lead
+
+
+@outline
+def best_natural(view: View, net: NetArrays, naturals: Ranks) -> tuple[int, float]:
+    """Return the best of these naturals to discard from the position that was accumulated, and its value.
+
+    This is quicker than calling `value_of` for each. It goes in stages, so that the processor can work on several at a time.
+    """
+    context = net.thoughts.context
+    find_rank_rows(view, context, naturals, context.frozen, net.rank_rows)
+    position = position_after(view, context, AFTER_DISCARD, NO_CARD, naturals)
+    shared = _kept_sums(net) + lanes.sum_of(net.table, side_rows(view, context, position), EMBEDDING_SIZE)
+    rows = hand_rows(view, context, position)
+    for natural in naturals:
+        sums = shared + _change_of_rank(net, natural) + _rows_of_discard(net, natural)
+        sums += lanes.sum_of(net.table, lanes.column(rows, natural), EMBEDDING_SIZE)
+        lanes.put(net.discard_sums, natural, sums)
+    best, best_value = NO_CARD, -math.inf
+    for natural in naturals:
+        value = _forward(net, lanes.get(net.discard_sums, natural, EMBEDDING_SIZE))
+        value += computed_lead(view, context, position, view.hand - Cards.of(natural))
+        if value > best_value:
+            best, best_value = natural, value
+    return best, best_value
+
+
+@inline
+def _kept_sums(net: NetArrays) -> lanes.Vector:
+    sums = lanes.get(net.sums, TURN_TOTAL, EMBEDDING_SIZE)
+    sums += lanes.get(net.sums, RANKS_TOTAL, EMBEDDING_SIZE)
     return sums
+
+
+@inline
+def _rows_of_discard(net: NetArrays, discard: int) -> lanes.Vector:
+    return lanes.sum_of(net.table, rows_of_discard(net.discard_rows, discard), EMBEDDING_SIZE)
+
+
+@inline
+def _change_of_rank(net: NetArrays, rank: int) -> lanes.Vector:
+    """Return how the rows that `find_rank_rows` last found for a rank differ from those that were accumulated."""
+    change = lanes.sum_of(net.table, rows_of_rank(net.rank_rows, rank), EMBEDDING_SIZE)
+    change -= lanes.get(net.sums, rank, EMBEDDING_SIZE)
+    return change
 
 
 @inline
@@ -154,13 +152,3 @@ def _forward(net: NetArrays, sums: lanes.Vector) -> float:
     hidden = weighted + lanes.get(net.last, BIAS, HIDDEN_SIZE)
     hidden = lanes.maximum(hidden, lanes.get(HIDDEN_FLOOR, 0, HIDDEN_SIZE))
     return lanes.total(hidden * lanes.get(net.last, OUTPUT, HIDDEN_SIZE))
-
-
-@inline
-def computed_lead(view: View, context: TurnContext, phase: int, discard: int, banked: int) -> float:
-    """Return our lead in the points that can be computed, in spreads. The net learns only the rest of a value."""
-    hand = view.hand - Cards.of(discard)
-    at_risk = points_at_risk_in_hand(
-        view, hand, context.pure_ranks, context.turns_left, phase != AFTER_DISCARD
-    )
-    return (banked - context.others_banked - context.computed_share * at_risk) / context.spread

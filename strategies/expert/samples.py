@@ -30,12 +30,12 @@ from strategies.expert.arrays import (
     VALUE,
     NetArrays,
 )
-from strategies.expert.features.context import banked_points, is_frozen_after
+from strategies.expert.features.context import is_frozen_after
+from strategies.expert.features.discard import rows_of_discard
 from strategies.expert.features.opponents import opponent_rows
-from strategies.expert.features.own_side import hand_rows, side_rows
+from strategies.expert.features.own_side import rows_and_lead
 from strategies.expert.features.preparation import win_model
 from strategies.expert.features.ranks import NATURAL_RANKS, find_rank_rows
-from strategies.expert.net import computed_lead
 
 NOT_FROM_NET = 1e9
 """This marks a sample that has a value but no features. The net is not trained on it."""
@@ -76,8 +76,8 @@ def record_sample(view: View, net: NetArrays, phase: int, discard: int, value: f
     if net.mark[0] == sample or sample >= len(net.noted):
         return
     context = net.thoughts.context
-    banked = banked_points(view, context)
-    net.noted[sample, BANKED] = computed_lead(view, context, phase, discard, banked)
+    own_rows, lead = rows_and_lead(view, context, phase, discard)
+    net.noted[sample, BANKED] = lead
 
     # The eleven ranks' rows of one grid lie side by side, so that `gradient.py` can give each grid to one thread.
     sample_rows, rank_rows = net.noted_rows[sample], net.rank_rows
@@ -87,12 +87,10 @@ def record_sample(view: View, net: NetArrays, phase: int, discard: int, value: f
         for rank in range(NATURAL_RANKS):
             sample_rows[column] = rank_rows[grid, rank]
             column += 1
-    other_rows = (
-        opponent_rows(view, context, win_model(view, net))
-        + side_rows(view, context, phase, discard, banked)
-        + hand_rows(view, context, phase, discard, banked)
-    )
-    for row in other_rows:
+    for row in opponent_rows(view, context, win_model(view, net)) + own_rows:
+        sample_rows[column] = row
+        column += 1
+    for row in rows_of_discard(net.discard_rows, discard):
         sample_rows[column] = row
         column += 1
     for place in range(RULE_ROWS):

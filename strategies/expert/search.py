@@ -42,10 +42,9 @@ from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD
 from strategies.expert.features.preparation import win_model
 from strategies.expert.net import (
     accumulate,
-    prepare_discards,
+    best_natural,
     start_turn,
     value_of,
-    value_of_discard,
 )
 from strategies.expert.reward import going_out_reward, stock_out_reward
 from strategies.tactics import books, timing
@@ -349,11 +348,11 @@ def _try_wild_meld(view: View, net: NetArrays, best: Choice) -> Choice:
 def best_discard(view: View, net: NetArrays, allowed: Ranks) -> Choice:
     """Return the best of the `allowed` discards. A joker is not tried if a two could go in its place."""
     best = no_choice(pick_noise(view, net, share=1.0))
-    prepare_discards(view, net, allowed & NATURALS)
-    for natural in allowed & NATURALS:
-        value = value_of_discard(view, net, natural)
+    others = allowed - Ranks.of(JOKER) if TWO in allowed else allowed
+    if allowed & NATURALS and not best.noise:
+        natural, value = best_natural(view, net, allowed & NATURALS)
         best = best.consider(view, NOTHING, natural, value)
-    skipped = Ranks.of(JOKER) if TWO in allowed else NO_RANKS
-    for card in allowed - NATURALS - skipped:
+        others -= NATURALS
+    for card in others:
         best = best.consider(view, NOTHING, card, value_of(view, net, AFTER_DISCARD, card))
     return best

@@ -40,12 +40,19 @@ class TurnContext(Block):
     """The facts of a turn that laying cards cannot change. "Their" is the side that plays next."""
 
     their_melds: Melds
+    their_ranks: Ranks
+    their_canastas: int
     pile: Cards
     """The cards that would go with the discard to whoever takes it."""
-    pile_band: int
-    """The rough size of the pile, with this turn's discard on it."""
+    rough_pile: int
+    """The size of the pile with this turn's discard on it, in the bands of that name. So are the next two."""
+    coarse_pile: int
+    medium_pile: int
+    stock_band: int
     frozen: bool
     """Whether the pile is frozen for every side."""
+    they_need_pair: bool
+    """Whether it is frozen for the next side, before the discard."""
     freezers: Ranks
     """The cards whose discard freezes the pile."""
     closed_ranks: Ranks
@@ -64,8 +71,12 @@ class TurnContext(Block):
     their_progress: int
     next_share: int
     """The chance that the next player holds any one unseen card, in 256ths."""
-    smallest_hand: int
-    """The number of cards in the smaller of the neighbours' hands."""
+    rough_next_hand: int
+    """The size of the next player's hand, in the bands of that name. The next three fields are like it."""
+    coarse_previous_hand: int
+    coarse_smallest_hand: int
+    """This is for the smaller of the neighbours' hands."""
+    fine_partner_hand: int
     own_threes: int
     """The points for our side's bonus threes."""
     others_banked: int
@@ -91,6 +102,10 @@ class TurnContext(Block):
     """From 0 to 2, how much more a natural canasta scores than a mixed one."""
     pure_stakes: int
     """From 3 to 5, how the fine for an unfinished meld of sevens or aces compares with its prize."""
+    held_fine: int
+    """The `stake_band` of the fine for holding three sevens or aces."""
+    special_prize: int
+    """The `prize_band` of the best special hand."""
     toward_special: Cards
     """The cards in hand that belong to a special hand within reach."""
 
@@ -99,8 +114,6 @@ class Thoughts(Block):
     context: TurnContext
     summed_melds: Melds
     """The melds of the position whose rows are in `NetArrays.sums`."""
-    summed_banked: int
-    """Its `banked_points`."""
 
     # `plan.py` explains the rest.
     next_step: int

@@ -187,10 +187,43 @@ def _digits(context: Any, builder: Any, signature: Any, word: Any) -> Any:
     reference.lane, lambda vector, index: None if vector.is_float else types.int64, VectorType, types.Integer
 )
 def _lane(context: Any, builder: Any, signature: Any, vector: Any, index: Any) -> Any:
+    return _extract(builder, vector, context.cast(builder, index, signature.args[1], types.int64))
+
+
+def _extract(builder: Any, vector: Any, index: Any) -> Any:
+    """Return one lane of a vector of ints, as a word."""
+    item = builder.extract_element(vector, builder.and_(index, WORD(vector.type.count - 1)))
+    return builder.sext(item, WORD)
+
+
+def _type_column(vectors: Any, index: Any) -> Any:
+    holds_ints = isinstance(vectors.dtype, VectorType) and not vectors.dtype.is_float
+    return types.UniTuple(types.int64, len(vectors)) if holds_ints else None
+
+
+@_implements(reference.column, _type_column, types.UniTuple, types.Integer)
+def _column(context: Any, builder: Any, signature: Any, vectors: Any, index: Any) -> Any:
     index = context.cast(builder, index, signature.args[1], types.int64)
-    return builder.sext(
-        builder.extract_element(vector, builder.and_(index, WORD(vector.type.count - 1))), WORD
-    )
+    items = [_extract(builder, vector, index) for vector in cgutils.unpack_tuple(builder, vectors)]
+    return context.make_tuple(builder, signature.return_type, items)
+
+
+def _type_look_up(items: Any, indices: VectorType) -> Any:
+    fits = items.ndim == 1 and items.layout == "C" and items.dtype == types.int8 and not indices.is_float
+    return indices if fits else None
+
+
+@_implements(reference.look_up, _type_look_up, types.Array, VectorType)
+def _look_up(context: Any, builder: Any, signature: Any, items: Any, indices: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, items)
+    zeros = found = indices.type(None)
+    last = _broadcast(builder, builder.trunc(builder.sub(array.nitems, WORD(1)), indices.type.element), zeros)
+    indices = builder.select(builder.icmp_signed(">", indices, last), last, indices)
+    indices = builder.select(builder.icmp_signed(">", indices, zeros), indices, zeros)
+    for lane in map(WORD, range(indices.type.count)):
+        item = builder.load(builder.gep(array.data, [_extract(builder, indices, lane)]))
+        found = builder.insert_element(found, builder.sext(item, indices.type.element), lane)
+    return found
 
 
 # Operations that go lane by lane.

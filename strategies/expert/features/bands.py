@@ -46,6 +46,12 @@ def stake_band(points: int, spread: float) -> int:
 
 
 @inline
+def prize_band(points: int, spread: float) -> int:
+    """Return the band of the points for a special hand."""
+    return even_band(points / spread, 0.75, 0)
+
+
+@inline
 def minimum_band(minimum: int) -> int:
     """Return the band of an opening minimum."""
     return even_band(minimum, 30.0, 0)

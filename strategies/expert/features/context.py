@@ -15,7 +15,7 @@ from simcore.api import (
     three_points,
 )
 from strategies.expert.arrays import NetArrays
-from strategies.expert.features.bands import ROUGH, STOCK, band, stake_band
+from strategies.expert.features.bands import COARSE, FINE, MEDIUM, ROUGH, STOCK, band, prize_band, stake_band
 from strategies.expert.features.danger import danger_from_next
 from strategies.expert.features.preparation import win_model
 from strategies.expert.features.stakes import points_on_table
@@ -49,9 +49,11 @@ def find_context(view: View, net: NetArrays) -> None:
     if rules.hand_and_foot:
         unseen, pile = clues.unseen_of_two_packs, view.under_discard
     next_seat, previous_seat = view.next_seat, view.previous_seat
+    pile_size = pile.size + 1
+    next_hand, previous_hand = view.hand_size(next_seat), view.hand_size(previous_seat)
+    partner_hand = 0 if view.partner == view.seat else view.hand_size(view.partner)
     with_partner = NO_CARDS if view.partner == view.seat else view.known(view.partner)
     pure_ranks = SEVENS_AND_ACES if rules.pure_sevens_and_aces else NO_RANKS
-    unknown_with_next = max(view.hand_size(next_seat) - view.known(next_seat).size, 0)
     pure_stakes = (
         3
         + (2 * rules.unfinished_pure > rules.pure_canasta)
@@ -61,9 +63,16 @@ def find_context(view: View, net: NetArrays) -> None:
     others_banked, best_other_score = _other_sides_points(view, computed_share, turns_left)
     context = net.thoughts.context
     context.their_melds = view.their_melds
+    context.their_ranks = view.their_melds.ranks
+    context.their_canastas = view.their_melds.canasta_count
     context.pile = pile
-    context.pile_band = band(ROUGH, pile.size + 1)
+    context.rough_pile = band(ROUGH, pile_size)
+    context.coarse_pile = band(COARSE, pile_size)
+    context.medium_pile = band(MEDIUM, pile_size)
+    # In Hand and Foot the stock is about three times as large.
+    context.stock_band = band(STOCK, (view.stock + 2) // 3 if rules.hand_and_foot else view.stock)
     context.frozen = view.frozen_for_all
+    context.they_need_pair = view.frozen_for(view.next_side)
     context.freezers = rules.freezers
     context.closed_ranks = view.closed_ranks
     context.has_two_neighbours = rules.players > 2
@@ -76,8 +85,11 @@ def find_context(view: View, net: NetArrays) -> None:
     context.previous_melds = view.melds_of(view.side_of(previous_seat)).ranks
     context.pure_ranks = pure_ranks
     context.their_progress = progress_of(view, view.their_melds)
-    context.next_share = int(256.0 * unknown_with_next / max(unseen.size, 1))
-    context.smallest_hand = min(view.hand_size(next_seat), view.hand_size(previous_seat))
+    context.next_share = int(256.0 * clues.hidden / max(unseen.size, 1))
+    context.rough_next_hand = band(ROUGH, next_hand)
+    context.coarse_previous_hand = band(COARSE, previous_hand)
+    context.coarse_smallest_hand = band(COARSE, min(next_hand, previous_hand))
+    context.fine_partner_hand = band(FINE, partner_hand)
     context.own_threes = three_points(rules, view.threes_of(view.side))
     context.others_banked = others_banked
     context.best_other_score = best_other_score
@@ -92,13 +104,10 @@ def find_context(view: View, net: NetArrays) -> None:
     context.own_threw = view.discarded(view.seat).kinds
     context.plain_stakes = (extra_for_natural > 0) + (stake_band(extra_for_natural, model.spread) >= 3)
     context.pure_stakes = pure_stakes
+    context.held_fine = stake_band(rules.held_pure, model.spread)
+    best_prize = max(rules.straight, rules.pairs, rules.wild_pairs, rules.garbage)
+    context.special_prize = prize_band(best_prize, model.spread)
     context.toward_special = toward_special
-
-
-@inline
-def stock_band(view: View) -> int:
-    """Return the band of the stock. In Hand and Foot it is about three times as large."""
-    return band(STOCK, (view.stock + 2) // 3 if view.rules.hand_and_foot else view.stock)
 
 
 @inline
@@ -124,12 +133,6 @@ def _other_sides_points(view: View, computed_share: float, turns_left: int) -> t
             all_banked += banked
             best_score = max(best_score, view.total_of(side) + banked)
     return int(all_banked / (rules.sides - 1)), best_score
-
-
-@outline
-def banked_points(view: View, context: TurnContext) -> int:
-    """Return the points that our side can count on for its melds and threes."""
-    return points_on_table(view, view.side, context.computed_share, context.turns_left)
 
 
 @inline

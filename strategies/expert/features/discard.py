@@ -1,65 +1,83 @@
-"""The features of a discard: how likely the next player is to take the pile, and what he would get."""
+"""The features of a discard: how likely the next player is to take the pile, and what he would get.
+
+Laying cards cannot change them, so they are worked out once a turn, for all kinds of card at once. As in `ranks.py`,
+nearly every variable is a vector with one lane for each kind.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
 
 from simcore.api import (
-    ACE,
     BLACK_THREE,
     CANASTA_SIZE,
     JOKER,
     NATURALS,
     NO_CARD,
     RED_THREE,
+    THREES,
     TWO,
+    WILDS,
     Cards,
     View,
     inline,
+    lanes,
+    outline,
 )
 from strategies.expert import grids
-from strategies.expert.features.bands import COARSE, MEDIUM, ROUGH, band
-from strategies.expert.features.context import is_frozen_after
+from strategies.expert.features.bands import COARSE, band
+from strategies.expert.features.vectors import among, reaches
 from strategies.expert.workspace import TurnContext
 
 # The `next_holds` axis counts the cards that the next player is known to hold, up to two. This comes after.
 _CAN_LAY_OFF = 3
+_EVERY_KIND = NATURALS | THREES | WILDS
+# A natural is of class 0.
+_CLASSES = Cards.of(BLACK_THREE) + Cards.of(TWO, 2) + Cards.of(JOKER, 3) + Cards.of(RED_THREE, 3)
+_CLASSES_WITH_FEET = _CLASSES - Cards.of(RED_THREE, 2)
+
+
+@outline
+def find_discard_rows(view: View, context: TurnContext, rows: NDArray[np.int16]) -> None:
+    """Fill `rows`, by grid and by the card that is discarded. NO_CARD gets stand-ins."""
+    theirs, is_natural = context.their_melds, among(NATURALS)
+    needing_pair = _EVERY_KIND if context.they_need_pair else context.freezers
+    needs_pair = among(needing_pair)
+    obstacles = needs_pair + int(not theirs)
+    lay_offs = among(context.their_ranks - needing_pair) * _CAN_LAY_OFF
+    next_holds = lanes.maximum(lanes.minimum(context.with_next.only(NATURALS).counts(), 2), lay_offs)
+    # The share is in 256ths, so each 64 of this is a quarter of a card that he is expected to hold.
+    unseen = context.unseen.only(NATURALS).counts()
+    expected = unseen * min(context.next_share, 256)
+    next_may_hold = reaches(unseen, 1) + reaches(expected, 64) + reaches(expected, 128)
+    next_may_hold += reaches(expected, 192) + reaches(expected, 256)
+
+    card_class = (_CLASSES_WITH_FEET if view.rules.hand_and_foot else _CLASSES).counts()
+    meld_size = lanes.maximum(theirs.sizes.counts() - 2, 0)
+    next_hand_size = band(COARSE, view.hand_size(view.next_seat))
+    danger = context.danger.levels(context.they_need_pair).counts()
+    within_reach = theirs.sizes.only(NATURALS - theirs.canastas) + context.with_next + context.pile
+    near_canastas = within_reach.at_least(CANASTA_SIZE - 1) - theirs.canastas
+    with_the_discard = within_reach.exactly(CANASTA_SIZE - 2) - theirs.canastas
+    canastas_in_pile = among(with_the_discard) + len(near_canastas)
+
+    progress, threw = context.their_progress, among(context.next_threw)
+    pile_at_risk = is_natural * context.coarse_pile
+    pair_chance = context.danger.pair_chances.counts()
+    lanes.put(rows, 0, grids.RISK.at_each(next_holds, next_may_hold, context.medium_pile, obstacles))
+    lanes.put(rows, 1, grids.DISCARD.at_each(card_class, meld_size, threw, context.coarse_pile, needs_pair))
+    lanes.put(rows, 2, grids.TAKER.at_each(next_holds, next_hand_size, progress, pile_at_risk))
+    lanes.put(rows, 3, grids.PAIR_RISK.at_each(pair_chance, context.medium_pile, obstacles))
+    lanes.put(
+        rows,
+        4,
+        grids.LOSS.at_each(danger, canastas_in_pile, progress, context.rough_next_hand, context.rough_pile),
+    )
+    for grid in range(3):
+        rows[grid, NO_CARD] = grids.NO_DISCARD.at(grid)
+    rows[3, NO_CARD], rows[4, NO_CARD] = grids.NO_RISK.at(0), grids.NO_RISK.at(1)
 
 
 @inline
-def discard_rows(view: View, context: TurnContext, card: int) -> tuple[int, int, int, int, int]:
-    """Return the rows for discarding this card, or stand-ins for NO_CARD."""
-    if card == NO_CARD:
-        no_discard, no_risk = grids.NO_DISCARD, grids.NO_RISK
-        return no_discard.at(0), no_discard.at(1), no_discard.at(2), no_risk.at(0), no_risk.at(1)
-    is_natural = card <= ACE
-    needs_pair = int(is_frozen_after(context, card) or view.frozen_for(view.next_side))
-    meld_size = context.their_melds.sizes.count(card)
-    next_holds = next_may_hold = 0
-    if is_natural:
-        next_holds = _CAN_LAY_OFF if meld_size and not needs_pair else min(context.with_next.count(card), 2)
-        unseen = context.unseen.count(card)
-        # The share is in 256ths, so dividing by 64 gives the cards that he is expected to hold, in quarters.
-        next_may_hold = 1 + ((unseen * context.next_share) >> 6) if unseen else 0
-
-    # These are sums and products of conditions, which take no branch.
-    card_class = (card >= BLACK_THREE) + (card >= TWO) + (card >= JOKER)  # A natural is 0, and a joker 3.
-    if view.rules.hand_and_foot and card == RED_THREE:
-        card_class = 1
-    obstacles = needs_pair + (not context.their_melds)
-    pile_size = context.pile.size + 1
-    coarse_pile = band(COARSE, pile_size)
-    pile_at_risk = coarse_pile * is_natural
-
-    next_threw = int(card in context.next_threw)
-    next_hand_size = band(COARSE, view.hand_size(view.next_seat))
-    rough_hand_size = band(ROUGH, view.hand_size(view.next_seat))
-    danger = context.danger.levels(needs_pair > 0).count(card)
-    within_reach = (context.with_next + context.pile + Cards.of(card)).only(NATURALS)
-    with_the_pile = (
-        context.their_melds.sizes - context.their_melds.sizes.only(context.their_melds.canastas)
-    ) + within_reach
-    canastas_in_pile = len(with_the_pile.at_least(CANASTA_SIZE - 1) - context.their_melds.canastas)
-    return (
-        grids.RISK.at(next_holds, next_may_hold, band(MEDIUM, pile_size), obstacles),
-        grids.DISCARD.at(card_class, max(meld_size - 2, 0), next_threw, coarse_pile, needs_pair),
-        grids.TAKER.at(next_holds, next_hand_size, context.their_progress, pile_at_risk),
-        grids.PAIR_RISK.at(context.danger.pair_chances.count(card), band(MEDIUM, pile_size), obstacles),
-        grids.LOSS.at(danger, canastas_in_pile, context.their_progress, rough_hand_size, context.pile_band),
-    )
+def rows_of_discard(rows: NDArray[np.int16], card: int) -> tuple[int, int, int, int, int]:
+    """Return one discard's rows, from an array that `find_discard_rows` has filled."""
+    return rows[0, card], rows[1, card], rows[2, card], rows[3, card], rows[4, card]

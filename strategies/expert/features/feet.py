@@ -11,18 +11,24 @@ from simcore.api import (
     View,
     canastas_lacking,
     inline,
+    lanes,
 )
 from strategies.expert import grids
 from strategies.expert.features.bands import COARSE, FINE, band
-from strategies.expert.features.context import AFTER_DISCARD, largest_unfinished
+from strategies.expert.features.context import largest_unfinished
+from strategies.expert.features.position import Position
+from strategies.expert.features.vectors import ranks_left
 from strategies.expert.workspace import TurnContext
 
 _LONG_MELD = 5
 
 
 @inline
-def _stuck_cards(view: View, hand: Cards) -> int:
-    return hand.only(THREES).size + len(hand.exactly(1) - view.melds.ranks)
+def _stuck_cards(view: View, position: Position) -> lanes.Vector:
+    hand, melded = position.hand, view.melds.ranks
+    singles = ranks_left(hand.exactly(1) - melded, position.thinned.exactly(1) - melded)
+    stuck: lanes.Vector = singles + hand.only(THREES).size
+    return stuck
 
 
 @inline
@@ -41,31 +47,32 @@ def _partner_foot_is_down(view: View) -> bool:
 
 
 @inline
-def foot_row(view: View, hand: Cards) -> int:
+def foot_row(view: View, position: Position) -> lanes.Vector:
     """Return the row for how many turns the hand is from being empty."""
-    return grids.FOOT.at(band(FINE, hand.size), view.foot_is_down, _stuck_cards(view, hand))
+    hand_size = band(FINE, position.hand_size)
+    return grids.FOOT.at_each(hand_size, int(view.foot_is_down), _stuck_cards(view, position))
 
 
 @inline
-def emptying_row(view: View, hand: Cards, phase: int) -> int:
+def emptying_row(view: View, position: Position) -> lanes.Vector:
     """Return the row for what the hand needs in order to be emptied."""
-    loose_pairs = len(hand.exactly(2) - view.melds.ranks)
-    stuck = _stuck_cards(view, hand)
-    return grids.TO_EMPTY.at(view.foot_is_down, hand.wilds, loose_pairs, stuck, min(phase, AFTER_DISCARD))
+    melded = view.melds.ranks
+    loose_pairs = ranks_left(position.hand.exactly(2) - melded, position.thinned.exactly(2) - melded)
+    stuck = _stuck_cards(view, position)
+    return grids.TO_EMPTY.at_each(int(view.foot_is_down), position.wilds, loose_pairs, stuck, position.phase)
 
 
 @inline
-def held_threes_row(view: View, context: TurnContext, hand: Cards) -> int:
+def held_threes_row(view: View, context: TurnContext, position: Position) -> lanes.Vector:
     """Return the row for the threes in hand, by how soon an opponent could go out."""
     threat = band(COARSE, context.smallest_ready_hand) + 1 if context.smallest_ready_hand else 0
-    return grids.HELD_THREES.at(hand.count(RED_THREE), hand.count(BLACK_THREE), view.foot_is_down, threat)
+    red_threes = position.hand.count(RED_THREE)
+    return grids.HELD_THREES.at_each(red_threes, position.black_threes, int(view.foot_is_down), threat)
 
 
 @inline
-def pile_threes_row(pile: Cards, pile_size: int) -> int:
-    return grids.PILE_THREES.at(
-        pile.wilds, band(COARSE, pile_size), pile.count(BLACK_THREE), pile.count(RED_THREE)
-    )
+def pile_threes_row(pile: Cards, coarse_size: int) -> int:
+    return grids.PILE_THREES.at(pile.wilds, coarse_size, pile.count(BLACK_THREE), pile.count(RED_THREE))
 
 
 @inline

@@ -12,7 +12,7 @@ from strategies.expert.features.bands import (
     stake_band,
     threes_band,
 )
-from strategies.expert.features.context import largest_unfinished, progress_of, stock_band
+from strategies.expert.features.context import largest_unfinished, progress_of
 from strategies.expert.features.stakes import points_on_table, shortfall
 from strategies.expert.reward import BELOW_ANY_TOTAL, WinModel, best_other_total
 from strategies.expert.workspace import TurnContext
@@ -37,7 +37,7 @@ def _neighbour_rows(view: View, context: TurnContext) -> tuple[int, ...]:
     previous_hand_size = band(FINE, view.hand_size(previous_seat))
     previous_progress = progress_of(view, view.melds_of(view.side_of(previous_seat)))
     return (
-        grids.STOCK_LEFT.at(stock_band(view), context.their_progress, previous_progress),
+        grids.STOCK_LEFT.at(context.stock_band, context.their_progress, previous_progress),
         grids.NEXT_HAND.at(
             next_hand_size, context.their_progress, view.talon_size(next_seat) + view.foot_size(next_seat)
         ),

@@ -1,18 +1,18 @@
 """The features of what our side stands to win or lose before the deal ends, and of a yes-or-no question."""
 
 from simcore.api import (
-    BLACK_THREE,
     CANASTA_SIZE,
+    NATURALS,
     THREES,
     WILD_MELD,
-    Cards,
     View,
     fined_melds,
     inline,
+    lanes,
 )
 from strategies.expert import grids
 from strategies.expert.features import feet
-from strategies.expert.features.bands import COARSE, ROUGH, band, even_band, stake_band
+from strategies.expert.features.bands import even_band, prize_band, stake_band
 from strategies.expert.features.context import (
     AFTER_DISCARD,
     KEEPING_THREE,
@@ -20,7 +20,9 @@ from strategies.expert.features.context import (
     SAYING_YES,
     TABLING_THREES,
 )
+from strategies.expert.features.position import Position
 from strategies.expert.features.stakes import shortfall, surplus_pure_cards
+from strategies.expert.features.vectors import cards_left, ranks_left, reaches
 from strategies.expert.workspace import TurnContext
 from strategies.tactics import special_hands, timing
 
@@ -48,65 +50,58 @@ def table_outlook_rows(view: View, context: TurnContext, progress: int) -> tuple
 
 
 @inline
-def hand_outlook_rows(
-    view: View, context: TurnContext, phase: int, hand: Cards, frozen: bool, banked: int
-) -> tuple[int, int, int]:
+def hand_outlook_rows(view: View, context: TurnContext, position: Position) -> tuple[lanes.Vector, ...]:
     """Return the rows for the hand's fines, for its safe discards, and for a special hand or a question."""
-    surplus = surplus_pure_cards(hand, context.pure_ranks)
-    fine = stake_band(view.rules.held_pure, context.spread) if surplus else 0
-    discards_left = context.turns_left + (phase != AFTER_DISCARD)
+    hand, thinned, pure_ranks = position.hand, position.thinned, context.pure_ranks
+    surplus = cards_left(surplus_pure_cards(hand, pure_ranks), surplus_pure_cards(thinned, pure_ranks))
+    fine = reaches(surplus, 1) * context.held_fine
+    discards_left = context.turns_left + (position.phase != AFTER_DISCARD)
 
-    needs_pair = frozen | view.frozen_for(view.next_side)
-    safe_ranks = hand.at_least(1) - context.danger.unsafe_ranks(needs_pair)
-    safe_cards = hand.only(safe_ranks).size + hand.count(BLACK_THREE)
-    next_hand_size = band(ROUGH, view.hand_size(view.next_seat))
-    pairs = (len(hand.at_least(2)) + 1) >> 1
+    needs_pair = (position.frozen > 0) | context.they_need_pair
+    safe_ranks = NATURALS - context.danger.unsafe_ranks(needs_pair)
+    safe_cards = cards_left(hand.only(safe_ranks), thinned.only(safe_ranks)) + position.black_threes
+    pairs = ranks_left(hand.at_least(2), thinned.at_least(2))
+    half_pairs = reaches(pairs, 1) + reaches(pairs, 3) + reaches(pairs, 5)
     return (
-        feet.held_threes_row(view, context, hand)
+        feet.held_threes_row(view, context, position)
         if view.rules.hand_and_foot
-        else grids.HELD_FINES.at(surplus, fine, discards_left, context.smallest_ready_hand > 0),
-        grids.SAFE_CARDS.at(
-            safe_cards, band(COARSE, context.pile.size + 1), needs_pair, next_hand_size, pairs
+        else grids.HELD_FINES.at_each(surplus, fine, discards_left, int(context.smallest_ready_hand > 0)),
+        grids.SAFE_CARDS.at_each(
+            safe_cards, context.coarse_pile, int(needs_pair), context.rough_next_hand, half_pairs
         ),
-        _special_hand_or_question_row(view, context, phase, hand, banked),
+        _special_hand_or_question_row(view, context, position),
     )
 
 
 @inline
-def _special_hand_or_question_row(
-    view: View, context: TurnContext, phase: int, hand: Cards, banked: int
-) -> int:
+def _special_hand_or_question_row(view: View, context: TurnContext, position: Position) -> lanes.Vector:
+    rules, phase, toward_special = view.rules, position.phase, context.toward_special
     if phase in (SAYING_YES, SAYING_NO):
-        return _answer_row(view, context, phase == SAYING_YES, banked)
-    rules = view.rules
+        return _answer_row(view, context, int(phase == SAYING_YES), position.banked)
     if rules.hand_and_foot:
-        return feet.emptying_row(view, hand, phase)
-    if not rules.special_hands:
-        return grids.NEAR_SPECIAL.at(_FAR_FROM_SPECIAL)
-    holds_three = bool(hand.only(THREES))
-    they_opened = bool(context.their_melds)
-    if phase in (KEEPING_THREE, TABLING_THREES):
-        lacking = special_hands.straight_distance(view) - 1
-        prize = _prize_band(rules.straight, context)
-        return grids.KEEP_THREE.at(phase == KEEPING_THREE, lacking, holds_three, they_opened, prize)
-    if view.opened or not context.toward_special:
-        return grids.NEAR_SPECIAL.at(_FAR_FROM_SPECIAL)
-    lacking = max(_SPECIAL_HAND_SIZE - 1 - context.toward_special.common(hand).size, 0)
-    prize = _prize_band(max(rules.straight, rules.pairs, rules.wild_pairs, rules.garbage), context)
-    return grids.NEAR_SPECIAL.at(lacking, prize, they_opened, (view.turn - 1) >> 1, holds_three)
+        return feet.emptying_row(view, position)
+    holds_three = int(bool(position.hand.only(THREES)))
+    they_opened = int(bool(context.their_melds))
+    if rules.special_hands and phase in (KEEPING_THREE, TABLING_THREES):
+        distance = special_hands.straight_distance(view) - 1
+        prize = prize_band(rules.straight, context.spread)
+        return grids.KEEP_THREE.at_each(
+            int(phase == KEEPING_THREE), distance, holds_three, they_opened, prize
+        )
+    if view.opened or not toward_special:
+        return grids.NEAR_SPECIAL.at_each(_FAR_FROM_SPECIAL)
+    held = cards_left(toward_special.common(position.hand), toward_special.common(position.thinned))
+    lacking = lanes.maximum(held * -1 + (_SPECIAL_HAND_SIZE - 1), 0)
+    turn = (view.turn - 1) >> 1
+    return grids.NEAR_SPECIAL.at_each(lacking, context.special_prize, they_opened, turn, holds_three)
 
 
 @inline
-def _prize_band(points: int, context: TurnContext) -> int:
-    return even_band(points / context.spread, 0.75, 0)
-
-
-@inline
-def _answer_row(view: View, context: TurnContext, says_yes: bool, banked: int) -> int:
+def _answer_row(view: View, context: TurnContext, says_yes: int, banked: int) -> lanes.Vector:
     """Return the row for an answer to a partner who asks to go out."""
     ours, theirs = view.total + banked, context.best_other_score
     ends_game = view.deals_left == 1 if view.deals_left else max(ours, theirs) >= view.rules.target
     verdict = 1 + (ours > theirs) if ends_game else 0
     stranded = stake_band(2 * timing.stranded_points(view), context.spread)
     deal_lead = even_band((banked - context.others_banked) / context.spread, 0.4, 3)
-    return grids.ANSWER.at(says_yes, stranded, deal_lead, verdict)
+    return grids.ANSWER.at_each(says_yes, stranded, deal_lead, verdict)

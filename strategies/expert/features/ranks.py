@@ -25,6 +25,7 @@ from simcore.api import (
     outline,
 )
 from strategies.expert import grids
+from strategies.expert.features.vectors import among, reaches
 from strategies.expert.workspace import TurnContext
 
 NATURAL_RANKS = ACE + 1
@@ -46,9 +47,9 @@ def find_rank_rows(
     held = (view.hand - Cards.each(discarded)).counts()
     in_pile = (context.pile + Cards.each(discarded)).counts()
     unseen = context.unseen.counts()
-    half_unseen = _reaches(unseen, 1) + _reaches(unseen, 3) + _reaches(unseen, 5)
+    half_unseen = reaches(unseen, 1) + reaches(unseen, 3) + reaches(unseen, 5)
 
-    pure = _among(context.pure_ranks)
+    pure = among(context.pure_ranks)
     # The classes are 0 for four to seven, 1 for eight to king, 2 for the ace, and 3 for a pure seven.
     rank_class = (
         Cards.each(_EIGHT_AND_UP) + Cards.each(_ACES) + Cards.each(context.pure_ranks & _SEVENS, 3)
@@ -56,17 +57,17 @@ def find_rank_rows(
 
     own_meld = _meld_codes(view.melds)
     their_meld = _meld_codes(context.their_melds)
-    own_meld_or_closed = lanes.maximum(own_meld, _among(context.closed_ranks) * _RANK_IS_CLOSED)
+    own_meld_or_closed = lanes.maximum(own_meld, among(context.closed_ranks) * _RANK_IS_CLOSED)
     own_status, their_status = _meld_status(own_meld), _meld_status(their_meld)
-    has_meld = _reaches(own_meld, _SMALLEST_MELD)
+    has_meld = reaches(own_meld, _SMALLEST_MELD)
 
     with_partner = context.with_partner.counts()
     with_next = context.with_next.counts()
     with_previous = context.with_previous.counts()
     with_opponents = with_next + with_previous * int(context.has_two_neighbours)
-    previous_melded = _among(context.previous_melds)
-    previous_threw = _among(context.previous_threw)
-    is_frozen, pile_size = int(frozen), context.pile_band
+    previous_melded = among(context.previous_melds)
+    previous_threw = among(context.previous_threw)
+    is_frozen, pile_size = int(frozen), context.rough_pile
 
     # Hand and Foot has no pure ranks, so that axis says whether the foot is down.
     own_kind = pure + int(view.foot_is_down) if view.rules.hand_and_foot else pure
@@ -106,11 +107,11 @@ def rows_of_rank(rows: NDArray[np.int16], rank: int) -> tuple[int, int, int, int
 @inline
 def _safety_rows(context: TurnContext, held: lanes.Vector, discarded: Ranks, frozen: bool) -> lanes.Vector:
     """Return the rows for how safely the cards could be discarded later, and for what the others know of them."""
-    danger = context.danger.levels(frozen).counts() * _reaches(held, 1)
+    danger = context.danger.levels(frozen).counts() * reaches(held, 1)
     known = lanes.minimum(context.own_known.without(Cards.each(discarded)).counts(), held)
     # The signal is 0 for none, 1 for having thrown the rank, and 2 or 3 for one or more cards known to be held.
-    signal = lanes.maximum(known + _reaches(known, 1), _among(discarded | context.own_threw))
-    return grids.SAFETY.at_each(held, danger, context.pile_band, int(frozen), signal)
+    signal = lanes.maximum(known + reaches(known, 1), among(discarded | context.own_threw))
+    return grids.SAFETY.at_each(held, danger, context.rough_pile, int(frozen), signal)
 
 
 @inline
@@ -118,11 +119,11 @@ def _prospect_rows(view: View, context: TurnContext, held: lanes.Vector) -> lane
     """Return the rows for what a canasta still needs, and what is at stake on it."""
     melds = view.melds
     pure_ranks = context.pure_ranks - melds.wilds.kinds
-    stakes = _among(pure_ranks) * (context.pure_stakes - context.plain_stakes) + context.plain_stakes
+    stakes = among(pure_ranks) * (context.pure_stakes - context.plain_stakes) + context.plain_stakes
     time_left = int(context.turns_left >= 2) + (context.turns_left >= 5)
     # This is 0 if the meld takes no more wilds, 1 if it takes some and has none yet, and 2 if it has some.
     takes_wilds = NATURALS - pure_ranks - melds.wilds.at_least(view.rules.max_wilds)
-    wild_room = _among(takes_wilds) + _among(takes_wilds & melds.wilds.kinds)
+    wild_room = among(takes_wilds) + among(takes_wilds & melds.wilds.kinds)
     sizes = melds.sizes.counts()
     missing = lanes.maximum((sizes + held) * -1 + CANASTA_SIZE, 0)
     obtainable = (context.unseen + context.with_partner).only(NATURALS - context.closed_ranks).counts()
@@ -144,16 +145,4 @@ def _meld_codes(melds: Melds) -> lanes.Vector:
 @inline
 def _meld_status(meld_codes: lanes.Vector) -> lanes.Vector:
     """Return 0 for no meld, 1 for a side that has not opened, 2 for a meld and 3 for a canasta."""
-    return lanes.minimum(meld_codes, 2) + _reaches(meld_codes, _SMALLEST_CANASTA)
-
-
-@inline
-def _among(ranks: Ranks) -> lanes.Vector:
-    """Return 1 for these ranks, and 0 for the others."""
-    return Cards.each(ranks).counts()
-
-
-@inline
-def _reaches(counts: lanes.Vector, least: int) -> lanes.Vector:
-    """Return 1 where a count is `least` or more, and 0 elsewhere."""
-    return lanes.minimum(lanes.maximum(counts - (least - 1), 0), 1)
+    return lanes.minimum(meld_codes, 2) + reaches(meld_codes, _SMALLEST_CANASTA)

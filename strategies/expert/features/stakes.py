@@ -55,9 +55,9 @@ def points_on_table(view: View, side: int, computed_share: float, turns_left: in
 
 
 @inline
-def surplus_pure_cards(hand: Cards, pure_ranks: Ranks) -> int:
-    """Return how many sevens and aces must leave the hand before it escapes the fine for holding three."""
-    return hand.only(pure_ranks).without(Cards.each(pure_ranks, 2)).size
+def surplus_pure_cards(hand: Cards, pure_ranks: Ranks) -> Cards:
+    """Return the sevens and aces that must leave the hand before it escapes the fine for holding three."""
+    return hand.only(pure_ranks).without(Cards.each(pure_ranks, 2))
 
 
 @inline
@@ -71,7 +71,7 @@ def points_at_risk_in_hand(
     if rules.hand_and_foot:
         cost += urgency(turns_left) * rules.red_three_penalty * hand.count(RED_THREE)
     elif rules.pure_sevens_and_aces:
-        discards_needed = surplus_pure_cards(hand, pure_ranks) - may_discard
+        discards_needed = surplus_pure_cards(hand, pure_ranks).size - may_discard
         fines = rules.held_pure * len(hand.at_least(3) & pure_ranks) * (discards_needed > 0)
         cost += urgency(turns_left + 1 - discards_needed) * fines
     return cost
