@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from simcore.api import inline
 
 _LARGEST = 63
+# `points_band` works in fixed point. A little is added so that rounding cannot put a band's start in the band below.
+_ONE_BAND, _ROUNDING = 2**32, 2**15
 
 
 def _bands(*starts: int) -> NDArray[np.int8]:
@@ -40,24 +42,31 @@ def even_band(amount: float, width: float, zero_at: int) -> int:
 
 
 @inline
+def points_band(points: int, width: float, zero_at: int) -> int:
+    """Return `even_band` for a whole number. The processor need not then wait for a division, or for floats."""
+    in_bands = points * int(_ONE_BAND / width) + zero_at * _ONE_BAND + _ROUNDING
+    return min(max(in_bands, 0) // _ONE_BAND, _LARGEST)
+
+
+@inline
 def stake_band(points: int, spread: float) -> int:
     """Return the band of a prize or a fine, from 0 for next to nothing up to 7."""
-    return band(_STAKES, even_band(20 * points, spread, 0))
+    return band(_STAKES, points_band(20 * points, spread, 0))
 
 
 @inline
 def prize_band(points: int, spread: float) -> int:
     """Return the band of the points for a special hand."""
-    return even_band(points / spread, 0.75, 0)
+    return points_band(points, 0.75 * spread, 0)
 
 
 @inline
 def minimum_band(minimum: int) -> int:
     """Return the band of an opening minimum."""
-    return even_band(minimum, 30.0, 0)
+    return points_band(minimum, 30.0, 0)
 
 
 @inline
 def threes_band(points: int) -> int:
     """Return the band of the points for a side's threes. The offset separates 100 points from none."""
-    return even_band(points + 99.0, 150.0, 0)
+    return points_band(points + 99, 150.0, 0)

@@ -9,6 +9,7 @@ from strategies.expert.features.bands import (
     band,
     even_band,
     minimum_band,
+    points_band,
     stake_band,
     threes_band,
 )
@@ -90,8 +91,8 @@ def _rival_rows(view: View, context: TurnContext, model: WinModel) -> tuple[int,
     ours += view.rules.mixed_canasta * view.earlier_melds.canasta_count
     has_rivals = view.rules.sides > 2
     their_score = _score_of(view, context, view.next_side) if has_rivals else context.best_other_score
-    their_lead = even_band((their_score - ours) / context.spread, 0.75, 4)
-    rival_lead = 1 + even_band((best_rival_score - ours) / context.spread, 0.75, 4) if has_rivals else 0
+    their_lead = points_band(their_score - ours, 0.75 * context.spread, 4)
+    rival_lead = 1 + points_band(best_rival_score - ours, 0.75 * context.spread, 4) if has_rivals else 0
     luck_left = model.luck_left(
         float(ours + context.head_start), float(context.best_other_score + context.head_start)
     )

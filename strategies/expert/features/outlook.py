@@ -12,7 +12,7 @@ from simcore.api import (
 )
 from strategies.expert import grids
 from strategies.expert.features import feet
-from strategies.expert.features.bands import even_band, prize_band, stake_band
+from strategies.expert.features.bands import points_band, prize_band, stake_band
 from strategies.expert.features.context import (
     AFTER_DISCARD,
     KEEPING_THREE,
@@ -103,5 +103,5 @@ def _answer_row(view: View, context: TurnContext, says_yes: int, banked: int) ->
     ends_game = view.deals_left == 1 if view.deals_left else max(ours, theirs) >= view.rules.target
     verdict = 1 + (ours > theirs) if ends_game else 0
     stranded = stake_band(2 * timing.stranded_points(view), context.spread)
-    deal_lead = even_band((banked - context.others_banked) / context.spread, 0.4, 3)
+    deal_lead = points_band(banked - context.others_banked, 0.4 * context.spread, 3)
     return grids.ANSWER.at_each(says_yes, stranded, deal_lead, verdict)

@@ -16,7 +16,7 @@ from strategies.expert.features.bands import (
     FINE,
     ROUGH,
     band,
-    even_band,
+    points_band,
     threes_band,
 )
 from strategies.expert.features.hand import hand_rows
@@ -72,17 +72,17 @@ def _score_rows(view: View, context: TurnContext, position: Position) -> tuple[i
     width = 0.06 * context.target + 1
     ours = view.total + position.banked
     theirs = context.best_other_score
-    ours_past_target = even_band(ours - target, width, 5)
-    theirs_past_target = even_band(theirs - target, width, 5)
+    ours_past_target = points_band(ours - target, width, 5)
+    theirs_past_target = points_band(theirs - target, width, 5)
     they_are_close = context.their_progress >> 1  # This is 1 from ONE_CANASTA_SHORT (2) up, and else 0.
     half_unseen_wilds = context.unseen.wilds >> 1
-    deal_lead = even_band(position.banked - context.others_banked, width, 7)
+    deal_lead = points_band(position.banked - context.others_banked, width, 7)
     hand_size = band(ROUGH, position.hand_size)
     return (
         feet.books_row(view)
         if view.rules.hand_and_foot
         else grids.OWN_THREES.at(threes_band(context.own_threes), position.progress, they_are_close),
-        grids.PROJECTED.at(ours_past_target, theirs_past_target, even_band(ours - theirs, width, 3)),
+        grids.PROJECTED.at(ours_past_target, theirs_past_target, points_band(ours - theirs, width, 3)),
         grids.OWN_WILD_MELD.at(melds.wild_meld, position.wilds, half_unseen_wilds),
         grids.CANASTAS.at(melds.canasta_count, melds.natural_canasta_count, context.their_canastas),
         grids.DEAL_LEAD.at(deal_lead, position.progress, context.their_progress),

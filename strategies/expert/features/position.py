@@ -68,4 +68,4 @@ def computed_lead(view: View, context: TurnContext, position: Position, hand: Ca
     at_risk = points_at_risk_in_hand(
         view, hand, context.pure_ranks, context.turns_left, position.phase != AFTER_DISCARD
     )
-    return (position.banked - context.others_banked - context.computed_share * at_risk) / context.spread
+    return (position.banked - context.others_banked - context.computed_share * at_risk) * (1 / context.spread)
