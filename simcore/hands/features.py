@@ -42,7 +42,7 @@ _PURE_CLASSES = _CLASSES + Cards.of(SEVEN, 6) + Cards.of(ACE, 5)
 
 
 @inline
-def kind_rows(view: View, clues: Clues, card: int) -> tuple[int, int, int, int, int, int, int]:
+def kind_rows(view: View, clues: Clues, card: int) -> tuple[int, ...]:
     """Return the rows for how many hidden cards of one kind the seat holds.
 
     The vectors have a lane for each kind. In a loop over the kinds, the compiler works them out only once.
@@ -65,22 +65,16 @@ def kind_rows(view: View, clues: Clues, card: int) -> tuple[int, int, int, int, 
     known, threw, is_natural = clues.known.counts(), conduct.threw.counts(), Cards.each(NATURALS).counts()
     own_meld, feared_meld = _meld_status(clues.melds), _meld_status(clues.feared)
     has_meld, is_feared = clues.melds.counts(), clues.feared.counts()  # Their axes cut any size down to 1.
-    return (
-        lanes.lane(_ODDS.at_each(known, share, clues.unseen_of_two_packs.counts()), card),
-        lanes.lane(_HAND.at_each(opened, rounds, clues.hidden, card_class), card),
-        lanes.lane(_MELDS.at_each(frozen, rounds, own_meld, feared_meld, known, group), card),
-        lanes.lane(_THROWN.at_each(discards, frozen, has_meld, is_feared, known, threw, group), card),
-        lanes.lane(
-            _LEFT.at_each(has_history, opened, frozen, is_natural, has_meld, threw, conduct.left.counts()),
-            card,
-        ),
-        lanes.lane(
-            _LAID.at_each(has_history, frozen, hand_size, own_meld, conduct.laid.counts(), group), card
-        ),
-        lanes.lane(
-            _FACE_UP.at_each(rounds, hand_size, has_meld, clues.face_up_of_two_packs.counts(), group), card
-        ),
+    rows = (
+        _ODDS.at_each(known, share, clues.unseen_of_two_packs.counts()),
+        _HAND.at_each(opened, rounds, clues.hidden, card_class),
+        _MELDS.at_each(frozen, rounds, own_meld, feared_meld, known, group),
+        _THROWN.at_each(discards, frozen, has_meld, is_feared, known, threw, group),
+        _LEFT.at_each(has_history, opened, frozen, is_natural, has_meld, threw, conduct.left.counts()),
+        _LAID.at_each(has_history, frozen, hand_size, own_meld, conduct.laid.counts(), group),
+        _FACE_UP.at_each(rounds, hand_size, has_meld, clues.face_up_of_two_packs.counts(), group),
     )
+    return lanes.column(rows, card)
 
 
 @inline

@@ -8,9 +8,11 @@ weight = table[HAND.at(view.hand.wilds, view.opened)]
 
 import math
 from dataclasses import astuple, dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from simcore.jit import Value, inline, lanes
+
+Cell = TypeVar("Cell", int, lanes.Vector)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,20 +56,21 @@ class Grid(Value):
         self, i0: Any, i1: Any = 0, i2: Any = 0, i3: Any = 0, i4: Any = 0, i5: Any = 0, i6: Any = 0
     ) -> lanes.Vector:
         """Return `at` for sixteen cells at once. Each index is an int, or a vector of sixteen int16 lanes."""
-        cells = lanes.digits(0) + lanes.minimum(i0, self.length0 - 1)
-        cells = cells * self.length1 + lanes.minimum(i1, self.length1 - 1)
-        cells = cells * self.length2 + lanes.minimum(i2, self.length2 - 1)
-        cells = cells * self.length3 + lanes.minimum(i3, self.length3 - 1)
-        cells = cells * self.length4 + lanes.minimum(i4, self.length4 - 1)
-        cells = cells * self.length5 + lanes.minimum(i5, self.length5 - 1)
-        cells = cells * self.length6 + lanes.minimum(i6, self.length6 - 1)
+        cells = _add_axis(lanes.digits(0), self.length0, i0)
+        cells = _add_axis(cells, self.length1, i1)
+        cells = _add_axis(cells, self.length2, i2)
+        cells = _add_axis(cells, self.length3, i3)
+        cells = _add_axis(cells, self.length4, i4)
+        cells = _add_axis(cells, self.length5, i5)
+        cells = _add_axis(cells, self.length6, i6)
         rows: lanes.Vector = cells + self.first_row
         return rows
 
 
 @inline
-def _add_axis(cell: int, length: int, index: int) -> int:
-    return cell * length + (index if index < length else length - 1)
+def _add_axis(cell: Cell, length: int, index: Any) -> Cell:
+    extended: Cell = cell * length + lanes.minimum(index, length - 1)
+    return extended
 
 
 class GridLayout:

@@ -33,7 +33,7 @@ THEIR_WILDS = _grid(wild_meld=8, unseen_wilds=10)
 TOTALS = _grid(our_total=11, best_other_total=11)
 WIN_CHANCE = _grid(chance=10, luck_left=5)
 
-# The hand, the pile and the side as a whole (own_side.py).
+# The hand, the pile and the side as a whole (own_side.py and hand.py).
 HAND = _grid(phase=3, hand_size=18, progress=4)
 HELD_WILDS = _grid(wilds=6, jokers=3, progress=4, their_progress=4)
 BLACK_THREES = _grid(held=4, pile_size=6, their_progress=4)

@@ -94,7 +94,7 @@ def value_of(view: View, net: NetArrays, phase: int, discard: int) -> float:
     if changed_ranks:
         find_rank_rows(view, context, Ranks.of(discard), is_frozen_after(context, discard), net.rank_rows)
     rows, lead = rows_and_lead(view, context, phase, discard)
-    sums = _kept_sums(net) + _rows_of_discard(net, discard) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
+    sums = _kept_sums(net) + _sum_of_discard(net, discard) + lanes.sum_of(net.table, rows, EMBEDDING_SIZE)
     for rank in changed_ranks:
         sums += _change_of_rank(net, rank)
     return _forward(net, sums) + lead
@@ -104,7 +104,8 @@ def value_of(view: View, net: NetArrays, phase: int, discard: int) -> float:
 def best_natural(view: View, net: NetArrays, naturals: Ranks) -> tuple[int, float]:
     """Return the best of these naturals to discard from the position that was accumulated, and its value.
 
-    This is quicker than calling `value_of` for each. It goes in stages, so that the processor can work on several at a time.
+    It gives what `value_of` would for each, but sooner. All the sums are made before any is valued, so that the
+    processor can work on several at a time.
     """
     context = net.thoughts.context
     find_rank_rows(view, context, naturals, context.frozen, net.rank_rows)
@@ -112,7 +113,7 @@ def best_natural(view: View, net: NetArrays, naturals: Ranks) -> tuple[int, floa
     shared = _kept_sums(net) + lanes.sum_of(net.table, side_rows(view, context, position), EMBEDDING_SIZE)
     rows = hand_rows(view, context, position)
     for natural in naturals:
-        sums = shared + _change_of_rank(net, natural) + _rows_of_discard(net, natural)
+        sums = shared + _change_of_rank(net, natural) + _sum_of_discard(net, natural)
         sums += lanes.sum_of(net.table, lanes.column(rows, natural), EMBEDDING_SIZE)
         lanes.put(net.discard_sums, natural, sums)
     best, best_value = NO_CARD, -math.inf
@@ -132,7 +133,7 @@ def _kept_sums(net: NetArrays) -> lanes.Vector:
 
 
 @inline
-def _rows_of_discard(net: NetArrays, discard: int) -> lanes.Vector:
+def _sum_of_discard(net: NetArrays, discard: int) -> lanes.Vector:
     return lanes.sum_of(net.table, rows_of_discard(net.discard_rows, discard), EMBEDDING_SIZE)
 
 

@@ -45,7 +45,7 @@ class TurnContext(Block):
     pile: Cards
     """The cards that would go with the discard to whoever takes it."""
     rough_pile: int
-    """The size of the pile with this turn's discard on it, in the bands of that name. So are the next two."""
+    """The size of the pile with this turn's discard on it, in ROUGH bands. The next two are in other bands."""
     coarse_pile: int
     medium_pile: int
     stock_band: int
@@ -72,7 +72,7 @@ class TurnContext(Block):
     next_share: int
     """The chance that the next player holds any one unseen card, in 256ths."""
     rough_next_hand: int
-    """The size of the next player's hand, in the bands of that name. The next three fields are like it."""
+    """The size of the next player's hand, in ROUGH bands. The next three are for other hands."""
     coarse_previous_hand: int
     coarse_smallest_hand: int
     """This is for the smaller of the neighbours' hands."""

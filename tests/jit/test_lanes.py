@@ -12,6 +12,7 @@ from simcore.jit.blocks import ArrayOf
 WIDTH = 32
 OUTPUTS = 8
 ROWS = 5
+ITEMS = np.array([7, -128, 0, 127, -1, 3, 90], np.int8)
 
 
 class Tables(Block):
@@ -54,6 +55,10 @@ def use_every_operation(tables: Tables, first_row: int, second_row: int, number:
     lanes.put(tables.float_results, 10, lanes.sqrt(floats * floats + 1.5))
     lanes.put(tables.digits, 0, lanes.digits(number * 0x123456789ABC))
     tables.total = lanes.total(floats) + lanes.lane(lanes.digits(0x123456789ABC), number)
+    digits = lanes.digits(number * 0x123456789ABC)
+    lanes.put(tables.digits, 1, lanes.look_up(ITEMS, digits - 4))  # Some indices are past each end.
+    first, second = lanes.column((digits, digits * -3 + 1), number)
+    tables.total += 100 * first + second
     row, other = lanes.load(tables.row_address, 16), lanes.filled(number, 16)
     lanes.store(
         tables.result_address, row * lanes.largest(row) + lanes.as_floats(lanes.digits(number * 0x1234567))
@@ -77,7 +82,7 @@ def random_tables(seed, **replacements):
         "int_results": np.zeros((9, WIDTH), np.int16),
         "float_results": np.zeros((13, WIDTH), np.float32),
         "product": np.zeros((1, OUTPUTS), np.float32),
-        "digits": np.zeros((1, 16), np.int16),
+        "digits": np.zeros((2, 16), np.int16),
     }
     addresses = {"row_address": arrays["floats"][1], "result_address": arrays["float_results"][12]}
     return Tables(**(arrays | replacements), **{name: row.ctypes.data for name, row in addresses.items()})

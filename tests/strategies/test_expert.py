@@ -21,6 +21,7 @@ from simcore.plugins.loading import load_strategy
 from simcore.plugins.seating import SeatedStrategy
 from strategies import expert
 from strategies.expert import NETS, arrays, gradient, learning, net, plan
+from strategies.expert.features.bands import points_band
 from strategies.expert.features.context import AFTER_DISCARD, BEFORE_DISCARD
 from strategies.expert.features.time_left import turns_left_for
 from strategies.expert.learning import TDLearner
@@ -63,14 +64,37 @@ def test_incremental_and_full_evaluation_agree(preset):
             updated = net.value_of(after, params, phase, card)
             net.accumulate(after, params)
             assert updated == net.value_of(after, params, phase, card)
-            if card <= ACE:
-                net.prepare_discards(after, params, Ranks.of(card))
-                assert updated == net.value_of_discard(after, params, card)
             notebook["mark"][0] = 0
             record_sample(after, params, phase, card, updated)
             full = reference_output(learner.state["table"], learner.state["dense"], notebook["noted_rows"][0])
             assert full + notebook["noted"][0, arrays.BANKED] == pytest.approx(updated, abs=1e-4)
     assert turns_with_melds > 5
+
+
+@pytest.mark.parametrize("preset", ["classic", "american-current", "hand-and-foot"])
+def test_discards_that_are_valued_together_get_the_values_that_they_would_alone(preset):
+    games = matchup("expert", "expert", preset, {"max_deals": 1})
+    params = SeatedStrategy(EXPERT, games.rules).params
+    compared = 0
+    for turn in (turn for log in record_games(games, range(1)) for deal in log.deals for turn in deal.turns):
+        view = view_of(turn.before)
+        net.start_turn(view, params)
+        net.accumulate(view, params)
+        naturals = view.hand.at_least(1)
+        alone = {card: net.value_of(view, params, AFTER_DISCARD, card) for card in naturals}
+        while naturals:
+            card, value = net.best_natural(view, params, naturals)
+            assert value == alone[card] == max(alone[other] for other in naturals)
+            naturals -= Ranks.of(card)
+            compared += 1
+    assert compared > 100
+
+
+@pytest.mark.parametrize("width", [15, 30, 150, 301, 511, 1150])
+def test_points_at_the_start_of_a_band_belong_to_it(width):
+    for start in range(-8 * width, 20 * width, width):
+        for points in (start - 1, start):
+            assert points_band(points, float(width), 7) == max(points // width + 7, 0)
 
 
 @pytest.mark.parametrize("preset", ["classic", "american-current"])

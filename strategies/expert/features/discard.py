@@ -39,7 +39,7 @@ _CLASSES_WITH_FEET = _CLASSES - Cards.of(RED_THREE, 2)
 @outline
 def find_discard_rows(view: View, context: TurnContext, rows: NDArray[np.int16]) -> None:
     """Fill `rows`, by grid and by the card that is discarded. NO_CARD gets stand-ins."""
-    theirs, is_natural = context.their_melds, among(NATURALS)
+    theirs = context.their_melds
     needing_pair = _EVERY_KIND if context.they_need_pair else context.freezers
     needs_pair = among(needing_pair)
     obstacles = needs_pair + int(not theirs)
@@ -61,7 +61,7 @@ def find_discard_rows(view: View, context: TurnContext, rows: NDArray[np.int16])
     canastas_in_pile = among(with_the_discard) + len(near_canastas)
 
     progress, threw = context.their_progress, among(context.next_threw)
-    pile_at_risk = is_natural * context.coarse_pile
+    pile_at_risk = among(NATURALS) * context.coarse_pile
     pair_chance = context.danger.pair_chances.counts()
     lanes.put(rows, 0, grids.RISK.at_each(next_holds, next_may_hold, context.medium_pile, obstacles))
     lanes.put(rows, 1, grids.DISCARD.at_each(card_class, meld_size, threw, context.coarse_pile, needs_pair))

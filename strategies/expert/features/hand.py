@@ -38,6 +38,7 @@ _POINTS_TO_SPARE = np.arange(9, dtype=np.int8).repeat(15)
 
 @inline
 def hand_rows(view: View, context: TurnContext, position: Position) -> tuple[lanes.Vector, ...]:
+    """Return the rows. A lane that is not for one of `position.naturals` describes the hand as it is."""
     return (
         _shape_rows(view, context, position)
         + _held_card_rows(view, context, position)

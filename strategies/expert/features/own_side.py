@@ -29,7 +29,7 @@ from strategies.expert.workspace import TurnContext
 def rows_and_lead(
     view: View, context: TurnContext, phase: int, discard: int
 ) -> tuple[tuple[int, ...], float]:
-    """Return all of these rows for one position, and its `computed_lead`. `discard` may be NO_CARD."""
+    """Return the `side_rows`, the `hand_rows` and the `computed_lead` of one position. `discard` may be NO_CARD."""
     position = position_after(view, context, phase, discard, NO_RANKS)
     rows = side_rows(view, context, position) + lanes.column(hand_rows(view, context, position), 0)
     return rows, computed_lead(view, context, position, position.hand)

@@ -10,12 +10,12 @@ from strategies.expert.workspace import TurnContext
 
 @dataclass(frozen=True, slots=True)
 class Position(Value):
-    hand: Cards
-    """The hand without the discard, unless that is one of `naturals`."""
-    pile: Cards
-    """The pile with the discard, on the same terms."""
+    """One position, or one for the discard of each of some naturals."""
+
     naturals: Cards
-    """One card of each rank whose discard is described, in the lane of that rank."""
+    """One card of each of those naturals. They are still in `hand`, and not yet in `pile`."""
+    hand: Cards
+    pile: Cards
 
     # The rest is the same whichever natural is discarded.
     phase: int
@@ -45,9 +45,9 @@ def position_after(view: View, context: TurnContext, phase: int, discard: int, n
     """Return the position once a card is discarded: either `discard`, which may be NO_CARD, or one of `naturals`."""
     hand = view.hand - Cards.of(discard)
     return Position(
+        naturals=Cards.each(naturals),
         hand=hand,
         pile=context.pile + Cards.of(discard),
-        naturals=Cards.each(naturals),
         phase=phase,
         hand_size=hand.size - bool(naturals),
         wilds=hand.wilds,

@@ -2,8 +2,9 @@
 
 A condition is a vector of 0s and 1s, and multiplying by it selects.
 
-The last three functions describe the discard of each natural, in its lane. They compare a set or a collection as it is
-`before` with what it would be `after` all of those discards. That is enough, since each rank's part depends on no other.
+The last three functions describe the discard of each natural, in its lane. They compare a set or a collection as it
+is `before` with what it would be `after` all of those discards at once. That is enough, because each rank's part
+depends on no other rank.
 """
 
 from simcore.api import NATURALS, NO_CARDS, Cards, Ranks, card_points, inline, lanes
