@@ -18,10 +18,13 @@ from simcore.execution.loaded_matchup import LoadedMatchup
 from simcore.execution.matchup import Matchup
 from simcore.execution.specialisation import specialised_engine
 from simcore.experiments.framework.runner import on_threads
-from simcore.plugins.loading import installed
 
 BURSTS = 15
 FAMILIES = ("classic", "icelandic", "bga", "american", "hand-and-foot")
+# `master` takes seconds for a game, so `strong_players` times it.
+MEASURED = dict.fromkeys(("greedy", "club", "expert"), FAMILIES) | dict.fromkeys(
+    ("meld-early", "hold-pairs", "random"), FAMILIES[:1]
+)
 COMMAND = Path(sys.executable).with_name("canasta-sim")
 
 
@@ -76,8 +79,8 @@ def print_start_up_times() -> None:
 def print_table(program: Path) -> None:
     """Print each strategy's turns a second on one core over the yardstick's, with both engines."""
     print("| Strategy | Rules | General, best | median | Specialised, best | median |")
-    for strategy in installed():
-        for rules in FAMILIES if strategy in ("greedy", "club", "expert") else ["classic"]:
+    for strategy, families in MEASURED.items():
+        for rules in families:
             matchup = self_play(strategy, rules, 0)
             general = ratios(program, matchup)
             specialised_engine(LoadedMatchup(matchup), may_compile=True)

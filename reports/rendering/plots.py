@@ -102,9 +102,12 @@ def _drawn(plot: Plot, dpi: int) -> Iterator["Figure"]:
     """Yield a plot as a figure, ignoring any settings in the user's matplotlibrc."""
     import matplotlib.style
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
     with matplotlib.style.context(["default", _STYLE]):
-        figure = Figure(figsize=(6.8, plot.height), dpi=dpi, layout="constrained")
+        # The layout can miss the label of a tick at the very end of an axis, so room is left on the right.
+        layout = ConstrainedLayoutEngine(rect=(0, 0, 0.975, 1))
+        figure = Figure(figsize=(6.8, plot.height), dpi=dpi, layout=layout)
         plot.draw(figure.add_subplot())
         yield figure
 

@@ -100,6 +100,7 @@ def routes(games: Games, runs: Runs) -> APIRouter:
             raise BadInput("That review is not finished.")
         review = simcore.load_run(folder / "run").result
         played = legal_game(read_record(folder / _RECORD_FILE, None))
-        return {"text": [*luck_sentences(review), POINT_NOTE], "steps": review_steps(review, played)}
+        text = [f"The rules were {review.setup['rules_name']}.", *luck_sentences(review), POINT_NOTE]
+        return {"text": text, "steps": review_steps(review, played)}
 
     return router

@@ -12,8 +12,9 @@ from simcore.equity.curve import FittedCurve
 from simcore.equity.replays import is_self_play, programs_for
 from simcore.execution.matchup import Matchup
 from simcore.execution.sums import Sums
+from simcore.experiments.framework import measures
 from simcore.experiments.framework.estimated_sums import EstimatedSums
-from simcore.experiments.framework.replaying import Replays, curves_for, play_rotations
+from simcore.experiments.framework.replaying import GAMES_FOR_A_CURVE, Replays, curves_for, play_rotations
 from simcore.experiments.framework.runner import STAGES, Runner
 from simcore.experiments.framework.stopping import InterimEstimate, StoppingRule
 from simcore.jit import Program
@@ -26,6 +27,7 @@ _FEWEST_GAMES, _MOST_GAMES = 2000, 200_000
 # A curve needs some games of each outcome.
 _RAREST_OUTCOME = 0.03
 _ROTATIONS_SAVED_TOGETHER = 1000
+_ROUNDS_A_CURVE = 8
 
 
 class Family(NamedTuple):
@@ -114,6 +116,30 @@ def rough_sums(
     play_rotations(work, runner)
     found = [replays.sums() for replays in all_replays]
     return [[sums[one.key] for one in family.members] for family, sums in zip(families, found, strict=True)]
+
+
+class SearchScorer:
+    """Gives rough win rates to one round of a search after another. Its references must change little between them."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._rounds = 0
+        self._curves: Sequence[FittedCurve] = ()
+
+    def win_rates(self, families: Sequence[Family], rotations: int) -> list[list[float]]:
+        """Return the win rate of each family's members."""
+        runner = self._runner
+        if runner.needs_whole_games or not can_all_be_replayed(families):
+            counted = [runner.play(family.members, range(rotations), detailed=False) for family in families]
+            return [[measures.win_rate(sums).value for sums in row] for row in counted]
+        games = rotations * sum(member.sides for family in families for member in family.members)
+        if self._rounds % _ROUNDS_A_CURVE == 0:
+            references = [family.reference for family in families]
+            self._curves = curves_for(references, runner, min(GAMES_FOR_A_CURVE, games // 4 + 1))
+        self._rounds += 1
+        estimated = rough_sums(families, self._curves, [rotations] * len(families), runner)
+        current_listener().played(games, games)
+        return [[sums.win_rate for sums in row] for row in estimated]
 
 
 class _Run:

@@ -8,15 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simcore.equity.curve import FittedCurve
 from simcore.execution.matchup import Terms, derived_seed
 from simcore.execution.sums import Sums
 from simcore.experiments.framework import by_deals, measures
 from simcore.experiments.framework.by_deals import Family
-from simcore.experiments.framework.replaying import GAMES_FOR_A_CURVE, curves_for
 from simcore.experiments.framework.runner import Runner
 from simcore.experiments.framework.search_space import PROBES, Axis, idle_parameters
-from simcore.messages.progress import current_listener
 from simcore.plugins.strategy import Strategy, Team
 from simcore.stats.intervals import Estimate
 
@@ -33,7 +30,6 @@ _MOST_PROBE_ROTATIONS = 200
 _FEWEST_ROTATIONS_A_CANDIDATE = 100
 # The first standard deviation of the search, on axes that run from 0 to 1.
 _FIRST_STEP = 0.25
-_GENERATIONS_A_CURVE = 8
 
 Setting = dict[str, Any]
 
@@ -54,7 +50,6 @@ class Tuner:
     runner: Runner
     games: int = 0
     """The games that have been spent."""
-    _curves: Sequence[FittedCurve] = ()
 
     def play(self, settings: Sequence[Mapping[str, Any]], purpose: str, games: float) -> list[list[Sums]]:
         """Measure each setting against each rival in about this many games, and return the sums by setting and rival.
@@ -62,24 +57,7 @@ class Tuner:
         The first setting is the one that the others are versions of.
         """
         families, rotations = self._families(settings, purpose, games)
-        return self._by_setting(by_deals.play_fixed(families, rotations, self.runner))
-
-    def _scores(
-        self, centre: Setting, settings: Sequence[Setting], generation: int, games: float
-    ) -> list[float]:
-        """Return the mean win rate of each of a generation's settings, which lie around `centre`."""
-        families, rotations = self._families([centre, *settings], f"generation {generation}", games)
-        if self.runner.needs_whole_games or not by_deals.can_all_be_replayed(families):
-            played = [
-                self.runner.play(family.members, range(rotations), detailed=False) for family in families
-            ]
-            return [measures.mean_win_rate(row).value for row in self._by_setting(played)][1:]
-        if generation % _GENERATIONS_A_CURVE == 0:
-            references = [family.reference for family in families]
-            self._curves = curves_for(references, self.runner, min(GAMES_FOR_A_CURVE, int(games / 4) + 1))
-        estimated = by_deals.rough_sums(families, self._curves, [rotations] * len(families), self.runner)
-        current_listener().played(int(games), int(games))
-        return [float(np.mean([sums.win_rate for sums in row])) for row in zip(*estimated, strict=True)][1:]
+        return list(map(list, zip(*by_deals.play_fixed(families, rotations, self.runner), strict=True)))
 
     def _families(
         self, settings: Sequence[Mapping[str, Any]], purpose: str, games: float
@@ -95,10 +73,6 @@ class Tuner:
         rotations = self.runner.affordable(max(int(games / games_a_rotation), 1))
         self.games += rotations * games_a_rotation
         return [Family(matchups[0], matchups) for matchups in by_rival], rotations
-
-    @staticmethod
-    def _by_setting(by_rival: list[list[Sums]]) -> list[list[Sums]]:
-        return list(map(list, zip(*by_rival, strict=True)))
 
     def find_idle(self, names: list[str]) -> list[str]:
         """Return those of these parameters that never change a move, or none if the budget is too small to tell."""
@@ -138,15 +112,16 @@ class Tuner:
         games = (1 - _FINAL_TRIAL_SHARE - _WORTH_SHARE) * self.budget - self.games
         generations = self._generation_count(games, len(names))
         means = [np.array(places)]
+        scorer = by_deals.SearchScorer(self.runner)
         history = []
         for generation in range(generations):
             points = [optimiser.ask() for _ in range(population)]
             # Later generations lie closer together, and need more games to tell apart. The shares add up to 1.
             share = (generations + 2 * generation) / (2 * generations**2 - generations)
+            settings = [setting_at(means[-1].clip(0, 1)), *map(setting_at, points)]
+            families, rotations = self._families(settings, f"generation {generation}", games * share)
             try:
-                rates = self._scores(
-                    setting_at(means[-1].clip(0, 1)), list(map(setting_at, points)), generation, games * share
-                )
+                _, *rates = np.mean(scorer.win_rates(families, rotations), axis=0)
             except KeyboardInterrupt:
                 self.runner.handle_interrupt()
                 break

@@ -248,6 +248,7 @@ def test_review(server, page):
         {"name": "x.jsonl", "mimeType": "text/plain", "buffer": text.encode()}
     )
     click(page, "Next mistake")
+    expect(page.get_by_text("The rules were classic with deals=1.")).to_be_visible()
     expect(page.locator(".review .message").first).to_contain_text("of the chance to win")
     expect(page.locator(".review .message").first).to_be_in_viewport()
     expect(page.locator(".review")).to_contain_text(MARKUP)
