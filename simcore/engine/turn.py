@@ -229,7 +229,7 @@ def complete(game: Game, view: View, move: Move) -> Move:
 
     seat.turns += 1
     seat.known = seat.known.without(move.meld.cards + discard)
-    seat.hand_size = max(view.hand.size - 1, 0)
+    seat.hand_size = hand.size
     seat.last_discard = move.discard
     if seat.discarded.count(move.discard) < (MAX_COPIES if table.rules.hand_and_foot else ONE_DIGIT):
         seat.discarded += discard

@@ -60,7 +60,7 @@ def walks(view: View) -> bool:
 @inline
 def empties_hand(view: View) -> bool:
     """Return whether the turn leaves the player no card, and so no choice of discard. It need not go out."""
-    return view.hand.size <= 1
+    return not view.hand._has_two_or_more
 
 
 @inline
