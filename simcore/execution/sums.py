@@ -58,7 +58,7 @@ WIN_RATE_COLUMNS = ("games", "win", "rotations")
 _SIGNATURE_COLUMNS = ("games", "win", "deals", "turns", "first_total", "second_total", "first_cards_taken")
 
 # The numbers of rotations at which the win rate so far can be recovered: ten to each power of ten, to 10**12.
-CHECKPOINTS = np.unique(np.round(10 ** (np.arange(121) / 10)).astype(np.int64))
+CHECKPOINTS = np.array(sorted({round(10 ** (step / 10)) for step in range(121)}), np.int64)
 
 
 class Stage(Block):
