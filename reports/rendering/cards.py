@@ -13,6 +13,7 @@ class Face(NamedTuple):
 
     corner: str
     name: str
+    """What a screen reader says. A number is in figures, as in the corner, so that voice control finds the card."""
     style: str = ""
     """Its classes in `cards.css`."""
     suits: Sequence[str] = ("spades", "hearts", "clubs", "diamonds")
@@ -38,11 +39,14 @@ class CardRow(NamedTuple):
 
 
 FACES = {
-    **{symbol: Face(symbol, name, name) for symbol, name in zip(SYMBOLS, NAMES, strict=True)},
-    "T": Face("10", "ten", "ten"),
-    "2": Face("2", "two", "wild"),
+    **{
+        symbol: Face(symbol, symbol if symbol.isdigit() else name, name)
+        for symbol, name in zip(SYMBOLS, NAMES, strict=True)
+    },
+    "T": Face("10", "10", "ten"),
+    "2": Face("2", "2", "wild"),
     "Jo": Face("★", "joker", "wild joker", [""]),
-    "3b": Face("3", "black three", suits=("spades", "clubs")),
-    "3r": Face("3", "red three", suits=("hearts", "diamonds")),
+    "3b": Face("3", "black 3", suits=("spades", "clubs")),
+    "3r": Face("3", "red 3", suits=("hearts", "diamonds")),
     UNKNOWN: Face("", "an unknown card", "back", [""]),
 }

@@ -21,9 +21,12 @@ def check_screen(page, name):
     page.evaluate(AXE.read_text("utf-8"))
     violations = page.evaluate("axe.run({iframes: false}).then((result) => result.violations)")
     serious = [
-        (one["id"], one["nodes"][0]["html"]) for one in violations if one["impact"] in ("serious", "critical")
+        f"{one['id']}: {node['html']}\n{node['failureSummary']}"
+        for one in violations
+        if one["impact"] in ("serious", "critical")
+        for node in one["nodes"]
     ]
-    assert not serious
+    assert not serious, "\n".join(serious)
 
 
 # The table takes two quick clicks on one spot for a double click, so each click goes to another spot of its button.

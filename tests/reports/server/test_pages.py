@@ -70,12 +70,12 @@ def test_any_pile_and_any_meld_can_be_entered_by_clicking(server, page):
     server.post("rules/classic/choose")
     page.goto(f"{server.address}#advice")
     page.get_by_label("Type: The pile").click()
-    add("two", "an unknown card", "king")
+    add("2", "an unknown card", "king")
     expect(page.get_by_label("Type: The pile")).to_have_value("2 ? K")
     page.get_by_label("Type: Our melds").click()
-    add("queen", "queen", "nine", "two", "queen", "joker")
+    add("queen", "queen", "9", "2", "queen", "joker")
     expect(page.get_by_label("Type: Our melds")).to_have_value("QQQJo 92")
-    page.get_by_role("button", name="Remove nine").click()
+    page.get_by_role("button", name="Remove 9").click()
     expect(page.get_by_label("Type: Our melds")).to_have_value("QQQJo")
     expect(page.get_by_label("Type: My hand")).to_have_value("")
 
@@ -83,11 +83,11 @@ def test_any_pile_and_any_meld_can_be_entered_by_clicking(server, page):
 def test_what_should_i_play(server, page):
     server.post("rules/classic/choose")
     page.goto(f"{server.address}#advice")
-    for name in ("king", "king", "four", "five", "joker"):
+    for name in ("king", "king", "4", "5", "joker"):
         page.get_by_role("button", name=f"Add {name},").click()
     page.get_by_role("button", name="Remove joker").click()
     page.get_by_label("Our melds", exact=True).check()
-    for name in ("queen", "queen", "two"):
+    for name in ("queen", "queen", "2"):
         page.get_by_role("button", name=f"Add {name},").click()
     page.get_by_label("Type: The pile").fill("2 4 5 5 6 7 8 8 9 J Q A A K")
     expect(page.get_by_role("button", name="Add king, 5 left")).to_be_visible()
@@ -103,7 +103,7 @@ def test_what_should_i_play(server, page):
     page.goto("about:blank")
     page.goto(link)
     expect(report.locator(".verdict")).to_have_text(verdict)
-    page.get_by_role("button", name="Add nine,").click()
+    page.get_by_role("button", name="Add 9,").click()
     expect(page.locator("iframe")).to_have_count(0)
 
     click(page, "Start again")
@@ -127,7 +127,7 @@ def test_the_forms_under_hand_and_foot(server, page):
     assert server.get("rules")["chosen"]["set"] == {"red_three_penalty": 300}
 
     page.goto(f"{server.address}#advice")
-    for name in ("king", "king", "red three", "five"):
+    for name in ("king", "king", "red 3", "5"):
         page.get_by_role("button", name=f"Add {name},").click()
     page.get_by_label("Type: Our melds").fill("KKKKK QQQQQ22")
     page.get_by_label("Type: The pile").fill("4 4 5 5 9 K")

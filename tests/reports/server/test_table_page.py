@@ -136,6 +136,21 @@ def test_everything_fits_at_every_size_with_a_hand_of_thirty(server, page, prese
         assert page.evaluate(HIDDEN_CARDS) == []
 
 
+def test_the_table_is_spoken_as_it_is_shown(server, page):
+    seat = sit_down(server, page, "draw")
+    state, scene = seat.state, seat.state["scene"]
+    scene.update(stock=40, pile=["K:0", "T:0"], freezer="")
+    scene["seats"][0]["hand"] = ["3r:0", "5:0", "Q:0"]
+    scene["sides"][0]["melds"] = [
+        {"rank": "9", "name": "nines", "cards": ["9:0", "9:1", "2:0"], "canasta": ""}
+    ]
+    page.route(f"**/games/{seat.id}", lambda route: route.fulfill(json=state))
+    page.reload()
+    names = ("red 3", "5", "queen", "2 nines and 1 wild", "Stock 40 cards", "Pile 2 cards with 10 on top")
+    for name in names:
+        expect(page.get_by_role("button", name=name, exact=True)).to_be_visible()
+
+
 def test_a_turn_takes_three_keys_and_a_second_tab_is_told(server, page):
     seat = sit_down(server, page, "draw")
     page.keyboard.press("d")

@@ -140,8 +140,7 @@ export class Felt {
 
   /** @param {Scene} scene */
   stock({ stock }) {
-    const top = stock > 0 && card("?", { "aria-hidden": "true" });
-    return stack("Stock", counted(stock, "card"), this.clicks?.stock, [top]);
+    return stack("Stock", counted(stock, "card"), this.clicks?.stock, [stock > 0 && card("?")]);
   }
 
   /** @param {Scene} scene */
@@ -150,13 +149,7 @@ export class Felt {
     shown.find((one) => one.dataset.card === freezer)?.classList.add("crosswise");
     const top = pile.at(-1);
     const size = `${counted(pile.length, "card")}${freezer ? ", frozen" : ""}`;
-    return stack(
-      "Pile",
-      size,
-      this.clicks?.pile,
-      shown,
-      top ? `, with ${faces[symbolOf(top)].name} on top` : "",
-    );
+    return stack("Pile", size, this.clicks?.pile, shown, top && `with ${faces[symbolOf(top)].name} on top`);
   }
 
   /** @param {Scene} scene */
@@ -202,34 +195,33 @@ function meld({ rank, name, cards, canasta }, lay) {
   const asButton = lay && { type: "button", tabindex: -1, onclick: () => lay(rank), "data-drop": "meld" };
   return element(
     lay ? "button" : "div",
-    {
-      class: `meld ${canasta}`,
-      role: !lay && "img",
-      "aria-label": says,
-      title: says,
-      "data-rank": rank,
-      ...asButton,
-    },
-    cards.map((one) => element("span", { class: isWild(one) ? "strip wild" : "strip" }, onTable(one))),
-    element("span", { class: "tally" }, sort || `×${cards.length}`),
+    { class: `meld ${canasta}`, title: says, "data-rank": rank, ...asButton },
+    element(
+      "span",
+      { class: "strips", role: "img", "aria-label": says },
+      cards.map((one) => element("span", { class: isWild(one) ? "strip wild" : "strip" }, onTable(one))),
+      element("span", { class: "tally" }, sort || `×${cards.length}`),
+    ),
   );
 }
 
-/** @param {string} name @param {string} size @param {(() => void) | undefined} onclick @param {any[]} cards */
-function stack(name, size, onclick, cards, more = "") {
+/**
+ * Return the stock or the pile. A screen reader says its caption, and then what its cards show.
+ * @param {string} name @param {string} size @param {(() => void) | undefined} onclick @param {any[]} cards
+ */
+function stack(name, size, onclick, cards, shows = "") {
   const key = name.toLowerCase();
+  const spoken = shows ? { role: "img", "aria-label": shows } : { "aria-hidden": "true" };
   return element(
     onclick ? "button" : "div",
     {
       class: `stack ${key}`,
       type: onclick && "button",
-      role: !onclick && "img",
       tabindex: onclick && -1,
-      "aria-label": `${name} ${size}${more}`,
       "data-drop": key,
       onclick: onclick ?? null,
     },
-    element("span", { class: "spot", "data-place": key }, cards),
     element("span", { class: "caption" }, element("b", {}, name), " ", size),
+    element("span", { class: "spot", "data-place": key, ...spoken }, cards),
   );
 }
